@@ -1,0 +1,35 @@
+set(SINEW_SHARED_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
+  "Public models and conformance cases; the tests that need them are skipped without it")
+
+set(SINEW_TESTING OFF)
+if(SINEW_BUILD_TESTS)
+  find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+  find_library(CMOCKA_LIBRARY cmocka)
+  if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY)
+    set(SINEW_TESTING ON)
+    enable_testing()
+  else()
+    message(STATUS "cmocka was not found: the tests are left out")
+  endif()
+endif()
+
+# A cmocka program, built by the target `tests`. Exit status 77 means skipped.
+#   sinew_add_test(NAME SOURCES a.c... [LIBRARIES target...])
+function(sinew_add_test name)
+  cmake_parse_arguments(test "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(test_${name} EXCLUDE_FROM_ALL ${test_SOURCES})
+  sinew_configure(test_${name})
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(test_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+  target_compile_definitions(test_${name} PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHARED_DIR="${SINEW_SHARED_DIR}")
+  target_link_libraries(test_${name} PRIVATE ${test_LIBRARIES} sinew ${CMOCKA_LIBRARY})
+  add_dependencies(tests test_${name})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+if(SINEW_TESTING)
+  add_custom_target(tests)
+endif()

@@ -1,0 +1,62 @@
+/** @file
+ * A mask limits a layer to some nodes. A node uses its own entry, else that of its nearest ancestor with `children`.
+ *
+ * A path is names joined by `/`. The first of these readings that matches anything is used, and must match one node:
+ * 1. the whole path from a root node, or from the root bone when one is set;
+ * 2. the end of a path, such as `Spine/Chest` or `Chest`;
+ * 3. a whole path after one extra leading name (the host's name for the entity);
+ * 4. a whole path whose first name stands in for the root's;
+ * 5. the name of a property.
+ */
+#ifndef SINEW_MASK_H
+#define SINEW_MASK_H
+
+#include <sinew/rig.h>
+
+SINEW_BEGIN
+
+/** An asset: a weight for each node, morph target and property of a rig. Where one is optional, NULL means all. */
+typedef struct sinew_mask sinew_mask;
+
+/** One entry of a mask. */
+typedef struct sinew_mask_entry {
+    size_t size;
+    const char *path; /**< NULL to use `node` */
+    int node;
+    bool children; /**< also everything below it */
+    bool weighted; /**< use `weight` rather than 1 */
+    float weight;  /**< clamped to 0..1; 0 cuts a subtree out */
+    /** With `targets_only`, the entry covers the morph targets listed by name or index, and not the transform. */
+    bool targets_only;
+    const char *const *target_names;
+    int target_name_count;
+    const int *target_indices;
+    int target_index_count;
+} sinew_mask_entry;
+
+/** Where paths start. */
+typedef struct sinew_mask_options {
+    size_t size;
+    const char *root_bone;   /**< the name or path of the node that whole paths start from */
+    const char *entity_name; /**< the host's name for the character; as a path on its own it means every root */
+} sinew_mask_options;
+
+/** Builds a mask. One without entries covers nothing. Of two entries for one node, the later counts. */
+SINEW_API sinew_status sinew_mask_create(const sinew_rig *rig, const sinew_mask_entry *entries, int count,
+                                         const sinew_mask_options *options, sinew_mask **mask, sinew_error *error);
+/** Builds the commonest mask: one node and everything below it. */
+SINEW_API sinew_status sinew_mask_create_subtree(const sinew_rig *rig, const char *path, sinew_mask **mask,
+                                                 sinew_error *error);
+/** Takes another reference. */
+SINEW_API sinew_mask *sinew_mask_retain(const sinew_mask *mask);
+/** Gives a reference back. */
+SINEW_API void sinew_mask_release(const sinew_mask *mask);
+
+/** The weight of a node's transform; 1 for the NULL mask. */
+SINEW_API float sinew_mask_node_weight(const sinew_mask *mask, int node);
+/** The weight of one of a node's morph targets; 1 for the NULL mask. */
+SINEW_API float sinew_mask_target_weight(const sinew_mask *mask, int node, int target);
+
+SINEW_END
+
+#endif

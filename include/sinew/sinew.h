@@ -1,0 +1,21 @@
+/** @file
+ * The whole core library. Loading files is in <sinew/io.h>, and drawing in <sinew/gl.h>.
+ */
+#ifndef SINEW_SINEW_H
+#define SINEW_SINEW_H
+
+#include <sinew/animator.h>
+#include <sinew/attachment.h>
+#include <sinew/base.h>
+#include <sinew/clip.h>
+#include <sinew/constraint.h>
+#include <sinew/crowd.h>
+#include <sinew/deform.h>
+#include <sinew/graph.h>
+#include <sinew/layer.h>
+#include <sinew/mask.h>
+#include <sinew/mesh.h>
+#include <sinew/model.h>
+#include <sinew/rig.h>
+
+#endif

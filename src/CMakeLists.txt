@@ -1,0 +1,55 @@
+# The core library.
+
+sinew_glob(base_sources base)
+add_library(sinew_base OBJECT ${base_sources})
+sinew_configure(sinew_base)
+target_include_directories(sinew_base PRIVATE . ../include)
+target_compile_definitions(sinew_base PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:SINEW_EXPORTS>)
+
+sinew_glob(sources simd asset control pose animator deform)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "_wide\\.c$")
+list(FILTER sources EXCLUDE REGEX "_wide\\.c$")
+sinew_add_library(sinew ${sources} $<TARGET_OBJECTS:sinew_base>)
+
+# Each *_wide.c file is compiled once for every path; simd/wide.h picks the wrapper.
+function(sinew_add_path path)
+  string(TOUPPER ${path} upper)
+  target_compile_definitions(sinew PRIVATE SN_HAVE_${upper})
+  if(NOT kernels)
+    return()
+  endif()
+  add_library(sinew_${path} OBJECT ${kernels})
+  sinew_configure(sinew_${path})
+  target_include_directories(sinew_${path} PRIVATE . ../include)
+  target_compile_definitions(sinew_${path} PRIVATE SN_WIDE_${upper})
+  target_compile_options(sinew_${path} PRIVATE ${ARGN})
+  target_sources(sinew PRIVATE $<TARGET_OBJECTS:sinew_${path}>)
+endfunction()
+
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" SINEW_X86_64)
+check_symbol_exists(__aarch64__ "" SINEW_ARM64)
+
+sinew_add_path(scalar)
+if(EMSCRIPTEN)
+  sinew_add_path(wasm -msimd128)
+elseif(MSVC AND CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
+  sinew_add_path(sse2)
+  sinew_add_path(avx2 /arch:AVX2)
+  sinew_add_path(avx512 /arch:AVX512)
+elseif(SINEW_X86_64)
+  # MinGW's gcc cannot align the stack for wide registers, so its spills must not assume that it did.
+  set(unaligned $<$<AND:$<BOOL:${MINGW}>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
+  sinew_add_path(sse2)
+  sinew_add_path(avx2 -mavx2 -mfma ${unaligned})
+  sinew_add_path(avx512 -mavx512f -mavx512vl -mavx512dq -mavx2 -mfma ${unaligned})
+elseif(SINEW_ARM64 OR CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL "ARM64")
+  sinew_add_path(neon)
+endif()
+
+if(UNIX AND NOT EMSCRIPTEN)
+  # Threads are part of libc from glibc 2.34 on; this is for older systems.
+  find_package(Threads REQUIRED)
+  target_link_libraries(sinew PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+endif()

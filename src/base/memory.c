@@ -1,0 +1,153 @@
+#include "base/memory.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Lies just before each aligned block. */
+typedef struct block_header {
+    void *start;
+    size_t size;
+} block_header;
+
+typedef struct sn_chunk {
+    struct sn_chunk *next;
+} sn_chunk;
+
+enum {
+    SMALLEST_CHUNK = 512,
+    LARGEST_CHUNK = 64 * 1024
+};
+
+sinew_status sn_check_allocator(const sinew_allocator *allocator, sinew_error *error) {
+    if (allocator && !allocator->allocate != !allocator->release)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "an allocator needs both allocate and release, or neither");
+    return SINEW_OK;
+}
+
+static bool overflows(size_t count, size_t size) {
+    return size && count > SIZE_MAX / 4 / size;
+}
+
+void *sn_allocate_raw(const sinew_allocator *allocator, size_t count, size_t size) {
+    if (overflows(count, size))
+        return NULL;
+    block_header header = {.size = count * size + sizeof header + SN_CACHE_LINE - 1};
+    header.start =
+        allocator && allocator->allocate ? allocator->allocate(allocator->user, header.size) : malloc(header.size);
+    if (!header.start)
+        return NULL;
+    unsigned char *block = (unsigned char *)header.start + sizeof header;
+    block += (0 - (uintptr_t)block) % SN_CACHE_LINE;
+    memcpy(block - sizeof header, &header, sizeof header);
+    return block;
+}
+
+void *sn_allocate(const sinew_allocator *allocator, size_t count, size_t size) {
+    void *block = sn_allocate_raw(allocator, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void sn_free(const sinew_allocator *allocator, const void *block) {
+    if (!block)
+        return;
+    block_header header;
+    memcpy(&header, (const unsigned char *)block - sizeof header, sizeof header);
+    if (allocator && allocator->release)
+        allocator->release(allocator->user, header.start, header.size);
+    else
+        free(header.start);
+}
+
+sn_arena sn_arena_make(const sinew_allocator *allocator) {
+    return allocator ? (sn_arena){.allocator = *allocator} : (sn_arena){0};
+}
+
+static unsigned char *add_chunk(sn_arena *arena, size_t bytes) {
+    sn_chunk *chunk = sn_allocate_raw(&arena->allocator, 1, SN_CACHE_LINE + bytes);
+    if (!chunk) {
+        arena->failed = true;
+        return NULL;
+    }
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->total += sizeof(block_header) + (size_t)2 * SN_CACHE_LINE - 1 + bytes;
+    return (unsigned char *)chunk + SN_CACHE_LINE;
+}
+
+static void *take_raw(sn_arena *arena, size_t count, size_t size) {
+    if (overflows(count, size))
+        arena->failed = true;
+    if (arena->failed)
+        return NULL;
+    const size_t bytes = sn_align(SN_MAX(count * size, 1), 16);
+    size_t padding = bytes >= 256 ? (0 - (uintptr_t)arena->next) % SN_CACHE_LINE : 0;
+    if (bytes + padding > arena->left) {
+        const size_t usual = SN_MAX(SMALLEST_CHUNK, SN_MIN(arena->total / 4, LARGEST_CHUNK));
+        if (bytes > usual / 2)
+            return add_chunk(arena, bytes);
+        arena->next = add_chunk(arena, usual);
+        if (!arena->next)
+            return NULL;
+        arena->left = usual;
+        padding = 0;
+    }
+    unsigned char *block = arena->next + padding;
+    arena->next = block + bytes;
+    arena->left -= bytes + padding;
+    return block;
+}
+
+void *sn_arena_take(sn_arena *arena, size_t count, size_t size) {
+    void *block = take_raw(arena, count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void *sn_arena_copy(sn_arena *arena, const void *items, size_t count, size_t size) {
+    void *block = items ? take_raw(arena, count, size) : NULL;
+    return block ? memcpy(block, items, count * size) : NULL;
+}
+
+const char *sn_arena_string(sn_arena *arena, const char *text) {
+    return text ? sn_arena_copy(arena, text, strlen(text) + 1, 1) : NULL;
+}
+
+void *sn_arena_grow(sn_arena *arena, void *items, int count, size_t size) {
+    if (count & (count - 1))
+        return items;
+    void *larger = sn_arena_take(arena, count ? 2 * (size_t)count : 1, size);
+    return larger && count ? memcpy(larger, items, (size_t)count * size) : larger;
+}
+
+void sn_arena_free(sn_arena *arena) {
+    const sn_arena old = *arena;
+    *arena = sn_arena_make(&old.allocator);
+    for (sn_chunk *chunk = old.chunks; chunk;) {
+        sn_chunk *next = chunk->next;
+        sn_free(&old.allocator, chunk);
+        chunk = next;
+    }
+}
+
+void *sn_asset_create(const sinew_allocator *allocator, size_t size) {
+    sn_arena arena = sn_arena_make(allocator);
+    sn_asset *asset = sn_arena_take(&arena, 1, size);
+    if (asset)
+        *asset = (sn_asset){.references = 1, .arena = arena};
+    return asset;
+}
+
+void *sn_asset_retain(const void *asset) {
+    if (asset)
+        sn_atomic_add(&((const sn_asset *)asset)->references, 1);
+    return (void *)asset;
+}
+
+bool sn_asset_drop(const void *asset) {
+    return asset && sn_atomic_add(&((const sn_asset *)asset)->references, -1) == 0;
+}
+
+void sn_asset_free(const void *asset) {
+    sn_arena_free(&((sn_asset *)asset)->arena);
+}
