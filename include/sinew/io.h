@@ -1,0 +1,47 @@
+/** @file
+ * Loading models from glTF 2.0: .gltf, .glb and .vrm files. Link with `sinew_io`.
+ *
+ * Any bytes may be given. What has one clear meaning is repaired with a warning, and the rest is refused with the JSON
+ * path of the fault. Nodes, clips, skins and materials keep the file's indices.
+ */
+#ifndef SINEW_IO_H
+#define SINEW_IO_H
+
+#include <sinew/file.h>
+#include <sinew/model.h>
+
+SINEW_BEGIN
+
+/** Options of sinew_model_load() and sinew_model_load_memory(). */
+typedef struct sinew_load_options {
+    size_t size;
+    bool skip_meshes;   /**< only the rig, skins and clips, for servers and files of clips; implies `skip_images` */
+    bool skip_images;   /**< materials without their textures */
+    bool allow_outside; /**< lets URIs be absolute or leave the model's folder; a network is never used */
+    const char *name;   /**< from memory: the model's name in messages, and the path that its URIs are relative to */
+    const sinew_property_desc *properties; /**< the host's own, which become the rig's first */
+    int property_count;
+    const sinew_limits *limits; /**< or NULL */
+    sinew_file_reader reader;
+    sinew_reporter reporter; /**< hears of each kind of repair once */
+    sinew_allocator allocator;
+} sinew_load_options;
+
+/** Loads a model, with the buffers and images that it names. */
+SINEW_API sinew_status sinew_model_load(const char *path, const sinew_load_options *options, sinew_model **model,
+                                        sinew_error *error);
+
+/**
+ * Loads a model from bytes, which are not needed afterwards. It never touches the file system: the files that the
+ * model names come from `options->reader`, and without one they count as missing.
+ */
+SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
+                                               sinew_model **model, sinew_error *error);
+
+/** Whether this build reads a glTF extension. "KHR_draco_mesh_compression" and "EXT_meshopt_compression" are optional.
+ */
+SINEW_API bool sinew_extension_supported(const char *name);
+
+SINEW_END
+
+#endif
