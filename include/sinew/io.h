@@ -8,6 +8,7 @@
 #define SINEW_IO_H
 
 #include <sinew/file.h>
+#include <sinew/graph_io.h>
 #include <sinew/model.h>
 
 SINEW_BEGIN

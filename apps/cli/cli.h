@@ -1,0 +1,122 @@
+/*
+ * What the commands of the `sinew` program share; link the library sinew_cli_support.
+ *
+ * A command is one `const cli_command cli_NAME_command`. apps/cli/CMakeLists.txt puts it in the program if the library
+ * sinew_NAME_command or the file apps/cli/NAME.c exists. In the second case it compiles every NAME*.c, and includes
+ * NAME.cmake, if there is one, to add to the target sinew_cli.
+ */
+#ifndef SINEW_CLI_CLI_H
+#define SINEW_CLI_CLI_H
+
+#include "take/take.h"
+
+#include <stdio.h>
+
+SINEW_BEGIN
+
+#if defined(__GNUC__) && !defined(__MINGW32__)
+#define CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#else
+#define CLI_PRINTF(text, first)
+#endif
+
+/* Exit statuses. A helper that returns one has printed its message, unless it returns CLI_OK. */
+enum {
+    CLI_OK = 0,
+    CLI_FAILED = 1,
+    CLI_USAGE = 2
+};
+
+#define CLI_TRY(call)                  \
+    do {                               \
+        const int cli_status = (call); \
+        if (cli_status != CLI_OK)      \
+            return cli_status;         \
+    } while (0)
+
+typedef struct cli_option {
+    const char *name;  /* without dashes: "size" */
+    const char *value; /* its placeholder in the help, such as "WxH"; NULL for a flag */
+    const char *help;  /* a phrase, which the help wraps */
+    char letter;       /* the short form, or 0 */
+    bool required;
+} cli_option;
+
+typedef struct cli_arguments cli_arguments;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operand; /* "TAKE", "[FOLDER]" if it may be left out, or NULL for none */
+    const char *summary; /* one line */
+    const char *details; /* more for its own --help, printed as it is; may be NULL */
+    /* Ended by an entry without a name; may be NULL. --help needs no entry. */
+    const cli_option *options;
+    bool opens_take; /* adds --clip, --duration, --fps and --allow-outside, for cli_open_take() */
+    int (*run)(const cli_arguments *arguments);
+} cli_command;
+
+extern const cli_command cli_info_command, cli_check_command, cli_sample_command, cli_graph_command, cli_bench_command,
+    cli_render_command, cli_view_command, cli_bake_command, cli_demo_command;
+
+/* Parses the words after the command's name and runs it, or prints its help. One command may run another this way. */
+int cli_run(const cli_command *command, int count, const char *const *words);
+
+/* Arguments. The readers leave `*value` alone when the option is absent, so set the default first. */
+
+const char *cli_operand(const cli_arguments *arguments);
+/* An option's value, or NULL. */
+const char *cli_text(const cli_arguments *arguments, const char *name);
+bool cli_given(const cli_arguments *arguments, const char *name);
+int cli_integer(const cli_arguments *arguments, const char *name, int low, int high, int *value);
+int cli_number(const cli_arguments *arguments, const char *name, double low, double high, double *value);
+/* From `least` to `most` numbers between commas. `*count` is 0 when the option is absent. */
+int cli_numbers(const cli_arguments *arguments, const char *name, int least, int most, double *values, int *count);
+/* WIDTHxHEIGHT, each from 1 to `most`. */
+int cli_size(const cli_arguments *arguments, const char *name, int most, int *width, int *height);
+/* The index of the value among `choices`, which end with NULL. */
+int cli_choice(const cli_arguments *arguments, const char *name, const char *const *choices, int *value);
+
+/* Messages, on standard error, with control characters escaped. */
+
+/* Returns CLI_FAILED. */
+int cli_fail(const char *format, ...) CLI_PRINTF(1, 2);
+/* Returns CLI_USAGE, after pointing to the command's help. */
+int cli_usage(const cli_arguments *arguments, const char *format, ...) CLI_PRINTF(2, 3);
+void cli_warn(const char *format, ...) CLI_PRINTF(1, 2);
+/* CLI_OK for SINEW_OK; otherwise prints the error and returns CLI_FAILED. */
+int cli_check(sinew_status status, const sinew_error *error);
+/* Prints warnings only, for a caller that prints the error itself. */
+sinew_reporter cli_warnings(void);
+/* Writes a name from a file so that it cannot steer a terminal. */
+void cli_print_text(FILE *out, const char *text);
+
+/* Takes. */
+
+/* The path that SINEW_SIMD names, or SINEW_SIMD_BEST. */
+int cli_simd(sinew_simd *simd);
+/* The options that the arguments and SINEW_SIMD ask for, with cli_warnings() as the reporter. */
+int cli_take_options(const cli_arguments *arguments, take_options *options);
+/* Opens the operand with those options. */
+int cli_open_take(const cli_arguments *arguments, take_file **take);
+
+/* Files. A file is written under a temporary name beside its own, so a failure leaves an earlier one whole. */
+
+typedef struct cli_output {
+    FILE *file; /* binary; write errors are caught by cli_output_commit() */
+    char *path, *temporary;
+} cli_output;
+
+int cli_output_open(const char *path, cli_output *output);
+/* Closes the file and moves it into place, or else removes it. */
+int cli_output_commit(cli_output *output);
+/* Closes and removes it. Does nothing to one that is all zero or has been committed. */
+void cli_output_discard(cli_output *output);
+/* All of that, for bytes in memory. */
+int cli_write_file(const char *path, const void *bytes, size_t size);
+
+/* Seconds on a clock that never goes back. */
+double cli_seconds(void);
+
+SINEW_END
+
+#endif
