@@ -1,0 +1,36 @@
+/* What the parser's files share. It works on a copy of the text, in which strings are unescaped where they lie. */
+#ifndef SINEW_IO_JSON_PARSER_H
+#define SINEW_IO_JSON_PARSER_H
+
+#include "io/json/json.h"
+
+typedef struct sn_parser {
+    sinew_json_document *document;
+    sn_json_rules rules;
+    char *text;      /* the copy, followed by NULs */
+    const char *end; /* the first of those */
+    /* The items of every unfinished container. Until one closes, its count is the index of the one around it. */
+    sinew_json *stack;
+    size_t used, capacity;
+    size_t open; /* the index of the innermost of them; entry 0 stands for the document */
+    int depth;
+    sinew_status status;
+    const char *fault; /* where it failed, or NULL */
+    sinew_error *error;
+} sn_parser;
+
+/* These take the position of a token, and return the one after it, or NULL after a failure. */
+char *sn_parse_string(sn_parser *parser, char *at, sinew_json *value);
+char *sn_parse_number(sn_parser *parser, char *at, sinew_json *value);
+char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) SN_PRINTF(3, 4);
+/* Fails with the likeliest reason why `wanted` is not at `at`. */
+char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *wanted);
+
+/* The end of the comment at `at`, which is `at` itself if none starts there, or NULL if it is never closed. */
+const char *sn_skip_comment(const char *at);
+
+static inline bool sn_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* Reading and writing strings. */
+#include "io/json/parser.h"
+#include "io/json/unicode.h"
+
+#include <stdio.h>
+
+static const char escape_letters[] = "\"\\bfnrt/";
+static const char escaped_characters[] = "\"\\\b\f\n\r\t/";
+
+/* The unit of a `\uXXXX`, or a number past any. */
+static uint32_t read_unit(const char *at) {
+    if (at[0] != '\\' || at[1] != 'u')
+        return UINT32_MAX;
+    uint32_t unit = 0;
+    for (int i = 2; i < 6; i++) {
+        if (sn_hex_digit(at[i]) < 0)
+            return UINT32_MAX;
+        unit = unit << 4 | (uint32_t)sn_hex_digit(at[i]);
+    }
+    return unit;
+}
+
+static bool repair(sn_parser *parser, const char *at, uint32_t *code) {
+    if (parser->rules.repair && !parser->document->repaired)
+        parser->document->repaired = (uint32_t)(at - parser->text) + 1;
+    *code = '?';
+    return parser->rules.repair;
+}
+
+static char *read_escape(sn_parser *parser, char *at, uint32_t *code) {
+    const char *letter = at[1] ? strchr(escape_letters, at[1]) : NULL;
+    if (letter) {
+        *code = (uint32_t)escaped_characters[letter - escape_letters];
+        return at + 2;
+    }
+    *code = read_unit(at);
+    if (*code == UINT32_MAX)
+        return sn_parse_fail(parser, at, "this backslash starts no escape; in a path, write / or \\\\");
+    const uint32_t joined = sn_join_surrogates(*code, read_unit(at + 6));
+    if (joined) {
+        *code = joined;
+        return at + 12;
+    }
+    if ((!*code || sn_is_surrogate(*code)) && !repair(parser, at, code))
+        return sn_parse_fail(parser, at, "%.6s is a NUL or half a character, which a string cannot hold", at);
+    return at + 6;
+}
+
+static char *read_character(sn_parser *parser, const char *quote, char *at, uint32_t *code) {
+    if (*at == '\\' && at + 1 != parser->end)
+        return read_escape(parser, at, code);
+    if (at == parser->end || *at == '\n' || *at == '\r')
+        return sn_parse_fail(parser, quote, "this string has no closing straight quote before the %s ends",
+                             at == parser->end ? "file" : "line");
+    const size_t length = sn_utf8_read(at, code);
+    if (!*at || (!length && !repair(parser, at, code)))
+        return sn_parse_fail_wanted(parser, at, "text");
+    if (*code < 0x20 && !(*code == '\t' && parser->rules.lenient))
+        return sn_parse_fail(parser, at, "a control character in a string must be written \\u%04x", (unsigned)*code);
+    return at + (length ? length : 1);
+}
+
+/* Passes printable ASCII up to a quote or a backslash, eight bytes at a time. The padding makes that safe. */
+static char *skip_plain(char *at) {
+    const uint64_t ones = UINT64_MAX / 0xff;
+    for (;; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        /* Subtracting borrows from the top bit of a byte that is too low; the first such byte is found exactly. */
+        const uint64_t stops =
+            (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) & ones * 0x80;
+        if (stops)
+            return at + (((stops ^ (stops - 1)) & ones) * ones >> 56) - 1;
+    }
+}
+
+char *sn_parse_string(sn_parser *parser, char *at, sinew_json *value) {
+    char *const start = at + 1;
+    char *out = at = skip_plain(start);
+    while (*at != '"') {
+        uint32_t code = 0;
+        at = read_character(parser, start - 1, at, &code);
+        if (!at)
+            return NULL;
+        out += sn_utf8_write(code, out);
+    }
+    *out = '\0';
+    value->text = start;
+    value->tag = sn_json_tag(SINEW_JSON_STRING, (size_t)SN_MIN(out - start, SN_JSON_LARGEST_COUNT));
+    return at + 1;
+}
+
+static bool is_unsafe(uint32_t code) {
+    const bool moves_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return code < 0x20 || (code >= 0x7f && code < 0xa0) || moves_text;
+}
+
+static size_t append(char *buffer, size_t capacity, size_t used, const char *piece) {
+    for (; *piece; piece++, used++)
+        if (used + 1 < capacity)
+            buffer[used] = *piece;
+    return used;
+}
+
+size_t sinew_json_print_string(const char *text, char *buffer, size_t capacity) {
+    capacity = buffer ? capacity : 0;
+    size_t used = append(buffer, capacity, 0, text ? "\"" : "null");
+    for (const char *at = text; at && *at;) {
+        uint32_t code = 0;
+        const size_t length = sn_utf8_read(at, &code);
+        const char *escaped = *at == '/' ? NULL : strchr(escaped_characters, *at);
+        char piece[16] = {0};
+        if (escaped)
+            snprintf(piece, sizeof piece, "\\%c", escape_letters[escaped - escaped_characters]);
+        else if (length && is_unsafe(code))
+            snprintf(piece, sizeof piece, "\\u%04x", (unsigned)code);
+        else
+            sn_utf8_write(length ? code : SN_REPLACEMENT_CHARACTER, piece);
+        used = append(buffer, capacity, used, piece);
+        at += length ? length : 1;
+    }
+    used = append(buffer, capacity, used, text ? "\"" : "");
+    if (capacity)
+        buffer[SN_MIN(used, capacity - 1)] = '\0';
+    return used;
+}
