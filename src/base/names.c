@@ -69,6 +69,10 @@ int sn_names_add(sn_names *set, sn_arena *arena, const char *name) {
 }
 
 int sn_names_require(const sn_names *set, const char *what, const char *name, sinew_error *error) {
+    if (!set) {
+        sn_error_set(error, SINEW_ERROR_ARGUMENT, "cannot find a %s in NULL", what);
+        return -1;
+    }
     const int found = sn_names_find(set, name);
     if (found < 0)
         sn_fail_name(what, name, set->names, set->count, error);
