@@ -1,0 +1,46 @@
+/*
+ * A stage turns a take's players into a scene for sinew_gl: the character and its attachments, moved by root motion,
+ * and a crowd in rows. `render` and `view` share it; link sinew_stage. Errors follow the library's conventions.
+ */
+#ifndef SINEW_RENDER_STAGE_H
+#define SINEW_RENDER_STAGE_H
+
+#include "take/take.h"
+
+#include <sinew/gl.h>
+
+SINEW_BEGIN
+
+typedef struct stage stage;
+
+/* Uploads the take's models and compiles the shader files, which may be NULL. The take must outlive the stage. */
+sinew_status stage_create(sinew_gl *gl, const take_file *take, const char *vertex_path, const char *fragment_path,
+                          stage **result, sinew_error *error);
+void stage_destroy(stage *self);
+
+/* Makes room for the character as a player has it now, by its vertices, and for where root motion has taken it. */
+sinew_status stage_measure(stage *self, const take_player *player, sinew_error *error);
+/* The same at frames throughout the take, with a player of its own. */
+sinew_status stage_measure_take(stage *self, sinew_error *error);
+
+/* What the stage is to show. */
+typedef struct stage_cast {
+    take_player *const *players; /* the first stands at the origin, and the others beside and behind it */
+    int count;
+    bool follow;              /* bound the characters where they are now, instead of their whole way */
+    bool skeleton;            /* of the first character */
+    const float *node_colors; /* as in sinew_gl_batch */
+} stage_cast;
+
+/*
+ * A cleared scene with a floor and the default background, which lasts until the next call. Its `bounds` hold what was
+ * measured, for sinew_gl_orbit_frame(). The caller sets the camera, and changes what else it likes.
+ */
+sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *scene, sinew_error *error);
+
+/* Creates member `index` (from 1) of a crowd: a clone of `leader` that has played ahead by its own part of the take. */
+sinew_status stage_recruit(const take_player *leader, int index, take_player **member, sinew_error *error);
+
+SINEW_END
+
+#endif
