@@ -1,0 +1,12 @@
+# A test that is a script, skipped where its interpreter or npm packages are missing. Exit status 77 also means skipped.
+#   sinew_add_script_test(NAME python3|node|bash SCRIPT ARGUMENT...)
+function(sinew_add_script_test name interpreter script)
+  find_program(SINEW_TOOL_${interpreter} ${interpreter})
+  if(NOT SINEW_TOOL_${interpreter} OR (interpreter STREQUAL "node" AND NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules))
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: run `make test`, which installs what this needs")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND ${SINEW_TOOL_${interpreter}} ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
