@@ -16,6 +16,16 @@
             return tried;                  \
     } while (0)
 
+/* The same, and puts a place, given as to printf, before the message. */
+#define SN_TRY_AT(call, error, ...)              \
+    do {                                         \
+        const sinew_status tried = (call);       \
+        if (tried != SINEW_OK) {                 \
+            sn_error_prefix(error, __VA_ARGS__); \
+            return tried;                        \
+        }                                        \
+    } while (0)
+
 /* Fills `error` (which may be NULL) and evaluates to `status`. A macro, so that analysers see the value. */
 #define sn_fail(error, status, ...) (sn_error_set(error, status, __VA_ARGS__), (sinew_status)(status))
 #define sn_fail_memory(error) sn_fail(error, SINEW_ERROR_MEMORY, "out of memory")

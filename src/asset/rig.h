@@ -1,0 +1,58 @@
+/* The inside of a rig. */
+#ifndef SINEW_ASSET_RIG_H
+#define SINEW_ASSET_RIG_H
+
+#include "asset/lanes.h"
+#include "base/names.h"
+
+#include <sinew/rig.h>
+
+enum {
+    SN_MAX_NODES = 1 << 24,
+    SN_MAX_VALUES = 1 << 24
+};
+
+struct sinew_rig {
+    sn_asset asset;
+    int node_count, tile_count;
+    int weight_count, value_count; /* the weights are the first of the values */
+    const sn_tile *rest;
+    const float *rest_locals; /* by sn_local_offset() */
+    sn_steps steps;
+    sinew_pose rest_pose;
+
+    const sinew_node_desc *nodes;
+    const int *lanes;       /* by node */
+    const int *first_value; /* by node */
+    int most_targets;       /* on any one node */
+    float reach;            /* the longest translation at rest */
+
+    int property_count;
+    const sinew_property_desc *properties;
+    const int *property_value; /* by property: its first value */
+
+    sn_names node_names, target_names, property_names;
+    const int *first_named; /* by number in node_names: a node */
+    const int *next_named;  /* by node: the next with its name, or -1 */
+    size_t longest_name;
+    const int *weight_names; /* by morph weight: its number in target_names */
+
+    uint64_t fingerprint;
+};
+
+/* Whether clips, masks and poses of one rig fit the other, as they do for two loads of one file. */
+static inline bool sn_rig_same(const sinew_rig *a, const sinew_rig *b) {
+    /* The counts keep memory safe even if a file was made to match the hash. */
+    return a == b || (a->fingerprint == b->fingerprint && a->node_count == b->node_count &&
+                      a->value_count == b->value_count && a->weight_count == b->weight_count);
+}
+
+/* The nodes in an order that has every parent before its children. */
+static inline int sn_rig_ordered(const sinew_rig *rig, int position) {
+    return (int)(rig->steps.items[position].matrix / 12);
+}
+
+/* Gives a rig whose nodes are known its lanes, its steps and its rest pose. */
+sinew_status sn_rig_lay_out(sinew_rig *rig, sinew_error *error);
+
+#endif

@@ -1,0 +1,61 @@
+/* The wrapper with one lane, which says what each operation means. No address needs to be aligned. */
+#ifndef SINEW_SIMD_WIDE_SCALAR_H
+#define SINEW_SIMD_WIDE_SCALAR_H
+
+#include "base/vector.h"
+
+#define WIDE 1
+
+typedef float wide;
+typedef bool wide_mask;
+typedef int wide_order;
+
+/* clang-format off */
+SN_INLINE wide wide_load(const float *from) { return *from; }
+SN_INLINE void wide_store(float *to, wide a) { *to = a; }
+SN_INLINE wide wide_splat(float a) { return a; }
+SN_INLINE wide wide_add(wide a, wide b) { return a + b; }
+SN_INLINE wide wide_sub(wide a, wide b) { return a - b; }
+SN_INLINE wide wide_mul(wide a, wide b) { return a * b; }
+SN_INLINE wide wide_div(wide a, wide b) { return a / b; }
+SN_INLINE wide wide_sqrt(wide a) { return sqrtf(a); }
+/* These two give `b` when `a` is NaN. */
+SN_INLINE wide wide_min(wide a, wide b) { return a < b ? a : b; }
+SN_INLINE wide wide_max(wide a, wide b) { return a > b ? a : b; }
+/* a * b + c and c - a * b, fused where the path can. */
+SN_INLINE wide wide_madd(wide a, wide b, wide c) { return a * b + c; }
+SN_INLINE wide wide_nmadd(wide a, wide b, wide c) { return c - a * b; }
+/* `a`, negated where the sign bit of `by` is set. */
+SN_INLINE wide wide_flip(wide a, wide by) { return a * copysignf(1, by); }
+
+SN_INLINE wide_mask wide_less(wide a, wide b) { return a < b; }
+/* Lane i is set where bit i is. Higher bits are ignored. */
+SN_INLINE wide_mask wide_lanes(unsigned bits) { return bits & 1; }
+SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
+SN_INLINE bool wide_any(wide_mask mask) { return mask; }
+
+/* Spreading moves lane `ranks[i] - ranks[0]` of `packed` to lane i. Ranks rise by 0 or 1 from one to the next. */
+SN_INLINE wide_order wide_order_of(const uint8_t *ranks) { (void)ranks; return 0; }
+SN_INLINE wide wide_spread(wide packed, wide_order order) { (void)order; return packed; }
+/* clang-format on */
+
+/* Lane i of out[k] is from[i][offset + k]. */
+SN_INLINE void wide_gather_quads(const float *const *from, int offset, wide out[4]) {
+    for (int k = 0; k < 4; k++)
+        out[k] = from[0][offset + k];
+}
+
+/* Stores lane i's (a, b, c, d) at to + 16 * (i % 4) + 4 * (i / 4): where a transpose within 128 bits leaves it. */
+SN_INLINE void wide_store_quads(float *to, wide a, wide b, wide c, wide d) {
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    to[3] = d;
+}
+
+/* out = left * right, for 3x4 matrices by rows. The rows of `right` are `stride` floats apart. */
+SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+    sn_affine_multiply_strided(out, left, right, stride);
+}
+
+#endif

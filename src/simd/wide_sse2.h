@@ -1,0 +1,78 @@
+/* Four lanes of SSE2. See wide_scalar.h for what each operation means. */
+#ifndef SINEW_SIMD_WIDE_SSE2_H
+#define SINEW_SIMD_WIDE_SSE2_H
+
+#include <emmintrin.h>
+
+#define WIDE 4
+
+typedef __m128 wide;
+typedef __m128 wide_mask;
+
+/* SSE2 has no variable shuffle, so the two bits of the distance that a lane moves choose among four fixed ones. */
+typedef struct wide_order {
+    wide_mask by_two, by_one;
+} wide_order;
+
+/* clang-format off */
+SN_INLINE wide wide_load(const float *from) { return _mm_loadu_ps(from); }
+SN_INLINE void wide_store(float *to, wide a) { _mm_storeu_ps(to, a); }
+SN_INLINE wide wide_splat(float a) { return _mm_set1_ps(a); }
+SN_INLINE wide wide_add(wide a, wide b) { return _mm_add_ps(a, b); }
+SN_INLINE wide wide_sub(wide a, wide b) { return _mm_sub_ps(a, b); }
+SN_INLINE wide wide_mul(wide a, wide b) { return _mm_mul_ps(a, b); }
+SN_INLINE wide wide_div(wide a, wide b) { return _mm_div_ps(a, b); }
+SN_INLINE wide wide_sqrt(wide a) { return _mm_sqrt_ps(a); }
+SN_INLINE wide wide_min(wide a, wide b) { return _mm_min_ps(a, b); }
+SN_INLINE wide wide_max(wide a, wide b) { return _mm_max_ps(a, b); }
+SN_INLINE wide wide_madd(wide a, wide b, wide c) { return _mm_add_ps(_mm_mul_ps(a, b), c); }
+SN_INLINE wide wide_nmadd(wide a, wide b, wide c) { return _mm_sub_ps(c, _mm_mul_ps(a, b)); }
+SN_INLINE wide wide_flip(wide a, wide by) { return _mm_xor_ps(a, _mm_and_ps(by, _mm_set1_ps(-0.0F))); }
+SN_INLINE wide_mask wide_less(wide a, wide b) { return _mm_cmplt_ps(a, b); }
+SN_INLINE bool wide_any(wide_mask mask) { return _mm_movemask_ps(mask) != 0; }
+/* clang-format on */
+
+#define WIDE_SHUFFLE(a, order) _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(a), order))
+
+SN_INLINE wide_mask wide_lanes(unsigned bits) {
+    const __m128i each = _mm_setr_epi32(1, 2, 4, 8);
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32((int)bits), each), each));
+}
+
+SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
+    return _mm_xor_ps(no, _mm_and_ps(mask, _mm_xor_ps(yes, no)));
+}
+
+SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
+    const __m128i zero = _mm_setzero_si128();
+    const __m128i rank = _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadu_si32(ranks), zero), zero);
+    const __m128i distance = _mm_sub_epi32(_mm_add_epi32(_mm_setr_epi32(0, 1, 2, 3), _mm_shuffle_epi32(rank, 0)), rank);
+    return (wide_order){_mm_castsi128_ps(_mm_cmpgt_epi32(distance, _mm_set1_epi32(1))),
+                        _mm_castsi128_ps(_mm_srai_epi32(_mm_slli_epi32(distance, 31), 31))};
+}
+
+SN_INLINE wide wide_spread(wide packed, wide_order order) {
+    const wide by_0_or_1 = wide_select(order.by_one, WIDE_SHUFFLE(packed, 0x90), packed);
+    const wide by_2_or_3 = wide_select(order.by_one, WIDE_SHUFFLE(packed, 0x00), WIDE_SHUFFLE(packed, 0x40));
+    return wide_select(order.by_two, by_2_or_3, by_0_or_1);
+}
+
+SN_INLINE void wide_transpose(wide v[4]) {
+    _MM_TRANSPOSE4_PS(v[0], v[1], v[2], v[3]);
+}
+
+#include "simd/wide_quads.h"
+
+SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+    const wide x = _mm_loadu_ps(right);
+    const wide y = _mm_loadu_ps(right + stride);
+    const wide z = _mm_loadu_ps(right + 2 * stride);
+    for (int i = 0; i < 12; i += 4) {
+        const wide row = _mm_loadu_ps(left + i);
+        const wide xw = wide_madd(WIDE_SHUFFLE(row, 0x00), x, _mm_and_ps(row, wide_lanes(8)));
+        const wide yz = wide_madd(WIDE_SHUFFLE(row, 0x55), y, wide_mul(WIDE_SHUFFLE(row, 0xaa), z));
+        _mm_storeu_ps(out + i, wide_add(xw, yz));
+    }
+}
+
+#endif
