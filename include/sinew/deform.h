@@ -14,19 +14,34 @@ SINEW_BEGIN
 SINEW_API sinew_status sinew_skin_palette(const sinew_skin *skin, const sinew_pose *pose, sinew_layout layout,
                                           float *palette, int capacity, sinew_error *error);
 
-/** The host's buffers for deformed vertices. Any may be NULL; asking for what the mesh lacks is an error. */
+/**
+ * The host's buffers for deformed vertices. Any may be NULL; asking for what the mesh lacks is an error.
+ *
+ * Normals and tangents come out at unit length and are right under any scale: a normal goes through the inverse
+ * transpose of its vertex's blended matrix, and a mirror flips a tangent's handedness. One that a scale of zero
+ * collapses keeps the direction that it had before.
+ */
 typedef struct sinew_vertices {
     size_t size;
     int capacity;     /**< in vertices */
     float *positions; /**< 3 floats a vertex */
     float *normals;   /**< 3 */
     float *tangents;  /**< 4 */
+    /**
+     * Faster: normals and tangents only go through the blended matrix, as in most engines, and their length is left to
+     * the host's shader. A normal's direction is then off under non-uniform scale.
+     */
+    bool raw_directions;
     sinew_simd simd;
 } sinew_vertices;
 
 /** Morphs and then skins a part, or moves it with its node, into model space. */
 SINEW_API sinew_status sinew_model_deform(const sinew_model *model, int part, const sinew_pose *pose,
                                           const sinew_vertices *vertices, sinew_error *error);
+
+/** Only morphs a mesh, in its own space. Extra weights are ignored, missing ones are 0, and a 0 costs nothing. */
+SINEW_API sinew_status sinew_mesh_morph(const sinew_mesh *mesh, const float *weights, int weight_count,
+                                        const sinew_vertices *vertices, sinew_error *error);
 
 /** An axis-aligned box. It is empty when `min` exceeds `max`. */
 typedef struct sinew_box {

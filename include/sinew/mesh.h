@@ -44,7 +44,7 @@ typedef struct sinew_mesh_desc {
     const float *colors;       /**< 4, linear */
     int influence_count;       /**< joints a vertex: any number, or 0 without a skin */
     const uint32_t *joints;    /**< `influence_count` a vertex; ignored where the weight is 0 */
-    const float *weights;      /**< likewise; scaled to sum to 1 */
+    const float *weights;      /**< likewise; 0 or more, and scaled to sum to 1. With all 0, joint 0 takes it all */
     int index_count;
     const uint32_t *indices;
     int target_count;
@@ -58,7 +58,10 @@ SINEW_API sinew_status sinew_mesh_create(const sinew_mesh_desc *desc, sinew_mesh
 SINEW_API sinew_mesh *sinew_mesh_retain(const sinew_mesh *mesh);
 /** Gives a reference back. */
 SINEW_API void sinew_mesh_release(const sinew_mesh *mesh);
-/** The vertices, for uploading. `targets` is NULL, as deltas are stored sparsely: see sinew_mesh_morph_texture(). */
+/**
+ * The vertices, for uploading. Weights sum to 1, and a joint without weight is 0. `targets` is NULL, as deltas are
+ * stored sparsely: see sinew_mesh_morph_texture().
+ */
 SINEW_API const sinew_mesh_desc *sinew_mesh_data(const sinew_mesh *mesh);
 
 /** A skin. */

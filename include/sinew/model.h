@@ -60,13 +60,13 @@ typedef struct sinew_material {
     const char *base_color_property; /**< the rig's property of 4 floats that replaces `base_color`, or NULL */
 } sinew_material;
 
-/** A mesh on a node, whose morph weights it uses. */
+/** A mesh on a node, whose morph weights it uses. The node has at least as many targets as the mesh. */
 typedef struct sinew_part {
     size_t size;
     int node;
     int primitive; /**< its place among the node's meshes in the file */
     const sinew_mesh *mesh;
-    int skin;     /**< or -1 to follow the node */
+    int skin;     /**< or -1 to follow the node, which it becomes if the mesh has no joints */
     int material; /**< or -1 for plain white */
     bool hidden;  /**< never drawn, such as a part outside the file's scene */
 } sinew_part;

@@ -1,0 +1,84 @@
+/* What can be asked of a model. */
+#include "asset/model.h"
+
+#include "base/error.h"
+
+sinew_model *sinew_model_retain(const sinew_model *model) {
+    return sn_asset_retain(model);
+}
+
+void sinew_model_release(const sinew_model *model) {
+    if (!sn_asset_drop(model))
+        return;
+    for (int i = 0; i < model->data.clip_count; i++)
+        sinew_clip_release(model->data.clips[i]);
+    for (int i = 0; i < model->data.skin_count; i++)
+        sinew_skin_release(model->data.skins[i]);
+    for (int i = 0; i < model->data.part_count; i++)
+        sinew_mesh_release(model->data.parts[i].mesh);
+    sinew_rig_release(model->data.rig);
+    sn_asset_free(model);
+}
+
+const sinew_rig *sinew_model_rig(const sinew_model *model) {
+    return model ? model->data.rig : NULL;
+}
+
+int sinew_model_clip_count(const sinew_model *model) {
+    return model ? model->data.clip_count : 0;
+}
+
+const sinew_clip *sinew_model_clip(const sinew_model *model, int clip) {
+    return clip >= 0 && clip < sinew_model_clip_count(model) ? model->data.clips[clip] : NULL;
+}
+
+int sinew_model_find_clip(const sinew_model *model, const char *name, sinew_error *error) {
+    if (model && name)
+        return sn_names_require(&model->clip_names, "clip", name, error);
+    (void)sn_fail_null(error, model ? "name" : "model");
+    return -1;
+}
+
+int sinew_model_skin_count(const sinew_model *model) {
+    return model ? model->data.skin_count : 0;
+}
+
+const sinew_skin *sinew_model_skin(const sinew_model *model, int skin) {
+    return skin >= 0 && skin < sinew_model_skin_count(model) ? model->data.skins[skin] : NULL;
+}
+
+int sinew_model_part_count(const sinew_model *model) {
+    return model ? model->data.part_count : 0;
+}
+
+const sinew_part *sinew_model_part(const sinew_model *model, int part) {
+    return part >= 0 && part < sinew_model_part_count(model) ? &model->data.parts[part] : NULL;
+}
+
+int sinew_model_material_count(const sinew_model *model) {
+    return model ? model->data.material_count : 0;
+}
+
+const sinew_material *sinew_model_material(const sinew_model *model, int material) {
+    return material >= 0 && material < sinew_model_material_count(model) ? &model->data.materials[material] : NULL;
+}
+
+int sinew_model_image_count(const sinew_model *model) {
+    return model ? model->data.image_count : 0;
+}
+
+const sinew_image *sinew_model_image(const sinew_model *model, int image) {
+    return image >= 0 && image < sinew_model_image_count(model) ? &model->data.images[image] : NULL;
+}
+
+bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_pose *pose) {
+    const sinew_part *found = sinew_model_part(model, part);
+    if (!found || !pose || found->hidden)
+        return false;
+    for (int i = model->node_switches ? model->node_switches[found->node] : -1; i >= 0; i = model->switches[i].above) {
+        const float *shown = sinew_pose_property(pose, model->switches[i].property);
+        if (shown && *shown < 0.5F)
+            return false;
+    }
+    return true;
+}
