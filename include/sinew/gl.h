@@ -79,7 +79,7 @@ SINEW_API const char *sinew_gl_glsl(void);
  * These need no context.
  * @{ */
 
-/** From the world to OpenGL's clip space. */
+/** From the world to OpenGL's clip space. The view is affine, and looks down -Z. */
 typedef struct sinew_gl_camera {
     float view[16];
     float projection[16];
@@ -113,7 +113,7 @@ SINEW_API sinew_gl_camera sinew_gl_orbit_camera(const sinew_gl_orbit *orbit, flo
 /** One character. */
 typedef struct sinew_gl_instance {
     const sinew_pose *pose;    /**< of the model's rig */
-    sinew_transform placement; /**< in the world; all zero is taken as SINEW_IDENTITY */
+    sinew_transform placement; /**< in the world; with rotation and scale both left zero, it only translates */
 } sinew_gl_instance;
 
 /** Characters that share a model. Each part is one instanced draw, and mirrored instances a second. */
