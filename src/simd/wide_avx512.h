@@ -61,6 +61,18 @@ SN_INLINE wide wide_load_quads(const float *const *from, int offset) {
 
 #include "simd/wide_quads.h"
 
+SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
+    /* Output float i comes from lane i / 3. Adding 16 picks y; a second, masked permute then brings in z. */
+    static const int32_t sources[48] = {0,  16, 0,  1,  17, 1,  2,  18, 2,  3,  19, 3,  4,  20, 4,  5,
+                                        21, 5,  6,  22, 6,  7,  23, 7,  8,  24, 8,  9,  25, 9,  10, 26,
+                                        10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15};
+    static const wide_mask of_z[3] = {0x4924, 0x2492, 0x9249};
+    for (int k = 0; k < 3; k++) {
+        const wide_order order = _mm512_loadu_si512(sources + 16 * k);
+        wide_store(to + 16 * k, _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, order, y), of_z[k], order, z));
+    }
+}
+
 /* A matrix is loaded and stored as 32 and 16 bytes: a masked store would not forward to the child's load. */
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
     const wide rows = _mm512_insertf32x4(_mm512_castps256_ps512(_mm256_loadu_ps(left)), _mm_loadu_ps(left + 8), 2);

@@ -59,6 +59,11 @@ SN_INLINE void wide_transpose(wide v[4]) {
 
 #include "simd/wide_quads.h"
 
+SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
+    const float32x4x3_t triples = {{x, y, z}};
+    vst3q_f32(to, triples);
+}
+
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
     const wide x = wide_load(right);
     const wide y = wide_load(right + stride);

@@ -53,6 +53,13 @@ SN_INLINE void wide_store_quads(float *to, wide a, wide b, wide c, wide d) {
     to[3] = d;
 }
 
+/* Stores lane i's (x, y, z) at to + 3 * i. */
+SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
+    to[0] = x;
+    to[1] = y;
+    to[2] = z;
+}
+
 /* out = left * right, for 3x4 matrices by rows. The rows of `right` are `stride` floats apart. */
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
     sn_affine_multiply_strided(out, left, right, stride);

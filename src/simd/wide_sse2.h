@@ -63,6 +63,15 @@ SN_INLINE void wide_transpose(wide v[4]) {
 
 #include "simd/wide_quads.h"
 
+SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
+    const wide xy = _mm_shuffle_ps(x, y, 0x88);
+    const wide yz = _mm_shuffle_ps(y, z, 0xdd);
+    const wide zx = _mm_shuffle_ps(z, x, 0xd8);
+    wide_store(to, _mm_shuffle_ps(xy, zx, 0x88));
+    wide_store(to + 4, _mm_shuffle_ps(yz, xy, 0xd8));
+    wide_store(to + 8, _mm_shuffle_ps(zx, yz, 0xdd));
+}
+
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
     const wide x = _mm_loadu_ps(right);
     const wide y = _mm_loadu_ps(right + stride);

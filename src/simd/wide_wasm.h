@@ -55,6 +55,15 @@ SN_INLINE void wide_transpose(wide v[4]) {
 
 #include "simd/wide_quads.h"
 
+SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
+    const wide xy = wasm_i32x4_shuffle(x, y, 0, 2, 4, 6);
+    const wide yz = wasm_i32x4_shuffle(y, z, 1, 3, 5, 7);
+    const wide zx = wasm_i32x4_shuffle(z, x, 0, 2, 5, 7);
+    wide_store(to, wasm_i32x4_shuffle(xy, zx, 0, 2, 4, 6));
+    wide_store(to + 4, wasm_i32x4_shuffle(yz, xy, 0, 2, 5, 7));
+    wide_store(to + 8, wasm_i32x4_shuffle(zx, yz, 1, 3, 5, 7));
+}
+
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
     const wide x = wide_load(right);
     const wide y = wide_load(right + stride);
