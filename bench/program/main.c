@@ -1,0 +1,112 @@
+/* usage: sinew_bench PATH, to speak the protocol on that SIMD path; or without an argument, to list the paths. */
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    LONGEST_LINE = 8192
+};
+
+static const struct {
+    const char *name;
+    void (*set_up)(bench *b);
+} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},  {"layered", set_up_layered},
+                 {"overlay", set_up_overlay}, {"load", set_up_load},  {"poses", set_up_poses},
+                 {"skin", set_up_skin},       {"morph", set_up_morph}};
+
+static void fail(const char *message) {
+    fprintf(stderr, "sinew_bench: %s\n", message);
+    exit(EXIT_FAILURE);
+}
+
+void check(const bench *b, sinew_status status) {
+    if (status != SINEW_OK)
+        fail(b->error.message);
+}
+
+void *allocate(size_t count, size_t size) {
+    void *block = calloc(count ? count : 1, size);
+    if (!block)
+        fail("out of memory");
+    return block;
+}
+
+const char *text_field(const bench *b, const char *key) {
+    return sinew_json_string(sinew_json_get(b->request, key));
+}
+
+double number_field(const bench *b, const char *key, double fallback) {
+    return sinew_json_number(sinew_json_get(b->request, key), fallback);
+}
+
+static double now(void) {
+    struct timespec time;
+    timespec_get(&time, TIME_UTC);
+    return (double)(time.tv_sec % 1000000) + 1e-9 * (double)time.tv_nsec;
+}
+
+/* NULL at the end of the input. */
+static sinew_json_document *read_line(bench *b) {
+    char line[LONGEST_LINE];
+    sinew_json_document *document = NULL;
+    if (fgets(line, sizeof line, stdin))
+        check(b, sinew_json_parse(line, strlen(line), NULL, &document, &b->error));
+    return document;
+}
+
+static void end_reply(void) {
+    puts("}");
+    fflush(stdout);
+}
+
+static void set_up(bench *b) {
+    const char *name = text_field(b, "workload");
+    printf("{\"name\": \"%s\"", sinew_simd_name(b->simd));
+    for (size_t i = 0; name && i < sizeof workloads / sizeof *workloads; i++)
+        if (strcmp(name, workloads[i].name) == 0) {
+            b->units = b->count = (int)number_field(b, "count", 1);
+            check(b, sinew_model_load(text_field(b, "model"), NULL, &b->model, &b->error));
+            workloads[i].set_up(b);
+            return;
+        }
+    printf(", \"skip\": true");
+}
+
+static void time_frames(bench *b, double seconds) {
+    b->frame(b); /* other contestants have had the caches */
+    const double start = now();
+    double elapsed = 0;
+    double frames = 0;
+    do {
+        b->frame(b);
+        frames++;
+        elapsed = now() - start;
+    } while (elapsed < seconds);
+    printf("{\"ns\": %g", 1e9 * elapsed / frames / b->units);
+}
+
+int main(int argc, char **argv) {
+    static bench b;
+    for (sinew_simd simd = SINEW_SIMD_SCALAR; sinew_simd_name(simd); simd++) {
+        if (argc < 2 && sinew_simd_supported(simd))
+            puts(sinew_simd_name(simd));
+        if (argc >= 2 && strcmp(argv[1], sinew_simd_name(simd)) == 0)
+            b.simd = simd;
+    }
+    if (argc < 2)
+        return EXIT_SUCCESS;
+    if (b.simd == SINEW_SIMD_BEST)
+        fail("there is no SIMD path of that name; without an argument they are listed");
+
+    b.request = sinew_json_root(read_line(&b));
+    set_up(&b);
+    end_reply();
+    for (sinew_json_document *line; b.frame && (line = read_line(&b)); sinew_json_destroy(line)) {
+        time_frames(&b, sinew_json_number(sinew_json_get(sinew_json_root(line), "seconds"), 0));
+        end_reply();
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,132 @@
+"""The command line of bench/run."""
+import argparse
+import difflib
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .measure import Contestant, Failure, measure
+from .report import Report
+from .rows import Cast, Row, all_rows, demo_cast, public_cast
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRIPT_CROWD = 100  # JavaScript is too slow for more in a short round, and a smaller crowd only helps it
+MARKERS = "<!-- bench/run --docs writes from here -->", "<!-- to here -->"
+
+
+def parse_arguments(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="bench/run", description=description)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="only these rows, and those that they are compared with")
+    parser.add_argument("--quick", action="store_true", help="fewer, shorter rounds; no JavaScript, no scalar path")
+    parser.add_argument("--peer", action="append", default=[], metavar="COMMAND", help="another runtime; also $PEER")
+    parser.add_argument("--docs", action="store_true", help="rewrite the table and chart of docs/performance.md")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR", help="the CMake build folder")
+    parser.add_argument("--models", type=Path, default=ROOT.parent / "shared/models", metavar="DIR", help="public ones")
+    arguments = parser.parse_args()
+    if arguments.docs and (arguments.rows or arguments.quick):
+        parser.error("--docs needs a full run")
+    arguments.peer += filter(None, [os.environ.get("PEER")])
+    return arguments
+
+
+def note(text: str) -> None:
+    print(f"bench: {text}", file=sys.stderr)
+
+
+def run_quietly(*command: object, folder: Path = ROOT) -> str:
+    words = [str(word) for word in command]
+    result = subprocess.run(words, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    if result.returncode:
+        raise Failure(f"{shlex.join(words)} failed:\n{result.stdout}")
+    return result.stdout
+
+
+def own_contestants(build: Path, quick: bool) -> list[Contestant]:
+    if not (build / "CMakeCache.txt").exists():
+        run_quietly("cmake", "-S", ROOT, "-B", build)
+    if "CMAKE_BUILD_TYPE:STRING=Release" not in (build / "CMakeCache.txt").read_text(encoding="utf-8"):
+        note(f"{build} is not a Release build, so these are not sinew's real figures")
+    run_quietly("cmake", "--build", build, "--target", "sinew_bench", "--parallel", os.cpu_count() or 1)
+    paths = run_quietly(build / "sinew_bench").split()[::-1]
+    paths = paths[:-1] if quick and len(paths) > 1 else paths
+    return [Contestant([str(build / "sinew_bench"), path], is_best=path == paths[0]) for path in paths]
+
+
+def script_contestants() -> list[Contestant]:
+    if not shutil.which("node") or not (ROOT / "node_modules/playcanvas").exists():
+        note("the JavaScript runtimes are left out: they need Node.js, and `npm ci` in the project's folder")
+        return []
+    contestants = []
+    for script in sorted((ROOT / "bench/peers").glob("*.mjs")):
+        contestant = Contestant(["node", str(script)], is_peer=True, is_sinew=script.stem.startswith("sinew"))
+        contestants.append(contestant)
+        if not contestant.is_sinew:
+            contestant.most_characters = SCRIPT_CROWD
+    return contestants
+
+
+def choose_cast(models: Path) -> Cast:
+    if models.is_dir():
+        return public_cast(models)
+    note(f"there are no public models in {models}, so the demo character stands in for them")
+    return demo_cast(ROOT / "examples")
+
+
+def choose_rows(rows: list[Row], keys: list[str]) -> list[Row]:
+    known = [row.key for row in rows]
+    for key in keys:
+        if key not in known:
+            nearest = difflib.get_close_matches(key, known, 1, 0)[0]
+            raise Failure(f'no row named "{key}"; did you mean "{nearest}"? The rows are {", ".join(known)}')
+    wanted = {*keys, *(row.against for row in rows if row.key in keys)}
+    return [row for row in rows if row.key in wanted or not keys]
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    match = re.search(r"model name\s*: (.*)", info.read_text(encoding="utf-8")) if info.exists() else None
+    return f"{match[1] if match else platform.machine()}, {os.cpu_count()} cores"
+
+
+def write_docs(text: str, chart: str) -> None:
+    page = ROOT / "docs/performance.md"
+    before, start, rest = page.read_text(encoding="utf-8").partition(MARKERS[0])
+    _, end, after = rest.partition(MARKERS[1])
+    if not end:
+        raise Failure(f"{page} has lost its markers: {' and '.join(MARKERS)}")
+    page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}", encoding="utf-8")
+    (ROOT / "docs/images").mkdir(exist_ok=True)
+    (ROOT / "docs/images/performance.svg").write_text(chart, encoding="utf-8")
+
+
+def benchmark(arguments: argparse.Namespace) -> None:
+    build = arguments.build.resolve()
+    contestants = own_contestants(build, arguments.quick)
+    contestants += [Contestant(shlex.split(peer), is_peer=True, is_sinew=False) for peer in arguments.peer]
+    contestants += [] if arguments.quick else script_contestants()
+    cast = choose_cast(arguments.models.resolve())
+    rows = choose_rows(all_rows(cast, build), arguments.rows)
+    rounds, seconds = (10, 0.003) if arguments.quick else (20, 0.01)
+    report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
+    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"
+    print(text)
+    chart = report.chart(f"Speed on {cast.name}, one thread: a longer bar is faster")
+    (build / "performance.svg").write_text(chart, encoding="utf-8")
+    if arguments.docs:
+        write_docs(text, chart)
+
+
+def main(description: str) -> int:
+    try:
+        benchmark(parse_arguments(description))
+    except (Failure, OSError, ValueError) as error:
+        note(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
