@@ -4,12 +4,11 @@ import validator from 'gltf-validator';
 /**
  * The errors and warnings about a GLB file. It may name no other file.
  * @param {Uint8Array} bytes
- * @returns {Promise<{code: string, message: string, pointer?: string, severity: number}[]>} severity 0 is an error
  */
 export async function complaints(bytes) {
     const report = await validator.validateBytes(new Uint8Array(bytes), {
         maxIssues: 0,
         externalResourceFunction: () => Promise.reject(new Error('the file is not self-contained')),
     });
-    return report.issues.messages.filter((/** @type {{severity: number}} */ issue) => issue.severity <= 1);
+    return report.issues.messages.filter((issue) => issue.severity <= 1);
 }

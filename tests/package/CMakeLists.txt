@@ -1,0 +1,8 @@
+# deb.sh and fetch.sh each need a build of their own, so only .ci/package runs them.
+
+include(../support/ScriptTests.cmake)
+
+if(TARGET sinew_cli)
+  sinew_add_script_test(installed bash installed.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(installed PROPERTIES LABELS external)
+endif()
