@@ -39,7 +39,9 @@ class Gait:
 
     def in_place(self, pose: Pose, t: float) -> None:
         effort, weight = self.effort, wave(t, self.contact / 2)
-        pose.translation["Hips"] += Y * keyed(2 * t % 1, self.hips) + X * (0.012 * (1 - effort) * weight)
+        # Banking into a turn lifts the outer hip, so the body sinks to keep that foot down.
+        height = keyed(2 * t % 1, self.hips) - 0.005 * abs(self.turn)
+        pose.translation["Hips"] += Y * height + X * (0.012 * (1 - effort) * weight)
         pose.rotation["Hips"] = euler(0.03 + 0.14 * effort, -0.14 * wave(t), 0.04 * weight - 0.05 * self.turn)
         lean(pose, 0.03 + 0.14 * effort, (0.28 + 0.14 * effort) * wave(t) + 0.1 * self.turn)
         look(pose, 0.05 * effort + 0.03 * wave(2 * t, 0.35), 0.04 * wave(t) + 0.25 * self.turn, -0.025 * weight)
