@@ -33,7 +33,7 @@ sinew_status sn_fail_limit(const char *what, const char *field, size_t limit, si
     return sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the limit of %zu (sinew_limits.%s)", what, limit, field);
 }
 
-static sinew_status check_size(const sn_files *files, uint64_t size, sinew_error *error) {
+sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_error *error) {
     if (size > files->limits.file_bytes)
         return sn_fail_limit("the file's size in bytes", "file_bytes", files->limits.file_bytes, error);
     return SINEW_OK;
@@ -50,12 +50,12 @@ static sinew_status read_from_host(const sn_files *files, const char *path, sn_b
     if (size && !data)
         return sn_fail_null(error, "the data from the host's reader");
     *bytes = (sn_bytes){data, size};
-    return check_size(files, size, error);
+    return sn_file_check_size(files, size, error);
 }
 
 static sinew_status read_stream(const sn_files *files, FILE *stream, uint64_t size, sn_bytes *bytes,
                                 sinew_error *error) {
-    SN_TRY(check_size(files, size, error));
+    SN_TRY(sn_file_check_size(files, size, error));
     unsigned char *data = sn_allocate_raw(&files->allocator, (size_t)size, 1);
     if (!data)
         return sn_fail_memory(error);

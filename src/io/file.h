@@ -20,6 +20,7 @@ typedef struct sn_files {
 sinew_status sn_files_make(const sinew_file_reader *reader, const sinew_allocator *allocator,
                            const sinew_limits *limits, sn_files *files, sinew_error *error);
 
+sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_error *error);
 /* The error names the path. */
 sinew_status sn_file_read(const sn_files *files, const char *path, sn_bytes *bytes, sinew_error *error);
 /* Does nothing for bytes that are all zero. */

@@ -165,9 +165,10 @@ void sn_json_path_add(sn_json_path *path, const char *key, size_t index) {
 sn_json_path sn_json_path_of(const sinew_json *root, const sinew_json *value) {
     sn_json_path path = {"", 0};
     for (const sinew_json *at = root; value && sinew_json_count(at) && at->offset != value->offset;) {
-        int index = sinew_json_count(at) - 1;
-        while (index > 0 && sinew_json_at(at, index)->offset > value->offset)
-            index--;
+        int index = 0;
+        for (int step = 1 << 28; step; step /= 2)
+            if (index + step < sinew_json_count(at) && sinew_json_at(at, index + step)->offset <= value->offset)
+                index += step;
         sn_json_path_add(&path, sinew_json_string(sinew_json_key(at, index)), (size_t)index);
         at = sinew_json_at(at, index);
     }

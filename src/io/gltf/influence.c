@@ -1,0 +1,74 @@
+/* A primitive's sets of joints and weights, joined into one list for each vertex. */
+#include "io/gltf/primitive.h"
+
+#include <math.h>
+
+#define SUM_TOLERANCE 0.02       /* four weights of one byte can be this far from 1 by rounding */
+#define ROUNDED_TO_ZERO (-1e-3F) /* as when an exporter takes the last weight as 1 minus the others */
+
+static int count_sets(sn_gltf *gltf, const sn_gltf_vertices *vertices) {
+    int sets = 0;
+    for (int i = SN_JOINTS; i < vertices->attribute_count; i++)
+        if (vertices->attributes[i].json)
+            sets = (i - SN_JOINTS) / 2 + 1;
+    for (int i = 0; i < 2 * sets; i++)
+        if (!vertices->attributes[SN_JOINTS + i].json) {
+            sn_gltf_stop(gltf, SINEW_ERROR_DATA, sn_json_get(vertices->json, "attributes"),
+                         "%s_%d is missing: joints and weights come in pairs, numbered from 0",
+                         i % 2 ? "WEIGHTS" : "JOINTS", i / 2);
+            return 0;
+        }
+    return sets;
+}
+
+static bool check_vertex(sn_gltf *gltf, const sn_gltf_vertices *vertices, size_t vertex, float *weights,
+                         sn_gltf_primitive *primitive) {
+    const size_t count = (size_t)vertices->desc.influence_count;
+    const uint32_t *joints = vertices->desc.joints + vertex * count;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (weights[i] < ROUNDED_TO_ZERO)
+            return sn_gltf_fail(gltf, vertices->json, "vertex %zu has a negative weight, %s, in WEIGHTS_%zu", vertex,
+                                sn_number(weights[i]).text, i / 4);
+        weights[i] = SN_MAX(weights[i], 0);
+        sum += weights[i];
+        primitive->joints_named = SN_MAX(primitive->joints_named, joints[i] + 1ULL);
+        if (weights[i] > 0)
+            primitive->joints_weighted = SN_MAX(primitive->joints_weighted, joints[i] + 1ULL);
+    }
+    if (sum == 0)
+        sn_gltf_warn(gltf, SN_QUIRK_NO_WEIGHT, vertices->json,
+                     "the skin weights of vertex %zu are all 0; such vertices follow the skin's first joint", vertex);
+    else if (fabs(sum - 1) > SUM_TOLERANCE && !gltf->warned[SN_QUIRK_WEIGHT_SUM])
+        sn_gltf_warn(gltf, SN_QUIRK_WEIGHT_SUM, vertices->json,
+                     "the skin weights of vertex %zu sum to %s; all were scaled to sum to 1", vertex,
+                     sn_number(sum).text);
+    return true;
+}
+
+bool sn_gltf_read_influences(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_primitive *primitive) {
+    const size_t sets = (size_t)count_sets(gltf, vertices);
+    if (!sets)
+        return sn_gltf_ok(gltf);
+    const size_t count = (size_t)vertices->desc.vertex_count;
+    uint32_t *joints = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *joints);
+    float *weights = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *weights);
+    for (size_t set = 0; set < sets; set++) {
+        const sn_accessor *pair = &vertices->attributes[SN_JOINTS + 2 * set];
+        const uint32_t *set_joints = sn_accessor_integers(gltf, &pair[0], &vertices->scratch);
+        const float *set_weights = sn_accessor_read(gltf, &pair[1], 4, &vertices->scratch);
+        if (!joints || !weights || !set_joints || !set_weights)
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            memcpy(joints + 4 * (i * sets + set), set_joints + 4 * i, 4 * sizeof *joints);
+            memcpy(weights + 4 * (i * sets + set), set_weights + 4 * i, 4 * sizeof *weights);
+        }
+    }
+    vertices->desc.influence_count = 4 * (int)sets;
+    vertices->desc.joints = joints;
+    vertices->desc.weights = weights;
+    for (size_t i = 0; i < count; i++)
+        if (!check_vertex(gltf, vertices, i, weights + 4 * sets * i, primitive))
+            return false;
+    return true;
+}

@@ -1,0 +1,185 @@
+/* Materials, and the images that they use. An image that cannot be had is only a warning. */
+#include "io/gltf/accessor.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    BYTES_A_MATERIAL = 512,
+    UNREAD = 0,
+    UNUSABLE = -1,
+    GL_NEAREST = 9728,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_MIRRORED_REPEAT = 33648
+};
+
+typedef struct palette {
+    sinew_texture *samplers; /* only their wrapping and filter */
+    sinew_texture *textures; /* with the file's index of the image, or -1 */
+    int *image_states;       /* UNREAD, UNUSABLE, or 1 plus the image's index in the model */
+    sinew_image *images;
+} palette;
+
+static sinew_wrap wrap_of(const sinew_json *value) {
+    const double mode = sinew_json_number(value, 0);
+    return mode == GL_CLAMP_TO_EDGE     ? SINEW_WRAP_CLAMP
+           : mode == GL_MIRRORED_REPEAT ? SINEW_WRAP_MIRROR
+                                        : SINEW_WRAP_REPEAT;
+}
+
+static void read_textures(sn_gltf *gltf, const palette *all) {
+    for (int i = 0; i < gltf->lists.samplers.count; i++) {
+        const sinew_json *json = &gltf->lists.samplers.items[i];
+        all->samplers[i].wrap_u = wrap_of(SN_FIELD(gltf, json, "wrapS", NUMBER));
+        all->samplers[i].wrap_v = wrap_of(SN_FIELD(gltf, json, "wrapT", NUMBER));
+        all->samplers[i].nearest = sinew_json_number(SN_FIELD(gltf, json, "magFilter", NUMBER), 0) == GL_NEAREST;
+    }
+    for (int i = 0; i < gltf->lists.textures.count; i++) {
+        const sinew_json *json = &gltf->lists.textures.items[i];
+        const int sampler = sn_gltf_index(gltf, SN_FIELD(gltf, json, "sampler", NUMBER), &gltf->lists.samplers);
+        if (sampler >= 0)
+            all->textures[i] = all->samplers[sampler];
+        /* Where there are both, the PNG or JPEG is taken, which every renderer decodes. */
+        const sinew_json *source = SN_FIELD(gltf, json, "source", NUMBER);
+        source = source ? source : SN_FIELD(gltf, SN_EXTENSION(gltf, json, "EXT_texture_webp"), "source", NUMBER);
+        all->textures[i].size = sizeof(sinew_texture);
+        all->textures[i].image = sn_gltf_index(gltf, source, &gltf->lists.images);
+    }
+}
+
+static bool read_image_bytes(sn_gltf *gltf, const sinew_json *json, int view, const sinew_json *uri, sn_bytes *bytes) {
+    if (view >= 0)
+        *bytes = (sn_bytes){sn_gltf_view_data(gltf, view), gltf->views[view].size};
+    else if (uri)
+        sn_gltf_read_uri(gltf, uri, bytes);
+    if (!sn_gltf_ok(gltf))
+        return false;
+    const size_t limit = gltf->files.limits.image_bytes;
+    if (bytes->size > limit)
+        return sn_gltf_adopt(gltf, json, sn_fail_limit("its size in bytes", "image_bytes", limit, &gltf->failure));
+    const char *foreign = sn_gltf_foreign_format(*bytes);
+    if (!bytes->size || foreign)
+        return sn_gltf_fail(gltf, json, "it is %s", foreign ? foreign : "empty");
+    return sn_gltf_spend(gltf, json, bytes->size, 1);
+}
+
+static const char *image_name(sn_gltf *gltf, int index, const sinew_json *uri) {
+    const char *name = sn_gltf_name(&gltf->lists.images.items[index]);
+    if (uri && !strchr(uri->text, ','))
+        return uri->text;
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "images[%d]", index);
+    return name ? name : sn_arena_string(&gltf->arena, numbered);
+}
+
+/* Returns the image's state. */
+static int read_image(sn_gltf *gltf, const palette *all, int index) {
+    const sinew_json *json = &gltf->lists.images.items[index];
+    const int view = sn_gltf_index(gltf, SN_FIELD(gltf, json, "bufferView", NUMBER), &gltf->lists.views);
+    const sinew_json *uri = SN_FIELD(gltf, json, "uri", STRING);
+    sn_bytes bytes = {0};
+    if (!sn_gltf_ok(gltf))
+        return UNUSABLE;
+    if (read_image_bytes(gltf, json, view, uri, &bytes)) {
+        all->images[gltf->model.image_count] =
+            (sinew_image){sizeof(sinew_image), image_name(gltf, index, uri), bytes.data, bytes.size};
+        return ++gltf->model.image_count;
+    }
+    /* A buffer that fails is the whole model's fault, and would be tried again for each image in it. */
+    const bool bad_buffer = view >= 0 && !bytes.data;
+    if (gltf->failure.status != SINEW_ERROR_MEMORY && gltf->failure.status != SINEW_ERROR_LIMIT && !bad_buffer) {
+        gltf->failure.status = SINEW_OK;
+        sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, NULL, "a texture is left out: %s", gltf->failure.message);
+    }
+    return UNUSABLE;
+}
+
+/* Scales, rotates and then offsets. With v pointing down, a positive rotation is anticlockwise. */
+static void read_transform(sn_gltf *gltf, const sinew_json *json, float rows[6]) {
+    float offset[2] = {0, 0};
+    float scale[2] = {1, 1};
+    sn_gltf_floats(gltf, SN_FIELD(gltf, json, "offset", ARRAY), offset, 2);
+    sn_gltf_floats(gltf, SN_FIELD(gltf, json, "scale", ARRAY), scale, 2);
+    const float angle = sn_gltf_float(gltf, SN_FIELD(gltf, json, "rotation", NUMBER), 0);
+    const float matrix[6] = {cosf(angle) * scale[0],  sinf(angle) * scale[1], offset[0],
+                             -sinf(angle) * scale[0], cosf(angle) * scale[1], offset[1]};
+    memcpy(rows, matrix, sizeof matrix);
+}
+
+static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const sinew_json *json) {
+    if (!json || gltf->options.skip_images)
+        return NULL;
+    const int index = sn_gltf_index(gltf, SN_REQUIRED(gltf, json, "index", NUMBER), &gltf->lists.textures);
+    const sinew_json *transform = SN_EXTENSION(gltf, json, "KHR_texture_transform");
+    const sinew_json *set = SN_FIELD(gltf, transform, "texCoord", NUMBER);
+    const uint64_t texcoord = sn_gltf_size(gltf, set ? set : SN_FIELD(gltf, json, "texCoord", NUMBER));
+    sinew_texture *texture = SN_GLTF_TAKE(gltf, json, sinew_texture, 1);
+    if (!texture)
+        return NULL;
+    *texture = all->textures[index];
+    if (texture->image < 0)
+        sn_gltf_warn(gltf, SN_QUIRK_NO_SOURCE, json, "the texture has no PNG, JPEG or WebP image, and is left out");
+    else if (texcoord > 1)
+        sn_gltf_warn(gltf, SN_QUIRK_TEXCOORD, json, "only texCoord 0 and 1 are supported; the texture is left out");
+    if (texture->image < 0 || texcoord > 1)
+        return NULL;
+    int *state = &all->image_states[texture->image];
+    *state = *state == UNREAD ? read_image(gltf, all, texture->image) : *state;
+    texture->image = *state - 1;
+    texture->texcoord = (int)texcoord;
+    if (transform)
+        read_transform(gltf, transform, texture->transform);
+    return *state == UNUSABLE ? NULL : texture;
+}
+
+static const char *base_color_property(const sn_gltf *gltf, int material) {
+    char pointer[80];
+    snprintf(pointer, sizeof pointer, "/materials/%d/pbrMetallicRoughness/baseColorFactor", material);
+    const int property = sn_names_find(&gltf->property_names, pointer);
+    return property >= 0 && gltf->properties[property].width == 4 ? gltf->properties[property].name : NULL;
+}
+
+static void read_material(sn_gltf *gltf, const palette *all, int index, sinew_material *material) {
+    static const char *const alpha_modes[] = {"OPAQUE", "MASK", "BLEND", NULL};
+    const sinew_json *json = &gltf->lists.materials.items[index];
+    *material = (sinew_material){.size = sizeof *material, .name = sn_gltf_name(json), .base_color = {1, 1, 1, 1}};
+    const sinew_json *glossy = SN_EXTENSION(gltf, json, "KHR_materials_pbrSpecularGlossiness");
+    const sinew_json *surface = glossy ? glossy : SN_FIELD(gltf, json, "pbrMetallicRoughness", OBJECT);
+    const sinew_json *color = SN_FIELD(gltf, surface, glossy ? "diffuseFactor" : "baseColorFactor", ARRAY);
+    sn_gltf_floats(gltf, color, material->base_color, sinew_json_count(color) == 3 ? 3 : 4);
+    material->base_color_texture =
+        read_use(gltf, all, SN_FIELD(gltf, surface, glossy ? "diffuseTexture" : "baseColorTexture", OBJECT));
+    material->base_color_property = base_color_property(gltf, index);
+
+    const sinew_json *glow = SN_EXTENSION(gltf, json, "KHR_materials_emissive_strength");
+    const float strength = sn_gltf_float(gltf, SN_FIELD(gltf, glow, "emissiveStrength", NUMBER), 1);
+    sn_gltf_floats(gltf, SN_FIELD(gltf, json, "emissiveFactor", ARRAY), material->emissive, 3);
+    for (int i = 0; i < 3; i++)
+        material->emissive[i] *= strength;
+    material->emissive_texture = read_use(gltf, all, SN_FIELD(gltf, json, "emissiveTexture", OBJECT));
+
+    material->alpha = (sinew_alpha)sn_gltf_choice(gltf, SN_FIELD(gltf, json, "alphaMode", STRING), alpha_modes);
+    material->alpha_cutoff = sn_gltf_float(gltf, SN_FIELD(gltf, json, "alphaCutoff", NUMBER), 0.5F);
+    material->double_sided = sinew_json_boolean(SN_FIELD(gltf, json, "doubleSided", BOOLEAN), false);
+    material->unlit = SN_EXTENSION(gltf, json, "KHR_materials_unlit") != NULL;
+}
+
+bool sn_gltf_read_materials(sn_gltf *gltf) {
+    const int count = gltf->lists.materials.count;
+    sn_gltf_spend(gltf, NULL, (uint64_t)count, BYTES_A_MATERIAL);
+    sinew_material *materials = SN_GLTF_TAKE(gltf, NULL, sinew_material, count);
+    palette all;
+    all.samplers = SN_GLTF_TAKE(gltf, NULL, sinew_texture, gltf->lists.samplers.count);
+    all.textures = SN_GLTF_TAKE(gltf, NULL, sinew_texture, gltf->lists.textures.count);
+    all.image_states = SN_GLTF_TAKE(gltf, NULL, int, gltf->lists.images.count);
+    all.images = SN_GLTF_TAKE(gltf, NULL, sinew_image, gltf->lists.images.count);
+    if (!sn_gltf_ok(gltf))
+        return false;
+    read_textures(gltf, &all);
+    for (int i = 0; i < count && sn_gltf_ok(gltf); i++)
+        read_material(gltf, &all, i, &materials[i]);
+    gltf->model.materials = materials;
+    gltf->model.material_count = count;
+    gltf->model.images = all.images;
+    return sn_gltf_check_arena(gltf);
+}
