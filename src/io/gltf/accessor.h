@@ -58,6 +58,7 @@ static inline uint32_t sn_component_size(unsigned component) {
 
 /* A view's bytes, loaded and decompressed on first use. NULL on failure, as for all that follow. */
 const unsigned char *sn_gltf_view_data(sn_gltf *gltf, int view);
+sn_bytes sn_gltf_buffer_bytes(sn_gltf *gltf, int buffer);
 /* The bytes that the `buffer`, `byteOffset` and `byteLength` of an object name. */
 const unsigned char *sn_gltf_range_data(sn_gltf *gltf, const sinew_json *object, size_t *size);
 const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, const sinew_json *extension, size_t size);

@@ -197,7 +197,8 @@ static bool find_lists(sn_gltf *gltf) {
     return sn_gltf_ok(gltf);
 }
 
-bool sn_gltf_open(sn_gltf *gltf, sn_bytes file) {
+bool sn_gltf_open(sn_gltf *gltf) {
+    const sn_bytes file = gltf->file;
     const char *foreign = sn_gltf_foreign_format(file);
     if (foreign) {
         sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, NULL, "this is %s", foreign);

@@ -103,6 +103,6 @@ bool sn_draco_copy_attribute(const sn_draco *mesh, uint32_t id, size_t element_s
 
 void sn_draco_copy_faces(const sn_draco *mesh, uint32_t *out) {
     for (uint32_t i = 0; i < mesh->mesh.num_faces(); i++)
-        for (const draco::PointIndex corner : mesh->mesh.face(draco::FaceIndex(i)))
+        for (const draco::PointIndex &corner : mesh->mesh.face(draco::FaceIndex(i)))
             *out++ = corner.value();
 }

@@ -78,7 +78,8 @@ typedef struct sn_gltf {
     sinew_load_options options;
     sn_files files;
     const char *path; /* or NULL */
-    bool on_disk;
+    sn_bytes file;
+    bool on_disk; /* `file` was read from `path`, and not given by the host */
     sinew_error failure;
     bool warned[SN_QUIRK_COUNT];
     uint64_t bytes_spent, keys_spent;
@@ -172,7 +173,7 @@ const char *sn_gltf_foreign_format(sn_bytes bytes);
 /* The bytes that a URI stands for, which last as long as the import. */
 bool sn_gltf_read_uri(sn_gltf *gltf, const sinew_json *uri, sn_bytes *bytes);
 
-bool sn_gltf_open(sn_gltf *gltf, sn_bytes file);
+bool sn_gltf_open(sn_gltf *gltf);
 bool sn_gltf_read_views(sn_gltf *gltf);
 bool sn_gltf_read_accessors(sn_gltf *gltf);
 bool sn_gltf_read_morphs(sn_gltf *gltf);
@@ -184,6 +185,11 @@ bool sn_gltf_build_clips(sn_gltf *gltf);
 bool sn_gltf_build_skins(sn_gltf *gltf);
 bool sn_gltf_build_parts(sn_gltf *gltf);
 bool sn_gltf_read_materials(sn_gltf *gltf);
+
+/* An image's file. False if that cannot be had, which is mostly a warning and not a failure. */
+bool sn_gltf_image_bytes(sn_gltf *gltf, int image, sn_bytes *bytes);
+/* Hands the pieces of an opened file to the host. */
+bool sn_gltf_unpack(sn_gltf *gltf, sinew_piece_function take, void *user);
 
 /* The rest weights in an object's "weights", cut or padded to `count`; or else `fallback`. */
 const float *sn_gltf_rest_weights(sn_gltf *gltf, const sinew_json *object, int count, const float *fallback);

@@ -1,8 +1,8 @@
 /* The public calls, which run the stages and clean up after them. */
 #include "io/gltf/gltf.h"
 
-static bool run_stages(sn_gltf *gltf, sn_bytes file, sinew_model **model) {
-    return sn_gltf_open(gltf, file) && sn_gltf_read_views(gltf) && sn_gltf_read_accessors(gltf) &&
+static bool run_stages(sn_gltf *gltf, sinew_model **model) {
+    return sn_gltf_open(gltf) && sn_gltf_read_views(gltf) && sn_gltf_read_accessors(gltf) &&
            sn_gltf_read_morphs(gltf) && sn_gltf_read_nodes(gltf) && sn_gltf_read_properties(gltf) &&
            sn_gltf_read_animations(gltf) && sn_gltf_build_rig(gltf) && sn_gltf_build_clips(gltf) &&
            sn_gltf_build_skins(gltf) &&
@@ -21,13 +21,13 @@ static void clean_up(sn_gltf *gltf) {
     sinew_rig_release(gltf->model.rig);
     for (int i = 0; i < gltf->opened_count; i++)
         sn_file_release(&gltf->files, gltf->opened[i]);
+    if (gltf->on_disk)
+        sn_file_release(&gltf->files, gltf->file);
     sn_arena_free(&gltf->document.arena);
     sn_arena_free(&gltf->arena);
 }
 
-static sinew_status prepare(sn_gltf *gltf, const sinew_load_options *options, sinew_model **model, sinew_error *error) {
-    if (!model)
-        return sn_fail_null(error, "model");
+static sinew_status prepare(sn_gltf *gltf, const sinew_load_options *options, sinew_error *error) {
     *gltf = (sn_gltf){.model.size = sizeof gltf->model};
     SN_TRY(SN_READ_OPTIONS(&gltf->options, options, error));
     SN_TRY(sn_files_make(&gltf->options.reader, &gltf->options.allocator, gltf->options.limits, &gltf->files, error));
@@ -36,39 +36,55 @@ static sinew_status prepare(sn_gltf *gltf, const sinew_load_options *options, si
     return SINEW_OK;
 }
 
-static sinew_status import(sn_gltf *gltf, sn_bytes file, sinew_model **model, sinew_error *error) {
-    const bool done = run_stages(gltf, file, model);
+static sinew_status prepare_file(sn_gltf *gltf, const char *path, const sinew_load_options *options,
+                                 sinew_error *error) {
+    if (!path)
+        return sn_fail_null(error, "path");
+    SN_TRY(prepare(gltf, options, error));
+    gltf->path = path;
+    gltf->on_disk = true;
+    gltf->options.name = gltf->options.name ? gltf->options.name : path;
+    return sn_file_read(&gltf->files, path, &gltf->file, error);
+}
+
+static sinew_status finish(sn_gltf *gltf, sinew_error *error) {
     clean_up(gltf);
-    if (done)
-        return SINEW_OK;
-    if (error)
+    if (error && !sn_gltf_ok(gltf)) {
         *error = gltf->failure;
-    sn_json_prefix_place(error, gltf->options.name, (sn_json_place){0});
+        sn_json_prefix_place(error, gltf->options.name, (sn_json_place){0});
+    }
     return gltf->failure.status;
 }
 
 sinew_status sinew_model_load(const char *path, const sinew_load_options *options, sinew_model **model,
                               sinew_error *error) {
-    if (!path)
-        return sn_fail_null(error, "path");
+    if (!model)
+        return sn_fail_null(error, "model");
     sn_gltf gltf;
-    SN_TRY(prepare(&gltf, options, model, error));
-    gltf.path = path;
-    gltf.on_disk = true;
-    gltf.options.name = gltf.options.name ? gltf.options.name : path;
-    sn_bytes file;
-    SN_TRY(sn_file_read(&gltf.files, path, &file, error));
-    const sinew_status status = import(&gltf, file, model, error);
-    sn_file_release(&gltf.files, file);
-    return status;
+    SN_TRY(prepare_file(&gltf, path, options, error));
+    run_stages(&gltf, model);
+    return finish(&gltf, error);
 }
 
 sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                      sinew_model **model, sinew_error *error) {
-    if (!bytes && byte_count)
-        return sn_fail_null(error, "bytes");
+    if (!model || (!bytes && byte_count))
+        return sn_fail_null(error, model ? "bytes" : "model");
     sn_gltf gltf;
-    SN_TRY(prepare(&gltf, options, model, error));
+    SN_TRY(prepare(&gltf, options, error));
     SN_TRY(sn_file_check_size(&gltf.files, byte_count, error));
-    return import(&gltf, (sn_bytes){bytes, byte_count}, model, error);
+    gltf.file = (sn_bytes){bytes, byte_count};
+    run_stages(&gltf, model);
+    return finish(&gltf, error);
+}
+
+sinew_status sinew_gltf_unpack(const char *path, const sinew_load_options *options, sinew_piece_function take,
+                               void *user, sinew_error *error) {
+    if (!take)
+        return sn_fail_null(error, "take");
+    sn_gltf gltf;
+    SN_TRY(prepare_file(&gltf, path, options, error));
+    if (sn_gltf_open(&gltf) && sn_gltf_read_views(&gltf))
+        sn_gltf_unpack(&gltf, take, user);
+    return finish(&gltf, error);
 }

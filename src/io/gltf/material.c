@@ -47,51 +47,50 @@ static void read_textures(sn_gltf *gltf, const palette *all) {
     }
 }
 
-static bool read_image_bytes(sn_gltf *gltf, const sinew_json *json, int view, const sinew_json *uri, sn_bytes *bytes) {
-    if (view >= 0)
-        *bytes = (sn_bytes){sn_gltf_view_data(gltf, view), gltf->views[view].size};
-    else if (uri)
-        sn_gltf_read_uri(gltf, uri, bytes);
-    if (!sn_gltf_ok(gltf))
-        return false;
+static bool check_image(sn_gltf *gltf, const sinew_json *json, sn_bytes bytes) {
     const size_t limit = gltf->files.limits.image_bytes;
-    if (bytes->size > limit)
+    if (bytes.size > limit)
         return sn_gltf_adopt(gltf, json, sn_fail_limit("its size in bytes", "image_bytes", limit, &gltf->failure));
-    const char *foreign = sn_gltf_foreign_format(*bytes);
-    if (!bytes->size || foreign)
+    const char *foreign = sn_gltf_foreign_format(bytes);
+    if (!bytes.size || foreign)
         return sn_gltf_fail(gltf, json, "it is %s", foreign ? foreign : "empty");
-    return sn_gltf_spend(gltf, json, bytes->size, 1);
+    return sn_gltf_spend(gltf, json, bytes.size, 1);
 }
 
-static const char *image_name(sn_gltf *gltf, int index, const sinew_json *uri) {
-    const char *name = sn_gltf_name(&gltf->lists.images.items[index]);
-    if (uri && !strchr(uri->text, ','))
-        return uri->text;
-    char numbered[32];
-    snprintf(numbered, sizeof numbered, "images[%d]", index);
-    return name ? name : sn_arena_string(&gltf->arena, numbered);
-}
-
-/* Returns the image's state. */
-static int read_image(sn_gltf *gltf, const palette *all, int index) {
-    const sinew_json *json = &gltf->lists.images.items[index];
+bool sn_gltf_image_bytes(sn_gltf *gltf, int image, sn_bytes *bytes) {
+    const sinew_json *json = &gltf->lists.images.items[image];
     const int view = sn_gltf_index(gltf, SN_FIELD(gltf, json, "bufferView", NUMBER), &gltf->lists.views);
     const sinew_json *uri = SN_FIELD(gltf, json, "uri", STRING);
-    sn_bytes bytes = {0};
+    *bytes = view < 0 ? (sn_bytes){0} : (sn_bytes){sn_gltf_view_data(gltf, view), gltf->views[view].size};
     if (!sn_gltf_ok(gltf))
-        return UNUSABLE;
-    if (read_image_bytes(gltf, json, view, uri, &bytes)) {
-        all->images[gltf->model.image_count] =
-            (sinew_image){sizeof(sinew_image), image_name(gltf, index, uri), bytes.data, bytes.size};
-        return ++gltf->model.image_count;
-    }
-    /* A buffer that fails is the whole model's fault, and would be tried again for each image in it. */
-    const bool bad_buffer = view >= 0 && !bytes.data;
-    if (gltf->failure.status != SINEW_ERROR_MEMORY && gltf->failure.status != SINEW_ERROR_LIMIT && !bad_buffer) {
+        return false;
+    if ((view >= 0 || !uri || sn_gltf_read_uri(gltf, uri, bytes)) && check_image(gltf, json, *bytes))
+        return true;
+    if (gltf->failure.status != SINEW_ERROR_MEMORY && gltf->failure.status != SINEW_ERROR_LIMIT) {
         gltf->failure.status = SINEW_OK;
         sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, NULL, "a texture is left out: %s", gltf->failure.message);
     }
-    return UNUSABLE;
+    return false;
+}
+
+static const char *image_name(sn_gltf *gltf, int index) {
+    const sinew_json *json = &gltf->lists.images.items[index];
+    const char *uri = sinew_json_string(sn_json_get(json, "uri"));
+    if (uri && !strchr(uri, ','))
+        return uri;
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "images[%d]", index);
+    return sn_gltf_name(json) ? sn_gltf_name(json) : sn_arena_string(&gltf->arena, numbered);
+}
+
+/* Returns the image's state. */
+static int add_image(sn_gltf *gltf, const palette *all, int index) {
+    sn_bytes bytes;
+    if (!sn_gltf_image_bytes(gltf, index, &bytes))
+        return UNUSABLE;
+    all->images[gltf->model.image_count] =
+        (sinew_image){sizeof(sinew_image), image_name(gltf, index), bytes.data, bytes.size};
+    return ++gltf->model.image_count;
 }
 
 /* Scales, rotates and then offsets. With v pointing down, a positive rotation is anticlockwise. */
@@ -124,7 +123,7 @@ static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const si
     if (texture->image < 0 || texcoord > 1)
         return NULL;
     int *state = &all->image_states[texture->image];
-    *state = *state == UNREAD ? read_image(gltf, all, texture->image) : *state;
+    *state = *state == UNREAD ? add_image(gltf, all, texture->image) : *state;
     texture->image = *state - 1;
     texture->texcoord = (int)texcoord;
     if (transform)

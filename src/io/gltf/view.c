@@ -32,6 +32,11 @@ static const unsigned char *buffer_data(sn_gltf *gltf, int index) {
     return buffer->data;
 }
 
+sn_bytes sn_gltf_buffer_bytes(sn_gltf *gltf, int buffer) {
+    const unsigned char *data = buffer_data(gltf, buffer);
+    return (sn_bytes){data, data ? (size_t)gltf->buffers[buffer].size : 0};
+}
+
 static bool read_range(sn_gltf *gltf, const sinew_json *json, sn_gltf_view *range) {
     range->buffer = sn_gltf_index(gltf, SN_REQUIRED(gltf, json, "buffer", NUMBER), &gltf->lists.buffers);
     const uint64_t offset = sn_gltf_size(gltf, SN_FIELD(gltf, json, "byteOffset", NUMBER));
