@@ -99,6 +99,12 @@ sinew_status sn_fail_index(const char *what, int index, int count, sinew_error *
                    index == -1 ? " (did a find call fail?)" : "");
 }
 
+sinew_status sn_check_enum(const char *type, int value, int last, sinew_error *error) {
+    if (value < 0 || value > last)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%d is not a %s", value, type);
+    return SINEW_OK;
+}
+
 sinew_status sn_check_finite(const char *what, double value, sinew_error *error) {
     if (isfinite(value))
         return SINEW_OK;

@@ -54,6 +54,8 @@ static inline sinew_status sn_check_index(const char *what, int index, int count
     return SINEW_ERROR_ARGUMENT;
 }
 
+/* For an enum numbered from 0 to `last`. */
+sinew_status sn_check_enum(const char *type, int value, int last, sinew_error *error);
 sinew_status sn_check_finite(const char *what, double value, sinew_error *error);
 /* Finite, and 0 or more. */
 sinew_status sn_check_not_negative(const char *what, double value, sinew_error *error);

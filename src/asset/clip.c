@@ -1,0 +1,120 @@
+/* A clip's life, its events and its queries. */
+#include "asset/clip.h"
+
+#include "base/error.h"
+#include "base/vector.h"
+
+#include <stdlib.h>
+
+/* While events are being sorted, their `size` holds their place in the caller's list. */
+static int compare_events(const void *left, const void *right) {
+    const sinew_event_desc *a = left;
+    const sinew_event_desc *b = right;
+    return (a->time != b->time ? a->time < b->time : a->size < b->size) ? -1 : 1;
+}
+
+static sinew_status read_event(sinew_clip *clip, sinew_event_desc *event, sinew_error *error) {
+    if (!event->name)
+        return sn_fail_null(error, "its name");
+    SN_TRY(sn_check_finite("time", event->time, error));
+    SN_TRY(sn_check_finite("number", event->number, error));
+    event->time = sn_clamp(event->time, 0, clip->duration);
+    event->name = sn_arena_string(&clip->asset.arena, event->name);
+    event->string = sn_arena_string(&clip->asset.arena, event->string);
+    event->json = sn_arena_string(&clip->asset.arena, event->json);
+    return clip->asset.arena.failed ? sn_fail_memory(error) : SINEW_OK;
+}
+
+static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events, int count, sinew_error *error) {
+    SN_TRY(sn_check_array("events", events, count, error));
+    sinew_event_desc *copies = SN_TAKE(&clip->asset.arena, sinew_event_desc, count);
+    if (!copies)
+        return sn_fail_memory(error);
+    for (int i = 0; i < count; i++) {
+        SN_TRY(SN_READ_ELEMENT(&copies[i], events, i, error));
+        SN_TRY_AT(read_event(clip, &copies[i], error), error, "clip \"%.200s\", event %d", clip->name, i);
+        copies[i].size = (size_t)i;
+    }
+    qsort(copies, (size_t)count, sizeof *copies, compare_events);
+    uint64_t hash = sn_hash_number(sn_hash_string(clip->curves.fingerprint, clip->name), clip->duration);
+    for (int i = 0; i < count; i++) {
+        copies[i].size = sizeof *copies;
+        hash = sn_hash_number(sn_hash_string(hash, copies[i].name), copies[i].time);
+    }
+    clip->events = copies;
+    clip->event_count = count;
+    clip->fingerprint = hash;
+    return SINEW_OK;
+}
+
+static sinew_status hand_over(sinew_clip *built, sinew_status status, sinew_clip **clip) {
+    if (status == SINEW_OK)
+        *clip = built;
+    else
+        sinew_clip_release(built);
+    return status;
+}
+
+sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc, sn_track *tracks, int count,
+                              sinew_clip **clip, sinew_error *error) {
+    sinew_clip *built = sn_asset_create(&rig->asset.arena.allocator, sizeof *built);
+    if (!built)
+        return sn_fail_memory(error);
+    built->rig = sinew_rig_retain(rig);
+    built->name = sn_arena_string(&built->asset.arena, desc->name);
+    built->duration = desc->duration;
+    if (!built->name || !sn_curves_pack(&built->curves, rig, tracks, count, &built->asset.arena))
+        return hand_over(built, sn_fail_memory(error), clip);
+    return hand_over(built, read_events(built, desc->events, desc->event_count, error), clip);
+}
+
+sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_desc *events, int count,
+                                    sinew_clip **result, sinew_error *error) {
+    if (!clip || !result)
+        return sn_fail_null(error, clip ? "result" : "clip");
+    sinew_clip *built = sn_asset_create(&clip->asset.arena.allocator, sizeof *built);
+    if (!built)
+        return sn_fail_memory(error);
+    built->owner = sinew_clip_retain(clip->owner ? clip->owner : clip);
+    built->rig = sinew_rig_retain(clip->rig);
+    built->name = clip->name;
+    built->duration = clip->duration;
+    built->curves = clip->curves;
+    return hand_over(built, read_events(built, events, count, error), result);
+}
+
+sinew_clip *sinew_clip_retain(const sinew_clip *clip) {
+    return sn_asset_retain(clip);
+}
+
+void sinew_clip_release(const sinew_clip *clip) {
+    if (!sn_asset_drop(clip))
+        return;
+    sinew_clip_release(clip->owner);
+    sinew_rig_release(clip->rig);
+    sn_asset_free(clip);
+}
+
+const char *sinew_clip_name(const sinew_clip *clip) {
+    return clip ? clip->name : NULL;
+}
+
+double sinew_clip_duration(const sinew_clip *clip) {
+    return clip ? clip->duration : 0;
+}
+
+const sinew_rig *sinew_clip_rig(const sinew_clip *clip) {
+    return clip ? clip->rig : NULL;
+}
+
+int sinew_clip_event_count(const sinew_clip *clip) {
+    return clip ? clip->event_count : 0;
+}
+
+const sinew_event_desc *sinew_clip_event(const sinew_clip *clip, int event) {
+    return clip && event >= 0 && event < clip->event_count ? &clip->events[event] : NULL;
+}
+
+size_t sinew_clip_memory(const sinew_clip *clip) {
+    return clip ? clip->asset.arena.total + sinew_clip_memory(clip->owner) : 0;
+}

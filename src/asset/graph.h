@@ -1,0 +1,94 @@
+/* The inside of a graph. A builder is a graph that is not finished yet. */
+#ifndef SINEW_ASSET_GRAPH_H
+#define SINEW_ASSET_GRAPH_H
+
+#include "base/names.h"
+
+#include <sinew/graph.h>
+
+/* The ends of a transition that are not states. */
+enum {
+    SN_START = -1,
+    SN_ANY = -2,
+    SN_END = -3
+};
+
+/* A clip or a tree. Branch 0 is the state's own, and child i is branch i + 1, so parents come before children. */
+typedef struct sn_branch {
+    sinew_child_desc desc;
+    double speed;
+    int parent, first_child, next_sibling; /* branches; 0 ends a list */
+    int x, y, weight;                      /* parameters */
+    double radius, angle;                  /* of its point */
+    bool assigned;                         /* its clip was set by sinew_layer_assign() */
+} sn_branch;
+
+/* Some of a layer's `ranked` transitions. */
+typedef struct sn_exits {
+    int first, count;
+} sn_exits;
+
+typedef struct sn_state {
+    sinew_state_desc desc;
+    double speed;
+    sn_branch *branches;
+    int branch_count;
+    sn_exits exits;
+} sn_state;
+
+typedef struct sn_transition {
+    sinew_transition_desc desc;
+    int from, to;          /* in a finished graph END has become the default state, which is -1 if there is none */
+    const int *parameters; /* by condition */
+} sn_transition;
+
+typedef struct sn_graph_layer {
+    sinew_layer_desc desc;
+    float weight;
+    sn_names state_names;
+    sn_state *states;
+    sn_transition *transitions;
+    int transition_count;
+
+    /* Set when the graph is finished. */
+    const sn_transition **ranked; /* by source, then in the order that they are tried */
+    sn_exits any;
+    const sn_transition *start; /* or NULL */
+    int default_state;
+    bool inertial; /* some transition is */
+} sn_graph_layer;
+
+struct sinew_graph {
+    sn_asset asset;
+    sn_names parameter_names, layer_names, constraint_names; /* these also hold the counts */
+    sinew_parameter_desc *parameters;
+    sn_graph_layer *layers;
+    sinew_constraint_desc *constraints;
+    const char *root_node;
+    unsigned root_parts;
+    uint64_t fingerprint;
+};
+
+struct sinew_graph_builder {
+    sinew_graph graph;
+};
+
+/* Checks a value for a parameter, and rounds it to the parameter's type. */
+sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error);
+sinew_status sn_check_speed(double speed, sinew_error *error);
+/* The length of a fade, and the progress that it starts from. */
+sinew_status sn_check_fade(double time, double offset, sinew_error *error);
+
+/* As sinew_graph_add_state(), to any layer. */
+sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const sinew_state_desc *desc, double speed,
+                                sinew_error *error);
+/* Sets the clip of a branch that is not a tree; NULL makes it empty. False without memory. */
+bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, const char *clip);
+
+/* A builder that holds all that `graph` does. */
+sinew_status sn_graph_edit(const sinew_graph *graph, const sinew_allocator *allocator, sinew_graph_builder **builder,
+                           sinew_error *error);
+/* Turns the builder itself into a graph, or on failure destroys it. */
+sinew_status sn_graph_finish(sinew_graph_builder *builder, sinew_graph **graph, sinew_error *error);
+
+#endif

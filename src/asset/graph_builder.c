@@ -1,0 +1,418 @@
+/* Adding to a graph. Each call checks, then copies, and counts the new thing last, so that a failure changes nothing.
+ */
+#include "asset/graph.h"
+
+#include "asset/mask.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+/* Speeds beyond these could overflow a clock. */
+#define FASTEST 1e9
+#define SLOWEST_CHILD 1e-9
+
+sinew_status sinew_graph_builder_create(const sinew_allocator *allocator, sinew_graph_builder **builder,
+                                        sinew_error *error) {
+    if (!builder)
+        return sn_fail_null(error, "builder");
+    SN_TRY(sn_check_allocator(allocator, error));
+    sinew_graph_builder *made = sn_asset_create(allocator, sizeof *made);
+    if (!made)
+        return sn_fail_memory(error);
+    *builder = made;
+    return SINEW_OK;
+}
+
+void sinew_graph_builder_destroy(sinew_graph_builder *builder) {
+    if (builder)
+        sn_asset_free(builder);
+}
+
+static sn_arena *arena_of(sinew_graph_builder *builder) {
+    return &builder->graph.asset.arena;
+}
+
+static void keep_string(sinew_graph_builder *builder, const char **text) {
+    *text = sn_arena_string(arena_of(builder), *text);
+}
+
+static const char *const *keep_strings(sinew_graph_builder *builder, const char *const *strings, int count) {
+    const char **copies = count ? sn_arena_copy(arena_of(builder), strings, (size_t)count, sizeof *strings) : NULL;
+    for (int i = 0; copies && i < count; i++)
+        keep_string(builder, &copies[i]);
+    return copies;
+}
+
+/* Whether the call's copies were all made. The builder stays usable after a failure. */
+static sinew_status check_kept(sinew_graph_builder *builder, sinew_error *error) {
+    const bool failed = arena_of(builder)->failed;
+    arena_of(builder)->failed = false;
+    return failed ? sn_fail_memory(error) : SINEW_OK;
+}
+
+/* Appends `item` to the array at `*items`, whose length is the number of names. `name` is already kept. */
+static sinew_status append_named(sinew_graph_builder *builder, sn_names *names, const char *name, void *items,
+                                 const void *item, size_t size, sinew_error *error) {
+    unsigned char *array;
+    memcpy(&array, items, sizeof array);
+    array = sn_arena_grow(arena_of(builder), array, names->count, size);
+    const int index = arena_of(builder)->failed ? -1 : sn_names_add(names, arena_of(builder), name);
+    if (index >= 0) {
+        memcpy(array + (size_t)index * size, item, size);
+        memcpy(items, &array, sizeof array);
+    }
+    return check_kept(builder, error);
+}
+
+static sinew_status check_room(int count, int most, const char *what, sinew_error *error) {
+    if (count >= most)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "there is no room for another %s: the limit is %d", what, most);
+    return SINEW_OK;
+}
+
+static sinew_status check_new_name(const sn_names *names, int most, const char *what, const char *name,
+                                   sinew_error *error) {
+    if (!name)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a %s needs a name", what);
+    if (sn_names_find(names, name) >= 0)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is already a %s named \"%.200s\"", what, name);
+    return check_room(names->count, most, what, error);
+}
+
+#define READ_DESC(copy, builder, desc, error) \
+    (!(builder) || !(desc) ? sn_fail_null(error, (builder) ? "desc" : "builder") : SN_READ_OPTIONS(copy, desc, error))
+
+sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error) {
+    const char *wanted = NULL;
+    if (parameter->type == SINEW_FLOAT)
+        wanted = fabs(*value) <= 3.4e38 ? NULL : "a finite number that fits a float";
+    else if (parameter->type == SINEW_INTEGER)
+        wanted =
+            *value >= INT32_MIN && *value <= INT32_MAX && *value == floor(*value) ? NULL : "a whole number of 32 bits";
+    else
+        wanted = *value == 0 || *value == 1 ? NULL : "true or false (1 or 0)";
+    if (wanted)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "parameter \"%.200s\" takes %s, not %s", parameter->name, wanted,
+                       isnan(*value) ? "NaN" : sn_number(*value).text);
+    if (parameter->type == SINEW_FLOAT)
+        *value = (float)*value;
+    return SINEW_OK;
+}
+
+sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, const sinew_parameter_desc *desc,
+                                       sinew_error *error) {
+    sinew_parameter_desc parameter;
+    SN_TRY(READ_DESC(&parameter, builder, desc, error));
+    sinew_graph *graph = &builder->graph;
+    SN_TRY(check_new_name(&graph->parameter_names, SINEW_MAX_PARAMETERS, "parameter", parameter.name, error));
+    SN_TRY(sn_check_enum("sinew_parameter_type", (int)parameter.type, SINEW_TRIGGER, error));
+    SN_TRY(sn_parameter_value(&parameter, &parameter.value, error));
+    keep_string(builder, &parameter.name);
+    return append_named(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
+                        sizeof parameter, error);
+}
+
+static sinew_status keep_mask(sinew_graph_builder *builder, sinew_layer_desc *layer, sinew_error *error) {
+    layer->masked |= layer->mask_count > 0;
+    SN_TRY(sn_check_array("mask entries", layer->mask, layer->mask_count, error));
+    sinew_mask_entry *entries = SN_TAKE(arena_of(builder), sinew_mask_entry, layer->mask_count);
+    for (int i = 0; !arena_of(builder)->failed && i < layer->mask_count; i++) {
+        sinew_mask_entry *entry = &entries[i];
+        SN_TRY(SN_READ_ELEMENT(entry, layer->mask, i, error));
+        SN_TRY(sn_check_mask_entry(entry, error));
+        keep_string(builder, &entry->path);
+        entry->target_names = keep_strings(builder, entry->target_names, entry->target_name_count);
+        entry->target_indices =
+            sn_arena_copy(arena_of(builder), entry->target_indices, (size_t)entry->target_index_count, sizeof(int));
+    }
+    layer->mask = entries;
+    return SINEW_OK;
+}
+
+sinew_status sinew_graph_add_layer(sinew_graph_builder *builder, const sinew_layer_desc *desc, float weight,
+                                   sinew_error *error) {
+    sn_graph_layer layer = {.weight = (float)sn_clamp(weight, 0, 1)};
+    SN_TRY(READ_DESC(&layer.desc, builder, desc, error));
+    sinew_graph *graph = &builder->graph;
+    SN_TRY(check_new_name(&graph->layer_names, SINEW_MAX_LAYERS, "layer", layer.desc.name, error));
+    SN_TRY(sn_check_finite("weight", weight, error));
+    SN_TRY(sn_check_enum("sinew_blend", (int)layer.desc.blend, SINEW_MODEL_SPACE, error));
+    SN_TRY(sn_check_not_negative("the reference time", layer.desc.reference_time, error));
+    SN_TRY(keep_mask(builder, &layer.desc, error));
+    keep_string(builder, &layer.desc.name);
+    keep_string(builder, &layer.desc.reference_clip);
+    return append_named(builder, &graph->layer_names, layer.desc.name, &graph->layers, &layer, sizeof layer, error);
+}
+
+static sinew_status find_parameter(const sinew_graph *graph, const char *name, const char *user, int *index,
+                                   sinew_error *error) {
+    if (!name)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s needs a parameter", user);
+    *index = sn_names_require(&graph->parameter_names, "parameter", name, error);
+    return *index < 0 ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
+}
+
+/* Points the branch's names of parameters at the graph's own copies. */
+static sinew_status read_tree(const sinew_graph *graph, sn_branch *branch, sinew_error *error) {
+    sinew_child_desc *desc = &branch->desc;
+    SN_TRY(sn_check_enum("sinew_tree", (int)desc->tree, SINEW_TREE_DIRECT, error));
+    if (desc->tree != SINEW_TREE_NONE && (desc->clip || desc->empty))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is a blend tree, so its clips belong to its children",
+                       desc->name);
+    const bool planar = desc->tree == SINEW_TREE_2D_CARTESIAN || desc->tree == SINEW_TREE_2D_DIRECTIONAL;
+    const bool linear = desc->tree == SINEW_TREE_1D;
+    if (planar || linear)
+        SN_TRY(find_parameter(graph, desc->parameter_x, "a blend tree", &branch->x, error));
+    if (planar)
+        SN_TRY(find_parameter(graph, desc->parameter_y, "the second axis of a 2D tree", &branch->y, error));
+    desc->parameter_x = planar || linear ? graph->parameters[branch->x].name : NULL;
+    desc->parameter_y = planar ? graph->parameters[branch->y].name : NULL;
+    return SINEW_OK;
+}
+
+sinew_status sn_check_speed(double speed, sinew_error *error) {
+    SN_TRY(sn_check_finite("speed", speed, error));
+    if (fabs(speed) > FASTEST)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "a speed of %s is past the limit of %s", sn_number(speed).text,
+                       sn_number(FASTEST).text);
+    return SINEW_OK;
+}
+
+static int special_state(const char *name) {
+    return !name                    ? 0
+           : !strcmp(name, "START") ? SN_START
+           : !strcmp(name, "ANY")   ? SN_ANY
+           : !strcmp(name, "END")   ? SN_END
+                                    : 0;
+}
+
+static sinew_status check_markers(const sinew_state_desc *desc, sinew_error *error) {
+    SN_TRY(sn_check_array("markers", desc->markers, desc->marker_count, error));
+    SN_TRY(check_room(desc->marker_count - 1, SINEW_MAX_MARKERS, "marker", error));
+    for (int i = 0; i < desc->marker_count; i++) {
+        if (!desc->markers[i])
+            return sn_fail_null(error, "a marker");
+        for (int other = 0; other < i; other++)
+            if (strcmp(desc->markers[other], desc->markers[i]) == 0)
+                return sn_fail(error, SINEW_ERROR_ARGUMENT, "the marker \"%.200s\" is listed twice", desc->markers[i]);
+    }
+    return SINEW_OK;
+}
+
+sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const sinew_state_desc *desc, double speed,
+                                sinew_error *error) {
+    sn_state state = {.speed = speed, .branch_count = 1};
+    SN_TRY(READ_DESC(&state.desc, builder, desc, error));
+    if (layer < 0)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a layer before its states");
+    sn_graph_layer *owner = &builder->graph.layers[layer];
+    sinew_state_desc *kept = &state.desc;
+    SN_TRY(check_new_name(&owner->state_names, SINEW_MAX_STATES, "state", kept->name, error));
+    if (special_state(kept->name))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s is in every layer, and cannot play anything", kept->name);
+    SN_TRY(sn_check_speed(speed, error));
+    SN_TRY(sn_check_not_negative("the reference time", kept->reference_time, error));
+    SN_TRY(check_markers(kept, error));
+    sn_branch top = {.speed = 1,
+                     .desc = {.size = sizeof top.desc,
+                              .name = kept->name,
+                              .clip = kept->clip,
+                              .empty = kept->empty,
+                              .tree = kept->tree,
+                              .parameter_x = kept->parameter_x,
+                              .parameter_y = kept->parameter_y}};
+    SN_TRY(read_tree(&builder->graph, &top, error));
+    keep_string(builder, &top.desc.name);
+    keep_string(builder, &top.desc.clip);
+    keep_string(builder, &kept->reference_clip);
+    kept->name = top.desc.name;
+    kept->clip = top.desc.clip;
+    kept->parameter_x = top.desc.parameter_x;
+    kept->parameter_y = top.desc.parameter_y;
+    kept->markers = keep_strings(builder, kept->markers, kept->marker_count);
+    state.branches = sn_arena_copy(arena_of(builder), &top, 1, sizeof top);
+    return append_named(builder, &owner->state_names, kept->name, &owner->states, &state, sizeof state, error);
+}
+
+sinew_status sinew_graph_add_state(sinew_graph_builder *builder, const sinew_state_desc *desc, double speed,
+                                   sinew_error *error) {
+    return sn_graph_add_state(builder, builder ? builder->graph.layer_names.count - 1 : -1, desc, speed, error);
+}
+
+bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, const char *clip) {
+    sn_branch *leaf = &state->branches[branch];
+    leaf->desc.clip = sn_arena_string(arena_of(builder), clip);
+    leaf->desc.empty = !clip;
+    leaf->assigned = true;
+    state->desc.clip = state->branches[0].desc.clip;
+    state->desc.empty = state->branches[0].desc.empty;
+    return !arena_of(builder)->failed;
+}
+
+/* Checks a new child against its parent and its siblings, and finds the last of those. */
+static sinew_status place_child(const sinew_graph *graph, const sn_state *state, sn_branch *child, int *last,
+                                sinew_error *error) {
+    const sn_branch *parent = &state->branches[child->parent];
+    const sinew_tree tree = parent->desc.tree;
+    float *point = child->desc.point;
+    if (tree == SINEW_TREE_NONE)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not a blend tree, so it has no children",
+                       parent->desc.name);
+    SN_TRY(sn_check_floats("point", point, 2, error));
+    if (tree == SINEW_TREE_DIRECT)
+        SN_TRY(find_parameter(graph, child->desc.parameter, "a direct tree's child", &child->weight, error));
+    child->desc.parameter = tree == SINEW_TREE_DIRECT ? graph->parameters[child->weight].name : NULL;
+    if (tree == SINEW_TREE_1D)
+        point[1] = 0;
+    for (int i = parent->first_child; i; i = state->branches[i].next_sibling) {
+        const sinew_child_desc *sibling = &state->branches[i].desc;
+        if (tree != SINEW_TREE_DIRECT && sibling->point[0] == point[0] && sibling->point[1] == point[1])
+            return sn_fail(error, SINEW_ERROR_ARGUMENT, "the children \"%.200s\" and \"%.200s\" are on one point",
+                           sibling->name, child->desc.name);
+        *last = i;
+    }
+    child->radius = sqrt((double)point[0] * point[0] + (double)point[1] * point[1]);
+    child->angle = atan2(point[1], point[0]);
+    return SINEW_OK;
+}
+
+/* Speeds multiply down a tree, so the limits are on the product. */
+static sinew_status check_child_speed(const sn_state *state, const sn_branch *child, sinew_error *error) {
+    double speed = child->speed;
+    for (int above = child->parent; above; above = state->branches[above].parent)
+        speed *= state->branches[above].speed;
+    SN_TRY(sn_check_speed(speed, error));
+    if (fabs(speed) < SLOWEST_CHILD)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "the child \"%.200s\" has a speed of %s, which would make its tree endless", child->desc.name,
+                       sn_number(speed).text);
+    return SINEW_OK;
+}
+
+sinew_status sinew_graph_add_child(sinew_graph_builder *builder, int parent, const sinew_child_desc *desc, double speed,
+                                   int *child, sinew_error *error) {
+    sn_branch branch = {.speed = speed};
+    SN_TRY(READ_DESC(&branch.desc, builder, desc, error));
+    const sinew_graph *graph = &builder->graph;
+    const sn_graph_layer *layer = graph->layer_names.count ? &graph->layers[graph->layer_names.count - 1] : NULL;
+    if (!layer || !layer->state_names.count)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a state before its children");
+    sn_state *state = &layer->states[layer->state_names.count - 1];
+    if (!branch.desc.name)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a child needs a name");
+    if (parent != -1)
+        SN_TRY(sn_check_index("parent", parent, state->branch_count - 1, error));
+    branch.parent = parent + 1;
+    int last = 0;
+    SN_TRY(check_room(state->branch_count - 1, SINEW_MAX_CHILDREN, "child in one state", error));
+    SN_TRY(check_child_speed(state, &branch, error));
+    SN_TRY(read_tree(graph, &branch, error));
+    SN_TRY(place_child(graph, state, &branch, &last, error));
+    keep_string(builder, &branch.desc.name);
+    keep_string(builder, &branch.desc.clip);
+    sn_branch *branches = sn_arena_grow(arena_of(builder), state->branches, state->branch_count, sizeof branch);
+    SN_TRY(check_kept(builder, error));
+    *(last ? &branches[last].next_sibling : &branches[branch.parent].first_child) = state->branch_count;
+    if (child)
+        *child = state->branch_count - 1;
+    branches[state->branch_count++] = branch;
+    state->branches = branches;
+    return SINEW_OK;
+}
+
+sinew_status sn_check_fade(double time, double offset, sinew_error *error) {
+    SN_TRY(sn_check_not_negative("the fade's time", time, error));
+    SN_TRY(sn_check_not_negative("the offset", offset, error));
+    if (offset > 1)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the offset is %s, and must be 0 to 1: it is a share of the clip",
+                       sn_number(offset).text);
+    return SINEW_OK;
+}
+
+static sinew_status find_end(const sn_graph_layer *layer, const char *name, bool source, int *state,
+                             sinew_error *error) {
+    *state = special_state(name);
+    if (*state && (*state == SN_END) == source)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a transition cannot lead %s %s", source ? "from" : "to", name);
+    if (*state)
+        return SINEW_OK;
+    *state = sn_names_require(&layer->state_names, "state", name, error);
+    return *state < 0 ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
+}
+
+static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition *transition, sinew_error *error) {
+    const int count = transition->desc.condition_count;
+    SN_TRY(sn_check_array("conditions", transition->desc.conditions, count, error));
+    sinew_condition *conditions = SN_TAKE(arena_of(builder), sinew_condition, count);
+    int *parameters = SN_TAKE(arena_of(builder), int, count);
+    SN_TRY(check_kept(builder, error));
+    for (int i = 0; i < count; i++) {
+        conditions[i] = transition->desc.conditions[i];
+        SN_TRY(find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameters[i], error));
+        SN_TRY(sn_check_enum("sinew_predicate", (int)conditions[i].predicate, SINEW_GREATER_THAN_EQUAL_TO, error));
+        SN_TRY(sn_check_finite("the condition's value", conditions[i].value, error));
+        conditions[i].parameter = builder->graph.parameters[parameters[i]].name;
+    }
+    transition->desc.conditions = conditions;
+    transition->parameters = parameters;
+    return SINEW_OK;
+}
+
+sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sinew_transition_desc *desc,
+                                        sinew_error *error) {
+    sn_transition transition;
+    SN_TRY(READ_DESC(&transition.desc, builder, desc, error));
+    if (!builder->graph.layer_names.count)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a layer before its transitions");
+    sn_graph_layer *layer = &builder->graph.layers[builder->graph.layer_names.count - 1];
+    sinew_transition_desc *kept = &transition.desc;
+    SN_TRY(check_room(layer->transition_count, SINEW_MAX_TRANSITIONS, "transition", error));
+    SN_TRY(find_end(layer, kept->from, true, &transition.from, error));
+    SN_TRY(find_end(layer, kept->to, false, &transition.to, error));
+    SN_TRY(sn_check_fade(kept->time, kept->offset, error));
+    SN_TRY(sn_check_not_negative("the exit time", kept->exit_time, error));
+    SN_TRY(sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPT_NEXT_STATE_PREV_STATE, error));
+    SN_TRY(keep_conditions(builder, &transition, error));
+    keep_string(builder, &kept->from);
+    keep_string(builder, &kept->to);
+    sn_transition *transitions =
+        sn_arena_grow(arena_of(builder), layer->transitions, layer->transition_count, sizeof transition);
+    SN_TRY(check_kept(builder, error));
+    transitions[layer->transition_count++] = transition;
+    layer->transitions = transitions;
+    return SINEW_OK;
+}
+
+sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, const sinew_constraint_desc *desc,
+                                        sinew_error *error) {
+    sinew_constraint_desc constraint;
+    SN_TRY(READ_DESC(&constraint, builder, desc, error));
+    sinew_graph *graph = &builder->graph;
+    if (!constraint.node)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a constraint needs a node");
+    if (!constraint.name)
+        constraint.name = constraint.node;
+    SN_TRY(check_new_name(&graph->constraint_names, SINEW_MAX_CONSTRAINTS, "constraint", constraint.name, error));
+    SN_TRY(sn_check_enum("sinew_constraint_type", (int)constraint.type, SINEW_SET_MODEL, error));
+    SN_TRY(sn_check_floats("axis", constraint.axis, 3, error));
+    SN_TRY(sn_check_not_negative("the angle limit", constraint.max_angle, error));
+    keep_string(builder, &constraint.name);
+    keep_string(builder, &constraint.node);
+    keep_string(builder, &constraint.middle);
+    keep_string(builder, &constraint.root);
+    return append_named(builder, &graph->constraint_names, constraint.name, &graph->constraints, &constraint,
+                        sizeof constraint, error);
+}
+
+sinew_status sinew_graph_set_root_motion(sinew_graph_builder *builder, const char *node, unsigned parts,
+                                         sinew_error *error) {
+    if (!builder)
+        return sn_fail_null(error, "builder");
+    if (node && (!parts || parts >= 2 * SINEW_ROOT_YAW))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "root motion takes one or more of x, y, z and yaw, not the set %u",
+                       parts);
+    keep_string(builder, &node);
+    SN_TRY(check_kept(builder, error));
+    builder->graph.root_node = node;
+    builder->graph.root_parts = node ? parts : 0;
+    return SINEW_OK;
+}
