@@ -1,5 +1,8 @@
 # The core library.
 
+option(SINEW_EMULATE_AVX512 "For tests only: run the AVX-512 path on any AVX2 processor, slowly, through SIMDe" OFF)
+mark_as_advanced(SINEW_EMULATE_AVX512)
+
 sinew_glob(base_sources base)
 add_library(sinew_base OBJECT ${base_sources})
 sinew_configure(sinew_base)
@@ -43,7 +46,12 @@ elseif(SINEW_X86_64)
   set(unaligned $<$<AND:$<BOOL:${MINGW}>,$<C_COMPILER_ID:GNU>>:-Wa,-muse-unaligned-vector-move>)
   sinew_add_path(sse2)
   sinew_add_path(avx2 -mavx2 -mfma ${unaligned})
-  sinew_add_path(avx512 -mavx512f -mavx512vl -mavx512dq -mavx2 -mfma ${unaligned})
+  if(SINEW_EMULATE_AVX512)
+    target_compile_definitions(sinew PRIVATE SN_EMULATE_AVX512)
+    sinew_add_path(avx512 -DSN_EMULATE_AVX512 -mavx2 -mfma -Wno-psabi ${unaligned})
+  else()
+    sinew_add_path(avx512 -mavx512f -mavx512vl -mavx512dq -mavx2 -mfma ${unaligned})
+  endif()
 elseif(SINEW_ARM64 OR CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL "ARM64")
   sinew_add_path(neon)
 endif()

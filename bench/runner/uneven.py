@@ -37,7 +37,9 @@ def write(path: Path) -> None:
     children: dict[int, list[int]] = {}
     for joint in range(1, JOINTS):
         children.setdefault(joint - 1 if joint % LIMB else rng.randrange(joint), []).append(joint)
-    nodes = [{"name": f"joint{i}", **({"children": children[i]} if i in children else {})} for i in range(JOINTS)]
+    nodes: list[dict[str, object]] = [{"name": f"joint{i}"} for i in range(JOINTS)]
+    for parent, below in children.items():
+        nodes[parent]["children"] = below
     file = Glb({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes})
     targets = [(joint, name) for joint in range(JOINTS) for name, every in EVERY.items() if joint % every == 0]
     channels = [{"sampler": i, "target": {"node": joint, "path": name}} for i, (joint, name) in enumerate(targets)]

@@ -29,6 +29,12 @@ static unsigned saved_registers(void) {
 }
 #endif
 
+#if defined(SN_EMULATE_AVX512)
+#define EMULATES_AVX512 true
+#else
+#define EMULATES_AVX512 false
+#endif
+
 static bool has_all(unsigned bits, unsigned wanted) {
     return (bits & wanted) == wanted;
 }
@@ -44,9 +50,8 @@ static sinew_simd ask_processor(void) {
     /* The operating system must also save the wide registers. */
     if (!has_all(basic[2], fma_xsave_avx) || !has_all(extended[1], avx2) || !has_all(saved_registers(), 0x06))
         return SINEW_SIMD_SSE2;
-    if (!has_all(extended[1], avx512_f_dq_vl) || !has_all(saved_registers(), 0xe6))
-        return SINEW_SIMD_AVX2;
-    return SINEW_SIMD_AVX512;
+    const bool has_avx512 = has_all(extended[1], avx512_f_dq_vl) && has_all(saved_registers(), 0xe6);
+    return has_avx512 || EMULATES_AVX512 ? SINEW_SIMD_AVX512 : SINEW_SIMD_AVX2;
 }
 
 sinew_simd sinew_simd_best(void) {

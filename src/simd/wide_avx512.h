@@ -2,7 +2,12 @@
 #ifndef SINEW_SIMD_WIDE_AVX512_H
 #define SINEW_SIMD_WIDE_AVX512_H
 
+#if defined(SN_EMULATE_AVX512)
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+#else
 #include <immintrin.h>
+#endif
 
 #define WIDE 16
 

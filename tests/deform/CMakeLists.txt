@@ -1,0 +1,2 @@
+sinew_add_test(deform SOURCES deform.c scene.c)
+sinew_add_test(deform_assets SOURCES assets.c scene.c)
