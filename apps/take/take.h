@@ -5,6 +5,7 @@
 #ifndef SINEW_TAKE_TAKE_H
 #define SINEW_TAKE_TAKE_H
 
+#include <sinew/file.h>
 #include <sinew/sinew.h>
 
 SINEW_BEGIN
@@ -16,7 +17,8 @@ enum {
     TAKE_MAX_FRAMES = 10000000,
     TAKE_MAX_FPS = 100000,
     TAKE_MAX_COMMANDS = 100000,
-    TAKE_MAX_FILES = 256 /* under each of "clips" and "attachments" */
+    TAKE_MAX_FILES = 1024, /* that one take reads, counting each use */
+    TAKE_MAX_SNAPSHOTS = 256
 };
 
 /* All zero, or NULL, means the defaults. */
@@ -28,7 +30,18 @@ typedef struct take_options {
     bool allow_outside; /* a model's buffers and images may lie outside its folder */
     sinew_simd simd;
     sinew_reporter reporter; /* hears every warning and every error; `error` gets the first error */
+    sinew_file_reader reader; /* for every file, the take's own included */
 } take_options;
+
+typedef enum take_kind {
+    TAKE_KIND_TAKE,
+    TAKE_KIND_MODEL,
+    TAKE_KIND_GRAPH,
+    TAKE_KIND_MASK
+} take_kind;
+
+/* What a file seems to be. For one that cannot be read, the kind whose loader will best say why. */
+take_kind take_identify(const char *path);
 
 /* Opens a take or a bare model, with every file that it names, and checks the whole script. */
 sinew_status take_open(const char *path, const take_options *options, take_file **take, sinew_error *error);
@@ -42,13 +55,17 @@ void take_close(take_file *take);
 int take_model_count(const take_file *take);
 const sinew_model *take_model(const take_file *take, int model);
 const char *take_model_path(const take_file *take, int model);
+/* An attachment's name; NULL for the character. */
+const char *take_model_name(const take_file *take, int model);
+/* The graph, with the layers, states and constraints that the whole script adds. */
+const sinew_graph *take_graph(const take_file *take);
 /* The path of the Lua script that the take names, or NULL. Players do not run it. */
 const char *take_lua_path(const take_file *take);
 double take_fps(const take_file *take);
 double take_duration(const take_file *take);
 /* Frames are numbered from 0, so this is round(duration * fps) + 1. */
 int take_frame_count(const take_file *take);
-/* The files that were read, the take's own first: reopen the take when one changes. */
+/* The files that were read, the take's own first: reopen the take when one changes. A model's buffers are not listed. */
 int take_source_count(const take_file *take);
 const char *take_source(const take_file *take, int source);
 
@@ -75,8 +92,10 @@ sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error
 /* The same for take_player_advance(); `*dt` is the time to pass, and becomes 0 before frame 0. */
 sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_error *error);
 sinew_status take_player_end_step(take_player *player, sinew_error *error);
-/* Whether any command is still to run. */
+/* Whether any command is still to run, or to finish a glide. */
 bool take_player_has_commands(const take_player *player);
+/* Drops those, until the next restart. */
+void take_player_skip_commands(take_player *player);
 
 const take_file *take_player_take(const take_player *player);
 /* The caller may drive it too, between steps. */

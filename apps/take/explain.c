@@ -1,0 +1,92 @@
+#include "take/explain.h"
+
+#include <sinew/layer.h>
+
+#include <math.h>
+#include <string.h>
+
+typedef struct explainer {
+    const sinew_animator *animator;
+    json_writer *writer;
+} explainer;
+
+typedef struct number_text {
+    char text[SINEW_JSON_NUMBER_CAPACITY];
+} number_text;
+
+static number_text print_value(const sinew_graph *graph, const char *parameter, double value) {
+    sinew_parameter_type type = SINEW_FLOAT;
+    for (int i = 0; i < sinew_graph_parameter_count(graph); i++)
+        if (strcmp(sinew_graph_parameter(graph, i)->name, parameter) == 0)
+            type = sinew_graph_parameter(graph, i)->type;
+    number_text number;
+    if (type == SINEW_FLOAT)
+        sinew_json_print_float((float)value, number.text);
+    else if (type == SINEW_INTEGER)
+        sinew_json_print_number(value, number.text);
+    else
+        snprintf(number.text, sizeof number.text, "%s", value != 0 ? "true" : "false");
+    return number;
+}
+
+static number_text print_progress(double progress) {
+    number_text number;
+    sinew_json_print_number(round(progress * 1000) / 1000, number.text);
+    return number;
+}
+
+void take_print_condition(const sinew_graph *graph, const sinew_condition *condition, char *buffer, size_t capacity) {
+    static const char *const operators[] = {"==", "!=", "<", "<=", ">", ">="};
+    snprintf(buffer, capacity, "%.200s %s %s", condition->parameter, operators[condition->predicate],
+             print_value(graph, condition->parameter, condition->value).text);
+}
+
+static void print_reason(const sinew_graph *graph, const sinew_transition_desc *transition,
+                         const sinew_decision *decision, char *buffer, size_t capacity) {
+    static const char *const plain[] = {
+        [SINEW_VERDICT_TAKEN] = "it is the first candidate that is open",
+        [SINEW_VERDICT_SELF] = "it leads to the active state, and lacks \"toSelf\"",
+        [SINEW_VERDICT_FADING] = "a cross-fade is running, whose \"interruptionSource\" leaves it out",
+        [SINEW_VERDICT_OUTRANKED] = "an earlier candidate was taken",
+        [SINEW_VERDICT_PAUSED] = "the layer is paused"};
+    if (decision->verdict == SINEW_VERDICT_CONDITION) {
+        const sinew_condition *condition = &transition->conditions[decision->condition];
+        char needed[256];
+        take_print_condition(graph, condition, needed, sizeof needed);
+        snprintf(buffer, capacity, "it needs %s, and %.200s is %s", needed, condition->parameter,
+                 print_value(graph, condition->parameter, decision->value).text);
+    } else if (decision->verdict == SINEW_VERDICT_WAITING || decision->verdict == SINEW_VERDICT_MISSED) {
+        snprintf(buffer, capacity, "its exit time of %s %s; the progress is %s", print_progress(transition->exit_time).text,
+                 decision->verdict == SINEW_VERDICT_WAITING ? "is still to come" : "has passed, and will not come again",
+                 print_progress(decision->progress).text);
+    } else {
+        snprintf(buffer, capacity, "%s", plain[decision->verdict]);
+    }
+}
+
+static void write_decision(void *user, const sinew_decision *decision) {
+    static const char *const verdicts[] = {"taken", "condition", "waiting",   "missed",
+                                           "self",  "fading",    "outranked", "paused"};
+    const explainer *self = user;
+    const sinew_graph *graph = sinew_animator_graph(self->animator);
+    const sinew_transition_desc *transition = sinew_graph_transition(graph, decision->layer, decision->transition);
+    if (!transition)
+        return;
+    char reason[600];
+    print_reason(graph, transition, decision, reason, sizeof reason);
+    json_open(self->writer, NULL, '{');
+    json_string(self->writer, "layer", sinew_layer_name(self->animator, decision->layer));
+    json_string(self->writer, "from", transition->from);
+    json_string(self->writer, "to", transition->to);
+    json_string(self->writer, "verdict", verdicts[decision->verdict]);
+    json_string(self->writer, "reason", reason);
+    json_float(self->writer, "time", (float)decision->time);
+    json_close(self->writer, '}');
+}
+
+sinew_status take_explain_update(sinew_animator *animator, double dt, json_writer *writer, sinew_error *error) {
+    json_open(writer, NULL, '[');
+    const sinew_status status = sinew_animator_explain(animator, dt, write_decision, &(explainer){animator, writer}, error);
+    json_close(writer, ']');
+    return status;
+}

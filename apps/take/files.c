@@ -1,0 +1,158 @@
+/* A take's memory, and the files that it names. */
+#include "take/internal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct take_block {
+    struct take_block *next;
+    double data[];
+} take_block;
+
+void take_set_error(sinew_error *error, sinew_status status, const char *format, ...) {
+    if (!error)
+        return;
+    char text[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    /* A form escapes control characters, as every message must. */
+    sinew_form form = {0};
+    sinew_form_report(&form, NULL, status, "%s", text);
+    *error = form.first;
+}
+
+void *take_allocate(take_loader *loader, int count, size_t size) {
+    take_block *block = (size_t)count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + (size_t)count * size) : NULL;
+    if (!block) {
+        sinew_form_report(&loader->form, NULL, SINEW_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    block->next = loader->take->blocks;
+    loader->take->blocks = block;
+    return block->data;
+}
+
+const char *take_copy_text(take_loader *loader, const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = take_allocate(loader, 1, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void take_free_memory(take_file *take) {
+    while (take->blocks) {
+        take_block *block = take->blocks;
+        take->blocks = block->next;
+        free(block);
+    }
+}
+
+static size_t folder_length(const char *path) {
+    size_t length = strlen(path);
+#ifdef _WIN32
+    while (length && path[length - 1] != '/' && path[length - 1] != '\\')
+#else
+    while (length && path[length - 1] != '/')
+#endif
+        length--;
+    return length;
+}
+
+static const char *add_source(take_file *take, const char *path) {
+    for (int i = 0; i < take->source_count; i++)
+        if (strcmp(take->sources[i], path) == 0)
+            return path;
+    return take->sources[take->source_count++] = path;
+}
+
+const char *take_resolve(take_loader *loader, const sinew_json *value) {
+    const char *name = sinew_json_string(value);
+    if (!name || loader->form.stopped)
+        return NULL;
+    if (!*name) {
+        sinew_form_report(&loader->form, value, SINEW_ERROR_DATA, "this path is empty");
+        return NULL;
+    }
+    if (++loader->file_uses > TAKE_MAX_FILES) {
+        sinew_form_report(&loader->form, value, SINEW_ERROR_LIMIT, "a take may name at most %d files", TAKE_MAX_FILES);
+        loader->form.stopped = true;
+        return NULL;
+    }
+    const bool absolute = name[0] == '/' || name[0] == '\\' || (name[1] == ':' && (name[2] == '/' || name[2] == '\\'));
+    const size_t folder = absolute ? 0 : folder_length(loader->take->sources[0]);
+    const size_t size = folder + strlen(name) + 1;
+    char *path = take_allocate(loader, 1, size);
+    if (!path)
+        return NULL;
+    memcpy(path, loader->take->sources[0], folder);
+    memcpy(path + folder, name, size - folder);
+    for (char *slash = path + folder; (slash = strchr(slash, '\\')) != NULL;)
+        *slash = '/';
+    return add_source(loader->take, path);
+}
+
+static void pass_warning(void *user, const sinew_problem *problem) {
+    const sinew_reporter *reporter = user;
+    if (problem->severity == SINEW_SEVERITY_WARNING && reporter->report)
+        reporter->report(reporter->user, problem);
+}
+
+sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
+    options.size = sizeof options;
+    options.allow_outside = loader->options.allow_outside;
+    options.reader = loader->options.reader;
+    options.reporter = (sinew_reporter){pass_warning, &loader->form.reporter};
+    sinew_model *model = NULL;
+    sinew_error error;
+    if (path)
+        sinew_form_check(&loader->form, at, sinew_model_load(path, &options, &model, &error), &error);
+    return model;
+}
+
+/* A fault inside the file is reported there; a file that cannot be read, where the take names it. */
+static void pass_placed(void *user, const sinew_problem *problem) {
+    take_nested *nested = user;
+    if (!problem->line)
+        return;
+    nested->own.errors += problem->severity == SINEW_SEVERITY_ERROR;
+    if (nested->own.reporter.report)
+        nested->own.reporter.report(nested->own.reporter.user, problem);
+}
+
+bool take_nested_open(take_loader *loader, const sinew_json *value, take_nested *nested) {
+    *nested = (take_nested){.form = &loader->form, .json = value};
+    if (!sinew_json_string(value))
+        return value != NULL;
+    nested->own = (sinew_form){.name = take_resolve(loader, value), .reporter = loader->form.reporter};
+    if (!nested->own.name)
+        return false;
+    sinew_error error;
+    const sinew_status status = sinew_json_load(nested->own.name,
+                                                SINEW_WITH(sinew_json_options, .lenient = true,
+                                                           .reader = loader->options.reader, .reporter = {pass_placed, nested}),
+                                                &nested->document, &error);
+    if (status != SINEW_OK) {
+        if (nested->own.errors)
+            nested->own.first = error;
+        else
+            sinew_form_check(&loader->form, value, status, &error);
+        take_nested_close(loader, nested);
+        return false;
+    }
+    nested->own.document = nested->document;
+    nested->form = &nested->own;
+    nested->json = sinew_json_root(nested->document);
+    return true;
+}
+
+void take_nested_close(take_loader *loader, take_nested *nested) {
+    sinew_form *form = &loader->form;
+    if (!form->errors)
+        form->first = nested->own.first;
+    form->errors += nested->own.errors;
+    form->stopped |= nested->own.stopped || form->errors >= SINEW_MAX_PROBLEMS;
+    sinew_json_destroy(nested->document);
+}

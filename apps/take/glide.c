@@ -1,0 +1,102 @@
+/*
+ * Values that a script moves a little each frame, as a game's code would: parameters, and the targets of constraints.
+ * A target stays listed after it arrives, since the next glide starts from it, and one in the world must be brought
+ * into model space again as the character moves.
+ */
+#include "take/internal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_arrived(const take_glide *glide, double time) {
+    return time + TAKE_TOLERANCE >= glide->start + glide->time;
+}
+
+static void value_at(const take_glide *glide, double time, float value[4]) {
+    const double part = has_arrived(glide, time) ? 1 : (time - glide->start) / glide->time;
+    for (int i = 0; i < 4; i++)
+        value[i] = (float)(glide->from[i] * (1 - part) + glide->to[i] * part);
+}
+
+static void to_model_space(const take_place *place, float point[3]) {
+    const double x = point[0] - place->position[0];
+    const double z = point[2] - place->position[2];
+    point[0] = (float)(x * cos(place->yaw) - z * sin(place->yaw));
+    point[1] = (float)(point[1] - place->position[1]);
+    point[2] = (float)(x * sin(place->yaw) + z * cos(place->yaw));
+}
+
+static sinew_status apply(take_player *player, const take_glide *glide, double time, sinew_error *error) {
+    float value[4];
+    value_at(glide, time, value);
+    if (!glide->is_target)
+        return sinew_animator_set_parameter(player->animator, glide->index, value[0], error);
+    float pole[3] = {glide->pole[0], glide->pole[1], glide->pole[2]};
+    if (glide->world) {
+        to_model_space(&player->place, value);
+        to_model_space(&player->place, pole);
+    }
+    TAKE_TRY(sinew_constraint_set_target(player->animator, glide->index, value, value[3], error));
+    const sinew_constraint_desc *desc = sinew_graph_constraint(sinew_animator_graph(player->animator), glide->index);
+    if (glide->has_pole || desc->type == SINEW_TWO_BONE_IK)
+        return sinew_constraint_set_pole(player->animator, glide->index, glide->has_pole ? pole : NULL, error);
+    return SINEW_OK;
+}
+
+static take_glide *find(const take_player *player, int index, bool is_target) {
+    for (int i = 0; i < player->glide_count; i++)
+        if (player->glides[i].index == index && player->glides[i].is_target == is_target)
+            return &player->glides[i];
+    return NULL;
+}
+
+void take_glide_stop(take_player *player, int index, bool is_target) {
+    take_glide *glide = find(player, index, is_target);
+    if (glide)
+        *glide = player->glides[--player->glide_count];
+}
+
+sinew_status take_glide_start(take_player *player, take_glide glide, sinew_error *error) {
+    glide.start = player->time;
+    take_glide *slot = find(player, glide.index, glide.is_target);
+    if (slot) {
+        float now[4];
+        value_at(slot, player->time, now);
+        /* A point in the other space is no place to start from. */
+        const int first = slot->world == glide.world ? 0 : 3;
+        memcpy(glide.from + first, now + first, (size_t)(4 - first) * sizeof *now);
+    }
+    TAKE_TRY(apply(player, &glide, player->time, error));
+    if (!slot) {
+        take_glide *glides = realloc(player->glides, (size_t)(player->glide_count + 1) * sizeof *glides);
+        if (!glides)
+            return take_fail_memory(error);
+        player->glides = glides;
+        slot = &glides[player->glide_count++];
+    }
+    *slot = glide;
+    return SINEW_OK;
+}
+
+static bool is_running(const take_glide *glide, double time) {
+    return glide->world || !has_arrived(glide, time);
+}
+
+sinew_status take_glide_apply(take_player *player, double time, sinew_error *error) {
+    for (int i = player->glide_count; i--;) {
+        const take_glide *glide = &player->glides[i];
+        if (is_running(glide, player->time))
+            TAKE_TRY(apply(player, glide, time, error));
+        else if (!glide->is_target)
+            take_glide_stop(player, glide->index, false);
+    }
+    return SINEW_OK;
+}
+
+bool take_glide_running(const take_player *player) {
+    for (int i = 0; i < player->glide_count; i++)
+        if (is_running(&player->glides[i], player->time))
+            return true;
+    return false;
+}

@@ -1,0 +1,239 @@
+/* Reading a take's own object, and setting a bare model up as a take. */
+#include "take/internal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    TAKE_VERSION = 1,
+    MAX_PROPERTIES = 4096
+};
+
+/* The members of a take that are read in stages. */
+typedef struct take_parts {
+    const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
+        *root_motion, *lua;
+    sinew_animator_options animator;
+} take_parts;
+
+static void adopt_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options,
+                        int attachments) {
+    take_file *take = loader->take;
+    take->items = take_allocate(loader, attachments + 1, sizeof *take->items);
+    if (!take->items)
+        return;
+    take->items[take->item_count++] = (take_item){.path = path, .model = take_load_model(loader, path, at, options)};
+    loader->model = take->items[0].model;
+    loader->rig = sinew_model_rig(loader->model);
+}
+
+static void set_timing(take_loader *loader, const sinew_json *at) {
+    take_file *take = loader->take;
+    take->fps = loader->options.fps > 0 ? loader->options.fps : take->fps;
+    take->duration = loader->options.duration > 0 ? loader->options.duration : take->duration;
+    if (round(take->duration * take->fps) <= TAKE_MAX_FRAMES && take->fps <= TAKE_MAX_FPS)
+        return;
+    char duration[SINEW_JSON_NUMBER_CAPACITY];
+    char fps[SINEW_JSON_NUMBER_CAPACITY];
+    sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT,
+                      "a duration of %s seconds at %s fps is past the limit of %d frames at %d fps",
+                      sinew_json_print_number(take->duration, duration), sinew_json_print_number(take->fps, fps),
+                      TAKE_MAX_FRAMES, TAKE_MAX_FPS);
+    take->duration = 0;
+}
+
+static bool create_animator(take_loader *loader, const sinew_json *at, sinew_animator_options options) {
+    options.size = sizeof options;
+    options.clips = loader->clips;
+    options.clip_count = loader->clip_count;
+    options.simd = loader->options.simd;
+    sinew_error error;
+    return loader->model && !loader->form.stopped &&
+           sinew_form_check(&loader->form, at,
+                            sinew_animator_create(loader->model, &options, &loader->take->animator, &error), &error);
+}
+
+/* -1 for none. */
+static int choose_clip(take_loader *loader) {
+    const char *name = loader->options.clip;
+    const int count = sinew_model_clip_count(loader->model);
+    if (!name)
+        return count ? 0 : -1;
+    sinew_error error;
+    const int clip = sinew_model_find_clip(loader->model, name, &error);
+    if (clip >= 0)
+        return clip;
+    const size_t digits = strspn(name, "0123456789");
+    if (digits && digits < 9 && !name[digits] && strtol(name, NULL, 10) < count)
+        return (int)strtol(name, NULL, 10);
+    sinew_form_report(&loader->form, NULL, error.status, "%s: %s", loader->take->sources[0], error.message);
+    return -1;
+}
+
+void take_read_bare_model(take_loader *loader) {
+    take_file *take = loader->take;
+    /* The model's own messages name the file. */
+    loader->form.name = NULL;
+    adopt_model(loader, take->sources[0], NULL, (sinew_load_options){0}, 0);
+    if (!create_animator(loader, NULL, (sinew_animator_options){0}))
+        return;
+    const int clip = choose_clip(loader);
+    take->duration = sinew_clip_duration(sinew_model_clip(loader->model, clip));
+    set_timing(loader, NULL);
+    sinew_error error;
+    if (clip >= 0 && (loader->options.clip || !loader->options.idle))
+        sinew_form_check(&loader->form, NULL,
+                         sinew_layer_play_clip(take->animator, 0, clip, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &error),
+                         &error);
+    take->final_graph = sinew_graph_retain(sinew_animator_graph(take->animator));
+}
+
+static bool read_property(sinew_form *form, const sinew_json *json, sinew_property_desc *desc) {
+    *desc = (sinew_property_desc){.size = sizeof *desc, .width = 1};
+    const sinew_json *value = NULL;
+    const sinew_field fields[] = {{"name", .string = &desc->name, .required = true},
+                                  {"value", .value = &value, .types = SINEW_TYPE(NUMBER) | SINEW_TYPE(ARRAY)},
+                                  {0}};
+    if (!sinew_form_read(form, json, "a property", fields))
+        return false;
+    const int count = sinew_json_count(value);
+    if (count > 4) {
+        sinew_form_report(form, value, SINEW_ERROR_DATA, "a property holds 1 to 4 numbers, not %d", count);
+        return false;
+    }
+    desc->width = count ? count : 1;
+    return !value || sinew_form_value(form, value, &(sinew_field){"value", .floats = desc->rest, .count = count});
+}
+
+static void read_model(take_loader *loader, const take_parts *parts) {
+    int count = sinew_json_count(parts->properties);
+    if (count > MAX_PROPERTIES) {
+        sinew_form_report(&loader->form, parts->properties, SINEW_ERROR_LIMIT,
+                          "a take may declare at most %d properties", MAX_PROPERTIES);
+        count = 0;
+    }
+    sinew_property_desc *properties = take_allocate(loader, count, sizeof *properties);
+    sinew_load_options options = {.properties = properties};
+    for (int i = 0; properties && i < count; i++)
+        options.property_count +=
+            read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);
+    adopt_model(loader, take_resolve(loader, parts->model), parts->model, options, sinew_json_count(parts->attachments));
+}
+
+static void set_paths(take_loader *loader, const sinew_json *json, sinew_animator_options *options) {
+    sinew_error error;
+    if (options->root_bone && loader->rig && sinew_rig_find_node(loader->rig, options->root_bone, &error) < 0) {
+        sinew_form_check(&loader->form, sinew_json_get(json, "rootBone"), error.status, &error);
+        options->root_bone = NULL;
+    }
+    loader->paths = (sinew_mask_options){sizeof loader->paths, options->root_bone, options->entity_name};
+}
+
+static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
+    sinew_graph_context context = {.size = sizeof context,
+                                   .model = loader->clips_incomplete ? NULL : loader->model,
+                                   .clips = loader->clips,
+                                   .clip_count = loader->clip_count,
+                                   .root_bone = loader->paths.root_bone,
+                                   .entity_name = loader->paths.entity_name};
+    take_describe_script(loader, &context);
+    take_nested nested;
+    if (!take_nested_open(loader, value, &nested))
+        return NULL;
+    sinew_graph *graph = sinew_form_graph(nested.form, nested.json, &context);
+    take_nested_close(loader, &nested);
+    return graph;
+}
+
+/* Without an animator it only checks their form. */
+static void read_procedural(take_loader *loader, const take_parts *parts) {
+    sinew_form *form = &loader->form;
+    sinew_animator *animator = loader->take->animator;
+    sinew_error error;
+    for (int i = 0; i < sinew_json_count(parts->constraints) && !form->stopped; i++) {
+        const sinew_json *json = sinew_json_at(parts->constraints, i);
+        sinew_constraint_desc desc;
+        if (sinew_form_constraint(form, json, loader->rig, &desc) && animator)
+            sinew_form_check(form, json, sinew_animator_add_constraint(animator, &desc, NULL, &error), &error);
+    }
+    const char *node = NULL;
+    unsigned flags = 0;
+    if (parts->root_motion && sinew_form_root_motion(form, parts->root_motion, loader->rig, &node, &flags) && animator)
+        sinew_form_check(form, parts->root_motion, sinew_animator_set_root_motion(animator, node, flags, &error), &error);
+}
+
+static void read_animator(take_loader *loader, take_parts *parts) {
+    const take_file *take = loader->take;
+    sinew_graph *graph = read_graph(loader, parts->graph);
+    parts->animator.graph = graph;
+    for (int i = 0; i < take->command_count; i++)
+        parts->animator.inertial |= take->commands[i].inertial;
+    if (graph ? !loader->clips_incomplete : !parts->graph)
+        create_animator(loader, parts->graph, parts->animator);
+    sinew_graph_release(graph);
+    read_procedural(loader, parts);
+    if (take->animator)
+        take_rehearse(loader);
+}
+
+/* Long enough for the longest clip to play through after the last command. */
+static double default_duration(const take_loader *loader) {
+    const take_file *take = loader->take;
+    double longest = 0;
+    for (int i = 0; i < sinew_model_clip_count(loader->model); i++)
+        longest = fmax(longest, sinew_clip_duration(sinew_model_clip(loader->model, i)));
+    for (int i = 0; i < loader->clip_count; i++)
+        longest = fmax(longest, sinew_clip_duration(loader->clips[i]));
+    return (longest > 0 ? longest : 1) + (take->command_count ? take->commands[take->command_count - 1].at : 0);
+}
+
+static void read_parts(take_loader *loader, const sinew_json *json, take_parts *parts) {
+    take_file *take = loader->take;
+    const unsigned text = SINEW_TYPE(STRING);
+    const sinew_field fields[] = {
+        {"model", .value = &parts->model, .types = text, .required = true},
+        {"clips", .value = &parts->clips, .types = SINEW_TYPE(ARRAY) | text},
+        {"nameMap", .value = &parts->name_map, .types = SINEW_TYPE(OBJECT), .keyed = true},
+        {"graph", .value = &parts->graph, .types = SINEW_TYPE(OBJECT) | text},
+        {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
+        {"rootBone", .string = &parts->animator.root_bone},
+        {"entityName", .string = &parts->animator.entity_name},
+        {"events", .value = &parts->events, .types = SINEW_TYPE(OBJECT), .keyed = true},
+        {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
+        {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},
+        {"duration", .number = &take->duration, .high = INFINITY},
+        {"script", .value = &parts->script, .types = SINEW_TYPE(ARRAY)},
+        {"properties", .value = &parts->properties, .types = SINEW_TYPE(ARRAY)},
+        {"attachments", .value = &parts->attachments, .types = SINEW_TYPE(ARRAY)},
+        {"constraints", .value = &parts->constraints, .types = SINEW_TYPE(ARRAY)},
+        {"rootMotion", .value = &parts->root_motion, .types = SINEW_TYPE(OBJECT)},
+        {"lua", .value = &parts->lua, .types = text},
+        {.key = "version"},
+        {0}};
+    sinew_form_read(&loader->form, json, "a take", fields);
+}
+
+void take_read(take_loader *loader, const sinew_json *json) {
+    take_file *take = loader->take;
+    if (!sinew_form_version(&loader->form, json, "a take", TAKE_VERSION))
+        return;
+    if (loader->options.clip)
+        sinew_form_report(&loader->form, NULL, SINEW_ERROR_ARGUMENT,
+                          "--clip is for a bare model: a take's script or graph says what plays");
+    take_parts parts = {0};
+    take->duration = -1;
+    read_parts(loader, json, &parts);
+    take->lua_path = take_resolve(loader, parts.lua);
+    read_model(loader, &parts);
+    set_paths(loader, json, &parts.animator);
+    take_read_name_map(loader, parts.name_map, &loader->name_map);
+    take_read_clips(loader, parts.clips);
+    take_read_events(loader, parts.events);
+    take_read_attachments(loader, parts.attachments);
+    take_read_script(loader, parts.script);
+    if (take->duration < 0)
+        take->duration = default_duration(loader);
+    set_timing(loader, sinew_json_get(json, "duration"));
+    read_animator(loader, &parts);
+}

@@ -1,0 +1,282 @@
+#include "take/sample.h"
+
+#include "take/explain.h"
+#include "take/internal.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_PLAYING = 9 * (SINEW_MAX_CHILDREN + 1) /* eight states and a one-shot */
+};
+
+static void write_playing(json_writer *writer, const sinew_animator *animator, int layer) {
+    sinew_playing clips[MAX_PLAYING];
+    const int count = sinew_layer_playing(animator, layer, clips, MAX_PLAYING);
+    json_open(writer, "clips", '[');
+    for (int i = 0; i < count && i < MAX_PLAYING; i++) {
+        json_open(writer, NULL, '{');
+        json_string(writer, "name", sinew_clip_name(sinew_animator_clip(animator, clips[i].clip)));
+        json_float(writer, "time", clips[i].time);
+        json_float(writer, "weight", clips[i].weight);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
+static void write_children(json_writer *writer, const sinew_animator *animator, int layer) {
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    const int state = sinew_layer_state_index(animator, layer);
+    const int count = sinew_graph_child_count(graph, layer, state);
+    if (!count)
+        return;
+    json_open(writer, "children", '[');
+    for (int i = 0; i < count; i++) {
+        json_open(writer, NULL, '{');
+        json_string(writer, "name", sinew_graph_child(graph, layer, state, i, NULL, NULL)->name);
+        json_float(writer, "weight", sinew_layer_child_weight(animator, layer, state, i));
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
+static void write_layers(json_writer *writer, const sinew_animator *animator) {
+    json_open(writer, "layers", '[');
+    for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
+        json_open(writer, NULL, '{');
+        json_string(writer, "name", sinew_layer_name(animator, layer));
+        json_string(writer, "state", sinew_layer_state(animator, layer));
+        json_float(writer, "weight", sinew_layer_weight(animator, layer));
+        json_string(writer, "previous", sinew_layer_previous_state(animator, layer));
+        json_number(writer, "progress", sinew_layer_progress(animator, layer));
+        json_number(writer, "cursor", sinew_layer_cursor(animator, layer));
+        json_number(writer, "fade", sinew_layer_fade(animator, layer));
+        write_playing(writer, animator, layer);
+        write_children(writer, animator, layer);
+        const sinew_clip *one_shot = sinew_animator_clip(animator, sinew_layer_one_shot(animator, layer));
+        if (one_shot)
+            json_string(writer, "oneShot", sinew_clip_name(one_shot));
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
+static void write_payload(json_writer *writer, const sinew_event *event) {
+    json_string(writer, "name", event->data->name);
+    json_string(writer, "clip", sinew_clip_name(event->clip));
+    json_float(writer, "weight", event->weight);
+    json_number(writer, "number", event->data->number);
+    if (event->data->string)
+        json_string(writer, "string", event->data->string);
+    if (event->data->json)
+        json_raw(writer, "payload", event->data->json);
+}
+
+static void write_events(json_writer *writer, const sinew_animator *animator, const char *key, sinew_event_type type) {
+    json_open(writer, key, '[');
+    for (int i = 0; i < sinew_animator_event_count(animator); i++) {
+        const sinew_event *event = sinew_animator_event(animator, i);
+        if (event->type != type)
+            continue;
+        json_open(writer, NULL, '{');
+        json_string(writer, "layer", sinew_layer_name(animator, event->layer));
+        json_string(writer, "state", event->state);
+        if (event->data)
+            write_payload(writer, event);
+        json_float(writer, "time", event->time);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+}
+
+static void write_parameters(json_writer *writer, const sinew_animator *animator) {
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    if (!sinew_graph_parameter_count(graph))
+        return;
+    json_open(writer, "parameters", '{');
+    for (int i = 0; i < sinew_graph_parameter_count(graph); i++) {
+        const sinew_parameter_desc *desc = sinew_graph_parameter(graph, i);
+        const double value = sinew_animator_parameter(animator, i);
+        if (desc->type == SINEW_FLOAT)
+            json_float(writer, desc->name, (float)value);
+        else if (desc->type == SINEW_INTEGER)
+            json_number(writer, desc->name, value);
+        else
+            json_boolean(writer, desc->name, value != 0);
+    }
+    json_close(writer, '}');
+}
+
+static void write_root_motion(json_writer *writer, const take_player *player) {
+    if (!sinew_graph_root_motion(take_graph(player->take), NULL) &&
+        !sinew_graph_root_motion(sinew_animator_graph(player->animator), NULL))
+        return;
+    float translation[3];
+    float yaw;
+    sinew_animator_root_motion(player->animator, translation, &yaw);
+    const take_placement placement = take_player_placement(player);
+    json_open(writer, "rootMotion", '{');
+    json_floats(writer, "translation", translation, 3);
+    json_float(writer, "yaw", yaw);
+    json_floats(writer, "position", placement.position, 3);
+    json_float(writer, "heading", placement.yaw);
+    json_close(writer, '}');
+}
+
+static void write_properties(json_writer *writer, const sinew_pose *pose) {
+    if (!sinew_rig_property_count(pose->rig))
+        return;
+    json_open(writer, "properties", '{');
+    for (int i = 0; i < sinew_rig_property_count(pose->rig); i++) {
+        const sinew_property_desc *desc = sinew_rig_property(pose->rig, i);
+        json_floats(writer, desc->name, sinew_pose_property(pose, i), desc->width);
+    }
+    json_close(writer, '}');
+}
+
+static sinew_status write_bounds(json_writer *writer, const sinew_model *model, const sinew_pose *pose,
+                                 sinew_error *error) {
+    sinew_box box;
+    TAKE_TRY(sinew_model_bounds(model, pose, &box, error));
+    if (box.min[0] > box.max[0])
+        return SINEW_OK;
+    json_open(writer, "bounds", '{');
+    json_floats(writer, "min", box.min, 3);
+    json_floats(writer, "max", box.max, 3);
+    json_close(writer, '}');
+    return SINEW_OK;
+}
+
+/* `locals` is NULL for an attachment, which has only matrices. */
+static sinew_status write_nodes(json_writer *writer, const sinew_pose *pose, const sinew_transform *locals,
+                                sinew_error *error) {
+    json_open(writer, "nodes", '[');
+    for (int node = 0; node < sinew_rig_node_count(pose->rig); node++) {
+        float world[16];
+        TAKE_TRY(sinew_pose_matrix(pose, node, SINEW_COLUMNS_4X4, world, error));
+        json_open(writer, NULL, '{');
+        if (locals) {
+            json_floats(writer, "translation", locals[node].translation, 3);
+            json_floats(writer, "rotation", locals[node].rotation, 4);
+            json_floats(writer, "scale", locals[node].scale, 3);
+        }
+        json_floats(writer, "world", world, 16);
+        if (sinew_pose_weights(pose, node))
+            json_floats(writer, "weights", sinew_pose_weights(pose, node), sinew_rig_node(pose->rig, node)->target_count);
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+    return SINEW_OK;
+}
+
+static sinew_status write_character_nodes(json_writer *writer, sinew_animator *animator, sinew_error *error) {
+    const sinew_pose *pose = sinew_animator_pose(animator);
+    const int count = sinew_rig_node_count(pose->rig);
+    sinew_transform *locals = calloc((size_t)count + 1, sizeof *locals);
+    if (!locals)
+        return take_fail_memory(error);
+    sinew_status status = sinew_animator_local_pose(animator, locals, count, error);
+    if (status == SINEW_OK)
+        status = write_nodes(writer, pose, locals, error);
+    free(locals);
+    return status;
+}
+
+static sinew_status write_part(json_writer *writer, const take_player *player, int model, int index, sinew_error *error) {
+    const sinew_part *part = sinew_model_part(take_model(player->take, model), index);
+    const int count = sinew_mesh_data(part->mesh)->vertex_count;
+    float *positions = calloc((size_t)count + 1, 3 * sizeof *positions);
+    if (!positions)
+        return take_fail_memory(error);
+    const sinew_vertices vertices = {sizeof vertices, .capacity = count, .positions = positions, .simd = player->take->simd};
+    const sinew_status status =
+        sinew_model_deform(take_model(player->take, model), index, take_player_pose(player, model), &vertices, error);
+    json_open(writer, NULL, '{');
+    json_number(writer, "node", part->node);
+    json_number(writer, "primitive", part->primitive);
+    json_open(writer, "positions", '[');
+    for (int i = 0; i < count; i++)
+        json_floats(writer, NULL, positions + 3 * (size_t)i, 3);
+    json_close(writer, ']');
+    json_close(writer, '}');
+    free(positions);
+    return status;
+}
+
+/* The keys that the character and its attachments share. */
+static sinew_status write_model(json_writer *writer, take_player *player, int model, const take_sample_options *options,
+                                sinew_error *error) {
+    const sinew_pose *pose = take_player_pose(player, model);
+    write_properties(writer, pose);
+    TAKE_TRY(write_bounds(writer, take_model(player->take, model), pose, error));
+    if (!options->no_nodes)
+        TAKE_TRY(model ? write_nodes(writer, pose, NULL, error) : write_character_nodes(writer, player->animator, error));
+    if (!options->vertices)
+        return SINEW_OK;
+    json_open(writer, "meshes", '[');
+    for (int part = 0; part < sinew_model_part_count(take_model(player->take, model)); part++)
+        TAKE_TRY(write_part(writer, player, model, part, error));
+    json_close(writer, ']');
+    return SINEW_OK;
+}
+
+static sinew_status write_attachments(json_writer *writer, take_player *player, const take_sample_options *options,
+                                      sinew_error *error) {
+    if (take_model_count(player->take) == 1)
+        return SINEW_OK;
+    json_open(writer, "attachments", '[');
+    for (int model = 1; model < take_model_count(player->take); model++) {
+        if (!take_player_pose(player, model))
+            continue;
+        json_open(writer, NULL, '{');
+        json_string(writer, "name", take_model_name(player->take, model));
+        TAKE_TRY(write_model(writer, player, model, options, error));
+        json_close(writer, '}');
+    }
+    json_close(writer, ']');
+    return SINEW_OK;
+}
+
+static sinew_status write_frame(json_writer *writer, take_player *player, const char *decisions,
+                                const take_sample_options *options, sinew_error *error) {
+    json_open(writer, NULL, '{');
+    json_number(writer, "frame", player->frame);
+    json_number(writer, "time", player->time);
+    write_layers(writer, player->animator);
+    write_events(writer, player->animator, "events", SINEW_EVENT_CLIP);
+    write_events(writer, player->animator, "finished", SINEW_EVENT_FINISHED);
+    write_events(writer, player->animator, "entered", SINEW_EVENT_ENTERED);
+    if (sinew_animator_events_overflowed(player->animator))
+        json_boolean(writer, "eventsOverflowed", true);
+    write_parameters(writer, player->animator);
+    if (decisions)
+        json_raw(writer, "explain", decisions);
+    write_root_motion(writer, player);
+    TAKE_TRY(write_model(writer, player, 0, options, error));
+    TAKE_TRY(write_attachments(writer, player, options, error));
+    json_close(writer, '}');
+    return SINEW_OK;
+}
+
+static sinew_status play_explained(take_player *player, int frame, json_writer *decisions, sinew_error *error) {
+    double dt;
+    TAKE_TRY(take_player_approach(player, frame, error));
+    TAKE_TRY(take_player_begin_step(player, &dt, error));
+    TAKE_TRY(take_explain_update(player->animator, dt, decisions, error));
+    return decisions->failed ? take_fail_memory(error) : take_player_end_step(player, error);
+}
+
+sinew_status take_sample(take_player *player, int frame, const take_sample_options *options, FILE *out,
+                         sinew_error *error) {
+    const take_sample_options given = options ? *options : (take_sample_options){0};
+    json_writer decisions = {0};
+    json_writer line = {0};
+    sinew_status status =
+        given.explain ? play_explained(player, frame, &decisions, error) : take_player_seek(player, frame, error);
+    if (status == SINEW_OK)
+        status = write_frame(&line, player, decisions.text, &given, error);
+    if (status == SINEW_OK)
+        status = json_finish(&line, out, error);
+    json_free(&decisions);
+    json_free(&line);
+    return status;
+}

@@ -1,0 +1,255 @@
+/* Reading a take's script, and checking it before anything plays. */
+#include "take/internal.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_VERBS = 40,
+    MAX_KEYS = 12
+};
+
+static const char *const playbacks[] = {"NONE",         "ONCE_FORWARD",  "ONCE_BACKWARD", "ONCE_PINGPONG",
+                                        "LOOP_FORWARD", "LOOP_BACKWARD", "LOOP_PINGPONG", NULL};
+
+/* A key means the same in every command that has it. */
+static sinew_field field_of(take_command *command, const char *key) {
+    const unsigned nothing = SINEW_TYPE(NULL);
+    const sinew_field fields[] = {
+        {"at", .number = &command->at, .high = INFINITY},
+        {"layer", .string = &command->layer},
+        {"state", .string = &command->state},
+        {"parameter", .string = &command->parameter},
+        {"constraint", .string = &command->constraint},
+        {"node", .string = &command->node},
+        {"attachment", .string = &command->attachment},
+        {"snapshot", .string = &command->snapshot},
+        {"clip", .value = &command->clip, .types = SINEW_TYPE(STRING) | SINEW_TYPE(NUMBER) | nothing},
+        {"value", .value = &command->value, .types = SINEW_TYPE(NUMBER) | SINEW_TYPE(BOOLEAN)},
+        {"target", .value = &command->target},
+        {"mask", .value = &command->mask_json, .types = SINEW_TYPE(OBJECT) | SINEW_TYPE(STRING) | nothing},
+        {"weights", .value = &command->weights_json, .types = SINEW_TYPE(ARRAY) | nothing},
+        {"rootMotion", .value = &command->root_motion_json, .types = SINEW_TYPE(OBJECT) | nothing},
+        {"time", .number = &command->time, .high = INFINITY},
+        {"blendDuration", .number = &command->time, .high = INFINITY},
+        {"fadeIn", .number = &command->fade_in, .high = INFINITY},
+        {"fadeOut", .number = &command->fade_out, .high = INFINITY},
+        {"offset", .number = &command->offset, .high = 1},
+        {"speed", .number = &command->speed},
+        {"cursor", .number = &command->cursor},
+        {"weight", .floats = &command->weight},
+        {"blend", .floats = &command->weight},
+        {"playbackRate", .floats = &command->rate, .high = INFINITY},
+        {"pole", .floats = command->pole, .count = 3},
+        {"translation", .floats = command->transform.translation, .count = 3},
+        {"rotation", .floats = command->transform.rotation, .count = 4},
+        {"scale", .floats = command->transform.scale, .count = 3},
+        {"blendType", .integer = &command->blend, .choices = sinew_form_blend_names()},
+        {"playback", .integer = &command->playback, .choices = playbacks},
+        {"loop", .boolean = &command->loop},
+        {"singleFrame", .boolean = &command->single_frame},
+        {"inertial", .boolean = &command->inertial},
+        {"rigid", .boolean = &command->rigid},
+        {"paused", .boolean = &command->paused},
+        {"world", .boolean = &command->world}};
+    const bool required = *key == '!';
+    sinew_field found = {.key = key};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (strcmp(fields[i].key, key + required) == 0)
+            found = fields[i];
+    found.required = required;
+    return found;
+}
+
+static bool is(const take_command *command, const char *verb) {
+    return strcmp(command->verb->name, verb) == 0;
+}
+
+static const take_verb *read_verb(sinew_form *form, const sinew_json *json) {
+    if (!sinew_form_value(form, json, &(sinew_field){"script", .types = SINEW_TYPE(OBJECT)}))
+        return NULL;
+    const char *names[MAX_VERBS + 1] = {0};
+    for (int i = 0; i < take_verb_count && i < MAX_VERBS; i++)
+        names[i] = take_verbs[i].name;
+    const sinew_json *name = sinew_json_get(json, "do");
+    int verb = 0;
+    if (!name)
+        sinew_form_report(form, json, SINEW_ERROR_DATA, "a command needs the key \"do\", such as \"do\": \"playAnim\"");
+    else if (sinew_form_value(form, name, &(sinew_field){"command", .integer = &verb, .choices = names}))
+        return &take_verbs[verb];
+    return NULL;
+}
+
+static bool read_fields(sinew_form *form, take_command *command) {
+    sinew_field fields[MAX_KEYS] = {{.key = "do"}, field_of(command, "at")};
+    const size_t most = sizeof command->verb->keys / sizeof *command->verb->keys;
+    for (size_t i = 0; i < most && command->verb->keys[i]; i++)
+        fields[i + 2] = field_of(command, command->verb->keys[i]);
+    char what[64];
+    snprintf(what, sizeof what, "the command \"%s\"", command->verb->name);
+    return sinew_form_read(form, command->json, what, fields);
+}
+
+static void prepare_mask(take_loader *loader, take_command *command) {
+    take_nested nested;
+    if (!take_nested_open(loader, command->mask_json, &nested))
+        return;
+    command->mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->paths);
+    take_nested_close(loader, &nested);
+}
+
+static bool prepare_weights(take_loader *loader, take_command *command) {
+    const int count = sinew_json_count(command->weights_json);
+    command->weights = take_allocate(loader, count, sizeof *command->weights);
+    return command->weights &&
+           (!count || sinew_form_value(&loader->form, command->weights_json,
+                                       &(sinew_field){"weights", .floats = command->weights, .count = count}));
+}
+
+static bool prepare_attachment(take_loader *loader, take_command *command) {
+    const take_file *take = loader->take;
+    const char *names[TAKE_MAX_FILES + 1] = {0};
+    for (command->slot = 1; command->slot < take->item_count; command->slot++) {
+        names[command->slot] = take->items[command->slot].name;
+        if (strcmp(names[command->slot], command->attachment) == 0)
+            return true;
+    }
+    const int nearest = sinew_nearest_name(command->attachment, names, take->item_count);
+    const sinew_json *at = sinew_json_get(command->json, "attachment");
+    if (nearest < 0)
+        sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND, "the take has no \"attachments\"");
+    else
+        sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND,
+                          "no attachment named \"%.200s\"; did you mean \"%.200s\"?", command->attachment, names[nearest]);
+    return false;
+}
+
+static bool prepare_snapshot(take_loader *loader, take_command *command, const char **names) {
+    take_file *take = loader->take;
+    for (command->slot = 0; command->slot < take->snapshot_count; command->slot++)
+        if (strcmp(names[command->slot], command->snapshot) == 0)
+            return true;
+    if (take->snapshot_count == TAKE_MAX_SNAPSHOTS) {
+        sinew_form_report(&loader->form, command->json, SINEW_ERROR_LIMIT, "a take may name at most %d snapshots",
+                          TAKE_MAX_SNAPSHOTS);
+        return false;
+    }
+    names[take->snapshot_count++] = command->snapshot;
+    return true;
+}
+
+/* Turns the values that need more than a field into what the command's run will use. */
+static bool prepare(take_loader *loader, take_command *command, const char **snapshot_names) {
+    sinew_form *form = &loader->form;
+    if (sinew_json_type_of(command->weights_json) == SINEW_JSON_ARRAY)
+        return prepare_weights(loader, command);
+    if (sinew_json_type_of(command->root_motion_json) == SINEW_JSON_OBJECT)
+        return sinew_form_root_motion(form, command->root_motion_json, loader->rig, &command->node, &command->root_parts);
+    if (command->attachment)
+        return prepare_attachment(loader, command);
+    if (is(command, "save") || is(command, "restore"))
+        return prepare_snapshot(loader, command, snapshot_names);
+    if (is(command, "setTarget"))
+        return sinew_form_value(form, command->target, &(sinew_field){"target", .floats = command->point, .count = 3});
+    if (is(command, "setMorphTarget"))
+        return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_TYPE(STRING)});
+    return true;
+}
+
+/* Whether the command is fit to rehearse. */
+static bool read_command(take_loader *loader, take_command *command, const char **snapshot_names) {
+    command->verb = read_verb(&loader->form, command->json);
+    if (!command->verb)
+        return false;
+    const bool valid = read_fields(&loader->form, command);
+    prepare_mask(loader, command);
+    if (valid)
+        return prepare(loader, command, snapshot_names);
+    /* Later commands should not be blamed for the lack of what this one was to add. */
+    return (is(command, "addLayer") && command->layer) || (is(command, "assignAnimation") && command->state);
+}
+
+static int compare_commands(const void *a, const void *b) {
+    const take_command *first = a;
+    const take_command *second = b;
+    return first->at != second->at ? (first->at < second->at ? -1 : 1) : first->order - second->order;
+}
+
+void take_read_script(take_loader *loader, const sinew_json *list) {
+    take_file *take = loader->take;
+    if (sinew_json_count(list) > TAKE_MAX_COMMANDS) {
+        sinew_form_report(&loader->form, list, SINEW_ERROR_LIMIT, "the script has %d commands, and the limit is %d",
+                          sinew_json_count(list), TAKE_MAX_COMMANDS);
+        return;
+    }
+    take->commands = take_allocate(loader, sinew_json_count(list), sizeof *take->commands);
+    if (!take->commands)
+        return;
+    const char *snapshot_names[TAKE_MAX_SNAPSHOTS] = {0};
+    for (int i = 0; i < sinew_json_count(list) && !loader->form.stopped; i++) {
+        take_command command = {.json = sinew_json_at(list, i),
+                                .order = i,
+                                .snapshot = "",
+                                .weight = 1,
+                                .rate = 1,
+                                .transform = SINEW_IDENTITY,
+                                .playback = SINEW_PLAYBACK_LOOP_FORWARD,
+                                .rigid = true};
+        if (read_command(loader, &command, snapshot_names))
+            take->commands[take->command_count++] = command;
+        else
+            sinew_mask_release(command.mask);
+    }
+    qsort(take->commands, (size_t)take->command_count, sizeof *take->commands, compare_commands);
+}
+
+void take_describe_script(take_loader *loader, sinew_graph_context *context) {
+    const take_file *take = loader->take;
+    const char **assigned = take_allocate(loader, take->command_count, sizeof *assigned);
+    const char **entered = take_allocate(loader, take->command_count, sizeof *entered);
+    context->assigned = assigned;
+    context->entered = entered;
+    for (int i = 0; assigned && entered && i < take->command_count; i++) {
+        const take_command *command = &take->commands[i];
+        if (is(command, "assignAnimation"))
+            assigned[context->assigned_count++] = command->state;
+        else if (command->state)
+            entered[context->entered_count++] = command->state;
+    }
+}
+
+static void rehearse_command(take_loader *loader, take_player *player, const take_command *command) {
+    take_run run;
+    const sinew_status status = take_run_command(player, command, &run);
+    const bool unknown_clip = status != SINEW_OK && run.blame && strcmp(run.blame, "clip") == 0;
+    if (!unknown_clip || !loader->clips_incomplete)
+        sinew_form_check(&loader->form, take_run_place(&run), status, &run.error);
+    if (unknown_clip && is(command, "assignAnimation"))
+        sinew_layer_assign(run.animator, run.layer, command->state, NULL, NULL, NULL);
+}
+
+void take_rehearse(take_loader *loader) {
+    take_file *take = loader->take;
+    take_player *player = NULL;
+    sinew_error error;
+    if (!sinew_form_check(&loader->form, NULL, take_player_create(take, &player, &error), &error))
+        return;
+    const double last_due = fmax(0, take_frame_count(take) - 2) / take->fps + TAKE_TOLERANCE;
+    bool warned = loader->options.duration > 0;
+    for (int i = 0; i < take->command_count && !loader->form.stopped; i++) {
+        const take_command *command = &take->commands[i];
+        /* Between two times the layers leave START, as they will when it plays. */
+        if (command->at > (i ? command[-1].at : 0))
+            sinew_animator_advance(player->animator, 0, NULL);
+        rehearse_command(loader, player, command);
+        if (command->at > last_due && !warned) {
+            sinew_form_report(&loader->form, sinew_json_get(command->json, "at"), SINEW_OK,
+                              "the take ends before this command and any later ones run; raise \"duration\"");
+            warned = true;
+        }
+    }
+    take->final_graph = sinew_graph_retain(sinew_animator_graph(player->animator));
+    take_player_destroy(player);
+}

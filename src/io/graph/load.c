@@ -1,0 +1,84 @@
+/* The public calls that load a graph or a mask: they parse a document, and read it as a form. */
+#include "io/graph/form.h"
+
+/* A file, or else text in memory. */
+typedef struct text_source {
+    const char *path;
+    const void *text;
+    size_t byte_count;
+} text_source;
+
+static sinew_status open_form(const text_source *source, const sinew_text_options *options,
+                              sinew_json_document **document, sinew_form *form, sinew_error *error) {
+    sinew_text_options given;
+    SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    const sinew_json_options json = {.size = sizeof json,
+                                     .lenient = true,
+                                     .name = given.name ? given.name : source->path,
+                                     .limits = given.limits,
+                                     .reader = given.reader,
+                                     .reporter = given.reporter,
+                                     .allocator = given.allocator};
+    SN_TRY(source->path ? sinew_json_load(source->path, &json, document, error)
+                        : sinew_json_parse(source->text, source->byte_count, &json, document, error));
+    *form = (sinew_form){.document = *document, .name = json.name, .reporter = json.reporter, .allocator = json.allocator};
+    return SINEW_OK;
+}
+
+static sinew_status close_form(sinew_json_document *document, const sinew_form *form, sinew_error *error) {
+    sinew_json_destroy(document);
+    if (form->errors && error)
+        *error = form->first;
+    return form->first.status;
+}
+
+static sinew_status load_graph(const text_source *source, const sinew_graph_context *context,
+                               const sinew_text_options *options, sinew_graph **graph, sinew_error *error) {
+    if (!graph)
+        return sn_fail_null(error, "graph");
+    sinew_json_document *document;
+    sinew_form form;
+    SN_TRY(open_form(source, options, &document, &form, error));
+    sinew_graph *read = sinew_form_graph(&form, sinew_json_root(document), context);
+    if (form.errors)
+        sinew_graph_release(read);
+    else
+        *graph = read;
+    return close_form(document, &form, error);
+}
+
+static sinew_status load_mask(const text_source *source, const sinew_rig *rig, const sinew_mask_options *paths,
+                              const sinew_text_options *options, sinew_mask **mask, sinew_error *error) {
+    if (!rig || !mask)
+        return sn_fail_null(error, rig ? "mask" : "rig");
+    sinew_json_document *document;
+    sinew_form form;
+    SN_TRY(open_form(source, options, &document, &form, error));
+    sinew_mask *read = sinew_form_mask(&form, sinew_json_root(document), rig, paths);
+    if (!form.errors)
+        *mask = read;
+    return close_form(document, &form, error);
+}
+
+sinew_status sinew_graph_load(const char *path, const sinew_graph_context *context, const sinew_text_options *options,
+                              sinew_graph **graph, sinew_error *error) {
+    return path ? load_graph(&(text_source){.path = path}, context, options, graph, error)
+                : sn_fail_null(error, "path");
+}
+
+sinew_status sinew_graph_load_memory(const void *text, size_t byte_count, const sinew_graph_context *context,
+                                     const sinew_text_options *options, sinew_graph **graph, sinew_error *error) {
+    return load_graph(&(text_source){NULL, text, byte_count}, context, options, graph, error);
+}
+
+sinew_status sinew_mask_load(const char *path, const sinew_rig *rig, const sinew_mask_options *paths,
+                             const sinew_text_options *options, sinew_mask **mask, sinew_error *error) {
+    return path ? load_mask(&(text_source){.path = path}, rig, paths, options, mask, error)
+                : sn_fail_null(error, "path");
+}
+
+sinew_status sinew_mask_load_memory(const void *text, size_t byte_count, const sinew_rig *rig,
+                                    const sinew_mask_options *paths, const sinew_text_options *options,
+                                    sinew_mask **mask, sinew_error *error) {
+    return load_mask(&(text_source){NULL, text, byte_count}, rig, paths, options, mask, error);
+}

@@ -1,0 +1,159 @@
+/* Transitions and their conditions from JSON. */
+#include "io/graph/reader.h"
+
+#include <float.h>
+#include <math.h>
+
+const char *const sn_parameter_types[] = {"FLOAT", "INTEGER", "BOOLEAN", "TRIGGER", NULL};
+
+static const char *const predicates[] = {"EQUAL_TO",     "NOT_EQUAL_TO",          "LESS_THAN", "LESS_THAN_EQUAL_TO",
+                                         "GREATER_THAN", "GREATER_THAN_EQUAL_TO", NULL};
+static const char *const interruptions[] = {
+    "NONE", "PREV_STATE", "NEXT_STATE", "PREV_STATE_NEXT_STATE", "NEXT_STATE_PREV_STATE", NULL};
+
+static bool is_flag(int type) {
+    return type == SINEW_BOOLEAN || type == SINEW_TRIGGER;
+}
+
+bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *parameter, int type, double *value) {
+    const sinew_json_type wanted = is_flag(type) ? SINEW_JSON_BOOLEAN : SINEW_JSON_NUMBER;
+    if (sinew_json_type_of(json) != wanted) {
+        sn_form_error(form, json, "the parameter \"%.200s\" has the type %s, so this value must be %s, not %s",
+                      parameter, sn_parameter_types[type], sinew_json_type_name(wanted),
+                      sinew_json_type_name(sinew_json_type_of(json)));
+        return false;
+    }
+    if (!is_flag(type))
+        return sinew_form_value(form, json, &(sinew_field){"value", .number = value, .low = -FLT_MAX, .high = FLT_MAX});
+    *value = sinew_json_boolean(json, false);
+    return true;
+}
+
+static bool check_predicate(sinew_form *form, const sinew_json *json, const sinew_condition *condition, int type) {
+    const bool equality = condition->predicate == SINEW_EQUAL_TO || condition->predicate == SINEW_NOT_EQUAL_TO;
+    if (is_flag(type) && !equality) {
+        sn_form_error(form, sn_form_place(json, "predicate"),
+                      "the parameter \"%.200s\" has the type %s, which has no order; use EQUAL_TO or NOT_EQUAL_TO",
+                      condition->parameter, sn_parameter_types[type]);
+        return false;
+    }
+    if (type == SINEW_INTEGER && equality && condition->value != floor(condition->value)) {
+        sn_form_error(form, sn_form_place(json, "value"),
+                      "the parameter \"%.200s\" has the type INTEGER, so it never equals %s; use a whole number",
+                      condition->parameter, sn_number(condition->value).text);
+        return false;
+    }
+    return true;
+}
+
+static bool read_condition(sn_graph_reader *reader, const sinew_json *json, sinew_condition *condition) {
+    const sinew_json *name = NULL;
+    const sinew_json *value = NULL;
+    int predicate = SINEW_EQUAL_TO;
+    const sinew_field fields[] = {{"parameterName", .value = &name, .types = SINEW_TYPE(STRING), .required = true},
+                                  {"predicate", .integer = &predicate, .choices = predicates, .required = true},
+                                  {"value", .value = &value, .required = true},
+                                  {.key = "id"},
+                                  {0}};
+    const bool valid = sinew_form_read(reader->form, json, "a condition", fields);
+    const int parameter = name ? sn_graph_require(reader, &reader->parameters, "parameter", name) : -1;
+    if (parameter < 0 || !value || reader->parameter_types[parameter] == SN_UNKNOWN_TYPE)
+        return false;
+    const int type = reader->parameter_types[parameter];
+    *condition = (sinew_condition){sinew_json_string(name), (sinew_predicate)predicate, 0};
+    const bool typed = sn_graph_read_value(reader->form, value, condition->parameter, type, &condition->value);
+    return check_predicate(reader->form, json, condition, type) && typed && valid;
+}
+
+/* The Editor saves a condition before its parameter has been picked. */
+static bool is_unfinished(sinew_form *form, const sinew_json *json) {
+    const sinew_json *name = sinew_json_get(json, "parameterName");
+    const char *text = sinew_json_string(name);
+    if (text ? *text : sinew_json_type_of(name) > SINEW_JSON_NULL)
+        return false;
+    const sinew_field fields[] = {
+        {.key = "parameterName"}, {.key = "predicate"}, {.key = "value"}, {.key = "id"}, {0}};
+    sinew_form_read(form, json, "a condition", fields);
+    return true;
+}
+
+/* Returns whether there are any, sound or not. */
+static bool read_conditions(sn_graph_reader *reader, const sinew_json *list, sinew_transition_desc *desc) {
+    sinew_condition *conditions = SN_TAKE(reader->arena, sinew_condition, sinew_json_count(list));
+    if (!sn_form_allocated(reader->form, conditions != NULL))
+        return false;
+    desc->conditions = conditions;
+    bool any = false;
+    for (int i = 0; i < sinew_json_count(list) && !reader->form->stopped; i++) {
+        const sinew_json *json = sinew_json_at(list, i);
+        if (sinew_json_type_of(list) == SINEW_JSON_OBJECT && is_unfinished(reader->form, json))
+            continue;
+        any = true;
+        desc->condition_count += read_condition(reader, json, &conditions[desc->condition_count]);
+    }
+    return any;
+}
+
+static void report_unknown_state(sn_graph_reader *reader, const sinew_json *at, const char *name, const char *nearest[3]) {
+    const sn_names *names = &reader->layer.names;
+    const int index = sinew_nearest_name(name, names->names, names->count);
+    nearest[0] = index < 0 ? NULL : names->names[index];
+    sinew_error error;
+    sinew_form_check(reader->form, at, sn_fail_name("state", name, nearest, 3, &error), &error);
+}
+
+/* One end of a transition: a state's index, or one of the SN_STATE_ values. */
+static int read_end(sn_graph_reader *reader, const sinew_json *json, bool from, const char **name) {
+    *name = sinew_json_string(json);
+    if (json && !*name)
+        *name = sinew_json_string(sinew_json_get(sn_graph_find_id(reader, &reader->states, json), "name"));
+    if (!*name) {
+        if (json && !reader->form->errors)
+            sn_form_error(reader->form, json, "the state with this id has no name");
+        return SN_STATE_UNKNOWN;
+    }
+    const int state = sn_names_find(&reader->layer.names, *name);
+    if (state >= 0)
+        return state;
+    const int control = sn_control_state(*name, true);
+    if (control == SN_STATE_UNKNOWN) {
+        report_unknown_state(reader, json, *name, (const char *[3]){NULL, from ? "ANY" : "END", from ? "START" : NULL});
+        return SN_STATE_UNKNOWN;
+    }
+    *name = control == SN_STATE_START ? "START" : control == SN_STATE_END ? "END" : "ANY";
+    return control;
+}
+
+void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
+    sinew_transition_desc desc = {.size = sizeof desc};
+    const sinew_json *from = NULL;
+    const sinew_json *to = NULL;
+    const sinew_json *conditions = NULL;
+    int interruption = SINEW_INTERRUPT_NONE;
+    const unsigned end_types = SINEW_TYPE(STRING) | (reader->states.json ? SINEW_TYPE(NUMBER) : 0);
+    const sinew_field fields[] = {
+        {"from", .value = &from, .types = end_types, .required = true},
+        {"to", .value = &to, .types = end_types, .required = true},
+        {"time", .number = &desc.time, .high = INFINITY},
+        {"exitTime", .number = &desc.exit_time, .high = INFINITY},
+        {"transitionOffset", .number = &desc.offset, .high = 1},
+        {"priority", .integer = &desc.priority},
+        {"interruptionSource", .integer = &interruption, .choices = interruptions},
+        {"toSelf", .boolean = &desc.to_self},
+        {"inertial", .boolean = &desc.inertial},
+        {"conditions", .value = &conditions, .types = SINEW_TYPE(ARRAY) | SINEW_TYPE(OBJECT), .keyed = true},
+        {.key = "id"},
+        {.key = "edgeType"},
+        {.key = "defaultTransition"},
+        {0}};
+    sinew_form_read(reader->form, json, "a transition", fields);
+    desc.interruption = (sinew_interruption)interruption;
+    sn_edge edge = {.json = json, .exit_time = desc.exit_time, .to_self = desc.to_self};
+    edge.from = read_end(reader, from, true, &desc.from);
+    edge.to = read_end(reader, to, false, &desc.to);
+    edge.conditional = read_conditions(reader, conditions, &desc);
+    sinew_error error;
+    const bool known = edge.from != SN_STATE_UNKNOWN && edge.to != SN_STATE_UNKNOWN;
+    if (!known || sinew_form_check(reader->form, json, sinew_graph_add_transition(reader->builder, &desc, &error), &error))
+        reader->layer.edges[reader->layer.edge_count++] = edge;
+}
