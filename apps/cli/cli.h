@@ -87,6 +87,8 @@ void cli_warn(const char *format, ...) CLI_PRINTF(1, 2);
 int cli_check(sinew_status status, const sinew_error *error);
 /* Prints warnings only, for a caller that prints the error itself. */
 sinew_reporter cli_warnings(void);
+/* Writes one line in the form that editors know: `file:line:column: error: message`. */
+void cli_print_problem(FILE *out, const sinew_problem *problem);
 /* Writes a name from a file so that it cannot steer a terminal. */
 void cli_print_text(FILE *out, const char *text);
 
@@ -113,6 +115,9 @@ int cli_output_commit(cli_output *output);
 void cli_output_discard(cli_output *output);
 /* All of that, for bytes in memory. */
 int cli_write_file(const char *path, const void *bytes, size_t size);
+
+/* Flushes standard output, and fails if anything written to it was lost. */
+int cli_flush(void);
 
 /* Seconds on a clock that never goes back. */
 double cli_seconds(void);

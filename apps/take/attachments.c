@@ -20,8 +20,8 @@ static void check_item(take_loader *loader, const sinew_json *json, const take_i
         if (strcmp(other->name, item->name) == 0)
             sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
                               "two attachments are named \"%.200s\"; give one another \"name\"", item->name);
-    if (!item->node && (sinew_json_get(json, "translation") || sinew_json_get(json, "rotation") ||
-                        sinew_json_get(json, "scale")))
+    if (!item->node &&
+        (sinew_json_get(json, "translation") || sinew_json_get(json, "rotation") || sinew_json_get(json, "scale")))
         sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
                           "an attachment with an offset is a prop, and needs the \"node\" that it follows");
     if (!item->model || !loader->model)

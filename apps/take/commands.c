@@ -28,9 +28,11 @@ static sinew_status find_clip(take_run *run, int *clip) {
         return found(run, "clip", (int)index, clip);
     if (count)
         take_set_error(&run->error, SINEW_ERROR_NOT_FOUND,
-                       "\"clip\" must be a name, or the index of one of the model's own clips, from 0 to %d", count - 1);
+                       "\"clip\" must be a name, or the index of one of the model's own clips, from 0 to %d",
+                       count - 1);
     else
-        take_set_error(&run->error, SINEW_ERROR_NOT_FOUND, "\"clip\" must be a name: the model has no clips of its own");
+        take_set_error(&run->error, SINEW_ERROR_NOT_FOUND,
+                       "\"clip\" must be a name: the model has no clips of its own");
     return found(run, "clip", -1, clip);
 }
 
@@ -46,12 +48,13 @@ static sinew_status find_clip_name(take_run *run, const char **name) {
 }
 
 static sinew_status find_state(take_run *run, int *state) {
-    return found(run, "state", sinew_layer_find_state(run->animator, run->layer, run->command->state, &run->error), state);
+    return found(run, "state", sinew_layer_find_state(run->animator, run->layer, run->command->state, &run->error),
+                 state);
 }
 
 static sinew_status find_constraint(take_run *run, int *constraint) {
-    return found(run, "constraint", sinew_animator_find_constraint(run->animator, run->command->constraint, &run->error),
-                 constraint);
+    return found(run, "constraint",
+                 sinew_animator_find_constraint(run->animator, run->command->constraint, &run->error), constraint);
 }
 
 static sinew_play_options play_options(const take_command *command) {
@@ -127,7 +130,8 @@ static sinew_status set_weight(take_run *run) {
 }
 
 static sinew_status blend_to_weight(take_run *run) {
-    return sinew_layer_blend_to_weight(run->animator, run->layer, run->command->weight, run->command->time, &run->error);
+    return sinew_layer_blend_to_weight(run->animator, run->layer, run->command->weight, run->command->time,
+                                       &run->error);
 }
 
 static sinew_status set_mask(take_run *run) {
@@ -172,7 +176,8 @@ static sinew_status set_morph_target(take_run *run) {
     if (command->node)
         TAKE_TRY(found(run, "node", sinew_rig_find_node(rig, command->node, &run->error), &node));
     TAKE_TRY(found(run, "target",
-                   sinew_animator_find_target(run->animator, sinew_json_string(command->target), &run->error), &target));
+                   sinew_animator_find_target(run->animator, sinew_json_string(command->target), &run->error),
+                   &target));
     const double value = value_of(command);
     return sinew_animator_override_target(run->animator, node, target, fabs(value) <= FLT_MAX ? (float)value : INFINITY,
                                           command->weight, &run->error);
@@ -182,8 +187,8 @@ static sinew_status play_one_shot(take_run *run) {
     const take_command *command = run->command;
     int clip;
     TAKE_TRY(find_clip(run, &clip));
-    return sinew_layer_play_one_shot(run->animator, run->layer, clip, command->rate, command->fade_in, command->fade_out,
-                                     &run->error);
+    return sinew_layer_play_one_shot(run->animator, run->layer, clip, command->rate, command->fade_in,
+                                     command->fade_out, &run->error);
 }
 
 static sinew_status stop_one_shot(take_run *run) {
@@ -202,7 +207,8 @@ static sinew_status set_root_motion(take_run *run) {
 
 static sinew_status set_target(take_run *run) {
     const take_command *command = run->command;
-    take_glide glide = {.is_target = true, .world = command->world, .time = command->time, .has_pole = given(run, "pole")};
+    take_glide glide = {
+        .is_target = true, .world = command->world, .time = command->time, .has_pole = given(run, "pole")};
     TAKE_TRY(find_constraint(run, &glide.index));
     for (int i = 0; i < 3; i++) {
         glide.from[i] = glide.to[i] = command->point[i];
@@ -247,7 +253,8 @@ static sinew_status restore(take_run *run) {
     const take_snapshot *snapshot = &run->player->snapshots[run->command->slot];
     run->blame = "snapshot";
     if (!snapshot->bytes)
-        return take_fail(&run->error, SINEW_ERROR_NOT_FOUND, "no \"save\" of this snapshot comes before its \"restore\"");
+        return take_fail(&run->error, SINEW_ERROR_NOT_FOUND,
+                         "no \"save\" of this snapshot comes before its \"restore\"");
     TAKE_TRY(sinew_animator_restore(run->animator, snapshot->bytes, snapshot->size, &run->error));
     run->player->place = snapshot->place;
     run->player->glide_count = 0;
@@ -306,7 +313,8 @@ const int take_verb_count = sizeof take_verbs / sizeof *take_verbs;
 sinew_status take_run_command(take_player *player, const take_command *command, take_run *run) {
     *run = (take_run){.player = player, .animator = player->animator, .command = command};
     if (command->layer && command->verb->run != add_layer)
-        TAKE_TRY(found(run, "layer", sinew_animator_find_layer(run->animator, command->layer, &run->error), &run->layer));
+        TAKE_TRY(
+            found(run, "layer", sinew_animator_find_layer(run->animator, command->layer, &run->error), &run->layer));
     return command->verb->run(run);
 }
 

@@ -43,12 +43,12 @@ void take_print_condition(const sinew_graph *graph, const sinew_condition *condi
 
 static void print_reason(const sinew_graph *graph, const sinew_transition_desc *transition,
                          const sinew_decision *decision, char *buffer, size_t capacity) {
-    static const char *const plain[] = {
-        [SINEW_VERDICT_TAKEN] = "it is the first candidate that is open",
-        [SINEW_VERDICT_SELF] = "it leads to the active state, and lacks \"toSelf\"",
-        [SINEW_VERDICT_FADING] = "a cross-fade is running, whose \"interruptionSource\" leaves it out",
-        [SINEW_VERDICT_OUTRANKED] = "an earlier candidate was taken",
-        [SINEW_VERDICT_PAUSED] = "the layer is paused"};
+    static const char *const plain[] = {[SINEW_VERDICT_TAKEN] = "it is the first candidate that is open",
+                                        [SINEW_VERDICT_SELF] = "it leads to the active state, and lacks \"toSelf\"",
+                                        [SINEW_VERDICT_FADING] =
+                                            "a cross-fade is running, whose \"interruptionSource\" leaves it out",
+                                        [SINEW_VERDICT_OUTRANKED] = "an earlier candidate was taken",
+                                        [SINEW_VERDICT_PAUSED] = "the layer is paused"};
     if (decision->verdict == SINEW_VERDICT_CONDITION) {
         const sinew_condition *condition = &transition->conditions[decision->condition];
         char needed[256];
@@ -56,9 +56,10 @@ static void print_reason(const sinew_graph *graph, const sinew_transition_desc *
         snprintf(buffer, capacity, "it needs %s, and %.200s is %s", needed, condition->parameter,
                  print_value(graph, condition->parameter, decision->value).text);
     } else if (decision->verdict == SINEW_VERDICT_WAITING || decision->verdict == SINEW_VERDICT_MISSED) {
-        snprintf(buffer, capacity, "its exit time of %s %s; the progress is %s", print_progress(transition->exit_time).text,
-                 decision->verdict == SINEW_VERDICT_WAITING ? "is still to come" : "has passed, and will not come again",
-                 print_progress(decision->progress).text);
+        snprintf(
+            buffer, capacity, "its exit time of %s %s; the progress is %s", print_progress(transition->exit_time).text,
+            decision->verdict == SINEW_VERDICT_WAITING ? "is still to come" : "has passed, and will not come again",
+            print_progress(decision->progress).text);
     } else {
         snprintf(buffer, capacity, "%s", plain[decision->verdict]);
     }
@@ -86,7 +87,8 @@ static void write_decision(void *user, const sinew_decision *decision) {
 
 sinew_status take_explain_update(sinew_animator *animator, double dt, json_writer *writer, sinew_error *error) {
     json_open(writer, NULL, '[');
-    const sinew_status status = sinew_animator_explain(animator, dt, write_decision, &(explainer){animator, writer}, error);
+    const sinew_status status =
+        sinew_animator_explain(animator, dt, write_decision, &(explainer){animator, writer}, error);
     json_close(writer, ']');
     return status;
 }

@@ -130,10 +130,11 @@ bool take_nested_open(take_loader *loader, const sinew_json *value, take_nested 
     if (!nested->own.name)
         return false;
     sinew_error error;
-    const sinew_status status = sinew_json_load(nested->own.name,
-                                                SINEW_WITH(sinew_json_options, .lenient = true,
-                                                           .reader = loader->options.reader, .reporter = {pass_placed, nested}),
-                                                &nested->document, &error);
+    const sinew_status status =
+        sinew_json_load(nested->own.name,
+                        SINEW_WITH(sinew_json_options, .lenient = true, .reader = loader->options.reader,
+                                   .reporter = {pass_placed, nested}),
+                        &nested->document, &error);
     if (status != SINEW_OK) {
         if (nested->own.errors)
             nested->own.first = error;

@@ -7,13 +7,6 @@
 #include <sinew/form.h>
 #include <sinew/io.h>
 
-#define TAKE_TRY(call)                     \
-    do {                                   \
-        const sinew_status tried = (call); \
-        if (tried != SINEW_OK)             \
-            return tried;                  \
-    } while (0)
-
 /* A command is due this many seconds early, so that a time written in decimals falls on the frame that was meant. */
 #define TAKE_TOLERANCE 1e-6
 

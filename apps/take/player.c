@@ -41,7 +41,8 @@ static sinew_status separate(take_player *player, const take_player *source, sin
     player->animator = NULL;
     player->worn = calloc((size_t)take->item_count, sizeof *player->worn);
     player->snapshots = calloc((size_t)take->snapshot_count + 1, sizeof *player->snapshots);
-    player->glides = source->glide_count ? copy_of(source->glides, (size_t)source->glide_count * sizeof(take_glide)) : NULL;
+    player->glides =
+        source->glide_count ? copy_of(source->glides, (size_t)source->glide_count * sizeof(take_glide)) : NULL;
     if (!player->worn || !player->snapshots || (source->glide_count && !player->glides))
         return take_fail_memory(error);
     for (int i = 0; source->snapshots && i < take->snapshot_count; i++) {
@@ -109,7 +110,8 @@ static sinew_status begin(take_player *player, double end, sinew_error *error) {
 
 sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error *error) {
     *dt = player->frame < 0 ? 0 : 1 / player->take->fps;
-    return begin(player, player->between_frames ? player->time + *dt : (player->frame + 1.0) / player->take->fps, error);
+    return begin(player, player->between_frames ? player->time + *dt : (player->frame + 1.0) / player->take->fps,
+                 error);
 }
 
 sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_error *error) {
@@ -235,5 +237,6 @@ take_placement take_player_placement(const take_player *player) {
     const float z = (float)place->position[2];
     const float cosine = (float)cos(place->yaw);
     const float sine = (float)sin(place->yaw);
-    return (take_placement){{x, y, z}, (float)place->yaw, {cosine, 0, -sine, 0, 0, 1, 0, 0, sine, 0, cosine, 0, x, y, z, 1}};
+    return (take_placement){
+        {x, y, z}, (float)place->yaw, {cosine, 0, -sine, 0, 0, 1, 0, 0, sine, 0, cosine, 0, x, y, z, 1}};
 }

@@ -118,7 +118,8 @@ static void read_model(take_loader *loader, const take_parts *parts) {
     for (int i = 0; properties && i < count; i++)
         options.property_count +=
             read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);
-    adopt_model(loader, take_resolve(loader, parts->model), parts->model, options, sinew_json_count(parts->attachments));
+    adopt_model(loader, take_resolve(loader, parts->model), parts->model, options,
+                sinew_json_count(parts->attachments));
 }
 
 static void set_paths(take_loader *loader, const sinew_json *json, sinew_animator_options *options) {
@@ -160,7 +161,8 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
     const char *node = NULL;
     unsigned flags = 0;
     if (parts->root_motion && sinew_form_root_motion(form, parts->root_motion, loader->rig, &node, &flags) && animator)
-        sinew_form_check(form, parts->root_motion, sinew_animator_set_root_motion(animator, node, flags, &error), &error);
+        sinew_form_check(form, parts->root_motion, sinew_animator_set_root_motion(animator, node, flags, &error),
+                         &error);
 }
 
 static void read_animator(take_loader *loader, take_parts *parts) {
@@ -191,26 +193,25 @@ static double default_duration(const take_loader *loader) {
 static void read_parts(take_loader *loader, const sinew_json *json, take_parts *parts) {
     take_file *take = loader->take;
     const unsigned text = SINEW_TYPE(STRING);
-    const sinew_field fields[] = {
-        {"model", .value = &parts->model, .types = text, .required = true},
-        {"clips", .value = &parts->clips, .types = SINEW_TYPE(ARRAY) | text},
-        {"nameMap", .value = &parts->name_map, .types = SINEW_TYPE(OBJECT), .keyed = true},
-        {"graph", .value = &parts->graph, .types = SINEW_TYPE(OBJECT) | text},
-        {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
-        {"rootBone", .string = &parts->animator.root_bone},
-        {"entityName", .string = &parts->animator.entity_name},
-        {"events", .value = &parts->events, .types = SINEW_TYPE(OBJECT), .keyed = true},
-        {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
-        {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},
-        {"duration", .number = &take->duration, .high = INFINITY},
-        {"script", .value = &parts->script, .types = SINEW_TYPE(ARRAY)},
-        {"properties", .value = &parts->properties, .types = SINEW_TYPE(ARRAY)},
-        {"attachments", .value = &parts->attachments, .types = SINEW_TYPE(ARRAY)},
-        {"constraints", .value = &parts->constraints, .types = SINEW_TYPE(ARRAY)},
-        {"rootMotion", .value = &parts->root_motion, .types = SINEW_TYPE(OBJECT)},
-        {"lua", .value = &parts->lua, .types = text},
-        {.key = "version"},
-        {0}};
+    const sinew_field fields[] = {{"model", .value = &parts->model, .types = text, .required = true},
+                                  {"clips", .value = &parts->clips, .types = SINEW_TYPE(ARRAY) | text},
+                                  {"nameMap", .value = &parts->name_map, .types = SINEW_TYPE(OBJECT), .keyed = true},
+                                  {"graph", .value = &parts->graph, .types = SINEW_TYPE(OBJECT) | text},
+                                  {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
+                                  {"rootBone", .string = &parts->animator.root_bone},
+                                  {"entityName", .string = &parts->animator.entity_name},
+                                  {"events", .value = &parts->events, .types = SINEW_TYPE(OBJECT), .keyed = true},
+                                  {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
+                                  {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},
+                                  {"duration", .number = &take->duration, .high = INFINITY},
+                                  {"script", .value = &parts->script, .types = SINEW_TYPE(ARRAY)},
+                                  {"properties", .value = &parts->properties, .types = SINEW_TYPE(ARRAY)},
+                                  {"attachments", .value = &parts->attachments, .types = SINEW_TYPE(ARRAY)},
+                                  {"constraints", .value = &parts->constraints, .types = SINEW_TYPE(ARRAY)},
+                                  {"rootMotion", .value = &parts->root_motion, .types = SINEW_TYPE(OBJECT)},
+                                  {"lua", .value = &parts->lua, .types = text},
+                                  {.key = "version"},
+                                  {0}};
     sinew_form_read(&loader->form, json, "a take", fields);
 }
 

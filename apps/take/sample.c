@@ -161,7 +161,8 @@ static sinew_status write_nodes(json_writer *writer, const sinew_pose *pose, con
         }
         json_floats(writer, "world", world, 16);
         if (sinew_pose_weights(pose, node))
-            json_floats(writer, "weights", sinew_pose_weights(pose, node), sinew_rig_node(pose->rig, node)->target_count);
+            json_floats(writer, "weights", sinew_pose_weights(pose, node),
+                        sinew_rig_node(pose->rig, node)->target_count);
         json_close(writer, '}');
     }
     json_close(writer, ']');
@@ -181,13 +182,15 @@ static sinew_status write_character_nodes(json_writer *writer, sinew_animator *a
     return status;
 }
 
-static sinew_status write_part(json_writer *writer, const take_player *player, int model, int index, sinew_error *error) {
+static sinew_status write_part(json_writer *writer, const take_player *player, int model, int index,
+                               sinew_error *error) {
     const sinew_part *part = sinew_model_part(take_model(player->take, model), index);
     const int count = sinew_mesh_data(part->mesh)->vertex_count;
     float *positions = calloc((size_t)count + 1, 3 * sizeof *positions);
     if (!positions)
         return take_fail_memory(error);
-    const sinew_vertices vertices = {sizeof vertices, .capacity = count, .positions = positions, .simd = player->take->simd};
+    const sinew_vertices vertices = {sizeof vertices, .capacity = count, .positions = positions,
+                                     .simd = player->take->simd};
     const sinew_status status =
         sinew_model_deform(take_model(player->take, model), index, take_player_pose(player, model), &vertices, error);
     json_open(writer, NULL, '{');
@@ -209,7 +212,8 @@ static sinew_status write_model(json_writer *writer, take_player *player, int mo
     write_properties(writer, pose);
     TAKE_TRY(write_bounds(writer, take_model(player->take, model), pose, error));
     if (!options->no_nodes)
-        TAKE_TRY(model ? write_nodes(writer, pose, NULL, error) : write_character_nodes(writer, player->animator, error));
+        TAKE_TRY(model ? write_nodes(writer, pose, NULL, error)
+                       : write_character_nodes(writer, player->animator, error));
     if (!options->vertices)
         return SINEW_OK;
     json_open(writer, "meshes", '[');

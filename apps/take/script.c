@@ -122,7 +122,8 @@ static bool prepare_attachment(take_loader *loader, take_command *command) {
         sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND, "the take has no \"attachments\"");
     else
         sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND,
-                          "no attachment named \"%.200s\"; did you mean \"%.200s\"?", command->attachment, names[nearest]);
+                          "no attachment named \"%.200s\"; did you mean \"%.200s\"?", command->attachment,
+                          names[nearest]);
     return false;
 }
 
@@ -146,7 +147,8 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
     if (sinew_json_type_of(command->weights_json) == SINEW_JSON_ARRAY)
         return prepare_weights(loader, command);
     if (sinew_json_type_of(command->root_motion_json) == SINEW_JSON_OBJECT)
-        return sinew_form_root_motion(form, command->root_motion_json, loader->rig, &command->node, &command->root_parts);
+        return sinew_form_root_motion(form, command->root_motion_json, loader->rig, &command->node,
+                                      &command->root_parts);
     if (command->attachment)
         return prepare_attachment(loader, command);
     if (is(command, "save") || is(command, "restore"))

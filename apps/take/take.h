@@ -10,6 +10,14 @@
 
 SINEW_BEGIN
 
+/* Returns from the calling function if `call` fails. */
+#define TAKE_TRY(call)                     \
+    do {                                   \
+        const sinew_status tried = (call); \
+        if (tried != SINEW_OK)             \
+            return tried;                  \
+    } while (0)
+
 typedef struct take_file take_file;
 typedef struct take_player take_player;
 
@@ -29,7 +37,7 @@ typedef struct take_options {
     double fps;         /* likewise */
     bool allow_outside; /* a model's buffers and images may lie outside its folder */
     sinew_simd simd;
-    sinew_reporter reporter; /* hears every warning and every error; `error` gets the first error */
+    sinew_reporter reporter;  /* hears every warning and every error; `error` gets the first error */
     sinew_file_reader reader; /* for every file, the take's own included */
 } take_options;
 
@@ -65,7 +73,8 @@ double take_fps(const take_file *take);
 double take_duration(const take_file *take);
 /* Frames are numbered from 0, so this is round(duration * fps) + 1. */
 int take_frame_count(const take_file *take);
-/* The files that were read, the take's own first: reopen the take when one changes. A model's buffers are not listed. */
+/* The files that were read, the take's own first: reopen the take when one changes. A model's buffers are not listed.
+ */
 int take_source_count(const take_file *take);
 const char *take_source(const take_file *take, int source);
 

@@ -138,8 +138,8 @@ static bool read_choice(sinew_form *form, const sinew_json *value, const sinew_f
     for (int i = first; i < count; i++)
         list_alternative(all, sizeof all, field->choices[i], i == count - 1);
     sinew_form_report(form, value, SINEW_ERROR_NOT_FOUND, "unknown %s \"%.100s\"; did you mean \"%s\"? It may be %s",
-                      field->key, word, field->choices[first + sinew_nearest_name(word, field->choices + first, count - first)],
-                      all);
+                      field->key, word,
+                      field->choices[first + sinew_nearest_name(word, field->choices + first, count - first)], all);
     return false;
 }
 

@@ -150,7 +150,8 @@ void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, con
     }
 }
 
-static void lint_markers(sinew_form *form, const sinew_json *at, const sinew_clip *clip, const sinew_state_desc *state) {
+static void lint_markers(sinew_form *form, const sinew_json *at, const sinew_clip *clip,
+                         const sinew_state_desc *state) {
     double times[SINEW_MAX_MARKERS] = {0};
     for (int marker = 0; marker < state->marker_count; marker++) {
         int found = 0;

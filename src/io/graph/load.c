@@ -21,7 +21,8 @@ static sinew_status open_form(const text_source *source, const sinew_text_option
                                      .allocator = given.allocator};
     SN_TRY(source->path ? sinew_json_load(source->path, &json, document, error)
                         : sinew_json_parse(source->text, source->byte_count, &json, document, error));
-    *form = (sinew_form){.document = *document, .name = json.name, .reporter = json.reporter, .allocator = json.allocator};
+    *form =
+        (sinew_form){.document = *document, .name = json.name, .reporter = json.reporter, .allocator = json.allocator};
     return SINEW_OK;
 }
 

@@ -160,7 +160,8 @@ static void read_child(tree_reader *reader, const tree_parent *parent, int posit
         desc.parameter = sinew_json_string(tree_parameter(parent->tree, position));
     sinew_error error;
     if (parent->added && placed) {
-        const sinew_status status = sinew_graph_add_child(graph->builder, parent->index, &desc, speed, &self.index, &error);
+        const sinew_status status =
+            sinew_graph_add_child(graph->builder, parent->index, &desc, speed, &self.index, &error);
         self.added = sinew_form_check(graph->form, json, status, &error) && desc.tree != SINEW_TREE_NONE;
     }
     read_children(reader, &self);

@@ -71,8 +71,7 @@ static bool is_unfinished(sinew_form *form, const sinew_json *json) {
     const char *text = sinew_json_string(name);
     if (text ? *text : sinew_json_type_of(name) > SINEW_JSON_NULL)
         return false;
-    const sinew_field fields[] = {
-        {.key = "parameterName"}, {.key = "predicate"}, {.key = "value"}, {.key = "id"}, {0}};
+    const sinew_field fields[] = {{.key = "parameterName"}, {.key = "predicate"}, {.key = "value"}, {.key = "id"}, {0}};
     sinew_form_read(form, json, "a condition", fields);
     return true;
 }
@@ -94,7 +93,8 @@ static bool read_conditions(sn_graph_reader *reader, const sinew_json *list, sin
     return any;
 }
 
-static void report_unknown_state(sn_graph_reader *reader, const sinew_json *at, const char *name, const char *nearest[3]) {
+static void report_unknown_state(sn_graph_reader *reader, const sinew_json *at, const char *name,
+                                 const char *nearest[3]) {
     const sn_names *names = &reader->layer.names;
     const int index = sinew_nearest_name(name, names->names, names->count);
     nearest[0] = index < 0 ? NULL : names->names[index];
@@ -154,6 +154,7 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
     edge.conditional = read_conditions(reader, conditions, &desc);
     sinew_error error;
     const bool known = edge.from != SN_STATE_UNKNOWN && edge.to != SN_STATE_UNKNOWN;
-    if (!known || sinew_form_check(reader->form, json, sinew_graph_add_transition(reader->builder, &desc, &error), &error))
+    if (!known ||
+        sinew_form_check(reader->form, json, sinew_graph_add_transition(reader->builder, &desc, &error), &error))
         reader->layer.edges[reader->layer.edge_count++] = edge;
 }

@@ -1,0 +1,33 @@
+# The sinew program, and the library that its commands share.
+
+sinew_glob(support_sources support)
+add_library(sinew_cli_support STATIC ${support_sources})
+sinew_configure(sinew_cli_support)
+target_compile_definitions(sinew_cli_support PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(sinew_cli_support PUBLIC sinew_take)
+
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/control OR NOT EXISTS ${PROJECT_SOURCE_DIR}/src/io/gltf)
+  return()
+endif()
+
+add_executable(sinew_cli main.c)
+sinew_configure(sinew_cli)
+set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
+
+foreach(command info check sample graph bench render view bake demo)
+  string(TOUPPER ${command} upper)
+  get_property(reason GLOBAL PROPERTY SINEW_${command}_MISSING)
+  if(TARGET sinew_${command}_command)
+    target_link_libraries(sinew_cli PRIVATE sinew_${command}_command)
+  elseif(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}.c)
+    file(GLOB sources CONFIGURE_DEPENDS ${command}*.c)
+    target_sources(sinew_cli PRIVATE ${sources})
+    include(${CMAKE_CURRENT_SOURCE_DIR}/${command}.cmake OPTIONAL)
+  else()
+    if(NOT reason)
+      set(reason "it needs the renderer, sinew_gl, which was not built")
+    endif()
+    set_property(SOURCE main.c APPEND PROPERTY COMPILE_DEFINITIONS "CLI_${upper}_MISSING=\"${reason}\"")
+  endif()
+endforeach()
+target_link_libraries(sinew_cli PRIVATE sinew_cli_support)

@@ -1,0 +1,141 @@
+/* sinew bench: how long a crowd takes to update. */
+#include "cli/bench.h"
+#include "take/writer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_ROUNDS = 15,
+    MAX_CHARACTERS = 1000000
+};
+
+/* Of the matrices alone: past this a crowd is more likely a slip than a plan. */
+static const double max_pose_bytes = 8e9;
+
+/* Seconds per frame in each round. */
+typedef struct bench_rounds {
+    double update[MAX_ROUNDS], skin[MAX_ROUNDS];
+    int count;
+    double seconds;
+} bench_rounds;
+
+static sinew_status measure(bench_crowd *crowd, bench_rounds *rounds, sinew_error *error) {
+    const int frames = crowd->settings.frames;
+    rounds->count = frames < MAX_ROUNDS ? frames : MAX_ROUNDS;
+    for (int round = 0; round < rounds->count; round++) {
+        const int share = (frames + round) / rounds->count;
+        bench_times times = {0};
+        for (int frame = 0; frame < share; frame++)
+            TAKE_TRY(bench_crowd_step(crowd, &times, error));
+        rounds->update[round] = times.update / share;
+        rounds->skin[round] = times.skin / share;
+        rounds->seconds += times.update + times.skin;
+    }
+    return SINEW_OK;
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void write_cost(json_writer *writer, const char *key, double *times, int count, double items) {
+    qsort(times, (size_t)count, sizeof *times, compare_times);
+    const double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+    char least[64];
+    snprintf(least, sizeof least, "%s_min", key);
+    json_number(writer, key, round(median / items * 1e12) / 1e3);
+    json_number(writer, least, round(times[0] / items * 1e12) / 1e3);
+}
+
+static sinew_status report(const bench_crowd *crowd, bench_rounds *rounds, sinew_error *error) {
+    const bench_settings *settings = &crowd->settings;
+    char checksum[20];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64, bench_crowd_checksum(crowd));
+    json_writer writer = {0};
+    json_open(&writer, NULL, '{');
+    json_string(&writer, "take", take_source(crowd->take, 0));
+    json_string(&writer, "simd", sinew_simd_name(settings->simd ? settings->simd : sinew_simd_best()));
+    json_number(&writer, "count", settings->count);
+    json_number(&writer, "frames", settings->frames);
+    json_number(&writer, "threads", settings->threads);
+    json_boolean(&writer, "seek", settings->seek);
+    json_boolean(&writer, "pose", !settings->no_pose);
+    json_number(&writer, "nodes", sinew_rig_node_count(sinew_model_rig(take_model(crowd->take, 0))));
+    json_number(&writer, "rounds", rounds->count);
+    json_number(&writer, "seconds", round(rounds->seconds * 1e9) / 1e9);
+    write_cost(&writer, "ns_per_character", rounds->update, rounds->count, settings->count);
+    if (settings->skin) {
+        json_number(&writer, "vertices", crowd->vertex_count);
+        write_cost(&writer, "ns_per_vertex", rounds->skin, rounds->count, settings->count * crowd->vertex_count);
+    }
+    json_number(&writer, "snapshot_bytes", (double)sinew_animator_snapshot_size(crowd->animators[0]));
+    json_string(&writer, "checksum", checksum);
+    json_close(&writer, '}');
+    return json_finish(&writer, stdout, error);
+}
+
+static int bench_take(const take_file *take, const bench_settings *settings) {
+    const sinew_model *model = take_model(take, 0);
+    const int nodes = sinew_rig_node_count(sinew_model_rig(model));
+    if (settings->skin && !sinew_model_part_count(model))
+        return cli_fail("--skin needs a mesh, and %s has none", take_model_path(take, 0));
+    if (12.0 * sizeof(float) * nodes * settings->count > max_pose_bytes)
+        return cli_fail("%d characters of %d nodes are past the limit of %g GB of matrices; lower --count",
+                        settings->count, nodes, max_pose_bytes / 1e9);
+    bench_crowd crowd = {.take = take, .settings = *settings};
+    bench_rounds rounds = {0};
+    sinew_error error;
+    sinew_status status = bench_crowd_create(&crowd, &error);
+    if (status == SINEW_OK)
+        status = measure(&crowd, &rounds, &error);
+    if (status == SINEW_OK)
+        status = report(&crowd, &rounds, &error);
+    bench_crowd_destroy(&crowd);
+    return cli_check(status, &error);
+}
+
+static int run(const cli_arguments *arguments) {
+    bench_settings settings = {.count = 1000,
+                               .frames = 600,
+                               .threads = 1,
+                               .skin = cli_given(arguments, "skin"),
+                               .seek = cli_given(arguments, "seek"),
+                               .no_pose = cli_given(arguments, "no-pose")};
+    CLI_TRY(cli_integer(arguments, "count", 1, MAX_CHARACTERS, &settings.count));
+    CLI_TRY(cli_integer(arguments, "frames", 1, TAKE_MAX_FRAMES, &settings.frames));
+    CLI_TRY(cli_integer(arguments, "threads", 1, 256, &settings.threads));
+    if (settings.skin && settings.no_pose)
+        return cli_usage(arguments, "--skin needs a pose, so it cannot go with --no-pose");
+    CLI_TRY(cli_simd(&settings.simd));
+    take_file *take;
+    CLI_TRY(cli_open_take(arguments, &take));
+    const int status = bench_take(take, &settings);
+    take_close(take);
+    return status;
+}
+
+static const cli_option options[] = {
+    {.name = "count", "N", "characters, each at its own phase (1000)"},
+    {.name = "frames", "F", "updates of each (600)"},
+    {.name = "threads", "T", "threads (1)"},
+    {.name = "skin",
+     NULL,
+     "also deform every mesh's positions and normals on the CPU; normals are not made unit length"},
+    {.name = "seek", NULL, "move every layer to a random time before each update"},
+    {.name = "no-pose", NULL, "only advance clocks, states and events, as for distant characters"},
+    {0}};
+
+const cli_command cli_bench_command = {
+    .name = "bench",
+    .operand = "TAKE",
+    .summary = "Time a crowd that plays a take, down to model-space matrices",
+    .details = "The frames are split into up to 15 rounds. ns_per_character is the median round's\n"
+               "wall-clock time for one update of one character, and ns_per_character_min the\n"
+               "fastest's. Seeking is part of that; loading, the script and attachments are not.\n"
+               "Skinning is timed apart, as ns_per_vertex. The checksum of the last poses is the\n"
+               "same for any number of threads.\n",
+    .options = options,
+    .opens_take = true,
+    .run = run};

@@ -1,0 +1,264 @@
+/* sinew graph: a state graph as Graphviz or Mermaid text. */
+#include "cli/cli.h"
+#include "take/explain.h"
+
+#include <sinew/form.h>
+
+#include <string.h>
+
+enum {
+    START = -1,
+    ANY = -2,
+    END = -3
+};
+
+static const char *const control_names[] = {"START", "ANY", "END"};
+
+typedef struct diagram {
+    const sinew_graph *graph;
+    bool mermaid;
+    int layer;
+    bool label_empty;
+} diagram;
+
+/* Only these mean nothing to either language, so everything else is written as a character reference. */
+static bool is_plain(unsigned char c) {
+    return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == ' ' || c == '_' ||
+           c >= 0x80;
+}
+
+static void print_character(const diagram *self, unsigned char c) {
+    if (is_plain(c) || (self->mermaid ? strchr(",.=!/", c) != NULL : !strchr("\"\\&", c)))
+        putchar(c);
+    else if (self->mermaid)
+        printf("#%d;", c);
+    else
+        fputs(c == '&' ? "&amp;" : c == '"' ? "\\\"" : "\\\\", stdout);
+}
+
+/* Adds text to the label being written. */
+static void print_text(diagram *self, const char *text) {
+    /* JSON's form has no control characters, and no bytes that are not UTF-8. */
+    char quoted[2048];
+    char cut[300];
+    snprintf(cut, sizeof cut, "%s", text);
+    const size_t length = sinew_json_print_string(cut, quoted, sizeof quoted);
+    for (size_t i = 1; i + 1 < length; i++) {
+        i += quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\');
+        print_character(self, (unsigned char)quoted[i]);
+    }
+    if (strlen(text) >= sizeof cut)
+        fputs("...", stdout);
+    self->label_empty = false;
+}
+
+static void print_line(diagram *self, const char *text) {
+    if (!self->label_empty)
+        fputs(self->mermaid ? "<br/>" : "\\n", stdout);
+    print_text(self, text);
+}
+
+static void print_number(diagram *self, double number) {
+    char text[SINEW_JSON_NUMBER_CAPACITY];
+    snprintf(text, sizeof text, "%g", number);
+    print_text(self, text);
+}
+
+static void print_setting(diagram *self, const char *name, double number, double usual) {
+    if (number == usual)
+        return;
+    print_line(self, name);
+    print_number(self, number);
+}
+
+static void open_label(diagram *self, const char *mermaid, const char *dot) {
+    fputs(self->mermaid ? mermaid : dot, stdout);
+    self->label_empty = true;
+}
+
+static void print_id(const diagram *self, int state) {
+    if (state < 0)
+        printf("l%d_%s", self->layer, control_names[-state - 1]);
+    else
+        printf("l%d_s%d", self->layer, state);
+}
+
+static void print_tree(diagram *self, int state, const sinew_state_desc *desc) {
+    print_line(self, sinew_form_tree_names()[desc->tree]);
+    const char *parameters[] = {desc->parameter_x, desc->parameter_y};
+    for (int i = 0; i < 2 && parameters[i]; i++) {
+        print_text(self, i ? ", " : " tree on ");
+        print_text(self, parameters[i]);
+    }
+    const int children_per_line = 4;
+    for (int i = 0; i < sinew_graph_child_count(self->graph, self->layer, state); i++) {
+        if (i % children_per_line)
+            print_text(self, ", ");
+        else
+            print_line(self, "");
+        print_text(self, sinew_graph_child(self->graph, self->layer, state, i, NULL, NULL)->name);
+    }
+}
+
+static void print_state(diagram *self, int state) {
+    double speed = 1;
+    const sinew_state_desc *desc = sinew_graph_state(self->graph, self->layer, state, &speed);
+    printf("    ");
+    print_id(self, state);
+    open_label(self, "(\"", " [label=\"");
+    print_line(self, desc->name);
+    if (desc->tree != SINEW_TREE_NONE) {
+        print_tree(self, state, desc);
+    } else if (desc->empty) {
+        print_line(self, "empty");
+    } else if (desc->clip && strcmp(desc->clip, desc->name) != 0) {
+        print_line(self, "clip ");
+        print_text(self, desc->clip);
+    }
+    print_setting(self, "speed ", speed, 1);
+    if (desc->once)
+        print_line(self, "once");
+    puts(self->mermaid ? "\")" : "\"];");
+}
+
+static void print_control_state(const diagram *self, int state) {
+    printf("    ");
+    print_id(self, state);
+    if (self->mermaid)
+        printf("([\"%s\"])\n", control_names[-state - 1]);
+    else
+        printf(" [label=\"%s\", shape=ellipse, style=solid];\n", control_names[-state - 1]);
+}
+
+static int find_state(const diagram *self, const char *name) {
+    for (int control = START; control >= END; control--)
+        if (strcmp(name, control_names[-control - 1]) == 0)
+            return control;
+    int state = sinew_graph_state_count(self->graph, self->layer) - 1;
+    while (state > 0 && strcmp(name, sinew_graph_state(self->graph, self->layer, state, NULL)->name) != 0)
+        state--;
+    return state;
+}
+
+static void print_transition_label(diagram *self, const sinew_transition_desc *desc) {
+    for (int i = 0; i < desc->condition_count; i++) {
+        char condition[256];
+        take_print_condition(self->graph, &desc->conditions[i], condition, sizeof condition);
+        print_line(self, condition);
+    }
+    print_setting(self, "exit at ", desc->exit_time, 0);
+    print_setting(self, desc->inertial ? "inertial " : "fade ", desc->time, 0);
+    if (desc->time != 0)
+        print_text(self, " s");
+    print_setting(self, "offset ", desc->offset, 0);
+    print_setting(self, "priority ", desc->priority, 0);
+}
+
+static void print_edge(diagram *self, int from, int to, const sinew_transition_desc *desc) {
+    const bool labelled =
+        desc->condition_count || desc->exit_time != 0 || desc->time != 0 || desc->offset != 0 || desc->priority;
+    printf("    ");
+    print_id(self, from);
+    fputs(self->mermaid ? " --> " : " -> ", stdout);
+    if (!self->mermaid)
+        print_id(self, to);
+    if (labelled) {
+        open_label(self, "|\"", " [label=\"");
+        print_transition_label(self, desc);
+        fputs(self->mermaid ? "\"| " : "\"]", stdout);
+    }
+    if (self->mermaid)
+        print_id(self, to);
+    puts(self->mermaid ? "" : ";");
+}
+
+static void print_transitions(diagram *self) {
+    bool shown[3] = {false};
+    bool starts = false;
+    for (int i = 0; i < sinew_graph_transition_count(self->graph, self->layer); i++) {
+        const sinew_transition_desc *desc = sinew_graph_transition(self->graph, self->layer, i);
+        const int ends[] = {find_state(self, desc->from), find_state(self, desc->to)};
+        starts |= ends[0] == START;
+        for (int end = 0; end < 2; end++) {
+            if (ends[end] < START && !shown[-ends[end] - 1]) {
+                shown[-ends[end] - 1] = true;
+                print_control_state(self, ends[end]);
+            }
+        }
+        print_edge(self, ends[0], ends[1], desc);
+    }
+    if (!starts && sinew_graph_default_state(self->graph, self->layer) >= 0)
+        print_edge(self, START, sinew_graph_default_state(self->graph, self->layer), &(sinew_transition_desc){0});
+}
+
+static void print_layer(diagram *self) {
+    float weight = 1;
+    const sinew_layer_desc *desc = sinew_graph_layer(self->graph, self->layer, &weight);
+    printf("  subgraph cluster_%d", self->layer);
+    open_label(self, "[\"", " {\n    label=\"");
+    print_text(self, desc->name);
+    if (desc->blend != SINEW_OVERWRITE) {
+        print_text(self, ", ");
+        print_text(self, sinew_form_blend_names()[desc->blend]);
+    }
+    if (weight != 1) {
+        print_text(self, ", weight ");
+        print_number(self, weight);
+    }
+    if (desc->masked)
+        print_text(self, ", masked");
+    puts(self->mermaid ? "\"]" : "\";");
+    print_control_state(self, START);
+    for (int state = 0; state < sinew_graph_state_count(self->graph, self->layer); state++)
+        print_state(self, state);
+    print_transitions(self);
+    puts(self->mermaid ? "  end" : "  }");
+}
+
+static void print_graph(const sinew_graph *graph, bool mermaid) {
+    puts(mermaid ? "flowchart LR"
+                 : "digraph sinew {\n"
+                   "  graph [rankdir=LR, fontname=\"Helvetica\", labeljust=l, style=rounded, color=\"#9aa5b1\"];\n"
+                   "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e8eef7\", fontname=\"Helvetica\", "
+                   "fontsize=12];\n"
+                   "  edge [fontname=\"Helvetica\", fontsize=10];");
+    for (diagram self = {graph, mermaid, 0, true}; self.layer < sinew_graph_layer_count(graph); self.layer++)
+        print_layer(&self);
+    if (!mermaid)
+        puts("}");
+}
+
+static int run(const cli_arguments *arguments) {
+    int format = 0;
+    CLI_TRY(cli_choice(arguments, "format", (const char *const[]){"dot", "graphviz", "mermaid", NULL}, &format));
+    const bool mermaid = format == 2 || cli_given(arguments, "mermaid");
+    const char *path = cli_operand(arguments);
+    if (take_identify(path) != TAKE_KIND_GRAPH) {
+        take_file *take;
+        CLI_TRY(cli_open_take(arguments, &take));
+        print_graph(take_graph(take), mermaid);
+        take_close(take);
+        return CLI_OK;
+    }
+    sinew_graph *graph;
+    sinew_error error;
+    const sinew_text_options options = {sizeof options, .reporter = cli_warnings()};
+    CLI_TRY(cli_check(sinew_graph_load(path, NULL, &options, &graph, &error), &error));
+    print_graph(graph, mermaid);
+    sinew_graph_release(graph);
+    return CLI_OK;
+}
+
+static const cli_option options[] = {
+    {.name = "format", "dot|mermaid", "the language to print; dot (Graphviz) by default"},
+    {.name = "mermaid", NULL, "the same as --format mermaid"},
+    {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
+    {0}};
+
+const cli_command cli_graph_command = {.name = "graph",
+                                       .operand = "FILE",
+                                       .summary = "Print a graph's or a take's state machines as Graphviz or Mermaid",
+                                       .details =
+                                           "For a picture:\n  sinew graph hero.graph.json | dot -Tsvg -o hero.svg\n",
+                                       .options = options,
+                                       .run = run};

@@ -1,0 +1,14 @@
+/* What the two forms of `sinew info` share. */
+#ifndef SINEW_CLI_INFO_H
+#define SINEW_CLI_INFO_H
+
+#include "cli/cli.h"
+
+/* A key for a node in a mask: its whole path, or only the end of a very deep one. Free it. NULL without memory. */
+char *info_node_path(const sinew_rig *rig, int node);
+/* The number of nodes on which a clip has a curve. */
+int info_animated_nodes(const sinew_clip *clip);
+
+int info_print_json(const sinew_model *model);
+
+#endif

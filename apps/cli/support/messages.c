@@ -1,0 +1,84 @@
+/* What the program says on standard error. */
+#include "cli/support/arguments.h"
+
+#include <sinew/json.h>
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+void cli_print_text(FILE *out, const char *text) {
+    const size_t length = sinew_json_print_string(text, NULL, 0);
+    char *quoted = malloc(length + 1);
+    if (!quoted) {
+        fputs("(out of memory)", out);
+        return;
+    }
+    sinew_json_print_string(text, quoted, length + 1);
+    /* Of JSON's escapes, keep only those that stand for what a terminal would act on. */
+    size_t kept = 0;
+    for (size_t i = 1; i + 1 < length; i++) {
+        i += quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\');
+        quoted[kept++] = quoted[i];
+    }
+    fwrite(quoted, 1, kept, out);
+    free(quoted);
+}
+
+static void say(const char *prefix, const char *format, va_list arguments) CLI_PRINTF(2, 0);
+static void say(const char *prefix, const char *format, va_list arguments) {
+    char text[4096];
+    vsnprintf(text, sizeof text, format, arguments);
+    fputs(prefix, stderr);
+    cli_print_text(stderr, text);
+    fputc('\n', stderr);
+}
+
+int cli_fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("sinew: ", format, arguments);
+    va_end(arguments);
+    return CLI_FAILED;
+}
+
+int cli_usage(const cli_arguments *arguments, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    say("sinew: ", format, values);
+    va_end(values);
+    if (arguments)
+        fprintf(stderr, "See \"sinew %s --help\".\n", arguments->command->name);
+    else
+        fputs("See \"sinew --help\".\n", stderr);
+    return CLI_USAGE;
+}
+
+void cli_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("sinew: warning: ", format, arguments);
+    va_end(arguments);
+}
+
+int cli_check(sinew_status status, const sinew_error *error) {
+    return status == SINEW_OK ? CLI_OK : cli_fail("%s", error->message);
+}
+
+void cli_print_problem(FILE *out, const sinew_problem *problem) {
+    cli_print_text(out, problem->file ? problem->file : "sinew");
+    if (problem->file && problem->line)
+        fprintf(out, ":%d:%d", problem->line, problem->column);
+    fputs(problem->severity == SINEW_SEVERITY_ERROR ? ": error: " : ": warning: ", out);
+    cli_print_text(out, problem->message);
+    fputc('\n', out);
+}
+
+static void print_warning(void *user, const sinew_problem *problem) {
+    (void)user;
+    if (problem->severity == SINEW_SEVERITY_WARNING)
+        cli_print_problem(stderr, problem);
+}
+
+sinew_reporter cli_warnings(void) {
+    return (sinew_reporter){print_warning, NULL};
+}
