@@ -4,11 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static sinew_status fail_memory(sinew_error *error) {
-    *error = (sinew_error){SINEW_ERROR_MEMORY, "out of memory"};
-    return SINEW_ERROR_MEMORY;
-}
-
 /* Multiples of the golden ratio spread evenly, and leave neighbours in the array far apart in time. */
 static double phase_of(const bench_crowd *crowd, int character) {
     return fmod(character * 0.6180339887498949, 1) * fmax(take_duration(crowd->take), 1);
@@ -31,7 +26,7 @@ static sinew_status add_characters(bench_crowd *crowd, take_player *first, sinew
     crowd->animators = calloc(count, sizeof(sinew_animator *));
     crowd->players = scripted ? calloc(count, sizeof(take_player *)) : NULL;
     if (!crowd->animators || (scripted && !crowd->players))
-        return fail_memory(error);
+        return take_fail_memory(error);
     for (int i = 0; i < crowd->settings.count; i++)
         TAKE_TRY(add_character(crowd, first, i, error));
     return SINEW_OK;
@@ -48,10 +43,10 @@ static sinew_status add_lanes(bench_crowd *crowd, sinew_error *error) {
     for (int i = 0; crowd->lanes && i < crowd->settings.threads; i++) {
         crowd->lanes[i].positions = calloc((size_t)crowd->widest_mesh + 1, 6 * sizeof(float));
         if (!crowd->lanes[i].positions)
-            return fail_memory(error);
+            return take_fail_memory(error);
         crowd->lanes[i].normals = crowd->lanes[i].positions + 3 * (size_t)crowd->widest_mesh;
     }
-    return crowd->lanes ? SINEW_OK : fail_memory(error);
+    return crowd->lanes ? SINEW_OK : take_fail_memory(error);
 }
 
 sinew_status bench_crowd_create(bench_crowd *crowd, sinew_error *error) {

@@ -14,12 +14,6 @@
 
 SINEW_BEGIN
 
-#if defined(__GNUC__) && !defined(__MINGW32__)
-#define CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
-#else
-#define CLI_PRINTF(text, first)
-#endif
-
 /* Exit statuses. A helper that returns one has printed its message, unless it returns CLI_OK. */
 enum {
     CLI_OK = 0,
@@ -79,10 +73,10 @@ int cli_choice(const cli_arguments *arguments, const char *name, const char *con
 /* Messages, on standard error, with control characters escaped. */
 
 /* Returns CLI_FAILED. */
-int cli_fail(const char *format, ...) CLI_PRINTF(1, 2);
+int cli_fail(const char *format, ...) TAKE_PRINTF(1, 2);
 /* Returns CLI_USAGE, after pointing to the command's help. */
-int cli_usage(const cli_arguments *arguments, const char *format, ...) CLI_PRINTF(2, 3);
-void cli_warn(const char *format, ...) CLI_PRINTF(1, 2);
+int cli_usage(const cli_arguments *arguments, const char *format, ...) TAKE_PRINTF(2, 3);
+void cli_warn(const char *format, ...) TAKE_PRINTF(1, 2);
 /* CLI_OK for SINEW_OK; otherwise prints the error and returns CLI_FAILED. */
 int cli_check(sinew_status status, const sinew_error *error);
 /* Prints warnings only, for a caller that prints the error itself. */
@@ -105,16 +99,21 @@ int cli_open_take(const cli_arguments *arguments, take_file **take);
 
 typedef struct cli_output {
     FILE *file; /* binary; write errors are caught by cli_output_commit() */
-    char *path, *temporary;
+    char *path;
+    struct cli_temporary *temporary;
 } cli_output;
 
 int cli_output_open(const char *path, cli_output *output);
+/* Closes the file early, and keeps it for a later commit. After a failure it is discarded. */
+int cli_output_close(cli_output *output);
 /* Closes the file and moves it into place, or else removes it. */
 int cli_output_commit(cli_output *output);
 /* Closes and removes it. Does nothing to one that is all zero or has been committed. */
 void cli_output_discard(cli_output *output);
 /* All of that, for bytes in memory. */
 int cli_write_file(const char *path, const void *bytes, size_t size);
+/* The same, with the message in `error` instead. */
+sinew_status cli_save_file(const char *path, const void *bytes, size_t size, sinew_error *error);
 
 /* Flushes standard output, and fails if anything written to it was lost. */
 int cli_flush(void);

@@ -115,14 +115,6 @@ struct take_player {
 
 /* files.c */
 
-#if defined(__GNUC__) && !defined(__MINGW32__)
-__attribute__((format(printf, 3, 4)))
-#endif
-void take_set_error(sinew_error *error, sinew_status status, const char *format, ...);
-/* Fills `error`, which may be NULL, and evaluates to `status`. */
-#define take_fail(error, status, ...) (take_set_error(error, status, __VA_ARGS__), (sinew_status)(status))
-#define take_fail_memory(error) take_fail(error, SINEW_ERROR_MEMORY, "out of memory")
-
 /* Zeroed memory that lasts as long as the take; NULL after reporting that there is none. */
 void *take_allocate(take_loader *loader, int count, size_t size);
 const char *take_copy_text(take_loader *loader, const char *text);

@@ -24,7 +24,7 @@ void cli_print_text(FILE *out, const char *text) {
     free(quoted);
 }
 
-static void say(const char *prefix, const char *format, va_list arguments) CLI_PRINTF(2, 0);
+static void say(const char *prefix, const char *format, va_list arguments) TAKE_PRINTF(2, 0);
 static void say(const char *prefix, const char *format, va_list arguments) {
     char text[4096];
     vsnprintf(text, sizeof text, format, arguments);

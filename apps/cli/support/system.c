@@ -8,6 +8,15 @@
 #include <sys/stat.h>
 #include <time.h>
 
+/* The files being written form a list, so that an interrupted run can remove them. */
+typedef struct cli_temporary {
+    struct cli_temporary *volatile next;
+    struct cli_temporary *previous;
+    char name[];
+} cli_temporary;
+
+static cli_temporary *volatile temporaries;
+
 #ifdef _WIN32
 #include <windows.h>
 
@@ -20,10 +29,7 @@ static bool replace(const char *from, const char *to) {
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
 }
 
-static void remove_on_signal(const char *path, bool wanted) {
-    (void)path;
-    (void)wanted;
-}
+static void catch_signals(void) {}
 
 double cli_seconds(void) {
     LARGE_INTEGER count;
@@ -35,12 +41,6 @@ double cli_seconds(void) {
 
 #else
 #include <unistd.h>
-
-enum {
-    MAX_WATCHED = 8
-};
-
-static const char *volatile watched[MAX_WATCHED];
 
 static char *resolve_links(const char *path) {
     char *resolved = realpath(path, NULL);
@@ -54,28 +54,20 @@ static bool replace(const char *from, const char *to) {
     return rename(from, to) == 0;
 }
 
-static void remove_watched(int signal_number) {
-    for (int i = 0; i < MAX_WATCHED; i++)
-        if (watched[i])
-            unlink(watched[i]);
+static void remove_temporaries(int signal_number) {
+    for (const cli_temporary *file = temporaries; file; file = file->next)
+        unlink(file->name);
     raise(signal_number);
 }
 
-/* So that an interrupted run leaves no temporary file. */
-static void remove_on_signal(const char *path, bool wanted) {
-    for (int i = 0; i < MAX_WATCHED; i++) {
-        if (watched[i] == (wanted ? NULL : path)) {
-            watched[i] = wanted ? path : NULL;
-            break;
-        }
-    }
+static void catch_signals(void) {
     const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-    for (size_t i = 0; wanted && i < sizeof signals / sizeof *signals; i++) {
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
             continue;
         /* Past a limit on file sizes, let the write fail, which gives a message. */
-        action.sa_handler = signals[i] == SIGXFSZ ? SIG_IGN : remove_watched;
+        action.sa_handler = signals[i] == SIGXFSZ ? SIG_IGN : remove_temporaries;
         action.sa_flags = (int)SA_RESETHAND;
         sigaction(signals[i], &action, NULL);
     }
@@ -91,72 +83,105 @@ double cli_seconds(void) {
 
 static void open_temporary(cli_output *output) {
     const size_t capacity = strlen(output->path) + 32;
-    char *name = malloc(capacity);
-    for (int attempt = 0; name && attempt < 1000; attempt++) {
-        snprintf(name, capacity, "%s.%d.tmp", output->path, attempt);
-        output->file = fopen(name, "wbx");
+    cli_temporary *made = calloc(1, sizeof *made + capacity);
+    for (int attempt = 0; made && attempt < 1000; attempt++) {
+        snprintf(made->name, capacity, "%s.%d.tmp", output->path, attempt);
+        output->file = fopen(made->name, "wbx");
         if (output->file) {
-            output->temporary = name;
-            remove_on_signal(name, true);
+            made->next = temporaries;
+            if (made->next)
+                made->next->previous = made;
+            temporaries = output->temporary = made;
             return;
         }
         if (errno != EEXIST)
             break;
     }
     const int cause = errno;
-    free(name);
+    free(made);
     errno = cause;
 }
 
-static int fail_output(cli_output *output, const char *path) {
-    cli_fail("cannot write %s: %s", path, errno ? strerror(errno) : "a write failed");
-    cli_output_discard(output);
-    return CLI_FAILED;
-}
-
-int cli_output_open(const char *path, cli_output *output) {
-    struct stat earlier;
-    /* A device or a pipe has nothing to lose, and must not be replaced by a file. */
-    const bool special = stat(path, &earlier) == 0 && (earlier.st_mode & S_IFMT) != S_IFREG;
-    *output = (cli_output){.path = resolve_links(path)};
-    if (output->path && (special || !*path))
-        output->file = fopen(path, "wb");
-    else if (output->path)
-        open_temporary(output);
-    return output->file ? CLI_OK : fail_output(output, path);
-}
-
 static void forget(cli_output *output) {
-    if (output->temporary)
-        remove_on_signal(output->temporary, false);
-    free(output->temporary);
+    cli_temporary *file = output->temporary;
+    if (file && file->next)
+        file->next->previous = file->previous;
+    if (file)
+        *(file->previous ? &file->previous->next : &temporaries) = file->next;
+    free(file);
     free(output->path);
     *output = (cli_output){0};
-}
-
-int cli_output_commit(cli_output *output) {
-    bool written = !ferror(output->file);
-    written &= fclose(output->file) == 0;
-    output->file = NULL;
-    if (!written || (output->temporary && !replace(output->temporary, output->path)))
-        return fail_output(output, output->path);
-    forget(output);
-    return CLI_OK;
 }
 
 void cli_output_discard(cli_output *output) {
     if (output->file)
         fclose(output->file);
     if (output->temporary)
-        remove(output->temporary);
+        remove(output->temporary->name);
     forget(output);
 }
 
-int cli_write_file(const char *path, const void *bytes, size_t size) {
+static sinew_status fail_output(cli_output *output, const char *path, sinew_error *error) {
+    take_set_error(error, SINEW_ERROR_FILE, "cannot write %s: %s", path, errno ? strerror(errno) : "a write failed");
+    cli_output_discard(output);
+    return SINEW_ERROR_FILE;
+}
+
+static sinew_status open_output(const char *path, cli_output *output, sinew_error *error) {
+    struct stat earlier;
+    /* A device or a pipe has nothing to lose, and must not be replaced by a file. */
+    const bool special = stat(path, &earlier) == 0 && (earlier.st_mode & S_IFMT) != S_IFREG;
+    catch_signals();
+    *output = (cli_output){.path = resolve_links(path)};
+    if (output->path && (special || !*path))
+        output->file = fopen(path, "wb");
+    else if (output->path)
+        open_temporary(output);
+    return output->file ? SINEW_OK : fail_output(output, path, error);
+}
+
+static sinew_status close_output(cli_output *output, sinew_error *error) {
+    if (!output->file)
+        return SINEW_OK;
+    bool written = !ferror(output->file);
+    written &= fclose(output->file) == 0;
+    output->file = NULL;
+    return written ? SINEW_OK : fail_output(output, output->path, error);
+}
+
+static sinew_status commit_output(cli_output *output, sinew_error *error) {
+    TAKE_TRY(close_output(output, error));
+    if (output->temporary && !replace(output->temporary->name, output->path))
+        return fail_output(output, output->path, error);
+    forget(output);
+    return SINEW_OK;
+}
+
+int cli_output_open(const char *path, cli_output *output) {
+    sinew_error error;
+    return cli_check(open_output(path, output, &error), &error);
+}
+
+int cli_output_close(cli_output *output) {
+    sinew_error error;
+    return cli_check(close_output(output, &error), &error);
+}
+
+int cli_output_commit(cli_output *output) {
+    sinew_error error;
+    return cli_check(commit_output(output, &error), &error);
+}
+
+sinew_status cli_save_file(const char *path, const void *bytes, size_t size, sinew_error *error) {
     cli_output output;
-    CLI_TRY(cli_output_open(path, &output));
+    TAKE_TRY(open_output(path, &output, error));
     fwrite(bytes, 1, size, output.file);
-    return cli_output_commit(&output);
+    return commit_output(&output, error);
+}
+
+int cli_write_file(const char *path, const void *bytes, size_t size) {
+    sinew_error error;
+    return cli_check(cli_save_file(path, bytes, size, &error), &error);
 }
 
 int cli_flush(void) {
