@@ -75,6 +75,7 @@ def headline_rows(cast: Cast) -> list[Row]:
         Row("layered", "Three layers, four clips", "ns a character", {**play, "workload": "layered", **cast.layers}),
         Row("seek", "Random seek", "ns a character", {**play, "workload": "seek"}),
         Row("skin", "Skinning, raw normals", "ns a vertex", skin),
+        Row("skin-sorted", "Skinning, vertices in any order", "ns a vertex", {**skin, "may_reorder": 1}),
         Row("load", "Load to first pose", "ms", {**play, "workload": "load", "count": 1}, divisor=1e6),
     ]
     exact = Row("skin-unit", "Skinning, exact unit normals", "ns a vertex", {**skin, "unit_normals": 1})

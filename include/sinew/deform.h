@@ -29,7 +29,7 @@ typedef struct sinew_vertices {
     float *tangents;  /**< 4 */
     /**
      * Faster: normals and tangents only go through the blended matrix, as in most engines, and their length is left to
-     * the host's shader. A normal's direction is then off under non-uniform scale.
+     * the host's shader. A normal's direction is then off under non-uniform scale, and handedness never flips.
      */
     bool raw_directions;
     sinew_simd simd;

@@ -8,7 +8,10 @@ static sinew_status deform(const sn_posed *posed, const sinew_vertices *vertices
     if (!vertices)
         return sn_fail_null(error, "vertices");
     sinew_vertices out;
-    SN_TRY(SN_READ_OPTIONS(&out, vertices, error));
+    if (vertices->size == sizeof out) /* the general way would show in the time of a small mesh */
+        out = *vertices;
+    else
+        SN_TRY(SN_READ_OPTIONS(&out, vertices, error));
     sinew_simd path = SINEW_SIMD_SCALAR;
     SN_TRY(sn_simd_choose(out.simd, &path, error));
     const sinew_mesh_desc *mesh = &posed->mesh->data;

@@ -6,8 +6,20 @@
 #include <float.h>
 
 enum {
-    PALETTE = 256 /* bones whose matrices fit on the stack. A mesh with more uses it as a cache */
+    PALETTE = WIDE == 8 ? 64 : 128, /* bones whose matrices fit on the stack. A mesh with more uses it as a cache */
+    MOST_LISTED = 128
 };
+
+/* The palette holds each number in every lane, unless the path can broadcast an operand as it loads it. */
+#if WIDE == 16
+typedef float entry;
+#define entry_of(number) (number)
+#define entry_lanes wide_splat
+#else
+typedef wide entry;
+#define entry_of wide_splat
+#define entry_lanes(stored) (stored)
+#endif
 
 static const size_t widths[SN_ATTRIBUTES] = {3, 3, 4};
 
@@ -20,9 +32,15 @@ typedef struct wide_affine {
 } wide_affine;
 
 typedef struct bone_palette {
-    float matrices[PALETTE][12]; /* bone b is at b % PALETTE */
+    entry matrices[PALETTE][12]; /* bone b is at b % PALETTE */
     uint32_t bones[PALETTE];     /* what each place holds; kept only for a cache */
 } bone_palette;
+
+/* The targets that have a weight. If they are too many to list, `count` is that of all targets. */
+typedef struct active_targets {
+    int count;
+    int listed[MOST_LISTED];
+} active_targets;
 
 /* Consecutive blocks, and where they go. */
 typedef struct batch {
@@ -124,23 +142,28 @@ SN_INLINE void emit(const batch *work, size_t block, size_t lane, const wide_aff
     }
 }
 
-static void compute_bone(bone_palette *palette, const sn_posed *posed, uint32_t bone) {
-    const size_t joint = posed->mesh->skinning.joints[bone];
-    wide_multiply_affine(palette->matrices[bone % PALETTE], posed->matrices + 12 * (size_t)posed->skin->nodes[joint],
-                         posed->skin->inverse_binds + 12 * joint, 4);
+static SN_NOINLINE void compute_bone(bone_palette *palette, const sn_posed *posed, uint32_t bone) {
+    float product[12];
+    if (posed->skin) {
+        const size_t joint = posed->mesh->skinning.joints[bone];
+        wide_multiply_affine(product, posed->matrices + 12 * (size_t)posed->skin->nodes[joint],
+                             posed->skin->inverse_binds + 12 * joint, 4);
+    }
+    for (int i = 0; i < 12; i++)
+        palette->matrices[bone % PALETTE][i] = entry_of((posed->skin ? product : posed->matrices)[i]);
     palette->bones[bone % PALETTE] = bone;
 }
 
-SN_INLINE const float *bone_matrix(const batch *work, uint32_t bone, bool cached) {
-    if (cached && work->palette->bones[bone % PALETTE] != bone)
+SN_INLINE const entry *bone_matrix(const batch *work, uint32_t bone, bool cached) {
+    if (cached && SN_UNLIKELY(work->palette->bones[bone % PALETTE] != bone))
         compute_bone(work->palette, work->posed, bone);
     return work->palette->matrices[cached ? bone % PALETTE : bone];
 }
 
-SN_INLINE void emit_rigid(const batch *work, size_t block, const float *matrix, bool raw) {
+SN_INLINE void emit_rigid(const batch *work, size_t block, const entry *matrix, bool raw) {
     wide_affine a;
     for (int i = 0; i < 12; i++)
-        a.m[i] = wide_splat(matrix[i]);
+        a.m[i] = entry_lanes(matrix[i]);
     for (size_t lane = 0; lane < SN_BLOCK; lane += WIDE)
         emit(work, block, lane, &a, raw);
 }
@@ -149,17 +172,17 @@ SN_INLINE void emit_blended(const batch *work, size_t block, const uint32_t *bon
                             size_t count, bool raw, bool cached) {
     for (size_t lane = 0; lane < SN_BLOCK; lane += WIDE) {
         wide_affine a;
-        const float *matrix = bone_matrix(work, bones[0], cached);
+        const entry *matrix = bone_matrix(work, bones[0], cached);
         wide weight = wide_load(weights[0].lane + lane);
         for (int i = 0; i < 12; i++)
-            a.m[i] = wide_mul(weight, wide_splat(matrix[i]));
+            a.m[i] = wide_mul(weight, entry_lanes(matrix[i]));
         for (size_t k = 1; k < count; k++) {
             if (WIDE == 1 && weights[k].lane[lane] == 0)
                 continue;
             matrix = bone_matrix(work, bones[k], cached);
             weight = wide_load(weights[k].lane + lane);
             for (int i = 0; i < 12; i++)
-                a.m[i] = wide_madd(weight, wide_splat(matrix[i]), a.m[i]);
+                a.m[i] = wide_madd(weight, entry_lanes(matrix[i]), a.m[i]);
         }
         emit(work, block, lane, &a, raw);
     }
@@ -168,15 +191,21 @@ SN_INLINE void emit_blended(const batch *work, size_t block, const uint32_t *bon
 /* `work` is a copy, so that the compiler knows that the stores leave it alone. */
 SN_INLINE void skin(batch work, bool raw, bool cached) {
     const sn_skinning skinning = work.posed->mesh->skinning;
-    const float *rigid = work.posed->skin ? NULL : work.posed->matrices;
+    const bool rigid = !work.posed->skin;
     for (size_t block = 0; block < work.count; block++) {
         const size_t start = rigid ? 0 : skinning.first[work.first + block];
         const size_t count = rigid ? 1 : skinning.first[work.first + block + 1] - start;
         if (count == 1)
-            emit_rigid(&work, block, rigid ? rigid : bone_matrix(&work, skinning.bones[start], cached), raw);
+            emit_rigid(&work, block, bone_matrix(&work, rigid ? 0 : skinning.bones[start], cached), raw);
         else
             emit_blended(&work, block, skinning.bones + start, skinning.weights + start, count, raw, cached);
     }
+}
+
+/* Tells the compiler which buffers the usual call has. */
+SN_INLINE void skin_usual(batch work, bool raw) {
+    work.out[SN_TANGENT] = NULL;
+    skin(work, raw, false);
 }
 
 static SN_NOINLINE void run(const batch *work, bool raw) {
@@ -187,10 +216,12 @@ static SN_NOINLINE void run(const batch *work, bool raw) {
                 emit(&copy, block, lane, NULL, raw);
     } else if (work->posed->mesh->skinning.bone_count > PALETTE) {
         skin(*work, raw, true);
+    } else if (work->out[SN_TANGENT] || !work->out[SN_POSITION]) {
+        skin(*work, raw, false);
     } else if (raw) {
-        skin(*work, true, false);
+        skin_usual(*work, true);
     } else {
-        skin(*work, false, false);
+        skin_usual(*work, false);
     }
 }
 
@@ -223,16 +254,24 @@ SN_INLINE void add_block(sn_block *sum, const sn_block *delta, wide weight) {
         }
 }
 
+static void find_active(active_targets *active, const sn_posed *posed) {
+    int count = 0;
+    for (int i = 0; i < posed->weight_count; i++)
+        if (posed->weights[i] != 0)
+            active->listed[count++ % MOST_LISTED] = i;
+    active->count = count > MOST_LISTED ? posed->weight_count : count;
+}
+
 /* A span's blocks after morphing: in `scratch`, or the mesh's own if nothing moves them. */
-static const sn_block *morph(const sn_posed *posed, int attribute, size_t first, sn_block *scratch) {
+static const sn_block *morph(const sn_posed *posed, const active_targets *active, int attribute, size_t first,
+                             sn_block *scratch) {
     const sinew_mesh *mesh = posed->mesh;
     const sn_block *result = mesh->blocks[attribute] + first;
-    for (int i = 0; i < posed->weight_count; i++) {
-        if (posed->weights[i] == 0)
-            continue;
+    for (int k = 0; k < active->count; k++) {
+        const int i = active->count > MOST_LISTED ? k : active->listed[k];
         const sn_deltas deltas = mesh->targets[i].deltas[attribute];
         const sn_span span = deltas.spans ? deltas.spans[first / SN_SPAN_BLOCKS] : (sn_span){0, 0};
-        if (!span.moved)
+        if (!span.moved || posed->weights[i] == 0)
             continue;
         if (result != scratch)
             result =
@@ -249,19 +288,21 @@ static const sn_block *morph(const sn_posed *posed, int attribute, size_t first,
 
 static void deform(const sn_posed *posed, const sinew_vertices *vertices) {
     bone_palette palette;
-    const int bone_count = posed->skin ? posed->mesh->skinning.bone_count : 0;
+    const int bone_count = posed->skin ? posed->mesh->skinning.bone_count : posed->matrices != NULL;
     for (int bone = 0; bone < SN_MIN(bone_count, PALETTE); bone++)
         compute_bone(&palette, posed, (uint32_t)bone);
 
+    active_targets active;
+    find_active(&active, posed);
     _Alignas(SN_CACHE_LINE) sn_block scratch[SN_ATTRIBUTES][SN_SPAN_BLOCKS];
     float *const out[SN_ATTRIBUTES] = {vertices->positions, vertices->normals, vertices->tangents};
     const size_t vertex_count = (size_t)posed->mesh->data.vertex_count;
-    const size_t step = posed->weight_count ? (size_t)SN_SPAN_BLOCKS * SN_BLOCK : vertex_count;
+    const size_t step = active.count ? (size_t)SN_SPAN_BLOCKS * SN_BLOCK : vertex_count;
     for (size_t vertex = 0; vertex < vertex_count; vertex += step) {
         batch work = {posed, &palette, vertex / SN_BLOCK, 0, {NULL}, {NULL}};
         for (int i = 0; i < SN_ATTRIBUTES; i++)
             if (out[i]) {
-                work.in[i] = morph(posed, i, work.first, scratch[i]);
+                work.in[i] = morph(posed, &active, i, work.first, scratch[i]);
                 work.out[i] = out[i] + vertex * widths[i];
             }
         run_to_end(&work, SN_MIN(vertex_count - vertex, step), vertices->raw_directions);

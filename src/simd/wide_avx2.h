@@ -66,12 +66,10 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     const wide xy = _mm256_shuffle_ps(x, y, 0x88);
     const wide yz = _mm256_shuffle_ps(y, z, 0xdd);
     const wide zx = _mm256_shuffle_ps(z, x, 0xd8);
-    const wide first = _mm256_shuffle_ps(xy, zx, 0x88);
-    const wide second = _mm256_shuffle_ps(yz, xy, 0xd8);
-    const wide third = _mm256_shuffle_ps(zx, yz, 0xdd);
-    wide_store(to, _mm256_insertf128_ps(first, _mm256_castps256_ps128(second), 1));
-    wide_store(to + 8, _mm256_blend_ps(third, first, 0xf0));
-    wide_store(to + 16, _mm256_permute2f128_ps(second, third, 0x31));
+    /* Storing by halves needs no shuffle across them, and is as fast in a buffer with only malloc's alignment. */
+    _mm256_storeu2_m128(to + 12, to, _mm256_shuffle_ps(xy, zx, 0x88));
+    _mm256_storeu2_m128(to + 16, to + 4, _mm256_shuffle_ps(yz, xy, 0xd8));
+    _mm256_storeu2_m128(to + 20, to + 8, _mm256_shuffle_ps(zx, yz, 0xdd));
 }
 
 SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {

@@ -137,6 +137,48 @@ TEST(a_switch_hides_everything_below_its_node) {
     sinew_model_release(model);
 }
 
+static sinew_clip *empty_clip(const sinew_rig *rig, const char *name) {
+    sinew_clip *clip = NULL;
+    assert_ok(sinew_clip_create(rig, SINEW_WITH(sinew_clip_desc, .name = name), &clip, &error));
+    return clip;
+}
+
+TEST(a_model_keeps_its_own_clips_materials_and_images) {
+    scene s;
+    scene other;
+    scene_make(&s, (scene_recipe){3, 2, 1, 0, UNSCALED}, 5);
+    scene_make(&other, (scene_recipe){3, 3, 1, 0, UNSCALED}, 5);
+    const sinew_clip *clips[] = {empty_clip(other.rig, "Far"), empty_clip(s.rig, "Idle"), empty_clip(s.rig, "Walk"),
+                                 empty_clip(s.rig, "Idle")};
+    sinew_model *model = NULL;
+    assert_model_fails("clip 0: \"Far\" belongs to another rig", .rig = s.rig, .clips = clips, .clip_count = 2);
+    assert_model_fails("clip 2: clip 0 is also named \"Idle\"", .rig = s.rig, .clips = clips + 1, .clip_count = 3);
+
+    char text[] = "skin";
+    sinew_texture texture = {.size = sizeof texture, .texcoord = 1};
+    const sinew_image image = {sizeof image, text, text, 4};
+    const sinew_material material = {.size = sizeof material, .name = text, .base_color_texture = &texture};
+    assert_ok(
+        sinew_model_create(SINEW_WITH(sinew_model_desc, .rig = s.rig, .clips = clips + 1, .clip_count = 2,
+                                      .images = &image, .image_count = 1, .materials = &material, .material_count = 1),
+                           &model, &error));
+    text[0] = 'x';
+    texture.texcoord = 0;
+    for (int i = 0; i < 4; i++)
+        sinew_clip_release(clips[i]);
+    scene_free(&other);
+    scene_free(&s);
+    assert_string_equal(sinew_model_material(model, 0)->name, "skin");
+    assert_int_equal(sinew_model_material(model, 0)->base_color_texture->texcoord, 1);
+    assert_memory_equal(sinew_model_image(model, 0)->bytes, "skin", 4);
+    assert_string_equal(sinew_clip_name(sinew_model_clip(model, sinew_model_find_clip(model, "Walk", NULL))), "Walk");
+    sinew_error missing;
+    assert_int_equal(sinew_model_find_clip(model, "Wlak", &missing), -1);
+    assert_non_null(strstr(missing.message, "\"Walk\""));
+    assert_null(sinew_model_clip(model, 2));
+    sinew_model_release(model);
+}
+
 TEST(every_allocation_may_fail) {
     sinew_status status = SINEW_ERROR_MEMORY;
     for (size_t fail_at = 1; status != SINEW_OK; fail_at++) {
@@ -158,6 +200,7 @@ int main(void) {
         cmocka_unit_test(skins_are_checked_and_default_to_identities),
         cmocka_unit_test(a_model_refuses_pieces_that_do_not_fit),
         cmocka_unit_test(a_switch_hides_everything_below_its_node),
+        cmocka_unit_test(a_model_keeps_its_own_clips_materials_and_images),
         cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

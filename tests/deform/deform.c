@@ -1,15 +1,16 @@
 #include "deform/scene.h"
 
 #define TOLERANCE 1e-5 /* on numbers of up to about 10 */
-#define FOR_EACH_PATH(simd)                                                  \
+#define FOR_EACH_PATH                                                        \
     for (sinew_simd simd = SINEW_SIMD_SCALAR; sinew_simd_name(simd); simd++) \
         if (sinew_simd_supported(simd))
 
-/* Sizes lie around the edges of blocks (16), spans (256) and the palette on the stack (256). */
+/* Sizes lie around the edges of blocks (16), spans (256) and the lists on the stack (64 and 128). */
 static const scene_recipe recipes[] = {
     {1, 1, 1, 0, UNSCALED},      {15, 3, 4, 2, STRETCHED},     {16, 5, 2, 0, MIRRORED},      {17, 0, 0, 3, MIRRORED},
-    {256, 0, 0, 0, STRETCHED},   {257, 20, 8, 9, STRETCHED},   {1500, 40, 4, 12, MIRRORED},  {900, 256, 4, 0, UNSCALED},
-    {900, 257, 5, 1, STRETCHED}, {700, 3000, 12, 2, MIRRORED}, {35, 1000, 90, 1, STRETCHED},
+    {256, 0, 0, 0, STRETCHED},   {257, 20, 8, 9, STRETCHED},   {1500, 40, 4, 12, MIRRORED},  {900, 64, 4, 0, UNSCALED},
+    {900, 65, 4, 0, UNSCALED},   {900, 128, 4, 0, UNSCALED},   {40, 2, 2, 170, UNSCALED},    {40, 2, 2, 171, UNSCALED},
+    {900, 129, 5, 1, STRETCHED}, {700, 3000, 12, 2, MIRRORED}, {35, 1000, 90, 1, STRETCHED},
 };
 #define RECIPE_COUNT ((int)(sizeof recipes / sizeof *recipes))
 
@@ -42,7 +43,7 @@ TEST(every_path_deforms_as_double_precision_does) {
         scene_make(&s, recipes[i / 2], (uint64_t)i);
         sinew_vertices out = buffers_for(&s);
         out.raw_directions = i % 2;
-        FOR_EACH_PATH(simd) {
+        FOR_EACH_PATH {
             out.simd = simd;
             assert_ok(sinew_model_deform(s.model, 0, &s.pose, &out, &error));
             expect_vertices(&s, &out, true);
@@ -91,7 +92,7 @@ TEST(directions_survive_extreme_scales) {
     scene_make(&s, (scene_recipe){21, 0, 0, 0, UNSCALED}, 3);
     sinew_vertices out = buffers_for(&s);
     static const float uniform[] = {0, 1e-30F, 1e-12F, 1e-6F, 1e6F, 1e12F, 1e30F};
-    FOR_EACH_PATH(simd) {
+    FOR_EACH_PATH {
         out.simd = simd;
         for (size_t k = 0; k < sizeof uniform / sizeof *uniform; k++) {
             set_scale(&s, uniform[k], uniform[k], uniform[k]);

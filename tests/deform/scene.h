@@ -28,7 +28,7 @@ typedef struct scene {
     sinew_mesh *mesh;
     sinew_skin *skin;
     sinew_model *model;
-    void *arrays[64];
+    void *arrays[512];
     int array_count;
 } scene;
 
