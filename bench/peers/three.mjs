@@ -1,44 +1,44 @@
 // three.js has no masks, so it sits out `layered`.
-import { readFile } from "node:fs/promises";
-import { AnimationMixer, REVISION, Texture } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import { clone } from "three/addons/utils/SkeletonUtils.js";
-import { FRAME_TIME, phase, serve } from "../protocol.mjs";
+import { readFile } from 'node:fs/promises';
+import { AnimationMixer, REVISION, Texture } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import { FRAME_TIME, phase, serve } from '../protocol.mjs';
 
 async function load(/** @type {string} */ path) {
-  const loader = new GLTFLoader().register(() => ({ name: "no images", loadTexture: async () => new Texture() }));
-  return loader.parseAsync(new Uint8Array(await readFile(path)).buffer, "");
+    const loader = new GLTFLoader().register(() => ({ name: 'no images', loadTexture: async () => new Texture() }));
+    return loader.parseAsync(new Uint8Array(await readFile(path)).buffer, '');
 }
 
-/** @param {any} request @param {(action: import("three").AnimationAction) => number} step gives the frame's `dt` */
+/** @param {any} request @param {(action: import('three').AnimationAction) => number} step gives the frame's `dt` */
 async function crowd(request, step) {
-  const file = await load(request.model);
-  const clip = file.animations.find((each) => each.name === request.clip);
-  if (!clip) throw new Error(`no clip named ${request.clip}`);
-  const characters = Array.from({ length: request.count }, (_, i) => {
-    const scene = clone(file.scene);
-    const action = new AnimationMixer(scene).clipAction(clip).play();
-    action.time = phase(i) * clip.duration;
-    return { scene, action };
-  });
-  const frame = () => {
-    for (const { scene, action } of characters) {
-      action.getMixer().update(step(action));
-      scene.updateMatrixWorld();
-    }
-  };
-  return { frame, units: request.count };
+    const file = await load(request.model);
+    const clip = file.animations.find((each) => each.name === request.clip);
+    if (!clip) throw new Error(`no clip named ${request.clip}`);
+    const characters = Array.from({ length: request.count }, (_, i) => {
+        const scene = clone(file.scene);
+        const action = new AnimationMixer(scene).clipAction(clip).play();
+        action.time = phase(i) * clip.duration;
+        return { scene, action };
+    });
+    const frame = () => {
+        for (const { scene, action } of characters) {
+            action.getMixer().update(step(action));
+            scene.updateMatrixWorld();
+        }
+    };
+    return { frame, units: request.count };
 }
 
 await serve(`three.js r${REVISION}`, {
-  play: (request) => crowd(request, () => FRAME_TIME),
-  seek: (request) =>
-    crowd(request, (action) => {
-      action.time = Math.random() * action.getClip().duration;
-      return 0;
+    play: (request) => crowd(request, () => FRAME_TIME),
+    seek: (request) =>
+        crowd(request, (action) => {
+            action.time = Math.random() * action.getClip().duration;
+            return 0;
+        }),
+    load: async (request) => ({
+        frame: async () => (await crowd({ ...request, count: 1 }, () => 0)).frame(),
+        units: 1,
     }),
-  load: async (request) => ({
-    frame: async () => (await crowd({ ...request, count: 1 }, () => 0)).frame(),
-    units: 1,
-  }),
 });
