@@ -23,9 +23,14 @@ sinew_status stage_measure(stage *self, const take_player *player, sinew_error *
 /* The same at frames throughout the take, with a player of its own. */
 sinew_status stage_measure_take(stage *self, sinew_error *error);
 
+/* The frames from one measurement to the next. */
+static inline int stage_measuring_stride(int frame_count) {
+    return frame_count / 150 + 1;
+}
+
 /* What the stage is to show. */
 typedef struct stage_cast {
-    take_player *const *players; /* the first stands at the origin, and the others beside and behind it */
+    take_player *const *players; /* the others stand beside and behind the first, and take its root motion */
     int count;
     bool follow;              /* bound the characters where they are now, instead of their whole way */
     bool skeleton;            /* of the first character */

@@ -72,13 +72,13 @@ vec3 shade(vec3 albedo, vec3 face) {
     // Looking the shadow up from above the surface keeps it from shading itself.
     sun *= sunlight(var_position.xyz + (n * 3.5 + sinew_sun * 1.5) * sinew_shadow_texel.y, 1.0);
 #endif
-    vec3 sky = mix(vec3(0.17, 0.15, 0.14), vec3(0.36, 0.39, 0.45), 0.5 + 0.5 * dot(n, sinew_up));
+    vec3 sky = mix(vec3(0.25, 0.235, 0.235), vec3(0.36, 0.39, 0.45), 0.5 + 0.5 * dot(n, sinew_up));
     float lamp = max(dot(n, normalize(vec3(0.45, 0.1, 0.9))), 0.0);
-    vec3 lit = albedo * (sky + sun * vec3(0.80, 0.75, 0.66) + 0.2 * lamp);
+    vec3 lit = albedo * (sky + sun * vec3(0.80, 0.75, 0.66) + 0.24 * lamp);
 
     float highlight = pow(max(dot(n, normalize(sinew_sun + eye)), 0.0), 40.0);
     float rim = pow(1.0 - clamp(dot(n, eye), 0.0, 1.0), 4.0);
-    lit += 0.12 * highlight * sun + 0.1 * rim * (albedo + 0.25);
+    lit += 0.07 * highlight * sun + 0.1 * rim * (albedo + 0.25);
     // Bright colours roll off instead of clipping, which keeps the shape of white surfaces.
     float peak = max(lit.r, max(lit.g, lit.b));
     return peak > 0.7 ? lit * (1.0 - 0.09 / (peak - 0.4)) / peak : lit;

@@ -1,0 +1,34 @@
+/* Plays a take with its script and its crowd, and draws the frames that are asked for. Results follow cli.h. */
+#ifndef SINEW_RENDER_SHOOT_H
+#define SINEW_RENDER_SHOOT_H
+
+#include "render/headless.h"
+#include "render/job.h"
+#include "render/stage.h"
+#include "script/script.h"
+
+typedef struct shoot {
+    const job *job;
+    const take_file *take;
+    uint8_t *pixels; /* of the frame last drawn: RGBA, top row first */
+
+    headless context;
+    sinew_gl *gl;
+    stage *stage;
+    take_player **players;
+    int player_count;
+    script *script;
+    bool shows_progress;
+} shoot;
+
+/* Rehearses the whole take, so that the camera fits it and a script fails before any file is made. */
+int shoot_open(const job *asked, const take_file *take, shoot *self);
+/* Also after a failure to open. */
+void shoot_close(shoot *self);
+
+/* Draws a frame into `pixels`. Going back replays the take from its start. */
+int shoot_frame(shoot *self, int frame);
+/* On a terminal, keeps one line up to date, and wipes it when `done` reaches `total`. */
+void shoot_progress(shoot *self, int done, int total);
+
+#endif
