@@ -7,6 +7,7 @@ project(sinew VERSION ${version} DESCRIPTION "A character-animation runtime" LAN
 option(SINEW_BUILD_GL "Build sinew_gl, the renderer" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_BUILD_APPS "Build the sinew program, the Lua module, the examples and the tools" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_BUILD_TESTS "Build the tests, if cmocka is found" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_FUZZ "Build the fuzzers, and everything under sanitizers; needs clang" OFF)
 option(SINEW_STRICT "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -28,6 +29,9 @@ function(sinew_add_folders)
   endforeach()
 endfunction()
 
+if(SINEW_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 sinew_add_folders(src src/io)
 if(SINEW_BUILD_GL)
   sinew_add_folders(src/gl)
