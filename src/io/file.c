@@ -56,7 +56,7 @@ static sinew_status read_from_host(const sn_files *files, const char *path, sn_b
 static sinew_status read_stream(const sn_files *files, FILE *stream, uint64_t size, sn_bytes *bytes,
                                 sinew_error *error) {
     SN_TRY(sn_file_check_size(files, size, error));
-    unsigned char *data = sn_allocate_raw(&files->allocator, (size_t)size, 1);
+    unsigned char *data = sn_allocate_raw(&files->allocator, (size_t)SN_MIN(size + SN_PADDING, SIZE_MAX), 1);
     if (!data)
         return sn_fail_memory(error);
     *bytes = (sn_bytes){data, fread(data, 1, (size_t)size, stream)};

@@ -4,6 +4,10 @@
 
 #include <sinew/file.h>
 
+enum {
+    SN_PADDING = 8 /* NULs after a text let its parser read whole words, and never check for the end */
+};
+
 typedef struct sn_bytes {
     const unsigned char *data;
     size_t size;
@@ -21,7 +25,7 @@ sinew_status sn_files_make(const sinew_file_reader *reader, const sinew_allocato
                            const sinew_limits *limits, sn_files *files, sinew_error *error);
 
 sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_error *error);
-/* The error names the path. */
+/* Without a host's reader, the bytes may be changed and are followed by SN_PADDING more. The error names the path. */
 sinew_status sn_file_read(const sn_files *files, const char *path, sn_bytes *bytes, sinew_error *error);
 /* Does nothing for bytes that are all zero. */
 void sn_file_release(const sn_files *files, sn_bytes bytes);

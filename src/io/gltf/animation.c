@@ -8,7 +8,9 @@
 
 enum {
     BYTES_A_CLIP = 1024,
-    BYTES_A_FLOAT = 8, /* a clip's own copy, and the builder's while it works */
+    BYTES_A_TRACK = 128,     /* the builder splits a curve into one for each float, at most */
+    BYTES_A_MERGED_KEY = 64, /* its room for merging timelines, by the longest */
+    BYTES_A_FLOAT = 8,       /* a clip's own copy, and the builder's while it works */
     SUFFIX_CAPACITY = 32
 };
 
@@ -96,7 +98,8 @@ static bool read_values(sn_gltf *gltf, const sampler *source, int width, sinew_c
     if ((uint64_t)source->output->count != needed)
         return sn_gltf_fail(gltf, source->json, "its output has %d values, but the %d keys of its input need %llu",
                             source->output->count, curve->key_count, (unsigned long long)needed);
-    if (!sn_gltf_spend(gltf, source->json, needed * (uint64_t)components, BYTES_A_FLOAT))
+    if (!sn_gltf_spend(gltf, source->json, needed * (uint64_t)components, BYTES_A_FLOAT) ||
+        !sn_gltf_spend(gltf, source->json, (uint64_t)width, BYTES_A_TRACK))
         return false;
     curve->value_count = (size_t)needed * (size_t)components;
     curve->values = sn_accessor_floats(gltf, source->output);
@@ -147,7 +150,10 @@ static bool spend_keys(sn_gltf *gltf, const sampler *source) {
     gltf->keys_spent += (uint64_t)source->input->count;
     if (gltf->keys_spent > limit)
         return sn_gltf_adopt(gltf, source->json, sn_fail_limit("the number of keys", "keys", limit, &gltf->failure));
-    return sn_gltf_spend(gltf, source->json, (uint64_t)source->input->count, BYTES_A_FLOAT);
+    const int longer_by = SN_MAX(source->input->count - gltf->longest_curve, 0);
+    gltf->longest_curve += longer_by;
+    return sn_gltf_spend(gltf, source->json, (uint64_t)longer_by, BYTES_A_MERGED_KEY) &&
+           sn_gltf_spend(gltf, source->json, (uint64_t)source->input->count, BYTES_A_FLOAT);
 }
 
 /* Fills a curve, and returns whether the clip is to have it. One that is left out still counts for its length. */

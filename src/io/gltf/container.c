@@ -75,7 +75,11 @@ static bool unwrap(sn_gltf *gltf, sn_bytes file, sn_bytes *json) {
 }
 
 static bool parse(sn_gltf *gltf, sn_bytes json, bool wrapped) {
-    const sn_json_rules rules = {.lenient = true, .repair = true, .limits = &gltf->files.limits};
+    const bool own = gltf->on_disk && !gltf->files.reader.read;
+    const sn_json_rules rules = {.lenient = true, .repair = true, .borrow = own, .limits = &gltf->files.limits};
+    /* In a GLB this overwrites the next chunk's header, which has been read. */
+    if (own)
+        memset((unsigned char *)json.data + json.size, 0, SN_PADDING);
     sn_json_place place;
     if (sn_json_read(json, &rules, &gltf->document, &place, &gltf->failure) != SINEW_OK) {
         sn_json_prefix_place(&gltf->failure, NULL, place);

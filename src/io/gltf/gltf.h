@@ -83,6 +83,7 @@ typedef struct sn_gltf {
     sinew_error failure;
     bool warned[SN_QUIRK_COUNT];
     uint64_t bytes_spent, keys_spent;
+    int longest_curve;
     sn_arena arena;   /* freed after the import */
     sn_bytes *opened; /* the files to give back */
     int opened_count;

@@ -6,6 +6,10 @@
 #define SUM_TOLERANCE 0.02       /* four weights of one byte can be this far from 1 by rounding */
 #define ROUNDED_TO_ZERO (-1e-3F) /* as when an exporter takes the last weight as 1 minus the others */
 
+enum {
+    BYTES_AN_INFLUENCE = 64 /* when no two neighbouring vertices share a joint */
+};
+
 static int count_sets(sn_gltf *gltf, const sn_gltf_vertices *vertices) {
     int sets = 0;
     for (int i = SN_JOINTS; i < vertices->attribute_count; i++)
@@ -51,6 +55,7 @@ bool sn_gltf_read_influences(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_
     if (!sets)
         return sn_gltf_ok(gltf);
     const size_t count = (size_t)vertices->desc.vertex_count;
+    sn_gltf_spend(gltf, vertices->json, count, 4 * sets * BYTES_AN_INFLUENCE);
     uint32_t *joints = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *joints);
     float *weights = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *weights);
     for (size_t set = 0; set < sets; set++) {

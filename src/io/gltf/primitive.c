@@ -4,8 +4,10 @@
 
 enum {
     BYTES_A_MESH = 2048,
-    BYTES_A_FLOAT = 8, /* a mesh keeps its vertices both for uploading and for deforming */
-    BYTES_A_TARGET = 128
+    BYTES_A_FLOAT = 10, /* a mesh keeps its vertices both for uploading and for deforming */
+    BYTES_A_DELTA = 5,
+    BYTES_A_TARGET = 256,
+    BLOCK = 16 /* vertices are stored so many at a time */
 };
 
 static const struct {
@@ -57,7 +59,7 @@ static bool admit(sn_gltf *gltf, const sn_gltf_vertices *vertices, const sn_acce
         return sn_gltf_fail(gltf, vertices->json, "the count of accessors[%d] is %d, but POSITION has %d vertices",
                             (int)(accessor->json - gltf->lists.accessors.items), accessor->count,
                             vertices->desc.vertex_count);
-    return sn_gltf_spend(gltf, accessor->json, (uint64_t)accessor->count, accessor->width * bytes_a_float);
+    return sn_gltf_spend(gltf, accessor->json, (uint64_t)accessor->count + BLOCK, accessor->width * bytes_a_float);
 }
 
 static bool read_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
@@ -109,7 +111,7 @@ static const float *read_deltas(sn_gltf *gltf, sn_gltf_vertices *vertices, const
     if (!accessor || !vertices->attributes[slot].json)
         return NULL;
     const bool empty = accessor->run.view < 0 && !accessor->sparse;
-    if (!admit(gltf, vertices, accessor, empty ? 0 : sizeof(float)) || empty)
+    if (!admit(gltf, vertices, accessor, empty ? 0 : BYTES_A_DELTA) || empty)
         return NULL;
     return sn_accessor_read(gltf, accessor, 3, &vertices->scratch);
 }

@@ -34,14 +34,12 @@ void sn_json_prefix_place(sinew_error *error, const char *name, sn_json_place pl
         sn_error_prefix(error, "%.300s", name);
 }
 
-/* Copies the source, with a NUL after it, and marks it so that locating many values takes linear time. */
-static sinew_status keep_source(sinew_json_document *document, sinew_error *error) {
+/* Marks make locating many values take linear time. */
+static sinew_status add_marks(sinew_json_document *document, sinew_error *error) {
     const sn_bytes source = document->source;
-    unsigned char *copy = sn_arena_take(&document->arena, source.size + 1, 1);
     document->marks = SN_TAKE(&document->arena, sn_json_place, source.size / MARK_SPACING + 1);
-    if (!copy || !document->marks)
+    if (!document->marks)
         return sn_fail_memory(error);
-    document->source.data = memcpy(copy, source.data, source.size);
     document->marks[0] = (sn_json_place){1, 1};
     for (size_t i = 0; i < source.size / MARK_SPACING; i++)
         document->marks[i + 1] = advance(source, document->marks[i], i * MARK_SPACING, (i + 1) * MARK_SPACING);
@@ -58,7 +56,7 @@ static sinew_status create(sn_bytes text, bool lenient, const sn_files *files, s
     const sn_json_rules rules = {.lenient = lenient, .limits = &files->limits};
     sinew_status status = sn_json_read(text, &rules, document, place, error);
     if (status == SINEW_OK)
-        status = keep_source(document, error);
+        status = add_marks(document, error);
     if (status == SINEW_OK)
         *result = document;
     else
@@ -132,8 +130,7 @@ void sinew_json_locate(const sinew_json_document *document, const sinew_json *va
 
 static const char *skip_token(const char *at) {
     if (*at == '"') {
-        for (at++; *at && *at != '"';)
-            at += *at == '\\' && at[1] ? 2 : 1;
+        at = sn_string_end(at);
         return *at ? at + 1 : at;
     }
     const char *comment_end = sn_skip_comment(at);

@@ -25,7 +25,7 @@ static sn_json_path open_path(sn_parser *parser) {
     return path;
 }
 
-char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) {
+const char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) {
     sinew_error cause;
     va_list arguments;
     va_start(arguments, format);
@@ -38,7 +38,7 @@ char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) 
     return NULL;
 }
 
-static char *fail_at_end(sn_parser *parser, const char *wanted) {
+static const char *fail_at_end(sn_parser *parser, const char *wanted) {
     if (!parser->open)
         return sn_parse_fail(parser, parser->end, "the file is empty");
     const sinew_json *container = &parser->stack[parser->open];
@@ -77,7 +77,7 @@ static const char *hint_for_word(const char *at, int length) {
     return "text and keys take double quotes, and true, false and null are in lower case";
 }
 
-char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *wanted) {
+const char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *wanted) {
     if (at == parser->end)
         return fail_at_end(parser, wanted);
     uint32_t code = 0;

@@ -32,7 +32,7 @@ typedef struct sn_json_place {
 
 struct sinew_json_document {
     sn_arena arena;
-    sn_bytes source; /* UTF-8, without a byte-order mark */
+    sn_bytes source; /* UTF-8, without a byte-order mark, and followed by a NUL */
     sinew_json root;
     sn_json_place *marks; /* the place of every few thousandth byte, in documents that the public calls made */
     uint32_t repaired;    /* 1 plus the offset of the first character that was replaced, or 0 */
@@ -41,11 +41,12 @@ struct sinew_json_document {
 typedef struct sn_json_rules {
     bool lenient;
     bool repair; /* puts `?` for what is not Unicode in a string, instead of failing */
+    bool borrow; /* the text is followed by SN_PADDING NULs and outlives the document, so it need not be copied */
     const sinew_limits *limits;
 } sn_json_rules;
 
 /*
- * Fills a document whose arena has been made, and which borrows `text`. On failure the message has no place: that is
+ * Fills a document whose arena has been made. On failure the message has no place: that is
  * left in `place`, with a line of 0 if the fault has none.
  */
 sinew_status sn_json_read(sn_bytes text, const sn_json_rules *rules, sinew_json_document *document,

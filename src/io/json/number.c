@@ -47,13 +47,13 @@ double sn_json_convert(const char *text) {
     return *text == '-' ? -magnitude : magnitude;
 }
 
-static char *add_digits(char *at, uint64_t *sum) {
+static const char *add_digits(const char *at, uint64_t *sum) {
     for (; sn_is_digit(*at); at++)
         *sum = *sum * 10 + (uint64_t)(*at - '0');
     return at;
 }
 
-static char *defer(sn_parser *parser, const char *start, char *at, sinew_json *value) {
+static const char *defer(sn_parser *parser, const char *start, const char *at, sinew_json *value) {
     const char *exponent = at;
     if (*at == 'e' || *at == 'E') {
         at += at[1] == '+' || at[1] == '-' ? 2 : 1;
@@ -71,13 +71,13 @@ static char *defer(sn_parser *parser, const char *start, char *at, sinew_json *v
     return at;
 }
 
-char *sn_parse_number(sn_parser *parser, char *at, sinew_json *value) {
+const char *sn_parse_number(sn_parser *parser, const char *at, sinew_json *value) {
     static const double powers[EXACT_DIGITS + 1] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     const char *start = at;
-    char *const first = at + (*at == '-');
+    const char *const first = at + (*at == '-');
     uint64_t sum = 0;
-    char *const point = at = add_digits(first, &sum);
+    const char *const point = at = add_digits(first, &sum);
     if (*point == '.') {
         at = add_digits(point + 1, &sum);
         if (at == point + 1 || point == first)

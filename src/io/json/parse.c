@@ -4,7 +4,6 @@
 #include "io/json/unicode.h"
 
 enum {
-    PADDING = 8,
     FIRST_CAPACITY = 256
 };
 
@@ -19,22 +18,22 @@ const char *sn_skip_comment(const char *at) {
     return NULL;
 }
 
-static SN_NOINLINE char *skip_blanks(const sn_parser *parser, char *at) {
+static SN_NOINLINE const char *skip_blanks(const sn_parser *parser, const char *at) {
     for (;;) {
         while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
             at++;
         const char *next = *at == '/' && parser->rules.lenient ? sn_skip_comment(at) : NULL;
         if (!next || next == at)
             return at;
-        at += next - at;
+        at = next;
     }
 }
 
-SN_INLINE char *skip(const sn_parser *parser, char *at) {
+SN_INLINE const char *skip(const sn_parser *parser, const char *at) {
     return (unsigned char)*at <= ' ' || *at == '/' ? skip_blanks(parser, at) : at;
 }
 
-static char *stop(sn_parser *parser, sinew_status status) {
+static const char *stop(sn_parser *parser, sinew_status status) {
     parser->status = status;
     return NULL;
 }
@@ -70,7 +69,7 @@ SN_INLINE sinew_json *next_entry(sn_parser *parser, const char *at) {
     return entry;
 }
 
-static char *read_word(sn_parser *parser, char *at, const char *word, sinew_json *value) {
+static const char *read_word(sn_parser *parser, const char *at, const char *word, sinew_json *value) {
     if (strncmp(at, word, strlen(word)) != 0)
         return sn_parse_fail_wanted(parser, at, "a value");
     value->number = *word == 't';
@@ -78,7 +77,7 @@ static char *read_word(sn_parser *parser, char *at, const char *word, sinew_json
     return at + strlen(word);
 }
 
-static char *open_container(sn_parser *parser, char *at, sinew_json *value) {
+static const char *open_container(sn_parser *parser, const char *at, sinew_json *value) {
     const int limit = parser->rules.limits->depth;
     if (parser->depth++ == limit) {
         parser->fault = at;
@@ -89,7 +88,7 @@ static char *open_container(sn_parser *parser, char *at, sinew_json *value) {
     return at + 1;
 }
 
-static char *close_container(sn_parser *parser, char *at) {
+static const char *close_container(sn_parser *parser, const char *at) {
     sinew_json *container = &parser->stack[parser->open];
     const size_t count = parser->used - parser->open - 1;
     container->items = NULL;
@@ -109,7 +108,7 @@ static char *close_container(sn_parser *parser, char *at) {
 }
 
 /* A container is only opened. */
-SN_INLINE char *read_value(sn_parser *parser, char *at) {
+SN_INLINE const char *read_value(sn_parser *parser, const char *at) {
     sinew_json *value = next_entry(parser, at);
     if (*at == '"')
         at = sn_parse_string(parser, at, value);
@@ -123,7 +122,7 @@ SN_INLINE char *read_value(sn_parser *parser, char *at) {
     return at;
 }
 
-SN_INLINE char *read_key(sn_parser *parser, char *at) {
+SN_INLINE const char *read_key(sn_parser *parser, const char *at) {
     if (*at != '"')
         return sn_parse_fail_wanted(parser, at, "a key in double quotes");
     at = sn_parse_string(parser, at, next_entry(parser, at));
@@ -135,7 +134,7 @@ SN_INLINE char *read_key(sn_parser *parser, char *at) {
 }
 
 /* Reads the innermost container's next item, or its end. */
-SN_INLINE char *step(sn_parser *parser, char *at) {
+SN_INLINE const char *step(sn_parser *parser, const char *at) {
     const bool object = sn_json_type(&parser->stack[parser->open]) == SINEW_JSON_OBJECT;
     const char closer = object ? '}' : ']';
     at = skip(parser, at);
@@ -161,7 +160,7 @@ SN_INLINE char *step(sn_parser *parser, char *at) {
 static sinew_status parse(sn_parser *parser) {
     SN_TRY(grow_stack(parser));
     parser->used = 1;
-    char *at = read_value(parser, skip(parser, parser->text));
+    const char *at = read_value(parser, skip(parser, parser->text));
     while (at && parser->open)
         at = step(parser, at);
     at = at ? skip(parser, at) : NULL;
@@ -172,6 +171,15 @@ static sinew_status parse(sn_parser *parser) {
     return parser->status;
 }
 
+static sinew_status copy_padded(sn_parser *parser, sn_bytes *text) {
+    SN_TRY(check_memory(parser, text->size / sizeof(sinew_json)));
+    unsigned char *copy = sn_arena_take(&parser->document->arena, text->size + SN_PADDING, 1);
+    if (!copy)
+        return sn_fail_memory(parser->error);
+    text->data = text->size ? memcpy(copy, text->data, text->size) : copy;
+    return SINEW_OK;
+}
+
 sinew_status sn_json_read(sn_bytes text, const sn_json_rules *rules, sinew_json_document *document,
                           sn_json_place *place, sinew_error *error) {
     *place = (sn_json_place){0};
@@ -180,14 +188,11 @@ sinew_status sn_json_read(sn_bytes text, const sn_json_rules *rules, sinew_json_
     SN_TRY(sn_text_to_utf8(&text, rules->lenient, &document->arena, error));
     if (text.size >= INT32_MAX)
         return sn_fail(error, SINEW_ERROR_LIMIT, "the JSON is 2 GiB or more");
-    document->source = text;
     sn_parser parser = {.document = document, .rules = *rules, .error = error};
-    SN_TRY(check_memory(&parser, text.size / sizeof(sinew_json)));
-    parser.text = sn_arena_take(&document->arena, text.size + PADDING, 1);
-    if (!parser.text)
-        return sn_fail_memory(error);
-    if (text.size)
-        memcpy(parser.text, text.data, text.size);
+    if (!rules->borrow)
+        SN_TRY(copy_padded(&parser, &text));
+    document->source = text;
+    parser.text = (const char *)text.data;
     parser.end = parser.text + text.size;
     const sinew_status status = parse(&parser);
     sn_free(&document->arena.allocator, parser.stack);

@@ -1,31 +1,38 @@
-/* What the parser's files share. It works on a copy of the text, in which strings are unescaped where they lie. */
+/* What the parser's files share. */
 #ifndef SINEW_IO_JSON_PARSER_H
 #define SINEW_IO_JSON_PARSER_H
 
 #include "io/json/json.h"
 
+enum {
+    SN_RECENT_BITS = 8
+};
+
 typedef struct sn_parser {
     sinew_json_document *document;
     sn_json_rules rules;
-    char *text;      /* the copy, followed by NULs */
-    const char *end; /* the first of those */
+    const char *text; /* followed by SN_PADDING NULs */
+    const char *end;  /* the first of those */
     /* The items of every unfinished container. Until one closes, its count is the index of the one around it. */
     sinew_json *stack;
     size_t used, capacity;
     size_t open; /* the index of the innermost of them; entry 0 stands for the document */
     int depth;
+    sn_bytes recent[1 << SN_RECENT_BITS]; /* strings by hash, so that one copy serves for a repeated key */
     sinew_status status;
     const char *fault; /* where it failed, or NULL */
     sinew_error *error;
 } sn_parser;
 
 /* These take the position of a token, and return the one after it, or NULL after a failure. */
-char *sn_parse_string(sn_parser *parser, char *at, sinew_json *value);
-char *sn_parse_number(sn_parser *parser, char *at, sinew_json *value);
-char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) SN_PRINTF(3, 4);
+const char *sn_parse_string(sn_parser *parser, const char *at, sinew_json *value);
+const char *sn_parse_number(sn_parser *parser, const char *at, sinew_json *value);
+const char *sn_parse_fail(sn_parser *parser, const char *at, const char *format, ...) SN_PRINTF(3, 4);
 /* Fails with the likeliest reason why `wanted` is not at `at`. */
-char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *wanted);
+const char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *wanted);
 
+/* The quote that closes the string at `quote`, or else a NUL. */
+const char *sn_string_end(const char *quote);
 /* The end of the comment at `at`, which is `at` itself if none starts there, or NULL if it is never closed. */
 const char *sn_skip_comment(const char *at);
 

@@ -1,4 +1,5 @@
 /* Reading and writing strings. */
+#include "base/error.h"
 #include "io/json/parser.h"
 #include "io/json/unicode.h"
 
@@ -27,7 +28,7 @@ static bool repair(sn_parser *parser, const char *at, uint32_t *code) {
     return parser->rules.repair;
 }
 
-static char *read_escape(sn_parser *parser, char *at, uint32_t *code) {
+static const char *read_escape(sn_parser *parser, const char *at, uint32_t *code) {
     const char *letter = at[1] ? strchr(escape_letters, at[1]) : NULL;
     if (letter) {
         *code = (uint32_t)escaped_characters[letter - escape_letters];
@@ -46,7 +47,7 @@ static char *read_escape(sn_parser *parser, char *at, uint32_t *code) {
     return at + 6;
 }
 
-static char *read_character(sn_parser *parser, const char *quote, char *at, uint32_t *code) {
+static const char *read_character(sn_parser *parser, const char *quote, const char *at, uint32_t *code) {
     if (*at == '\\' && at + 1 != parser->end)
         return read_escape(parser, at, code);
     if (at == parser->end || *at == '\n' || *at == '\r')
@@ -61,7 +62,7 @@ static char *read_character(sn_parser *parser, const char *quote, char *at, uint
 }
 
 /* Passes printable ASCII up to a quote or a backslash, eight bytes at a time. The padding makes that safe. */
-static char *skip_plain(char *at) {
+static const char *skip_plain(const char *at) {
     const uint64_t ones = UINT64_MAX / 0xff;
     for (;; at += sizeof(uint64_t)) {
         uint64_t word;
@@ -74,20 +75,57 @@ static char *skip_plain(char *at) {
     }
 }
 
-char *sn_parse_string(sn_parser *parser, char *at, sinew_json *value) {
-    char *const start = at + 1;
-    char *out = at = skip_plain(start);
-    while (*at != '"') {
+static char *make_room(sn_parser *parser, size_t length) {
+    char *room = sn_arena_take(&parser->document->arena, length + 1, 1);
+    if (!room)
+        parser->status = sn_fail_memory(parser->error);
+    return room;
+}
+
+static const char *finish(sinew_json *value, const char *text, size_t length, const char *closing_quote) {
+    value->text = text;
+    value->tag = sn_json_tag(SINEW_JSON_STRING, SN_MIN(length, (size_t)SN_JSON_LARGEST_COUNT));
+    return closing_quote + 1;
+}
+
+const char *sn_string_end(const char *quote) {
+    const char *at = quote + 1;
+    while (*at && *at != '"')
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return at;
+}
+
+/* Unescaping never makes a string longer. */
+static SN_NOINLINE const char *read_slowly(sn_parser *parser, const char *quote, sinew_json *value) {
+    char *text = make_room(parser, (size_t)(sn_string_end(quote) - quote));
+    size_t length = 0;
+    for (const char *at = quote + 1; text;) {
+        if (*at == '"')
+            return finish(value, text, length, at);
         uint32_t code = 0;
-        at = read_character(parser, start - 1, at, &code);
+        at = read_character(parser, quote, at, &code);
         if (!at)
-            return NULL;
-        out += sn_utf8_write(code, out);
+            break;
+        length += sn_utf8_write(code, text + length);
     }
-    *out = '\0';
-    value->text = start;
-    value->tag = sn_json_tag(SINEW_JSON_STRING, (size_t)SN_MIN(out - start, SN_JSON_LARGEST_COUNT));
-    return at + 1;
+    return NULL;
+}
+
+const char *sn_parse_string(sn_parser *parser, const char *at, sinew_json *value) {
+    const char *start = at + 1;
+    const char *end = skip_plain(start);
+    if (*end != '"')
+        return read_slowly(parser, at, value);
+    const size_t length = (size_t)(end - start);
+    const uint32_t sample = (uint32_t)length << 16 | (uint32_t)*start << 8 | (uint32_t)end[-1];
+    sn_bytes *recent = &parser->recent[sample * 2654435769U >> (32 - SN_RECENT_BITS)];
+    if (!recent->data || recent->size != length || memcmp(recent->data, start, length) != 0) {
+        char *text = make_room(parser, length);
+        if (!text)
+            return NULL;
+        *recent = (sn_bytes){memcpy(text, start, length), length};
+    }
+    return finish(value, (const char *)recent->data, length, end);
 }
 
 static bool is_unsafe(uint32_t code) {

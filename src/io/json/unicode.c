@@ -40,7 +40,7 @@ static uint32_t unit_at(sn_bytes text, size_t offset, bool big_endian) {
 static sinew_status convert_utf16(sn_bytes *text, bool big_endian, sn_arena *arena, sinew_error *error) {
     if (text->size % 2)
         return sn_fail(error, SINEW_ERROR_DATA, "the text is UTF-16 that stops in the middle of a character");
-    char *out = sn_arena_take(arena, text->size / 2, 3);
+    char *out = sn_arena_take(arena, text->size / 2 + SN_PADDING, 3);
     if (!out)
         return sn_fail_memory(error);
     size_t used = 0;

@@ -30,7 +30,7 @@ static inline int sn_hex_digit(char c) {
     return c >= '0' && c <= '9' ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-/* Makes `*text` UTF-8 without a byte-order mark, converting into the arena if it is UTF-16 and that is allowed. */
+/* Makes `*text` UTF-8 without a byte-order mark, converting UTF-16 into the arena, with SN_PADDING NULs. */
 sinew_status sn_text_to_utf8(sn_bytes *text, bool allow_utf16, sn_arena *arena, sinew_error *error);
 
 #endif
