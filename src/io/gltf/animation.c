@@ -251,11 +251,12 @@ bool sn_gltf_build_clips(sn_gltf *gltf) {
     gltf->clips = SN_GLTF_TAKE(gltf, NULL, sinew_clip *, gltf->lists.animations.count);
     gltf->model.clips = (const sinew_clip *const *)gltf->clips;
     for (int i = 0; i < gltf->lists.animations.count && sn_gltf_ok(gltf); i++) {
-        const sinew_json *json = &gltf->lists.animations.items[i];
         const sinew_status status =
             sinew_clip_create(gltf->model.rig, &gltf->clip_descs[i], &gltf->clips[i], &gltf->failure);
-        gltf->model.clip_count += sn_gltf_adopt(gltf, json, status);
-        sn_gltf_spend(gltf, json, sinew_clip_memory(gltf->clips[i]), 1);
+        if (status != SINEW_OK)
+            sn_error_prefix(&gltf->failure, "animations[%d]", i);
+        gltf->model.clip_count += sn_gltf_adopt(gltf, NULL, status);
+        sn_gltf_spend(gltf, NULL, sinew_clip_memory(gltf->clips[i]), 1);
     }
     return sn_gltf_ok(gltf);
 }

@@ -76,7 +76,8 @@ static bool unwrap(sn_gltf *gltf, sn_bytes file, sn_bytes *json) {
 
 static bool parse(sn_gltf *gltf, sn_bytes json, bool wrapped) {
     const bool own = gltf->on_disk && !gltf->files.reader.read;
-    const sn_json_rules rules = {.lenient = true, .repair = true, .borrow = own, .limits = &gltf->files.limits};
+    const sn_json_rules rules = {
+        .lenient = true, .repair = true, .borrow = own, .share_keys = true, .limits = &gltf->files.limits};
     /* In a GLB this overwrites the next chunk's header, which has been read. */
     if (own)
         memset((unsigned char *)json.data + json.size, 0, SN_PADDING);
@@ -92,7 +93,7 @@ static bool parse(sn_gltf *gltf, sn_bytes json, bool wrapped) {
         sn_gltf_warn(gltf, SN_QUIRK_TEXT, NULL, "line %d, column %d: text that is not UTF-8 was replaced with \"?\"",
                      place.line, place.column);
     }
-    return sn_gltf_spend(gltf, NULL, gltf->document.arena.total, 1);
+    return sn_gltf_spend(gltf, NULL, sn_json_memory(&gltf->document), 1);
 }
 
 static bool check_version(sn_gltf *gltf) {

@@ -182,10 +182,11 @@ bool sn_gltf_read_nodes(sn_gltf *gltf);
 bool sn_gltf_read_properties(sn_gltf *gltf);
 bool sn_gltf_read_animations(sn_gltf *gltf);
 bool sn_gltf_build_rig(sn_gltf *gltf);
-bool sn_gltf_build_clips(sn_gltf *gltf);
 bool sn_gltf_build_skins(sn_gltf *gltf);
 bool sn_gltf_build_parts(sn_gltf *gltf);
 bool sn_gltf_read_materials(sn_gltf *gltf);
+/* Of the JSON, only the strings are left by now. */
+bool sn_gltf_build_clips(sn_gltf *gltf);
 
 /* An image's file. False if that cannot be had, which is mostly a warning and not a failure. */
 bool sn_gltf_image_bytes(sn_gltf *gltf, int image, sn_bytes *bytes);

@@ -1,13 +1,20 @@
 /* The public calls, which run the stages and clean up after them. */
 #include "io/gltf/gltf.h"
 
-static bool run_stages(sn_gltf *gltf, sinew_model **model) {
+static bool read_json(sn_gltf *gltf) {
     return sn_gltf_open(gltf) && sn_gltf_read_views(gltf) && sn_gltf_read_accessors(gltf) &&
            sn_gltf_read_morphs(gltf) && sn_gltf_read_nodes(gltf) && sn_gltf_read_properties(gltf) &&
-           sn_gltf_read_animations(gltf) && sn_gltf_build_rig(gltf) && sn_gltf_build_clips(gltf) &&
-           sn_gltf_build_skins(gltf) &&
-           (gltf->options.skip_meshes || (sn_gltf_build_parts(gltf) && sn_gltf_read_materials(gltf))) &&
-           sn_gltf_adopt(gltf, NULL, sinew_model_create(&gltf->model, model, &gltf->failure));
+           sn_gltf_read_animations(gltf) && sn_gltf_build_rig(gltf) && sn_gltf_build_skins(gltf) &&
+           (gltf->options.skip_meshes || (sn_gltf_build_parts(gltf) && sn_gltf_read_materials(gltf)));
+}
+
+static void run_stages(sn_gltf *gltf, sinew_model **model) {
+    if (!read_json(gltf))
+        return;
+    /* The clips then reuse this memory. Touching fresh pages is the dearest part of a load. */
+    sn_arena_free(&gltf->document.values);
+    if (sn_gltf_build_clips(gltf))
+        sn_gltf_adopt(gltf, NULL, sinew_model_create(&gltf->model, model, &gltf->failure));
 }
 
 static void clean_up(sn_gltf *gltf) {
@@ -23,6 +30,7 @@ static void clean_up(sn_gltf *gltf) {
         sn_file_release(&gltf->files, gltf->opened[i]);
     if (gltf->on_disk)
         sn_file_release(&gltf->files, gltf->file);
+    sn_arena_free(&gltf->document.values);
     sn_arena_free(&gltf->document.arena);
     sn_arena_free(&gltf->arena);
 }
@@ -32,7 +40,7 @@ static sinew_status prepare(sn_gltf *gltf, const sinew_load_options *options, si
     SN_TRY(SN_READ_OPTIONS(&gltf->options, options, error));
     SN_TRY(sn_files_make(&gltf->options.reader, &gltf->options.allocator, gltf->options.limits, &gltf->files, error));
     gltf->path = gltf->options.name;
-    gltf->arena = gltf->document.arena = sn_arena_make(&gltf->files.allocator);
+    gltf->arena = gltf->document.arena = gltf->document.values = sn_arena_make(&gltf->files.allocator);
     return SINEW_OK;
 }
 

@@ -39,6 +39,10 @@ static bool add_host_properties(sn_gltf *gltf) {
             return false;
         if (!desc.name || sn_names_find(&gltf->property_names, desc.name) >= 0)
             sn_gltf_stop(gltf, SINEW_ERROR_ARGUMENT, NULL, "the options' property %d needs a name of its own", i);
+        else if (desc.width < 1 || desc.width > 4 ||
+                 (desc.on_node && (desc.node < 0 || desc.node >= gltf->lists.nodes.count)))
+            sn_gltf_stop(gltf, SINEW_ERROR_ARGUMENT, NULL,
+                         "property \"%.200s\" needs a width of 1 to 4, and a node that exists", desc.name);
         if (!add_property(gltf, NULL, &desc))
             return false;
     }

@@ -53,6 +53,7 @@ static sinew_status create(sn_bytes text, bool lenient, const sn_files *files, s
     if (!document)
         return sn_fail_memory(error);
     document->arena = arena;
+    document->values = sn_arena_make(&files->allocator);
     const sn_json_rules rules = {.lenient = lenient, .limits = &files->limits};
     sinew_status status = sn_json_read(text, &rules, document, place, error);
     if (status == SINEW_OK)
@@ -107,8 +108,10 @@ sinew_status sinew_json_load(const char *path, const sinew_json_options *options
 }
 
 void sinew_json_destroy(sinew_json_document *document) {
-    if (document)
-        sn_arena_free(&document->arena);
+    if (!document)
+        return;
+    sn_arena_free(&document->values);
+    sn_arena_free(&document->arena);
 }
 
 const sinew_json *sinew_json_root(const sinew_json_document *document) {

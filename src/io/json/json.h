@@ -20,7 +20,7 @@ struct sinew_json {
     union {
         double number;           /* also 0 or 1 for a boolean */
         const char *text;        /* a string, or a deferred number */
-        const sinew_json *items; /* an array's elements, or an object's keys and values in turn */
+        const sinew_json *items; /* elements or members; an object's `items[-1].items` are its keys */
     };
     uint32_t offset; /* in the source */
     uint32_t tag;    /* the type, and above it the number of elements, members or bytes (for a string, at most) */
@@ -32,6 +32,7 @@ typedef struct sn_json_place {
 
 struct sinew_json_document {
     sn_arena arena;
+    sn_arena values; /* apart, so that they can be freed before the strings */
     sn_bytes source; /* UTF-8, without a byte-order mark, and followed by a NUL */
     sinew_json root;
     sn_json_place *marks; /* the place of every few thousandth byte, in documents that the public calls made */
@@ -40,13 +41,14 @@ struct sinew_json_document {
 
 typedef struct sn_json_rules {
     bool lenient;
-    bool repair; /* puts `?` for what is not Unicode in a string, instead of failing */
-    bool borrow; /* the text is followed by SN_PADDING NULs and outlives the document, so it need not be copied */
+    bool repair;     /* puts `?` for what is not Unicode in a string, instead of failing */
+    bool borrow;     /* the text is followed by SN_PADDING NULs and outlives the document, so it need not be copied */
+    bool share_keys; /* between objects that have the same ones, which saves memory but loses their places */
     const sinew_limits *limits;
 } sn_json_rules;
 
 /*
- * Fills a document whose arena has been made. On failure the message has no place: that is
+ * Fills a document whose arenas have been made. On failure the message has no place: that is
  * left in `place`, with a line of 0 if the fault has none.
  */
 sinew_status sn_json_read(sn_bytes text, const sn_json_rules *rules, sinew_json_document *document,
@@ -68,6 +70,10 @@ sn_json_path sn_json_path_of(const sinew_json *root, const sinew_json *value);
 /* The double nearest to a well-formed number, which may be infinite. */
 double sn_json_convert(const char *text);
 
+static inline size_t sn_json_memory(const sinew_json_document *document) {
+    return document->arena.total + document->values.total;
+}
+
 static inline sinew_json_type sn_json_type(const sinew_json *value) {
     return value ? (sinew_json_type)(value->tag & SN_JSON_TYPE_MASK) : SINEW_JSON_ABSENT;
 }
@@ -86,13 +92,14 @@ static inline double sn_json_number(const sinew_json *number) {
 
 /* Inlined, so that a literal key's length and bytes become constants. */
 SN_INLINE const sinew_json *sn_json_get(const sinew_json *object, const char *key) {
-    if (sn_json_type(object) != SINEW_JSON_OBJECT)
+    if (sn_json_type(object) != SINEW_JSON_OBJECT || !object->items)
         return NULL;
     const size_t length = strlen(key);
     const uint32_t tag = sn_json_tag(SINEW_JSON_STRING, SN_MIN(length, (size_t)SN_JSON_LARGEST_COUNT));
-    for (int i = 2 * sn_json_length(object); i > 0; i -= 2)
-        if (object->items[i - 2].tag == tag && memcmp(object->items[i - 2].text, key, length) == 0)
-            return &object->items[i - 1];
+    const sinew_json *keys = object->items[-1].items;
+    for (int i = sn_json_length(object) - 1; i >= 0; i--)
+        if (keys[i].tag == tag && memcmp(keys[i].text, key, length) == 0)
+            return &object->items[i];
     return NULL;
 }
 

@@ -4,7 +4,8 @@
 #include "io/json/unicode.h"
 
 enum {
-    FIRST_CAPACITY = 256
+    FIRST_CAPACITY = 256,
+    LARGEST_ROOM = 4000
 };
 
 const char *sn_skip_comment(const char *at) {
@@ -38,9 +39,9 @@ static const char *stop(sn_parser *parser, sinew_status status) {
     return NULL;
 }
 
-static sinew_status check_memory(const sn_parser *parser, size_t stack_entries) {
+static sinew_status check_memory(const sn_parser *parser, size_t entries) {
     const size_t limit = parser->rules.limits->memory_bytes;
-    if (parser->document->arena.total + (uint64_t)stack_entries * sizeof(sinew_json) > limit)
+    if (sn_json_memory(parser->document) + (uint64_t)entries * sizeof(sinew_json) > limit)
         return sn_fail_limit("the memory that the JSON needs", "memory_bytes", limit, parser->error);
     return SINEW_OK;
 }
@@ -88,22 +89,64 @@ static const char *open_container(sn_parser *parser, const char *at, sinew_json 
     return at + 1;
 }
 
+/* NULL after a failure. Room grows with the document, so that small ones stay small. */
+static sinew_json *take_values(sn_parser *parser, size_t count) {
+    if (SN_UNLIKELY(count > parser->room_left)) {
+        sn_arena *arena = &parser->document->values;
+        const size_t wanted = SN_MAX(count, SN_MIN(arena->total / sizeof(sinew_json) + 16, LARGEST_ROOM));
+        parser->status = check_memory(parser, parser->capacity + wanted);
+        parser->room = parser->status == SINEW_OK ? SN_TAKE(arena, sinew_json, wanted) : NULL;
+        if (arena->failed)
+            parser->status = sn_fail_memory(parser->error);
+        if (!parser->room)
+            return NULL;
+        parser->room_left = wanted;
+    }
+    parser->room_left -= count;
+    parser->room += count;
+    return parser->room - count;
+}
+
+/* Copies every `step`th value, after `margin` free ones. */
+SN_INLINE sinew_json *keep(sn_parser *parser, const sinew_json *from, size_t step, size_t count, size_t margin) {
+    sinew_json *kept = take_values(parser, margin + count);
+    for (size_t i = 0; kept && i < count; i++)
+        kept[margin + i] = from[i * step];
+    return kept ? kept + margin : NULL;
+}
+
+/* `pairs` are keys and values in turn. Equal keys mostly have one copy of their text, so pointers are compared. */
+static const sinew_json *keep_keys(sn_parser *parser, const sinew_json *pairs, size_t count) {
+    sinew_json *recent =
+        &parser->recent_keys[sn_recent_slot((uint32_t)count ^ pairs[0].tag << 4 ^ pairs[2 * count - 2].tag << 12)];
+    bool same = parser->rules.share_keys && recent->tag == count;
+    for (size_t i = 0; same && i < count; i++)
+        same = recent->items[i].text == pairs[2 * i].text;
+    if (!same)
+        *recent = (sinew_json){.items = keep(parser, pairs, 2, count, 0), .tag = (uint32_t)count};
+    return recent->items;
+}
+
+static const sinew_json *keep_members(sn_parser *parser, const sinew_json *pairs, size_t count) {
+    const sinew_json *keys = keep_keys(parser, pairs, count);
+    sinew_json *members = keys ? keep(parser, pairs + 1, 2, count, 1) : NULL;
+    if (members)
+        members[-1].items = keys;
+    return members;
+}
+
 static const char *close_container(sn_parser *parser, const char *at) {
     sinew_json *container = &parser->stack[parser->open];
-    const size_t count = parser->used - parser->open - 1;
-    container->items = NULL;
-    if (count) {
-        parser->status = check_memory(parser, parser->capacity + count);
-        if (parser->status != SINEW_OK)
-            return NULL;
-        container->items = sn_arena_copy(&parser->document->arena, container + 1, count, sizeof *container);
-        if (!container->items)
-            return stop(parser, sn_fail_memory(parser->error));
-    }
+    const size_t count = (parser->used - parser->open - 1) / (*at == '}' ? 2 : 1);
+    container->items = !count       ? NULL
+                       : *at == '}' ? keep_members(parser, container + 1, count)
+                                    : keep(parser, container + 1, 1, count, 0);
+    if (count && !container->items)
+        return NULL;
     parser->used = parser->open + 1;
     parser->open = (size_t)sn_json_length(container);
     parser->depth--;
-    container->tag = sn_json_tag(sn_json_type(container), *at == '}' ? count / 2 : count);
+    container->tag = sn_json_tag(sn_json_type(container), count);
     return at + 1;
 }
 

@@ -18,7 +18,10 @@ typedef struct sn_parser {
     size_t used, capacity;
     size_t open; /* the index of the innermost of them; entry 0 stands for the document */
     int depth;
-    sn_bytes recent[1 << SN_RECENT_BITS]; /* strings by hash, so that one copy serves for a repeated key */
+    sn_bytes recent[1 << SN_RECENT_BITS];        /* strings by hash, so that one copy serves for a repeated key */
+    sinew_json recent_keys[1 << SN_RECENT_BITS]; /* arrays of keys, likewise */
+    sinew_json *room;                            /* for values, taken from the arena in bulk */
+    size_t room_left;
     sinew_status status;
     const char *fault; /* where it failed, or NULL */
     sinew_error *error;
@@ -35,6 +38,10 @@ const char *sn_parse_fail_wanted(sn_parser *parser, const char *at, const char *
 const char *sn_string_end(const char *quote);
 /* The end of the comment at `at`, which is `at` itself if none starts there, or NULL if it is never closed. */
 const char *sn_skip_comment(const char *at);
+
+static inline uint32_t sn_recent_slot(uint32_t sample) {
+    return sample * 2654435769U >> (32 - SN_RECENT_BITS);
+}
 
 static inline bool sn_is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -118,7 +118,7 @@ const char *sn_parse_string(sn_parser *parser, const char *at, sinew_json *value
         return read_slowly(parser, at, value);
     const size_t length = (size_t)(end - start);
     const uint32_t sample = (uint32_t)length << 16 | (uint32_t)*start << 8 | (uint32_t)end[-1];
-    sn_bytes *recent = &parser->recent[sample * 2654435769U >> (32 - SN_RECENT_BITS)];
+    sn_bytes *recent = &parser->recent[sn_recent_slot(sample)];
     if (!recent->data || recent->size != length || memcmp(recent->data, start, length) != 0) {
         char *text = make_room(parser, length);
         if (!text)

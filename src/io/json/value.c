@@ -29,14 +29,12 @@ int sinew_json_count(const sinew_json *value) {
 }
 
 const sinew_json *sinew_json_at(const sinew_json *value, int index) {
-    if (index < 0 || index >= sinew_json_count(value))
-        return NULL;
-    return &value->items[sn_json_type(value) == SINEW_JSON_OBJECT ? 2 * index + 1 : index];
+    return index >= 0 && index < sinew_json_count(value) ? &value->items[index] : NULL;
 }
 
 const sinew_json *sinew_json_key(const sinew_json *object, int index) {
-    const sinew_json *member = sn_json_type(object) == SINEW_JSON_OBJECT ? sinew_json_at(object, index) : NULL;
-    return member ? member - 1 : NULL;
+    const bool exists = sn_json_type(object) == SINEW_JSON_OBJECT && sinew_json_at(object, index);
+    return exists ? &object->items[-1].items[index] : NULL;
 }
 
 const sinew_json *sinew_json_get(const sinew_json *object, const char *key) {
