@@ -8,6 +8,11 @@ enum {
     SN_RECENT_BITS = 8
 };
 
+typedef struct sn_short_string {
+    uint64_t words[2]; /* with the closing quote */
+    const char *text;
+} sn_short_string;
+
 typedef struct sn_parser {
     sinew_json_document *document;
     sn_json_rules rules;
@@ -18,7 +23,7 @@ typedef struct sn_parser {
     size_t used, capacity;
     size_t open; /* the index of the innermost of them; entry 0 stands for the document */
     int depth;
-    sn_bytes recent[1 << SN_RECENT_BITS];        /* strings by hash, so that one copy serves for a repeated key */
+    sn_short_string recent[1 << SN_RECENT_BITS]; /* strings by hash, so that one copy serves for a repeated key */
     sinew_json recent_keys[1 << SN_RECENT_BITS]; /* arrays of keys, likewise */
     sinew_json *room;                            /* for values, taken from the arena in bulk */
     size_t room_left;
@@ -39,8 +44,8 @@ const char *sn_string_end(const char *quote);
 /* The end of the comment at `at`, which is `at` itself if none starts there, or NULL if it is never closed. */
 const char *sn_skip_comment(const char *at);
 
-static inline uint32_t sn_recent_slot(uint32_t sample) {
-    return sample * 2654435769U >> (32 - SN_RECENT_BITS);
+static inline size_t sn_recent_slot(uint64_t sample) {
+    return (size_t)(sample * 0x9e3779b97f4a7c15U >> (64 - SN_RECENT_BITS));
 }
 
 static inline bool sn_is_digit(char c) {

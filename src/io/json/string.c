@@ -61,18 +61,21 @@ static const char *read_character(sn_parser *parser, const char *quote, const ch
     return at + (length ? length : 1);
 }
 
-/* Passes printable ASCII up to a quote or a backslash, eight bytes at a time. The padding makes that safe. */
-static const char *skip_plain(const char *at) {
+/* Eight bytes of a little-endian text, cut after the first that is a quote, a backslash or not printable ASCII. */
+typedef struct word {
+    uint64_t bytes;
+    size_t plain; /* the number before that one, or 8 */
+} word;
+
+SN_INLINE word read_word(const char *at) {
     const uint64_t ones = UINT64_MAX / 0xff;
-    for (;; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        /* Subtracting borrows from the top bit of a byte that is too low; the first such byte is found exactly. */
-        const uint64_t stops =
-            (word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones)) & ones * 0x80;
-        if (stops)
-            return at + (((stops ^ (stops - 1)) & ones) * ones >> 56) - 1;
-    }
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    /* Subtracting borrows from the top bit of a byte that is too low; the first such byte is found exactly. */
+    const uint64_t stops =
+        (bytes | (bytes - ones * ' ') | ((bytes ^ ones * '"') - ones) | ((bytes ^ ones * '\\') - ones)) & ones * 0x80;
+    const uint64_t mask = stops ^ (stops - 1);
+    return (word){bytes & mask, stops ? (size_t)((mask & ones) * ones >> 56) - 1 : 8};
 }
 
 static char *make_room(sn_parser *parser, size_t length) {
@@ -111,21 +114,31 @@ static SN_NOINLINE const char *read_slowly(sn_parser *parser, const char *quote,
     return NULL;
 }
 
-const char *sn_parse_string(sn_parser *parser, const char *at, sinew_json *value) {
-    const char *start = at + 1;
-    const char *end = skip_plain(start);
+static SN_NOINLINE const char *read_new(sn_parser *parser, const char *quote, sinew_json *value) {
+    const char *end = quote + 1;
+    for (size_t plain = 8; plain == 8; end += plain)
+        plain = read_word(end).plain;
     if (*end != '"')
-        return read_slowly(parser, at, value);
-    const size_t length = (size_t)(end - start);
-    const uint32_t sample = (uint32_t)length << 16 | (uint32_t)*start << 8 | (uint32_t)end[-1];
-    sn_bytes *recent = &parser->recent[sn_recent_slot(sample)];
-    if (!recent->data || recent->size != length || memcmp(recent->data, start, length) != 0) {
-        char *text = make_room(parser, length);
-        if (!text)
-            return NULL;
-        *recent = (sn_bytes){memcpy(text, start, length), length};
-    }
-    return finish(value, (const char *)recent->data, length, end);
+        return read_slowly(parser, quote, value);
+    const size_t length = (size_t)(end - quote - 1);
+    char *text = make_room(parser, length);
+    return text ? finish(value, memcpy(text, quote + 1, length), length, end) : NULL;
+}
+
+/* Nearly every string is a short one that has been seen before, and is known by its first two words. */
+const char *sn_parse_string(sn_parser *parser, const char *at, sinew_json *value) {
+    const word first = read_word(at + 1);
+    const word second = first.plain == 8 ? read_word(at + 9) : (word){0, 0};
+    const size_t length = first.plain + second.plain;
+    if (SN_UNLIKELY(length == 16 || at[length + 1] != '"'))
+        return read_new(parser, at, value);
+    sn_short_string *recent = &parser->recent[sn_recent_slot(first.bytes + second.bytes)];
+    if (recent->words[0] == first.bytes && recent->words[1] == second.bytes)
+        return finish(value, recent->text, length, at + length + 1);
+    at = read_new(parser, at, value);
+    if (at)
+        *recent = (sn_short_string){{first.bytes, second.bytes}, value->text};
+    return at;
 }
 
 static bool is_unsafe(uint32_t code) {
