@@ -58,7 +58,6 @@ void headless_close(headless *self) {
     eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     if (self->context)
         eglDestroyContext(self->display, self->context);
-    eglTerminate(self->display);
-    eglReleaseThread();
+    /* The display is the whole process's, and stays open: closing it unloads Mesa, which leaks its globals. */
     *self = (headless){0};
 }

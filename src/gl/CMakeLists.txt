@@ -36,9 +36,3 @@ if(WEBP_INCLUDE_DIR AND WEBP_LIBRARY)
 else()
   message(STATUS "libwebp was not found: sinew_gl leaves WebP textures to the host's decoder")
 endif()
-
-if(NOT MSVC)
-  # stb's code is compiled into this file, and the optimiser's warnings do not know that it is a system header.
-  set_source_files_properties(decode.c PROPERTIES
-    COMPILE_OPTIONS "-Wno-unused-function;$<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
-endif()

@@ -9,6 +9,12 @@
 #include <webp/decode.h>
 #endif
 
+/* gcc gives these two even for a system header's code. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /* A private copy, so that a host's own stb, and its settings, are left alone. Analysers get only its declarations. */
 #ifndef __clang_analyzer__
 #define STB_IMAGE_STATIC

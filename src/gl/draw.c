@@ -40,7 +40,7 @@ static void draw_floor(sn_gl_pass *pass) {
     /* A hair lower, for a model whose own base lies flat on it. */
     centre.y = scene->bounds.min[1] - diagonal / 2000;
     /* It reaches as far as the shadow does, unless the sun is very low. */
-    const double shadow = size.y * hypot(scene->light[0], scene->light[2]) / fmax(scene->light[1], 0.2);
+    const double shadow = size.y * hypotf(scene->light[0], scene->light[2]) / fmax(scene->light[1], 0.2);
     float square[4] = {[3] = (float)fmax(1.1 * diagonal, hypot(size.x, size.z) / 2 + shadow)};
     sn_vec3_store(square, centre);
     const double brightness = sn_dot(sn_vec3_load(scene->background), (sn_vec3){0.3, 0.6, 0.1});

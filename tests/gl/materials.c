@@ -125,6 +125,15 @@ TEST(every_topology_draws) {
     assert_near(covered[SINEW_LINE_LOOP], covered[SINEW_LINES] * 2, 6);
 }
 
+TEST(points_without_normals_glow_and_unlit_materials_do_not) {
+    card_desc desc = {.mesh.topology = SINEW_POINTS, .material = {.base_color = {0.5F, 0, 0, 1}, .emissive = {0, 0.2F, 0}}};
+    for (int lit = 0; lit < 2; lit++) {
+        desc.lit = lit;
+        const picture image = draw_card(desc);
+        assert_pixel(&image, 0.5, 0.5, HALF, lit ? FIFTH : 0, 0);
+    }
+}
+
 TEST(the_shadow_follows_the_morphed_mesh) {
     static const float level[12] = {-0.2F, 1, 0.2F, 0.2F, 1, 0.2F, -0.2F, 1, -0.2F, 0.2F, 1, -0.2F};
     static const float aside[12] = {0.5F, 0, 0, 0.5F, 0, 0, 0.5F, 0, 0, 0.5F, 0, 0};
@@ -173,6 +182,7 @@ int main(void) {
         cmocka_unit_test(mirrored_nodes_joints_and_instances_keep_their_fronts),
         cmocka_unit_test(a_mesh_without_normals_is_shaded_flat),
         cmocka_unit_test(every_topology_draws),
+        cmocka_unit_test(points_without_normals_glow_and_unlit_materials_do_not),
         cmocka_unit_test(the_shadow_follows_the_morphed_mesh),
         cmocka_unit_test(lines_and_skeletons_lie_over_the_model),
     };

@@ -20,10 +20,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define ARM SOURCE_DIR "/examples/arm.take.json"
-#define SHAPE SOURCE_DIR "/examples/shape.glb"
 #define CHARACTER SOURCE_DIR "/examples/character.glb"
 #define STRESS_TEST SHARED_DIR "/models/MorphStressTest/MorphStressTest.glb"
+
+static const char arm[] = SOURCE_DIR "/examples/arm.take.json";
+static const char shape[] = SOURCE_DIR "/examples/shape.glb";
 
 static char messages[4096];
 
@@ -143,8 +144,8 @@ static int total_milliseconds(const film *self) {
 #define CUT_OUT "--size", "96x72", "--no-floor", "--background", "transparent"
 
 TEST(a_gif_shows_the_frames_at_the_right_times) {
-    assert_renders(SHAPE, "--size", "96x72", "--duration", "1", "--fps", "60", "-o", "all.gif");
-    assert_renders(SHAPE, "--size", "96x72", "--duration", "1", "--fps", "60", "--frame", "40", "-o", "one.PNG");
+    assert_renders(shape, "--size", "96x72", "--duration", "1", "--fps", "60", "-o", "all.gif");
+    assert_renders(shape, "--size", "96x72", "--duration", "1", "--fps", "60", "--frame", "40", "-o", "one.PNG");
     film all = load("all.gif");
     film one = load("one.PNG");
     assert_int_equal(all.count, 30);
@@ -153,7 +154,7 @@ TEST(a_gif_shows_the_frames_at_the_right_times) {
     assert_true(mean_difference(&all, 10, &one, 0) > 2 * mean_difference(&all, 20, &one, 0));
     unload(&all);
     unload(&one);
-    assert_renders(SHAPE, "--size", "8x8", "--duration", "2", "--fps", "7", "-o", "all.gif");
+    assert_renders(shape, "--size", "8x8", "--duration", "2", "--fps", "7", "-o", "all.gif");
     all = load("all.gif");
     assert_int_equal(all.count, 14);
     assert_int_equal(total_milliseconds(&all), 2000);
@@ -191,9 +192,9 @@ TEST(a_gif_stores_only_changes_and_copes_with_new_colours) {
 }
 
 TEST(numbered_frames_and_a_sheet_hold_the_same_pictures) {
-    assert_renders(ARM, "--fps", "2", "--duration", "2.5", "--size", "96x72", "--background", "#08f", "-o",
+    assert_renders(arm, "--fps", "2", "--duration", "2.5", "--size", "96x72", "--background", "#08f", "-o",
                    "5%_%02d.png");
-    assert_renders(ARM, "--fps", "2", "--duration", "2.5", "--size", "96x72", "--background", "0088FF", "--sheet", "6",
+    assert_renders(arm, "--fps", "2", "--duration", "2.5", "--size", "96x72", "--background", "0088FF", "--sheet", "6",
                    "-o", "sheet.png");
     film last = load("5%_05.png");
     film sheet = load("sheet.png");
@@ -256,18 +257,18 @@ TEST(a_failure_leaves_no_file_and_keeps_the_earlier_one) {
     write_text("bad.vp", "#version 140\nvoid main() {\n    gl_Position = oops;\n}\n");
     write_text("frame_0.png", "earlier");
     assert_int_equal(symlink("nowhere/at/all", "gone"), 0);
-    assert_refuses(CLI_FAILED, "bad.vp:3: ", SHAPE, "--vertex-shader", "bad.vp", "-o", "old.gif");
-    assert_refuses(CLI_FAILED, "none.fp", SHAPE, "--fragment-shader", "none.fp", "-o", "new.png");
-    assert_refuses(CLI_FAILED, "gone/new.png", SHAPE, "-o", "gone/new.png");
-    assert_refuses(CLI_FAILED, "no frame 9999", SHAPE, "--frame", "9999", "-o", "new.png");
+    assert_refuses(CLI_FAILED, "bad.vp:3: ", shape, "--vertex-shader", "bad.vp", "-o", "old.gif");
+    assert_refuses(CLI_FAILED, "none.fp", shape, "--fragment-shader", "none.fp", "-o", "new.png");
+    assert_refuses(CLI_FAILED, "gone/new.png", shape, "-o", "gone/new.png");
+    assert_refuses(CLI_FAILED, "no frame 9999", shape, "--frame", "9999", "-o", "new.png");
 
     /* A limit on the size of files stands in for a full disk. */
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, before.rlim_max});
-    const int gif_status = RENDER(SHAPE, "--size", "96x72", "--fps", "5", "-o", "old.gif");
-    const int frames_status = RENDER(SHAPE, "--size", "96x72", "--fps", "5", "-o", "frame_%d.png");
+    const int gif_status = RENDER(shape, "--size", "96x72", "--fps", "5", "-o", "old.gif");
+    const int frames_status = RENDER(shape, "--size", "96x72", "--fps", "5", "-o", "frame_%d.png");
     setrlimit(RLIMIT_FSIZE, &before);
     assert_int_equal(gif_status, CLI_FAILED);
     assert_int_equal(frames_status, CLI_FAILED);
@@ -282,19 +283,22 @@ TEST(a_failure_leaves_no_file_and_keeps_the_earlier_one) {
 }
 
 TEST(wrong_usage_is_explained) {
-    assert_refuses(CLI_USAGE, ".png or .gif", SHAPE, "-o", "movie.mp4");
-    assert_refuses(CLI_USAGE, "--sheet", SHAPE, "--sheet", "4", "-o", "a.gif");
-    assert_refuses(CLI_USAGE, "limit", SHAPE, "--sheet", "1000", "--size", "4000x4000", "-o", "a.png");
-    assert_refuses(CLI_USAGE, "pitch", SHAPE, "--camera", "0,120", "-o", "a.png");
-    assert_refuses(CLI_USAGE, "\"12345\"", SHAPE, "--background", "12345", "-o", "a.png");
-    assert_refuses(CLI_USAGE, "needs --lua", SHAPE, "--click", "1", "-o", "a.png");
+    assert_refuses(CLI_USAGE, ".png or .gif", shape, "-o", "movie.mp4");
+    assert_refuses(CLI_USAGE, "--sheet", shape, "--sheet", "4", "-o", "a.gif");
+    assert_refuses(CLI_USAGE, "limit", shape, "--sheet", "1000", "--size", "4000x4000", "-o", "a.png");
+    assert_refuses(CLI_USAGE, "pitch", shape, "--camera", "0,120", "-o", "a.png");
+    assert_refuses(CLI_USAGE, "\"12345\"", shape, "--background", "12345", "-o", "a.png");
+    assert_refuses(CLI_USAGE, "needs --lua", shape, "--click", "1", "-o", "a.png");
     assert_int_equal(remove_files(), 0);
 }
 
 TEST(defolds_example_plays_its_clips_in_turn_with_the_built_in_silhouette) {
-#define EXAMPLE STRESS_TEST, CUT_OUT, "--fps", "5", "--duration", "6"
-#define SCRIPT "--lua", SHARED_DIR "/sources/morph_target.script", "--click", "2,4"
-    if (access(STRESS_TEST, R_OK) != 0)
+#define EXAMPLE model, CUT_OUT, "--fps", "5", "--duration", "6"
+#define SCRIPT "--lua", script, "--click", "2,4"
+    const char *model = STRESS_TEST;
+    const char *script = SHARED_DIR "/sources/morph_target.script";
+    const char *shader = SHARED_DIR "/sources/morph_target.vp";
+    if (access(model, R_OK) != 0)
         skip();
     write_text("turns.json", "{\"model\": \"" STRESS_TEST "\", \"fps\": 5, \"duration\": 6, \"script\": ["
                              "{\"do\": \"playAnim\", \"clip\": \"TheWave\"},"
@@ -305,7 +309,7 @@ TEST(defolds_example_plays_its_clips_in_turn_with_the_built_in_silhouette) {
         remove_files();
         skip();
     }
-    assert_renders(EXAMPLE, SCRIPT, "--vertex-shader", SHARED_DIR "/sources/morph_target.vp", "-o", "custom.gif");
+    assert_renders(EXAMPLE, SCRIPT, "--vertex-shader", shader, "-o", "custom.gif");
     film turns = load("turns.gif");
     film built_in = load("built_in.gif");
     film custom = load("custom.gif");

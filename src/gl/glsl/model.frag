@@ -96,7 +96,7 @@ void main() {
 #ifdef SHADOW_PASS
     out_color = vec4(1.0);
 #else
-    vec3 linear = sinew_shading == UNLIT ? base.rgb : shade(base.rgb, face) + glow;
+    vec3 linear = (sinew_shading == UNLIT ? base.rgb : shade(base.rgb, face)) + glow;
     out_color = encode(linear, mix(1.0, base.a, sinew_alpha.z));
 #endif
 }
