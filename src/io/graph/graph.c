@@ -139,6 +139,8 @@ static bool add_layer(sn_graph_reader *reader, const sinew_json *json, const sin
     if (desc->name &&
         sinew_form_check(reader->form, json, sinew_graph_add_layer(reader->builder, desc, weight, &error), &error))
         return true;
+    if (reader->form->stopped)
+        return false;
     char name[32];
     snprintf(name, sizeof name, "(layer %d)", index);
     const sinew_layer_desc plain = {.size = sizeof plain, .name = name};

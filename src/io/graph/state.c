@@ -213,7 +213,7 @@ static bool add_state(sn_graph_reader *reader, const sinew_json *json, const sin
     const bool added =
         sinew_form_check(reader->form, json, sinew_graph_add_state(reader->builder, desc, speed, &error), &error);
     const sinew_state_desc plain = {.size = sizeof plain, .name = desc->name, .empty = true};
-    if (!added && sinew_graph_add_state(reader->builder, &plain, 1, NULL) != SINEW_OK)
+    if (!added && (reader->form->stopped || sinew_graph_add_state(reader->builder, &plain, 1, NULL) != SINEW_OK))
         return false;
     const int index = sn_names_add(&reader->layer.names, reader->arena, desc->name);
     if (sn_form_allocated(reader->form, index >= 0))
