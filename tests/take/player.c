@@ -21,7 +21,8 @@ static sinew_status read_file(void *user, const char *path, const void **bytes, 
     if (strcmp(path, "in/go.take.json") == 0)
         text = take_text;
     else if (strcmp(path, "in/rig.gltf") == 0)
-        text = "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"Root\", \"children\": [1]}, {\"name\": \"Arm\"}]}";
+        text = "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"Root\", \"children\": [1]}, {\"name\": "
+               "\"Arm\"}]}";
     else
         return take_fail(error, SINEW_ERROR_FILE, "not in the archive");
     *bytes = text;
@@ -65,7 +66,8 @@ TEST(a_take_lists_what_it_read) {
     assert_null(take_model(take, 2));
     finish(player);
     take_file *other = NULL;
-    assert_fails(take_open_text("in/t", "{\"model\": \"x.glb\"}", 18, &from_memory, &other, &error), SINEW_ERROR_FILE, "in/t:1:11");
+    assert_fails(take_open_text("in/t", "{\"model\": \"x.glb\"}", 18, &from_memory, &other, &error), SINEW_ERROR_FILE,
+                 "in/t:1:11");
 }
 
 TEST(seeking_gives_what_stepping_does) {

@@ -1,0 +1,1 @@
+target_link_libraries(take_fuzzer PRIVATE sinew_take)
