@@ -85,6 +85,8 @@ sinew_reporter cli_warnings(void);
 void cli_print_problem(FILE *out, const sinew_problem *problem);
 /* Writes a name from a file so that it cannot steer a terminal. */
 void cli_print_text(FILE *out, const char *text);
+/* The same text as a string to free, or NULL without memory. */
+char *cli_printable(const char *text);
 
 /* Takes. */
 

@@ -4,6 +4,7 @@
 
 #include <sinew/form.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -38,17 +39,15 @@ static void print_character(const diagram *self, unsigned char c) {
 
 /* Adds text to the label being written. */
 static void print_text(diagram *self, const char *text) {
-    /* JSON's form has no control characters, and no bytes that are not UTF-8. */
-    char quoted[2048];
+    /* Graphviz refuses a very long string. */
     char cut[300];
     snprintf(cut, sizeof cut, "%s", text);
-    const size_t length = sinew_json_print_string(cut, quoted, sizeof quoted);
-    for (size_t i = 1; i + 1 < length; i++) {
-        i += quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\');
-        print_character(self, (unsigned char)quoted[i]);
-    }
-    if (strlen(text) >= sizeof cut)
+    char *printable = cli_printable(cut);
+    for (const char *c = printable; c && *c; c++)
+        print_character(self, (unsigned char)*c);
+    if (!printable || strlen(text) >= sizeof cut)
         fputs("...", stdout);
+    free(printable);
     self->label_empty = false;
 }
 

@@ -14,7 +14,7 @@ sinew_status take_attach(const take_file *take, const take_item *item, sinew_rep
     return sinew_attachment_create_clothing(host, rig, &options, attachment, error);
 }
 
-static void check_item(take_loader *loader, const sinew_json *json, const take_item *item) {
+static void check_item(take_loader *loader, const sinew_json *json, take_item *item) {
     const take_file *take = loader->take;
     for (const take_item *other = take->items + 1; other < item; other++)
         if (strcmp(other->name, item->name) == 0)
@@ -30,6 +30,11 @@ static void check_item(take_loader *loader, const sinew_json *json, const take_i
     sinew_error error;
     sinew_form_check(&loader->form, item->node ? sinew_json_get(json, "node") : json,
                      take_attach(take, item, loader->form.reporter, &trial, &error), &error);
+    if (!trial) {
+        /* The script is still checked, without it. */
+        sinew_model_release(item->model);
+        item->model = NULL;
+    }
     sinew_attachment_destroy(trial);
 }
 

@@ -130,7 +130,7 @@ static bool prepare_attachment(take_loader *loader, take_command *command) {
 static bool prepare_snapshot(take_loader *loader, take_command *command, const char **names) {
     take_file *take = loader->take;
     for (command->slot = 0; command->slot < take->snapshot_count; command->slot++)
-        if (strcmp(names[command->slot], command->snapshot) == 0)
+        if (names[command->slot] && strcmp(names[command->slot], command->snapshot) == 0)
             return true;
     if (take->snapshot_count == TAKE_MAX_SNAPSHOTS) {
         sinew_form_report(&loader->form, command->json, SINEW_ERROR_LIMIT, "a take may name at most %d snapshots",

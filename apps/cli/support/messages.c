@@ -6,13 +6,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-void cli_print_text(FILE *out, const char *text) {
+char *cli_printable(const char *text) {
     const size_t length = sinew_json_print_string(text, NULL, 0);
     char *quoted = malloc(length + 1);
-    if (!quoted) {
-        fputs("(out of memory)", out);
-        return;
-    }
+    if (!quoted)
+        return NULL;
     sinew_json_print_string(text, quoted, length + 1);
     /* Of JSON's escapes, keep only those that stand for what a terminal would act on. */
     size_t kept = 0;
@@ -20,8 +18,14 @@ void cli_print_text(FILE *out, const char *text) {
         i += quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\');
         quoted[kept++] = quoted[i];
     }
-    fwrite(quoted, 1, kept, out);
-    free(quoted);
+    quoted[kept] = '\0';
+    return quoted;
+}
+
+void cli_print_text(FILE *out, const char *text) {
+    char *printable = cli_printable(text);
+    fputs(printable ? printable : "(out of memory)", out);
+    free(printable);
 }
 
 static void say(const char *prefix, const char *format, va_list arguments) TAKE_PRINTF(2, 0);

@@ -133,7 +133,7 @@ static bool read_choice(sinew_form *form, const sinew_json *value, const sinew_f
             return true;
         }
     }
-    const int first = *field->choices[0] ? 0 : 1;
+    const int first = count && !*field->choices[0];
     char all[600] = "";
     for (int i = first; i < count; i++)
         list_alternative(all, sizeof all, field->choices[i], i == count - 1);
