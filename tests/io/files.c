@@ -121,7 +121,7 @@ TEST(paths_are_found_however_they_are_written) {
 
 TEST(paths_stay_in_the_folder_unless_allowed) {
     static const char *const uris[] = {"../骨 é2/secret.bin", "%2e%2e%2f骨 é2/secret.bin", "..\\\\骨 é2\\\\secret.bin",
-                                       "sub/../../骨 é2/secret.bin", SECRET};
+                                       "sub/../../骨 é2/secret.bin", (SECRET)};
     for (int i = 0; i < SN_COUNT_OF(uris); i++) {
         assert_uri(uris[i], false, "sinew_load_options.allow_outside, or pass --allow-outside");
         assert_uri(uris[i], true, NULL);

@@ -25,7 +25,7 @@ void append_bytes(text *to, const void *bytes, size_t size) {
 static SN_PRINTF(2, 0) void append_list(text *to, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, again);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, again); // NOLINT(clang-analyzer-valist.Uninitialized)
     va_end(again);
     char *added = extend(to, size);
     vsnprintf(added, size + 1, format, arguments);

@@ -110,7 +110,7 @@ static bool read_values(sn_gltf *gltf, const sampler *source, int width, sinew_c
 static void make_boolean(sn_gltf *gltf, const sinew_json *channel, sinew_curve_desc *curve) {
     float *values = SN_GLTF_TAKE(gltf, channel, float, curve->value_count);
     for (size_t i = 0; values && i < curve->value_count; i++)
-        values[i] = curve->values[i] != 0;
+        values[i] = curve->values[i] != 0 ? 1.0F : 0.0F;
     curve->values = values;
 }
 

@@ -33,7 +33,7 @@ static bool add_host_properties(sn_gltf *gltf) {
     const sinew_load_options *options = &gltf->options;
     if (sn_check_array("properties", options->properties, options->property_count, &gltf->failure) != SINEW_OK)
         return false;
-    for (int i = 0; i < options->property_count; i++) {
+    for (int i = 0; i < options->property_count && sn_gltf_ok(gltf); i++) {
         sinew_property_desc desc;
         if (SN_READ_ELEMENT(&desc, options->properties, i, &gltf->failure) != SINEW_OK)
             return false;
@@ -43,10 +43,10 @@ static bool add_host_properties(sn_gltf *gltf) {
                  (desc.on_node && (desc.node < 0 || desc.node >= gltf->lists.nodes.count)))
             sn_gltf_stop(gltf, SINEW_ERROR_ARGUMENT, NULL,
                          "property \"%.200s\" needs a width of 1 to 4, and a node that exists", desc.name);
-        if (!add_property(gltf, NULL, &desc))
-            return false;
+        else
+            add_property(gltf, NULL, &desc);
     }
-    return true;
+    return sn_gltf_ok(gltf);
 }
 
 bool sn_gltf_read_properties(sn_gltf *gltf) {

@@ -1,6 +1,7 @@
 /* Reading and writing numbers. The C library rounds; it is never shown a decimal point, which follows the locale. */
 #include "io/json/parser.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static const char *defer(sn_parser *parser, const char *start, const char *at, s
     }
     if (*at == '.')
         return sn_parse_fail_wanted(parser, at, "the end of the number");
-    if ((at - exponent > 2 || at - start >= SAFE_LENGTH) && !isfinite(sn_json_convert(start)))
+    if ((at - exponent > 2 || at - start >= SAFE_LENGTH) && fabs(sn_json_convert(start)) > DBL_MAX)
         return sn_parse_fail(parser, start, "this number is too large: numbers must be finite");
     value->text = start;
     value->tag = SINEW_JSON_NUMBER | SN_JSON_DEFERRED;
@@ -107,7 +108,7 @@ static void print_digits(double number, int digits, char *out) {
 }
 
 static char *print_fewest(double number, bool single, char *buffer) {
-    if (!buffer || !isfinite(number))
+    if (!buffer || !(fabs(number) <= DBL_MAX))
         return buffer ? memcpy(buffer, "null", sizeof "null") : NULL;
     for (int digits = single ? 7 : 15;; digits++) {
         print_digits(number, digits, buffer);
