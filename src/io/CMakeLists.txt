@@ -47,6 +47,8 @@ if(DRACO_FOUND)
   set_target_properties(sinew_draco PROPERTIES CXX_STANDARD 17)
   target_include_directories(sinew_draco PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
   target_include_directories(sinew_draco SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
+  # That check needs the C++ part of UBSan, which a C program does not link.
+  target_compile_options(sinew_draco PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=vptr>)
   target_sources(sinew_io PRIVATE $<TARGET_OBJECTS:sinew_draco>)
   set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(FILTER runtime INCLUDE REGEX "c\\+\\+")
