@@ -24,12 +24,13 @@ static sinew_status lend(void *user, const char *path, const void **bytes, size_
 }
 
 static void deform(const sinew_model *model, int part, const sinew_pose *pose) {
-    const int count = sinew_mesh_data(sinew_model_part(model, part)->mesh)->vertex_count;
+    const sinew_mesh_desc *mesh = sinew_mesh_data(sinew_model_part(model, part)->mesh);
+    const int count = mesh->vertex_count;
     const sinew_vertices vertices = {.size = sizeof vertices,
                                      .capacity = count,
                                      .positions = malloc(3 * sizeof(float) * (size_t)count),
-                                     .normals = malloc(3 * sizeof(float) * (size_t)count),
-                                     .tangents = malloc(4 * sizeof(float) * (size_t)count)};
+                                     .normals = mesh->normals ? malloc(3 * sizeof(float) * (size_t)count) : NULL,
+                                     .tangents = mesh->tangents ? malloc(4 * sizeof(float) * (size_t)count) : NULL};
     REQUIRE(sinew_model_deform(model, part, pose, &vertices, &error) == SINEW_OK);
     (void)sinew_model_part_visible(model, part, pose);
     free(vertices.positions);
