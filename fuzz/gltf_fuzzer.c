@@ -52,7 +52,8 @@ static void play(const sinew_model *model) {
     for (int part = 0; part < sinew_model_part_count(model) && part < MOST_USED; part++)
         deform(model, part, pose);
     sinew_box box;
-    REQUIRE(sinew_model_bounds(model, pose, &box, &error) == SINEW_OK);
+    /* Huge numbers may overflow, which must then be reported. */
+    REQUIRE(sinew_model_bounds(model, pose, &box, &error) == SINEW_OK || strstr(error.message, "not finite"));
     sinew_animator_destroy(animator);
 }
 
