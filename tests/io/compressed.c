@@ -58,11 +58,14 @@ static void assert_draco_triangle(const void *bytes, size_t size) {
 }
 
 TEST(draco_is_decoded_or_refused) {
-    if (!sinew_extension_supported(DRACO))
-        skip();
+    maker m = {0};
+    if (!sinew_extension_supported(DRACO)) {
+        assert_refused(with_draco(&m, sequential, sizeof sequential), DRACO_MESH(BOTH_IDS), SINEW_ERROR_UNSUPPORTED,
+                       "without Draco");
+        return;
+    }
     assert_draco_triangle(sequential, sizeof sequential);
     assert_draco_triangle(edgebreaker, sizeof edgebreaker);
-    maker m = {0};
     for (size_t size = 0; size < sizeof edgebreaker; size++)
         assert_refused(with_draco(&m, edgebreaker, size), DRACO_MESH(BOTH_IDS), SINEW_ERROR_DATA, "damaged");
     assert_refused(with_draco(&m, sequential, sizeof sequential), DRACO_MESH("'POSITION':1"), SINEW_ERROR_DATA,

@@ -169,7 +169,7 @@ TEST(what_is_shared_counts_at_each_use) {
     enum {
         LIMIT = 8 << 20
     };
-    text cases[5] = {{0}};
+    text cases[7] = {{0}};
     repeat(&cases[0], "'nodes':[{}],'animations':[", TRANSLATE, 1000, "]");
     repeat(&cases[1], "'nodes':[{'mesh':0}],'meshes':[{'primitives':[", "{'attributes':{'POSITION':1}}", 1000, "]}]");
     repeat(&cases[2], "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':1},'targets':[",
@@ -178,11 +178,22 @@ TEST(what_is_shared_counts_at_each_use) {
     repeat(&cases[4], "'meshes':[{'primitives':[", "{'attributes':{'POSITION':1}}", 2000, "]}],");
     repeat(&cases[3], "'nodes':[", "{'mesh':0}", 2000, "]");
     repeat(&cases[4], "'nodes':[", "{'mesh':0}", 2000, "]");
+    repeat(&cases[5], "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{},'targets':[", "{}", 3000,
+           "]}]}],");
+    repeat(&cases[5], "'animations':[{'samplers':[{'input':2,'output':0}],'channels':[",
+           "{'sampler':0,'target':{'node':0,'path':'weights'}}", 200, "]}]");
+    repeat(&cases[6], "'nodes':[{'mesh':0}],'meshes':[{'primitives':[",
+           "{'attributes':{'POSITION':1,'JOINTS_0':3,'WEIGHTS_0':3}}", 200, "]}]");
     for (int i = 0; i < SN_COUNT_OF(cases); i++) {
         meter memory = {0};
         maker m = metered(&memory);
         m.options.limits = SINEW_WITH(sinew_limits, .memory_bytes = LIMIT);
         add_curve(&m, &(uint64_t){1}, 3000);
+        FLOATS(&m, "SCALAR", 0);
+        static uint16_t all_different[4 * 3000];
+        for (int j = 0; j < SN_COUNT_OF(all_different); j++)
+            all_different[j] = (uint16_t)j;
+        add_data(&m, "VEC4", 5123, all_different, sizeof all_different, "");
         assert_refused(&m, cases[i].bytes, SINEW_ERROR_LIMIT, "memory_bytes");
         assert_in_range(memory.peak, 1, LIMIT);
         free(cases[i].bytes);

@@ -23,8 +23,10 @@ TEST(attributes_are_read) {
     sinew_model_release(model);
 
     TRIANGLE(&m);
-    model = load(&m, MESH(",'TANGENT':0", ",'mode':2"), NULL);
+    BYTES(&m, "VEC3", 255, 51, 0, 0, 0, 0, 0, 0, 0);
+    model = load(&m, MESH(",'TANGENT':0,'COLOR_0':1", ",'mode':2"), NULL);
     assert_null(mesh_of(model, 0)->tangents);
+    assert_floats(mesh_of(model, 0)->colors, 1, 0.2, 0, 1);
     assert_int_equal(mesh_of(model, 0)->topology, SINEW_LINE_LOOP);
     sinew_model_release(model);
 }
@@ -144,6 +146,19 @@ TEST(morph_targets_have_names_and_rest_weights) {
     sinew_model_release(load(&m, MESH("", ",'targets':[{'COLOR_0':0}]"), "not morphed"));
 }
 
+TEST(targets_may_be_quantized_or_have_no_data) {
+    maker m = {0};
+    TRIANGLE(&m);
+    add_accessor(&m, "'type':'VEC3','componentType':5126,'count':3");
+    BYTES(&m, "VEC3", 0, 0, 0, 0, 0, 0, 0, 0, 5);
+    sinew_model *model = load(&m, MESH("", ",'targets':[{'POSITION':1},{'POSITION':2}]"), NULL);
+    float positions[9];
+    assert_ok(sinew_mesh_morph(sinew_model_part(model, 0)->mesh, (const float[]){1, 1}, 2,
+                               SINEW_WITH(sinew_vertices, .capacity = 3, .positions = positions), &error));
+    assert_floats(positions, 0, 0, 0, 1, 0, 0, 0, 1, 5);
+    sinew_model_release(model);
+}
+
 TEST(skipping_meshes_keeps_their_morph_weights_and_reads_no_vertices) {
     maker m = {.options.skip_meshes = true};
     TRIANGLE(&m);
@@ -164,6 +179,7 @@ int main(void) {
         cmocka_unit_test(skin_weights_are_repaired_or_refused),
         cmocka_unit_test(every_set_of_influences_counts),
         cmocka_unit_test(morph_targets_have_names_and_rest_weights),
+        cmocka_unit_test(targets_may_be_quantized_or_have_no_data),
         cmocka_unit_test(skipping_meshes_keeps_their_morph_weights_and_reads_no_vertices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -141,7 +141,8 @@ bool sinew_extension_supported(const char *name) {
     return name && is_among(name, supported);
 }
 
-static bool changes_only_looks(const char *name) {
+/* Whether the nodes, meshes and clips are right without it. */
+static bool is_dispensable(const char *name) {
     static const char *const names[] = {"EXT_texture_avif",
                                         "KHR_lights_punctual",
                                         "KHR_materials_anisotropy",
@@ -156,7 +157,10 @@ static bool changes_only_looks(const char *name) {
                                         "KHR_materials_variants",
                                         "KHR_materials_volume",
                                         "KHR_texture_basisu",
+                                        "VRM",
                                         "VRMC_materials_mtoon",
+                                        "VRMC_springBone",
+                                        "VRMC_vrm",
                                         NULL};
     return is_among(name, names);
 }
@@ -171,9 +175,8 @@ static void check_extension(sn_gltf *gltf, const sinew_json *value) {
     const bool meshopt = strcmp(name, "EXT_meshopt_compression") == 0;
     if (sinew_extension_supported(name) || (draco && gltf->options.skip_meshes))
         return;
-    if (changes_only_looks(name))
-        sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, value, "%s is not supported, which changes only how the model looks",
-                     name);
+    if (is_dispensable(name))
+        sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, value, "%s is not supported; the model plays without it", name);
     else if (draco || meshopt)
         sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, value,
                      "the model requires %s, and this build of sinew was made without %s; export it uncompressed", name,

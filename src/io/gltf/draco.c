@@ -65,4 +65,13 @@ bool sn_gltf_decode_draco(sn_gltf *gltf, const sinew_json *extension, sn_gltf_ve
     return sn_gltf_ok(gltf);
 }
 
+#else
+
+bool sn_gltf_decode_draco(sn_gltf *gltf, const sinew_json *extension, sn_gltf_vertices *vertices) {
+    /* A file may carry the same vertices uncompressed. */
+    if (vertices->attributes[SN_POSITION].run.view < 0)
+        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, extension, "this build of sinew was made without Draco");
+    return sn_gltf_ok(gltf);
+}
+
 #endif

@@ -7,6 +7,7 @@
 #define ROUNDED_TO_ZERO (-1e-3F) /* as when an exporter takes the last weight as 1 minus the others */
 
 enum {
+    BYTES_A_JOINT = 96,
     BYTES_AN_INFLUENCE = 64 /* when no two neighbouring vertices share a joint */
 };
 
@@ -75,5 +76,5 @@ bool sn_gltf_read_influences(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_
     for (size_t i = 0; i < count; i++)
         if (!check_vertex(gltf, vertices, i, weights + 4 * sets * i, primitive))
             return false;
-    return true;
+    return sn_gltf_spend(gltf, vertices->json, SN_MIN(primitive->joints_weighted, 4 * sets * count), BYTES_A_JOINT);
 }

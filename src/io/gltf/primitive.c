@@ -70,6 +70,8 @@ static bool read_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     for (int i = 0; i < vertices->attribute_count; i++)
         if (vertices->attributes[i].json && !admit(gltf, vertices, &vertices->attributes[i], BYTES_A_FLOAT))
             return false;
+    /* Integer colours can only be meant as normalised. */
+    vertices->attributes[SN_COLOR].normalized = true;
     /* Tangents mean nothing without normals. */
     if (!vertices->attributes[SN_NORMAL].json)
         vertices->attributes[SN_TANGENT].json = NULL;
@@ -104,7 +106,7 @@ static bool read_indices(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     return sn_gltf_ok(gltf);
 }
 
-/* NULL where there are none, or they are all 0, or the mesh lacks what they would move. */
+/* NULL where there are none, or they have no data, or the mesh lacks what they would move. */
 static const float *read_deltas(sn_gltf *gltf, sn_gltf_vertices *vertices, const sinew_json *target, int slot) {
     const sinew_json *index = SN_FIELD(gltf, target, fixed[slot].name, NUMBER);
     const sn_accessor *accessor = sn_gltf_accessor(gltf, index, 3, fixed[slot].width);
@@ -138,11 +140,9 @@ static bool read_targets(sn_gltf *gltf, sn_gltf_vertices *vertices) {
 static bool build(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_primitive *primitive) {
     if (!sn_gltf_spend(gltf, vertices->json, 1, BYTES_A_MESH) || !find_attributes(gltf, vertices))
         return false;
-#ifdef SN_HAVE_DRACO
     const sinew_json *compressed = SN_EXTENSION(gltf, vertices->json, "KHR_draco_mesh_compression");
     if (compressed && !sn_gltf_decode_draco(gltf, compressed, vertices))
         return false;
-#endif
     if (!vertices->attributes[SN_POSITION].count || (vertices->indices.json && !vertices->indices.count)) {
         sn_gltf_warn(gltf, SN_QUIRK_EMPTY_PRIMITIVE, vertices->json,
                      "it has no POSITION or nothing to draw, and is left out");
