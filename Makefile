@@ -28,6 +28,8 @@ test: node_modules/.package-lock.json
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
 bench: all node_modules/.package-lock.json
+	$(NEED) bench web
+	bindings/web/build
 	bench/run
 
 web: node_modules/.package-lock.json

@@ -2,7 +2,7 @@
 
 include(../support/ScriptTests.cmake)
 
-if(TARGET sinew_cli)
+if(TARGET sinew_cli AND NOT CMAKE_CROSSCOMPILING)
   sinew_add_script_test(installed bash installed.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(installed PROPERTIES LABELS external)
 endif()
