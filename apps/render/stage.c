@@ -261,7 +261,7 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
                               .batches = self->batches,
                               .batch_count = self->model_count,
                               .clear = true,
-                              .background = {0.92F, 0.935F, 0.955F, 1},
+                              .background = {0.81F, 0.86F, 0.92F, 1},
                               .floor = true,
                               .bounds = measured ? bounds_of(self, cast, &room) : room};
     for (int i = 0; i < self->model_count; i++)
