@@ -1,0 +1,38 @@
+# The package's two WebAssembly modules. The script `build` beside this file drives the whole build.
+
+find_program(SINEW_NODE node REQUIRED)
+if(NOT TARGET sinew_take)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/apps/take take)
+endif()
+
+# Browsers download all of it, so only the kernels are built for speed rather than size.
+target_compile_options(sinew_wasm PRIVATE -O3)
+set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_gl sinew_take
+  PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+
+file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/studio/*.ts tools/generate.js tools/headers.js
+  ${PROJECT_SOURCE_DIR}/include/sinew/*.h ${PROJECT_SOURCE_DIR}/apps/take/take.h)
+add_custom_command(OUTPUT layouts.c core.exports studio.exports ${CMAKE_CURRENT_SOURCE_DIR}/src/generated/types.ts
+  COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/generate.js ${CMAKE_CURRENT_BINARY_DIR}
+    ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/apps
+  DEPENDS ${inputs}
+  COMMENT "Generating the TypeScript side of the C API")
+add_library(sinew_web_layouts OBJECT layouts.c)
+target_include_directories(sinew_web_layouts PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/apps)
+
+function(sinew_add_web_module name)
+  cmake_parse_arguments(module "" "" "LIBRARIES;OPTIONS" ${ARGN})
+  add_executable(sinew_web_${name} $<TARGET_OBJECTS:sinew_web_layouts>)
+  set_target_properties(sinew_web_${name} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(sinew_web_${name} PRIVATE ${module_LIBRARIES})
+  # The package hands the module its bytes, so the same glue runs in pages, workers and Node.
+  target_link_options(sinew_web_${name} PRIVATE --no-entry -msimd128
+    -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary
+    -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
+    -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/${name}.exports ${module_OPTIONS})
+endfunction()
+
+sinew_add_web_module(core LIBRARIES sinew_io OPTIONS -sEXPORTED_RUNTIME_METHODS=addFunction)
+sinew_add_web_module(studio LIBRARIES sinew_io sinew_gl sinew_take
+  OPTIONS -sEXPORTED_RUNTIME_METHODS=addFunction,GL -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)

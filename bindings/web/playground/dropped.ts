@@ -1,0 +1,59 @@
+// Makes sense of the files that a visitor drops or picks.
+
+export interface Dropped {
+  take?: File;
+  model?: File;
+  graph?: File;
+  /** Finds a file that another names. A drop has no folders, so only the last part of the path counts. */
+  find: (path: string) => File | undefined;
+}
+
+/** Enough to hold any graph or take, whose kind shows in its keys. */
+const SNIFF_BYTES = 1 << 24;
+
+/** The text, also when it was saved as UTF-16: the zero bytes are dropped, which leaves the keys and numbers. */
+export async function roughText(file: Blob): Promise<string> {
+  return (await file.slice(0, SNIFF_BYTES).text()).replaceAll('\0', '');
+}
+
+export async function sort(files: File[]): Promise<Dropped> {
+  const dropped: Dropped = { find: (path) => files.find((file) => file.name === path.split('/').pop()) };
+  const others = [];
+  for (const file of files) {
+    if (/\.(glb|gltf|vrm)$/i.test(file.name)) dropped.model ??= file;
+    else if (!/\.json$/i.test(file.name)) others.push(file);
+    else if (/"model"\s*:/.test(await roughText(file))) dropped.take ??= file;
+    else dropped.graph ??= file;
+  }
+  // The library recognises FBX files, archives and the like, and says what to do with them.
+  if (!dropped.take && !dropped.graph) dropped.model ??= others[0];
+  return dropped;
+}
+
+/**
+ * The values that a parameter's slider should reach, since a graph states no ranges: its tree points and the values
+ * that conditions compare it with. A text that only the library can read, such as one with comments, gives a guess.
+ */
+export function rangesIn(text: string): (parameter: string) => number[] {
+  const found = new Map<unknown, number[]>();
+  const add = (name: unknown, values: unknown[]) =>
+    found.set(name, [...(found.get(name) ?? []), ...values.filter((value) => typeof value === 'number')]);
+  try {
+    JSON.parse(text, (_, node) => {
+      if (typeof node?.value === 'number') add(node.parameterName, [node.value, 2 * node.value]);
+      if (Array.isArray(node?.children)) {
+        const points: unknown[][] = node.children.map((child: { point?: unknown }) => [child.point].flat());
+        [node.parameters ?? node.parameter].flat().forEach((name, axis) =>
+          add(
+            name,
+            points.map((point) => point[axis]),
+          ),
+        );
+      }
+      return node;
+    });
+  } catch {
+    return () => [-5, 5];
+  }
+  return (parameter) => [0, 1, ...(found.get(parameter) ?? [])];
+}

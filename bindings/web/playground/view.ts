@@ -1,0 +1,118 @@
+// The picture: its size, its camera, and the pointer and keys that move it.
+import type { Box, Orbit, Renderer, Take, Vec3 } from 'sinew/studio';
+
+const BACKGROUND = [0.135, 0.15, 0.195, 1];
+const START: Orbit = { target: [0, 0, 0], distance: 1, yaw: 0.55, pitch: 0.22, fieldOfView: 0.55 };
+const MARGIN = 1.22;
+/** In CSS pixels: a press that moves less is a click. */
+const CLICK_SLOP = 6;
+const TURNS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+const ZOOMS: Record<string, number> = { '+': 0.9, '=': 0.9, '-': 1 / 0.9 };
+
+const clamp = (value: number, min: number, max: number) => Math.min(Math.max(value, min), max);
+
+/** The box of the vertices over the next few seconds, which frames a model more closely than its quick bounds. */
+function measure({ animator }: Take): Box {
+  const box: Box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+  const include = (value: number, axis: number) => {
+    box.min[axis] = Math.min(box.min[axis], value);
+    box.max[axis] = Math.max(box.max[axis], value);
+  };
+  const scout = animator.clone();
+  const { pose, model } = scout;
+  for (let sample = 0; sample < 6; sample++, scout.update(0.45)) {
+    const shown = [...model.parts.keys()].filter((part) => pose.visible(part));
+    for (const part of shown) pose.deform(part).positions.forEach((value, i) => include(value, i % 3));
+    if (!shown.length)
+      pose.matrices(undefined, 'ROWS_3X4').forEach((value, i) => i % 4 === 3 && include(value, (i >> 2) % 3));
+  }
+  scout.dispose();
+  return box.min.every(Number.isFinite) && box.max.every(Number.isFinite) ? box : { min: [-1, 0, -1], max: [1, 2, 1] };
+}
+
+export class View {
+  skeleton = false;
+  readonly #canvas: HTMLCanvasElement;
+  readonly #renderer: Renderer;
+  readonly #pointers = new Map<number, PointerEvent>();
+  #take: Take | undefined;
+  #box: Box = { min: [0, 0, 0], max: [1, 1, 1] };
+  #orbit = { ...START };
+  #zoom = 1;
+  #travel = 0;
+
+  constructor(canvas: HTMLCanvasElement, renderer: Renderer, click: () => void) {
+    this.#canvas = canvas;
+    this.#renderer = renderer;
+    canvas.addEventListener('pointerdown', (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.#travel = this.#pointers.size ? Infinity : 0;
+      this.#pointers.set(event.pointerId, event);
+    });
+    canvas.addEventListener('pointermove', (event) => this.#drag(event));
+    canvas.addEventListener('lostpointercapture', (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener('click', () => this.#travel < CLICK_SLOP && click());
+    canvas.addEventListener('wheel', (event) => this.#magnify(Math.exp(event.deltaY / 800)), { passive: true });
+    canvas.addEventListener('keydown', (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key in TURNS) this.#turn(...TURNS[event.key], 0.12);
+      else if (event.key in ZOOMS) this.#magnify(ZOOMS[event.key]);
+      else if (event.key === 'Enter' || event.key === ' ') click();
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  /** Takes over a take, and disposes of the last. If the new one cannot be drawn, the last stays. */
+  show(take: Take, keepCamera: boolean): void {
+    try {
+      this.#renderer.draw({ orbit: START, characters: take.characters });
+      if (!keepCamera) [this.#box, this.#orbit, this.#zoom] = [measure(take), { ...START }, 1];
+      [this.#take, take] = [take, this.#take!];
+    } finally {
+      for (const model of take?.models ?? []) this.#renderer.release(model);
+      take?.dispose();
+    }
+  }
+
+  draw(): void {
+    const canvas = this.#canvas;
+    const scale = Math.min(devicePixelRatio, 2);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+      Math.max(1, Math.round(side * scale)),
+    );
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const characters = this.#take?.characters ?? [];
+    // The camera goes along with root motion.
+    const moved = (point: Vec3) => point.map((v, i) => v + (characters[0]?.placement?.translation?.[i] ?? 0)) as Vec3;
+    const bounds = { min: moved(this.#box.min), max: moved(this.#box.max) };
+    const { target, distance } = this.#renderer.frame(START, bounds);
+    const orbit = { ...this.#orbit, target, distance: distance * MARGIN * this.#zoom };
+    this.#renderer.draw({ orbit, characters, bounds, background: BACKGROUND, floor: true, skeleton: this.skeleton });
+  }
+
+  #drag(event: PointerEvent): void {
+    const last = this.#pointers.get(event.pointerId);
+    if (!last) return;
+    const other = [...this.#pointers.values()].find((pointer) => pointer !== last);
+    const apart = (a: PointerEvent, b: PointerEvent) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    this.#pointers.set(event.pointerId, event);
+    this.#travel += apart(event, last);
+    if (other) this.#magnify((apart(last, other) + 1) / (apart(event, other) + 1));
+    else this.#turn(event.clientX - last.clientX, event.clientY - last.clientY, 0.008);
+  }
+
+  #turn(right: number, down: number, radians: number): void {
+    this.#orbit.yaw -= right * radians;
+    this.#orbit.pitch = clamp(this.#orbit.pitch + down * radians, -0.2, 1.45);
+  }
+
+  #magnify(factor: number): void {
+    this.#zoom = clamp(this.#zoom * factor, 0.15, 6);
+  }
+}

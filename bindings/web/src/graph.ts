@@ -1,0 +1,34 @@
+import { describeClips, type Clip } from './clip.js';
+import type { WarningOptions } from './error.js';
+import { freeing, Handle } from './handle.js';
+import { jsonBytes, type JsonText } from './json.js';
+import type { PathOptions } from './mask.js';
+import * as check from './wasm/check.js';
+import type { Runtime } from './wasm/runtime.js';
+
+/** A PlayCanvas state graph, in the array form or the Editor's. It is checked when it is loaded. */
+export interface GraphData {
+  layers: readonly object[] | Readonly<Record<string, object>>;
+  [field: string]: unknown;
+}
+
+export interface GraphOptions extends PathOptions, WarningOptions {
+  /** The graph's name in messages. */
+  name?: string;
+  /** The clips that animators will have besides the model's. */
+  clips?: readonly Clip[];
+}
+
+/** Immutable parameters, layers, states and transitions, which any number of animators can share. */
+export class Graph extends Handle {
+  /** @internal */
+  constructor(runtime: Runtime, model: number, data: GraphData | JsonText, options: GraphOptions) {
+    const { c, reporter } = runtime;
+    check.keys(options, ['name', 'clips', 'rootBone', 'entityName', 'onWarning']);
+    const { name = 'graph', rootBone, entityName } = options;
+    const context = { model, ...describeClips(runtime, options.clips), rootBone, entityName };
+    const text = jsonBytes(data, 'the graph');
+    const address = c.sinew_graph_load_memory(text, text.length, context, { name, reporter });
+    super(runtime, address, freeing(c.sinew_graph_release, address));
+  }
+}

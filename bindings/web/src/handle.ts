@@ -1,0 +1,66 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { SinewError } from './error.js';
+import * as check from './wasm/check.js';
+import type { Runtime } from './wasm/runtime.js';
+
+const forgotten = new FinalizationRegistry<() => void>((free) => free());
+
+/**
+ * Something that holds WebAssembly memory. The garbage collector frees it in the end, but cannot see its size, so
+ * dispose of what you are done with. Whatever uses a model, clip, graph or mask goes on working after its disposal.
+ */
+export abstract class Handle {
+  /** @internal */
+  readonly runtime: Runtime;
+  #address: number;
+  readonly #keeper: Handle | (() => void);
+
+  /** @internal `keeper` is the object that this one is borrowed from, or a function that frees it. */
+  constructor(runtime: Runtime, address: number, keeper: Handle | (() => void)) {
+    this.runtime = runtime;
+    this.#address = address;
+    this.#keeper = keeper;
+    if (typeof keeper === 'function') forgotten.register(this, keeper, this);
+  }
+
+  /** Whether it has been disposed of, after which its methods throw. */
+  get disposed(): boolean {
+    return !this.#address || (typeof this.#keeper !== 'function' && this.#keeper.disposed);
+  }
+
+  /** Frees it now. Doing so again, or to something that belongs to another object, does nothing. */
+  dispose(): void {
+    if (!this.#address || typeof this.#keeper !== 'function') return;
+    forgotten.unregister(this);
+    this.#address = 0;
+    this.#keeper();
+  }
+
+  /** For `using`. */
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** @internal */
+  get address(): number {
+    if (this.disposed) throw new SinewError('ARGUMENT', `this ${this.constructor.name} has been disposed of`);
+    return this.#address;
+  }
+
+  /** @internal */
+  get c(): Runtime['c'] {
+    return this.runtime.c;
+  }
+}
+
+/** @internal The address of an argument, which must be alive, of the right class, and in the same module's memory. */
+export function addressOf(runtime: Runtime, value: unknown, type: { prototype: Handle; name: string }, name: string) {
+  const handle = check.instance(value, type, name);
+  if (handle.runtime === runtime) return handle.address;
+  throw new SinewError('ARGUMENT', `${name} cannot pass between 'sinew' and 'sinew/studio': import all from one`);
+}
+
+/** @internal A keeper that holds on to the address only. One that held its handle would keep it from the collector. */
+export function freeing(free: (address: number) => void, address: number): () => void {
+  return () => free(address);
+}

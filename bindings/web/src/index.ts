@@ -1,0 +1,28 @@
+// The entry point 'sinew'.
+import { createIn, loadInto, type LoadOptions, type ModelData } from './load.js';
+import type { Model } from './model.js';
+import type { Source } from './source.js';
+import glue from './generated/core.glue.js';
+import { Runtime, starter } from './wasm/runtime.js';
+
+export * from './api.js';
+
+const start = starter(glue, new URL('./wasm/core.wasm', import.meta.url), (wasm) => new Runtime(wasm));
+
+/**
+ * Starts the WebAssembly module, and gives the library's version. The first model does that too, so call it only to
+ * start early, or to say where `sinew/core.wasm` is when a bundler has moved it.
+ */
+export async function init(wasm?: Source): Promise<string> {
+  return (await start(wasm)).c.sinew_version();
+}
+
+/** Loads a .gltf, .glb or .vrm file. Meshes compressed with Draco or meshopt are refused with `UNSUPPORTED`. */
+export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
+  return loadInto(await start(), source, options, true);
+}
+
+/** Builds a model without meshes, for a skeleton that another loader has read. */
+export async function createModel(data: ModelData): Promise<Model> {
+  return createIn(await start(), data);
+}

@@ -1,0 +1,241 @@
+import type { Animator } from './animator.js';
+import * as t from './generated/types.js';
+import type { JsonText } from './json.js';
+import { Mask, type MaskData } from './mask.js';
+import { Member } from './member.js';
+import type { Key } from './types.js';
+import * as check from './wasm/check.js';
+import { times } from './wasm/heap.js';
+
+/** How a layer combines with those below. `MODEL_SPACE` overwrites, with rotations blended in model space. */
+export type BlendType = 'OVERWRITE' | 'ADDITIVE' | 'MODEL_SPACE';
+
+/** How a clip played directly runs. `NONE` stays at its offset or cursor. */
+export type Playback =
+  'NONE' | 'ONCE_FORWARD' | 'ONCE_BACKWARD' | 'ONCE_PINGPONG' | 'LOOP_FORWARD' | 'LOOP_BACKWARD' | 'LOOP_PINGPONG';
+
+export interface TransitionOptions {
+  /** Cut, and let the old pose's offset die away over the fade. It needs the animator's option of the same name. */
+  inertial?: boolean;
+}
+
+/** As in Defold's `model.play_anim`. */
+export interface PlayAnimOptions extends TransitionOptions {
+  /** `LOOP_FORWARD` by default. */
+  playback?: Playback;
+  blendDuration?: number;
+  /** The first progress, 0 to 1. */
+  offset?: number;
+  playbackRate?: number;
+}
+
+export interface OneShotOptions {
+  playbackRate?: number;
+  fadeIn?: number;
+  fadeOut?: number;
+}
+
+/** A clip that a layer is playing. */
+export interface PlayingClip {
+  clip: string;
+  /** In the clip. */
+  time: number;
+  /** Its state's share of the fade, times its weight in the state's blend tree. */
+  weight: number;
+}
+
+/** A state machine with a weight, a mask and a blend type. Where PlayCanvas's layers have a member, it has their name. */
+export class Layer extends Member {
+  /** @internal */
+  constructor(animator: Animator, name: string) {
+    super(animator, name, animator.c.sinew_animator_find_layer);
+  }
+
+  /** Clamped to 0..1. Setting it ends a weight fade. */
+  get weight(): number {
+    return this.c.sinew_layer_weight(this.host, this.index);
+  }
+
+  set weight(weight: number) {
+    this.c.sinew_layer_set_weight(this.host, this.index, weight);
+  }
+
+  /** Moves the weight linearly from where it is, starting with the next update. */
+  blendToWeight(weight: number, time: number): void {
+    this.c.sinew_layer_blend_to_weight(this.host, this.index, weight, time);
+  }
+
+  get blendType(): BlendType {
+    return this.c.sinew_layer_blend(this.host, this.index);
+  }
+
+  set blendType(blendType: BlendType) {
+    this.c.sinew_layer_set_blend(this.host, this.index, blendType);
+  }
+
+  /** Null means every node. Reading it gives a new reference, which can be set again later. */
+  get mask(): Mask | null {
+    const mask = this.c.sinew_layer_mask(this.host, this.index);
+    return mask ? new Mask(this.animator.model, this.c.sinew_mask_retain(mask)) : null;
+  }
+
+  set mask(mask: Mask | MaskData | JsonText | null) {
+    this.animator.withMask(mask, (address) => this.c.sinew_layer_set_mask(this.host, this.index, address));
+  }
+
+  /** Makes an additive layer measure from a clip's pose at a time, or for null from the rest pose. */
+  setReference(clip: Key | null, time = 0): void {
+    this.c.sinew_layer_set_reference(this.host, this.index, this.#clipName(clip), time);
+  }
+
+  /** How strongly the layer drives a node now, 0 to 1. */
+  influence(node: Key): number {
+    return this.c.sinew_layer_influence(this.host, this.index, this.animator.model.nodeIndex(node));
+  }
+
+  /** The names of its states, without START, END and ANY. */
+  get states(): string[] {
+    const { c, index } = this;
+    const graph = c.sinew_animator_graph(this.host);
+    return times(c.sinew_graph_state_count(graph, index), (state) => c.sinew_graph_state(graph, index, state, 0).name!);
+  }
+
+  /**
+   * Gives a state one of the animator's clips, or none, and creates the state if need be. `State.Child` reaches into a
+   * blend tree. A state keeps the speed and loop that it is not given; a new one has speed 1 and loops.
+   */
+  assignAnimation(state: string, clip: Key | null, speed?: number, loop?: boolean): void {
+    const options = { setSpeed: speed !== undefined, speed, setLoop: loop !== undefined, loop };
+    this.c.sinew_layer_assign(this.host, this.index, state, this.#clipName(clip), options);
+  }
+
+  /** Goes to a state whatever the graph says, fading for `time` and starting at the progress `offset`. */
+  transition(state: Key, time = 0, offset = 0, options: TransitionOptions = {}): void {
+    const { inertial } = check.keys(options, ['inertial']);
+    this.c.sinew_layer_transition(this.host, this.index, this.#state(state), { fade: time, offset, inertial });
+  }
+
+  /** Resumes the layer, after a cut to `state` if one is given. */
+  play(state?: Key): void {
+    if (state === undefined) this.playing = true;
+    else this.c.sinew_layer_play(this.host, this.index, this.#state(state));
+  }
+
+  /** Holds the pose. The layer still takes part in the blend, and its weight fade goes on. */
+  pause(): void {
+    this.playing = false;
+  }
+
+  get playing(): boolean {
+    return !this.c.sinew_layer_paused(this.host, this.index);
+  }
+
+  set playing(playing: boolean) {
+    this.c.sinew_layer_set_paused(this.host, this.index, !check.bool(playing, 'playing'));
+  }
+
+  /** Returns to START, unpaused. The weight, mask and blend type stay. */
+  reset(): void {
+    this.c.sinew_layer_reset(this.host, this.index);
+  }
+
+  /** Plays a clip as a state named after it, outside the graph: only transitions from ANY leave it. */
+  playAnim(clip: Key, options: PlayAnimOptions = {}): void {
+    check.keys(options, ['playback', 'blendDuration', 'offset', 'playbackRate', 'inertial']);
+    const { playback = 'LOOP_FORWARD', blendDuration: fade, offset, playbackRate = 1, inertial } = options;
+    const index = this.animator.clipIndex(clip);
+    this.c.sinew_layer_play_clip(this.host, this.index, index, playback, playbackRate, { fade, offset, inertial });
+  }
+
+  /** A factor, 0 or more, on the active state's speed until the layer leaves it. */
+  get playbackRate(): number {
+    return this.c.sinew_layer_rate(this.host, this.index);
+  }
+
+  set playbackRate(rate: number) {
+    this.c.sinew_layer_set_rate(this.host, this.index, rate);
+  }
+
+  /** The active state's place in its clip, 0 to 1. Setting it fires no events. */
+  get cursor(): number {
+    return this.c.sinew_layer_cursor(this.host, this.index);
+  }
+
+  set cursor(cursor: number) {
+    this.c.sinew_layer_set_cursor(this.host, this.index, cursor);
+  }
+
+  /** Plays a clip once over the layer, whose states keep running beneath it. */
+  playOneShot(clip: Key, options: OneShotOptions = {}): void {
+    const { playbackRate = 1, fadeIn = 0, fadeOut = 0 } = check.keys(options, ['playbackRate', 'fadeIn', 'fadeOut']);
+    const index = this.animator.clipIndex(clip);
+    this.c.sinew_layer_play_one_shot(this.host, this.index, index, playbackRate, fadeIn, fadeOut);
+  }
+
+  /** Fades the running one-shot out early. */
+  stopOneShot(fade = 0): void {
+    this.c.sinew_layer_stop_one_shot(this.host, this.index, fade);
+  }
+
+  /** The clip of the running one-shot. */
+  get oneShot(): string | null {
+    const clip = this.c.sinew_layer_one_shot(this.host, this.index);
+    return clip < 0 ? null : this.animator.clipName(clip);
+  }
+
+  /** `START` before the first update. */
+  get activeState(): string {
+    return this.c.sinew_layer_state(this.host, this.index);
+  }
+
+  get previousState(): string {
+    return this.c.sinew_layer_previous_state(this.host, this.index);
+  }
+
+  /** How many times the active state has played through, counting from its offset. */
+  get activeStateProgress(): number {
+    return this.c.sinew_layer_progress(this.host, this.index);
+  }
+
+  /** The length of one pass at speed 1. A blend tree's depends on its weights. */
+  get activeStateDuration(): number {
+    return this.c.sinew_layer_duration(this.host, this.index);
+  }
+
+  /** The cursor times the duration. */
+  get activeStateCurrentTime(): number {
+    return this.c.sinew_layer_time(this.host, this.index);
+  }
+
+  get transitioning(): boolean {
+    return this.transitionProgress < 1;
+  }
+
+  /** How far the running cross-fade is, from 0; 1 when none is running. */
+  get transitionProgress(): number {
+    return this.c.sinew_layer_fade(this.host, this.index);
+  }
+
+  /** The clips that have a weight, oldest state first. A blend tree's children are among them. */
+  get playingClips(): PlayingClip[] {
+    const { c, host, index, animator } = this;
+    const { heap } = animator.runtime;
+    return heap.scope(() => {
+      const count = c.sinew_layer_playing(host, index, 0, 0);
+      const clips = heap.temporary(count * t.sinew_playing.size);
+      c.sinew_layer_playing(host, index, clips, count);
+      return times(count, (i) => {
+        const playing = heap.read(t.sinew_playing, clips + i * t.sinew_playing.size);
+        return { ...playing, clip: animator.clipName(playing.clip) };
+      });
+    });
+  }
+
+  #state(state: Key): number {
+    return typeof state === 'string' ? this.c.sinew_layer_find_state(this.host, this.index, state) : state;
+  }
+
+  #clipName(clip: Key | null): string | null {
+    return clip === null || typeof clip === 'string' ? clip : this.animator.clipName(clip);
+  }
+}

@@ -1,0 +1,100 @@
+import type { WarningOptions } from './error.js';
+import type * as t from './generated/types.js';
+import { Model, type Property } from './model.js';
+import { openSource, type Files, type Source } from './source.js';
+import { fullTransform, type Transform } from './types.js';
+import * as check from './wasm/check.js';
+import { loadWithFiles } from './wasm/files.js';
+import type { Runtime } from './wasm/runtime.js';
+
+/** Past one of these a load fails with the status `LIMIT`. */
+export interface Limits {
+  /** Of each file; 1 GiB by default. */
+  fileBytes?: number;
+  /** Of everything that one load builds; 1 GiB. */
+  memoryBytes?: number;
+  /** Of each image, still encoded; 256 MiB. */
+  imageBytes?: number;
+  /** Of all curves together; 100 million. */
+  keys?: number;
+  /** 1 million. */
+  nodes?: number;
+  /** Of JSON arrays and objects inside each other; 200. */
+  depth?: number;
+}
+
+export interface LoadOptions extends WarningOptions {
+  /** The buffers that a .gltf file names. By default they come from beside it, when it has a URL or a path. */
+  files?: Files;
+  /** The model's name in messages, and the path that its URIs are relative to. */
+  name?: string;
+  /** Load only nodes, skins and clips: all that it takes when another library draws. */
+  skipMeshes?: boolean;
+  /** Let its URIs leave the model's folder. They never reach another host. */
+  allowOutside?: boolean;
+  /** Properties of your own, for clips built in code. They become the model's first. */
+  properties?: readonly Property[];
+  limits?: Limits;
+}
+
+/** A tree of nodes from another loader. */
+export interface ModelData {
+  nodes: readonly {
+    name?: string;
+    /** An index, before or after this one; a root has none, or -1. */
+    parent?: number;
+    rest?: Transform;
+    /** The names of its morph targets. */
+    targets?: readonly string[];
+  }[];
+  properties?: readonly Property[];
+}
+
+function describeProperties(given: readonly Property[] = []) {
+  const properties = check.list(given, 'properties').map((property): t.sinew_property_desc_in => {
+    const { name, rest } = check.keys(property, ['name', 'rest'], 'a property');
+    return { name, width: check.list(rest, 'rest').length, rest: [...rest, 0, 0, 0, 0].slice(0, 4) };
+  });
+  return { properties, propertyCount: properties.length };
+}
+
+/** @internal */
+export async function loadInto(runtime: Runtime, source: Source, options: LoadOptions, skipImages: boolean) {
+  check.keys(options, ['files', 'name', 'skipMeshes', 'allowOutside', 'properties', 'limits', 'onWarning']);
+  const { c, reporter } = runtime;
+  const { skipMeshes, allowOutside = false, limits } = options;
+  const { bytes, fetchFile, name } = await openSource(source, options.files, allowOutside);
+  const settings = {
+    ...describeProperties(options.properties),
+    skipMeshes,
+    skipImages,
+    allowOutside,
+    limits,
+    reporter,
+  };
+  return loadWithFiles(runtime, fetchFile, options, (reader) => {
+    const address = c.sinew_model_load_memory(bytes, bytes.length, { ...settings, name: options.name ?? name, reader });
+    return new Model(runtime, address);
+  });
+}
+
+/** @internal */
+export function createIn(runtime: Runtime, data: ModelData): Model {
+  const { c } = runtime;
+  const nodes = check.list(check.keys(data, ['nodes', 'properties'], 'a model').nodes, 'nodes').map((node) => {
+    const {
+      name,
+      parent = -1,
+      rest = {},
+      targets = [],
+    } = check.keys(node, ['name', 'parent', 'rest', 'targets'], 'a node');
+    const targetCount = check.list(targets, 'targets').length;
+    return { name, parent, rest: fullTransform(rest, 'rest'), targetNames: targets, targetCount };
+  });
+  const rig = c.sinew_rig_create({ nodes, nodeCount: nodes.length, ...describeProperties(data.properties) });
+  try {
+    return new Model(runtime, c.sinew_model_create({ rig }));
+  } finally {
+    c.sinew_rig_release(rig);
+  }
+}

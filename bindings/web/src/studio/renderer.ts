@@ -1,0 +1,137 @@
+import { SinewError, type WarningOptions } from '../error.js';
+import * as t from '../generated/types.js';
+import { Handle } from '../handle.js';
+import type { Model } from '../model.js';
+import { Pose } from '../pose.js';
+import { fullTransform, type Box, type Transform, type Vec3 } from '../types.js';
+import * as check from '../wasm/check.js';
+import type { StudioRuntime } from './runtime.js';
+
+/** A camera that circles a point. */
+export interface Orbit {
+  target: Vec3;
+  distance: number;
+  /** About +Y; at 0 the camera is on +Z, where a glTF model faces. */
+  yaw: number;
+  /** Above the horizon. */
+  pitch: number;
+  /** From bottom to top. */
+  fieldOfView: number;
+}
+
+export interface Character {
+  pose: Pose;
+  /** In the world. */
+  placement?: Transform;
+}
+
+/** Everything in one picture. */
+export interface Scene {
+  orbit: Orbit;
+  /** Those of one model are drawn together. */
+  characters: readonly Character[];
+  /** sRGB and alpha, each 0 to 1. */
+  background?: ArrayLike<number>;
+  /** A grid at the bottom of `bounds`, with shadows. */
+  floor?: boolean;
+  /** Where the action is. By default it moves with the poses. */
+  bounds?: Box;
+  /** Draw the joints over the picture. */
+  skeleton?: boolean;
+}
+
+/** Each model on the GPU, by the address of the C model, which the upload keeps alive. */
+type Uploads = Map<number, number>;
+
+function destroyer({ c, contexts }: StudioRuntime, context: number, renderer: number, uploads: Uploads): () => void {
+  return () => {
+    contexts.makeContextCurrent(context);
+    for (const uploaded of uploads.values()) c.sinew_gl_model_destroy(uploaded);
+    c.sinew_gl_destroy(renderer);
+    contexts.deleteContext(context);
+  };
+}
+
+/** Draws posed models, morphing and skinning them in the vertex shader. */
+export class Renderer extends Handle {
+  private constructor(
+    private readonly studio: StudioRuntime,
+    private readonly gl: WebGL2RenderingContext,
+    private readonly context: number,
+    private readonly options: WarningOptions,
+    private readonly uploads: Uploads = new Map(),
+    address = studio.c.sinew_gl_create({ reporter: studio.reporter }),
+  ) {
+    super(studio, address, destroyer(studio, context, address, uploads));
+  }
+
+  /** @internal */
+  static create(studio: StudioRuntime, canvas: HTMLCanvasElement | OffscreenCanvas, options: WarningOptions): Renderer {
+    const gl = canvas.getContext('webgl2', { antialias: true }) as WebGL2RenderingContext | null;
+    if (!gl) throw new SinewError('GRAPHICS', 'this browser gave no WebGL 2 context');
+    const context = studio.contexts.registerContext(gl, { majorVersion: 2, enableExtensionsByDefault: true });
+    studio.contexts.makeContextCurrent(context);
+    return studio.collect(check.keys(options, ['onWarning']), () => new Renderer(studio, gl, context, options));
+  }
+
+  /** Clears the canvas and draws. A model is uploaded when first drawn, and stays until `release`. */
+  draw(scene: Scene): void {
+    const { studio, gl } = this;
+    const { c } = studio;
+    check.keys(scene, ['orbit', 'characters', 'background', 'floor', 'bounds', 'skeleton'], 'scene');
+    const { orbit, characters, skeleton, ...settings } = scene;
+    const renderer = this.#current();
+    studio.collect(this.options, () => {
+      const batches = [...this.#group(characters)].map(([model, instances]) => {
+        return { model: this.#upload(model), instances, instanceCount: instances.length, skeleton };
+      });
+      const camera = c.sinew_gl_orbit_camera(check.object(orbit, 'orbit'), this.#aspect);
+      gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+      c.sinew_gl_draw(renderer, { ...settings, camera, batches, batchCount: batches.length, clear: true });
+    });
+  }
+
+  /** The orbit from the same direction in which a box fills the canvas. */
+  frame(orbit: Orbit, box: Box): Orbit {
+    const { c, heap } = this.studio;
+    return heap.scope(() => {
+      const framed = heap.copy(t.sinew_gl_orbit, check.object(orbit, 'orbit'), 'orbit');
+      c.sinew_gl_orbit_frame(framed, check.object(box, 'box'), this.#aspect);
+      return heap.read(t.sinew_gl_orbit, framed) as Orbit;
+    });
+  }
+
+  /** Frees a model's copy on the GPU. Call it before disposing of the model. */
+  release(model: Model): void {
+    this.#current();
+    this.studio.c.sinew_gl_model_destroy(this.uploads.get(model.address) ?? 0);
+    this.uploads.delete(model.address);
+  }
+
+  get #aspect(): number {
+    return this.gl.drawingBufferWidth / this.gl.drawingBufferHeight;
+  }
+
+  #current(): number {
+    const renderer = this.address;
+    this.studio.contexts.makeContextCurrent(this.context);
+    return renderer;
+  }
+
+  #group(characters: readonly Character[]): Map<number, t.sinew_gl_instance_in[]> {
+    const groups = new Map<number, t.sinew_gl_instance_in[]>();
+    for (const character of check.list(characters, 'characters')) {
+      const { pose, placement = {} } = check.keys(character, ['pose', 'placement'], 'a character');
+      const { model } = check.instance(pose, Pose, 'pose');
+      if (model.runtime !== this.runtime) check.refuse('pose', "of a model from 'sinew/studio'", pose);
+      if (!groups.has(model.kept)) groups.set(model.kept, []);
+      groups.get(model.kept)!.push({ pose: pose.address, placement: fullTransform(placement, 'placement') });
+    }
+    return groups;
+  }
+
+  #upload(model: number): number {
+    if (!this.uploads.has(model)) this.uploads.set(model, this.studio.c.sinew_gl_model_create(this.address, model));
+    return this.uploads.get(model)!;
+  }
+}

@@ -1,0 +1,22 @@
+import type { bind as bindCore } from '../generated/core.js';
+import { bind as bindStudio } from '../generated/studio.js';
+import type { Wasm } from '../wasm/heap.js';
+import { Runtime } from '../wasm/runtime.js';
+
+/** Emscripten's table of WebGL contexts. */
+interface Contexts {
+  registerContext(gl: WebGL2RenderingContext, settings: object): number;
+  makeContextCurrent(context: number): void;
+  deleteContext(context: number): void;
+}
+
+export class StudioRuntime extends Runtime {
+  declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindStudio>;
+  readonly contexts: Contexts;
+
+  constructor(wasm: Wasm) {
+    super(wasm);
+    Object.assign(this.c, bindStudio(wasm, this.heap));
+    this.contexts = (wasm as Wasm & { GL: Contexts }).GL;
+  }
+}

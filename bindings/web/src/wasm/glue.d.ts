@@ -1,0 +1,5 @@
+// Emscripten's glue for each module, which the build puts in src/generated.
+declare module '*.glue.js' {
+  const start: (settings: { wasmBinary: Uint8Array }) => Promise<import('./heap.js').Wasm>;
+  export default start;
+}

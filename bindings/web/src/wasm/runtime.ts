@@ -1,0 +1,101 @@
+// One running WebAssembly module, and the callbacks through which it reports and reads.
+import { SinewError, type Problem, type WarningOptions } from '../error.js';
+import { bind } from '../generated/core.js';
+import * as t from '../generated/types.js';
+import { readSource, type Source } from '../source.js';
+import * as check from './check.js';
+import { Heap, type Wasm } from './heap.js';
+
+/** Gives a file's bytes, or throws the reason why not. */
+export type ReadNow = (path: string) => Uint8Array;
+
+export class Runtime {
+  readonly wasm: Wasm;
+  readonly heap: Heap;
+  /** The C API. */
+  readonly c: ReturnType<typeof bind>;
+  /** Passes problems to the running `collect`. */
+  readonly reporter: t.sinew_reporter_in;
+  readonly #reader: t.sinew_file_reader_in;
+  #problems: Problem[] = [];
+  #read: ReadNow | undefined;
+
+  constructor(wasm: Wasm) {
+    this.wasm = wasm;
+    this.heap = new Heap(wasm);
+    this.c = bind(wasm, this.heap);
+    const report = (_: number, problem: number): void => {
+      this.#problems.push(this.heap.read(t.sinew_problem, problem) as Problem);
+    };
+    this.reporter = { report: wasm.addFunction(report, 'vii') };
+    this.#reader = {
+      read: wasm.addFunction((_, path, bytes, count, error) => this.#lend(path, bytes, count, error), 'iiiiii'),
+      release: wasm.addFunction((_, bytes) => void wasm._free(bytes), 'viii'),
+    };
+  }
+
+  /** Runs a call that was given `reporter`. The caller's code hears the warnings only once C has returned. */
+  collect<T>({ onWarning }: WarningOptions, call: () => T): T {
+    if (onWarning !== undefined && typeof onWarning !== 'function') check.refuse('onWarning', 'a function', onWarning);
+    const problems: Problem[] = (this.#problems = []);
+    let result: T;
+    try {
+      result = call();
+    } catch (error) {
+      if (error instanceof SinewError) error.problems = problems;
+      throw error;
+    }
+    for (const problem of problems) onWarning?.(problem);
+    return result;
+  }
+
+  /** Runs a call whose files come from `read`. */
+  reading<T>(read: ReadNow, call: (reader: t.sinew_file_reader_in) => T): T {
+    this.#read = read;
+    try {
+      return call(this.#reader);
+    } finally {
+      this.#read = undefined;
+    }
+  }
+
+  /** An exception must not unwind through C, which would leak what it holds. */
+  #lend(path: number, bytes: number, count: number, error: number): number {
+    const heap = this.heap;
+    try {
+      const file = this.#read!(heap.text(path)!);
+      const address = heap.allocate(file.length);
+      heap.bytes(address, file.length).set(file);
+      heap.setAddress(bytes, address);
+      heap.setAddress(count, file.length);
+      return 0;
+    } catch (reason) {
+      const offset = t.sinew_error.fields.message[0];
+      heap.setText(error + offset, t.sinew_error.size - offset, reason instanceof Error ? reason.message : `${reason}`);
+      return t.sinew_status.names.indexOf(reason instanceof SinewError ? reason.status : 'FILE');
+    }
+  }
+}
+
+type Glue = (settings: { wasmBinary: Uint8Array }) => Promise<Wasm>;
+
+async function instantiate(glue: Glue, source: Source): Promise<Wasm> {
+  const wasmBinary = await readSource(source);
+  if (!WebAssembly.validate(wasmBinary as BufferSource)) {
+    const isWasm = wasmBinary[0] === 0 && wasmBinary[1] === 0x61;
+    throw isWasm
+      ? new SinewError('UNSUPPORTED', "sinew's module is damaged, or this engine lacks WebAssembly SIMD")
+      : new SinewError('FILE', "what was read in place of sinew's .wasm file is not WebAssembly: give init() its URL");
+  }
+  return glue({ wasmBinary });
+}
+
+/** A function that starts a module once, and can be tried again after a failure. */
+export function starter<R>(glue: Glue, home: URL, make: (wasm: Wasm) => R): (source?: Source) => Promise<R> {
+  let started: Promise<R> | undefined;
+  return (source = home) =>
+    (started ??= instantiate(glue, source).then(make, (error: unknown) => {
+      started = undefined;
+      throw error;
+    }));
+}

@@ -1,0 +1,199 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { after, test } from 'node:test';
+import { changed, frames, launch, screenshot } from './browser.js';
+import { example, near, splitModel } from './support.js';
+
+/** @import {Page} from 'playwright-core' */
+
+const { visit, close } = await launch();
+after(close);
+
+/** @type {(page: Page, label: string) => import('playwright-core').Locator} */
+const control = (page, label) => page.getByLabel(label, { exact: true });
+/** @type {(page: Page, label: string) => Promise<string>} */
+const valueOf = (page, label) => control(page, label).inputValue();
+/** @type {(page: Page, name: string) => Promise<void>} */
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+/** @type {(page: Page) => Promise<string>} */
+const hint = (page) => page.locator('#hint').innerText();
+/** @type {(page: Page, text: string | RegExp) => Promise<void>} */
+const alerted = (page, text) => page.getByRole('alert').filter({ hasText: text }).waitFor();
+const pixelsOfModel = (/** @type {number[]} */ picture) => changed(picture, Array(picture.length).fill(50));
+
+/** @type {(page: Page, files: Record<string, Buffer | string>) => Promise<void>} */
+async function drop(page, files) {
+  const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString('base64')]);
+  const dataTransfer = await page.evaluateHandle((list) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of list)
+      transfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+    return transfer;
+  }, encoded);
+  await page.dispatchEvent('#view', 'drop', { dataTransfer });
+}
+
+test("the arm: a click fades the wrist layer, and each of the layer's controls changes the picture", () =>
+  visit('', {}, async (page) => {
+    assert.ok(pixelsOfModel(await frames(page)) > 100);
+    await page.locator('#view').click();
+    await frames(page, 2);
+    assert.match(await hint(page), /Wrist layer weight: 0\.40/);
+    await frames(page, 4);
+    assert.equal(await valueOf(page, 'Wrist weight'), '1');
+    await screenshot(page, 'arm');
+
+    await control(page, 'Base state').selectOption('pick');
+    await frames(page, 8);
+    await press(page, 'Pause');
+    let picture = await frames(page);
+    assert.equal(changed(picture, await frames(page)), 0);
+    for (const act of [
+      () => control(page, 'Wrist mask').uncheck(),
+      () => control(page, 'Wrist blend type').selectOption('Additive'),
+      () => control(page, 'Wrist mask root').selectOption('arm_forearm'),
+      () => control(page, 'Base weight').fill('0'),
+      () => press(page, 'Skeleton'),
+    ]) {
+      await act();
+      const before = picture;
+      picture = await frames(page);
+      assert.ok(changed(before, picture) > 5, String(act));
+    }
+    assert.ok(await control(page, 'Wrist mask').isChecked());
+  }));
+
+test('the character by keyboard alone: parameters, states, morph sliders and the camera', () =>
+  visit('#character', {}, async (page) => {
+    /** @type {(label: string, ...keys: string[]) => Promise<void>} */
+    const type = async (label, ...keys) => {
+      for (let tabs = 0; (await page.evaluate(() => document.activeElement?.ariaLabel)) !== label; tabs++) {
+        assert.ok(tabs < 80, `Tab never reaches ${label}`);
+        await page.keyboard.press('Tab');
+      }
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    const front = await frames(page);
+    await type('The animated model', ...Array(8).fill('ArrowLeft'), '+', 'Enter');
+    assert.ok(changed(front, await frames(page)) > 50);
+    assert.equal(await valueOf(page, 'Base state'), 'Jump');
+    await type('speed', 'End');
+    await type('aim', 'Space');
+    await type('Trigger shoot', 'Enter');
+    await frames(page);
+    const states = await Promise.all(['speed', 'Aim state', 'Recoil state'].map((label) => valueOf(page, label)));
+    assert.deepEqual(states, ['2', 'Aim', 'Shoot']);
+    await type('Morph aa', 'End');
+    await frames(page, 2);
+    assert.equal(await valueOf(page, 'Morph aa'), '1');
+    await type('Release the sliders', 'Enter');
+    await frames(page);
+    assert.equal(await valueOf(page, 'Morph aa'), '0');
+  }));
+
+test('on a phone, a tap cycles the morph clips and nothing is wider than the screen', () =>
+  visit('', { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true }, async (page) => {
+    await page.getByRole('button', { name: 'Morph targets' }).tap();
+    await control(page, 'Morph arm_8').waitFor();
+    const played = [];
+    for (let tap = 0; tap < 4; tap++) {
+      await frames(page, 2);
+      played.push(await valueOf(page, 'Base state'));
+      await page.locator('#view').tap();
+    }
+    assert.deepEqual(played, ['TheWave', 'Pulse', 'Individuals', 'TheWave']);
+    const right = await page
+      .locator('body *')
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
+    assert.ok(Math.max(...right) <= 360);
+    await screenshot(page, 'phone');
+  }));
+
+test("a take's script plays until a control is touched", () =>
+  visit('', { viewport: { width: 400, height: 400 } }, async (page) => {
+    await press(page, 'Play the take');
+    await page.locator('#script[aria-pressed=true]').waitFor();
+    await frames(page, 25);
+    assert.equal(await valueOf(page, 'Wrist weight'), '1');
+    await control(page, 'Wrist weight').fill('0.5');
+    await frames(page, 35);
+    assert.equal(await valueOf(page, 'Wrist weight'), '0.5');
+  }));
+
+test('dropped files play, errors show and leave the page working, and names stay text', () =>
+  visit('', {}, async (page) => {
+    const [model, graph] = ['character.glb', 'character.graph.json'].map((name) => readFileSync(example(name)));
+    await drop(page, { 'cut.glb': model.subarray(0, 500) });
+    await alerted(page, 'cut.glb was not loaded');
+    await drop(page, { 'fox.json': graph });
+    await alerted(page, /fox\.json:\d+:\d+: .*Spine/);
+    assert.ok(pixelsOfModel(await frames(page)) > 100);
+    assert.equal(await valueOf(page, 'Wrist state'), 'Inspect');
+    await screenshot(page, 'error');
+
+    await drop(page, { 'fox.glb': model });
+    await control(page, 'Morph blink').waitFor();
+    assert.ok(await page.getByRole('alert').isHidden());
+    await press(page, 'Add a layer');
+    await frames(page);
+    await control(page, 'Layer 2 state').selectOption('Wave');
+    await page.locator('#files').setInputFiles(example('character.graph.json'));
+    await control(page, 'Recoil weight').waitFor();
+    assert.equal(await control(page, 'speed').getAttribute('max'), '2');
+
+    const name = '<img src=x id=markup>';
+    const { gltf, bin } = splitModel('data/a.bin', name);
+    await drop(page, { [`${name}.gltf`]: gltf });
+    await alerted(page, /<img src=x id=markup>\.gltf.*a\.bin/s);
+    await drop(page, { 'a.gltf': gltf, 'a.bin': bin });
+    await page.getByRole('alert').waitFor({ state: 'hidden' });
+    await frames(page);
+    assert.ok((await hint(page)).includes(name));
+    assert.equal(await valueOf(page, 'Base state'), name);
+    assert.equal(await page.locator('#markup').count(), 0);
+  }));
+
+test('without WebGL 2 the page says so', () =>
+  visit('', { before: () => void (HTMLCanvasElement.prototype.getContext = () => null) }, (page) =>
+    alerted(page, /WebGL 2/),
+  ));
+
+test("three.js draws a SkinnedMesh whose vertices are sinew's, morphs included", () =>
+  visit('three/', { viewport: { width: 640, height: 480 } }, async (page) => {
+    const walking = await frames(page);
+    for (const label of ['Aim', 'Smile']) await control(page, label).check();
+    await control(page, 'Speed').fill('2');
+    assert.ok(pixelsOfModel(walking) > 100 && changed(walking, await frames(page, 6)) > 20);
+    await screenshot(page, 'three');
+    const { theirs, ours, smile } = await page.evaluate(async (main) => {
+      const { gltf, animator } = await import(main);
+      const { Vector3 } = await import('three');
+      const { Animator, loadModel } = await import('sinew');
+      // The example loads no meshes into sinew, so a twin that has them takes its state.
+      const graph = await (await fetch('../examples/character.graph.json')).text();
+      const twin = new Animator(await loadModel('../examples/character.glb'), { graph });
+      twin.restore(animator.save());
+      /** @type {any[]} */
+      const meshes = [];
+      gltf.scene.traverse((/** @type {any} */ object) => object.isSkinnedMesh && meshes.push(object));
+      const partOf = (/** @type {any} */ mesh) => {
+        const { nodes, primitives } = {
+          ...gltf.parser.associations.get(mesh.parent),
+          ...gltf.parser.associations.get(mesh),
+        };
+        return twin.model.parts.findIndex(({ node, primitive }) => node === nodes && primitive === primitives);
+      };
+      const vertex = (/** @type {any} */ mesh, /** @type {number} */ i) =>
+        mesh.localToWorld(mesh.getVertexPosition(i, new Vector3())).toArray();
+      const face = meshes.find((mesh) => mesh.morphTargetDictionary);
+      return {
+        theirs: meshes.flatMap((mesh) =>
+          Array.from({ length: mesh.geometry.attributes.position.count }, (_, i) => vertex(mesh, i)).flat(),
+        ),
+        ours: meshes.flatMap((mesh) => [...twin.pose.deform(partOf(mesh)).positions]),
+        smile: face.morphTargetInfluences[face.morphTargetDictionary.smile],
+      };
+    }, new URL('main.js', page.url()).href);
+    assert.ok(smile > 0.3 && ours.length > 1000);
+    near(theirs, ours);
+  }));

@@ -1,0 +1,25 @@
+// Only type-checked: against the packed tarball, as a user's code would be.
+import { Animator, loadModel, SinewError, type Mask, type Status } from 'sinew';
+import { createRenderer, loadTake, type Orbit } from 'sinew/studio';
+
+export async function play(canvas: HTMLCanvasElement, orbit: Orbit): Promise<Status | string[]> {
+  try {
+    using model = await loadModel(new URL('hero.glb', location.href), { limits: { nodes: 100 } });
+    using animator = new Animator(model);
+    const layer = animator.addLayer('Arms', 1, { Spine: { children: true } }, 'ADDITIVE');
+    const mask: Mask | null = layer.mask;
+    layer.mask = mask ?? { Face: { targets: ['blink', 2] } };
+    const normals: Float32Array = animator.pose.deform(0, { normals: new Float32Array(9) }).normals;
+    // @ts-expect-error: not a blend type
+    layer.blendType = 'MULTIPLY';
+    // @ts-expect-error: results go into typed arrays
+    animator.pose.matrices([...normals]);
+    // @ts-expect-error: internals are hidden
+    void animator.address;
+    (await createRenderer(canvas)).draw({ orbit, characters: (await loadTake('hero.take.json')).characters });
+    return animator.events.flatMap((event) => (event.type === 'CLIP' ? event.name : []));
+  } catch (error) {
+    if (error instanceof SinewError) return error.status;
+    throw error;
+  }
+}

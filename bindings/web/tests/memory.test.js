@@ -1,0 +1,109 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { Animator, Attachment, loadModel } from 'sinew';
+import { example, failure, limb, near, position, splitModel } from './support.js';
+
+const file = readFileSync(example('character.glb'));
+const graph = readFileSync(example('character.graph.json'));
+const { runtime } = /** @type {any} */ (await loadModel(file));
+const memorySize = () => runtime.wasm.HEAPU8.length;
+
+/** Blocks of many sizes land where they did before only if everything between has been freed. */
+function freeSpace() {
+  const blocks = Array.from({ length: 4000 }, (_, i) => runtime.heap.allocate(i % 40 ? 24 : 70000));
+  blocks.forEach((block) => runtime.wasm._free(block));
+  return Math.max(...blocks);
+}
+
+/** @param {(objects: {dispose: () => void}[]) => void} finish */
+async function useEverything(finish) {
+  const model = await loadModel(file);
+  const { gltf, bin } = splitModel('a.bin');
+  const prop = await loadModel(gltf, { files: { 'a.bin': bin } });
+  await assert.rejects(loadModel(gltf));
+  const animator = new Animator(model, { graph });
+  const clip = model.findClip('Run').withEvents([{ time: 0, name: 'x'.repeat(1e5) }]);
+  animator.setClip(clip);
+  animator.addLayer('More', 1, { Head: true });
+  assert.throws(() => animator.addLayer('Bad', 1, { Hed: true }));
+  animator.loadStateGraph(graph);
+  animator.update(0.1);
+  animator.pose.deform(0);
+  animator.restore(animator.save());
+  const mask = animator.layers[1].mask ?? assert.fail();
+  finish([model, prop, animator, clip, mask, animator.clone(), Attachment.prop(animator.pose, prop, 'Head')]);
+}
+
+test('disposing frees everything, and so does the garbage collector', async () => {
+  setFlagsFromString('--expose-gc');
+  const collect = async () => {
+    for (let round = 0; round < 5; round++) await setTimeout(10, runInNewContext('gc')());
+  };
+  const dispose = (/** @type {{dispose: () => void}[]} */ objects) => objects.forEach((object) => object.dispose());
+  await collect();
+  const before = freeSpace();
+  for (let round = 0; round < 10; round++) await useEverything(dispose);
+  assert.equal(freeSpace(), before);
+  await useEverything(() => assert.ok(freeSpace() > before));
+  await collect();
+  assert.equal(freeSpace(), before);
+});
+
+test('results outlive growth of the memory, and disposal', async () => {
+  const { model, clips } = await limb();
+  const animator = new Animator(model, { clips });
+  animator.baseLayer.playAnim('slide');
+  animator.update(0.5);
+  const matrices = animator.pose.matrices();
+  const size = memorySize();
+  // It grows in the middle of copying the arguments in.
+  const times = new Float32Array(size / 8).map((_, key) => key);
+  const long = model.createClip({ name: 'long', curves: [{ channel: 'WEIGHT', of: 'Face', times, values: times }] });
+  assert.ok(memorySize() > size);
+  assert.deepEqual([long.name, long.duration], ['long', times.length - 1]);
+  assert.deepEqual(animator.pose.matrices(), matrices);
+  animator.dispose();
+  near(matrices.subarray(12, 15), [2, 0, 0]);
+});
+
+test('an animator outlives what it was made from, and nothing works after its own disposal', async () => {
+  const { model, clips } = await limb();
+  const mask = model.createMask({ Root: true });
+  const animator = new Animator(model, { clips });
+  const layer = animator.addLayer('Top', 1, mask);
+  const constraint = animator.addConstraint({ type: 'LOOK_AT', node: 'Hand' });
+  for (const asset of [model, mask, ...clips]) asset[Symbol.dispose]();
+  layer.playAnim('slide');
+  layer.mask = { Root: { weight: 0.5 } };
+  animator.update(0.5);
+  near(position(animator.pose, 'Root'), [1, 0, 0]);
+
+  const gone = failure('ARGUMENT', /disposed/);
+  assert.throws(() => (layer.mask = mask), gone);
+  animator.dispose();
+  animator.dispose();
+  assert.throws(() => new Animator(model), gone);
+  for (const object of [animator, layer, constraint, animator.pose, model, model.restPose, mask, clips[0]]) {
+    // Every public getter and method, with arguments that are plausible enough to get as far as the memory.
+    for (const [name, { get, value }] of Object.entries(
+      Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)),
+    )) {
+      if (['constructor', 'nodeIndex', 'clipIndex'].includes(name)) continue;
+      const given = {
+        createClip: [{ name: 'c', curves: [] }],
+        withEvents: [[]],
+        restore: [new Uint8Array(1)],
+        setTarget: [[0, 0, 0]],
+        setPole: [null],
+        setBlendWeights: [null],
+        addConstraint: [{}],
+        setTransform: [{}],
+      }[name];
+      assert.throws(() => (get ?? value).apply(object, given ?? ['Root']), gone, name);
+    }
+  }
+});

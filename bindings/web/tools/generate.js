@@ -1,0 +1,163 @@
+// usage: generate.js OUTPUT_FOLDER COMPILER [OPTION...]
+//
+// Writes the TypeScript side of the C API into src/generated, so that no offset, enum number or argument order is
+// kept by hand. The output folder gets each module's list of exports, which are the functions that the sources call,
+// and a C file that has the compiler confirm the layouts.
+import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readHeaders } from './headers.js';
+
+/** @import {Signature, Type} from './headers.js' */
+
+const SOURCES = fileURLToPath(new URL('../src', import.meta.url));
+const INCLUDES = ['sinew/sinew.h', 'sinew/io.h', 'sinew/gl.h', 'take/take.h'].map((name) => `#include <${name}>`);
+const NOTICE = '// Generated from the C headers by tools/generate.js.';
+
+/** @type {(name: string) => string} */
+const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+/** @type {(type: Type) => Type} */
+const inner = (type) => /** @type {Type} */ (type.of);
+/** Whether a pointer's target is copied in or out, rather than passed by address. @type {(type: Type) => boolean} */
+const copied = (type) => !!type.constant && inner(type).kind !== 'opaque' && inner(type).name !== 'sinew_pose';
+
+/** The expression that describes a type to wasm/heap.ts. @type {(type: Type, scope?: string) => string} */
+function descriptor(type, scope = '') {
+  if (type.kind === 'enum' || type.kind === 'struct') return scope + type.name;
+  if (type.kind === 'array') return `{ array: ${descriptor(inner(type), scope)}, length: ${type.length} }`;
+  if (type.kind === 'pointer') return copied(type) ? `{ pointer: ${descriptor(inner(type), scope)} }` : "'unsigned'";
+  return type.kind === 'void' ? "'byte'" : `'${type.name}'`;
+}
+
+/** @type {(type: Type, direction: 'in' | 'out', scope?: string) => string} */
+function typeScript(type, direction, scope = '') {
+  const of = () => (inner(type).kind === 'void' ? 'number' : typeScript(inner(type), direction, scope));
+  if (type.kind === 'enum') return scope + type.name;
+  if (type.kind === 'struct') return `${scope}${type.name}_${direction}`;
+  if (type.kind === 'array') return direction === 'in' ? `ArrayLike<${of()}>` : `(${of()})[]`;
+  if (type.kind === 'string') return direction === 'in' ? 'string | null | undefined' : 'string | null';
+  if (type.kind === 'pointer' && copied(type) && direction === 'in') {
+    return `${inner(type).kind === 'struct' ? `${of()} | ` : ''}ArrayLike<${of()}> | null | undefined`;
+  }
+  return type.kind === 'bool' ? 'boolean' : type.kind === 'void' ? 'void' : 'number';
+}
+
+/** @type {(type: Type) => string[]} */
+function declareType({ name, names, size, fields = [] }) {
+  if (names) {
+    const quoted = names.map((constant) => `'${constant}'`);
+    return [`export type ${name} = ${quoted.join(' | ')};`, `export const ${name} = { names: [${quoted}] } as const;`];
+  }
+  const own = fields.filter((field) => field.name !== 'size');
+  const members = (/** @type {'in' | 'out'} */ direction) =>
+    own.map((field) => `${camel(field.name)}${direction === 'in' ? '?' : ''}: ${typeScript(field.type, direction)};`);
+  const places = own.map((field) => `${camel(field.name)}: [${field.offset}, ${descriptor(field.type)}]`);
+  return [
+    `export interface ${name}_in { ${members('in').join(' ')} }`,
+    `export interface ${name}_out { ${members('out').join(' ')} }`,
+    `export const ${name}: Struct<${name}_in, ${name}_out> =`,
+    `  { size: ${size}, sized: ${own.length < fields.length}, fields: { ${places.join(', ')} } };`,
+  ];
+}
+
+/** The expression that checks or copies an argument. @type {(name: string, type: Type) => string} */
+function argument(name, type) {
+  if (type.kind === 'enum') return `heap.constant(t.${type.name}, ${name}, '${name}')`;
+  if (type.kind === 'string') return `heap.string(${name}, '${name}')`;
+  if (type.kind !== 'pointer') return `check.${type.name === 'float' ? 'double' : type.name}(${name}, '${name}')`;
+  return copied(type) ? `heap.copy(${descriptor(inner(type), 't.')}, ${name}, '${name}')` : name;
+}
+
+/** A call's result as its TypeScript type and expression. @type {(type: Type, call: string, fails: boolean) => string[]} */
+function result(type, call, fails) {
+  if (type.name === 'sinew_status') return ['void', `heap.succeed(${call})`];
+  if (fails) return ['number', `heap.found(${call})`];
+  if (type.kind === 'string') return ['string', `heap.text(${call}) ?? ''`];
+  if (type.kind === 'enum') return [`t.${type.name}`, `t.${type.name}.names[${call}]`];
+  if (type.kind === 'pointer' && copied(type) && inner(type).kind === 'struct') {
+    return [typeScript(inner(type), 'out', 't.'), `heap.read(t.${inner(type).name}, ${call})`];
+  }
+  return [typeScript(type, 'out', 't.'), type.kind === 'bool' ? `${call} !== 0` : call];
+}
+
+/**
+ * A method that throws in place of a `sinew_error`, and returns the object that the function creates.
+ * @type {(signature: Signature) => string}
+ */
+function declareFunction({ name, result: returned, parameters }) {
+  const given = [];
+  let out = returned.kind === 'struct' ? returned : undefined;
+  const passed = out ? ['out'] : [];
+  for (const { name: parameter, type } of parameters) {
+    if (type.of?.name === 'sinew_error') {
+      passed.push('heap.error');
+    } else if (type.of?.kind === 'pointer' && !type.constant) {
+      out = type.of;
+      passed.push('out');
+    } else {
+      given.push(`${camel(parameter)}: ${typeScript(type, 'in', 't.')}`);
+      passed.push(argument(camel(parameter), type));
+    }
+  }
+  let [type, value] = result(returned, `wasm._${name}(${passed.join(', ')})`, passed.includes('heap.error'));
+  let body = type === 'void' ? `${value};` : `return ${value};`;
+  if (out) {
+    type = typeScript(out, 'out', 't.');
+    const reading = out.kind === 'struct' ? `heap.read(t.${out.name}, out)` : 'heap.address(out)';
+    body = `const out = heap.temporary(${out.size}); ${value}; return ${reading};`;
+  }
+  if (/heap\.(string|copy|temporary)/.test(body)) {
+    body = `const mark = heap.mark(); try { ${body} } finally { heap.release(mark); }`;
+  }
+  return `    ${name}(${given.join(', ')}): ${type} { ${body} },`;
+}
+
+/** The C functions that the sources in some folders call. @type {(folders: string[]) => string[]} */
+function calledIn(folders) {
+  const files = folders.flatMap((folder) => readdirSync(join(SOURCES, folder)).map((file) => join(folder, file)));
+  const texts = files.filter((file) => file.endsWith('.ts')).map((file) => readFileSync(join(SOURCES, file), 'utf8'));
+  return [...new Set(texts.join('\n').match(/(?<=\bc\.)(sinew|take)_\w+/g))].sort();
+}
+
+/** @type {(type: Type) => string[]} */
+function assertLayout({ name, size, fields = [] }) {
+  const offsets = fields.map((field) => `offsetof(${name}, ${field.name}) == ${field.offset}`);
+  return [`sizeof(${name}) == ${size}`, ...offsets].map((fact) => `_Static_assert(${fact}, "the binding's layout");`);
+}
+
+/** @type {(path: string, lines: string[]) => void} */
+const write = (path, lines) => writeFileSync(path, `${lines.join('\n')}\n`);
+
+const [output, ...compiler] = process.argv.slice(2);
+const layouts = join(output, 'layouts.c');
+write(layouts, INCLUDES);
+const { types, functions } = readHeaders([...compiler, layouts]);
+write(layouts, [NOTICE, ...INCLUDES, ...[...types.values()].flatMap(assertLayout)]);
+
+mkdirSync(join(SOURCES, 'generated'), { recursive: true });
+write(join(SOURCES, 'generated/types.ts'), [
+  NOTICE,
+  "import type { Struct } from '../wasm/heap.js';",
+  ...[...types.values()].flatMap(declareType),
+]);
+
+const core = calledIn(['.', 'wasm']);
+const studio = calledIn(['studio']).filter((name) => !core.includes(name));
+for (const [module, names] of Object.entries({ core, studio })) {
+  const signatures = names.map((name) => {
+    const signature = functions.get(name);
+    if (!signature) throw new Error(`the sources call ${name}, which no header declares`);
+    return signature;
+  });
+  write(join(SOURCES, `generated/${module}.ts`), [
+    NOTICE,
+    "import * as check from '../wasm/check.js';",
+    "import type { Heap, Wasm } from '../wasm/heap.js';",
+    "import * as t from './types.js';",
+    'export function bind(wasm: Wasm, heap: Heap) {\n  return {',
+    ...signatures.map(declareFunction),
+    '  };\n}',
+  ]);
+  const exported = new Set(['malloc', 'free', ...core, ...names]);
+  write(join(output, `${module}.exports`), [JSON.stringify([...exported].map((name) => `_${name}`))]);
+}
