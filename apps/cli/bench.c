@@ -131,9 +131,9 @@ const cli_command cli_bench_command = {
     .name = "bench",
     .operand = "TAKE",
     .summary = "Time a crowd that plays a take, down to model-space matrices",
-    .details = "The frames are split into up to 15 rounds. ns_per_character is the median round's\n"
-               "wall-clock time for one update of one character, and ns_per_character_min the\n"
-               "fastest's. Seeking is part of that; loading, the script and attachments are not.\n"
+    .details = "The frames are split into up to 15 rounds. ns_per_character is the wall-clock\n"
+               "time of one update of one character in the median round, and _min in the\n"
+               "fastest. Seeking is part of that; loading, the script and attachments are not.\n"
                "Skinning is timed apart, as ns_per_vertex. The checksum of the last poses is the\n"
                "same for any number of threads.\n",
     .options = options,

@@ -4,6 +4,7 @@
 
 #include <sinew/form.h>
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,8 +44,13 @@ static void print_text(diagram *self, const char *text) {
     char cut[300];
     snprintf(cut, sizeof cut, "%s", text);
     char *printable = cli_printable(cut);
-    for (const char *c = printable; c && *c; c++)
-        print_character(self, (unsigned char)*c);
+    for (const char *c = printable; c && *c; c++) {
+        /* In Mermaid, an underscore that starts a word starts italics. */
+        if (self->mermaid && *c == '_' && (c == printable || !isalnum((unsigned char)c[-1])))
+            fputs("#95;", stdout);
+        else
+            print_character(self, (unsigned char)*c);
+    }
     if (!printable || strlen(text) >= sizeof cut)
         fputs("...", stdout);
     free(printable);
@@ -217,7 +223,8 @@ static void print_layer(diagram *self) {
 static void print_graph(const sinew_graph *graph, bool mermaid) {
     puts(mermaid ? "flowchart LR"
                  : "digraph sinew {\n"
-                   "  graph [rankdir=LR, fontname=\"Helvetica\", labeljust=l, style=rounded, color=\"#9aa5b1\"];\n"
+                   "  graph [rankdir=LR, nodesep=0.7, fontname=\"Helvetica\", labeljust=l, style=rounded, "
+                   "color=\"#9aa5b1\"];\n"
                    "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e8eef7\", fontname=\"Helvetica\", "
                    "fontsize=12];\n"
                    "  edge [fontname=\"Helvetica\", fontsize=10];");
