@@ -6,7 +6,7 @@ if(NOT TARGET sinew_take)
 endif()
 
 # Browsers download all of it, so only the kernels are built for speed rather than size.
-target_compile_options(sinew_wasm PRIVATE -O3)
+target_compile_options(sinew_wasm PRIVATE -O2)
 set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_gl sinew_take
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
@@ -22,14 +22,14 @@ target_include_directories(sinew_web_layouts PRIVATE ${PROJECT_SOURCE_DIR}/inclu
 
 function(sinew_add_web_module name)
   cmake_parse_arguments(module "" "" "LIBRARIES;OPTIONS" ${ARGN})
-  add_executable(sinew_web_${name} $<TARGET_OBJECTS:sinew_web_layouts>)
-  set_target_properties(sinew_web_${name} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+  add_executable(sinew_web_${name} libc.c $<TARGET_OBJECTS:sinew_web_layouts>)
+  set_target_properties(sinew_web_${name} PROPERTIES OUTPUT_NAME ${name}
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(sinew_web_${name} PRIVATE ${module_LIBRARIES})
   # The package hands the module its bytes, so the same glue runs in pages, workers and Node.
   target_link_options(sinew_web_${name} PRIVATE --no-entry -msimd128
     -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary
-    -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
+    -sMALLOC=emmalloc -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/${name}.exports ${module_OPTIONS})
 endfunction()
 

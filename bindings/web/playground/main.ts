@@ -60,6 +60,7 @@ async function open(subject: Subject, { scripted = false, keepCamera = false } =
     shown = next;
   } catch (error) {
     take?.dispose();
+    if (!shown) setText(byId('hint'), 'Choose a demo, or drop a model here.');
     if (opening === latestOpening) showError(`${subject.graph?.name ?? subject.name} was not loaded`, error);
     return;
   }

@@ -20,11 +20,23 @@ function holdFrames() {
   /** @type {FrameRequestCallback[]} */
   const waiting = [];
   let now = 0;
+  // Drawing in software is slow, so only the last frame of a run reaches the driver.
+  let hidden = false;
+  const gl = /** @type {any} */ (WebGL2RenderingContext.prototype);
+  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced']) {
+    const draw = gl[name];
+    gl[name] = function (/** @type {unknown[]} */ ...values) {
+      if (!hidden) draw.apply(this, values);
+    };
+  }
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   Object.assign(window, {
     framesWaiting: () => waiting.length,
     runFrames(/** @type {number} */ count) {
-      for (; count > 0; count--, now += 100) waiting.splice(0).forEach((callback) => callback(now));
+      for (; count > 0; count--, now += 100) {
+        hidden = count > 1;
+        waiting.splice(0).forEach((callback) => callback(now));
+      }
       // The picture can be read only in the task that drew it.
       const small = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(64, 64).getContext('2d'));
       small.drawImage(document.querySelectorAll('canvas')[0], 0, 0, 64, 64);
@@ -74,7 +86,7 @@ export async function launch() {
         (line) => (line.type() === 'error' || /GL_INVALID|WebGL:/.test(line.text())) && faults.push(line.text()),
       );
       await page.route(
-        (url) => !url.href.startsWith(server.url),
+        (url) => !url.href.replace(/^blob:/, '').startsWith(server.url),
         (route) => (faults.push(route.request().url()), route.abort()),
       );
       try {

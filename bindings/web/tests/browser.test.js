@@ -153,6 +153,20 @@ test('dropped files play, errors show and leave the page working, and names stay
     assert.equal(await page.locator('#markup').count(), 0);
   }));
 
+test('the core runs in a worker', () =>
+  visit('', {}, async (page) => {
+    const script = `const { Animator, loadModel } = await import('${page.url()}sinew/index.js');
+      const animator = new Animator(await loadModel('${page.url()}examples/arm.glb'));
+      animator.baseLayer.playAnim('pick');
+      animator.update(0.25);
+      postMessage(animator.baseLayer.activeStateCurrentTime);`;
+    const time = await page.evaluate((text) => {
+      const worker = new Worker(URL.createObjectURL(new Blob([text], { type: 'text/javascript' })), { type: 'module' });
+      return new Promise((resolve) => (worker.onmessage = worker.onerror = (/** @type {any} */ event) => resolve(event.data)));
+    }, script);
+    near(time, 0.25);
+  }));
+
 test('without WebGL 2 the page says so', () =>
   visit('', { before: () => void (HTMLCanvasElement.prototype.getContext = () => null) }, (page) =>
     alerted(page, /WebGL 2/),

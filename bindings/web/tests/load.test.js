@@ -74,7 +74,7 @@ test("a model's URIs stay in its folder unless that is allowed", async (t) => {
   const model = join(folder, 'inner/model.gltf');
   for (const uri of ['../outer.bin', 'link.bin']) {
     writeFileSync(model, splitModel(uri).gltf);
-    await assert.rejects(loadModel(model), failure('FILE', /model's folder.*allowOutside/));
+    await assert.rejects(loadModel(model), failure('FILE', /model's folder.*allow_?outside/i));
     assertMoves(await loadModel(model, { allowOutside: true }));
   }
 });
@@ -96,6 +96,11 @@ test('damaged files, limits and misspelt options are refused', async () => {
   await assert.rejects(loadModel(bytes, { limits: { nodes: 2 } }), failure('LIMIT', /nodes/));
   await assert.rejects(loadModel(bytes, /** @type {object} */ ({ skipMesh: true })), failure('ARGUMENT', /skipMeshes/));
   await assert.rejects(loadModel(/** @type {any} */ (7)), failure('ARGUMENT', /a file must be/));
+});
+
+test('numbers with many digits are read exactly', async () => {
+  const model = await loadModel(example('arm.glb'));
+  assert.equal(model.createMask('{"arm_base": {"weight": 0.2500000000000000000000000001e0}}').weight('arm_base'), 0.25);
 });
 
 test('a Draco file plays without its meshes', WITH_SHARED, async () => {
