@@ -37,6 +37,7 @@ function(sinew_install_library name description requires)
   install(TARGETS ${name} EXPORT sinew)
   if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)
     set_target_properties(${name} PROPERTIES INSTALL_RPATH "$ORIGIN")
+    target_link_options(${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   endif()
 
   sinew_linker_arguments(${name} dependencies)

@@ -1,0 +1,106 @@
+// What bake keeps of a small hand-made file, and what it refuses.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import test from 'node:test';
+
+import { attempt, sample, scratch, write } from '../support/program.js';
+import { complaints } from '../support/validator.js';
+import { assertSameFrames, bake, replay } from './replay.js';
+
+const PIXEL = Buffer.from(
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==', 'base64');
+const COLOUR = '/materials/0/pbrMetallicRoughness/baseColorFactor';
+const VISIBLE = '/nodes/1/extensions/KHR_node_visibility/visible';
+
+/** A triangle under a matrix node. Its clip's data comes first, so that dropping it moves every other index. */
+function model() {
+    const keys = Buffer.concat([Buffer.from(Float32Array.of(0, 1, 1, 0, 0, 1, 0, 0, 1, 1).buffer), Buffer.of(1, 0)]);
+    write('a b.bin', Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer));
+    write('pixel.png', PIXEL);
+    /** @type {(pointer: string, sampler: number) => object} */
+    const channel = (pointer, sampler) => ({ sampler, target: { path: 'pointer', extensions: { KHR_animation_pointer: { pointer } } } });
+    return {
+        asset: { version: '2.0', copyright: 'Zoë' },
+        extensionsUsed: ['KHR_animation_pointer', 'KHR_node_visibility'],
+        scenes: [{ nodes: [0] }],
+        nodes: [
+            { matrix: [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 2, 0, 5, 6, 7, 1], children: [1], extras: { mesh: 7 } },
+            { mesh: 0, extensions: { KHR_node_visibility: { visible: true } } },
+        ],
+        meshes: [{ primitives: [{ attributes: { POSITION: 3 }, material: 0 }] }],
+        materials: [{ pbrMetallicRoughness: { roughnessFactor: 0.25 } }],
+        images: [{ uri: 'pixel.png', name: 'file' }, { uri: `data:image/png;base64,${PIXEL.toString('base64')}` }],
+        animations: [{
+            channels: [COLOUR, VISIBLE].map(channel),
+            samplers: [{ input: 0, output: 1 }, { input: 0, output: 2, interpolation: 'STEP' }],
+        }],
+        accessors: [
+            { bufferView: 0, componentType: 5126, count: 2, type: 'SCALAR', min: [0], max: [1] },
+            { bufferView: 0, byteOffset: 8, componentType: 5126, count: 2, type: 'VEC4' },
+            { bufferView: 0, byteOffset: 40, componentType: 5121, count: 2, type: 'SCALAR' },
+            { bufferView: 1, componentType: 5126, count: 3, type: 'VEC3', min: [0, 0, 0], max: [1, 1, 0] },
+        ],
+        bufferViews: [{ buffer: 0, byteLength: 42 }, { buffer: 1, byteLength: 36, target: 34962 }],
+        buffers: [
+            { byteLength: 42, uri: `data:application/octet-stream;base64,${keys.toString('base64')}` },
+            { byteLength: 36, uri: 'a%20b.bin' },
+        ],
+    };
+}
+
+test('files and data URIs are embedded, and matrices become transforms', async () => {
+    const source = model();
+    const script = [{ do: 'playAnim', clip: 0, playback: 'ONCE_FORWARD' }];
+    const take = write('take.json', { model: write('model.gltf', source), fps: 4, duration: 1.5, script });
+    const { bytes, json, view } = bake(take);
+    assert.deepEqual(await complaints(bytes), []);
+    assert.deepEqual([json.asset, json.materials, json.nodes[1]], [source.asset, source.materials, source.nodes[1]]);
+    assert.deepEqual([json.nodes[0].matrix, json.nodes[0].extras], [undefined, { mesh: 7 }]);
+    assert.deepEqual([view(json.images[0].bufferView), view(json.images[1].bufferView)], [PIXEL, PIXEL]);
+    assert.equal(json.images[0].name, 'file');
+    assert.equal(json.accessors.length, 4, "the positions, and the new clip's three");
+
+    const frames = sample(take, '--vertices');
+    assert.deepEqual([frames[2].properties?.[COLOUR], frames[5].properties?.[VISIBLE]], [[0.5, 0, 0.5, 1], [0]]);
+    assertSameFrames(replay(frames, '--vertices'), frames);
+});
+
+test('with an unknown extension no index moves', () => {
+    const source = { ...model(), extensions: { ACME_table: { rows: 1 } } };
+    source.extensionsUsed.push('ACME_table');
+    const { json } = bake(write('model.gltf', source));
+    assert.deepEqual([json.accessors.slice(0, 4), json.extensions], [source.accessors, source.extensions]);
+});
+
+test('a take in which nothing moves still has its length', async () => {
+    const { bytes, json } = bake(write('take.json', { model: write('model.gltf', model()), fps: 2, duration: 3 }));
+    assert.deepEqual(await complaints(bytes), []);
+    assert.deepEqual(json.accessors[json.animations[0].samplers[0].input].max, [3]);
+});
+
+test('a missing image is a warning', () => {
+    const { json, stderr } = bake(write('model.gltf', { ...model(), images: [{ uri: 'gone.png' }] }));
+    assert.match(stderr, /images\[0\]/);
+    assert.deepEqual(json.images, [{ uri: 'gone.png' }]);
+});
+
+test('a refusal names its cause and changes no file', () => {
+    const { bytes } = bake(write('model.gltf', model()));
+    write('broken.gltf', { ...model(), images: [{ bufferView: 9, mimeType: 'image/png' }] });
+    const before = readdirSync(scratch);
+    /** @type {[string[], number, RegExp][]} */
+    const refusals = [
+        [['model.gltf'], 2, /--output/],
+        [['model.gltf', '-o', 'out.gltf'], 2, /\.glb/],
+        [['model.gltf', '-o', 'nowhere/out.glb'], 1, /nowhere/],
+        [['baked.glb', '-o', './baked.glb'], 1, /own files/],
+        [['broken.gltf', '-o', 'baked.glb'], 1, /buffer ?view/i],
+    ];
+    for (const [words, status, message] of refusals) {
+        const result = attempt('bake', ...words);
+        assert.equal(result.status, status, result.stderr);
+        assert.match(result.stderr, message);
+    }
+    assert.deepEqual(readdirSync(scratch), before);
+    assert.deepEqual(readFileSync(`${scratch}/baked.glb`), bytes);
+});
