@@ -18,7 +18,9 @@ static sinew_status read_event(sinew_clip *clip, sinew_event_desc *event, sinew_
         return sn_fail_null(error, "its name");
     SN_TRY(sn_check_finite("time", event->time, error));
     SN_TRY(sn_check_finite("number", event->number, error));
-    event->time = sn_clamp(event->time, 0, clip->duration);
+    /* A length typed as 1.2 is not quite the float that the keys end on, and still means the end. */
+    const bool at_end = event->time >= clip->duration * (1 - 2e-7);
+    event->time = at_end ? clip->duration : fmax(event->time, 0);
     event->name = sn_arena_string(&clip->asset.arena, event->name);
     event->string = sn_arena_string(&clip->asset.arena, event->string);
     event->json = sn_arena_string(&clip->asset.arena, event->json);

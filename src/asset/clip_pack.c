@@ -19,7 +19,6 @@ typedef struct packer {
     sn_track recent_tracks[REMEMBERED_TIMELINES];
     const sn_timeline *recent_timelines[REMEMBERED_TIMELINES];
     unsigned timeline_count;
-    uint64_t hash;
 } packer;
 
 /* Tracks of one part that go in one bundle, in order of lane. */
@@ -47,7 +46,6 @@ static const sn_timeline *pack_times(packer *p, uint32_t count) {
     if (timeline) {
         *timeline = planned;
         sn_timeline_fill(timeline, p->times, times, buckets);
-        p->hash = sn_hash(p->hash, times, count * sizeof *times);
     }
     return timeline;
 }
@@ -97,8 +95,6 @@ static const float *pack_rows(packer *p, const sn_track *tracks, int count, bool
     float *keys = take(p, floats, sizeof *keys);
     for (int i = 0; keys && i < count; i++)
         *wide_turns |= copy_keys(&tracks[i], keys + i, &layout);
-    if (keys)
-        p->hash = sn_hash(p->hash, keys, (size_t)floats * sizeof *keys);
     return keys;
 }
 
@@ -175,7 +171,6 @@ static void pack_loose(packer *p, const group *g, sn_bundle *bundle) {
         loose->stepped |= (uint16_t)((g->tracks[i].interpolation == SINEW_STEP) << lane);
         bundle->wide_turns |= fill_loose_keys(&g->tracks[i], floats + firsts[i] * key_floats);
     }
-    p->hash = sn_hash(p->hash, floats, firsts[g->count] * key_floats * sizeof *floats);
     bundle->interpolation = part_count(&g->tracks[0]) == 3 ? SINEW_CUBIC_SPLINE : SINEW_LINEAR;
     bundle->loose = loose;
     bundle->keys = floats;
@@ -240,7 +235,6 @@ static const float *pack_constants(packer *p, const sn_track *tracks, int count,
         for (int k = 0; k < sn_channel_width(tracks[i].channel); k++)
             rows[k * SN_LANES + tracks[i].place % SN_LANES] = value[k];
     }
-    p->hash = sn_hash(p->hash, rows, floats * sizeof *rows);
     return rows;
 }
 
@@ -345,24 +339,21 @@ bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, i
     *curves = (sn_curves){.track_count = sort_tracks(rig, tracks, count)};
     int transforms = 0;
     int most_keys = 0;
-    uint64_t hash = 0;
     for (int i = 0; i < curves->track_count; i++) {
         sn_track *track = &tracks[i];
         track->motion = track->channel == SN_VALUE ? SN_MOVING : sn_track_motion(track, rig);
         transforms += track->channel != SN_VALUE;
         most_keys = SN_MAX(most_keys, track->key_count);
-        const int32_t identity[] = {track->channel, track->index, (int32_t)track->interpolation,
-                                    (int32_t)track->motion};
-        hash = sn_hash(hash, identity, sizeof identity);
+        curves->fingerprint += sn_track_hash(track);
     }
     float *times = sn_allocate_raw(&arena->allocator, (size_t)most_keys + 1, SN_LANES * sizeof *times);
     unsigned char *block = NULL;
     for (int pass = 0; times && pass < 2; pass++) {
-        packer p = {.rig = rig, .block = block, .times = times, .hash = hash};
+        packer p = {.rig = rig, .block = block, .times = times};
         pack_parts(&p, curves, tracks, transforms);
         pack_runs(&p, curves, tracks + transforms, curves->track_count - transforms);
         take(&p, SN_LANES, sizeof(float));
-        curves->fingerprint = p.hash;
+        curves->main_timeline = p.recent_timelines[0];
         if (!block && (p.used > SIZE_MAX / 4 || !(block = sn_arena_take(arena, (size_t)p.used, 1))))
             break;
     }

@@ -6,6 +6,9 @@
 
 #include <sinew/graph.h>
 
+/* The limit on every speed and rate, so that no product of them can overflow a clock. */
+#define SN_FASTEST 1e9
+
 /* The ends of a transition that are not states. */
 enum {
     SN_START = -1,

@@ -6,8 +6,6 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-/* Speeds beyond these could overflow a clock. */
-#define FASTEST 1e9
 #define SLOWEST_CHILD 1e-9
 
 sinew_status sinew_graph_builder_create(const sinew_allocator *allocator, sinew_graph_builder **builder,
@@ -171,9 +169,9 @@ static sinew_status read_tree(const sinew_graph *graph, sn_branch *branch, sinew
 
 sinew_status sn_check_speed(double speed, sinew_error *error) {
     SN_TRY(sn_check_finite("speed", speed, error));
-    if (fabs(speed) > FASTEST)
+    if (fabs(speed) > SN_FASTEST)
         return sn_fail(error, SINEW_ERROR_LIMIT, "a speed of %s is past the limit of %s", sn_number(speed).text,
-                       sn_number(FASTEST).text);
+                       sn_number(SN_FASTEST).text);
     return SINEW_OK;
 }
 

@@ -127,7 +127,7 @@ static void mark_tiles(sinew_mask *mask, sn_mask_tile *tiles) {
         const uint16_t bit = (uint16_t)(1U << lane % SN_LANES);
         sn_mask_tile *tile = &tiles[lane / SN_LANES];
         tile->some |= mask->weights[lane] > 0 ? bit : 0;
-        tile->full |= mask->weights[lane] == 1 ? bit : 0;
+        mask->partial |= mask->weights[lane] > 0 && mask->weights[lane] < 1;
         tile->carried |= tile->some;
         if (tile->carried & bit && rig->nodes[node].parent >= 0) {
             const int above = rig->lanes[rig->nodes[node].parent];

@@ -9,7 +9,6 @@
 /* Sets of lanes. */
 typedef struct sn_mask_tile {
     uint16_t some;    /* with a weight */
-    uint16_t full;    /* with weight 1 */
     uint16_t carried; /* with a weight, or above a node that has one */
 } sn_mask_tile;
 
@@ -20,10 +19,15 @@ struct sinew_mask {
     const float *weights;     /* by lane */
     const float *values;      /* by value; may be read a tile's width past its end */
     bool any_values;
+    bool partial; /* some node's weight is between 0 and 1 */
     sn_steps carried_steps, other_steps;
     const sinew_rig *rig;
     uint64_t fingerprint; /* never 0 */
 };
+
+static inline uint64_t sn_mask_fingerprint(const sinew_mask *mask) {
+    return mask ? mask->fingerprint : 0;
+}
 
 /* Checks what does not depend on a rig. */
 sinew_status sn_check_mask_entry(const sinew_mask_entry *entry, sinew_error *error);

@@ -55,6 +55,25 @@ void sn_track_sample(const sn_track *track, double time, float *out) {
         sn_quat_store(out, sn_quat_normalize(sn_quat_load(out)));
 }
 
+static uint64_t fold(uint64_t hash, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return hash * 33 + bits;
+}
+
+uint64_t sn_track_hash(const sn_track *track) {
+    const int tangents = track->interpolation == SINEW_CUBIC_SPLINE;
+    uint64_t words[4] = {(uint64_t)track->channel, (uint64_t)track->index, (uint64_t)track->interpolation, 0};
+    for (int key = 0; key < track->key_count; key++) {
+        uint64_t hash = fold(0, sn_track_time(track, key));
+        for (int part = SN_KEY_VALUE - tangents; part <= SN_KEY_VALUE + tangents; part++)
+            for (int k = 0; k < sn_channel_width(track->channel); k++)
+                hash = fold(hash, sn_track_value(track, key, part, k));
+        words[3] = words[3] * 0x9e3779b97f4a7c15U + hash;
+    }
+    return sn_hash(0, words, sizeof words);
+}
+
 bool sn_tracks_share_times(const sn_track *a, const sn_track *b) {
     if (a->key_count != b->key_count)
         return false;

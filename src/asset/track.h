@@ -49,6 +49,8 @@ int sn_track_key(const sn_track *track, double time);
 /* The plain way to sample, for code outside the kernels. */
 void sn_track_sample(const sn_track *track, double time, float *out);
 
+/* Of the keys as given, so that a fingerprint does not depend on how they are packed. */
+uint64_t sn_track_hash(const sn_track *track);
 bool sn_tracks_share_times(const sn_track *a, const sn_track *b);
 /* For a transform's track. Exporters write noise of about a millionth on channels that stay put. That counts as not
  * moving. */

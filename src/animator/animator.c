@@ -1,0 +1,280 @@
+/* An animator's life, and the calls on it as a whole. */
+#include "animator/animator.h"
+
+#include "asset/model.h"
+#include "control/lifecycle.h"
+#include "simd/paths.h"
+
+enum {
+    USUAL_EVENTS = 32,
+    MOST_EVENTS = 4096
+};
+
+static void start_state(const sn_body *body) {
+    const sn_definition *definition = body->definition;
+    memset(body->control, 0, definition->state_size);
+    sn_control_start(&definition->machine, body->control);
+}
+
+sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sinew_error *error) {
+    const int layers = definition->machine.layer_count;
+    const size_t masks_size = sn_align((size_t)layers * sizeof(sinew_mask *), sizeof(double));
+    const size_t scratch_offset = sn_align(masks_size + definition->state_size, SN_CACHE_LINE);
+    const size_t scratch_size = definition->scratch_size > SN_STACK_SCRATCH ? definition->scratch_size : 0;
+    unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, scratch_offset + scratch_size);
+    if (!block) {
+        sn_definition_release(definition);
+        return sn_fail_memory(error);
+    }
+    *body = (sn_body){definition, (void *)block, (void *)(block + masks_size), scratch_size ? block + scratch_offset : NULL};
+    for (int i = 0; i < layers; i++)
+        body->masks[i] = sinew_mask_retain(definition->masks[i]);
+    start_state(body);
+    return SINEW_OK;
+}
+
+void sn_body_destroy(sn_body *body) {
+    for (int i = 0; i < body->definition->machine.layer_count; i++)
+        sinew_mask_release(body->masks[i]);
+    sn_free(&body->definition->asset.arena.allocator, body->masks);
+    sn_definition_release(body->definition);
+}
+
+/* Takes over the reference to the definition, also on failure. */
+static sinew_status create(const sn_definition *definition, int event_capacity, const sinew_pose *pose,
+                           sinew_animator **animator, sinew_error *error) {
+    sn_body body;
+    SN_TRY(sn_body_create(&body, definition, error));
+    const sinew_rig *rig = definition->rig;
+    const size_t matrix_bytes = (size_t)rig->node_count * 12 * sizeof(float);
+    const size_t value_bytes = (size_t)rig->value_count * sizeof(float);
+    const size_t matrices = sn_align(sizeof(sinew_animator), SN_CACHE_LINE);
+    const size_t events = sn_align(matrices + matrix_bytes + value_bytes, sizeof(double));
+    const size_t size = events + (size_t)(event_capacity + SN_REPORT_ROOM) * sizeof(sn_event_record);
+    unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, size);
+    if (!block) {
+        sn_body_destroy(&body);
+        return sn_fail_memory(error);
+    }
+    sinew_animator *made = (void *)block;
+    *made = (sinew_animator){.body = body, .events = {.records = (void *)(block + events), .capacity = event_capacity}};
+    made->matrices = made->own_matrices = memcpy(block + matrices, pose->matrices, matrix_bytes);
+    made->values = memcpy(block + matrices + matrix_bytes, pose->values, value_bytes);
+    made->pose = (sinew_pose){rig, made->matrices, made->values};
+    *animator = made;
+    return SINEW_OK;
+}
+
+static sinew_status base_graph(const sinew_allocator *allocator, sinew_graph **graph, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(sinew_graph_builder_create(allocator, &builder, error));
+    const sinew_status status = sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = "Base"), 1, error);
+    if (status == SINEW_OK)
+        return sn_graph_finish(builder, graph, error);
+    sinew_graph_builder_destroy(builder);
+    return status;
+}
+
+sinew_status sinew_animator_create(const sinew_model *model, const sinew_animator_options *options,
+                                   sinew_animator **animator, sinew_error *error) {
+    if (!model || !animator)
+        return sn_fail_null(error, model ? "animator" : "model");
+    sinew_animator_options given;
+    sinew_simd path;
+    SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    SN_TRY(sn_simd_choose(given.simd, &path, error));
+    SN_TRY(sn_check_array("clips", given.clips, given.clip_count, error));
+    SN_TRY(sn_check_not_negative("event_capacity", given.event_capacity, error));
+    if (given.event_capacity > MOST_EVENTS)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "event_capacity is %d, and the limit is %d", given.event_capacity, MOST_EVENTS);
+    sinew_graph *graph = sinew_graph_retain(given.graph);
+    if (!graph)
+        SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
+    const sn_recipe recipe = {
+        .settings = {sn_pose_kernels_for(path), model, given.normalize_weights, given.inertial, given.root_bone, given.entity_name},
+        .graph = graph, .clips = model->data.clips, .clip_count = model->data.clip_count, .more_clips = given.clips, .more_clip_count = given.clip_count};
+    sn_definition *definition;
+    const sinew_status status = sn_definition_create(&recipe, &definition, error);
+    sinew_graph_release(graph);
+    SN_TRY(status);
+    return create(definition, given.event_capacity ? given.event_capacity : USUAL_EVENTS, &definition->rig->rest_pose, animator, error);
+}
+
+static void replace_mask(const sinew_mask **place, const sinew_mask *mask) {
+    sinew_mask_retain(mask);
+    sinew_mask_release(*place);
+    *place = mask;
+}
+
+sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator **clone, sinew_error *error) {
+    if (!animator || !clone)
+        return sn_fail_null(error, animator ? "clone" : "the animator");
+    const sn_definition *definition = sn_asset_retain(animator->body.definition);
+    sinew_animator *made;
+    SN_TRY(create(definition, animator->events.capacity, &animator->pose, &made, error));
+    memcpy(made->body.control, animator->body.control, definition->state_size);
+    for (int i = 0; i < definition->machine.layer_count; i++)
+        replace_mask(&made->body.masks[i], animator->body.masks[i]);
+    for (int i = 0; i < SN_FORMER_MASKS; i++)
+        made->former_masks[i] = sinew_mask_retain(animator->former_masks[i]);
+    made->detail = sinew_mask_retain(animator->detail);
+    made->rigid = animator->rigid;
+    *clone = made;
+    return SINEW_OK;
+}
+
+void sinew_animator_destroy(sinew_animator *animator) {
+    if (!animator)
+        return;
+    const sinew_allocator allocator = animator->body.definition->asset.arena.allocator;
+    for (int i = 0; i < SN_FORMER_MASKS; i++)
+        sinew_mask_release(animator->former_masks[i]);
+    sinew_mask_release(animator->detail);
+    sn_definition_release(animator->reporting);
+    sn_body_destroy(&animator->body);
+    sn_free(&allocator, animator);
+}
+
+void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask *mask) {
+    const sinew_mask *old = animator->body.masks[layer];
+    if (old == mask)
+        return;
+    animator->body.masks[layer] = sinew_mask_retain(mask);
+    if (!old)
+        return;
+    const sinew_mask **former = animator->former_masks;
+    int dropped = 0;
+    while (dropped < SN_FORMER_MASKS - 1 && former[dropped] && former[dropped]->fingerprint != old->fingerprint)
+        dropped++;
+    sinew_mask_release(former[dropped]);
+    memmove(former + 1, former, (size_t)dropped * sizeof(sinew_mask *));
+    former[0] = old;
+}
+
+void sinew_animator_reset(sinew_animator *animator) {
+    if (!animator)
+        return;
+    start_state(&animator->body);
+    for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
+        sn_animator_put_mask(animator, i, animator->body.definition->masks[i]);
+    sn_forget_update(animator);
+    sinew_animator_evaluate(animator);
+}
+
+const sinew_model *sinew_animator_model(const sinew_animator *animator) {
+    return animator ? animator->body.definition->settings.model : NULL;
+}
+
+const sinew_graph *sinew_animator_graph(const sinew_animator *animator) {
+    return animator ? animator->body.definition->graph : NULL;
+}
+
+int sinew_animator_clip_count(const sinew_animator *animator) {
+    return animator ? animator->body.definition->clip_names.count : 0;
+}
+
+const sinew_clip *sinew_animator_clip(const sinew_animator *animator, int clip) {
+    return clip >= 0 && clip < sinew_animator_clip_count(animator) ? animator->body.definition->clips[clip] : NULL;
+}
+
+int sinew_animator_find_clip(const sinew_animator *animator, const char *name, sinew_error *error) {
+    return sn_names_require(animator ? &animator->body.definition->clip_names : NULL, "clip", name, error);
+}
+
+int sinew_animator_find_parameter(const sinew_animator *animator, const char *name, sinew_error *error) {
+    return sn_names_require(animator ? &sinew_animator_graph(animator)->parameter_names : NULL, "parameter", name, error);
+}
+
+sinew_status sinew_animator_set_parameter(sinew_animator *animator, int parameter, double value, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    SN_TRY(sn_check_index("parameter", parameter, graph->parameter_names.count, error));
+    SN_TRY(sn_parameter_value(&graph->parameters[parameter], &value, error));
+    sn_parameters(animator->body.control)[parameter] = (sn_parameter){.value = value};
+    return SINEW_OK;
+}
+
+sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter, bool single_frame, sinew_error *error) {
+    const sinew_parameter_desc *desc = sinew_graph_parameter(sinew_animator_graph(animator), parameter);
+    if (desc && desc->type != SINEW_TRIGGER)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "parameter \"%.200s\" is not a trigger", desc->name);
+    SN_TRY(sinew_animator_set_parameter(animator, parameter, 1, error));
+    sn_parameters(animator->body.control)[parameter].single_frame = single_frame;
+    animator->body.control->triggers_expire |= single_frame;
+    return SINEW_OK;
+}
+
+double sinew_animator_parameter(const sinew_animator *animator, int parameter) {
+    return sinew_graph_parameter(sinew_animator_graph(animator), parameter) ? sn_parameters(animator->body.control)[parameter].value : 0;
+}
+
+sinew_status sn_check_rate(const char *what, double rate, sinew_error *error) {
+    SN_TRY(sn_check_not_negative(what, rate, error));
+    return sn_check_speed(rate, error);
+}
+
+sinew_status sinew_animator_set_speed(sinew_animator *animator, double speed, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    SN_TRY(sn_check_rate("speed", speed, error));
+    animator->body.control->speed = speed;
+    return SINEW_OK;
+}
+
+double sinew_animator_speed(const sinew_animator *animator) {
+    return animator ? animator->body.control->speed : 0;
+}
+
+void sinew_animator_set_paused(sinew_animator *animator, bool paused) {
+    if (animator)
+        animator->body.control->paused = paused;
+}
+
+bool sinew_animator_paused(const sinew_animator *animator) {
+    return animator && animator->body.control->paused;
+}
+
+const sinew_pose *sinew_animator_pose(const sinew_animator *animator) {
+    return animator ? &animator->pose : NULL;
+}
+
+sinew_status sinew_animator_set_output(sinew_animator *animator, float *matrices, int capacity, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    const int count = animator->pose.rig->node_count;
+    if (matrices && capacity < count)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d matrices, and the rig has %d nodes", capacity, count);
+    animator->matrices = memmove(matrices ? matrices : animator->own_matrices, animator->matrices, (size_t)count * 12 * sizeof(float));
+    animator->pose.matrices = animator->matrices;
+    return SINEW_OK;
+}
+
+sinew_status sinew_animator_set_detail(sinew_animator *animator, const sinew_mask *mask, bool rigid, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
+    replace_mask(&animator->detail, mask);
+    animator->rigid = rigid;
+    return SINEW_OK;
+}
+
+int sinew_animator_event_count(const sinew_animator *animator) {
+    return animator ? animator->events.count : 0;
+}
+
+const sinew_event *sinew_animator_event(const sinew_animator *animator, int event) {
+    return event >= 0 && event < sinew_animator_event_count(animator) ? &animator->events.records[event].event : NULL;
+}
+
+bool sinew_animator_events_overflowed(const sinew_animator *animator) {
+    return animator && animator->events.overflowed;
+}
+
+void sinew_animator_root_motion(const sinew_animator *animator, float translation[3], float *yaw) {
+    const sn_move move = animator ? animator->root_move : (sn_move){{0, 0, 0}, 0};
+    if (translation)
+        sn_vec3_store(translation, move.translation);
+    if (yaw)
+        *yaw = (float)move.yaw;
+}

@@ -1,0 +1,69 @@
+/* What animators share. It is immutable: an edit makes a new definition, and carries the state over to it. */
+#ifndef SINEW_ANIMATOR_DEFINITION_H
+#define SINEW_ANIMATOR_DEFINITION_H
+
+#include "control/machine.h"
+#include "pose/constraint.h"
+
+/* What stays the same through every edit. */
+typedef struct sn_settings {
+    const sn_pose_kernels *kernels;
+    const sinew_model *model;
+    bool normalize_weights, inertial;
+    const char *root_bone, *entity_name;
+} sn_settings;
+
+/* After control's part of the state block come the goals, the morph overrides, and each layer's inertial offsets. */
+typedef struct sn_overrides {
+    uint32_t all;     /* the weights that follow replace every node's */
+    uint32_t targets; /* how many morph weights have an override of their own */
+} sn_overrides;
+
+typedef struct sn_target_override {
+    float value, blend;
+} sn_target_override;
+
+static inline size_t sn_overrides_size(const sinew_rig *rig) {
+    const size_t weights = sn_align((size_t)rig->most_targets * sizeof(float), sizeof(double));
+    return rig->weight_count ? sizeof(sn_overrides) + (size_t)rig->weight_count * sizeof(sn_target_override) + weights : 0;
+}
+
+typedef struct sn_definition {
+    sn_asset asset;
+    sn_machine machine;
+    const sinew_rig *rig;
+    sn_settings settings;
+    int constraint_count;
+    const sn_constraint *constraints;
+    size_t goals_offset, overrides_offset, state_size;
+    const size_t *offsets_offsets; /* by layer, or 0: a pose of inertial offsets, and then one of their velocities */
+    bool inertial; /* some layer has them */
+    size_t scratch_size;
+    const sinew_graph *graph;
+    const sinew_clip **clips;
+    sn_names clip_names;
+    const sinew_mask **masks; /* that each layer starts with */
+    uint64_t fingerprint;
+} sn_definition;
+
+typedef struct sn_recipe {
+    sn_settings settings;
+    const sinew_graph *graph;
+    const sinew_clip *const *clips; /* of this rig, with different names */
+    int clip_count;
+    const sinew_clip *const *more_clips; /* of any rig, replacing those of the same name */
+    int more_clip_count;
+    const sinew_mask *const *masks; /* for the first layers, in place of the graph's */
+    int mask_count;
+    const sinew_mask *top_mask; /* likewise for the last layer, unless NULL */
+} sn_recipe;
+
+sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error);
+void sn_definition_release(const sn_definition *definition);
+
+/* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */
+static inline size_t sn_flat_floats(const sinew_rig *rig) {
+    return (size_t)rig->tile_count * 10 * SN_LANES + sn_align((size_t)rig->value_count, SN_LANES) + SN_LANES;
+}
+
+#endif

@@ -1,0 +1,244 @@
+/* Calls that change the definition. Each builds a whole new one first, so that a failure leaves the animator as it was. */
+#include "animator/animator.h"
+
+#include "control/lifecycle.h"
+
+static sn_recipe recipe_of(const sn_definition *definition) {
+    return (sn_recipe){.settings = definition->settings, .graph = definition->graph, .clips = definition->clips, .clip_count = definition->clip_names.count,
+                       .masks = definition->masks, .mask_count = definition->machine.layer_count};
+}
+
+static void carry_layers(const sn_body *body, const sn_body *old) {
+    const sn_definition *is = body->definition;
+    const sn_definition *was = old->definition;
+    for (int i = 0; i < is->machine.layer_count; i++) {
+        const int same = sn_names_find(&was->graph->layer_names, is->graph->layers[i].desc.name);
+        if (same < 0)
+            continue;
+        if (sn_mask_fingerprint(is->masks[i]) == sn_mask_fingerprint(was->masks[same])) {
+            sinew_mask_release(body->masks[i]);
+            body->masks[i] = sinew_mask_retain(old->masks[same]);
+        }
+        if (is->offsets_offsets[i] && was->offsets_offsets[same])
+            memcpy(sn_state_at(body->control, is->offsets_offsets[i]), sn_state_at(old->control, was->offsets_offsets[same]), 2 * sn_flat_floats(is->rig) * sizeof(float));
+    }
+}
+
+static void carry(const sn_body *body, const sn_body *old) {
+    const sn_definition *is = body->definition;
+    const sn_definition *was = old->definition;
+    sn_control_carry(&is->machine, body->control, &was->machine, old->control);
+    carry_layers(body, old);
+    for (int i = 0; i < is->constraint_count; i++) {
+        const int same = sn_names_find(&was->graph->constraint_names, is->constraints[i].desc->name);
+        if (same >= 0 && was->constraints[same].desc->type == is->constraints[i].desc->type)
+            sn_goals(is, body->control)[i] = sn_goals(was, old->control)[same];
+    }
+    memcpy(sn_overrides_of(is, body->control), sn_overrides_of(was, old->control), sn_overrides_size(is->rig));
+}
+
+static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sinew_error *error) {
+    sn_definition *definition;
+    sn_body body;
+    SN_TRY(sn_definition_create(recipe, &definition, error));
+    SN_TRY(sn_body_create(&body, definition, error));
+    carry(&body, &animator->body);
+    /* A host may well edit in answer to an event, while it is still reading the others. */
+    if (!animator->events_held) {
+        sn_definition_release(animator->reporting);
+        animator->reporting = animator->events.count ? sn_asset_retain(animator->body.definition) : NULL;
+        animator->events_held = true;
+    }
+    sn_body_destroy(&animator->body);
+    animator->body = body;
+    return SINEW_OK;
+}
+
+static sinew_status begin(const sinew_animator *animator, const sinew_graph *graph, sinew_graph_builder **builder, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    return sn_graph_edit(graph, &animator->body.definition->asset.arena.allocator, builder, error);
+}
+
+/* Ends an edit that went as `status` says. */
+static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builder, sinew_status status, sn_recipe recipe, sinew_error *error) {
+    if (status != SINEW_OK) {
+        sinew_graph_builder_destroy(builder);
+        return status;
+    }
+    sinew_graph *graph;
+    SN_TRY(sn_graph_finish(builder, &graph, error));
+    recipe.graph = graph;
+    status = adopt(animator, &recipe, error);
+    sinew_graph_release(graph);
+    return status;
+}
+
+sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight, const sinew_mask *mask, sinew_blend blend, int *layer, sinew_error *error) {
+    sinew_graph_builder *builder;
+    if (animator)
+        SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    sn_recipe recipe = recipe_of(animator->body.definition);
+    recipe.top_mask = mask;
+    const sinew_status status = sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = name, .blend = blend), weight, error);
+    SN_TRY(commit(animator, builder, status, recipe, error));
+    if (layer)
+        *layer = recipe.mask_count;
+    return SINEW_OK;
+}
+
+/* The branch at the end of a path such as "Child.Grandchild", or -1. A name may itself hold a dot. */
+static int find_branch(const sn_state *state, const char *path) {
+    const char *rests[SINEW_MAX_CHILDREN + 1] = {path};
+    for (int i = 1; i < state->branch_count; i++) {
+        const char *rest = rests[state->branches[i].parent];
+        const size_t length = strlen(state->branches[i].desc.name);
+        if (!rest || strncmp(rest, state->branches[i].desc.name, length) != 0)
+            continue;
+        if (!rest[length])
+            return i;
+        rests[i] = rest[length] == '.' ? rest + length + 1 : NULL;
+    }
+    return -1;
+}
+
+/* Finds what a name to be assigned means. `*state` is -1 for a new state. */
+static sinew_status find_place(const sn_graph_layer *layer, const char *name, int *state, int *branch, sinew_error *error) {
+    *state = sn_names_find(&layer->state_names, name);
+    *branch = 0;
+    for (int i = 0; *state < 0 && i < layer->state_names.count; i++) {
+        const sn_state *tree = &layer->states[i];
+        const size_t length = strlen(tree->desc.name);
+        if (tree->desc.tree == SINEW_TREE_NONE || strncmp(name, tree->desc.name, length) != 0 || name[length] != '.')
+            continue;
+        *state = i;
+        *branch = find_branch(tree, name + length + 1);
+        if (*branch < 0) {
+            const char *children[SINEW_MAX_CHILDREN];
+            for (int child = 1; child < tree->branch_count; child++)
+                children[child - 1] = tree->branches[child].desc.name;
+            sn_fail_name("child", name + length + 1, children, tree->branch_count - 1, error);
+            sn_error_prefix(error, "the blend tree \"%.200s\"", tree->desc.name);
+            return SINEW_ERROR_NOT_FOUND;
+        }
+    }
+    if (*state >= 0 && layer->states[*state].branches[*branch].desc.tree != SINEW_TREE_NONE)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is a blend tree: assign to a child, as \"%.200s.Child\"", name, name);
+    return SINEW_OK;
+}
+
+static sinew_status assign(sinew_graph_builder *builder, int layer, const char *name, const char *clip, const sinew_assign_options *options, sinew_error *error) {
+    sn_graph_layer *owner = &builder->graph.layers[layer];
+    int index;
+    int branch;
+    SN_TRY(find_place(owner, name, &index, &branch, error));
+    if (index < 0) {
+        index = owner->state_names.count;
+        SN_TRY(sn_graph_add_state(builder, layer, SINEW_WITH(sinew_state_desc, .name = name), 1, error));
+    }
+    sn_state *state = &owner->states[index];
+    if (options->set_speed)
+        state->speed = options->speed;
+    if (options->set_loop)
+        state->desc.once = !options->loop;
+    return sn_graph_assign(builder, state, branch, clip) ? SINEW_OK : sn_fail_memory(error);
+}
+
+sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char *state, const char *clip, const sinew_assign_options *options, sinew_error *error) {
+    sinew_assign_options given;
+    sinew_graph_builder *builder;
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    SN_TRY(sn_check_speed(given.speed, error));
+    if (!state)
+        return sn_fail_null(error, "the state's name");
+    if (clip && sinew_animator_find_clip(animator, clip, error) < 0)
+        return SINEW_ERROR_NOT_FOUND;
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    return commit(animator, builder, assign(builder, layer, state, clip, &given, error), recipe_of(animator->body.definition), error);
+}
+
+sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, const char *clip, double time, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_not_negative("the reference time", time, error));
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    sinew_layer_desc *desc = &builder->graph.layers[layer].desc;
+    desc->reference_clip = sn_arena_string(&builder->graph.asset.arena, clip);
+    desc->reference_time = clip ? time : 0;
+    return commit(animator, builder, clip && !desc->reference_clip ? sn_fail_memory(error) : SINEW_OK, recipe_of(animator->body.definition), error);
+}
+
+sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew_constraint_desc *desc, int *constraint, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    SN_TRY(commit(animator, builder, sinew_graph_add_constraint(builder, desc, error), recipe_of(animator->body.definition), error));
+    if (constraint)
+        *constraint = animator->body.definition->constraint_count - 1;
+    return SINEW_OK;
+}
+
+sinew_status sinew_animator_set_root_motion(sinew_animator *animator, const char *node, unsigned parts, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    return commit(animator, builder, sinew_graph_set_root_motion(builder, node, parts, error), recipe_of(animator->body.definition), error);
+}
+
+sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip *clip, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    sn_recipe recipe = recipe_of(animator->body.definition);
+    recipe.more_clips = &clip;
+    recipe.more_clip_count = 1;
+    return adopt(animator, &recipe, error);
+}
+
+/* Gives a state's branches the clips assigned to those with the same path in an old one, unless they name their own. */
+static bool carry_assigned(sinew_graph_builder *builder, sn_state *state, const sn_state *old) {
+    int same[SINEW_MAX_CHILDREN + 1] = {0};
+    for (int i = 0; i < state->branch_count; i++) {
+        const sn_branch *branch = &state->branches[i];
+        if (i > 0) {
+            int was = same[branch->parent] < 0 ? 0 : old->branches[same[branch->parent]].first_child;
+            while (was && strcmp(old->branches[was].desc.name, branch->desc.name) != 0)
+                was = old->branches[was].next_sibling;
+            same[i] = was ? was : -1;
+        }
+        const bool open = branch->desc.tree == SINEW_TREE_NONE && !branch->desc.clip && !branch->desc.empty;
+        if (open && same[i] >= 0 && old->branches[same[i]].assigned && !sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
+            return false;
+    }
+    return true;
+}
+
+/* Counts the states that may have clips to carry into `graph`, and with a builder of that graph, carries them. */
+static int carry_states(const sinew_graph *graph, const sinew_graph *old, sinew_graph_builder *builder) {
+    int count = 0;
+    for (int l = 0; l < graph->layer_names.count; l++) {
+        const int layer = sn_names_find(&old->layer_names, graph->layers[l].desc.name);
+        for (int s = 0; layer >= 0 && s < graph->layers[l].state_names.count; s++) {
+            const int index = sn_names_find(&old->layers[layer].state_names, graph->layers[l].states[s].desc.name);
+            const sn_state *was = index < 0 ? NULL : &old->layers[layer].states[index];
+            for (int b = 0; was && b < was->branch_count; b++)
+                count += was->branches[b].assigned;
+            if (was && builder && !carry_assigned(builder, &builder->graph.layers[l].states[s], was))
+                return -1;
+        }
+    }
+    return count;
+}
+
+sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_graph *graph, sinew_error *error) {
+    if (!animator || !graph)
+        return sn_fail_null(error, animator ? "graph" : "the animator");
+    const sinew_graph *old = sinew_animator_graph(animator);
+    sn_recipe recipe = recipe_of(animator->body.definition);
+    recipe.graph = graph;
+    recipe.mask_count = 0;
+    if (!carry_states(graph, old, NULL))
+        return adopt(animator, &recipe, error);
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, graph, &builder, error));
+    return commit(animator, builder, carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK, recipe, error);
+}

@@ -1,0 +1,137 @@
+/* The calls that drive a layer. None allocates. */
+#include "animator/animator.h"
+
+sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_finite("weight", weight, error));
+    SN_TRY(sn_check_not_negative("time", time, error));
+    sn_layer_state *state = sn_body_layer(&animator->body, layer).state;
+    state->target_weight = (float)sn_clamp(weight, 0, 1);
+    state->weight_time = time;
+    if (time == 0)
+        state->weight = state->target_weight;
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_set_weight(sinew_animator *animator, int layer, float weight, sinew_error *error) {
+    return sinew_layer_blend_to_weight(animator, layer, weight, 0, error);
+}
+
+sinew_status sinew_layer_set_mask(sinew_animator *animator, int layer, const sinew_mask *mask, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
+    sn_animator_put_mask(animator, layer, mask);
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_set_blend(sinew_animator *animator, int layer, sinew_blend blend, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_enum("sinew_blend", (int)blend, SINEW_MODEL_SPACE, error));
+    sn_body_layer(&animator->body, layer).state->blend = (uint8_t)blend;
+    return SINEW_OK;
+}
+
+static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, const sinew_play_options *options, sinew_error *error) {
+    sinew_play_options given;
+    SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    SN_TRY(sn_check_fade(given.fade, given.offset, error));
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    if (given.inertial && !sn_layer_inertia(&own))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" has no room for an inertial transition: create the animator with the `inertial` option", own.bound->source->desc.name);
+    entry.fade = given.fade;
+    entry.offset = given.offset;
+    entry.inertial = given.inertial;
+    sn_stack_scratch stack;
+    sn_workspace workspace;
+    sn_animator_workspace(animator, &stack, &workspace);
+    sn_inertia_context context = {animator, &workspace};
+    sn_layer_enter(&own, &entry, &(sn_inertia_hook){sn_inertia_before, sn_inertia_after, &context});
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_transition(sinew_animator *animator, int layer, int state, const sinew_play_options *options, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_index("state", state, sinew_graph_state_count(sinew_animator_graph(animator), layer), error));
+    return enter(animator, layer, (sn_entry){.state = state, .rate = 1}, options, error);
+}
+
+sinew_status sinew_layer_set_paused(sinew_animator *animator, int layer, bool paused, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    sn_body_layer(&animator->body, layer).state->paused = paused;
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_play(sinew_animator *animator, int layer, int state, sinew_error *error) {
+    SN_TRY(sinew_layer_transition(animator, layer, state, NULL, error));
+    return sinew_layer_set_paused(animator, layer, false, error);
+}
+
+sinew_status sinew_layer_reset(sinew_animator *animator, int layer, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    sn_layer_clear(&own);
+    return SINEW_OK;
+}
+
+static sinew_status check_clip(const sinew_animator *animator, int layer, int clip, float rate, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_index("clip", clip, sinew_animator_clip_count(animator), error));
+    return sn_check_rate("rate", rate, error);
+}
+
+sinew_status sinew_layer_play_clip(sinew_animator *animator, int layer, int clip, sinew_playback playback, float rate, const sinew_play_options *options, sinew_error *error) {
+    SN_TRY(check_clip(animator, layer, clip, rate, error));
+    SN_TRY(sn_check_enum("sinew_playback", (int)playback, SINEW_PLAYBACK_LOOP_PINGPONG, error));
+    SN_TRY(enter(animator, layer, (sn_entry){.state = clip, .direct = true, .playback = playback, .rate = rate}, options, error));
+    return sinew_layer_set_paused(animator, layer, false, error);
+}
+
+/* Gives the layer an active state to act on: before its first update, the one that it is about to enter. */
+static sinew_status need_state(sinew_animator *animator, const sn_layer *layer, sinew_error *error) {
+    const sn_graph_layer *source = layer->bound->source;
+    if (source->default_state < 0)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" is playing nothing", source->desc.name);
+    const sn_entry entry = sn_transition_entry(layer, source->start);
+    return enter(animator, layer->index, entry, SINEW_WITH(sinew_play_options, .fade = entry.fade, .offset = entry.offset, .inertial = entry.inertial), error);
+}
+
+sinew_status sinew_layer_set_rate(sinew_animator *animator, int layer, float rate, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_rate("rate", rate, error));
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    if (!own.state->count)
+        SN_TRY(need_state(animator, &own, error));
+    own.state->slots[own.state->count - 1].rate = rate;
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_set_cursor(sinew_animator *animator, int layer, double cursor, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    if (!isfinite(cursor))
+        return sn_check_finite("cursor", cursor, error);
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    if (!own.state->count)
+        SN_TRY(need_state(animator, &own, error));
+    sn_layer_seek(&own, sn_clamp(cursor, 0, 1));
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_play_one_shot(sinew_animator *animator, int layer, int clip, float rate, double fade_in, double fade_out, sinew_error *error) {
+    SN_TRY(check_clip(animator, layer, clip, rate, error));
+    SN_TRY(sn_check_not_negative("fade_in", fade_in, error));
+    SN_TRY(sn_check_not_negative("fade_out", fade_out, error));
+    if (rate == 0)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a one-shot at rate 0 would never end");
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    sn_shot_start(&own, clip, rate, fade_in, fade_out);
+    return SINEW_OK;
+}
+
+sinew_status sinew_layer_stop_one_shot(sinew_animator *animator, int layer, double fade, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_not_negative("fade", fade, error));
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    for (int i = 0; i < own.state->shot_count; i++)
+        sn_shot_stop(&own, &own.state->shots[i], fade);
+    return SINEW_OK;
+}

@@ -1,0 +1,162 @@
+/* What a layer is doing. */
+#include "animator/animator.h"
+
+/* False if there is no such layer. */
+static bool open_layer(const sinew_animator *animator, int index, sn_layer *layer) {
+    if (index < 0 || index >= sinew_animator_layer_count(animator))
+        return false;
+    *layer = sn_body_layer(&animator->body, index);
+    return true;
+}
+
+/* NULL also at START. */
+static const sn_slot *open_active(const sinew_animator *animator, int index, sn_layer *layer) {
+    return open_layer(animator, index, layer) ? sn_active_slot(layer) : NULL;
+}
+
+int sinew_animator_layer_count(const sinew_animator *animator) {
+    return animator ? animator->body.definition->machine.layer_count : 0;
+}
+
+int sinew_animator_find_layer(const sinew_animator *animator, const char *name, sinew_error *error) {
+    return sn_names_require(animator ? &sinew_animator_graph(animator)->layer_names : NULL, "layer", name, error);
+}
+
+int sinew_layer_find_state(const sinew_animator *animator, int layer, const char *name, sinew_error *error) {
+    if (sn_check_layer(animator, layer, error) != SINEW_OK)
+        return -1;
+    const sn_graph_layer *source = &sinew_animator_graph(animator)->layers[layer];
+    if (name && strcmp(name, "END") == 0 && source->default_state >= 0)
+        return source->default_state;
+    const int state = sn_names_require(&source->state_names, "state", name, error);
+    if (state < 0)
+        sn_error_prefix(error, "layer \"%.200s\"", source->desc.name);
+    return state;
+}
+
+const char *sinew_layer_name(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? own.bound->source->desc.name : NULL;
+}
+
+float sinew_layer_weight(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? (float)own.state->weight : 0;
+}
+
+const sinew_mask *sinew_layer_mask(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? animator->body.masks[layer] : NULL;
+}
+
+sinew_blend sinew_layer_blend(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? (sinew_blend)own.state->blend : SINEW_OVERWRITE;
+}
+
+bool sinew_layer_paused(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) && own.state->paused;
+}
+
+float sinew_layer_rate(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    const sn_slot *active = open_active(animator, layer, &own);
+    return active ? active->rate : 0;
+}
+
+int sinew_layer_one_shot(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) && own.state->shot_count ? own.state->shots[own.state->shot_count - 1].slot.state : -1;
+}
+
+const char *sinew_layer_state(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    if (!open_layer(animator, layer, &own))
+        return NULL;
+    return own.state->count ? sn_slot_state(&own, sn_active_slot(&own))->name : "START";
+}
+
+int sinew_layer_state_index(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    const sn_slot *active = open_active(animator, layer, &own);
+    return active && !(active->flags & SN_DIRECT) ? active->state : -1;
+}
+
+const char *sinew_layer_previous_state(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    if (!open_layer(animator, layer, &own))
+        return NULL;
+    if (own.state->previous_kind == SN_PREVIOUS_START)
+        return "START";
+    return (own.state->previous_kind == SN_PREVIOUS_DIRECT ? own.machine->direct : own.bound->states)[own.state->previous].name;
+}
+
+double sinew_layer_progress(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    const sn_slot *active = open_active(animator, layer, &own);
+    return active ? active->passes + fmax(active->phase, 0) : 0;
+}
+
+double sinew_layer_duration(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    const sn_slot *active = open_active(animator, layer, &own);
+    if (!active)
+        return 0;
+    sn_mix mix;
+    sn_weigh(sn_slot_state(&own, active), own.control, &mix);
+    return mix.length;
+}
+
+double sinew_layer_cursor(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_active(animator, layer, &own) ? sn_layer_cursor(&own) : 0;
+}
+
+double sinew_layer_time(const sinew_animator *animator, int layer) {
+    return sinew_layer_cursor(animator, layer) * sinew_layer_duration(animator, layer);
+}
+
+double sinew_layer_fade(const sinew_animator *animator, int layer) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? sn_fade_after(own.state, 0) : 0;
+}
+
+float sinew_layer_child_weight(const sinew_animator *animator, int layer, int state, int child) {
+    sn_layer own;
+    if (!open_layer(animator, layer, &own) || !sinew_graph_child(own.machine->graph, layer, state, child, NULL, NULL))
+        return 0;
+    sn_mix mix;
+    sn_weigh(&own.bound->states[state], own.control, &mix);
+    return (float)mix.weights[child + 1];
+}
+
+/* Into the workspace's samples. */
+static int list_samples(const sinew_animator *animator, int layer, sn_stack_scratch *stack, sn_workspace *workspace) {
+    sn_layer own;
+    if (!open_layer(animator, layer, &own))
+        return 0;
+    sn_animator_workspace(animator, stack, workspace);
+    return sn_layer_samples(&own, workspace->samples);
+}
+
+int sinew_layer_playing(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity) {
+    sn_stack_scratch stack;
+    sn_workspace workspace;
+    const int count = list_samples(animator, layer, &stack, &workspace);
+    for (int i = 0; clips && i < SN_MIN(count, capacity); i++)
+        clips[i] = (sinew_playing){workspace.samples[i].index, workspace.samples[i].time, workspace.samples[i].weight};
+    return count;
+}
+
+float sinew_layer_influence(const sinew_animator *animator, int layer, int node) {
+    sn_stack_scratch stack;
+    sn_workspace workspace;
+    const int count = list_samples(animator, layer, &stack, &workspace);
+    if (!count || !sinew_rig_node(animator->pose.rig, node))
+        return 0;
+    float cover = 0;
+    for (int channel = 0; channel < SN_CHANNELS; channel++)
+        cover = fmaxf(cover, sn_samples_cover(workspace.samples, count, animator->pose.rig->lanes[node], channel));
+    return fminf(cover, 1) * sinew_layer_weight(animator, layer) * sinew_mask_node_weight(animator->body.masks[layer], node);
+}

@@ -1,0 +1,167 @@
+#include "control/clock.h"
+
+#include "base/vector.h"
+
+/* Past this a double has no fraction left to be a phase, and nothing can overflow below it. */
+#define MOST_PASSES 1e15
+
+/* Moves a place on by `progress`, up to `end` passes. The end of a pass that lies `early` ahead counts as reached. */
+static sn_place step(sn_place place, double progress, double early, double end) {
+    const double phase = place.phase + fmin(progress, MOST_PASSES);
+    const double passes = fmax(floor(phase + fmin(early, 0.25)), 0);
+    if (place.pass + passes >= end)
+        return (sn_place){end, 0};
+    return (sn_place){place.pass + passes, phase - passes};
+}
+
+static double last_pass(const sn_slot *slot) {
+    return sn_playback_loops(slot->playback) ? (double)INFINITY : sn_playback_passes(slot->playback);
+}
+
+/* The slot's place, with only the parity of a loop's passes. */
+static sn_place slot_place(const sn_slot *slot) {
+    return (sn_place){sn_playback_loops(slot->playback) ? slot->passes & 1 : slot->passes, slot->phase};
+}
+
+static sn_place slot_place_after(const sn_clock *clock, double seconds) {
+    return step(slot_place(clock->slot), clock->pace * seconds, clock->pace * SN_REACH, last_pass(clock->slot));
+}
+
+/* An own clock holds a phase, and 1 once its clip has ended. */
+static sn_place own_place(double phase) {
+    return phase < 1 ? (sn_place){0, phase} : (sn_place){1, 0};
+}
+
+static double own_pace(const sn_clock *clock, int leaf) {
+    return clock->speed / clock->state->lengths[clock->state->leaves[leaf].branch];
+}
+
+static sn_place own_place_after(const sn_clock *clock, int leaf, double seconds) {
+    const double pace = own_pace(clock, leaf);
+    return step(own_place(clock->extra[leaf]), pace * seconds, pace * SN_REACH, last_pass(clock->slot));
+}
+
+/* From a count of markers, with a fraction, to the phase in a table of them. */
+static double phase_at(const double *marks, int count, double markers) {
+    const int last = (int)sn_clamp(markers, 0, count - 1);
+    return marks[last] + (markers - last) * (marks[last + 1] - marks[last]);
+}
+
+static double count_markers(const double *marks, int count, double phase) {
+    int last = count - 1;
+    while (last > 0 && marks[last] > phase)
+        last--;
+    return last + (phase - marks[last]) / (marks[last + 1] - marks[last]);
+}
+
+static double markers_at(const sn_clock *clock, double phase) {
+    return count_markers(clock->marks, clock->state->marker_count, phase);
+}
+
+static sn_place marked_place(const sn_bound_state *state, int leaf, double pass, double markers) {
+    const double phase = phase_at(state->leaves[leaf].markers, state->marker_count, markers);
+    return phase < 1 ? (sn_place){pass, phase} : (sn_place){pass + 1, phase - 1};
+}
+
+/* Each step between markers lasts the weighted mean of its lengths in the clips. */
+void sn_clock_find_marks(sn_clock *clock) {
+    const sn_bound_state *state = clock->state;
+    const int count = state->marker_count;
+    clock->marks[0] = 0;
+    for (int m = 0; m < count; m++) {
+        double seconds = 0;
+        for (int i = 0; i < state->leaf_count; i++) {
+            const sn_leaf *leaf = &state->leaves[i];
+            seconds += clock->mix.weights[leaf->branch] * state->lengths[leaf->branch] *
+                       (leaf->markers[m + 1] - leaf->markers[m]);
+        }
+        clock->marks[m + 1] = clock->marks[m] + fmax(seconds, 1e-100);
+    }
+    for (int m = 1; m <= count; m++)
+        clock->marks[m] /= clock->marks[count];
+}
+
+void sn_clock_set(const sn_clock *clock, double progress) {
+    sn_slot *slot = clock->slot;
+    /* A clip that is not playing has no next loop to start. */
+    if (slot->playback == SINEW_PLAYBACK_NONE)
+        progress = fmin(progress, 1 - 1e-15);
+    slot->passes = progress >= 1;
+    slot->phase = progress - slot->passes;
+    if (clock->state->timing == SN_MARKER_CLOCK)
+        clock->extra[0] = markers_at(clock, slot->phase);
+    for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++)
+        clock->extra[i] = sn_slot_ended(slot) ? 1 : slot->phase;
+}
+
+void sn_clock_settle(const sn_clock *clock) {
+    clock->slot->phase = phase_at(clock->marks, clock->state->marker_count, clock->extra[0]);
+}
+
+void sn_clock_follow(sn_clock *clock, const sn_clock *leader) {
+    clock->pace = leader->pace;
+    memcpy(clock->marks, leader->marks, ((size_t)leader->state->marker_count + 1) * sizeof *clock->marks);
+}
+
+sn_stretch sn_clock_stretch(const sn_clock *clock, int leaf, double seconds) {
+    const sn_slot *slot = clock->slot;
+    sn_stretch stretch = {&clock->state->leaves[leaf], slot_place(slot), slot_place_after(clock, seconds),
+                          slot->playback, slot->passes == 0};
+    if (clock->state->timing == SN_OWN_CLOCKS) {
+        stretch.from = own_place(clock->extra[leaf]);
+        stretch.to = own_place_after(clock, leaf, seconds);
+    } else if (clock->state->timing == SN_MARKER_CLOCK) {
+        stretch.from = marked_place(clock->state, leaf, stretch.from.pass, clock->extra[0]);
+        stretch.to = marked_place(clock->state, leaf, stretch.to.pass, markers_at(clock, stretch.to.phase));
+    }
+    return stretch;
+}
+
+double sn_clock_time_to(const sn_clock *clock, int leaf, double progress) {
+    if (clock->state->timing != SN_MARKER_CLOCK)
+        return progress / (clock->state->timing == SN_OWN_CLOCKS ? own_pace(clock, leaf) : clock->pace);
+    const double *marks = clock->state->leaves[leaf].markers;
+    const int count = clock->state->marker_count;
+    const double phase = phase_at(marks, count, clock->extra[0]) + progress;
+    const double loops = floor(phase - marks[0]);
+    const double reached = loops + phase_at(clock->marks, count, count_markers(marks, count, phase - loops));
+    return (reached - clock->slot->phase) / clock->pace;
+}
+
+void sn_clock_advance_fully(const sn_clock *clock, double seconds) {
+    sn_slot *slot = clock->slot;
+    const bool had_ended = sn_slot_ended(slot);
+    const sn_place to = slot_place_after(clock, seconds);
+    const double passes = slot->passes + (to.pass - slot_place(slot).pass);
+    slot->passes = passes < UINT32_MAX ? (uint32_t)passes : UINT32_MAX - (fmod(passes, 2) == 0);
+    slot->phase = to.phase;
+    if (!had_ended && sn_slot_ended(slot))
+        slot->flags |= SN_AT_END;
+    else if (seconds > SN_REACH)
+        slot->flags &= (uint8_t)~SN_AT_END;
+
+    if (clock->state->timing == SN_MARKER_CLOCK)
+        clock->extra[0] = markers_at(clock, slot->phase);
+    for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++) {
+        const sn_place own = own_place_after(clock, i, seconds);
+        clock->extra[i] = own.pass >= last_pass(slot) ? 1 : own.phase;
+    }
+}
+
+void sn_clock_nudge(const sn_clock *clock, double seconds) {
+    sn_slot *slot = clock->slot;
+    if (slot->flags & SN_AT_END && sn_slot_ended(slot)) {
+        slot->passes--;
+        slot->phase = 1;
+    }
+    if (!sn_slot_ended(slot))
+        slot->phase += clock->pace * seconds;
+    if (clock->state->timing == SN_MARKER_CLOCK)
+        clock->extra[0] = markers_at(clock, slot->phase);
+    for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++)
+        clock->extra[i] += clock->extra[i] < 1 ? own_pace(clock, i) * seconds : 0;
+}
+
+double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf) {
+    return sn_clamp(state->timing == SN_OWN_CLOCKS ? extra[leaf] : marked_place(state, leaf, 0, extra[0]).phase, 0, 1);
+}

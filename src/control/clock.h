@@ -1,0 +1,96 @@
+/* The clocks of one playing state: where each of its clips is, and how they move. */
+#ifndef SINEW_CONTROL_CLOCK_H
+#define SINEW_CONTROL_CLOCK_H
+
+#include "control/tree.h"
+
+#include <math.h>
+
+/* A point in playback. The pass is a whole number. */
+typedef struct sn_place {
+    double pass, phase;
+} sn_place;
+
+/* A stretch of one clip's playback, with passes counted from an even one. */
+typedef struct sn_stretch {
+    const sn_leaf *leaf;
+    sn_place from, to;
+    unsigned playback;
+    bool first_pass; /* `from` is in the state's very first pass */
+} sn_stretch;
+
+static inline bool sn_stretch_backward(const sn_stretch *stretch, double pass) {
+    return stretch->leaf->backward !=
+           sn_playback_backward(stretch->playback, sn_playback_turns(stretch->playback) && fmod(pass, 2) != 0);
+}
+
+/* A slot with everything that its time depends on. */
+typedef struct sn_clock {
+    sn_slot *slot;
+    double *extra;
+    const sn_bound_state *state;
+    double speed;                        /* with the slot's rate */
+    double pace;                         /* progress in a second */
+    double marks[SINEW_MAX_MARKERS + 1]; /* the state's phase at each marker, for the present weights */
+    sn_mix mix;
+} sn_clock;
+
+void sn_clock_find_marks(sn_clock *clock);
+
+/* `extra` is NULL for a one-shot. The clock is good while the parameters and the slots stay as they are. */
+static inline void sn_clock_open(sn_clock *clock, const sn_layer *layer, sn_slot *slot, double *extra) {
+    clock->slot = slot;
+    clock->extra = extra;
+    clock->state = sn_slot_state(layer, slot);
+    sn_weigh(clock->state, layer->control, &clock->mix);
+    clock->speed = slot->playback == SINEW_PLAYBACK_NONE ? 0 : clock->state->speed * slot->rate;
+    clock->pace = clock->speed / clock->mix.length;
+    if (SN_UNLIKELY(clock->state->timing == SN_MARKER_CLOCK))
+        sn_clock_find_marks(clock);
+}
+
+static inline void sn_clock_open_slot(sn_clock *clock, const sn_layer *layer, int slot) {
+    sn_clock_open(clock, layer, &layer->state->slots[slot], sn_slot_clocks(layer, slot));
+}
+
+/* Sets the progress, which is 0..1. */
+void sn_clock_set(const sn_clock *clock, double progress);
+/* New weights move the markers within a loop. The clips stay where they are, and the progress gives way. */
+void sn_clock_settle(const sn_clock *clock);
+/* Makes a clock with the same markers run as `leader` does. */
+void sn_clock_follow(sn_clock *clock, const sn_clock *leader);
+
+/* What a leaf will play in the next `seconds`. */
+sn_stretch sn_clock_stretch(const sn_clock *clock, int leaf, double seconds);
+/* The seconds until a leaf has made this much progress through its own clip. */
+double sn_clock_time_to(const sn_clock *clock, int leaf, double progress);
+void sn_clock_advance_fully(const sn_clock *clock, double seconds);
+
+static inline void sn_clock_advance(const sn_clock *clock, double seconds) {
+    sn_slot *slot = clock->slot;
+    const double phase = slot->phase + clock->pace * seconds;
+    if (phase + clock->pace * SN_REACH < 1 && clock->state->timing == SN_SHARED_CLOCK && !sn_slot_ended(slot))
+        slot->phase = phase;
+    else
+        sn_clock_advance_fully(clock, seconds);
+}
+
+/* Moves a little either way without ending a pass, to measure velocities on a copy of the state. */
+void sn_clock_nudge(const sn_clock *clock, double seconds);
+
+/* Where a slot is in its clip, 0..1, were its speed positive. */
+static inline double sn_slot_cursor(const sn_slot *slot) {
+    const bool ended = sn_slot_ended(slot);
+    const double phase = ended ? 1 : slot->phase > 0 ? slot->phase : 0;
+    return sn_playback_backward(slot->playback, (slot->passes - ended) & 1) ? 1 - phase : phase;
+}
+
+double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf);
+
+/* Where a leaf is in its clip, 0..1. */
+static inline double sn_leaf_cursor(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {
+    const double cursor = state->timing == SN_SHARED_CLOCK ? sn_slot_cursor(slot) : sn_extra_cursor(state, extra, leaf);
+    return state->leaves[leaf].backward ? 1 - cursor : cursor;
+}
+
+#endif

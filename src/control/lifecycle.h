@@ -1,0 +1,14 @@
+/* Where a control block comes from: a machine's defaults, another machine's block, or bytes that cannot be trusted. */
+#ifndef SINEW_CONTROL_LIFECYCLE_H
+#define SINEW_CONTROL_LIFECYCLE_H
+
+#include "control/machine.h"
+
+void sn_control_start(const sn_machine *machine, sn_control *control);
+/* Carries into a started block whatever has the same name in an old machine, whose clips keep their indices. */
+void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
+                      const sn_control *old);
+/* Whether every index and number in the block is one that control could have written. */
+bool sn_control_valid(const sn_machine *machine, const sn_control *control);
+
+#endif

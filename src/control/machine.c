@@ -1,0 +1,171 @@
+#include "control/machine.h"
+
+#include "base/error.h"
+#include "control/root_motion.h"
+
+#include <math.h>
+
+typedef struct binder {
+    const sn_machine_desc *desc;
+    sn_arena *arena;
+} binder;
+
+static sinew_status bind_reference(const binder *b, const char *name, double time, const sn_reference **reference,
+                                   sinew_error *error) {
+    if (!name)
+        return SINEW_OK;
+    const int clip = sn_names_require(b->desc->clip_names, "clip", name, error);
+    if (clip < 0) {
+        sn_error_prefix(error, "the reference pose");
+        return SINEW_ERROR_NOT_FOUND;
+    }
+    *reference = sn_reference_create(b->desc->clips[clip], time, b->arena);
+    return *reference ? SINEW_OK : sn_fail_memory(error);
+}
+
+/* False unless the clip has every marker, and they come round in order. */
+static bool find_markers(const sinew_state_desc *desc, const sn_leaf *leaf, double *phases) {
+    const sinew_clip *clip = leaf->clip;
+    for (int m = 0; m < desc->marker_count; m++) {
+        int event = 0;
+        while (event < clip->event_count && strcmp(clip->events[event].name, desc->markers[m]) != 0)
+            event++;
+        if (event == clip->event_count)
+            return false;
+        const double place = clip->events[event].time / sn_timed_length(clip);
+        phases[m] = fmod(leaf->backward ? 1 - place : place, 1);
+        phases[m] += m > 0 && phases[m] < phases[0];
+        if (m > 0 && phases[m] < phases[m - 1] + 1e-6)
+            return false;
+    }
+    phases[desc->marker_count] = phases[0] + 1;
+    return phases[desc->marker_count] >= phases[desc->marker_count - 1] + 1e-6;
+}
+
+/* A state whose clips lack its markers keeps time as if it had none: their events may yet be given. */
+static void bind_markers(const binder *b, const sinew_state_desc *desc, sn_bound_state *state, sn_leaf *leaves) {
+    if (!desc->marker_count || desc->once || !state->leaf_count)
+        return;
+    for (int i = 0; i < state->leaf_count; i++) {
+        double *phases = SN_TAKE(b->arena, double, desc->marker_count + 1);
+        if (!phases || !find_markers(desc, &leaves[i], phases))
+            return;
+        leaves[i].markers = phases;
+    }
+    state->timing = SN_MARKER_CLOCK;
+    state->marker_count = (uint8_t)desc->marker_count;
+    for (int m = 0; m < desc->marker_count; m++)
+        state->marker_names = sn_hash_string(state->marker_names, desc->markers[m]);
+}
+
+/* The branch after this one, depth first, or 0. */
+static int next_branch(const sn_branch *branches, int branch) {
+    if (branches[branch].first_child)
+        return branches[branch].first_child;
+    while (branch && !branches[branch].next_sibling)
+        branch = branches[branch].parent;
+    return branches[branch].next_sibling;
+}
+
+static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound_state *state, sinew_error *error) {
+    sn_leaf *leaves = SN_TAKE(b->arena, sn_leaf, source->branch_count);
+    double *lengths = SN_TAKE(b->arena, double, source->branch_count);
+    if (!leaves || !lengths)
+        return sn_fail_memory(error);
+    *state = (sn_bound_state){.leaves = leaves,
+                              .branch_count = source->branch_count,
+                              .lengths = lengths,
+                              .speed = fabs(source->speed),
+                              .branches = source->branches,
+                              .exits = source->exits,
+                              .once = source->desc.once,
+                              .name = source->desc.name};
+    double speeds[SINEW_MAX_CHILDREN + 1] = {1};
+    int i = 0;
+    do {
+        const sinew_child_desc *desc = &source->branches[i].desc;
+        const bool plays = desc->tree == SINEW_TREE_NONE && !desc->empty;
+        const int index = plays ? sn_names_find(b->desc->clip_names, desc->clip ? desc->clip : desc->name) : -1;
+        const sinew_clip *clip = index < 0 ? NULL : b->desc->clips[index];
+        speeds[i] = source->branches[i].speed * speeds[source->branches[i].parent];
+        lengths[i] = sn_timed_length(clip) / fabs(speeds[i]);
+        if (clip) {
+            leaves[state->leaf_count++] = (sn_leaf){clip, index, i, (speeds[i] < 0) != (source->speed < 0), NULL};
+            state->has_events |= clip->event_count > 0;
+        }
+        i = next_branch(source->branches, i);
+    } while (i);
+    if (source->desc.tree != SINEW_TREE_NONE && source->desc.unsynchronized)
+        state->timing = SN_OWN_CLOCKS;
+    bind_markers(b, &source->desc, state, leaves);
+    return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &state->reference, error);
+}
+
+static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_layer *layer, sinew_error *error) {
+    const sn_graph_layer *source = layer->source;
+    sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, source->state_names.count);
+    if (!states)
+        return sn_fail_memory(error);
+    for (int i = 0; i < source->state_names.count; i++) {
+        const sn_bound_state *state = &states[i];
+        SN_TRY_AT(bind_state(b, &source->states[i], &states[i], error), error, "state \"%.200s\"",
+                  source->states[i].desc.name);
+        const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
+        layer->clock_count = SN_MAX(layer->clock_count, clocks);
+        machine->most_samples = SN_MAX(machine->most_samples, SN_SLOTS * state->leaf_count + SN_SHOTS);
+    }
+    layer->states = states;
+    layer->clocks_offset = machine->size;
+    machine->size += (size_t)layer->clock_count * SN_SLOTS * sizeof(double);
+    if (source->inertial || b->desc->inertial) {
+        layer->inertia_offset = machine->size;
+        machine->size += sizeof(sn_inertia_clock);
+    }
+    return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &layer->reference, error);
+}
+
+static sinew_status bind_direct_states(const binder *b, sn_machine *machine, sinew_error *error) {
+    sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, machine->clip_count);
+    sn_leaf *leaves = SN_TAKE(b->arena, sn_leaf, machine->clip_count);
+    double *lengths = SN_TAKE(b->arena, double, machine->clip_count);
+    if (b->arena->failed)
+        return sn_fail_memory(error);
+    static const sn_branch lone_clip = {.speed = 1};
+    for (int i = 0; i < machine->clip_count; i++) {
+        const sinew_clip *clip = b->desc->clips[i];
+        leaves[i] = (sn_leaf){.clip = clip, .index = i};
+        lengths[i] = sn_timed_length(clip);
+        states[i] = (sn_bound_state){.leaves = &leaves[i],
+                                     .leaf_count = 1,
+                                     .branch_count = 1,
+                                     .lengths = &lengths[i],
+                                     .speed = 1,
+                                     .branches = &lone_clip,
+                                     .has_events = clip->event_count > 0,
+                                     .name = clip->name};
+    }
+    machine->direct = states;
+    return SINEW_OK;
+}
+
+sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error) {
+    const sinew_graph *graph = desc->graph;
+    const binder b = {desc, arena};
+    sn_bound_layer *layers = SN_TAKE(arena, sn_bound_layer, graph->layer_names.count);
+    if (!layers)
+        return sn_fail_memory(error);
+    *machine = (sn_machine){.layers = layers,
+                            .layer_count = graph->layer_names.count,
+                            .most_samples = SN_SLOTS + SN_SHOTS,
+                            .graph = graph,
+                            .clip_count = desc->clip_names->count};
+    machine->layers_offset = sizeof(sn_control) + (size_t)graph->parameter_names.count * sizeof(sn_parameter);
+    machine->size = machine->layers_offset + (size_t)machine->layer_count * sizeof(sn_layer_state);
+    for (int i = 0; i < machine->layer_count; i++) {
+        layers[i].source = &graph->layers[i];
+        SN_TRY_AT(bind_layer(&b, machine, &layers[i], error), error, "layer \"%.200s\"", graph->layers[i].desc.name);
+    }
+    if (graph->root_node)
+        SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
+    return bind_direct_states(&b, machine, error);
+}

@@ -1,0 +1,122 @@
+/* A graph bound to clips: all that control needs besides the state block. Immutable. */
+#ifndef SINEW_CONTROL_MACHINE_H
+#define SINEW_CONTROL_MACHINE_H
+
+#include "asset/graph.h"
+#include "asset/sample.h"
+#include "control/state.h"
+
+/* How the clips of a state keep time. */
+typedef enum sn_timing {
+    SN_SHARED_CLOCK, /* all at the state's progress */
+    SN_OWN_CLOCKS,   /* an extra clock for each leaf: its phase */
+    SN_MARKER_CLOCK  /* one extra clock: the markers passed in this loop, with a fraction */
+} sn_timing;
+
+/* A branch that has a clip. */
+typedef struct sn_leaf {
+    const sinew_clip *clip;
+    int index; /* of the clip */
+    int branch;
+    bool backward;
+    const double *markers; /* as phases in the direction of play, rising from the first to the first of the next loop */
+} sn_leaf;
+
+typedef struct sn_bound_state {
+    const sn_leaf *leaves; /* depth first */
+    int leaf_count;
+    int branch_count;
+    const double *lengths; /* by branch: its clip's, or 1 second, over the speeds down to it */
+    double speed;          /* without its sign, which is in the leaves */
+    const sn_branch *branches;
+    sn_exits exits;
+    uint8_t timing;
+    uint8_t marker_count;
+    bool has_events;
+    bool once;
+    const sn_reference *reference;
+    uint64_t marker_names; /* their hash */
+    const char *name;
+} sn_bound_state;
+
+typedef struct sn_bound_layer {
+    const sn_graph_layer *source;
+    const sn_bound_state *states;
+    const sn_reference *reference;
+    size_t clocks_offset;  /* in the state block */
+    size_t inertia_offset; /* likewise, or 0 if the layer has no inertial transitions */
+    int clock_count;       /* extra clocks for each slot */
+} sn_bound_layer;
+
+typedef struct sn_machine {
+    const sn_bound_layer *layers;
+    int layer_count;
+    int most_samples; /* in any one layer */
+    size_t layers_offset;
+    const sn_bound_state *direct;      /* by clip: the state that plays it outside the graph */
+    const struct sn_root_motion *root; /* or NULL */
+    const sinew_graph *graph;
+    int clip_count;
+    size_t size; /* of control's part of the state block */
+} sn_machine;
+
+/* What a machine binds to. It borrows all of these. */
+typedef struct sn_machine_desc {
+    const sinew_graph *graph;
+    const sinew_rig *rig;
+    const sinew_clip *const *clips;
+    const sn_names *clip_names;
+    int root_bone; /* or -1 */
+    bool inertial; /* on every layer */
+} sn_machine_desc;
+
+sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error);
+
+/* For timing, a clip without a length lasts a second. */
+static inline double sn_timed_length(const sinew_clip *clip) {
+    return clip && clip->duration > 1e-9 ? clip->duration : 1;
+}
+
+/* The places of things in a state block. They take a constant block so that queries can use them too. */
+
+static inline sn_parameter *sn_parameters(const sn_control *control) {
+    return (sn_parameter *)(control + 1);
+}
+
+static inline void *sn_state_at(const sn_control *control, size_t offset) {
+    return (unsigned char *)control + offset;
+}
+
+/* One layer of one animator. */
+typedef struct sn_layer {
+    const sn_machine *machine;
+    const sn_bound_layer *bound;
+    sn_control *control;
+    sn_layer_state *state;
+    int index;
+} sn_layer;
+
+static inline sn_layer sn_layer_of(const sn_machine *machine, const sn_control *control, int index) {
+    sn_layer_state *states = sn_state_at(control, machine->layers_offset);
+    return (sn_layer){machine, &machine->layers[index], (sn_control *)control, &states[index], index};
+}
+
+static inline const sn_bound_state *sn_slot_state(const sn_layer *layer, const sn_slot *slot) {
+    return &(slot->flags & SN_DIRECT ? layer->machine->direct : layer->bound->states)[slot->state];
+}
+
+/* NULL at START. */
+static inline sn_slot *sn_active_slot(const sn_layer *layer) {
+    return layer->state->count ? &layer->state->slots[layer->state->count - 1] : NULL;
+}
+
+static inline double *sn_slot_clocks(const sn_layer *layer, int slot) {
+    return (double *)sn_state_at(layer->control, layer->bound->clocks_offset) + slot * layer->bound->clock_count;
+}
+
+/* NULL if the layer has none. */
+static inline sn_inertia_clock *sn_layer_inertia(const sn_layer *layer) {
+    return layer->bound->inertia_offset ? sn_state_at(layer->control, layer->bound->inertia_offset) : NULL;
+}
+
+#endif

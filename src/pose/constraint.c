@@ -1,0 +1,160 @@
+#include "pose/constraint.h"
+
+#include "base/vector.h"
+
+/*
+ * Solving happens in the space of a node's parent, where turning the node is exact whatever the scales and mirrors
+ * above it. A space that has collapsed to a plane or a point leaves the pose as it is.
+ */
+static bool parent_space(const sn_local_pose *pose, int node, float *from_model) {
+    float to_model[12];
+    sn_pose_matrix(pose, pose->rig->nodes[node].parent, to_model);
+    return sn_affine_invert(from_model, to_model);
+}
+
+static sn_vec3 place_of(const sn_local_pose *pose, int node) {
+    float matrix[12];
+    sn_pose_matrix(pose, node, matrix);
+    return sn_affine_column(matrix, 3);
+}
+
+static sn_quat rotation_of(const sn_local_pose *pose, int node) {
+    const sinew_transform local = sn_pose_get(pose, node);
+    return sn_quat_load(local.rotation);
+}
+
+static void set_rotation(sn_local_pose *pose, int node, sn_quat rotation) {
+    sinew_transform local = sn_pose_get(pose, node);
+    sn_quat_store(local.rotation, sn_quat_normalize(rotation));
+    if (isfinite(sn_quat_dot(rotation, rotation)))
+        sn_pose_set(pose, node, &local);
+}
+
+/* Turns a node by a share of the least turn between two model-space directions. */
+static void swing(sn_local_pose *pose, int node, sn_vec3 from, sn_vec3 to, double share) {
+    float space[12];
+    if (!parent_space(pose, node, space))
+        return;
+    const sn_quat turn = sn_quat_between(sn_affine_direction(space, from), sn_affine_direction(space, to));
+    set_rotation(pose, node, sn_quat_multiply(sn_quat_slerp(SN_NO_TURN, turn, share), rotation_of(pose, node)));
+}
+
+/* The part of `a` at right angles to a unit axis, as a unit vector; `fallback` if there is next to none. */
+static sn_vec3 across(sn_vec3 a, sn_vec3 axis, sn_vec3 fallback) {
+    const sn_vec3 side = sn_sub(a, sn_scale(axis, sn_dot(a, axis)));
+    return sn_length(side) > 1e-5 * sn_length(a) ? sn_scale(side, 1 / sn_length(side)) : fallback;
+}
+
+static sn_vec3 unit(sn_vec3 a, sn_vec3 fallback) {
+    return sn_length(a) > 0 ? sn_scale(a, 1 / sn_length(a)) : fallback;
+}
+
+/* Bends the limb in its own plane, swings it to the target, and rolls it to the pole, so that a knee stays a hinge. */
+static void reach_for(const sn_constraint *limb, const sn_goal *goal, sn_local_pose *pose) {
+    float space[12];
+    if (!parent_space(pose, limb->root, space))
+        return;
+    const sn_vec3 model_root = place_of(pose, limb->root);
+    const sn_vec3 upper = sn_affine_direction(space, sn_sub(place_of(pose, limb->middle), model_root));
+    const sn_vec3 whole = sn_affine_direction(space, sn_sub(place_of(pose, limb->node), model_root));
+    const sn_vec3 wanted = sn_affine_direction(space, sn_sub(sn_vec3_load(goal->transform.translation), model_root));
+    const sn_vec3 pole = sn_affine_direction(space, sn_sub(sn_vec3_load(goal->pole), model_root));
+    const double a = sn_length(upper);
+    const double b = sn_length(sn_sub(whole, upper));
+    const sn_vec3 axis = unit(whole, sn_perpendicular(upper));
+    const sn_vec3 aim = unit(wanted, axis);
+    const sn_vec3 bend = across(upper, axis, goal->has_pole ? across(pole, axis, sn_perpendicular(axis)) : sn_perpendicular(axis));
+
+    const double distance = sn_clamp(sn_length(wanted), fabs(a - b), a + b);
+    const double along = distance > 0 ? (a * a - b * b + distance * distance) / (2 * distance) : 0;
+    const sn_vec3 knee = sn_add(sn_scale(axis, along), sn_scale(bend, sqrt(fmax(a * a - along * along, 0))));
+    sn_quat turn = sn_quat_multiply(sn_quat_between(axis, aim), sn_quat_between(upper, knee));
+    if (goal->has_pole) {
+        const sn_vec3 facing = sn_rotate(sn_quat_between(axis, aim), bend);
+        const sn_vec3 side = across(pole, aim, facing);
+        const double roll = atan2(sn_dot(sn_cross(facing, side), aim), sn_dot(facing, side));
+        turn = sn_quat_multiply(sn_quat_exp(sn_scale(aim, roll)), turn);
+    }
+    set_rotation(pose, limb->root, sn_quat_multiply(turn, rotation_of(pose, limb->root)));
+
+    float to_model[12];
+    sn_pose_matrix(pose, pose->rig->nodes[limb->root].parent, to_model);
+    const sn_vec3 middle = place_of(pose, limb->middle);
+    const sn_vec3 end = sn_add(model_root, sn_affine_direction(to_model, sn_scale(aim, distance)));
+    swing(pose, limb->middle, sn_sub(place_of(pose, limb->node), middle), sn_sub(end, middle), 1);
+}
+
+/* The local transform that gives a node this model-space matrix, as nearly as one without shear can. */
+static bool local_for(const sn_local_pose *pose, int node, const float *matrix, sinew_transform *local) {
+    float space[12];
+    if (!parent_space(pose, node, space))
+        return false;
+    sn_affine_multiply(space, space, matrix);
+    const sinew_transform found = sn_affine_to_transform(space);
+    /* A mirror may be on any axis. Keep it where the node has it, with a half turn to make up the difference. */
+    const float *scale = local->scale;
+    const double signs[3] = {copysign(1, scale[0] * found.scale[0]), copysign(1, scale[1]), copysign(1, scale[2])};
+    const bool same_hand = signs[0] * signs[1] * signs[2] > 0;
+    const bool turned = same_hand && signs[0] + signs[1] + signs[2] < 0;
+    const sn_quat half_turn = turned ? (sn_quat){{signs[0] > 0, signs[1] > 0, signs[2] > 0}, 0} : SN_NO_TURN;
+    *local = found;
+    for (int k = 0; turned && k < 3; k++)
+        local->scale[k] *= (float)signs[k];
+    sn_quat_store(local->rotation, sn_quat_multiply(sn_quat_load(found.rotation), half_turn));
+    return isfinite(sn_length(sn_vec3_load(local->translation)) + sn_length(sn_vec3_load(local->scale)));
+}
+
+static void two_bone_ik(const sn_constraint *limb, const sn_goal *goal, sn_local_pose *pose) {
+    const int joints[2] = {limb->root, limb->middle};
+    const sn_quat animated[2] = {rotation_of(pose, joints[0]), rotation_of(pose, joints[1])};
+    float tip[12];
+    sn_pose_matrix(pose, limb->node, tip);
+    reach_for(limb, goal, pose);
+    for (int i = 0; goal->weight < 1 && i < 2; i++)
+        set_rotation(pose, joints[i], sn_quat_slerp(animated[i], rotation_of(pose, joints[i]), goal->weight));
+    sinew_transform local = sn_pose_get(pose, limb->node);
+    if (limb->desc->keep_rotation && local_for(pose, limb->node, tip, &local))
+        set_rotation(pose, limb->node, sn_quat_load(local.rotation));
+}
+
+static void look_at(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
+    const sn_vec3 axis = unit(sn_vec3_load(constraint->desc->axis), (sn_vec3){0, 0, 1});
+    const double limit = constraint->desc->max_angle > 0 ? constraint->desc->max_angle : SN_PI;
+    float eye[12];
+    sn_pose_matrix(pose, constraint->node, eye);
+    const sn_vec3 animated = sn_affine_direction(eye, axis);
+    /* Turning the chain moves the eye, so each joint looks again, and takes its share of what is left. */
+    for (int i = 0; i < constraint->chain_length; i++) {
+        const sn_vec3 to_target = sn_sub(sn_vec3_load(goal->transform.translation), sn_affine_column(eye, 3));
+        const sn_vec3 turn = sn_quat_log(sn_quat_between(animated, to_target));
+        const double share = goal->weight * (sn_length(turn) > limit ? limit / sn_length(turn) : 1);
+        const sn_vec3 wanted = sn_rotate(sn_quat_exp(sn_scale(turn, share)), animated);
+        swing(pose, constraint->chain[i], sn_affine_direction(eye, axis), wanted, 1.0 / (constraint->chain_length - i));
+        sn_pose_matrix(pose, constraint->node, eye);
+    }
+}
+
+static void set_transform(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
+    sinew_transform local = sn_pose_get(pose, constraint->node);
+    sinew_transform wanted = goal->transform;
+    if (constraint->desc->type == SINEW_SET_MODEL) {
+        float matrix[12];
+        sn_affine_from_transform(matrix, &goal->transform);
+        wanted = local;
+        if (!local_for(pose, constraint->node, matrix, &wanted))
+            return;
+    }
+    sn_vec3_store(local.translation, sn_lerp(sn_vec3_load(local.translation), sn_vec3_load(wanted.translation), goal->weight));
+    sn_vec3_store(local.scale, sn_lerp(sn_vec3_load(local.scale), sn_vec3_load(wanted.scale), goal->weight));
+    sn_quat_store(local.rotation, sn_quat_blend(sn_quat_load(local.rotation), sn_quat_load(wanted.rotation), goal->weight));
+    sn_pose_set(pose, constraint->node, &local);
+}
+
+void sn_constraint_apply(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
+    if (constraint->desc->type == SINEW_TWO_BONE_IK)
+        two_bone_ik(constraint, goal, pose);
+    else if (constraint->desc->type == SINEW_LOOK_AT)
+        look_at(constraint, goal, pose);
+    else
+        set_transform(constraint, goal, pose);
+}

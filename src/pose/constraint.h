@@ -1,0 +1,29 @@
+/* IK, look-at and transforms set from code, on a local pose. */
+#ifndef SINEW_POSE_CONSTRAINT_H
+#define SINEW_POSE_CONSTRAINT_H
+
+#include "pose/pose.h"
+
+#include <sinew/constraint.h>
+
+typedef struct sn_constraint {
+    const sinew_constraint_desc *desc;
+    int node, middle, root;
+    const int *chain; /* for a look-at: from `root` down to `node` */
+    int chain_length;
+} sn_constraint;
+
+/* A part of the state block. A target is the transform's translation. */
+typedef struct sn_goal {
+    sinew_transform transform;
+    float pole[3];
+    float weight;
+    uint32_t has_pole;
+    uint32_t unused;
+} sn_goal;
+
+_Static_assert(sizeof(sn_goal) == 64, "the snapshot format is fixed");
+
+void sn_constraint_apply(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose);
+
+#endif

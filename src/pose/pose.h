@@ -1,0 +1,91 @@
+/* The pose stage: samples in, matrices out. It never sees a state or a name. */
+#ifndef SINEW_POSE_POSE_H
+#define SINEW_POSE_POSE_H
+
+#include "asset/mask.h"
+#include "asset/sample.h"
+
+/* A set of lanes for each channel of a tile. */
+typedef struct sn_tile_lanes {
+    uint16_t channels[4];
+} sn_tile_lanes;
+
+/* A local pose. Lanes that are not `written` are at rest, whatever the tiles hold, so that rest is never copied. */
+typedef struct sn_local_pose {
+    const sinew_rig *rig;
+    sn_tile *tiles;
+    sn_tile_lanes *written;
+    float *values;             /* with a tile's width to spare */
+    unsigned written_channels; /* a bit for each that is written anywhere */
+} sn_local_pose;
+
+void sn_pose_clear(sn_local_pose *pose);
+/* Writes every lane that is not written yet. */
+void sn_pose_fill(sn_local_pose *pose);
+sinew_transform sn_pose_get(const sn_local_pose *pose, int node);
+void sn_pose_set(sn_local_pose *pose, int node, const sinew_transform *transform);
+/* A node's model-space matrix, by climbing to its root. Node -1 gives the identity. */
+void sn_pose_matrix(const sn_local_pose *pose, int node, float *matrix);
+
+/* Where a sample is on the timeline that it last searched. */
+typedef struct sn_cursor {
+    const sn_timeline *timeline;
+    uint32_t key;
+    uint32_t has_next;
+    float fraction;
+    float series[2][4]; /* of the slerp weights of the key and the next, after their first terms */
+} sn_cursor;
+
+typedef enum sn_mode {
+    SN_OVERWRITE,
+    SN_ADD,
+    SN_SOLO,         /* the layer's own value at full strength, wherever it has any */
+    SN_MEAN_RESTART, /* normalizeWeights: an overwrite layer */
+    SN_MEAN_JOIN     /* normalizeWeights: an additive layer */
+} sn_mode;
+
+/* One layer's pass over a pose. */
+typedef struct sn_pass {
+    const sn_sample *samples;
+    int count;
+    float weight;
+    const sinew_mask *mask;   /* or NULL */
+    const sinew_mask *detail; /* only its carried lanes matter; or NULL */
+    sn_mode mode;
+    bool skip_rotations;
+    sn_cursor *cursors;          /* scratch, by sample */
+    float *sums, *covers;        /* scratch, by value */
+    const sn_local_pose *totals; /* for the means: the weight so far, in each channel's first row */
+} sn_pass;
+
+/* A pose's difference from another. A rotation's is the quaternion that turns one to the other, less the identity. */
+typedef struct sn_offsets {
+    const sn_tile *tiles;
+    const float *values;
+} sn_offsets;
+
+typedef struct sn_hierarchy {
+    const sinew_mask *detail; /* or NULL for every node */
+    bool rigid;               /* the nodes that it does not carry follow at rest */
+    float *locals;            /* scratch: SN_LOCALS_PER_TILE for each tile */
+    float *matrices;
+    const float *upcoming; /* as many matrices, about to be written: they are fetched into the cache meanwhile */
+} sn_hierarchy;
+
+typedef struct sn_pose_kernels {
+    void (*blend)(sn_local_pose *pose, const sn_pass *pass);
+    /* Normalises the rotations of a filled pose. */
+    void (*normalize)(sn_local_pose *pose);
+    /* Adds `a * first + b * second` to a filled pose. */
+    void (*offset)(sn_local_pose *pose, const sn_offsets *first, float a, const sn_offsets *second, float b);
+    void (*matrices)(const sn_local_pose *pose, const sn_hierarchy *hierarchy);
+} sn_pose_kernels;
+
+/* `path` is one that sn_simd_choose() gave. */
+const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path);
+
+/* Overwrites with rotations blended in model space. `own` and `scratch` (12 floats a node) are overwritten. */
+void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose, const sn_pass *pass,
+                             sn_local_pose *own, float *scratch);
+
+#endif

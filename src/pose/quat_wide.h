@@ -1,0 +1,72 @@
+/* Quaternions, a lane each, as arrays of four wide components. An output may be one of the inputs. */
+#ifndef SINEW_POSE_QUAT_WIDE_H
+#define SINEW_POSE_QUAT_WIDE_H
+
+#include "asset/lanes.h"
+#include "simd/wide.h"
+
+/* The first lane of each run of WIDE lanes that has any of `lanes`. */
+#define FOR_SLICES(lane, lanes) \
+    for (int lane = 0; (lane) < SN_LANES; (lane) += WIDE) \
+        if ((lanes) >> (lane) & WIDE_BITS)
+
+SN_INLINE void rows_load(wide *out, const float *rows, int width) {
+    for (int k = 0; k < width; k++)
+        out[k] = wide_load(rows + k * SN_LANES);
+}
+
+SN_INLINE void rows_store(float *rows, const wide *value, int width) {
+    for (int k = 0; k < width; k++)
+        wide_store(rows + k * SN_LANES, value[k]);
+}
+
+SN_INLINE wide quat_dot(const wide *a, const wide *b) {
+    return wide_add(wide_madd(a[0], b[0], wide_mul(a[1], b[1])), wide_madd(a[2], b[2], wide_mul(a[3], b[3])));
+}
+
+/* Zero gives the identity. */
+SN_INLINE void quat_normalize(wide *q) {
+    q[3] = wide_add(q[3], wide_splat(1e-18F));
+    const wide scale = wide_div(wide_splat(1), wide_sqrt(wide_max(quat_dot(q, q), wide_splat(1e-36F))));
+    for (int k = 0; k < 4; k++)
+        q[k] = wide_mul(q[k], scale);
+}
+
+/* `a` times `b`, or with `inverse` the inverse of `a` times `b`. */
+SN_INLINE void quat_multiply(wide *out, const wide *a, const wide *b, bool inverse) {
+    wide product[4];
+    const wide dot = wide_madd(a[0], b[0], wide_madd(a[1], b[1], wide_mul(a[2], b[2])));
+    product[3] = inverse ? wide_madd(a[3], b[3], dot) : wide_sub(wide_mul(a[3], b[3]), dot);
+    for (int k = 0; k < 3; k++) {
+        const int i = (k + 1) % 3;
+        const int j = (k + 2) % 3;
+        const wide turned = wide_nmadd(a[j], b[i], wide_madd(a[i], b[j], wide_mul(a[k], b[3])));
+        product[k] = inverse ? wide_sub(wide_mul(a[3], b[k]), turned) : wide_madd(a[3], b[k], turned);
+    }
+    for (int k = 0; k < 4; k++)
+        out[k] = product[k];
+}
+
+SN_INLINE wide polynomial(wide x, const float *coefficients, int count) {
+    wide sum = wide_splat(coefficients[count - 1]);
+    for (int i = count - 2; i >= 0; i--)
+        sum = wide_madd(sum, x, wide_splat(coefficients[i]));
+    return sum;
+}
+
+/*
+ * The weights sin((1 - t) a) / sin a and sin(t a) / sin a of a slerp, for any cos a from 0 to 1, within 3e-7. Both
+ * polynomials are Chebyshev fits: of a^2 / (1 - cos a) in 1 - cos a, and of sin x / x in x^2.
+ */
+SN_INLINE void slerp_weights(wide cosine, wide t, wide *from, wide *to) {
+    static const float angle[] = {2.00000047e+00F, 3.33287736e-01F, 8.96019434e-02F, 2.44833323e-02F, 2.09522031e-02F, -9.91156646e-03F, 8.98615454e-03F};
+    static const float sinc[] = {1.00000000e+00F, -1.66666579e-01F, 8.33305014e-03F, -1.98090149e-04F, 2.60510175e-06F};
+    const wide gap = wide_sub(wide_splat(1), cosine);
+    const wide squared = wide_mul(gap, polynomial(gap, angle, SN_COUNT_OF(angle)));
+    const wide scale = wide_div(wide_splat(1), polynomial(squared, sinc, SN_COUNT_OF(sinc)));
+    const wide s = wide_sub(wide_splat(1), t);
+    *from = wide_mul(wide_mul(s, scale), polynomial(wide_mul(wide_mul(s, s), squared), sinc, SN_COUNT_OF(sinc)));
+    *to = wide_mul(wide_mul(t, scale), polynomial(wide_mul(wide_mul(t, t), squared), sinc, SN_COUNT_OF(sinc)));
+}
+
+#endif
