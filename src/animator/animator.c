@@ -26,7 +26,8 @@ sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sine
         sn_definition_release(definition);
         return sn_fail_memory(error);
     }
-    *body = (sn_body){definition, (void *)block, (void *)(block + masks_size), scratch_size ? block + scratch_offset : NULL};
+    *body = (sn_body){definition, (void *)block, (void *)(block + masks_size),
+                      scratch_size ? block + scratch_offset : NULL};
     for (int i = 0; i < layers; i++)
         body->masks[i] = sinew_mask_retain(definition->masks[i]);
     start_state(body);
@@ -86,18 +87,24 @@ sinew_status sinew_animator_create(const sinew_model *model, const sinew_animato
     SN_TRY(sn_check_array("clips", given.clips, given.clip_count, error));
     SN_TRY(sn_check_not_negative("event_capacity", given.event_capacity, error));
     if (given.event_capacity > MOST_EVENTS)
-        return sn_fail(error, SINEW_ERROR_LIMIT, "event_capacity is %d, and the limit is %d", given.event_capacity, MOST_EVENTS);
+        return sn_fail(error, SINEW_ERROR_LIMIT, "event_capacity is %d, and the limit is %d", given.event_capacity,
+                       MOST_EVENTS);
     sinew_graph *graph = sinew_graph_retain(given.graph);
     if (!graph)
         SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
-    const sn_recipe recipe = {
-        .settings = {sn_pose_kernels_for(path), model, given.normalize_weights, given.inertial, given.root_bone, given.entity_name},
-        .graph = graph, .clips = model->data.clips, .clip_count = model->data.clip_count, .more_clips = given.clips, .more_clip_count = given.clip_count};
+    const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, given.normalize_weights, given.inertial,
+                                           given.root_bone, given.entity_name},
+                              .graph = graph,
+                              .clips = model->data.clips,
+                              .clip_count = model->data.clip_count,
+                              .more_clips = given.clips,
+                              .more_clip_count = given.clip_count};
     sn_definition *definition;
     const sinew_status status = sn_definition_create(&recipe, &definition, error);
     sinew_graph_release(graph);
     SN_TRY(status);
-    return create(definition, given.event_capacity ? given.event_capacity : USUAL_EVENTS, &definition->rig->rest_pose, animator, error);
+    return create(definition, given.event_capacity ? given.event_capacity : USUAL_EVENTS, &definition->rig->rest_pose,
+                  animator, error);
 }
 
 static void replace_mask(const sinew_mask **place, const sinew_mask *mask) {
@@ -182,7 +189,8 @@ int sinew_animator_find_clip(const sinew_animator *animator, const char *name, s
 }
 
 int sinew_animator_find_parameter(const sinew_animator *animator, const char *name, sinew_error *error) {
-    return sn_names_require(animator ? &sinew_animator_graph(animator)->parameter_names : NULL, "parameter", name, error);
+    return sn_names_require(animator ? &sinew_animator_graph(animator)->parameter_names : NULL, "parameter", name,
+                            error);
 }
 
 sinew_status sinew_animator_set_parameter(sinew_animator *animator, int parameter, double value, sinew_error *error) {
@@ -195,7 +203,8 @@ sinew_status sinew_animator_set_parameter(sinew_animator *animator, int paramete
     return SINEW_OK;
 }
 
-sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter, bool single_frame, sinew_error *error) {
+sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter, bool single_frame,
+                                        sinew_error *error) {
     const sinew_parameter_desc *desc = sinew_graph_parameter(sinew_animator_graph(animator), parameter);
     if (desc && desc->type != SINEW_TRIGGER)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "parameter \"%.200s\" is not a trigger", desc->name);
@@ -206,7 +215,9 @@ sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter,
 }
 
 double sinew_animator_parameter(const sinew_animator *animator, int parameter) {
-    return sinew_graph_parameter(sinew_animator_graph(animator), parameter) ? sn_parameters(animator->body.control)[parameter].value : 0;
+    return sinew_graph_parameter(sinew_animator_graph(animator), parameter)
+               ? sn_parameters(animator->body.control)[parameter].value
+               : 0;
 }
 
 sinew_status sn_check_rate(const char *what, double rate, sinew_error *error) {
@@ -244,13 +255,16 @@ sinew_status sinew_animator_set_output(sinew_animator *animator, float *matrices
         return sn_fail_null(error, "the animator");
     const int count = animator->pose.rig->node_count;
     if (matrices && capacity < count)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d matrices, and the rig has %d nodes", capacity, count);
-    animator->matrices = memmove(matrices ? matrices : animator->own_matrices, animator->matrices, (size_t)count * 12 * sizeof(float));
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d matrices, and the rig has %d nodes", capacity,
+                       count);
+    animator->matrices =
+        memmove(matrices ? matrices : animator->own_matrices, animator->matrices, (size_t)count * 12 * sizeof(float));
     animator->pose.matrices = animator->matrices;
     return SINEW_OK;
 }
 
-sinew_status sinew_animator_set_detail(sinew_animator *animator, const sinew_mask *mask, bool rigid, sinew_error *error) {
+sinew_status sinew_animator_set_detail(sinew_animator *animator, const sinew_mask *mask, bool rigid,
+                                       sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
     SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));

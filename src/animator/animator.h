@@ -31,7 +31,7 @@ struct sinew_animator {
 
     sinew_pose pose;
     float *own_matrices;
-    const sn_definition *reporting; /* a replaced definition that the events still point into */
+    const sn_definition *reporting;                  /* a replaced definition that the events still point into */
     const sinew_mask *former_masks[SN_FORMER_MASKS]; /* the newest first; snapshots may name them */
 };
 
@@ -72,7 +72,8 @@ static inline sinew_status sn_check_layer(const sinew_animator *animator, int la
 sinew_status sn_check_rate(const char *what, double rate, sinew_error *error);
 
 /* Opens the animator's own workspace, or one on `stack`. */
-static inline void sn_animator_workspace(const sinew_animator *animator, sn_stack_scratch *stack, sn_workspace *workspace) {
+static inline void sn_animator_workspace(const sinew_animator *animator, sn_stack_scratch *stack,
+                                         sn_workspace *workspace) {
     sn_workspace_open(workspace, animator->body.definition, animator->body.scratch ? animator->body.scratch : stack);
 }
 
@@ -89,7 +90,8 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
 
 /* Blends the first `count` layers into the workspace's pose, as `control` has them. */
-void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count, const sinew_mask *detail);
+void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count,
+                     const sinew_mask *detail);
 void sn_apply_overrides(const sn_body *body, float *values);
 
 /* The `user` of an sn_inertia_hook with these two functions. */

@@ -15,7 +15,8 @@ struct sinew_attachment {
     float offset[12];
 };
 
-static sinew_status create(const sinew_rig *host, const sinew_rig *rig, sinew_attachment **attachment, sinew_error *error) {
+static sinew_status create(const sinew_rig *host, const sinew_rig *rig, sinew_attachment **attachment,
+                           sinew_error *error) {
     sinew_attachment *made = sn_asset_create(&rig->asset.arena.allocator, sizeof *made);
     if (!made)
         return sn_fail_memory(error);
@@ -37,7 +38,9 @@ static sinew_status create(const sinew_rig *host, const sinew_rig *rig, sinew_at
     return SINEW_OK;
 }
 
-sinew_status sinew_attachment_create_prop(const sinew_rig *host, const sinew_rig *rig, const char *node, const sinew_transform *offset, sinew_attachment **attachment, sinew_error *error) {
+sinew_status sinew_attachment_create_prop(const sinew_rig *host, const sinew_rig *rig, const char *node,
+                                          const sinew_transform *offset, sinew_attachment **attachment,
+                                          sinew_error *error) {
     if (!rig || !attachment)
         return sn_fail_null(error, rig ? "attachment" : "rig");
     int anchor;
@@ -50,7 +53,8 @@ sinew_status sinew_attachment_create_prop(const sinew_rig *host, const sinew_rig
     return sinew_attachment_update(*attachment, &host->rest_pose, error);
 }
 
-static sinew_status match(sinew_attachment *made, const sinew_bind_options *options, sn_arena *scratch, sinew_error *error) {
+static sinew_status match(sinew_attachment *made, const sinew_bind_options *options, sn_arena *scratch,
+                          sinew_error *error) {
     const sinew_rig *rig = made->pose.rig;
     const sinew_rig *host = made->host;
     SN_TRY(sn_match_nodes(rig, host, options, scratch, made->leaders, error));
@@ -58,7 +62,9 @@ static sinew_status match(sinew_attachment *made, const sinew_bind_options *opti
     for (int node = 0; node < rig->node_count; node++)
         any |= made->leaders[node] >= 0;
     if (!any)
-        return sn_fail(error, SINEW_ERROR_NOT_FOUND, "the clothing binds to nothing: it has %s, and the host has %s; a name map can pair them", sn_list_nodes(rig).text, sn_list_nodes(host).text);
+        return sn_fail(error, SINEW_ERROR_NOT_FOUND,
+                       "the clothing binds to nothing: it has %s, and the host has %s; a name map can pair them",
+                       sn_list_nodes(rig).text, sn_list_nodes(host).text);
     /* Clothing is a mesh of its own, so a target follows the first of that name on any of the host's nodes. */
     int *firsts = SN_TAKE(scratch, int, host->target_names.count);
     if (!firsts)
@@ -72,7 +78,9 @@ static sinew_status match(sinew_attachment *made, const sinew_bind_options *opti
     return sinew_attachment_update(made, &host->rest_pose, error);
 }
 
-sinew_status sinew_attachment_create_clothing(const sinew_rig *host, const sinew_rig *rig, const sinew_bind_options *options, sinew_attachment **attachment, sinew_error *error) {
+sinew_status sinew_attachment_create_clothing(const sinew_rig *host, const sinew_rig *rig,
+                                              const sinew_bind_options *options, sinew_attachment **attachment,
+                                              sinew_error *error) {
     if (!host || !rig || !attachment)
         return sn_fail_null(error, !host ? "host" : !rig ? "rig" : "attachment");
     sinew_bind_options given;
@@ -114,7 +122,8 @@ sinew_status sinew_attachment_update(sinew_attachment *attachment, const sinew_p
         if (leader >= 0)
             memmove(attachment->matrices + step->matrix, host->matrices + 12 * leader, sizeof origin);
         else
-            sn_affine_multiply_strided(attachment->matrices + step->matrix, parent, rig->rest_locals + step->local, SN_LOCAL_STRIDE);
+            sn_affine_multiply_strided(attachment->matrices + step->matrix, parent, rig->rest_locals + step->local,
+                                       SN_LOCAL_STRIDE);
     }
     for (int value = 0; host->values && value < rig->weight_count; value++)
         if (attachment->value_leaders[value] >= 0)

@@ -44,14 +44,16 @@ static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recip
         else if (i == count - 1 && recipe->top_mask)
             mask = sinew_mask_retain(recipe->top_mask);
         else if (layer->masked)
-            SN_TRY_AT(sinew_mask_create(definition->rig, layer->mask, layer->mask_count, &options, &mask, error), error, "the mask of layer \"%.200s\"", layer->name);
+            SN_TRY_AT(sinew_mask_create(definition->rig, layer->mask, layer->mask_count, &options, &mask, error), error,
+                      "the mask of layer \"%.200s\"", layer->name);
         definition->masks[i] = mask;
     }
     return SINEW_OK;
 }
 
 /* Finds a joint above `below`: the one at `path`, or for NULL its parent. */
-static sinew_status find_above(const sinew_rig *rig, const char *path, int root_bone, int below, int *node, sinew_error *error) {
+static sinew_status find_above(const sinew_rig *rig, const char *path, int root_bone, int below, int *node,
+                               sinew_error *error) {
     *node = rig->nodes[below].parent;
     if (path)
         SN_TRY(sn_path_require(rig, path, root_bone, node, error));
@@ -63,7 +65,8 @@ static sinew_status find_above(const sinew_rig *rig, const char *path, int root_
     return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not above \"%.200s\"", path, rig->nodes[below].name);
 }
 
-static sinew_status bind_constraint(sn_definition *definition, sn_constraint *constraint, int root_bone, sinew_error *error) {
+static sinew_status bind_constraint(sn_definition *definition, sn_constraint *constraint, int root_bone,
+                                    sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     const sinew_constraint_desc *desc = constraint->desc;
     SN_TRY(sn_path_require(rig, desc->node, root_bone, &constraint->node, error));
@@ -72,7 +75,8 @@ static sinew_status bind_constraint(sn_definition *definition, sn_constraint *co
         return find_above(rig, desc->root, root_bone, constraint->middle, &constraint->root, error);
     }
     constraint->root = constraint->node;
-    if (desc->type == SINEW_LOOK_AT && desc->root && (sn_path_match(rig, desc->root, root_bone, &constraint->root) != 1 || constraint->root != constraint->node))
+    if (desc->type == SINEW_LOOK_AT && desc->root &&
+        (sn_path_match(rig, desc->root, root_bone, &constraint->root) != 1 || constraint->root != constraint->node))
         SN_TRY(find_above(rig, desc->root, root_bone, constraint->node, &constraint->root, error));
     int length = 1;
     for (int node = constraint->node; node != constraint->root; node = rig->nodes[node].parent)
@@ -110,7 +114,8 @@ static sinew_status lay_out_state(sn_definition *definition, size_t *offsets, si
 }
 
 static uint64_t fingerprint(const sn_definition *definition) {
-    const uint64_t words[] = {definition->rig->fingerprint, definition->graph->fingerprint, definition->settings.normalize_weights, definition->settings.inertial};
+    const uint64_t words[] = {definition->rig->fingerprint, definition->graph->fingerprint,
+                              definition->settings.normalize_weights, definition->settings.inertial};
     uint64_t hash = sn_hash_string(sn_hash(0, words, sizeof words), definition->settings.root_bone);
     for (int i = 0; i < definition->clip_names.count; i++)
         hash = sn_hash(hash, &definition->clips[i]->fingerprint, sizeof(uint64_t));
@@ -125,16 +130,19 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->settings.root_bone = sn_arena_string(arena, recipe->settings.root_bone);
     definition->settings.entity_name = sn_arena_string(arena, recipe->settings.entity_name);
     definition->constraint_count = graph->constraint_names.count;
-    definition->clips = SN_TAKE(arena, const sinew_clip *, (size_t)recipe->clip_count + (size_t)recipe->more_clip_count);
+    definition->clips =
+        SN_TAKE(arena, const sinew_clip *, (size_t)recipe->clip_count + (size_t)recipe->more_clip_count);
     definition->masks = SN_TAKE(arena, const sinew_mask *, graph->layer_names.count);
     sn_constraint *constraints = SN_TAKE(arena, sn_constraint, definition->constraint_count);
     size_t *offsets = SN_TAKE(arena, size_t, graph->layer_names.count);
     if (arena->failed)
         return sn_fail_memory(error);
 
-    sn_machine_desc desc = {graph, definition->rig, definition->clips, &definition->clip_names, -1, recipe->settings.inertial};
+    sn_machine_desc desc = {graph, definition->rig,          definition->clips, &definition->clip_names,
+                            -1,    recipe->settings.inertial};
     if (recipe->settings.root_bone)
-        SN_TRY_AT(sn_path_require(desc.rig, recipe->settings.root_bone, -1, &desc.root_bone, error), error, "the root bone");
+        SN_TRY_AT(sn_path_require(desc.rig, recipe->settings.root_bone, -1, &desc.root_bone, error), error,
+                  "the root bone");
     for (int i = 0; i < recipe->clip_count; i++)
         SN_TRY(add_clip(definition, recipe->clips[i], error));
     for (int i = 0; i < recipe->more_clip_count; i++)
@@ -143,7 +151,8 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     SN_TRY(sn_machine_bind(&definition->machine, &desc, arena, error));
     for (int i = 0; i < definition->constraint_count; i++) {
         constraints[i].desc = &graph->constraints[i];
-        SN_TRY_AT(bind_constraint(definition, &constraints[i], desc.root_bone, error), error, "constraint \"%.200s\"", graph->constraints[i].name);
+        SN_TRY_AT(bind_constraint(definition, &constraints[i], desc.root_bone, error), error, "constraint \"%.200s\"",
+                  graph->constraints[i].name);
     }
     definition->constraints = constraints;
     definition->fingerprint = fingerprint(definition);

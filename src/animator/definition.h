@@ -25,7 +25,8 @@ typedef struct sn_target_override {
 
 static inline size_t sn_overrides_size(const sinew_rig *rig) {
     const size_t weights = sn_align((size_t)rig->most_targets * sizeof(float), sizeof(double));
-    return rig->weight_count ? sizeof(sn_overrides) + (size_t)rig->weight_count * sizeof(sn_target_override) + weights : 0;
+    return rig->weight_count ? sizeof(sn_overrides) + (size_t)rig->weight_count * sizeof(sn_target_override) + weights
+                             : 0;
 }
 
 typedef struct sn_definition {
@@ -37,7 +38,7 @@ typedef struct sn_definition {
     const sn_constraint *constraints;
     size_t goals_offset, overrides_offset, state_size;
     const size_t *offsets_offsets; /* by layer, or 0: a pose of inertial offsets, and then one of their velocities */
-    bool inertial; /* some layer has them */
+    bool inertial;                 /* some layer has them */
     size_t scratch_size;
     const sinew_graph *graph;
     const sinew_clip **clips;

@@ -1,11 +1,16 @@
-/* Calls that change the definition. Each builds a whole new one first, so that a failure leaves the animator as it was. */
+/* Calls that change the definition. Each builds a whole new one first, so that a failure leaves the animator as it was.
+ */
 #include "animator/animator.h"
 
 #include "control/lifecycle.h"
 
 static sn_recipe recipe_of(const sn_definition *definition) {
-    return (sn_recipe){.settings = definition->settings, .graph = definition->graph, .clips = definition->clips, .clip_count = definition->clip_names.count,
-                       .masks = definition->masks, .mask_count = definition->machine.layer_count};
+    return (sn_recipe){.settings = definition->settings,
+                       .graph = definition->graph,
+                       .clips = definition->clips,
+                       .clip_count = definition->clip_names.count,
+                       .masks = definition->masks,
+                       .mask_count = definition->machine.layer_count};
 }
 
 static void carry_layers(const sn_body *body, const sn_body *old) {
@@ -20,7 +25,8 @@ static void carry_layers(const sn_body *body, const sn_body *old) {
             body->masks[i] = sinew_mask_retain(old->masks[same]);
         }
         if (is->offsets_offsets[i] && was->offsets_offsets[same])
-            memcpy(sn_state_at(body->control, is->offsets_offsets[i]), sn_state_at(old->control, was->offsets_offsets[same]), 2 * sn_flat_floats(is->rig) * sizeof(float));
+            memcpy(sn_state_at(body->control, is->offsets_offsets[i]),
+                   sn_state_at(old->control, was->offsets_offsets[same]), 2 * sn_flat_floats(is->rig) * sizeof(float));
     }
 }
 
@@ -54,14 +60,16 @@ static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sin
     return SINEW_OK;
 }
 
-static sinew_status begin(const sinew_animator *animator, const sinew_graph *graph, sinew_graph_builder **builder, sinew_error *error) {
+static sinew_status begin(const sinew_animator *animator, const sinew_graph *graph, sinew_graph_builder **builder,
+                          sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
     return sn_graph_edit(graph, &animator->body.definition->asset.arena.allocator, builder, error);
 }
 
 /* Ends an edit that went as `status` says. */
-static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builder, sinew_status status, sn_recipe recipe, sinew_error *error) {
+static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builder, sinew_status status,
+                           sn_recipe recipe, sinew_error *error) {
     if (status != SINEW_OK) {
         sinew_graph_builder_destroy(builder);
         return status;
@@ -74,14 +82,16 @@ static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builde
     return status;
 }
 
-sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight, const sinew_mask *mask, sinew_blend blend, int *layer, sinew_error *error) {
+sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight, const sinew_mask *mask,
+                                      sinew_blend blend, int *layer, sinew_error *error) {
     sinew_graph_builder *builder;
     if (animator)
         SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
     sn_recipe recipe = recipe_of(animator->body.definition);
     recipe.top_mask = mask;
-    const sinew_status status = sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = name, .blend = blend), weight, error);
+    const sinew_status status =
+        sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = name, .blend = blend), weight, error);
     SN_TRY(commit(animator, builder, status, recipe, error));
     if (layer)
         *layer = recipe.mask_count;
@@ -104,7 +114,8 @@ static int find_branch(const sn_state *state, const char *path) {
 }
 
 /* Finds what a name to be assigned means. `*state` is -1 for a new state. */
-static sinew_status find_place(const sn_graph_layer *layer, const char *name, int *state, int *branch, sinew_error *error) {
+static sinew_status find_place(const sn_graph_layer *layer, const char *name, int *state, int *branch,
+                               sinew_error *error) {
     *state = sn_names_find(&layer->state_names, name);
     *branch = 0;
     for (int i = 0; *state < 0 && i < layer->state_names.count; i++) {
@@ -124,11 +135,13 @@ static sinew_status find_place(const sn_graph_layer *layer, const char *name, in
         }
     }
     if (*state >= 0 && layer->states[*state].branches[*branch].desc.tree != SINEW_TREE_NONE)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is a blend tree: assign to a child, as \"%.200s.Child\"", name, name);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "\"%.200s\" is a blend tree: assign to a child, as \"%.200s.Child\"", name, name);
     return SINEW_OK;
 }
 
-static sinew_status assign(sinew_graph_builder *builder, int layer, const char *name, const char *clip, const sinew_assign_options *options, sinew_error *error) {
+static sinew_status assign(sinew_graph_builder *builder, int layer, const char *name, const char *clip,
+                           const sinew_assign_options *options, sinew_error *error) {
     sn_graph_layer *owner = &builder->graph.layers[layer];
     int index;
     int branch;
@@ -145,7 +158,8 @@ static sinew_status assign(sinew_graph_builder *builder, int layer, const char *
     return sn_graph_assign(builder, state, branch, clip) ? SINEW_OK : sn_fail_memory(error);
 }
 
-sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char *state, const char *clip, const sinew_assign_options *options, sinew_error *error) {
+sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char *state, const char *clip,
+                                const sinew_assign_options *options, sinew_error *error) {
     sinew_assign_options given;
     sinew_graph_builder *builder;
     SN_TRY(sn_check_layer(animator, layer, error));
@@ -156,10 +170,12 @@ sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char 
     if (clip && sinew_animator_find_clip(animator, clip, error) < 0)
         return SINEW_ERROR_NOT_FOUND;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, assign(builder, layer, state, clip, &given, error), recipe_of(animator->body.definition), error);
+    return commit(animator, builder, assign(builder, layer, state, clip, &given, error),
+                  recipe_of(animator->body.definition), error);
 }
 
-sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, const char *clip, double time, sinew_error *error) {
+sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, const char *clip, double time,
+                                       sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_not_negative("the reference time", time, error));
@@ -167,22 +183,27 @@ sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, cons
     sinew_layer_desc *desc = &builder->graph.layers[layer].desc;
     desc->reference_clip = sn_arena_string(&builder->graph.asset.arena, clip);
     desc->reference_time = clip ? time : 0;
-    return commit(animator, builder, clip && !desc->reference_clip ? sn_fail_memory(error) : SINEW_OK, recipe_of(animator->body.definition), error);
+    return commit(animator, builder, clip && !desc->reference_clip ? sn_fail_memory(error) : SINEW_OK,
+                  recipe_of(animator->body.definition), error);
 }
 
-sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew_constraint_desc *desc, int *constraint, sinew_error *error) {
+sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew_constraint_desc *desc, int *constraint,
+                                           sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    SN_TRY(commit(animator, builder, sinew_graph_add_constraint(builder, desc, error), recipe_of(animator->body.definition), error));
+    SN_TRY(commit(animator, builder, sinew_graph_add_constraint(builder, desc, error),
+                  recipe_of(animator->body.definition), error));
     if (constraint)
         *constraint = animator->body.definition->constraint_count - 1;
     return SINEW_OK;
 }
 
-sinew_status sinew_animator_set_root_motion(sinew_animator *animator, const char *node, unsigned parts, sinew_error *error) {
+sinew_status sinew_animator_set_root_motion(sinew_animator *animator, const char *node, unsigned parts,
+                                            sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, sinew_graph_set_root_motion(builder, node, parts, error), recipe_of(animator->body.definition), error);
+    return commit(animator, builder, sinew_graph_set_root_motion(builder, node, parts, error),
+                  recipe_of(animator->body.definition), error);
 }
 
 sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip *clip, sinew_error *error) {
@@ -206,7 +227,8 @@ static bool carry_assigned(sinew_graph_builder *builder, sn_state *state, const 
             same[i] = was ? was : -1;
         }
         const bool open = branch->desc.tree == SINEW_TREE_NONE && !branch->desc.clip && !branch->desc.empty;
-        if (open && same[i] >= 0 && old->branches[same[i]].assigned && !sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
+        if (open && same[i] >= 0 && old->branches[same[i]].assigned &&
+            !sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
             return false;
     }
     return true;
@@ -240,5 +262,6 @@ sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_grap
         return adopt(animator, &recipe, error);
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, graph, &builder, error));
-    return commit(animator, builder, carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK, recipe, error);
+    return commit(animator, builder, carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK, recipe,
+                  error);
 }

@@ -28,7 +28,8 @@ static const float *probe(const sn_inertia_context *context, int layer, double s
         sinew_transform local = sn_lane_get(workspace->pose.tiles, lane);
         const sinew_transform other = sn_lane_get((const void *)near, lane);
         const sn_quat rotation = sn_quat_load(local.rotation);
-        sn_quat_store(local.rotation, sn_quat_scale(rotation, copysign(1, sn_quat_dot(rotation, sn_quat_load(other.rotation)))));
+        sn_quat_store(local.rotation,
+                      sn_quat_scale(rotation, copysign(1, sn_quat_dot(rotation, sn_quat_load(other.rotation)))));
         sn_lane_set(workspace->pose.tiles, lane, &local);
     }
     /* A workspace's values follow its tiles. */
@@ -88,10 +89,12 @@ void sn_inertia_after(void *user, int layer) {
         const sn_quat undone = sn_quat_inverse(rotation_in(fresh, lane));
         const sn_quat turn = sn_quat_multiply(rotation_in(old, lane), undone);
         const sn_quat from_old = sn_quat_multiply(rotation_in(old + stride, lane), undone);
-        const sn_quat from_new = sn_quat_multiply(rotation_in(old, lane), sn_quat_inverse(rotation_in(fresh + stride, lane)));
+        const sn_quat from_new =
+            sn_quat_multiply(rotation_in(old, lane), sn_quat_inverse(rotation_in(fresh + stride, lane)));
         const double side = copysign(1, turn.w);
         put_rotation(offsets, lane, (sn_quat){sn_scale(turn.v, side), side * turn.w - 1});
-        put_rotation(offsets + stride, lane, sn_quat_scale((sn_quat){sn_add(from_old.v, from_new.v), from_old.w + from_new.w}, side));
+        put_rotation(offsets + stride, lane,
+                     sn_quat_scale((sn_quat){sn_add(from_old.v, from_new.v), from_old.w + from_new.w}, side));
     }
 }
 
@@ -106,5 +109,6 @@ void sn_inertia_apply(const sn_body *body, sn_workspace *workspace, const sn_lay
     const double done = fmax(clock->elapsed / clock->time, -1);
     const double left = (1 - done) * (1 - done);
     sn_pose_fill(&workspace->pose);
-    body->definition->settings.kernels->offset(&workspace->pose, &places, (float)(left * (1 + 2 * done)), &velocities, (float)(left * clock->elapsed));
+    body->definition->settings.kernels->offset(&workspace->pose, &places, (float)(left * (1 + 2 * done)), &velocities,
+                                               (float)(left * clock->elapsed));
 }

@@ -1,7 +1,8 @@
 /* The calls that drive a layer. None allocates. */
 #include "animator/animator.h"
 
-sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time, sinew_error *error) {
+sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
+                                         sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_not_negative("time", time, error));
@@ -31,13 +32,17 @@ sinew_status sinew_layer_set_blend(sinew_animator *animator, int layer, sinew_bl
     return SINEW_OK;
 }
 
-static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, const sinew_play_options *options, sinew_error *error) {
+static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, const sinew_play_options *options,
+                          sinew_error *error) {
     sinew_play_options given;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
     SN_TRY(sn_check_fade(given.fade, given.offset, error));
     const sn_layer own = sn_body_layer(&animator->body, layer);
     if (given.inertial && !sn_layer_inertia(&own))
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" has no room for an inertial transition: create the animator with the `inertial` option", own.bound->source->desc.name);
+        return sn_fail(
+            error, SINEW_ERROR_ARGUMENT,
+            "layer \"%.200s\" has no room for an inertial transition: create the animator with the `inertial` option",
+            own.bound->source->desc.name);
     entry.fade = given.fade;
     entry.offset = given.offset;
     entry.inertial = given.inertial;
@@ -49,7 +54,8 @@ static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, c
     return SINEW_OK;
 }
 
-sinew_status sinew_layer_transition(sinew_animator *animator, int layer, int state, const sinew_play_options *options, sinew_error *error) {
+sinew_status sinew_layer_transition(sinew_animator *animator, int layer, int state, const sinew_play_options *options,
+                                    sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_index("state", state, sinew_graph_state_count(sinew_animator_graph(animator), layer), error));
     return enter(animator, layer, (sn_entry){.state = state, .rate = 1}, options, error);
@@ -79,10 +85,12 @@ static sinew_status check_clip(const sinew_animator *animator, int layer, int cl
     return sn_check_rate("rate", rate, error);
 }
 
-sinew_status sinew_layer_play_clip(sinew_animator *animator, int layer, int clip, sinew_playback playback, float rate, const sinew_play_options *options, sinew_error *error) {
+sinew_status sinew_layer_play_clip(sinew_animator *animator, int layer, int clip, sinew_playback playback, float rate,
+                                   const sinew_play_options *options, sinew_error *error) {
     SN_TRY(check_clip(animator, layer, clip, rate, error));
     SN_TRY(sn_check_enum("sinew_playback", (int)playback, SINEW_PLAYBACK_LOOP_PINGPONG, error));
-    SN_TRY(enter(animator, layer, (sn_entry){.state = clip, .direct = true, .playback = playback, .rate = rate}, options, error));
+    SN_TRY(enter(animator, layer, (sn_entry){.state = clip, .direct = true, .playback = playback, .rate = rate},
+                 options, error));
     return sinew_layer_set_paused(animator, layer, false, error);
 }
 
@@ -92,7 +100,9 @@ static sinew_status need_state(sinew_animator *animator, const sn_layer *layer, 
     if (source->default_state < 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" is playing nothing", source->desc.name);
     const sn_entry entry = sn_transition_entry(layer, source->start);
-    return enter(animator, layer->index, entry, SINEW_WITH(sinew_play_options, .fade = entry.fade, .offset = entry.offset, .inertial = entry.inertial), error);
+    return enter(animator, layer->index, entry,
+                 SINEW_WITH(sinew_play_options, .fade = entry.fade, .offset = entry.offset, .inertial = entry.inertial),
+                 error);
 }
 
 sinew_status sinew_layer_set_rate(sinew_animator *animator, int layer, float rate, sinew_error *error) {
@@ -116,7 +126,8 @@ sinew_status sinew_layer_set_cursor(sinew_animator *animator, int layer, double 
     return SINEW_OK;
 }
 
-sinew_status sinew_layer_play_one_shot(sinew_animator *animator, int layer, int clip, float rate, double fade_in, double fade_out, sinew_error *error) {
+sinew_status sinew_layer_play_one_shot(sinew_animator *animator, int layer, int clip, float rate, double fade_in,
+                                       double fade_out, sinew_error *error) {
     SN_TRY(check_clip(animator, layer, clip, rate, error));
     SN_TRY(sn_check_not_negative("fade_in", fade_in, error));
     SN_TRY(sn_check_not_negative("fade_out", fade_out, error));

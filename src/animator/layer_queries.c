@@ -67,7 +67,9 @@ float sinew_layer_rate(const sinew_animator *animator, int layer) {
 
 int sinew_layer_one_shot(const sinew_animator *animator, int layer) {
     sn_layer own;
-    return open_layer(animator, layer, &own) && own.state->shot_count ? own.state->shots[own.state->shot_count - 1].slot.state : -1;
+    return open_layer(animator, layer, &own) && own.state->shot_count
+               ? own.state->shots[own.state->shot_count - 1].slot.state
+               : -1;
 }
 
 const char *sinew_layer_state(const sinew_animator *animator, int layer) {
@@ -89,7 +91,9 @@ const char *sinew_layer_previous_state(const sinew_animator *animator, int layer
         return NULL;
     if (own.state->previous_kind == SN_PREVIOUS_START)
         return "START";
-    return (own.state->previous_kind == SN_PREVIOUS_DIRECT ? own.machine->direct : own.bound->states)[own.state->previous].name;
+    return (own.state->previous_kind == SN_PREVIOUS_DIRECT ? own.machine->direct
+                                                           : own.bound->states)[own.state->previous]
+        .name;
 }
 
 double sinew_layer_progress(const sinew_animator *animator, int layer) {
@@ -158,5 +162,6 @@ float sinew_layer_influence(const sinew_animator *animator, int layer, int node)
     float cover = 0;
     for (int channel = 0; channel < SN_CHANNELS; channel++)
         cover = fmaxf(cover, sn_samples_cover(workspace.samples, count, animator->pose.rig->lanes[node], channel));
-    return fminf(cover, 1) * sinew_layer_weight(animator, layer) * sinew_mask_node_weight(animator->body.masks[layer], node);
+    return fminf(cover, 1) * sinew_layer_weight(animator, layer) *
+           sinew_mask_node_weight(animator->body.masks[layer], node);
 }

@@ -14,7 +14,8 @@ void sn_apply_overrides(const sn_body *body, float *values) {
         values[i] = values[i] * (1 - targets[i].blend) + targets[i].value * targets[i].blend;
 }
 
-sinew_status sinew_animator_override_weights(sinew_animator *animator, const float *weights, int count, sinew_error *error) {
+sinew_status sinew_animator_override_weights(sinew_animator *animator, const float *weights, int count,
+                                             sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
     SN_TRY(sn_check_array("weights", weights, count, error));
@@ -33,7 +34,8 @@ int sinew_animator_find_target(const sinew_animator *animator, const char *name,
     return sn_names_require(animator ? &animator->pose.rig->target_names : NULL, "morph target", name, error);
 }
 
-sinew_status sinew_animator_override_target(sinew_animator *animator, int node, int target, float value, float blend, sinew_error *error) {
+sinew_status sinew_animator_override_target(sinew_animator *animator, int node, int target, float value, float blend,
+                                            sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
     const sinew_rig *rig = animator->pose.rig;
@@ -44,7 +46,8 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
         return sinew_rig_node(rig, node) ? SINEW_ERROR_NOT_FOUND : SINEW_ERROR_ARGUMENT;
     const int first = node < 0 ? 0 : rig->first_value[node];
     const int end = node < 0 ? rig->weight_count : first + rig->nodes[node].target_count;
-    const sn_target_override wanted = blend > 0 ? (sn_target_override){value, fminf(blend, 1)} : (sn_target_override){0, 0};
+    const sn_target_override wanted =
+        blend > 0 ? (sn_target_override){value, fminf(blend, 1)} : (sn_target_override){0, 0};
     sn_overrides *overrides = sn_overrides_of(animator->body.definition, animator->body.control);
     sn_target_override *targets = sn_target_overrides(overrides);
     for (int i = first; i < end; i++) {
@@ -57,23 +60,27 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
 }
 
 int sinew_animator_find_constraint(const sinew_animator *animator, const char *name, sinew_error *error) {
-    return sn_names_require(animator ? &sinew_animator_graph(animator)->constraint_names : NULL, "constraint", name, error);
+    return sn_names_require(animator ? &sinew_animator_graph(animator)->constraint_names : NULL, "constraint", name,
+                            error);
 }
 
 /* Finds the goal of a constraint whose type is from `first` to `last`, and so takes this kind of setting. */
-static sinew_status find_goal(sinew_animator *animator, int constraint, sinew_constraint_type first, sinew_constraint_type last, const char *setting, sn_goal **goal, sinew_error *error) {
+static sinew_status find_goal(sinew_animator *animator, int constraint, sinew_constraint_type first,
+                              sinew_constraint_type last, const char *setting, sn_goal **goal, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
     const sn_definition *definition = animator->body.definition;
     SN_TRY(sn_check_index("constraint", constraint, definition->constraint_count, error));
     const sinew_constraint_desc *desc = definition->constraints[constraint].desc;
     if (desc->type < first || desc->type > last)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "constraint \"%.200s\" is of a type that takes no %s", desc->name, setting);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "constraint \"%.200s\" is of a type that takes no %s", desc->name,
+                       setting);
     *goal = &sn_goals(definition, animator->body.control)[constraint];
     return SINEW_OK;
 }
 
-sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight, sinew_error *error) {
+sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight,
+                                         sinew_error *error) {
     sn_goal *goal;
     SN_TRY(find_goal(animator, constraint, SINEW_TWO_BONE_IK, SINEW_LOOK_AT, "target", &goal, error));
     SN_TRY(sn_check_finite("weight", weight, error));
@@ -87,7 +94,8 @@ sinew_status sinew_constraint_set_target(sinew_animator *animator, int constrain
     return SINEW_OK;
 }
 
-sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint, const float pole[3], sinew_error *error) {
+sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint, const float pole[3],
+                                       sinew_error *error) {
     sn_goal *goal;
     SN_TRY(find_goal(animator, constraint, SINEW_TWO_BONE_IK, SINEW_TWO_BONE_IK, "pole", &goal, error));
     SN_TRY(sn_check_floats("pole", pole, pole ? 3 : 0, error));
@@ -97,7 +105,8 @@ sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint,
     return SINEW_OK;
 }
 
-sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constraint, const sinew_transform *transform, float weight, sinew_error *error) {
+sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constraint, const sinew_transform *transform,
+                                            float weight, sinew_error *error) {
     sn_goal *goal;
     SN_TRY(find_goal(animator, constraint, SINEW_SET_LOCAL, SINEW_SET_MODEL, "transform", &goal, error));
     SN_TRY(sn_check_finite("weight", weight, error));

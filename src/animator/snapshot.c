@@ -29,7 +29,8 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
     const sn_definition *definition = animator->body.definition;
     const size_t size = sinew_animator_snapshot_size(animator);
     if (capacity < size)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the buffer holds %zu bytes, and a snapshot takes %zu", capacity, size);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the buffer holds %zu bytes, and a snapshot takes %zu", capacity,
+                       size);
     unsigned char *state = (unsigned char *)buffer + sizeof(header);
     memcpy(state, animator->body.control, definition->state_size);
     for (int i = 0; i < definition->machine.layer_count; i++) {
@@ -42,17 +43,22 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
     return SINEW_OK;
 }
 
-static sinew_status check_header(const sinew_animator *animator, const unsigned char *bytes, size_t size, sinew_error *error) {
+static sinew_status check_header(const sinew_animator *animator, const unsigned char *bytes, size_t size,
+                                 sinew_error *error) {
     header head;
     if (size < sizeof head || memcmp(bytes, magic, sizeof magic) != 0)
         return sn_fail(error, SINEW_ERROR_DATA, "this is not a sinew snapshot");
     memcpy(&head, bytes, sizeof head);
     if (head.version != VERSION)
-        return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "the snapshot has format version %u, and sinew %s reads up to %d", (unsigned)head.version, SINEW_VERSION, VERSION);
+        return sn_fail(error, SINEW_ERROR_UNSUPPORTED,
+                       "the snapshot has format version %u, and sinew %s reads up to %d", (unsigned)head.version,
+                       SINEW_VERSION, VERSION);
     if (head.fingerprint != animator->body.definition->fingerprint)
-        return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is of another animator: its rig, clips, graph or options differ");
+        return sn_fail(error, SINEW_ERROR_DATA,
+                       "the snapshot is of another animator: its rig, clips, graph or options differ");
     if (size < sinew_animator_snapshot_size(animator))
-        return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is cut short: it has %zu of its %zu bytes", size, sinew_animator_snapshot_size(animator));
+        return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is cut short: it has %zu of its %zu bytes", size,
+                       sinew_animator_snapshot_size(animator));
     if (head.checksum != sn_hash(0, bytes + sizeof head, sinew_animator_snapshot_size(animator) - sizeof head))
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is damaged: its checksum does not match");
     return SINEW_OK;
@@ -79,7 +85,8 @@ static const sinew_mask *find_among(const sinew_mask *const *masks, int count, u
     return NULL;
 }
 
-static sinew_status find_masks(const sinew_animator *animator, const unsigned char *fingerprints, const sinew_mask **masks, sinew_error *error) {
+static sinew_status find_masks(const sinew_animator *animator, const unsigned char *fingerprints,
+                               const sinew_mask **masks, sinew_error *error) {
     const sn_definition *definition = animator->body.definition;
     const int count = definition->machine.layer_count;
     for (int i = 0; i < count; i++) {
@@ -91,7 +98,10 @@ static sinew_status find_masks(const sinew_animator *animator, const unsigned ch
         if (!masks[i])
             masks[i] = find_among(animator->former_masks, SN_FORMER_MASKS, wanted);
         if (wanted && !masks[i])
-            return sn_fail(error, SINEW_ERROR_NOT_FOUND, "layer \"%.200s\" had a mask that this animator does not hold: set it on a layer once, and restore again", definition->graph->layers[i].desc.name);
+            return sn_fail(error, SINEW_ERROR_NOT_FOUND,
+                           "layer \"%.200s\" had a mask that this animator does not hold: set it on a layer once, and "
+                           "restore again",
+                           definition->graph->layers[i].desc.name);
     }
     return SINEW_OK;
 }

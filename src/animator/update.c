@@ -11,9 +11,11 @@ enum {
 };
 
 /* Root motion is blended between layers by the rule for translations. `totals` are for normalizeWeights. */
-static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, const sn_move_blend *own, double totals[2]) {
+static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, const sn_move_blend *own,
+                              double totals[2]) {
     const sn_definition *definition = animator->body.definition;
-    const double weight = layer->state->weight * sinew_mask_node_weight(animator->body.masks[layer->index], definition->machine.root->node);
+    const double weight = layer->state->weight *
+                          sinew_mask_node_weight(animator->body.masks[layer->index], definition->machine.root->node);
     const bool additive = layer->state->blend == SINEW_ADDITIVE;
     double kept[2];
     double taken[2];
@@ -63,14 +65,20 @@ static void start_means(sn_workspace *workspace) {
     memset(workspace->other.values, 0, (size_t)(rig->value_count + SN_LANES) * sizeof(float));
 }
 
-void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count, const sinew_mask *detail) {
+void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count,
+                     const sinew_mask *detail) {
     const sn_definition *definition = animator->body.definition;
     const sn_pose_kernels *kernels = definition->settings.kernels;
     const bool means = definition->settings.normalize_weights;
     sn_pose_clear(&workspace->pose);
     if (means)
         start_means(workspace);
-    sn_pass pass = {.samples = workspace->samples, .detail = detail, .cursors = workspace->cursors, .sums = workspace->sums, .covers = workspace->covers, .totals = &workspace->other};
+    sn_pass pass = {.samples = workspace->samples,
+                    .detail = detail,
+                    .cursors = workspace->cursors,
+                    .sums = workspace->sums,
+                    .covers = workspace->covers,
+                    .totals = &workspace->other};
     for (int i = 0; i < count; i++) {
         const sn_layer layer = sn_layer_of(&definition->machine, control, i);
         const bool additive = layer.state->blend == SINEW_ADDITIVE;
@@ -125,7 +133,8 @@ static sinew_status check_update(const sinew_animator *animator, double dt, sine
     return dt >= 0 && dt < LONGEST_STEP ? SINEW_OK : sn_check_not_negative("dt", dt, error);
 }
 
-static sinew_status update(sinew_animator *animator, double dt, bool posed, const sn_observer *observer, sinew_error *error) {
+static sinew_status update(sinew_animator *animator, double dt, bool posed, const sn_observer *observer,
+                           sinew_error *error) {
     SN_TRY(check_update(animator, dt, error));
     sn_stack_scratch stack;
     sn_workspace workspace;
@@ -159,12 +168,14 @@ void sinew_animator_evaluate(sinew_animator *animator) {
     sn_evaluate(animator, &workspace, animator->matrices);
 }
 
-sinew_status sinew_animator_local_pose(sinew_animator *animator, sinew_transform *transforms, int capacity, sinew_error *error) {
+sinew_status sinew_animator_local_pose(sinew_animator *animator, sinew_transform *transforms, int capacity,
+                                       sinew_error *error) {
     if (!animator || (!transforms && capacity))
         return sn_fail_null(error, animator ? "transforms" : "the animator");
     const int count = animator->pose.rig->node_count;
     if (capacity < count)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d transforms, and the rig has %d nodes", capacity, count);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d transforms, and the rig has %d nodes",
+                       capacity, count);
     sn_stack_scratch stack;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
@@ -209,7 +220,8 @@ static void update_range(const crowd *all, int first, int end) {
         sn_advance(animator, &workspace, all->dt, NULL);
         const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
         if (all->posed)
-            sn_evaluate(animator, &workspace, (next->body.definition == animator->body.definition ? next : animator)->matrices);
+            sn_evaluate(animator, &workspace,
+                        (next->body.definition == animator->body.definition ? next : animator)->matrices);
     }
 }
 
@@ -231,10 +243,12 @@ static sinew_status update_crowd(crowd all, const sinew_parallel *parallel, sine
     return SINEW_OK;
 }
 
-sinew_status sinew_crowd_update(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel, sinew_error *error) {
+sinew_status sinew_crowd_update(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel,
+                                sinew_error *error) {
     return update_crowd((crowd){animators, count, dt, true}, parallel, error);
 }
 
-sinew_status sinew_crowd_advance(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel, sinew_error *error) {
+sinew_status sinew_crowd_advance(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel,
+                                 sinew_error *error) {
     return update_crowd((crowd){animators, count, dt, false}, parallel, error);
 }

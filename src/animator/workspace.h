@@ -23,8 +23,8 @@ typedef struct sn_workspace {
     sn_sample *samples;
     sn_cursor *cursors;
     float *sums, *covers;
-    float *captures;       /* with inertial layers: four flat poses */
-    sn_control *spare_state; /* room for a copy of the state block */
+    float *captures;                /* with inertial layers: four flat poses */
+    sn_control *spare_state;        /* room for a copy of the state block */
     const sinew_mask **spare_masks; /* and of the layers' masks */
 } sn_workspace;
 

@@ -58,7 +58,7 @@ typedef struct sn_value_run {
 
 /* Every array of floats here may be read a full tile's width past its end. */
 typedef struct sn_curves {
-    const sn_clip_part *parts; /* SN_CHANNELS for each tile from `first_tile` */
+    const sn_clip_part *parts;        /* SN_CHANNELS for each tile from `first_tile` */
     const sn_timeline *main_timeline; /* the first that curves share, and in most clips the only one; or NULL */
     int first_tile, end_tile;
     unsigned varied_channels; /* a bit for each channel that some part varies */

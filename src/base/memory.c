@@ -87,9 +87,10 @@ static void *take_raw(sn_arena *arena, size_t count, size_t size) {
         const size_t usual = SN_MAX(SMALLEST_CHUNK, SN_MIN(arena->total / 4, LARGEST_CHUNK));
         if (bytes > usual / 2)
             return add_chunk(arena, bytes);
-        arena->next = add_chunk(arena, usual);
-        if (!arena->next)
+        unsigned char *chunk = add_chunk(arena, usual);
+        if (!chunk)
             return NULL;
+        arena->next = chunk;
         arena->left = usual;
         padding = 0;
     }

@@ -113,7 +113,12 @@ sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transit
     if (!transition)
         return (sn_entry){.state = layer->bound->source->default_state, .rate = 1};
     const sinew_transition_desc *desc = &transition->desc;
-    return (sn_entry){.state = transition->to, .rate = 1, .fade = desc->time, .offset = desc->offset, .interruption = desc->interruption, .inertial = desc->inertial};
+    return (sn_entry){.state = transition->to,
+                      .rate = 1,
+                      .fade = desc->time,
+                      .offset = desc->offset,
+                      .interruption = desc->interruption,
+                      .inertial = desc->inertial};
 }
 
 int sn_layer_enter(const sn_layer *layer, const sn_entry *entry, const sn_inertia_hook *hook) {

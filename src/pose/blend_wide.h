@@ -1,4 +1,5 @@
-/* Blending: the mean of a layer's clips, and that mean onto the layers below. It goes a slice at a time, in registers. */
+/* Blending: the mean of a layer's clips, and that mean onto the layers below. It goes a slice at a time, in registers.
+ */
 #ifndef SINEW_POSE_BLEND_WIDE_H
 #define SINEW_POSE_BLEND_WIDE_H
 
@@ -81,7 +82,8 @@ SN_INLINE void add(wide *below, const layer_sum *layer, wide weight, const float
  * The modes that take the layer's own value. For the means, `below` is the mean so far and `totals` holds its weight,
  * or -1 while it is only the lowest layer standing in for layers that all have weight 0.
  */
-SN_INLINE void average(wide *below, const layer_sum *layer, const sn_pass *pass, wide mask, float *totals, int channel) {
+SN_INLINE void average(wide *below, const layer_sum *layer, const sn_pass *pass, wide mask, float *totals,
+                       int channel) {
     const wide zero = wide_splat(0);
     const wide one = wide_splat(1);
     wide t = wide_select(wide_less(zero, wide_mul(mask, layer->cover)), one, zero);
@@ -94,7 +96,8 @@ SN_INLINE void average(wide *below, const layer_sum *layer, const sn_pass *pass,
         t = wide_select(counts, wide_div(weight, wide_select(counts, joined, one)), stands_in);
         wide_store(totals, wide_select(counts, joined, wide_sub(total, stands_in)));
     }
-    const wide scale = channel == SN_ROTATION ? wide_flip(t, quat_dot(below, layer->sum)) : wide_div(t, wide_max(layer->cover, wide_splat(1e-30F)));
+    const wide scale = channel == SN_ROTATION ? wide_flip(t, quat_dot(below, layer->sum))
+                                              : wide_div(t, wide_max(layer->cover, wide_splat(1e-30F)));
     for (int k = 0; k < sn_channel_width(channel); k++)
         below[k] = wide_madd(layer->sum[k], scale, wide_nmadd(below[k], t, below[k]));
 }
@@ -108,7 +111,8 @@ typedef enum method {
 } method;
 
 /* The lanes of a tile's channel that the pass can change. */
-SN_INLINE unsigned lanes_to_blend(const sn_local_pose *pose, const sn_pass *pass, int tile, int channel, method how, bool lone) {
+SN_INLINE unsigned lanes_to_blend(const sn_local_pose *pose, const sn_pass *pass, int tile, int channel, method how,
+                                  bool lone) {
     const unsigned written = pose->written[tile].channels[channel];
     unsigned animated = 0;
     unsigned varied = how == ADD ? 0 : how == AVERAGE ? SN_ALL_LANES : written;
@@ -123,7 +127,8 @@ SN_INLINE unsigned lanes_to_blend(const sn_local_pose *pose, const sn_pass *pass
            (pass->detail ? pass->detail->tiles[tile].carried : SN_ALL_LANES);
 }
 
-SN_INLINE void blend_slice(sn_local_pose *pose, const sn_pass *pass, int tile, int lane, int channel, method how, bool lone) {
+SN_INLINE void blend_slice(sn_local_pose *pose, const sn_pass *pass, int tile, int lane, int channel, method how,
+                           bool lone) {
     const int width = sn_channel_width(channel);
     const int start = sn_channel_start(channel) + lane;
     const float *rest = pose->rig->rest[tile].rows + start;
@@ -240,7 +245,10 @@ static void blend(sn_local_pose *given_pose, const sn_pass *given_pass) {
     /* Copies that no vector store can alias, so that their fields stay in registers. */
     sn_local_pose pose = *given_pose;
     const sn_pass pass = *given_pass;
-    reach all = {pose.rig->tile_count, 0, pass.mode == SN_ADD ? 0 : pass.mode == SN_OVERWRITE ? pose.written_channels : ~0U};
+    reach all = {pose.rig->tile_count, 0,
+                 pass.mode == SN_ADD         ? 0
+                 : pass.mode == SN_OVERWRITE ? pose.written_channels
+                                             : ~0U};
     bool values = false;
     for (int i = 0; i < pass.count; i++) {
         const sn_curves *curves = &pass.samples[i].clip->curves;
@@ -260,7 +268,8 @@ static void blend(sn_local_pose *given_pose, const sn_pass *given_pass) {
         all.channels &= ~(1U << SN_ROTATION);
 
     const bool lone = pass.count == 1;
-    if (pass.mode == SN_OVERWRITE && lone && pass.weight * pass.samples->weight == 1 && !(pass.mask && pass.mask->partial))
+    if (pass.mode == SN_OVERWRITE && lone && pass.weight * pass.samples->weight == 1 &&
+        !(pass.mask && pass.mask->partial))
         blend_transforms(&pose, &pass, all, REPLACE, true);
     else if (pass.mode == SN_OVERWRITE && lone)
         blend_transforms(&pose, &pass, all, OVERWRITE, true);

@@ -63,7 +63,8 @@ static void reach_for(const sn_constraint *limb, const sn_goal *goal, sn_local_p
     const double b = sn_length(sn_sub(whole, upper));
     const sn_vec3 axis = unit(whole, sn_perpendicular(upper));
     const sn_vec3 aim = unit(wanted, axis);
-    const sn_vec3 bend = across(upper, axis, goal->has_pole ? across(pole, axis, sn_perpendicular(axis)) : sn_perpendicular(axis));
+    const sn_vec3 bend =
+        across(upper, axis, goal->has_pole ? across(pole, axis, sn_perpendicular(axis)) : sn_perpendicular(axis));
 
     const double distance = sn_clamp(sn_length(wanted), fabs(a - b), a + b);
     const double along = distance > 0 ? (a * a - b * b + distance * distance) / (2 * distance) : 0;
@@ -144,9 +145,11 @@ static void set_transform(const sn_constraint *constraint, const sn_goal *goal, 
         if (!local_for(pose, constraint->node, matrix, &wanted))
             return;
     }
-    sn_vec3_store(local.translation, sn_lerp(sn_vec3_load(local.translation), sn_vec3_load(wanted.translation), goal->weight));
+    sn_vec3_store(local.translation,
+                  sn_lerp(sn_vec3_load(local.translation), sn_vec3_load(wanted.translation), goal->weight));
     sn_vec3_store(local.scale, sn_lerp(sn_vec3_load(local.scale), sn_vec3_load(wanted.scale), goal->weight));
-    sn_quat_store(local.rotation, sn_quat_blend(sn_quat_load(local.rotation), sn_quat_load(wanted.rotation), goal->weight));
+    sn_quat_store(local.rotation,
+                  sn_quat_blend(sn_quat_load(local.rotation), sn_quat_load(wanted.rotation), goal->weight));
     sn_pose_set(pose, constraint->node, &local);
 }
 

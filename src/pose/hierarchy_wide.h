@@ -20,8 +20,8 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
         m[row] = wide_nmadd(twice[i], q[i], wide_nmadd(twice[j], q[j], wide_splat(1)));
         m[i] = wide_nmadd(twice[j], q[3], wide_mul(twice[row], q[i]));
         m[j] = wide_madd(twice[i], q[3], wide_mul(twice[j], q[row]));
-        wide_store_quads(locals + row * SN_LOCAL_STRIDE, wide_mul(m[0], s[0]), wide_mul(m[1], s[1]), wide_mul(m[2], s[2]),
-                         wide_load(translation + row * SN_LANES));
+        wide_store_quads(locals + row * SN_LOCAL_STRIDE, wide_mul(m[0], s[0]), wide_mul(m[1], s[1]),
+                         wide_mul(m[2], s[2]), wide_load(translation + row * SN_LANES));
     }
 }
 

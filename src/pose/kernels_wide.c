@@ -26,7 +26,8 @@ static void offset(sn_local_pose *pose, const sn_offsets *first, float a, const 
             wide change[10];
             rows_load(value, pose->tiles[tile].rows + lane, 10);
             for (int k = 0; k < 10; k++)
-                change[k] = combine(first->tiles[tile].rows + k * SN_LANES + lane, a, second->tiles[tile].rows + k * SN_LANES + lane, b);
+                change[k] = combine(first->tiles[tile].rows + k * SN_LANES + lane, a,
+                                    second->tiles[tile].rows + k * SN_LANES + lane, b);
             for (int k = 0; k < 3; k++) {
                 value[k] = wide_add(value[k], change[k]);
                 value[7 + k] = wide_add(value[7 + k], change[7 + k]);
@@ -38,7 +39,8 @@ static void offset(sn_local_pose *pose, const sn_offsets *first, float a, const 
         }
     }
     for (int i = 0; i < pose->rig->value_count; i += WIDE)
-        wide_store(pose->values + i, wide_add(wide_load(pose->values + i), combine(first->values + i, a, second->values + i, b)));
+        wide_store(pose->values + i,
+                   wide_add(wide_load(pose->values + i), combine(first->values + i, a, second->values + i, b)));
 }
 
 extern const sn_pose_kernels SN_WIDE(sn_pose);

@@ -30,13 +30,15 @@ void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose
         const int node = (int)(steps->items[i].matrix / 12);
         const int lane = rig->lanes[node];
         const int parent = rig->nodes[node].parent;
-        const double weight = pass->weight * (pass->mask ? pass->mask->weights[lane] : 1) * sn_samples_cover(pass->samples, pass->count, lane, SN_ROTATION);
+        const double weight = pass->weight * (pass->mask ? pass->mask->weights[lane] : 1) *
+                              sn_samples_cover(pass->samples, pass->count, lane, SN_ROTATION);
         sinew_transform local = sn_pose_get(pose, node);
         const sinew_transform layer = sn_pose_get(own, node);
         const sn_quat above = parent_rotation(scratch, parent, BLENDED);
         const sn_quat below = sn_quat_multiply(parent_rotation(scratch, parent, BELOW), sn_quat_load(local.rotation));
         const sn_quat wanted = sn_quat_multiply(parent_rotation(scratch, parent, OWN), sn_quat_load(layer.rotation));
-        const sn_quat blended = weight > 0 ? sn_quat_blend(below, wanted, weight) : sn_quat_multiply(above, sn_quat_load(local.rotation));
+        const sn_quat blended =
+            weight > 0 ? sn_quat_blend(below, wanted, weight) : sn_quat_multiply(above, sn_quat_load(local.rotation));
         sn_quat_store(scratch + 12 * node + BELOW, below);
         sn_quat_store(scratch + 12 * node + OWN, wanted);
         sn_quat_store(scratch + 12 * node + BLENDED, blended);

@@ -6,9 +6,9 @@
 #include "simd/wide.h"
 
 /* The first lane of each run of WIDE lanes that has any of `lanes`. */
-#define FOR_SLICES(lane, lanes) \
+#define FOR_SLICES(lane, lanes)                           \
     for (int lane = 0; (lane) < SN_LANES; (lane) += WIDE) \
-        if ((lanes) >> (lane) & WIDE_BITS)
+        if ((lanes) >> (lane)&WIDE_BITS)
 
 SN_INLINE void rows_load(wide *out, const float *rows, int width) {
     for (int k = 0; k < width; k++)
@@ -59,7 +59,8 @@ SN_INLINE wide polynomial(wide x, const float *coefficients, int count) {
  * polynomials are Chebyshev fits: of a^2 / (1 - cos a) in 1 - cos a, and of sin x / x in x^2.
  */
 SN_INLINE void slerp_weights(wide cosine, wide t, wide *from, wide *to) {
-    static const float angle[] = {2.00000047e+00F, 3.33287736e-01F, 8.96019434e-02F, 2.44833323e-02F, 2.09522031e-02F, -9.91156646e-03F, 8.98615454e-03F};
+    static const float angle[] = {2.00000047e+00F, 3.33287736e-01F,  8.96019434e-02F, 2.44833323e-02F,
+                                  2.09522031e-02F, -9.91156646e-03F, 8.98615454e-03F};
     static const float sinc[] = {1.00000000e+00F, -1.66666579e-01F, 8.33305014e-03F, -1.98090149e-04F, 2.60510175e-06F};
     const wide gap = wide_sub(wide_splat(1), cosine);
     const wide squared = wide_mul(gap, polynomial(gap, angle, SN_COUNT_OF(angle)));

@@ -87,7 +87,8 @@ SN_INLINE void sample_linear(const sn_bundle *bundle, const sn_cursor *cursor, i
 }
 
 /* Gathers each lane's own pair of keys. */
-SN_INLINE void sample_loose(const sn_bundle *bundle, uint32_t row, float time, int lane, int channel, bool cubic, wide *out) {
+SN_INLINE void sample_loose(const sn_bundle *bundle, uint32_t row, float time, int lane, int channel, bool cubic,
+                            wide *out) {
     const int width = sn_channel_width(channel);
     const int key_floats = (cubic ? 3 * width : width) + 1;
     const uint32_t *page = bundle->loose->pages + row / SN_LOOSE_PAGE * SN_LANES + lane;
@@ -109,7 +110,7 @@ SN_INLINE void sample_loose(const sn_bundle *bundle, uint32_t row, float time, i
     if (channel == SN_ROTATION && !cubic)
         slerp_weights(quat_dot(floats, next), t, &weights[0], &weights[1]);
     for (int k = 0; k < width; k++)
-        out[k] = cubic ? hermite(floats[k], floats[width + 1 + k], next[k - width], next[k], t, span)
+        out[k] = cubic                    ? hermite(floats[k], floats[width + 1 + k], next[k - width], next[k], t, span)
                  : channel == SN_ROTATION ? wide_madd(floats[k], weights[0], wide_mul(next[k], weights[1]))
                                           : wide_lerp(floats[k], next[k], t);
 }
@@ -129,14 +130,16 @@ SN_INLINE void sample_other(const sn_bundle *bundle, sn_cursor *cursor, float ti
         const float *keys = bundle->keys + bundle->ranks[lane];
         const size_t part = (size_t)bundle->lane_count * (size_t)width;
         for (int k = 0; k < width; k++)
-            out[k] = wide_spread(sample_rows(keys + k * bundle->lane_count, part, bundle->interpolation, cursor), order);
+            out[k] =
+                wide_spread(sample_rows(keys + k * bundle->lane_count, part, bundle->interpolation, cursor), order);
     }
     if (channel == SN_ROTATION && cubic)
         quat_normalize(out);
 }
 
 /* Kept out of line so that the common case stays small. */
-static SN_NOINLINE void sample_rarely(const sn_bundle *bundle, sn_cursor *cursor, float time, int lane, int channel, wide *out) {
+static SN_NOINLINE void sample_rarely(const sn_bundle *bundle, sn_cursor *cursor, float time, int lane, int channel,
+                                      wide *out) {
     if (channel == SN_ROTATION)
         sample_other(bundle, cursor, time, lane, SN_ROTATION, out);
     else
@@ -144,7 +147,8 @@ static SN_NOINLINE void sample_rarely(const sn_bundle *bundle, sn_cursor *cursor
 }
 
 /* Lanes that the clip does not animate come out at rest, unless the sample has a reference pose. */
-SN_INLINE void sample_slice(const sn_sample *sample, const sn_clip_part *part, sn_cursor *cursor, int tile, int lane, int channel, wide *out) {
+SN_INLINE void sample_slice(const sn_sample *sample, const sn_clip_part *part, sn_cursor *cursor, int tile, int lane,
+                            int channel, wide *out) {
     const int width = sn_channel_width(channel);
     const float *still = part->still + lane;
     rows_load(out, still, width);
