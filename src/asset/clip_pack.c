@@ -61,6 +61,20 @@ static const sn_timeline *pack_timeline(packer *p, const sn_track *track) {
     return p->recent_timelines[slot] = pack_times(p, (uint32_t)track->key_count);
 }
 
+/* From the keys as given: at half a turn, a component small enough to be snapped decides which way is shorter. */
+static double cosine_from_last(const sn_track *track, int key) {
+    sn_quat pair[2];
+    for (int i = 0; i < 2; i++) {
+        float given[4];
+        for (int k = 0; k < 4; k++)
+            given[k] = sn_track_value(track, key - i, SN_KEY_VALUE, k);
+        pair[i] = sn_quat_load(given);
+        if (fabs(sn_quat_dot(pair[i], pair[i]) - 1) > 1e-3)
+            pair[i] = sn_quat_normalize(pair[i]);
+    }
+    return sn_quat_dot(pair[0], pair[1]);
+}
+
 /*
  * Copies a track's keys to where `to` lays them out, with each linear rotation on the side of the one before.
  * Returns whether two of those are far apart.
@@ -70,16 +84,17 @@ static bool copy_keys(const sn_track *track, float *keys, const sn_track *to) {
     const bool cubic = track->interpolation == SINEW_CUBIC_SPLINE;
     const bool aligned = track->channel == SN_ROTATION && track->interpolation == SINEW_LINEAR;
     bool wide_turns = false;
-    float last[4] = {0};
+    float side = 1;
     for (int key = 0; key < track->key_count; key++) {
         for (int part = SN_KEY_VALUE - cubic; part <= SN_KEY_VALUE + cubic; part++) {
             float value[4];
             sn_track_read(track, key, part, value);
-            if (aligned) {
-                const double dot = key ? sn_quat_dot(sn_quat_load(value), sn_quat_load(last)) : 1;
-                wide_turns |= fabs(dot) < SN_NARROW_TURN;
+            if (aligned && key) {
+                const double cosine = cosine_from_last(track, key);
+                wide_turns |= fabs(cosine) < SN_NARROW_TURN;
+                side = cosine < 0 ? -side : side;
                 for (int k = 0; k < 4; k++)
-                    last[k] = value[k] = dot < 0 ? -value[k] : value[k];
+                    value[k] *= side;
             }
             for (int k = 0; k < width; k++)
                 keys[(size_t)key * to->key_stride + to->parts[part] + (size_t)k * to->component_stride] = value[k];

@@ -5,6 +5,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SN_ASAN
+#endif
+#endif
+
+/* Under AddressSanitizer, an arena's pieces lie apart with forbidden bytes between them. */
+#if defined(SN_ASAN) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#define FORBID ASAN_POISON_MEMORY_REGION
+#define ALLOW ASAN_UNPOISON_MEMORY_REGION
+#else
+#define GAP 0
+#define FORBID(start, size) ((void)0)
+#define ALLOW(start, size) ((void)0)
+#endif
+
 /* Lies just before each aligned block. */
 typedef struct block_header {
     void *start;
@@ -41,6 +59,7 @@ void *sn_allocate_raw(const sinew_allocator *allocator, size_t count, size_t siz
     unsigned char *block = (unsigned char *)header.start + sizeof header;
     block += (0 - (uintptr_t)block) % SN_CACHE_LINE;
     memcpy(block - sizeof header, &header, sizeof header);
+    FORBID(block + count * size, header.size - (size_t)(block - (unsigned char *)header.start) - count * size);
     return block;
 }
 
@@ -54,6 +73,7 @@ void sn_free(const sinew_allocator *allocator, const void *block) {
         return;
     block_header header;
     memcpy(&header, (const unsigned char *)block - sizeof header, sizeof header);
+    ALLOW(header.start, header.size);
     if (allocator && allocator->release)
         allocator->release(allocator->user, header.start, header.size);
     else
@@ -73,15 +93,16 @@ static unsigned char *add_chunk(sn_arena *arena, size_t bytes) {
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     arena->total += sizeof(block_header) + (size_t)2 * SN_CACHE_LINE - 1 + bytes;
+    FORBID((unsigned char *)chunk + SN_CACHE_LINE, bytes);
     return (unsigned char *)chunk + SN_CACHE_LINE;
 }
 
-static void *take_raw(sn_arena *arena, size_t count, size_t size) {
+static void *take_forbidden(sn_arena *arena, size_t count, size_t size) {
     if (overflows(count, size))
         arena->failed = true;
     if (arena->failed)
         return NULL;
-    const size_t bytes = sn_align(SN_MAX(count * size, 1), 16);
+    const size_t bytes = sn_align(SN_MAX(count * size, 1), 16) + GAP;
     size_t padding = bytes >= 256 ? (0 - (uintptr_t)arena->next) % SN_CACHE_LINE : 0;
     if (bytes + padding > arena->left) {
         const size_t usual = SN_MAX(SMALLEST_CHUNK, SN_MIN(arena->total / 4, LARGEST_CHUNK));
@@ -97,6 +118,13 @@ static void *take_raw(sn_arena *arena, size_t count, size_t size) {
     unsigned char *block = arena->next + padding;
     arena->next = block + bytes;
     arena->left -= bytes + padding;
+    return block;
+}
+
+static void *take_raw(sn_arena *arena, size_t count, size_t size) {
+    void *block = take_forbidden(arena, count, size);
+    if (block)
+        ALLOW(block, count * size);
     return block;
 }
 

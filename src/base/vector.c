@@ -20,7 +20,7 @@ sn_quat sn_quat_exp(sn_vec3 turn) {
 
 sn_vec3 sn_quat_log(sn_quat q) {
     const double sine = sn_length(q.v);
-    return sn_scale(q.v, sine > 0 ? copysign(2 * atan2(sine, fabs(q.w)) / sine, q.w) : 0);
+    return sn_scale(q.v, sine > 0 ? (q.w < 0 ? -2 : 2) * atan2(sine, fabs(q.w)) / sine : 0);
 }
 
 sn_vec3 sn_perpendicular(sn_vec3 a) {
