@@ -1,2 +1,3 @@
 sinew_add_test(deform SOURCES deform.c scene.c)
 sinew_add_test(deform_assets SOURCES assets.c scene.c)
+sinew_add_test(deform_models SOURCES models.c LIBRARIES sinew_io)

@@ -1,0 +1,1 @@
+sinew_add_test(crowd SOURCES crowd.c)
