@@ -1,0 +1,43 @@
+#include "module.h"
+
+#include "binding.h"
+
+static void register_classes(lua_State *L, bool makers) {
+    static const sn_lua_class *const classes[] = {&sn_lua_model_class,      &sn_lua_clip_class,
+                                                  &sn_lua_graph_class,      &sn_lua_mask_class,
+                                                  &sn_lua_pool_class,       &sn_lua_layer_class,
+                                                  &sn_lua_constraint_class, &sn_lua_attachment_class,
+                                                  &sn_lua_animator_class,   NULL};
+    for (const sn_lua_class *const *type = classes; *type; type++)
+        sn_lua_register(L, *type, makers);
+}
+
+int luaopen_sinew(lua_State *L) {
+    static const luaL_Reg functions[] = {{"load_model", sn_lua_load_model},
+                                         {"parse_model", sn_lua_parse_model},
+                                         {"load_graph", sn_lua_load_graph},
+                                         {"graph", sn_lua_create_graph},
+                                         {"load_mask", sn_lua_load_mask},
+                                         {"mask", sn_lua_create_mask},
+                                         {"clip", sn_lua_create_clip},
+                                         {"animator", sn_lua_create_animator},
+                                         {"pool", sn_lua_create_pool},
+                                         {"update_crowd", sn_lua_update_crowd},
+                                         {"advance_crowd", sn_lua_advance_crowd},
+                                         {NULL, NULL}};
+    register_classes(L, true);
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    sn_lua_put_text(L, "version", sinew_version());
+    sn_lua_put_text(L, "simd", sinew_simd_name(sinew_simd_best()));
+    lua_pushlightuserdata(L, NULL);
+    lua_setfield(L, -2, "null");
+    return 1;
+}
+
+void sn_lua_lend_animator(lua_State *L, sinew_animator *animator) {
+    register_classes(L, false);
+    sn_lua_object *object = sn_lua_new(L, &sn_lua_animator_class, sizeof *object);
+    object->lent = true;
+    object->pointer = animator;
+}

@@ -1,0 +1,133 @@
+/* Reading the pose of an animator or an attachment. */
+#include "binding.h"
+
+typedef struct posed {
+    const sinew_model *model;
+    const sinew_pose *pose;
+} posed;
+
+static posed self(lua_State *L) {
+    if (sn_lua_test(L, 1, &sn_lua_attachment_class)) {
+        const sn_lua_attachment *held = sn_lua_self(L, &sn_lua_attachment_class)->pointer;
+        return (posed){held->model, sinew_attachment_pose(held->attachment)};
+    }
+    const sinew_animator *animator = sn_lua_self(L, &sn_lua_animator_class)->pointer;
+    return (posed){sinew_animator_model(animator), sinew_animator_pose(animator)};
+}
+
+static sinew_layout layout_argument(lua_State *L, int index, int *floats) {
+    static const char *const layouts[] = {"rows_3x4", "columns_3x4", "rows_4x4", "columns_4x4", NULL};
+    const sinew_layout layout = (sinew_layout)sn_lua_choice(L, index, "layout", layouts, SINEW_COLUMNS_4X4);
+    *floats = layout == SINEW_ROWS_3X4 || layout == SINEW_COLUMNS_3X4 ? 12 : 16;
+    return layout;
+}
+
+static int matrix(lua_State *L) {
+    const sinew_pose *pose = self(L).pose;
+    const int node = sn_lua_node(L, 2, pose->rig);
+    int count = 0;
+    const sinew_layout layout = layout_argument(L, 3, &count);
+    float values[16];
+    SN_LUA_TRY(L, sinew_pose_matrix(pose, node, layout, values, &error));
+    sn_lua_push_floats(L, values, count);
+    return 1;
+}
+
+static int position(lua_State *L) {
+    const sinew_pose *pose = self(L).pose;
+    const float *rows = pose->matrices + 12 * (size_t)sn_lua_node(L, 2, pose->rig);
+    for (size_t row = 0; row < 3; row++)
+        lua_pushnumber(L, rows[4 * row + 3]);
+    return 3;
+}
+
+/* Pushes floats of the pose, which is asked for again once the list has its room. */
+static int push_values(lua_State *L, const float *(*values)(const sinew_pose *pose, int index), int index, int count) {
+    lua_createtable(L, count, 0);
+    const float *found = values(self(L).pose, index);
+    for (int i = 0; i < count; i++) {
+        lua_pushnumber(L, found[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+static int first_morphed_node(const sinew_rig *rig) {
+    for (int node = 0; node < sinew_rig_node_count(rig); node++)
+        if (sinew_rig_node(rig, node)->target_count > 0)
+            return node;
+    return -1;
+}
+
+static int weights(lua_State *L) {
+    const sinew_rig *rig = self(L).pose->rig;
+    const int node = lua_isnoneornil(L, 2) ? first_morphed_node(rig) : sn_lua_node(L, 2, rig);
+    return push_values(L, sinew_pose_weights, node, node < 0 ? 0 : sinew_rig_node(rig, node)->target_count);
+}
+
+static int property(lua_State *L) {
+    const sinew_rig *rig = self(L).pose->rig;
+    sinew_error error;
+    const int index = sn_lua_found(L, sinew_rig_find_property(rig, sn_lua_text(L, 2, "the name"), &error), &error);
+    return push_values(L, sinew_pose_property, index, sinew_rig_property(rig, index)->width);
+}
+
+/* The palette, in memory that is left on the stack. */
+static const float *compute_palette(lua_State *L, int *count) {
+    const sinew_model *model = self(L).model;
+    const int skins = sinew_model_skin_count(model);
+    const int skin = lua_isnoneornil(L, 2) && skins > 0 ? 0 : sn_lua_integer(L, 2, "skin", 1, skins) - 1;
+    const sinew_layout layout = layout_argument(L, 3, count);
+    const int joints = sinew_skin_data(sinew_model_skin(model, skin))->joint_count;
+    float *palette = sn_lua_scratch(L, joints, (size_t)*count * sizeof *palette);
+    *count *= joints;
+    const posed now = self(L);
+    SN_LUA_TRY(L, sinew_skin_palette(sinew_model_skin(now.model, skin), now.pose, layout, palette, joints, &error));
+    return palette;
+}
+
+static int palette(lua_State *L) {
+    int count = 0;
+    const float *values = compute_palette(L, &count);
+    sn_lua_push_floats(L, values, count);
+    return 1;
+}
+
+static int palette_bytes(lua_State *L) {
+    int count = 0;
+    const float *values = compute_palette(L, &count);
+    lua_pushlstring(L, (const char *)values, (size_t)count * sizeof *values);
+    return 1;
+}
+
+static int vertices(lua_State *L) {
+    const sinew_model *model = self(L).model;
+    const int part = sn_lua_integer(L, 2, "part", 1, sinew_model_part_count(model)) - 1;
+    const sinew_mesh_desc *mesh = sinew_mesh_data(sinew_model_part(model, part)->mesh);
+    const bool has_normals = mesh->normals != NULL;
+    sinew_vertices out = {.size = sizeof out, .capacity = mesh->vertex_count};
+    out.positions = sn_lua_scratch(L, out.capacity, 3 * sizeof(float));
+    out.normals = has_normals ? sn_lua_scratch(L, out.capacity, 3 * sizeof(float)) : NULL;
+    const posed now = self(L);
+    SN_LUA_TRY(L, sinew_model_deform(now.model, part, now.pose, &out, &error));
+    sn_lua_push_floats(L, out.positions, 3 * out.capacity);
+    if (has_normals)
+        sn_lua_push_floats(L, out.normals, 3 * out.capacity);
+    return has_normals ? 2 : 1;
+}
+
+static int bounds(lua_State *L) {
+    const posed now = self(L);
+    sinew_box box;
+    SN_LUA_TRY(L, sinew_model_bounds(now.model, now.pose, &box, &error));
+    if (box.min[0] > box.max[0])
+        return 0;
+    sn_lua_push_floats(L, box.min, 3);
+    sn_lua_push_floats(L, box.max, 3);
+    return 2;
+}
+
+const luaL_Reg sn_lua_pose_methods[] = {
+    {"matrix", matrix},     {"position", position}, {"weights", weights},
+    {"property", property}, {"palette", palette},   {"palette_bytes", palette_bytes},
+    {"vertices", vertices}, {"bounds", bounds},     {NULL, NULL}};
