@@ -1,11 +1,11 @@
 /* What a build without Lua has in place of scripts. */
 #include "script/script.h"
 
+#include "take/take.h"
+
 static sinew_status refuse(sinew_error *error) {
-    if (error)
-        *error = (sinew_error){SINEW_ERROR_UNSUPPORTED,
-                               "this build cannot run Lua scripts: install Lua 5.4 (liblua5.4-dev) and build again"};
-    return SINEW_ERROR_UNSUPPORTED;
+    return take_fail(error, SINEW_ERROR_UNSUPPORTED,
+                     "this build cannot run Lua scripts: install Lua 5.4 (liblua5.4-dev) and build again");
 }
 
 sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,

@@ -3,7 +3,7 @@
  *
  *     script_before_update(script, dt, error);    init (once), on_input, update
  *     sinew_animator_update(animator, dt, error);
- *     script_after_update(script, error);         completion callbacks and on_message
+ *     script_after_update(script, error);         completion callbacks, on_message, late_update
  *
  * A script reaches no files or processes. Its errors name its file and line, and it is not to be run after one.
  * A NULL script does nothing, successfully.
@@ -22,6 +22,7 @@ typedef struct script script;
  */
 sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,
                          sinew_error *error);
+/* Calls `final`, whose errors go to `output`. Close a script before its animator is destroyed. */
 void script_close(script *self);
 
 /*

@@ -1,0 +1,108 @@
+/* Joins a sandbox, an animator and defold.lua, which has the conventions themselves. */
+#include "script/script.h"
+
+#include "lua/module.h"
+#include "script/sandbox.h"
+#include "take/take.h"
+
+#include <lauxlib.h>
+
+#include <stdlib.h>
+
+#define ENTRIES "sinew.script" /* the registry's key of what defold.lua returns */
+
+static const unsigned char defold_source[] = {
+#include "defold.lua.inc"
+};
+
+struct script {
+    sandbox *box;
+    sinew_reporter output;
+    double dt;
+};
+
+typedef struct entry_call {
+    const char *name;
+    double first, second;
+} entry_call;
+
+static int call_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+static int make_native(lua_State *L) {
+    lua_pushcclosure(L, call_upvalue, 1);
+    return 1;
+}
+
+static int run_top_level(lua_State *L) {
+    sandbox_load_support(L, defold_source, sizeof defold_source);
+    sn_lua_lend_animator(L, lua_touserdata(L, 1));
+    lua_pushcfunction(L, make_native);
+    lua_call(L, 2, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, ENTRIES);
+    sandbox_load_script(L);
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+static int run_entry(lua_State *L) {
+    const entry_call *call = lua_touserdata(L, 1);
+    lua_getfield(L, LUA_REGISTRYINDEX, ENTRIES);
+    lua_getfield(L, -1, call->name);
+    lua_pushnumber(L, call->first);
+    lua_pushnumber(L, call->second);
+    lua_call(L, 2, 0);
+    return 0;
+}
+
+static sinew_status enter(script *self, entry_call call, sinew_error *error) {
+    const sinew_status status = self ? sandbox_run(self->box, run_entry, &call, error) : SINEW_OK;
+    if (status != SINEW_OK)
+        self->output.report = NULL; /* closing would only repeat the error */
+    return status;
+}
+
+sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,
+                         sinew_error *error) {
+    sandbox *box = NULL;
+    sinew_status status = sandbox_create(path, output, &box, error);
+    if (status == SINEW_OK)
+        status = sandbox_run(box, run_top_level, animator, error);
+    script *self = status == SINEW_OK ? malloc(sizeof *self) : NULL;
+    if (!self) {
+        sandbox_destroy(box);
+        return status == SINEW_OK ? take_fail_memory(error) : status;
+    }
+    *self = (script){.box = box, .output = output ? *output : (sinew_reporter){0}};
+    *result = self;
+    return SINEW_OK;
+}
+
+void script_close(script *self) {
+    if (!self)
+        return;
+    const sinew_reporter output = self->output;
+    sinew_error error;
+    if (enter(self, (entry_call){.name = "close"}, &error) != SINEW_OK && output.report)
+        output.report(output.user, &(sinew_problem){.severity = SINEW_SEVERITY_WARNING, .message = error.message});
+    sandbox_destroy(self->box);
+    free(self);
+}
+
+sinew_status script_click(script *self, double x, double y, sinew_error *error) {
+    return enter(self, (entry_call){"click", x, y}, error);
+}
+
+sinew_status script_before_update(script *self, double dt, sinew_error *error) {
+    if (self)
+        self->dt = dt;
+    return enter(self, (entry_call){"before_update", dt, 0}, error);
+}
+
+sinew_status script_after_update(script *self, sinew_error *error) {
+    return enter(self, (entry_call){"after_update", self ? self->dt : 0, 0}, error);
+}
