@@ -1,0 +1,162 @@
+/* The controls of each layer, and the colours that stand for layers. */
+#include "view/panels.h"
+
+#include "view/memory.h"
+
+#include <string.h>
+
+#define STATE_FADE 0.3
+#define WEIGHT_FADE 0.5
+
+ui_color layer_color(int layer) {
+    static const ui_color colors[] = {{0.35F, 0.66F, 1.00F}, {1.00F, 0.60F, 0.15F}, {0.30F, 0.85F, 0.50F},
+                                      {0.96F, 0.42F, 0.72F}, {0.95F, 0.88F, 0.30F}, {0.68F, 0.54F, 1.00F},
+                                      {0.30F, 0.88F, 0.90F}, {1.00F, 0.38F, 0.35F}};
+    return colors[(size_t)layer % (sizeof colors / sizeof *colors)];
+}
+
+static void mix(float *color, ui_color over, float share) {
+    color[0] += share * (over.red - color[0]);
+    color[1] += share * (over.green - color[1]);
+    color[2] += share * (over.blue - color[2]);
+}
+
+void panels_color_nodes(panels *self) {
+    static const float at_rest[4] = {0.55F, 0.57F, 0.62F, 1};
+    const sinew_animator *animator = session_animator(self->playing);
+    const int count = sinew_rig_node_count(panels_rig(self));
+    self->node_colors = view_resize(self->node_colors, count, sizeof at_rest);
+    for (int node = 0; node < count; node++) {
+        float *color = memcpy(self->node_colors + 4 * (size_t)node, at_rest, sizeof at_rest);
+        for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
+            /* An additive layer leaves those below it at work. */
+            const float most = sinew_layer_blend(animator, layer) == SINEW_ADDITIVE ? 0.5F : 1;
+            mix(color, layer_color(layer), most * sinew_layer_influence(animator, layer, node));
+        }
+    }
+}
+
+edit panels_layer_mask(const panels *self, int layer) {
+    const sinew_animator *animator = session_animator(self->playing);
+    const char *name = sinew_layer_name(animator, layer);
+    const sinew_mask *mask = sinew_layer_mask(animator, layer);
+    const edit *earlier = edits_find(&self->playing->changes, EDIT_MASK, name);
+    return (edit){.kind = EDIT_MASK, .name = name, .mask = mask || !earlier ? mask : earlier->mask, .off = !mask};
+}
+
+static void show_state(panels *self, int layer) {
+    const sinew_animator *animator = session_animator(self->playing);
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    const char *active = sinew_layer_state(animator, layer);
+    const int states = sinew_graph_state_count(graph, layer);
+    ui_caption("State");
+    if (!ui_begin_choices("state", active))
+        return;
+    edit change = {.kind = EDIT_STATE, .name = sinew_layer_name(animator, layer)};
+    for (int i = 0; i < states; i++) {
+        const char *name = sinew_graph_state(graph, layer, i, NULL)->name;
+        if (ui_choice(name, i, i == sinew_layer_state_index(animator, layer)))
+            change.state = name;
+    }
+    ui_text(NULL, "Any clip, outside the graph:", true);
+    ui_push_id("clip");
+    for (int i = 0; i < sinew_animator_clip_count(animator); i++) {
+        const char *name = sinew_clip_name(sinew_animator_clip(animator, i));
+        if (ui_choice(name, i, sinew_layer_state_index(animator, layer) < 0 && strcmp(name, active) == 0)) {
+            change.state = name;
+            change.direct = true;
+        }
+    }
+    ui_pop_id();
+    ui_end_choices();
+    if (change.state)
+        session_edit(self->playing, &change, self->paused ? 0 : STATE_FADE);
+}
+
+/* The clips of a blend tree or a cross-fade, as one line. */
+static void show_mix(const sinew_animator *animator, int layer) {
+    enum {
+        MOST = 4
+    };
+    sinew_playing clips[MOST];
+    const int count = sinew_layer_playing(animator, layer, clips, MOST);
+    char text[256] = "";
+    for (int i = 0; count > 1 && i < count && i < MOST; i++) {
+        const size_t length = strlen(text);
+        snprintf(text + length, sizeof text - length, "%s%.40s %.0f%%", i > 0 ? ", " : "",
+                 sinew_clip_name(sinew_animator_clip(animator, clips[i].clip)), 100 * (double)clips[i].weight);
+    }
+    ui_same_line();
+    ui_note("mix", text);
+}
+
+static void show_weight(panels *self, int layer) {
+    const sinew_animator *animator = session_animator(self->playing);
+    edit change = {.kind = EDIT_WEIGHT, .name = sinew_layer_name(animator, layer)};
+    float weight = sinew_layer_weight(animator, layer);
+    ui_caption("Weight");
+    if (ui_slider("weight", &weight, 0, 1, "%.2f", 5.3F)) {
+        change.value = weight;
+        session_edit(self->playing, &change, 0);
+    }
+    ui_same_line();
+    if (ui_button("fade", weight < 0.5F ? "Fade in" : "Fade out", -1)) {
+        change.value = weight < 0.5F;
+        session_edit(self->playing, &change, self->paused ? 0 : WEIGHT_FADE);
+    }
+}
+
+static void show_blend(panels *self, int layer) {
+    static const char *const names[] = {"Overwrite", "Additive", "Model space"};
+    const sinew_animator *animator = session_animator(self->playing);
+    const int blend = (int)sinew_layer_blend(animator, layer);
+    ui_caption("Blend");
+    if (!ui_begin_choices("blend", names[blend]))
+        return;
+    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++)
+        if (ui_choice(names[i], i, i == blend))
+            session_edit(self->playing,
+                         &(edit){.kind = EDIT_BLEND, .name = sinew_layer_name(animator, layer), .value = i}, 0);
+    ui_end_choices();
+}
+
+static void show_mask_switch(panels *self, int layer) {
+    edit change = panels_layer_mask(self, layer);
+    const int nodes = sinew_rig_node_count(panels_rig(self));
+    int covered = 0;
+    for (int node = 0; node < nodes; node++)
+        covered += mask_covers(change.mask, panels_rig(self), node);
+    char label[48];
+    snprintf(label, sizeof label, change.off ? "all nodes" : "%d of %d nodes", covered, nodes);
+
+    bool on = !change.off;
+    ui_caption("Mask");
+    if (ui_checkbox("mask", label, &on)) {
+        change.off = !on;
+        if (change.mask)
+            session_edit(self->playing, &change, 0);
+        else
+            panels_edit_mask(self, change.name);
+    }
+    ui_align_right(4.8F);
+    const bool editing = self->masked_layer && strcmp(self->masked_layer, change.name) == 0;
+    if (ui_button("edit mask", editing ? "Close" : "Edit", -1))
+        panels_edit_mask(self, editing ? NULL : change.name);
+}
+
+void panels_show_layers(panels *self) {
+    const sinew_animator *animator = session_animator(self->playing);
+    for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
+        const char *name = sinew_layer_name(animator, layer);
+        ui_push_id(name);
+        ui_swatch(layer_color(layer));
+        ui_text(NULL, name, false);
+        show_mix(animator, layer);
+        show_state(self, layer);
+        show_weight(self, layer);
+        show_blend(self, layer);
+        show_mask_switch(self, layer);
+        ui_gap();
+        ui_pop_id();
+    }
+}

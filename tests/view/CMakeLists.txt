@@ -1,0 +1,6 @@
+if(TARGET sinew_view_command AND TARGET sinew_cli AND TARGET sinew_lua)
+  include(../support/ScriptTests.cmake)
+  sinew_add_script_test(view python3 test_view.py $<TARGET_FILE:sinew_cli> ${PROJECT_SOURCE_DIR}/examples)
+  set_tests_properties(view PROPERTIES LABELS external TIMEOUT 900 ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+  add_dependencies(tests sinew_cli)
+endif()

@@ -1,0 +1,184 @@
+"""Uses the viewer as a person would: test_view.py SINEW EXAMPLES [TEST...]"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from window import Display, Viewer
+
+SINEW, EXAMPLES = sys.argv[1], Path(sys.argv[2])
+
+
+def count_orange(pixels: bytes) -> int:
+    """Pixels in the second layer's colour."""
+    colors = zip(pixels[2::4], pixels[1::4], pixels[0::4])
+    return sum(red > 250 and abs(green - 153) < 3 and abs(blue - 38) < 3 for red, green, blue in colors)
+
+
+class ViewerTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True)
+
+    def start(self, *words: str) -> Viewer:
+        self.display = Display(self.folder)
+        self.addCleanup(self.display.close)
+        viewer = Viewer(self.display, [SINEW, "view", *words], self.folder)
+        self.addCleanup(viewer.kill)
+        viewer.expect("pause", "Pause")
+        return viewer
+
+    def pause_at(self, viewer: Viewer, share: float, duration: float) -> None:
+        viewer.click("time", share)
+        viewer.expect("pause", "Play")
+        viewer.expect_between("time", (share - 0.03) * duration, (share + 0.03) * duration)
+
+    def test_without_a_display_it_points_to_render(self) -> None:
+        environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+        run = subprocess.run([SINEW, "view", "arm.take.json"], cwd=self.folder, env=environment, capture_output=True)
+        self.assertEqual(run.returncode, 1)
+        self.assertRegex(run.stderr, b"no display.*sinew render")
+
+    def test_the_arm_example_and_its_things_to_try(self) -> None:
+        viewer = self.start("arm.take.json")
+        viewer.expect("Wrist/weight", "0")
+        for weight in "101":
+            viewer.click("picture")
+            viewer.expect("Wrist/weight", weight)
+
+        viewer.click("Wrist/edit mask")
+        viewer.expect("mask/node/arm_wrist_roll", "on")
+        viewer.expect("mask/node/arm_upper", "off")
+        self.pause_at(viewer, 0.25, 6)
+        viewer.expect("Wrist/weight", "1")
+        wrist_only = viewer.picture()
+
+        viewer.click("mask/node/arm_upper")
+        viewer.expect("mask/node/arm_forearm", "on")
+        from_upper = viewer.expect_new_picture(wrist_only)
+        self.assertGreater(count_orange(from_upper), 1.5 * count_orange(wrist_only))
+        self.assertGreater(count_orange(wrist_only), 0)
+
+        viewer.click("Wrist/mask")
+        viewer.expect("Wrist/mask", "off")
+        self.assertGreater(count_orange(viewer.expect_new_picture(from_upper)), count_orange(from_upper))
+        viewer.click("Wrist/mask")
+        viewer.wait("the mask to come back", lambda: viewer.pixels() == from_upper)
+
+        viewer.choose("Wrist/blend", "Additive")
+        viewer.expect_new_picture(from_upper)
+        viewer.choose("Base/state", "clip/stow")
+        viewer.expect_words("last event", "Base: entered stow")
+        viewer.click("Base/weight")
+        viewer.expect_between("Base/weight", 0.4, 0.6)
+
+        viewer.click("reset")
+        viewer.expect("Wrist/blend", "Overwrite")
+        viewer.expect("mask/node/arm_upper", "off")
+        self.display.send("key", "ctrl+q")
+        self.assertEqual(viewer.process.wait(120), 0)
+
+    def test_a_ticked_mask_is_saved(self) -> None:
+        viewer = self.start("arm.take.json")
+        viewer.click("Wrist/edit mask")
+        viewer.click("mask/none")
+        viewer.expect("mask/node/arm_wrist_roll", "off")
+        viewer.click("mask/node/arm_forearm")
+        self.display.send("keydown", "shift", *viewer.point("mask/node/arm_base"), "click", 1, "keyup", "shift")
+        viewer.expect("mask/node/arm_base", "on")
+        viewer.expect("mask/node/arm_column", "off")
+        viewer.click("mask/save")
+        viewer.expect("mask/outcome", "Saved")
+        viewer.expect("mask/save", "Replace the file")
+        saved = json.loads((self.folder / "wrist.mask.json").read_text())
+        by_name = {path.split("/")[-1]: entry for path, entry in saved.items()}
+        self.assertEqual(by_name, {"arm_base": True, "arm_forearm": {"children": True}})
+
+        viewer.type_into("mask/path", "no/m")
+        viewer.click("mask/save")
+        viewer.expect_words("mask/outcome", "Not saved")
+
+    def test_the_shape_its_sliders_and_the_camera(self) -> None:
+        viewer = self.start("shape.take.json")
+        viewer.expect("Base/state", "TheWave")
+        for clip in ["Pulse", "Individuals", "TheWave"]:
+            viewer.click("picture")
+            viewer.expect("Base/state", clip)
+        self.pause_at(viewer, 0.5, 8)
+        animated, time, weight = viewer.picture(), viewer.number("time"), viewer.number("target/arm_1/weight")
+
+        viewer.click("target/arm_1/weight", 0.99 if weight < 0.5 else 0.01)
+        viewer.expect("target/arm_1/hold", "on")
+        viewer.expect_new_picture(animated)
+        viewer.click("target/arm_1/hold")
+        viewer.expect_between("target/arm_1/weight", weight, weight)
+
+        before = viewer.picture()
+        self.display.send(*viewer.point("picture"), "mousedown", 1, "mousemove_relative", 80, 0, "mouseup", 1)
+        turned = viewer.expect_new_picture(before)
+        self.display.send("click", 4)
+        viewer.expect_new_picture(turned)
+        viewer.click("step")
+        viewer.expect_between("time", time + 0.039, time + 0.041)
+        self.assertEqual(viewer.value("Base/state"), "TheWave", "a drag is no click")
+
+    def test_parameters_take_over_from_the_timeline(self) -> None:
+        viewer = self.start("character.take.json")
+        viewer.expect("timeline", "on")
+        self.pause_at(viewer, 0.02, 8)
+        viewer.click("parameter/speed/value", 0.99)
+        viewer.expect("timeline", "off")
+        viewer.expect_between("parameter/speed/value", 2, 2)
+        viewer.click("parameter/aim/value")
+        viewer.expect("Aim/state", "Aim")
+        viewer.click("parameter/jump/value")
+        viewer.expect("Base/state", "Jump")
+        viewer.click("pause")
+        viewer.expect("Base/state", "Move")
+        viewer.expect_words("last event", "in Run")
+
+    def test_a_crowd(self) -> None:
+        viewer = self.start("arm.take.json")
+        self.pause_at(viewer, 0.5, 6)
+        alone = viewer.picture()
+        viewer.click("crowd", 0.2)
+        viewer.expect_between("crowd", 3, 12)
+        viewer.expect_new_picture(alone)
+        viewer.expect_words("frame time", " ms")
+
+    def test_files_reload_and_a_broken_one_is_shown(self) -> None:
+        viewer = self.start("arm.take.json")
+        viewer.click("Wrist/edit mask")
+        viewer.click("mask/node/arm_upper")
+        viewer.expect("mask/node/arm_upper", "on")
+        take, script, model = (self.folder / name for name in ["arm.take.json", "arm.script", "arm.glb"])
+        for path, broken, words in [
+            (take, b'{\n"model": }', "arm.take.json:2:"),
+            (model, b"glTF", "arm.glb"),
+            (script, b"\n\nfunction (", "arm.script:3:"),
+            (script, b"function update()\nwhile true do end end", "arm.script:2: stopped"),
+        ]:
+            good = path.read_bytes()
+            path.write_bytes(broken)
+            viewer.expect_words("error", words)
+            time = viewer.value("time")
+            viewer.wait("the animation to go on", lambda: viewer.value("time") != time)
+            path.write_bytes(good)
+            viewer.expect("error", None)
+
+        take.write_text(take.read_text().replace('"Idle"', '"Waiting"'))
+        viewer.expect("Base/state", "Waiting")
+        self.assertEqual(viewer.value("mask/node/arm_upper"), "on")
+
+
+if __name__ == "__main__":
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        print("Skipped: this needs Xvfb and xdotool")
+        sys.exit(77)
+    unittest.main(argv=sys.argv[:1] + sys.argv[3:])
