@@ -55,9 +55,9 @@ double sn_lua_number_or(lua_State *L, int index, const char *what, double fallba
 }
 
 int sn_lua_integer(lua_State *L, int index, const char *what, int low, int high) {
-    const double number = sn_lua_number(L, index, what);
     if (low > high)
         sn_lua_raise(L, "there is no %s", what);
+    const double number = sn_lua_number(L, index, what);
     if (!(number >= low && number <= high) || number != floor(number))
         sn_lua_raise(L, "%s must be a whole number from %d to %d (got %s)", what, low, high, lua_tostring(L, index));
     return (int)number;

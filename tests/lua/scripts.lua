@@ -182,11 +182,11 @@ function test.an_endless_loop_is_an_error_with_its_line()
         fails_at(2, "endless loop", spin .. caller)
     end
     fails_at(1, "__gc", "setmetatable({}, { __gc = print })")
-    fails_at(1, "stack overflow", "local function deep() return 1 + deep() end deep()")
     check.equal(output('function on_message() msg.post("#", "again") end msg.post("#", "go")', 0, 0), "||")
 end
 
 function test.memory_is_limited()
+    fails_at(1, "64 MiB", "local function deep() return 1 + deep() end deep()")
     fails_at(2, "64 MiB", 'local kept = {}\nfor i = 1, 100 do kept[i] = ("x"):rep(1 << 20) end')
     check.equal(output('for _ = 1, 100 do local _ = ("x"):rep(1 << 20) end', 0), "|")
 end
