@@ -6,10 +6,6 @@ sinew_configure(sinew_cli_support)
 target_compile_definitions(sinew_cli_support PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(sinew_cli_support PUBLIC sinew_take)
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/control OR NOT EXISTS ${PROJECT_SOURCE_DIR}/src/io/gltf)
-  return()
-endif()
-
 add_executable(sinew_cli main.c)
 sinew_configure(sinew_cli)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)

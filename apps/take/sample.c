@@ -107,8 +107,9 @@ static void write_parameters(json_writer *writer, const sinew_animator *animator
 }
 
 static void write_root_motion(json_writer *writer, const take_player *player) {
-    if (!sinew_graph_root_motion(take_graph(player->take), NULL) &&
-        !sinew_graph_root_motion(sinew_animator_graph(player->animator), NULL))
+    const take_place *place = &player->place;
+    const bool moved = place->position[0] != 0 || place->position[1] != 0 || place->position[2] != 0 || place->yaw != 0;
+    if (!moved && !sinew_graph_root_motion(sinew_animator_graph(player->animator), NULL))
         return;
     float translation[3];
     float yaw;

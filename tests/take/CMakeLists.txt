@@ -1,3 +1,3 @@
-if(TARGET sinew_cli)
+if(TARGET sinew_take)
   sinew_add_test(take_player SOURCES player.c LIBRARIES sinew_take)
 endif()
