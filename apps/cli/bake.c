@@ -46,6 +46,7 @@ static int bake(const cli_arguments *arguments, bake_job *job) {
     if (sinew_json_count(sinew_json_get(job->source.root, "nodes")) !=
         sinew_rig_node_count(sinew_model_rig(take_model(job->take, 0))))
         return cli_fail("%s changed while it was being read", take_model_path(job->take, 0));
+    bake_normalize_weights(&job->source);
     CLI_TRY(bake_keep(&job->source, &job->kept));
     CLI_TRY(bake_record(job->take, cli_given(arguments, "root-motion"), &job->recording));
     return bake_write(path, &job->kept, &job->recording, name ? name : "Baked");

@@ -8,6 +8,12 @@
 /* Of the keys, and of the binary chunk. It is also the largest file that sinew loads by default. */
 #define BAKE_MAX_BYTES ((size_t)1 << 30)
 
+/* glTF's component types. */
+enum {
+    BAKE_UNSIGNED_BYTE = 5121,
+    BAKE_FLOAT = 5126
+};
+
 /* bake_bytes.c: a buffer that grows. After a failure appending does nothing, so one check at the end is enough. */
 
 typedef struct bake_bytes {
@@ -32,6 +38,8 @@ typedef struct bake_source {
 
 int bake_source_read(const char *path, bool allow_outside, bake_source *source);
 void bake_source_free(bake_source *source);
+/* bake_weights.c: scales skin weights in the buffers to sum to 1, as sinew does when it loads them. */
+void bake_normalize_weights(bake_source *source);
 
 /* bake_record.c: the take's result. */
 

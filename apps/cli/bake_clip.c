@@ -3,15 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    UNSIGNED_BYTE = 5121,
-    FLOAT = 5126
-};
-
 /* Leaves the accessor's object open, for more members. */
 static int start_accessor(bake_data *data, const void *values, int component, size_t count, int width) {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    const int view = bake_add_view(data, values, count * (size_t)width * (component == FLOAT ? sizeof(float) : 1));
+    const int view = bake_add_view(data, values, count * (size_t)width * (component == BAKE_FLOAT ? sizeof(float) : 1));
     json_open(&data->accessors, NULL, '{');
     json_number(&data->accessors, "bufferView", view);
     json_number(&data->accessors, "componentType", component);
@@ -21,7 +16,7 @@ static int start_accessor(bake_data *data, const void *values, int component, si
 }
 
 static int add_times(bake_data *data, const bake_recording *recording) {
-    const int accessor = start_accessor(data, recording->times, FLOAT, (size_t)recording->frame_count, 1);
+    const int accessor = start_accessor(data, recording->times, BAKE_FLOAT, (size_t)recording->frame_count, 1);
     json_floats(&data->accessors, "min", &recording->times[0], 1);
     json_floats(&data->accessors, "max", &recording->times[recording->frame_count - 1], 1);
     json_close(&data->accessors, '}');
@@ -43,7 +38,7 @@ static int start_booleans(bake_data *data, const float *values, size_t count) {
         bake_append(&flags, &(unsigned char){values[i] >= 0.5F}, 1);
     if (flags.status != SINEW_OK)
         data->binary.status = flags.status;
-    const int accessor = start_accessor(data, flags.data, UNSIGNED_BYTE, flags.size, 1);
+    const int accessor = start_accessor(data, flags.data, BAKE_UNSIGNED_BYTE, flags.size, 1);
     free(flags.data);
     return accessor;
 }
@@ -56,9 +51,9 @@ static void write_sampler(json_writer *json, bake_data *data, const bake_recordi
     if (steps)
         output = start_booleans(data, track->values, frames);
     else if (track->channel == SINEW_CHANNEL_WEIGHTS)
-        output = start_accessor(data, track->values, FLOAT, frames * (size_t)track->width, 1);
+        output = start_accessor(data, track->values, BAKE_FLOAT, frames * (size_t)track->width, 1);
     else
-        output = start_accessor(data, track->values, FLOAT, frames, track->width);
+        output = start_accessor(data, track->values, BAKE_FLOAT, frames, track->width);
     json_close(&data->accessors, '}');
 
     json_open(json, NULL, '{');
