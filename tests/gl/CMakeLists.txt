@@ -12,3 +12,17 @@ if(WEBP_INCLUDE_DIR AND WEBP_LIBRARY)
   target_compile_definitions(test_gl_images PRIVATE HAVE_WEBP)
 endif()
 
+if(TARGET sinew_render_command)
+  sinew_add_test(render SOURCES render.c LIBRARIES sinew_render_command)
+endif()
+
+if(TARGET example_embed_glfw)
+  include(../support/ScriptTests.cmake)
+  set(character ${PROJECT_SOURCE_DIR}/examples/character.glb)
+  sinew_add_script_test(example_embed_glfw python3 window.py embed_glfw.ppm
+    $<TARGET_FILE:example_embed_glfw> ${character} Run)
+  sinew_add_script_test(example_own_shader python3 window.py own_shader.ppm
+    $<TARGET_FILE:example_own_shader> ${character} Wave Talk)
+  set_tests_properties(example_embed_glfw example_own_shader PROPERTIES LABELS external)
+  add_dependencies(tests example_embed_glfw example_own_shader)
+endif()
