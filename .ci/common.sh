@@ -20,7 +20,7 @@ configure() {
 
 # compile NAME TARGET...
 compile() {
-    cmake --build "build/$1" --parallel "$jobs" --target "${@:2}" | sed '/^\[[0-9]*\/[0-9]*\]/d'
+    cmake --build "build/$1" --parallel "$jobs" --target "${@:2}" -- -k 0 | sed '/^\[[0-9]*\/[0-9]*\]/d'
 }
 
 # run_tests NAME CTEST_FLAG...

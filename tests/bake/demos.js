@@ -24,7 +24,12 @@ for (const name of ['arm', 'character', 'shape']) {
 }
 
 test('root motion is left out with a warning, or kept on request', () => {
-    const take = { model: example('character.glb'), fps: 30, duration: 0.8, script: [{ do: 'playAnim', clip: 'TurnLeft', playback: 'ONCE_FORWARD' }] };
+    const take = {
+        model: example('character.glb'),
+        fps: 30,
+        duration: 0.8,
+        script: [{ do: 'playAnim', clip: 'TurnLeft', playback: 'ONCE_FORWARD' }],
+    };
     const travelling = sample(write('plain.json', take));
     const extracted = write('extracted.json', { ...take, rootMotion: { node: 'Root', parts: ['x', 'z', 'yaw'] } });
 
@@ -32,5 +37,7 @@ test('root motion is left out with a warning, or kept on request', () => {
     assertSameFrames(replay(travelling), sample(extracted));
 
     assert.equal(bake(extracted, '--root-motion').stderr, '');
-    replay(travelling).forEach((frame, f) => assertNear(frame.nodes[1].world, travelling[f].nodes[1].world, 'the hips'));
+    replay(travelling).forEach((frame, f) =>
+        assertNear(frame.nodes[1].world, travelling[f].nodes[1].world, 'the hips'),
+    );
 });

@@ -8,7 +8,9 @@ import { complaints } from '../support/validator.js';
 import { assertSameFrames, bake, replay } from './replay.js';
 
 const PIXEL = Buffer.from(
-    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==', 'base64');
+    'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==',
+    'base64',
+);
 const COLOUR = '/materials/0/pbrMetallicRoughness/baseColorFactor';
 const VISIBLE = '/nodes/1/extensions/KHR_node_visibility/visible';
 
@@ -18,7 +20,10 @@ function model() {
     write('a b.bin', Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer));
     write('pixel.png', PIXEL);
     /** @type {(pointer: string, sampler: number) => object} */
-    const channel = (pointer, sampler) => ({ sampler, target: { path: 'pointer', extensions: { KHR_animation_pointer: { pointer } } } });
+    const channel = (pointer, sampler) => ({
+        sampler,
+        target: { path: 'pointer', extensions: { KHR_animation_pointer: { pointer } } },
+    });
     return {
         asset: { version: '2.0', copyright: 'Zoë' },
         extensionsUsed: ['KHR_animation_pointer', 'KHR_node_visibility'],
@@ -30,17 +35,25 @@ function model() {
         meshes: [{ primitives: [{ attributes: { POSITION: 3 }, material: 0 }] }],
         materials: [{ pbrMetallicRoughness: { roughnessFactor: 0.25 } }],
         images: [{ uri: 'pixel.png', name: 'file' }, { uri: `data:image/png;base64,${PIXEL.toString('base64')}` }],
-        animations: [{
-            channels: [COLOUR, VISIBLE].map(channel),
-            samplers: [{ input: 0, output: 1 }, { input: 0, output: 2, interpolation: 'STEP' }],
-        }],
+        animations: [
+            {
+                channels: [COLOUR, VISIBLE].map(channel),
+                samplers: [
+                    { input: 0, output: 1 },
+                    { input: 0, output: 2, interpolation: 'STEP' },
+                ],
+            },
+        ],
         accessors: [
             { bufferView: 0, componentType: 5126, count: 2, type: 'SCALAR', min: [0], max: [1] },
             { bufferView: 0, byteOffset: 8, componentType: 5126, count: 2, type: 'VEC4' },
             { bufferView: 0, byteOffset: 40, componentType: 5121, count: 2, type: 'SCALAR' },
             { bufferView: 1, componentType: 5126, count: 3, type: 'VEC3', min: [0, 0, 0], max: [1, 1, 0] },
         ],
-        bufferViews: [{ buffer: 0, byteLength: 42 }, { buffer: 1, byteLength: 36, target: 34962 }],
+        bufferViews: [
+            { buffer: 0, byteLength: 42 },
+            { buffer: 1, byteLength: 36, target: 34962 },
+        ],
         buffers: [
             { byteLength: 42, uri: `data:application/octet-stream;base64,${keys.toString('base64')}` },
             { byteLength: 36, uri: 'a%20b.bin' },
@@ -63,6 +76,34 @@ test('files and data URIs are embedded, and matrices become transforms', async (
     const frames = sample(take, '--vertices');
     assert.deepEqual([frames[2].properties?.[COLOUR], frames[5].properties?.[VISIBLE]], [[0.5, 0, 0.5, 1], [0]]);
     assertSameFrames(replay(frames, '--vertices'), frames);
+});
+
+test('skin weights are scaled to sum to 1', async () => {
+    const source = model();
+    const weights = Buffer.from(Float32Array.of(3, 1, 0, 0, 0.25, 0.25, 0, 0, 0.5, 0.5, 0, 0).buffer);
+    write('skin.bin', Buffer.concat([weights, Buffer.of(0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0)]));
+    const skinned = {
+        ...source,
+        scenes: [{ nodes: [0, 2] }],
+        nodes: [source.nodes[0], { extensions: source.nodes[1].extensions }, { mesh: 0, skin: 0 }],
+        skins: [{ joints: [0, 1] }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 3, WEIGHTS_0: 4, JOINTS_0: 5 } }] }],
+        accessors: [
+            ...source.accessors,
+            { bufferView: 2, componentType: 5126, count: 3, type: 'VEC4' },
+            { bufferView: 3, componentType: 5121, count: 3, type: 'VEC4' },
+        ],
+        bufferViews: [
+            ...source.bufferViews,
+            { buffer: 2, byteLength: 48 },
+            { buffer: 2, byteOffset: 48, byteLength: 12 },
+        ],
+        buffers: [...source.buffers, { byteLength: 60, uri: 'skin.bin' }],
+    };
+    const { bytes, json, view } = bake(write('model.gltf', skinned));
+    assert.deepEqual(await complaints(bytes), []);
+    const baked = view(json.accessors[json.meshes[0].primitives[0].attributes.WEIGHTS_0].bufferView);
+    assert.deepEqual(baked, Buffer.from(Float32Array.of(0.75, 0.25, 0, 0, 0.5, 0.5, 0, 0, 0.5, 0.5, 0, 0).buffer));
 });
 
 test('with an unknown extension no index moves', () => {

@@ -32,7 +32,10 @@ for (const name of MODELS) {
         const take = [resolve(folder, name), '--fps', '4', '--duration', '1.5'];
         const frames = sample(...take, '--vertices');
         const { bytes, json } = bake(...take);
-        assert.deepEqual((await complaints(bytes)).filter(({ severity }) => severity === 0), []);
+        assert.deepEqual(
+            (await complaints(bytes)).filter(({ severity }) => severity === 0),
+            [],
+        );
         assertSameFrames(replay(frames, '--vertices'), frames);
         // In Node, three.js has no Draco decoder.
         if (!json.extensionsRequired?.includes('KHR_draco_mesh_compression')) {

@@ -18,7 +18,8 @@ export function bake(...words) {
     const json = JSON.parse(bytes.toString('utf8', 20, end));
     assert.equal(json.animations.length, 1);
     /** @param {number} index */
-    const view = (index) => bytes.subarray(end + 8 + json.bufferViews[index].byteOffset).subarray(0, json.bufferViews[index].byteLength);
+    const view = (index) =>
+        bytes.subarray(end + 8 + json.bufferViews[index].byteOffset).subarray(0, json.bufferViews[index].byteLength);
     return { bytes, json, view, stderr };
 }
 
@@ -78,7 +79,10 @@ export async function replayInThree(bytes, frames) {
         gltf.scene.updateMatrixWorld(true);
         const posed = nodes.map((node) => {
             // A mesh of several primitives becomes a group of meshes.
-            const meshes = [node, .../** @type {typeof nodes} */ (node.children).filter((child) => !nodes.includes(child))];
+            const meshes = [
+                node,
+                .../** @type {typeof nodes} */ (node.children).filter((child) => !nodes.includes(child)),
+            ];
             const weights = meshes.find((mesh) => mesh.morphTargetInfluences)?.morphTargetInfluences;
             return { world: node.matrixWorld.toArray(), weights: weights?.slice() };
         });

@@ -6,7 +6,9 @@ import { assertNear, example, run, sample, write } from '../support/program.js';
 
 const model = example('character.glb');
 /** @type {string[]} */
-const names = JSON.parse(run('info', model, '--json').stdout).nodes.map((/** @type {{name: string}} */ node) => node.name);
+const names = JSON.parse(run('info', model, '--json').stdout).nodes.map(
+    (/** @type {{name: string}} */ node) => node.name,
+);
 
 /**
  * A clip at each of its keys.
@@ -30,11 +32,19 @@ function sole(frame, foot, forward) {
 }
 
 /** @type {[string, number, number][]} the clip, its frames, and those that a foot stays down for */
-const GAITS = [['WalkForward', 24, 13], ['TurnLeft', 24, 13], ['TurnRight', 24, 13], ['RunForward', 16, 5]];
+const GAITS = [
+    ['WalkForward', 24, 13],
+    ['TurnLeft', 24, 13],
+    ['TurnRight', 24, 13],
+    ['RunForward', 16, 5],
+];
 for (const [clip, length, contact] of GAITS) {
     test(`${clip} plants each foot`, () => {
         const frames = play(clip, length);
-        for (const [foot, landing] of /** @type {const} */ ([['Foot_L', 0], ['Foot_R', length / 2]])) {
+        for (const [foot, landing] of /** @type {const} */ ([
+            ['Foot_L', 0],
+            ['Foot_R', length / 2],
+        ])) {
             for (let f = landing; f < Math.min(landing + contact, length); f++) {
                 const slips = [-0.04, 0.1].map((forward) => {
                     const [a, b] = [sole(frames[f], foot, forward), sole(frames[f + 1], foot, forward)];
@@ -57,7 +67,9 @@ test('the root travels and turns as stated', () => {
 
 test('Shoot starts and ends on the first frame of Aim', () => {
     const shoot = play('Shoot', 10);
-    const [aim, first, last] = [play('Aim', 1)[0], shoot[0], shoot[10]].map(({ nodes }) => nodes.flatMap(({ world }) => world));
+    const [aim, first, last] = [play('Aim', 1)[0], shoot[0], shoot[10]].map(({ nodes }) =>
+        nodes.flatMap(({ world }) => world),
+    );
     assertNear(first, aim, 'the start');
     assertNear(last, aim, 'the end');
 });

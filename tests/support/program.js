@@ -48,7 +48,10 @@ export function run(...words) {
  * @returns {Frame[]}
  */
 export function sample(...words) {
-    return run('sample', ...words).stdout.trim().split('\n').map((line) => JSON.parse(line));
+    return run('sample', ...words)
+        .stdout.trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
 }
 
 /**

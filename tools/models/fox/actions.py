@@ -44,10 +44,10 @@ def swing(pose: Pose, t: float) -> None:
     up = keyed(t, {0: 0, 0.28: 1, 0.7: 1, 1: 0})
     lean(pose, 0.08 * up - 0.12 * sweep, 0.65 * sweep)
     look(pose, 0.05 * up, 0.15 * sweep)
-    hold_arm(pose, "L", 0, 0.38 + up * (0.95 + 0.2 * sweep), 0.45 + 0.3 * sweep * up)
-    pose.rotation["UpperArm_L"] = euler(0, up * (0.75 * sweep - 0.65)) * pose.rotation["UpperArm_L"]
+    hold_arm(pose, "L", 0, 0.38 + up * (1.15 + 0.25 * sweep), 0.45 - 0.15 * up)
+    pose.rotation["UpperArm_L"] = euler(0, up * (0.75 * sweep - 0.5)) * pose.rotation["UpperArm_L"]
     grip = pose.rotation["Grip_L"]
-    pose.rotation["Hand_L"] = grip * euler(up * (0.65 - 0.45 * sweep)) * grip.inverse()
+    pose.rotation["Hand_L"] = grip * euler(up * (1.05 - 0.1 * sweep)) * grip.inverse()
     hold_arm(pose, "R", 0.4 * sweep, 0.38 + 0.3 * up, 0.45 + 0.5 * up)
 
 

@@ -48,7 +48,8 @@ class Gait:
         for side, sign in SIDES.items():
             self.step(pose, side, t)
             swing, late = -sign * wave(t, -0.06 * effort), -sign * wave(t, 0.08)
-            hold_arm(pose, side, (0.5 + 0.35 * effort) * swing, 0.36, 0.4 + 1.0 * effort + 0.22 * late)
+            forward = (0.5 + 0.3 * effort) * swing - 0.15 * effort
+            hold_arm(pose, side, forward, 0.36 + 0.1 * effort, 0.4 + 0.85 * effort + 0.16 * late)
         trail(pose, t, 0.15 + 0.85 * effort, 0.07 + 0.08 * effort)
 
     def travelling(self, pose: Pose, t: float) -> None:
