@@ -138,17 +138,18 @@ static int open_viewer(viewer *self, const cli_arguments *arguments) {
     CLI_TRY(cli_integer(arguments, "crowd", 1, SESSION_MAX_CROWD, &crowd));
     CLI_TRY(cli_take_options(arguments, &files.options));
     files.options.idle = files.lua != NULL;
+    const bool draft = cli_given(arguments, "draft");
     self->tracing = cli_given(arguments, "trace");
     self->orbit = (sinew_gl_orbit)SINEW_GL_ORBIT;
     self->controls = (panels){.playing = &self->playing,
                               .skeleton = cli_given(arguments, "skeleton"),
-                              .floor = true,
+                              .floor = !draft,
                               .speed = 1,
                               .frame_model = true};
 
     char title[256];
     snprintf(title, sizeof title, "%.200s - sinew", files.take);
-    CLI_TRY(window_open(&self->frame, title, width, height));
+    CLI_TRY(window_open(&self->frame, title, width, height, !draft));
     sinew_error error;
     const sinew_gl_desc desc = {.size = sizeof desc, .load = window_load, .reporter = cli_warnings()};
     CLI_TRY(cli_check(sinew_gl_create(&desc, &self->gl, &error), &error));
@@ -188,6 +189,7 @@ static const cli_option options[] = {
     {.name = "size", .value = "WxH", .help = "of the window (1280x800)"},
     {.name = "crowd", .value = "N", .help = "start with this many characters, up to 10000"},
     {.name = "skeleton", .help = "start with the skeleton shown"},
+    {.name = "draft", .help = "no anti-aliasing, floor or shadows: faster without a GPU"},
     {.name = "trace", .help = "print each frame's controls, with their values and places, as a line of JSON"},
     {0}};
 

@@ -9,8 +9,8 @@
 #define WEIGHT_FADE 0.5
 
 ui_color layer_color(int layer) {
-    static const ui_color colors[] = {{0.35F, 0.66F, 1.00F}, {1.00F, 0.60F, 0.15F}, {0.30F, 0.85F, 0.50F},
-                                      {0.96F, 0.42F, 0.72F}, {0.95F, 0.88F, 0.30F}, {0.68F, 0.54F, 1.00F},
+    static const ui_color colors[] = {{0.35F, 0.66F, 1.00F}, {1.00F, 0.40F, 0.80F}, {0.30F, 0.85F, 0.50F},
+                                      {1.00F, 0.60F, 0.15F}, {0.95F, 0.88F, 0.30F}, {0.68F, 0.54F, 1.00F},
                                       {0.30F, 0.88F, 0.90F}, {1.00F, 0.38F, 0.35F}};
     return colors[(size_t)layer % (sizeof colors / sizeof *colors)];
 }

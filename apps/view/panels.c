@@ -25,21 +25,21 @@ static void show_scene_settings(panels *self) {
     if (ui_count_slider("crowd", &playing->crowd, 1, SESSION_MAX_CROWD))
         self->frame_model = true;
     char text[96];
-    snprintf(text, sizeof text, "Frame %.1f ms, of which animation %.3f ms", 1000 * self->frame_seconds,
+    snprintf(text, sizeof text, "Frame %.1f ms, animation %.3f ms", 1000 * self->frame_seconds,
              1000 * self->update_seconds);
     ui_text("frame time", text, true);
 }
 
 static void show_side(panels *self) {
     const sinew_graph *graph = sinew_animator_graph(session_animator(self->playing));
+    if (ui_section("Scene"))
+        show_scene_settings(self);
     if (sinew_graph_parameter_count(graph) > 0 && ui_section("Parameters"))
         panels_show_parameters(self);
     if (ui_section("Layers"))
         panels_show_layers(self);
     if (self->target_count > 0 && ui_section("Morph targets"))
         panels_show_targets(self);
-    if (ui_section("Scene"))
-        show_scene_settings(self);
 }
 
 static void show_transport(panels *self) {
@@ -130,10 +130,9 @@ void panels_show_overlays(const panels *self, ui_rect picture) {
                 false);
     } else {
         ui_begin_panel("hints", picture, UI_OVERLAY);
-        ui_text("hint",
-                playing->lead.driver ? "Click for the script's input. Drag to orbit, right-drag to pan, scroll to zoom."
-                                     : "Drag to orbit, right-drag to pan, scroll to zoom.",
-                true);
+        ui_text(NULL, "Drag to orbit, right-drag to pan, scroll to zoom.", true);
+        if (playing->lead.driver)
+            ui_text(NULL, "A click goes to the script.", true);
     }
     ui_end_panel();
 }

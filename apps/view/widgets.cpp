@@ -48,10 +48,10 @@ void set_style(float scale) {
     paint(rgb(0xE4E7EE), {ImGuiCol_Text});
     paint(rgb(0x939BAD), {ImGuiCol_TextDisabled});
     paint(rgb(0x16181F), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
-    paint(rgb(0x20232D), {ImGuiCol_PopupBg, ImGuiCol_Header});
-    paint(rgb(0x2A2E3B), {ImGuiCol_FrameBg, ImGuiCol_HeaderHovered, ImGuiCol_Separator});
-    paint(rgb(0x363C4D), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Button, ImGuiCol_HeaderActive});
-    paint(rgb(0x485068), {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive});
+    paint(rgb(0x0E1015), {ImGuiCol_PopupBg});
+    paint(rgb(0x2A2E3B), {ImGuiCol_FrameBg, ImGuiCol_Header});
+    paint(rgb(0x363C4D), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Button, ImGuiCol_HeaderHovered});
+    paint(rgb(0x485068), {ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
     paint(rgb(0x6FB1FF), {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive});
     paint(rgb(0x4479BD), {ImGuiCol_SliderGrab, ImGuiCol_PlotHistogram});
 }

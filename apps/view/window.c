@@ -68,7 +68,7 @@ static void on_character(GLFWwindow *handle, unsigned character) {
     push_event(window_of(handle), (window_event){.character = character}, 0);
 }
 
-static GLFWwindow *create(const char *title, int width, int height, bool embedded) {
+static GLFWwindow *create(const char *title, int width, int height, bool smooth, bool embedded) {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CLIENT_API, embedded ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -76,7 +76,7 @@ static GLFWwindow *create(const char *title, int width, int height, bool embedde
     glfwWindowHint(GLFW_OPENGL_PROFILE, embedded ? GLFW_OPENGL_ANY_PROFILE : GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, !embedded);
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, embedded ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
-    glfwWindowHint(GLFW_SAMPLES, 4);
+    glfwWindowHint(GLFW_SAMPLES, smooth ? 4 : 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     return glfwCreateWindow(width, height, title, NULL, NULL);
@@ -88,13 +88,13 @@ static int refuse(const char *what) {
     return cli_fail("%s (%s). `sinew render` makes pictures without one", what, cause ? cause : "no cause given");
 }
 
-int window_open(window *self, const char *title, int width, int height) {
+int window_open(window *self, const char *title, int width, int height, bool smooth) {
     if (!glfwInit())
         return refuse("there is no display for a window");
-    self->handle = create(title, width, height, false);
+    self->handle = create(title, width, height, smooth, false);
     self->embedded = !self->handle;
     if (self->embedded)
-        self->handle = create(title, width, height, true);
+        self->handle = create(title, width, height, smooth, true);
     if (!self->handle)
         return refuse("cannot open a window with OpenGL 3.3 or OpenGL ES 3");
     glfwMakeContextCurrent(self->handle);

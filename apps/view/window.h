@@ -29,8 +29,8 @@ typedef struct window {
     int quiet_frames; /* since the user last did anything */
 } window;
 
-/* Opens it hidden, with its context current. Returns an exit status, as the helpers of cli.h do. */
-int window_open(window *self, const char *title, int width, int height);
+/* Opens it hidden, with its context current; `smooth` anti-aliases. Returns an exit status, as cli.h's helpers do. */
+int window_open(window *self, const char *title, int width, int height, bool smooth);
 void window_close(window *self);
 void window_show(window *self);
 sinew_gl_function window_load(const char *name);

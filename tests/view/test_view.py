@@ -14,10 +14,10 @@ from window import Display, Viewer
 SINEW, EXAMPLES = sys.argv[1], Path(sys.argv[2])
 
 
-def count_orange(pixels: bytes) -> int:
+def count_pink(pixels: bytes) -> int:
     """Pixels in the second layer's colour."""
     colors = zip(pixels[2::4], pixels[1::4], pixels[0::4])
-    return sum(red > 250 and abs(green - 153) < 3 and abs(blue - 38) < 3 for red, green, blue in colors)
+    return sum(red > 250 and abs(green - 102) < 3 and abs(blue - 204) < 3 for red, green, blue in colors)
 
 
 class ViewerTest(unittest.TestCase):
@@ -26,10 +26,10 @@ class ViewerTest(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
         shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True)
 
-    def start(self, *words: str) -> Viewer:
+    def start(self, take: str, draft: bool = True) -> Viewer:
         self.display = Display(self.folder)
         self.addCleanup(self.display.close)
-        viewer = Viewer(self.display, [SINEW, "view", *words], self.folder)
+        viewer = Viewer(self.display, [SINEW, "view", take] + ["--draft"] * draft, self.folder)
         self.addCleanup(viewer.kill)
         viewer.expect("pause", "Pause")
         return viewer
@@ -62,12 +62,12 @@ class ViewerTest(unittest.TestCase):
         viewer.click("mask/node/arm_upper")
         viewer.expect("mask/node/arm_forearm", "on")
         from_upper = viewer.expect_new_picture(wrist_only)
-        self.assertGreater(count_orange(from_upper), 1.5 * count_orange(wrist_only))
-        self.assertGreater(count_orange(wrist_only), 0)
+        self.assertGreater(count_pink(from_upper), 1.5 * count_pink(wrist_only))
+        self.assertGreater(count_pink(wrist_only), 0)
 
         viewer.click("Wrist/mask")
         viewer.expect("Wrist/mask", "off")
-        self.assertGreater(count_orange(viewer.expect_new_picture(from_upper)), count_orange(from_upper))
+        self.assertGreater(count_pink(viewer.expect_new_picture(from_upper)), count_pink(from_upper))
         viewer.click("Wrist/mask")
         viewer.wait("the mask to come back", lambda: viewer.pixels() == from_upper)
 
@@ -96,9 +96,17 @@ class ViewerTest(unittest.TestCase):
         viewer.click("mask/save")
         viewer.expect("mask/outcome", "Saved")
         viewer.expect("mask/save", "Replace the file")
+
+        path = self.folder / "arm.take.json"
+        take = json.loads(path.read_text())
         saved = json.loads((self.folder / "wrist.mask.json").read_text())
-        by_name = {path.split("/")[-1]: entry for path, entry in saved.items()}
-        self.assertEqual(by_name, {"arm_base": True, "arm_forearm": {"children": True}})
+        take["script"].append({"do": "setMask", "layer": "Wrist", "mask": saved})
+        viewer.click("reset")
+        viewer.expect("mask/node/arm_base", "off")
+        path.write_text(json.dumps(take))
+        viewer.expect("mask/node/arm_base", "on")
+        ticks = [viewer.value(f"mask/node/arm_{name}") for name in ["column", "upper", "forearm", "finger_left"]]
+        self.assertEqual(ticks, ["off", "off", "on", "on"])
 
         viewer.type_into("mask/path", "no/m")
         viewer.click("mask/save")
@@ -144,7 +152,7 @@ class ViewerTest(unittest.TestCase):
         viewer.expect_words("last event", "in Run")
 
     def test_a_crowd(self) -> None:
-        viewer = self.start("arm.take.json")
+        viewer = self.start("arm.take.json", draft=False)
         self.pause_at(viewer, 0.5, 6)
         alone = viewer.picture()
         viewer.click("crowd", 0.2)
