@@ -111,7 +111,7 @@ def benchmark(arguments: argparse.Namespace) -> None:
     contestants += [] if arguments.quick else script_contestants()
     cast = choose_cast(arguments.models.resolve())
     rows = choose_rows(all_rows(cast, build), arguments.rows)
-    rounds, seconds = (10, 0.003) if arguments.quick else (20, 0.01)
+    rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
     report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
     text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"
     print(text)
