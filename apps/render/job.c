@@ -128,9 +128,11 @@ int job_read(const cli_arguments *arguments, job *self) {
                   .fragment_shader = cli_text(arguments, "fragment-shader"),
                   .lua = cli_text(arguments, "lua")};
     CLI_TRY(read_output(arguments, self));
-    CLI_TRY(read_camera(arguments, self));
     CLI_TRY(read_background(arguments, self));
     CLI_TRY(cli_integer(arguments, "crowd", 1, 10000, &self->crowd));
+    if (self->crowd > 1)
+        self->orbit.pitch *= 2; /* to see over the front rows */
+    CLI_TRY(read_camera(arguments, self));
     return cli_numbers(arguments, "click", 1, JOB_MOST_CLICKS, self->clicks, &self->click_count);
 }
 

@@ -1,4 +1,4 @@
-// Colour encoding and the sun's shadow, for the built-in fragment shaders.
+// Colour encoding and the sun's shadow, for the built-in fragment hiddenrs.
 
 uniform sampler2DShadow sinew_shadow_map;
 uniform mat4 sinew_to_shadow;    // from view space to the map's 0..1
@@ -20,13 +20,12 @@ vec4 encode(vec3 linear, float alpha) {
 // How much of the sun a point in view space sees, averaged over taps that are `spacing` texels apart.
 float sunlight(vec3 point, float spacing) {
     vec3 p = (sinew_to_shadow * vec4(point, 1.0)).xyz;
-    if (sinew_shadow_texel.x == 0.0 || max(abs(p.x - 0.5), abs(p.y - 0.5)) > 0.5)
-        return 1.0;
-    float sum = 0.0;
-    for (float y = -1.5; y < 2.0; y++)
-        for (float x = -1.5; x < 2.0; x++) {
-            vec2 tap = p.xy + vec2(x, y) * spacing * sinew_shadow_texel.x;
-            sum += textureLod(sinew_shadow_map, vec3(tap, min(p.z, 0.9999)), 0.0);
-        }
-    return sum / 16.0;
+    // A loop that ends early is the only branch that a software renderer really skips.
+    int taps = sinew_shadow_texel.x > 0.0 && max(abs(p.x - 0.5), abs(p.y - 0.5)) < 0.5 ? 16 : 0;
+    float hidden = 0.0;
+    for (int i = 0; i < taps; i++) {
+        vec2 tap = p.xy + (vec2(i & 3, i >> 2) - 1.5) * spacing * sinew_shadow_texel.x;
+        hidden += 1.0 - textureLod(sinew_shadow_map, vec3(tap, min(p.z, 0.9999)), 0.0);
+    }
+    return 1.0 - hidden / 16.0;
 }
