@@ -6,6 +6,8 @@
 
 /* Seconds between the poses from which a velocity is measured. */
 #define PROBE 1e-3
+/* The old velocity is spent within this many seconds, or a slow transition would carry the pose far away. */
+#define LONGEST_COAST 1.0
 
 static sn_offsets as_offsets(const sinew_rig *rig, const float *flat) {
     const sn_tile *tiles = (const void *)flat;
@@ -108,7 +110,8 @@ void sn_inertia_apply(const sn_body *body, sn_workspace *workspace, const sn_lay
     const sn_offsets velocities = as_offsets(rig, flat + sn_flat_floats(rig));
     const double done = fmax(clock->elapsed / clock->time, -1);
     const double left = (1 - done) * (1 - done);
+    const double coasting = 1 - sn_clamp(clock->elapsed / fmin(clock->time, LONGEST_COAST), -1, 1);
     sn_pose_fill(&workspace->pose);
     body->definition->settings.kernels->offset(&workspace->pose, &places, (float)(left * (1 + 2 * done)), &velocities,
-                                               (float)(left * clock->elapsed));
+                                               (float)(coasting * coasting * clock->elapsed));
 }

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    COMPARED_BYTES = 64
+    COMPARED_BYTES = 64,
+    EDIT = 64
 };
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
@@ -98,7 +99,7 @@ static int fold_case(const char *name, char folded[COMPARED_BYTES + 1]) {
     return length;
 }
 
-/* An edit distance that ignores case, counts a swap as one edit, and favours a name that contains the other. */
+/* An edit distance that ignores case, counts a swap as just under one edit, and favours a name that holds the other. */
 int sn_name_distance(const char *a, const char *b) {
     char x[COMPARED_BYTES + 1];
     char y[COMPARED_BYTES + 1];
@@ -108,18 +109,18 @@ int sn_name_distance(const char *a, const char *b) {
     for (int i = 0; i <= x_length; i++) {
         int *row = rows[i % 3];
         const int *above = rows[(i + 2) % 3];
-        row[0] = i;
+        row[0] = i * EDIT;
         for (int j = 1; j <= y_length; j++) {
-            row[j] = row[j - 1] + 1;
+            row[j] = row[j - 1] + EDIT;
             if (i > 0)
-                row[j] = SN_MIN(SN_MIN(row[j], above[j] + 1), above[j - 1] + (x[i - 1] != y[j - 1]));
+                row[j] = SN_MIN(SN_MIN(row[j], above[j] + EDIT), above[j - 1] + (x[i - 1] != y[j - 1]) * EDIT);
             if (i > 1 && j > 1 && x[i - 1] == y[j - 2] && x[i - 2] == y[j - 1])
-                row[j] = SN_MIN(row[j], rows[(i + 1) % 3][j - 2] + 1);
+                row[j] = SN_MIN(row[j], rows[(i + 1) % 3][j - 2] + EDIT - 1);
         }
     }
-    const int edits = rows[x_length % 3][y_length];
+    const int distance = rows[x_length % 3][y_length];
     const bool contains = SN_MIN(x_length, y_length) >= 3 && (strstr(x, y) || strstr(y, x));
-    return contains ? SN_MIN(edits * COMPARED_BYTES, COMPARED_BYTES + edits) : edits * COMPARED_BYTES;
+    return contains ? SN_MIN(distance, EDIT + distance / EDIT) : distance;
 }
 
 int sinew_nearest_name(const char *name, const char *const *candidates, int count) {

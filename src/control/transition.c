@@ -164,7 +164,7 @@ static sinew_verdict judge(const sn_layer *layer, const sn_clock *active, int ra
     if (leads_nowhere(active->slot, transition))
         return SINEW_VERDICT_SELF;
     const bool timed = transition->desc.exit_time > 0;
-    const double wait = timed ? time_until_exit(active, transition, taken ? -SAME_INSTANT : 0) : 0;
+    const double wait = timed ? time_until_exit(active, transition, taken ? -SAME_INSTANT : SN_REACH) : 0;
     if (isinf(wait) && active->pace > 0)
         return SINEW_VERDICT_MISSED;
     if (failing_condition(layer, transition) >= 0)

@@ -1,0 +1,172 @@
+/* What holds for any graph, tried on seeded random ones. */
+#include "support/random_character.h"
+#include "support/test.h"
+
+#include <stdio.h>
+
+static random_character character;
+
+static sinew_animator *random_animator(dice *d, unsigned features, bool normalize) {
+    sinew_graph *graph;
+    sinew_animator *animator = NULL;
+    assert_int_equal(make_character(&character, d, true, NULL), SINEW_OK);
+    assert_int_equal(make_graph(d, character.node_count, features, NULL, &graph), SINEW_OK);
+    assert_ok(sinew_animator_create(
+        character.model,
+        SINEW_WITH(sinew_animator_options, .graph = graph, .normalize_weights = normalize, .event_capacity = 4096),
+        &animator, &error));
+    sinew_graph_release(graph);
+    sinew_model_release(character.model);
+    return animator;
+}
+
+typedef struct history {
+    int count;
+    struct heard {
+        sinew_event event;
+        double time;
+    } events[4096];
+} history;
+
+static void play(sinew_animator *animator, double dt, double start, history *heard) {
+    assert_ok(sinew_animator_update(animator, dt, &error));
+    assert_false(sinew_animator_events_overflowed(animator));
+    for (int i = 0; i < sinew_animator_event_count(animator); i++) {
+        const sinew_event *event = sinew_animator_event(animator, i);
+        assert_true(heard->count < 4096);
+        heard->events[heard->count++] = (struct heard){*event, start + event->time};
+    }
+}
+
+/* Crosses an event off the list. */
+static bool take_match(history *heard, const struct heard *wanted) {
+    for (int i = 0; i < heard->count; i++) {
+        const sinew_event *a = &heard->events[i].event;
+        const sinew_event *b = &wanted->event;
+        if (a->type == b->type && a->layer == b->layer && a->state == b->state && a->data == b->data &&
+            fabs(heard->events[i].time - wanted->time) < 1e-5 && fabsf(a->weight - b->weight) < 1e-4F) {
+            heard->events[i] = heard->events[--heard->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(one_update_equals_many_that_add_up_to_it) {
+    static history whole;
+    static history pieces;
+    int entries = 0;
+    for (uint64_t seed = 1; seed <= 400; seed++) {
+        dice d = {NULL, 0, seed};
+        sinew_animator *once = random_animator(&d, GRAPH_CUTS, false);
+        sinew_animator *often = NULL;
+        assert_ok(sinew_animator_clone(once, &often, &error));
+        whole.count = pieces.count = 0;
+        double total = 0;
+        for (int steps = 20 + roll(&d, 100); steps > 0; steps--) {
+            const double dt = roll(&d, 8) ? random_between(&d.seed, 0, 0.2) : 0;
+            play(often, dt, total, &pieces);
+            total += dt;
+        }
+        play(once, total, 0, &whole);
+
+        for (int i = 0; i < whole.count; i++) {
+            entries += whole.events[i].event.type == SINEW_EVENT_ENTERED;
+            if (!take_match(&pieces, &whole.events[i]))
+                fail_msg("seed %d: event %d at %g s fires only in one big update", (int)seed, i, whole.events[i].time);
+        }
+        assert_int_equal(pieces.count, 0);
+        for (int layer = 0; layer < sinew_animator_layer_count(once); layer++) {
+            assert_string_equal(sinew_layer_state(once, layer), sinew_layer_state(often, layer));
+            assert_near(sinew_layer_progress(once, layer), sinew_layer_progress(often, layer), 1e-6);
+            assert_near(sinew_layer_fade(once, layer), sinew_layer_fade(often, layer), 1e-6);
+        }
+        for (int i = 0; i < 12 * character.node_count; i++)
+            assert_near(sinew_animator_pose(once)->matrices[i], sinew_animator_pose(often)->matrices[i], 2e-5);
+        sinew_animator_destroy(once);
+        sinew_animator_destroy(often);
+    }
+    assert_true(entries > 3000);
+}
+
+TEST(shares_stay_within_one_and_no_output_is_nan) {
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        dice d = {NULL, 0, seed};
+        sinew_animator *animator =
+            random_animator(&d, GRAPH_CONDITIONS | GRAPH_CUTS | (seed % 2 ? GRAPH_EXTRAS : 0), seed % 5 == 0);
+        for (int call = 0; call < 120; call++) {
+            random_call(animator, &d, seed % 3 == 0, seed % 4 == 0);
+            if (!results_sound(animator))
+                fail_msg("seed %d, call %d", (int)seed, call);
+        }
+        sinew_animator_destroy(animator);
+    }
+}
+
+/* The largest change of any local component since `last`, which it brings up to date. */
+static double movement(sinew_animator *animator, sinew_transform *last) {
+    sinew_transform now[MOST_NODES];
+    assert_ok(sinew_animator_local_pose(animator, now, MOST_NODES, &error));
+    double most = 0;
+    for (int node = 0; node < character.node_count; node++) {
+        for (int k = 0; k < 3; k++) {
+            most = fmax(most, fabsf(now[node].translation[k] - last[node].translation[k]));
+            most = fmax(most, fabsf(now[node].scale[k] - last[node].scale[k]));
+            most = fmax(most, fabsf(now[node].rotation[k] - last[node].rotation[k]));
+        }
+        last[node] = now[node];
+    }
+    return most;
+}
+
+TEST(a_fade_never_makes_the_pose_jump_however_it_is_interrupted) {
+    int interruptions = 0;
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        dice d = {NULL, 0, seed};
+        sinew_animator *animator = random_animator(&d, 0, false);
+        sinew_transform last[MOST_NODES] = {0};
+        assert_ok(sinew_animator_update(animator, 0, &error));
+        movement(animator, last);
+        int held[3] = {0}; /* states entered in a layer since it last had no fade */
+        for (int step = 0; step < 1500; step++) {
+            const int layer = roll(&d, sinew_animator_layer_count(animator));
+            if (!roll(&d, 60) && held[layer] < 4) {
+                const int state = roll(&d, sinew_graph_state_count(sinew_animator_graph(animator), layer));
+                interruptions += sinew_layer_fade(animator, layer) < 1;
+                assert_ok(sinew_layer_transition(animator, layer, state,
+                                                 SINEW_WITH(sinew_play_options, .fade = 0.3, .offset = 0.4), &error));
+                assert_near(movement(animator, last), 0, 1e-6);
+            }
+            assert_ok(sinew_animator_advance(animator, 0.001, &error));
+            for (int i = 0; i < sinew_animator_event_count(animator); i++)
+                held[sinew_animator_event(animator, i)->layer] +=
+                    sinew_animator_event(animator, i)->type == SINEW_EVENT_ENTERED;
+            held[layer] *= sinew_layer_fade(animator, layer) < 1;
+            /* The clips' own speed accounts for up to 0.05 of this. A cut moves the pose by about 0.25. */
+            assert_near(movement(animator, last), 0, 0.06);
+        }
+        sinew_animator_destroy(animator);
+    }
+    assert_true(interruptions > 200);
+}
+
+TEST(a_year_in_one_update_returns) {
+    for (uint64_t seed = 1; seed <= 100; seed++) {
+        dice d = {NULL, 0, seed};
+        sinew_animator *animator = random_animator(&d, GRAPH_CUTS | GRAPH_EXTRAS, false);
+        assert_ok(sinew_animator_update(animator, 365.25 * 86400, &error));
+        assert_true(results_sound(animator));
+        assert_true(sinew_animator_event_count(animator) <= 4096 + 32);
+        sinew_animator_destroy(animator);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_update_equals_many_that_add_up_to_it),
+        cmocka_unit_test(shares_stay_within_one_and_no_output_is_nan),
+        cmocka_unit_test(a_fade_never_makes_the_pose_jump_however_it_is_interrupted),
+        cmocka_unit_test(a_year_in_one_update_returns),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
