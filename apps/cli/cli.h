@@ -55,6 +55,9 @@ extern const cli_command cli_info_command, cli_check_command, cli_sample_command
 /* Parses the words after the command's name and runs it, or prints its help. One command may run another this way. */
 int cli_run(const cli_command *command, int count, const char *const *words);
 
+/* A command's entry in the program's own help. */
+void cli_print_summary(FILE *out, const char *name, const char *summary);
+
 /* Arguments. The readers leave `*value` alone when the option is absent, so set the default first. */
 
 const char *cli_operand(const cli_arguments *arguments);

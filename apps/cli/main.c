@@ -44,8 +44,8 @@ static void print_help(FILE *out) {
           "Plays, checks and renders character animation from glTF files.\n\nCommands:\n",
           out);
     for (int i = 0; i < ENTRY_COUNT; i++)
-        fprintf(out, "  %-8s %s\n", entries[i].name,
-                entries[i].command ? entries[i].command->summary : "(not in this build)");
+        cli_print_summary(out, entries[i].name,
+                          entries[i].command ? entries[i].command->summary : "(not in this build)");
     fputs("\nA TAKE is a JSON file with a model, an optional state graph and a timed script.\n"
           "A bare model works wherever a take does, and loops its first clip.\n\n"
           "\"sinew COMMAND --help\" lists a command's options, and \"sinew --version\" prints\n"

@@ -89,7 +89,14 @@ static bool read_fields(sinew_form *form, take_command *command) {
         fields[i + 2] = field_of(command, command->verb->keys[i]);
     char what[64];
     snprintf(what, sizeof what, "the command \"%s\"", command->verb->name);
-    return sinew_form_read(form, command->json, what, fields);
+    bool valid = sinew_form_read(form, command->json, what, fields);
+    /* JavaScript saves a NaN as null, which must not pass for a number's default. */
+    for (const sinew_field *field = fields; field->key; field++) {
+        const sinew_json *value = sinew_json_get(command->json, field->key);
+        if ((field->number || field->floats) && !field->required && sinew_json_type_of(value) == SINEW_JSON_NULL)
+            valid &= sinew_form_value(form, value, field);
+    }
+    return valid;
 }
 
 static void prepare_mask(take_loader *loader, take_command *command) {

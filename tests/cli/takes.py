@@ -212,6 +212,7 @@ class Refusals(TakeTest):
             'no "save"': at(1, "restore"),
             'no "attachments"': at(1, "attach", attachment="hat"),
             "0 or more": at(-1, "pause"),
+            "a number, not null": {"at": None, "do": "pause"},
         }.items():
             with self.subTest(words):
                 self.refused(1, words, "sample", self.take(clips=CLIPS, graph=TREE_GRAPH, script=[command]))

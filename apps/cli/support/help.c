@@ -1,28 +1,33 @@
 /* A command's --help. */
 #include "cli/support/arguments.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
+    SUMMARY_COLUMN = 10,
     HELP_COLUMN = 28,
     LINE_WIDTH = 80
 };
 
-/* Prints words from HELP_COLUMN on, on a line that has reached `column`. */
-static void print_wrapped(const char *text, int column) {
-    bool fresh = true;
-    while (*text) {
+/* Prints words from the column `indent` on, on a line that has reached `column`. */
+static void print_wrapped(FILE *out, const char *text, int column, int indent, bool capital) {
+    for (bool first = true; *text; first = false) {
         const int length = (int)strcspn(text, " ");
-        if (fresh ? column > HELP_COLUMN - 2 : column + 1 + length > LINE_WIDTH) {
-            putchar('\n');
+        if (first ? column && column > indent - 2 : column + 1 + length > LINE_WIDTH) {
+            fputc('\n', out);
             column = 0;
         }
-        column += printf("%*s%.*s", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, text);
+        column += fprintf(out, "%*s%c%.*s", column < indent ? indent - column : column > 0, "",
+                          first && capital ? toupper((unsigned char)*text) : *text, length - 1, text + 1);
         text += length;
         text += strspn(text, " ");
-        fresh = false;
     }
-    putchar('\n');
+    fputc('\n', out);
+}
+
+void cli_print_summary(FILE *out, const char *name, const char *summary) {
+    print_wrapped(out, summary, fprintf(out, "  %s", name), SUMMARY_COLUMN, true);
 }
 
 static void print_option(const cli_option *option) {
@@ -30,7 +35,7 @@ static void print_option(const cli_option *option) {
     column += printf("--%s", option->name);
     if (option->value)
         column += printf(" %s", option->value);
-    print_wrapped(option->help, column);
+    print_wrapped(stdout, option->help, column, HELP_COLUMN, false);
 }
 
 void cli_print_help(const cli_arguments *arguments) {
@@ -45,7 +50,9 @@ void cli_print_help(const cli_arguments *arguments) {
         else if (option->required)
             printf(" --%s %s", option->name, option->value);
     }
-    printf(" [OPTIONS]\n\n%s\n\nOptions:\n", command->summary);
+    puts(" [OPTIONS]\n");
+    print_wrapped(stdout, command->summary, 0, 0, true);
+    puts("\nOptions:");
     for (int i = 0; i < arguments->option_count; i++)
         print_option(arguments->options[i]);
     if (command->details && *command->details)
