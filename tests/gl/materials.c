@@ -126,7 +126,8 @@ TEST(every_topology_draws) {
 }
 
 TEST(points_without_normals_glow_and_unlit_materials_do_not) {
-    card_desc desc = {.mesh.topology = SINEW_POINTS, .material = {.base_color = {0.5F, 0, 0, 1}, .emissive = {0, 0.2F, 0}}};
+    card_desc desc = {.mesh.topology = SINEW_POINTS,
+                      .material = {.base_color = {0.5F, 0, 0, 1}, .emissive = {0, 0.2F, 0}}};
     for (int lit = 0; lit < 2; lit++) {
         desc.lit = lit;
         const picture image = draw_card(desc);
