@@ -100,8 +100,8 @@ typedef struct sn_inertia_context {
     sn_workspace *workspace;
 } sn_inertia_context;
 
-void sn_inertia_before(void *user, int layer);
-void sn_inertia_after(void *user, int layer);
+void sn_inertia_before(const sn_inertia_hook *hook, int layer);
+void sn_inertia_after(const sn_inertia_hook *hook, int layer);
 /* Adds what is left of a layer's offsets to the workspace's pose. */
 void sn_inertia_apply(const sn_body *body, sn_workspace *workspace, const sn_layer *layer);
 

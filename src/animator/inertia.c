@@ -15,14 +15,17 @@ static sn_offsets as_offsets(const sinew_rig *rig, const float *flat) {
 }
 
 /* The pose after `seconds`, laid out flat, with each rotation on the same side as in `near` unless that is NULL. */
-static const float *probe(const sn_inertia_context *context, int layer, double seconds, const float *near) {
+static const float *probe(const sn_inertia_hook *hook, int layer, double seconds, const float *near) {
+    const sn_inertia_context *context = hook->user;
     const sn_body *body = &context->animator->body;
     const sn_machine *machine = &body->definition->machine;
     sn_workspace *workspace = context->workspace;
     memcpy(workspace->spare_state, body->control, machine->size);
-    for (int i = 0; seconds != 0 && i <= layer; i++) {
+    for (int i = 0; i <= layer; i++) {
         const sn_layer moved = sn_layer_of(machine, workspace->spare_state, i);
-        sn_layer_nudge(&moved, seconds);
+        const double step = i < layer ? seconds - hook->lead : seconds;
+        if (step != 0)
+            sn_layer_nudge(&moved, step);
     }
     sn_blend_layers(context->animator, workspace, workspace->spare_state, layer + 1, NULL);
     sn_pose_fill(&workspace->pose);
@@ -38,16 +41,17 @@ static const float *probe(const sn_inertia_context *context, int layer, double s
     return workspace->pose.tiles->rows;
 }
 
-static void capture(const sn_inertia_context *context, int layer, float *place, float *velocity) {
+static void capture(const sn_inertia_hook *hook, int layer, float *place, float *velocity) {
+    const sn_inertia_context *context = hook->user;
     const sinew_rig *rig = context->animator->pose.rig;
     const size_t count = (size_t)rig->tile_count * 10 * SN_LANES + (size_t)rig->value_count;
     /* Look towards the middle of the clip: past either end it would seem to stand still. */
     const sn_layer own = sn_body_layer(&context->animator->body, layer);
     const sn_slot *active = sn_active_slot(&own);
     const double step = active && (active->phase > 0.5 || active->flags & SN_AT_END) ? -PROBE : PROBE;
-    memcpy(place, probe(context, layer, 0, NULL), count * sizeof *place);
-    memcpy(velocity, probe(context, layer, step, place), count * sizeof *velocity);
-    const float *further = probe(context, layer, 2 * step, place);
+    memcpy(place, probe(hook, layer, 0, NULL), count * sizeof *place);
+    memcpy(velocity, probe(hook, layer, step, place), count * sizeof *velocity);
+    const float *further = probe(hook, layer, 2 * step, place);
     /* Of two steps the smaller counts, so that the jump of a STEP curve is not taken for a speed. */
     for (size_t i = 0; i < count; i++) {
         const float first = velocity[i] - place[i];
@@ -56,10 +60,10 @@ static void capture(const sn_inertia_context *context, int layer, float *place, 
     }
 }
 
-void sn_inertia_before(void *user, int layer) {
-    const sn_inertia_context *context = user;
+void sn_inertia_before(const sn_inertia_hook *hook, int layer) {
+    const sn_inertia_context *context = hook->user;
     float *captures = context->workspace->captures;
-    capture(context, layer, captures, captures + sn_flat_floats(context->animator->pose.rig));
+    capture(hook, layer, captures, captures + sn_flat_floats(context->animator->pose.rig));
 }
 
 static sn_quat rotation_in(const float *flat, int lane) {
@@ -73,14 +77,14 @@ static void put_rotation(float *flat, int lane, sn_quat rotation) {
     sn_lane_set((void *)flat, lane, &local);
 }
 
-void sn_inertia_after(void *user, int layer) {
-    const sn_inertia_context *context = user;
+void sn_inertia_after(const sn_inertia_hook *hook, int layer) {
+    const sn_inertia_context *context = hook->user;
     const sn_body *body = &context->animator->body;
     const sinew_rig *rig = body->definition->rig;
     const size_t stride = sn_flat_floats(rig);
     const float *old = context->workspace->captures;
     float *fresh = context->workspace->captures + 2 * stride;
-    capture(context, layer, fresh, fresh + stride);
+    capture(hook, layer, fresh, fresh + stride);
 
     float *offsets = sn_state_at(body->control, body->definition->offsets_offsets[layer]);
     for (size_t i = 0; i < (size_t)rig->tile_count * 10 * SN_LANES + (size_t)rig->value_count; i++) {

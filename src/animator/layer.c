@@ -50,7 +50,7 @@ static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, c
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
     sn_inertia_context context = {animator, &workspace};
-    sn_layer_enter(&own, &entry, &(sn_inertia_hook){sn_inertia_before, sn_inertia_after, &context});
+    sn_layer_enter(&own, &entry, &(sn_inertia_hook){sn_inertia_before, sn_inertia_after, &context, 0});
     return SINEW_OK;
 }
 

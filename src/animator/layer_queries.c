@@ -67,9 +67,10 @@ float sinew_layer_rate(const sinew_animator *animator, int layer) {
 
 int sinew_layer_one_shot(const sinew_animator *animator, int layer) {
     sn_layer own;
-    return open_layer(animator, layer, &own) && own.state->shot_count
-               ? own.state->shots[own.state->shot_count - 1].slot.state
-               : -1;
+    if (!open_layer(animator, layer, &own) || !own.state->shot_count)
+        return -1;
+    const sn_shot *newest = &own.state->shots[own.state->shot_count - 1];
+    return newest->until > 0 ? newest->slot.state : -1;
 }
 
 const char *sinew_layer_state(const sinew_animator *animator, int layer) {

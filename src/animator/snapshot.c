@@ -1,4 +1,7 @@
-/* A snapshot is a header, the state block, and the fingerprint of each layer's mask (0 for none), little-endian. */
+/*
+ * A snapshot is a header, the state block up to its inertial offsets, the fingerprint of each layer's mask (0 for
+ * none), and those offsets in the nodes' order. It is little-endian; docs/snapshots.md has the whole format.
+ */
 #include "animator/animator.h"
 
 #include "control/lifecycle.h"
@@ -16,11 +19,78 @@ typedef struct header {
 
 static const char magic[4] = {'S', 'N', 'E', 'W'};
 
+/* The part of the state block that is saved as it is. */
+static size_t plain_size(const sn_definition *definition) {
+    return definition->overrides_offset + sn_overrides_size(definition->rig);
+}
+
+/* Where the offsets start, after the header. */
+static size_t offsets_start(const sn_definition *definition) {
+    return plain_size(definition) + (size_t)definition->machine.layer_count * sizeof(uint64_t);
+}
+
+static size_t saved_pose_size(const sinew_rig *rig) {
+    return (size_t)rig->node_count * sizeof(sinew_transform) + (size_t)rig->value_count * sizeof(float);
+}
+
 size_t sinew_animator_snapshot_size(const sinew_animator *animator) {
     if (!animator)
         return 0;
     const sn_definition *definition = animator->body.definition;
-    return sizeof(header) + definition->state_size + (size_t)definition->machine.layer_count * sizeof(uint64_t);
+    size_t size = sizeof(header) + offsets_start(definition);
+    for (int i = 0; definition->inertial && i < definition->machine.layer_count; i++)
+        size += definition->offsets_offsets[i] ? 2 * saved_pose_size(definition->rig) : 0;
+    return size;
+}
+
+static void save_pose(const sinew_rig *rig, const float *flat, unsigned char *out) {
+    const sn_tile *tiles = (const void *)flat;
+    for (int node = 0; node < rig->node_count; node++, out += sizeof(sinew_transform)) {
+        const sinew_transform offset = sn_lane_get(tiles, rig->lanes[node]);
+        memcpy(out, &offset, sizeof offset);
+    }
+    memcpy(out, tiles + rig->tile_count, (size_t)rig->value_count * sizeof(float));
+}
+
+static void load_pose(const sinew_rig *rig, float *flat, const unsigned char *in) {
+    sn_tile *tiles = (void *)flat;
+    memset(flat, 0, sn_flat_floats(rig) * sizeof *flat);
+    for (int node = 0; node < rig->node_count; node++, in += sizeof(sinew_transform)) {
+        sinew_transform offset;
+        memcpy(&offset, in, sizeof offset);
+        sn_lane_set(tiles, rig->lanes[node], &offset);
+    }
+    memcpy(tiles + rig->tile_count, in, (size_t)rig->value_count * sizeof(float));
+}
+
+/* `which` is 0 for a layer's offsets, and 1 for their velocities. */
+static float *flat_offsets(const sn_definition *definition, const sn_control *control, int layer, int which) {
+    return (float *)sn_state_at(control, definition->offsets_offsets[layer]) +
+           (size_t)which * sn_flat_floats(definition->rig);
+}
+
+/* Offsets that have died away are saved as zeros: they differ between SIMD paths, and nothing reads them. */
+static void save_offsets(const sn_body *body, unsigned char *out) {
+    const sn_definition *definition = body->definition;
+    for (int i = 0; i < definition->machine.layer_count; i++) {
+        const sn_layer layer = sn_body_layer(body, i);
+        const sn_inertia_clock *clock = sn_layer_inertia(&layer);
+        for (int which = 0; clock && which < 2; which++, out += saved_pose_size(definition->rig)) {
+            if (clock->time > 0)
+                save_pose(definition->rig, flat_offsets(definition, body->control, i, which), out);
+            else
+                memset(out, 0, saved_pose_size(definition->rig));
+        }
+    }
+}
+
+static void load_state(const sn_definition *definition, sn_control *control, const unsigned char *in) {
+    memcpy(control, in, plain_size(definition));
+    in += offsets_start(definition);
+    for (int i = 0; i < definition->machine.layer_count; i++)
+        for (int which = 0; definition->offsets_offsets[i] && which < 2;
+             which++, in += saved_pose_size(definition->rig))
+            load_pose(definition->rig, flat_offsets(definition, control, i, which), in);
 }
 
 sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, size_t capacity, sinew_error *error) {
@@ -32,11 +102,12 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "the buffer holds %zu bytes, and a snapshot takes %zu", capacity,
                        size);
     unsigned char *state = (unsigned char *)buffer + sizeof(header);
-    memcpy(state, animator->body.control, definition->state_size);
+    memcpy(state, animator->body.control, plain_size(definition));
     for (int i = 0; i < definition->machine.layer_count; i++) {
         const uint64_t mask = sn_mask_fingerprint(animator->body.masks[i]);
-        memcpy(state + definition->state_size + (size_t)i * sizeof mask, &mask, sizeof mask);
+        memcpy(state + plain_size(definition) + (size_t)i * sizeof mask, &mask, sizeof mask);
     }
+    save_offsets(&animator->body, state + offsets_start(definition));
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
@@ -116,10 +187,10 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
     /* The copy is aligned, and cannot change between being checked and being used. */
-    memcpy(workspace.spare_state, state, definition->state_size);
+    load_state(definition, workspace.spare_state, state);
     if (!state_valid(definition, workspace.spare_state))
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is damaged: it holds a state that cannot be");
-    SN_TRY(find_masks(animator, state + definition->state_size, workspace.spare_masks, error));
+    SN_TRY(find_masks(animator, state + plain_size(definition), workspace.spare_masks, error));
 
     memcpy(animator->body.control, workspace.spare_state, definition->state_size);
     const int count = definition->machine.layer_count;

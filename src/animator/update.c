@@ -11,10 +11,11 @@ enum {
 };
 
 /* Root motion is blended between layers by the rule for translations. `totals` are for normalizeWeights. */
-static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, const sn_move_blend *own,
+static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, const sn_update *update,
                               double totals[2]) {
+    const sn_move_blend *own = &update->move;
     const sn_definition *definition = animator->body.definition;
-    const double weight = layer->state->weight *
+    const double weight = update->mean_weight *
                           sinew_mask_node_weight(animator->body.masks[layer->index], definition->machine.root->node);
     const bool additive = layer->state->blend == SINEW_ADDITIVE;
     double kept[2];
@@ -42,7 +43,7 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
         return;
     dt *= control->speed;
     sn_inertia_context context = {animator, workspace};
-    const sn_inertia_hook hook = {sn_inertia_before, sn_inertia_after, &context};
+    const sn_inertia_hook hook = {sn_inertia_before, sn_inertia_after, &context, 0};
     sn_update update;
     update.events = &animator->events;
     update.inertia = &hook;
@@ -52,7 +53,7 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
         const sn_layer layer = sn_layer_of(machine, control, i);
         sn_layer_advance(&layer, SN_MIN(dt, LONGEST_STEP), &update);
         if (machine->root)
-            blend_root_motion(animator, &layer, &update.move, totals);
+            blend_root_motion(animator, &layer, &update, totals);
     }
     if (control->triggers_expire)
         sn_expire_triggers(machine, control);
@@ -63,6 +64,14 @@ static void start_means(sn_workspace *workspace) {
     sn_pose_fill(&workspace->pose);
     memset(workspace->other.tiles, 0, (size_t)rig->tile_count * sizeof(sn_tile));
     memset(workspace->other.values, 0, (size_t)(rig->value_count + SN_LANES) * sizeof(float));
+}
+
+static void remove_root_motion(const sn_root_motion *root, sn_local_pose *pose) {
+    if (!root)
+        return;
+    sinew_transform local = sn_pose_get(pose, root->node);
+    sn_root_motion_remove(root, &local);
+    sn_pose_set(pose, root->node, &local);
 }
 
 void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count,
@@ -86,10 +95,13 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
         pass.count = pass.weight > 0 || means ? sn_layer_samples(&layer, workspace->samples) : 0;
         pass.mask = animator->body.masks[i];
         pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
-        if (pass.count && layer.state->blend == SINEW_MODEL_SPACE && !means)
+        if (pass.count && layer.state->blend == SINEW_MODEL_SPACE && !means) {
+            /* Model space turns with the character, so the yaw that the host is given must be out of the way. */
+            remove_root_motion(definition->machine.root, &workspace->pose);
             sn_blend_in_model_space(kernels, &workspace->pose, &pass, &workspace->other, workspace->locals);
-        else if (pass.count)
+        } else if (pass.count) {
             kernels->blend(&workspace->pose, &pass);
+        }
         if (definition->inertial)
             sn_inertia_apply(&animator->body, workspace, &layer);
     }
@@ -105,12 +117,7 @@ static void find_local_pose(const sinew_animator *animator, sn_workspace *worksp
         if (goals[i].weight > 0)
             detail = NULL;
     sn_blend_layers(animator, workspace, animator->body.control, definition->machine.layer_count, detail);
-    const sn_root_motion *root = definition->machine.root;
-    if (root) {
-        sinew_transform local = sn_pose_get(&workspace->pose, root->node);
-        sn_root_motion_remove(root, &local);
-        sn_pose_set(&workspace->pose, root->node, &local);
-    }
+    remove_root_motion(definition->machine.root, &workspace->pose);
     for (int i = 0; i < definition->constraint_count; i++)
         if (goals[i].weight > 0)
             sn_constraint_apply(&definition->constraints[i], &goals[i], &workspace->pose);

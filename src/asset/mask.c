@@ -172,7 +172,9 @@ static sinew_status fill(sinew_mask *mask, const resolver *r, sinew_error *error
     mark_tiles(mask, tiles);
     mask->carried_steps = choose_steps(mask, true, steps);
     mask->other_steps = choose_steps(mask, false, steps + mask->carried_steps.count);
-    const uint64_t hash = sn_hash(0, weights, (size_t)rig->node_count * sizeof *weights);
+    uint64_t hash = 0; /* by node, as snapshots keep it and the order of lanes may change */
+    for (int node = 0; node < rig->node_count; node++)
+        hash = sn_hash_number(hash, weights[rig->lanes[node]]);
     mask->fingerprint = sn_hash(hash, values, (size_t)rig->value_count * sizeof *values) | 1;
     return SINEW_OK;
 }

@@ -35,7 +35,7 @@ sn_quat sn_quat_between(sn_vec3 from, sn_vec3 to) {
     if (!(lengths > 0 && isfinite(lengths)))
         return SN_NO_TURN;
     if (w < 1e-14 * lengths)
-        return (sn_quat){sn_perpendicular(from), 0};
+        return sn_quat_normalize((sn_quat){sn_cross(from, sn_perpendicular(from)), 0});
     return sn_quat_normalize((sn_quat){sn_cross(from, to), w});
 }
 

@@ -106,7 +106,7 @@ sn_quat sn_quat_slerp(sn_quat from, sn_quat to, double t);
 /* From and to an axis times an angle. The logarithm takes the short way round. */
 sn_quat sn_quat_exp(sn_vec3 turn);
 sn_vec3 sn_quat_log(sn_quat q);
-/* The least turn that points `from` along `to`; none if either is zero. */
+/* The least turn that points `from` along `to`; none if either is zero. A half turn keeps Y as upright as it can. */
 sn_quat sn_quat_between(sn_vec3 from, sn_vec3 to);
 /* Some unit vector at right angles to `a`. */
 sn_vec3 sn_perpendicular(sn_vec3 a);

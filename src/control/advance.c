@@ -61,7 +61,9 @@ static void take(run *r, const sn_transition *transition) {
     const sn_entry entry = sn_transition_entry(layer, transition);
     if (transition && started)
         sn_use_triggers(layer, transition);
-    const int dropped = sn_layer_enter(layer, &entry, r->update->inertia);
+    sn_inertia_hook hook = *r->update->inertia;
+    hook.lead = r->dt - now(r);
+    const int dropped = sn_layer_enter(layer, &entry, &hook);
     for (int i = dropped; dropped >= 0 && i + 1 < SN_SLOTS; i++)
         r->ages[i] = r->ages[i + 1];
     r->ages[layer->state->count - 1] = SN_SLOTS + r->transitions++;
@@ -70,14 +72,14 @@ static void take(run *r, const sn_transition *transition) {
 }
 
 /* Plays one state through a span. */
-static void play(const run *r, const sn_span *span, bool reports_end, bool over, sn_move_blend *move) {
+static void play(const run *r, const sn_span *span, bool reports_end, sn_move_blend *move) {
     const sn_clock *clock = span->clock;
     sn_slot *slot = clock->slot;
     if (clock->state->has_events)
         sn_events_find(r->update->events, span);
     if (r->layer->machine->root)
         sn_move_blend_add(move, r->layer->machine->root, clock, span->seconds,
-                          (span->first_share + span->last_share) / 2, over);
+                          (span->first_share + span->last_share) / 2);
     const double progress_left = (double)sn_playback_passes(slot->playback) - slot->passes - slot->phase;
     sn_clock_advance(clock, span->seconds);
     if (reports_end && sn_slot_ended(slot) && !(slot->flags & SN_FINISHED)) {
@@ -86,8 +88,7 @@ static void play(const run *r, const sn_span *span, bool reports_end, bool over,
     }
 }
 
-static void add_root_motion(run *r, const sn_move_blend *move, double seconds) {
-    sn_move_blend *total = &r->update->move;
+static void add_root_motion(const run *r, sn_move_blend *total, const sn_move_blend *move, double seconds) {
     total->move = sn_move_then(total->move, move->move);
     for (int k = 0; k < 2 && r->dt > 0; k++)
         total->cover[k] = fmin(total->cover[k] + move->cover[k] * seconds / r->dt, 1);
@@ -104,12 +105,12 @@ static void pass_time(run *r, double seconds) {
         if (clock.state->timing == SN_MARKER_CLOCK)
             sn_clock_settle(&clock);
         const sn_span span = span_of(r, &clock, i, seconds);
-        play(r, &span, false, false, &move);
+        play(r, &span, false, &move);
     }
     const sn_span span = span_of(r, &r->active, state->count - 1, seconds);
-    play(r, &span, true, false, &move);
+    play(r, &span, true, &move);
     if (r->layer->machine->root)
-        add_root_motion(r, &move, seconds);
+        add_root_motion(r, &r->update->move, &move, seconds);
     if (state->fade_time > 0)
         state->fade_elapsed = fmin(state->fade_elapsed + seconds, state->fade_time);
     sn_inertia_clock *inertia = sn_layer_inertia(r->layer);
@@ -134,6 +135,8 @@ static bool reach_next_instant(run *r) {
     }
     if (wait < fade_left) {
         pass_time(r, wait);
+        if (next->desc.inertial && wait > 0)
+            sn_clock_stay_at_end(&r->active);
         take(r, next);
         return true;
     }
@@ -159,22 +162,39 @@ static void run_states(run *r) {
     layer->state->ahead = r->left < 0 ? (float)-r->left : 0;
 }
 
-/* A one-shot covers the layer's states where it has curves, and so also in their root motion. */
-static void run_shots(run *r) {
+/* Plays a one-shot in spans, through each of which its weight is linear. Returns whether it goes on. */
+static bool run_shot(const run *r, sn_shot *shot, int age) {
+    sn_slot *slot = &shot->slot;
+    sn_clock clock;
+    sn_clock_open(&clock, r->layer, slot, NULL);
+    if (r->layer->state->paused)
+        clock.pace = 0;
+    const double fades = (double)shot->rise + shot->fall;
+    const double peak = fades > 0 ? shot->until * (shot->rise / fades) : 0;
+    const double corners[] = {fmin(shot->rise, peak), fmax((double)shot->until - shot->fall, peak), shot->until};
+    sn_move_blend own = {{{0, 0, 0}, 0}, {0, 0}};
+    double start = 0;
+    for (int i = 0; i < 3 && !sn_slot_ended(slot); i++) {
+        const double seconds = sn_clamp((corners[i] - slot->phase) / clock.pace, 0, fmax(r->dt - start, 0));
+        const double first = sn_shot_weight_at(shot, slot->phase);
+        const double last = sn_shot_weight_at(shot, slot->phase + clock.pace * seconds);
+        sn_move_blend move = {{{0, 0, 0}, 0}, {0, 0}};
+        play(r, &(sn_span){r->layer, &clock, age, start, seconds, first, last}, true, &move);
+        if (r->layer->machine->root)
+            add_root_motion(r, &own, &move, seconds);
+        start += seconds;
+    }
+    sn_move_blend_cover(&r->update->move, &own);
+    return !sn_slot_ended(slot) && slot->phase + clock.pace * SN_REACH < shot->until;
+}
+
+static void run_shots(const run *r) {
     sn_layer_state *state = r->layer->state;
     int kept = 0;
     for (int i = 0; i < state->shot_count; i++) {
         sn_shot shot = state->shots[i];
-        sn_clock clock;
-        sn_clock_open(&clock, r->layer, &shot.slot, NULL);
-        const double seconds = sn_clamp((shot.until - shot.slot.phase) / clock.pace, 0, state->paused ? 0 : r->dt);
-        sn_shot later = shot;
-        later.slot.phase = fmin(later.slot.phase + clock.pace * seconds, shot.until - 1e-12);
-        const sn_span span = {
-            r->layer, &clock, FIRST_SHOT_AGE + i, 0, seconds, sn_shot_weight(&shot), sn_shot_weight(&later)};
-        play(r, &span, true, true, &r->update->move);
         state->shots[i] = (sn_shot){0};
-        if (!sn_slot_ended(&shot.slot) && shot.slot.phase + clock.pace * SN_REACH < shot.until)
+        if (run_shot(r, &shot, FIRST_SHOT_AGE + i))
             state->shots[kept++] = shot;
     }
     state->shot_count = (uint8_t)kept;
@@ -208,7 +228,10 @@ static SN_NOINLINE void advance_fully(const sn_layer *layer, double dt, sn_updat
         run_shots(&r);
     if (update->events->count > first_event + 1)
         sn_events_sort(update->events, first_event);
+    update->mean_weight = sn_weight_after(state, dt);
     if (state->weight_time > 0) {
+        update->mean_weight +=
+            (state->weight - update->mean_weight) / 2 * (state->weight_time / fmax(dt, state->weight_time));
         state->weight = sn_weight_after(state, dt);
         state->weight_time = dt + SN_REACH < state->weight_time ? state->weight_time - dt : 0;
     }

@@ -12,6 +12,7 @@ typedef struct sn_update {
     const sn_inertia_hook *inertia;
     const sn_observer *observer; /* or NULL */
     sn_move_blend move;          /* the root motion of the layer last advanced, if the machine has any */
+    double mean_weight;          /* and that layer's, through the update */
 } sn_update;
 
 /* `dt` is already scaled by the animator's speed. */

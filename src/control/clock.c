@@ -131,11 +131,12 @@ double sn_clock_time_to(const sn_clock *clock, int leaf, double progress) {
 void sn_clock_advance_fully(const sn_clock *clock, double seconds) {
     sn_slot *slot = clock->slot;
     const bool had_ended = sn_slot_ended(slot);
+    const double progress_left = last_pass(slot) - slot->passes - slot->phase;
     const sn_place to = slot_place_after(clock, seconds);
     const double passes = slot->passes + (to.pass - slot_place(slot).pass);
     slot->passes = passes < UINT32_MAX ? (uint32_t)passes : UINT32_MAX - (fmod(passes, 2) == 0);
     slot->phase = to.phase;
-    if (!had_ended && sn_slot_ended(slot))
+    if (!had_ended && sn_slot_ended(slot) && clock->pace * (seconds - SN_REACH) <= progress_left)
         slot->flags |= SN_AT_END;
     else if (seconds > SN_REACH)
         slot->flags &= (uint8_t)~SN_AT_END;
@@ -148,14 +149,29 @@ void sn_clock_advance_fully(const sn_clock *clock, double seconds) {
     }
 }
 
+void sn_clock_stay_at_end(const sn_clock *clock) {
+    sn_slot *slot = clock->slot;
+    if (clock->state->timing == SN_SHARED_CLOCK && sn_playback_loops(slot->playback) && slot->passes &&
+        fabs(slot->phase) <= clock->pace * SN_REACH) {
+        slot->passes--;
+        slot->phase = 1;
+    }
+}
+
 void sn_clock_nudge(const sn_clock *clock, double seconds) {
     sn_slot *slot = clock->slot;
+    if (clock->state->timing == SN_MARKER_CLOCK)
+        sn_clock_settle(clock);
     if (slot->flags & SN_AT_END && sn_slot_ended(slot)) {
         slot->passes--;
         slot->phase = 1;
     }
     if (!sn_slot_ended(slot))
         slot->phase += clock->pace * seconds;
+    if (seconds < 0 && slot->phase < 0 && slot->passes) {
+        slot->passes--;
+        slot->phase -= floor(slot->phase);
+    }
     if (clock->state->timing == SN_MARKER_CLOCK)
         clock->extra[0] = markers_at(clock, slot->phase);
     for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++)

@@ -75,6 +75,8 @@ static inline void sn_clock_advance(const sn_clock *clock, double seconds) {
         sn_clock_advance_fully(clock, seconds);
 }
 
+/* A loop that has just wrapped goes back to its last instant, which is what an inertial transition leaves from. */
+void sn_clock_stay_at_end(const sn_clock *clock);
 /* Moves a little either way without ending a pass, to measure velocities on a copy of the state. */
 void sn_clock_nudge(const sn_clock *clock, double seconds);
 

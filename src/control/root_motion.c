@@ -78,25 +78,28 @@ static sn_move move_over(const sn_root_motion *root, const sn_stretch *stretch) 
 }
 
 void sn_move_blend_add(sn_move_blend *blend, const sn_root_motion *root, const sn_clock *clock, double seconds,
-                       double share, bool over) {
+                       double share) {
     for (int i = 0; i < clock->state->leaf_count; i++) {
         const sn_leaf *leaf = &clock->state->leaves[i];
         const sn_track *tracks = root->curves[leaf->index].tracks;
         const double weight = share * clock->mix.weights[leaf->branch];
         if (weight == 0 || !(tracks[SN_TRANSLATION].key_count || tracks[SN_ROTATION].key_count))
             continue;
-        double kept[2];
-        for (int channel = 0; channel < 2; channel++) {
-            const double own = tracks[channel].key_count ? weight : 0;
-            kept[channel] = over ? 1 - own : 1;
-            blend->cover[channel] = blend->cover[channel] * kept[channel] + own;
-        }
+        for (int channel = 0; channel < 2; channel++)
+            blend->cover[channel] += tracks[channel].key_count ? weight : 0;
         const sn_stretch stretch = sn_clock_stretch(clock, i, seconds);
         const sn_move move = move_over(root, &stretch);
-        blend->move.translation =
-            sn_add(sn_scale(blend->move.translation, kept[SN_TRANSLATION]), sn_scale(move.translation, weight));
-        blend->move.yaw = blend->move.yaw * kept[SN_ROTATION] + move.yaw * weight;
+        blend->move.translation = sn_add(blend->move.translation, sn_scale(move.translation, weight));
+        blend->move.yaw += move.yaw * weight;
     }
+}
+
+void sn_move_blend_cover(sn_move_blend *blend, const sn_move_blend *over) {
+    sn_move *move = &blend->move;
+    move->translation = sn_add(sn_scale(move->translation, 1 - over->cover[SN_TRANSLATION]), over->move.translation);
+    move->yaw = move->yaw * (1 - over->cover[SN_ROTATION]) + over->move.yaw;
+    for (int channel = 0; channel < 2; channel++)
+        blend->cover[channel] += over->cover[channel] * (1 - blend->cover[channel]);
 }
 
 void sn_move_blend_hold(sn_move_blend *blend, const sn_layer *layer) {
@@ -105,7 +108,7 @@ void sn_move_blend_hold(sn_move_blend *blend, const sn_layer *layer) {
         sn_clock_open_slot(&clock, layer, i);
         clock.pace = clock.speed = 0;
         sn_move_blend_add(blend, layer->machine->root, &clock, 0,
-                          sn_slot_share(layer->state, i, sn_fade_after(layer->state, 0)), false);
+                          sn_slot_share(layer->state, i, sn_fade_after(layer->state, 0)));
     }
     blend->move = (sn_move){{0, 0, 0}, 0};
 }

@@ -38,9 +38,11 @@ typedef struct sn_move_blend {
     double cover[2]; /* translation, yaw */
 } sn_move_blend;
 
-/* Adds what a state's clips will do in the next `seconds`. With `over`, its share is taken from what is there. */
+/* Adds what a state's clips will do in the next `seconds`. */
 void sn_move_blend_add(sn_move_blend *blend, const sn_root_motion *root, const sn_clock *clock, double seconds,
-                       double share, bool over);
+                       double share);
+/* Lays a one-shot's motion over a layer's, taking its share from what is there. */
+void sn_move_blend_cover(sn_move_blend *blend, const sn_move_blend *over);
 /* Adds the states of a paused layer, which cover the layers below with no motion. */
 void sn_move_blend_hold(sn_move_blend *blend, const sn_layer *layer);
 sn_move sn_move_then(sn_move first, sn_move second);

@@ -127,10 +127,10 @@ int sn_layer_enter(const sn_layer *layer, const sn_entry *entry, const sn_inerti
         *inertia = (sn_inertia_clock){0, 0};
     if (!inertia || !entry->inertial || entry->fade == 0)
         return enter(layer, entry, entry->fade);
-    hook->before(hook->user, layer->index);
+    hook->before(hook, layer->index);
     *inertia = (sn_inertia_clock){0, 0};
     enter(layer, entry, 0);
-    hook->after(hook->user, layer->index);
+    hook->after(hook, layer->index);
     inertia->time = entry->fade;
     return -1;
 }
@@ -164,12 +164,18 @@ double sn_layer_cursor(const sn_layer *layer) {
 
 void sn_layer_nudge(const sn_layer *layer, double seconds) {
     sn_layer_state *state = layer->state;
+    state->weight = sn_clamp(sn_weight_after(state, seconds), 0, 1);
+    state->weight_time = state->weight_time > 0 ? fmax(state->weight_time - seconds, 0) : 0;
     if (state->paused)
         return;
     sn_clock clock;
-    for (int i = 0; i < state->count; i++) {
-        sn_clock_open_slot(&clock, layer, i);
-        sn_clock_nudge(&clock, seconds);
+    sn_clock active;
+    for (int i = state->count - 1; i >= 0; i--) {
+        sn_clock *own = i == state->count - 1 ? &active : &clock;
+        sn_clock_open_slot(own, layer, i);
+        if (own != &active && state->slots[i].flags & SN_FOLLOWS)
+            sn_clock_follow(own, &active);
+        sn_clock_nudge(own, seconds);
     }
     for (int i = 0; i < state->shot_count; i++) {
         sn_clock_open(&clock, layer, &state->shots[i].slot, NULL);
@@ -182,11 +188,15 @@ void sn_layer_nudge(const sn_layer *layer, double seconds) {
         inertia->elapsed += seconds;
 }
 
+double sn_shot_weight_at(const sn_shot *shot, double phase) {
+    const double risen = shot->rise > 0 ? phase / shot->rise : 1;
+    const double fallen = shot->fall > 0 ? (shot->until - phase) / shot->fall : 1;
+    return sn_clamp(fmin(risen, fallen), 0, 1);
+}
+
 double sn_shot_weight(const sn_shot *shot) {
     const double phase = shot->slot.passes + shot->slot.phase;
-    const double risen = phase < shot->rise ? phase / shot->rise : 1;
-    const double fallen = shot->until - phase < shot->fall ? (shot->until - phase) / shot->fall : 1;
-    return phase < shot->until ? sn_clamp(fmin(risen, fallen), 0, 1) : 0;
+    return phase < shot->until ? sn_shot_weight_at(shot, phase) : 0;
 }
 
 /* The share of a one-shot's clip that plays in `seconds`. */
@@ -195,8 +205,8 @@ static float shot_phase(const sn_layer *layer, const sn_slot *slot, double secon
 }
 
 void sn_shot_stop(const sn_layer *layer, sn_shot *shot, double fade) {
-    const double weight = sn_shot_weight(shot);
-    const double until = fmin(shot->slot.phase + (weight > 0 ? shot_phase(layer, &shot->slot, fade) : 0), shot->until);
+    const double weight = fade > 0 ? sn_shot_weight(shot) : 0;
+    const double until = weight > 0 ? fmin(shot->slot.phase + shot_phase(layer, &shot->slot, fade), shot->until) : 0;
     shot->rise = 0;
     shot->until = (float)fmax(until, 0);
     shot->fall = weight > 0 ? (float)sn_clamp((until - shot->slot.phase) / weight, 0, 1e9) : 0;

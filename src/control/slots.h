@@ -6,9 +6,10 @@
 
 /* Lets whoever sees poses look at a layer just before and just after the cut of an inertial transition. */
 typedef struct sn_inertia_hook {
-    void (*before)(void *user, int layer);
-    void (*after)(void *user, int layer);
+    void (*before)(const struct sn_inertia_hook *hook, int layer);
+    void (*after)(const struct sn_inertia_hook *hook, int layer);
     void *user;
+    double lead; /* seconds by which the layers below have already passed the cut, in the middle of an update */
 } sn_inertia_hook;
 
 typedef struct sn_entry {
@@ -38,6 +39,8 @@ void sn_layer_nudge(const sn_layer *layer, double seconds);
 
 void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, double fade_out);
 void sn_shot_stop(const sn_layer *layer, sn_shot *shot, double fade);
+/* Its weight at a phase, were it not to end. */
+double sn_shot_weight_at(const sn_shot *shot, double phase);
 double sn_shot_weight(const sn_shot *shot);
 
 /* Lists the clips that have a weight, oldest state first and one-shots last. At most the machine's `most_samples`. */

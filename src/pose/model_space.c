@@ -13,6 +13,12 @@ static sn_quat parent_rotation(const float *scratch, int parent, int which) {
     return parent < 0 ? SN_NO_TURN : sn_quat_load(scratch + 12 * parent + which);
 }
 
+/* The highest weight on a node or above it. It is kept in place of the layer's own translation, which nothing reads. */
+static float *strongest(const sn_local_pose *own, int node) {
+    const int lane = own->rig->lanes[node];
+    return own->tiles[lane / SN_LANES].rows + lane % SN_LANES;
+}
+
 void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose, const sn_pass *pass,
                              sn_local_pose *own, float *scratch) {
     const sinew_rig *rig = pose->rig;
@@ -37,8 +43,13 @@ void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose
         const sn_quat above = parent_rotation(scratch, parent, BLENDED);
         const sn_quat below = sn_quat_multiply(parent_rotation(scratch, parent, BELOW), sn_quat_load(local.rotation));
         const sn_quat wanted = sn_quat_multiply(parent_rotation(scratch, parent, OWN), sn_quat_load(layer.rotation));
-        const sn_quat blended =
-            weight > 0 ? sn_quat_blend(below, wanted, weight) : sn_quat_multiply(above, sn_quat_load(local.rotation));
+        const double highest = parent < 0 ? weight : fmax(weight, *strongest(own, parent));
+        *strongest(own, node) = (float)highest;
+        /* With less weight than a node above, it starts partly carried along, as it is wholly at weight 0. */
+        sn_quat blended = sn_quat_multiply(above, sn_quat_load(local.rotation));
+        if (weight > 0)
+            blended = sn_quat_blend(weight < highest ? sn_quat_blend(blended, below, weight / highest) : below, wanted,
+                                    weight);
         sn_quat_store(scratch + 12 * node + BELOW, below);
         sn_quat_store(scratch + 12 * node + OWN, wanted);
         sn_quat_store(scratch + 12 * node + BLENDED, blended);

@@ -1,0 +1,2 @@
+sinew_glob(sources .)
+sinew_add_test(features SOURCES ${sources})

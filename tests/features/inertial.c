@@ -1,0 +1,211 @@
+#include "features/kit.h"
+
+static const char *const face[] = {"smile"};
+
+/* Each clip moves at a steady rate, so that any change of velocity is a transition's. */
+static void make_dancer(void) {
+    node("body", NULL, ZERO);
+    node_with("arm", "body", V(0, 1, 0), V(0.3, 0, 0.2), ONES);
+    targets(face, 1);
+    node("hand", "arm", V(1, 0, 0));
+    clip("Left", 2);
+    MOVE("body", ZERO, V(4, 0, 0));
+    TURN("arm", V(0.5, 0, 0), V(0, 2, 1));
+    CURVE("arm", SINEW_CHANNEL_WEIGHT, ZERO, V(2, 0, 0));
+    clip("Right", 2);
+    MOVE("body", V(1, 0, 0), V(-1, 0, 0));
+    TURN("arm", V(0, 0, -1), V(-1, 0.5, 0));
+    CURVE("arm", SINEW_CHANNEL_SCALE, V(1.5, 1, 1), V(1, 2, 1));
+    clip("Up", 2);
+    MOVE("body", ZERO, V(0, 2, 0));
+    clip("Blink", 0.002);
+    curve("body", SINEW_CHANNEL_TRANSLATION, SINEW_STEP, (const vec[]){ZERO, ONES, ONES, ONES, ONES}, 5);
+}
+
+static sinew_animator *start_dancer(void) {
+    make_dancer();
+    playing("Left");
+    STATE(1, .name = "Right");
+    STATE(1, .name = "Up");
+    STATE(1, .name = "Blink", .once = true);
+    return start_with((sinew_animator_options){.inertial = true});
+}
+
+/* The cubic Hermite curve from this offset and velocity to rest. */
+static double decay(double offset, double velocity, double elapsed, double time) {
+    const double u = fmin(elapsed / time, 1);
+    return offset * (2 * u * u * u - 3 * u * u + 1) + velocity * time * (u * u * u - 2 * u * u + u);
+}
+
+/* Watches the hand and the morph weight a millisecond at a time, for the sharpest change of velocity. */
+typedef struct watch {
+    vec places[2], velocities[2];
+    int steps;
+    double sharpest;
+} watch;
+
+static void run(watch *w, sinew_animator *animator, int milliseconds) {
+    for (int i = 0; i < milliseconds; i++, w->steps++) {
+        update(animator, 0.001);
+        const vec places[2] = {place(animator, "hand"), {morph(animator, "arm"), 0, 0}};
+        for (int k = 0; k < 2; k++) {
+            const vec velocity = along(ZERO, minus(places[k], w->places[k]), 1000);
+            const double change = length(minus(velocity, w->velocities[k]));
+            if (w->steps >= 2 && !(change <= w->sharpest))
+                w->sharpest = change;
+            w->places[k] = places[k];
+            w->velocities[k] = velocity;
+        }
+    }
+}
+
+/* These transitions accelerate at under 100 m/s², and the clips' velocities differ by 1 m/s or more. */
+#define SMOOTH 0.1
+
+FEATURE(the_offset_dies_away_along_a_cubic) {
+    sinew_animator *a = start_dancer();
+    update(a, 0.75);
+    go(a, 0, "Right", 0.5, true);
+    sinew_playing clips[2];
+    assert_int_equal(sinew_layer_playing(a, 0, clips, 2), 1);
+    for (int step = 0; step < 8; step++) {
+        const double t = step * 0.1;
+        update(a, step ? 0.1 : 0);
+        assert_near(place(a, "body").x, 1 - t + decay(0.5, 3, t, 0.5), 1e-4);
+        assert_near(morph(a, "arm"), decay(0.75, 1, t, 0.5), 1e-4);
+    }
+}
+
+FEATURE(velocity_is_continuous_through_interruptions_where_a_cross_fades_is_not) {
+    for (int inertial = 0; inertial < 2; inertial++) {
+        next_character();
+        sinew_animator *a = start_dancer();
+        watch w = {0};
+        update(a, 1.1);
+        run(&w, a, 100);
+        go(a, 0, "Right", 0.6, inertial);
+        run(&w, a, 200);
+        go(a, 0, "Up", 0.6, inertial);
+        run(&w, a, 100);
+        go(a, 0, "Left", 0.6, inertial);
+        run(&w, a, 700);
+        assert_true(inertial ? w.sharpest < SMOOTH : w.sharpest > 1);
+        assert_vec(place(a, "body"), V(1.4, 0, 0), 1e-5);
+    }
+}
+
+FEATURE(it_can_interrupt_a_cross_fade_and_a_weight_fade) {
+    sinew_animator *a = start_dancer();
+    watch w = {0};
+    go(a, 0, "Right", 1, false);
+    assert_ok(sinew_layer_blend_to_weight(a, 0, 0, 1.2, &error));
+    run(&w, a, 400);
+    go(a, 0, "Up", 0.6, true);
+    run(&w, a, 700);
+    assert_near(w.sharpest, 0, SMOOTH);
+}
+
+FEATURE(a_graph_carries_the_velocity_out_of_a_clips_end) {
+    for (int once = 0; once < 2; once++) {
+        next_character();
+        make_dancer();
+        ADD(parameter, .name = "up", .type = SINEW_TRIGGER);
+        LAYER(1, .name = "Base");
+        STATE(1, .name = "Left", .once = once);
+        STATE(1, .name = "Right");
+        STATE(1, .name = "Up");
+        ADD(transition, .from = "Left", .to = "Right", .exit_time = 1, .time = 0.8, .inertial = true);
+        ADD(transition, .from = "Right", .to = "Up", .time = 0.8, .inertial = true, .condition_count = 1,
+            .conditions = &(sinew_condition){"up", SINEW_EQUAL_TO, 1});
+        sinew_animator *a = start();
+        watch w = {0};
+        update(a, 1.9);
+        run(&w, a, 400);
+        assert_near(place(a, "body").x, 0.7 + decay(3, 3, 0.3, 0.8), 1e-3);
+        set(a, "up", 1);
+        run(&w, a, 900);
+        assert_string_equal(sinew_layer_state(a, 0), "Up");
+        assert_near(w.sharpest, 0, SMOOTH);
+    }
+}
+
+FEATURE(a_finished_clip_has_no_velocity) {
+    sinew_animator *a = start_dancer();
+    play(a, "Left", SINEW_PLAYBACK_ONCE_FORWARD);
+    update(a, 2.5);
+    go(a, 0, "Up", 1, true);
+    update(a, 0.25);
+    assert_near(place(a, "body").x, decay(4, 0, 0.25, 1), 1e-4);
+}
+
+FEATURE(an_upper_layer_gives_way_to_a_moving_one_at_any_step_size) {
+    make_dancer();
+    playing("Right");
+    playing("Left");
+    STATE(1, .name = "Off", .empty = true);
+    ADD(transition, .from = "Left", .to = "Off", .exit_time = 0.25, .time = 1, .inertial = true);
+    for (int steps = 1; steps < 100; steps *= 3) {
+        sinew_animator *a = start();
+        for (int step = 0; step < steps; step++)
+            assert_ok(sinew_animator_advance(a, 0.8 / steps, &error));
+        sinew_animator_evaluate(a);
+        assert_near(place(a, "body").x, 0.2 + decay(0.5, 3, 0.3, 1), 1e-4);
+    }
+}
+
+FEATURE(a_step_is_not_taken_for_a_velocity) {
+    sinew_animator *a = start_dancer();
+    go(a, 0, "Blink", 0, false);
+    go(a, 0, "Up", 1, true);
+    update(a, 0.25);
+    assert_near(place(a, "body").x, 0, 1e-6);
+}
+
+FEATURE(a_cut_drops_the_offset_and_a_pause_holds_it) {
+    sinew_animator *a = start_dancer();
+    update(a, 1);
+    go(a, 0, "Up", 1, true);
+    update(a, 0.25);
+    assert_ok(sinew_layer_set_paused(a, 0, true, &error));
+    update(a, 3);
+    assert_near(place(a, "body").x, decay(2, 2, 0.25, 1), 1e-4);
+    go(a, 0, "Up", 0, false);
+    update(a, 0);
+    assert_vec(place(a, "body"), ZERO, 0);
+}
+
+FEATURE(root_motion_takes_no_offset_back_into_the_pose) {
+    sinew_animator *a = start_dancer();
+    assert_ok(sinew_animator_set_root_motion(a, "body", SINEW_ROOT_X, &error));
+    update(a, 1);
+    go(a, 0, "Right", 1, true);
+    update(a, 0.25);
+    float move[3];
+    sinew_animator_root_motion(a, move, NULL);
+    assert_near(move[0], -0.25, 1e-6);
+    assert_vec(place(a, "body"), ZERO, 1e-6);
+}
+
+FEATURE(the_room_must_be_reserved) {
+    make_dancer();
+    playing("Left");
+    sinew_animator *a = start();
+    assert_fails(sinew_layer_transition(a, 0, 0, SINEW_WITH(sinew_play_options, .fade = 1, .inertial = true), &error),
+                 SINEW_ERROR_ARGUMENT, "`inertial` option");
+}
+
+int inertial_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_offset_dies_away_along_a_cubic),
+        cmocka_unit_test(velocity_is_continuous_through_interruptions_where_a_cross_fades_is_not),
+        cmocka_unit_test(it_can_interrupt_a_cross_fade_and_a_weight_fade),
+        cmocka_unit_test(a_graph_carries_the_velocity_out_of_a_clips_end),
+        cmocka_unit_test(a_finished_clip_has_no_velocity),
+        cmocka_unit_test(an_upper_layer_gives_way_to_a_moving_one_at_any_step_size),
+        cmocka_unit_test(a_step_is_not_taken_for_a_velocity),
+        cmocka_unit_test(a_cut_drops_the_offset_and_a_pause_holds_it),
+        cmocka_unit_test(root_motion_takes_no_offset_back_into_the_pose),
+        cmocka_unit_test(the_room_must_be_reserved),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
