@@ -33,6 +33,8 @@ sinew_configure(sinew_view_widgets)
 set_target_properties(sinew_view_widgets PROPERTIES CXX_STANDARD 11)
 target_include_directories(sinew_view_widgets PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(sinew_view_widgets SYSTEM PRIVATE ${VIEWER_INCLUDE_DIRS})
+# Clang keeps these two checks in a library that a C link leaves out.
+target_compile_options(sinew_view_widgets PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function,vptr>)
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER runtime INCLUDE REGEX "c\\+\\+")
 
