@@ -16,6 +16,7 @@ from .rows import Cast, Row, all_rows, demo_cast, public_cast
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT_CROWD = 100  # JavaScript is too slow for more in a short round, and a smaller crowd only helps it
+CHART_LINK = "![Speed of sinew's SIMD paths beside other runtimes](images/performance.svg)"
 MARKERS = "<!-- bench/run --docs writes from here -->", "<!-- to here -->"
 
 
@@ -99,12 +100,14 @@ def write_docs(text: str, chart: str) -> None:
     _, end, after = rest.partition(MARKERS[1])
     if not end:
         raise Failure(f"{page} has lost its markers: {' and '.join(MARKERS)}")
-    page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}", encoding="utf-8")
+    page.write_text(f"{before}{start}\n\n{CHART_LINK}\n\n{text}\n\n{end}{after}", encoding="utf-8")
     (ROOT / "docs/images").mkdir(exist_ok=True)
     (ROOT / "docs/images/performance.svg").write_text(chart, encoding="utf-8")
 
 
 def benchmark(arguments: argparse.Namespace) -> None:
+    if os.getloadavg()[0] > (os.cpu_count() or 1):
+        note("this machine is busy: timings will be too long, and the slower a contestant the more so")
     build = arguments.build.resolve()
     contestants = own_contestants(build, arguments.quick)
     contestants += [Contestant(shlex.split(peer), is_peer=True, is_sinew=False) for peer in arguments.peer]

@@ -21,7 +21,7 @@ static void include_part(sinew_box *box, const sinew_model *model, int part, con
 }
 
 static double diagonal(const sinew_box *box) {
-    return hypot(hypot(box->max[0] - box->min[0], box->max[1] - box->min[1]), box->max[2] - box->min[2]);
+    return hypotf(hypotf(box->max[0] - box->min[0], box->max[1] - box->min[1]), box->max[2] - box->min[2]);
 }
 
 static void expect_close_bounds(const sinew_model *model, const sinew_pose *pose) {
