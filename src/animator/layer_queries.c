@@ -67,10 +67,10 @@ float sinew_layer_rate(const sinew_animator *animator, int layer) {
 
 int sinew_layer_one_shot(const sinew_animator *animator, int layer) {
     sn_layer own;
-    if (!open_layer(animator, layer, &own) || !own.state->shot_count)
-        return -1;
-    const sn_shot *newest = &own.state->shots[own.state->shot_count - 1];
-    return newest->until > 0 ? newest->slot.state : -1;
+    for (int i = open_layer(animator, layer, &own) ? own.state->shot_count - 1 : -1; i >= 0; i--)
+        if (own.state->shots[i].until > 0)
+            return own.state->shots[i].slot.state;
+    return -1;
 }
 
 const char *sinew_layer_state(const sinew_animator *animator, int layer) {

@@ -2,6 +2,9 @@
 
 #include "base/vector.h"
 
+/* How far before their start, in seconds, inertial offsets may be probed. */
+#define LONGEST_PRELUDE 0.01
+
 static void remove_slots(const sn_layer *layer, int first, int count) {
     sn_layer_state *state = layer->state;
     const size_t later = (size_t)(state->count - first - count);
@@ -185,7 +188,7 @@ void sn_layer_nudge(const sn_layer *layer, double seconds) {
         state->fade_elapsed = fmax(state->fade_elapsed + seconds, 0);
     sn_inertia_clock *inertia = sn_layer_inertia(layer);
     if (inertia && inertia->time > 0)
-        inertia->elapsed += seconds;
+        inertia->elapsed = fmax(inertia->elapsed + seconds, -LONGEST_PRELUDE);
 }
 
 double sn_shot_weight_at(const sn_shot *shot, double phase) {
