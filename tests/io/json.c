@@ -111,6 +111,7 @@ TEST(faults_name_their_cause_and_place) {
         {"{\n\xe2\x80\x9c"
          "a\xe2\x80\x9d:1}",
          "2:1: expected a key in double quotes, but found a typographic (smart) quote"},
+        {"```json\n{}\n```", "Markdown fence"},
         {"{'a':1}", "single quote"},
         {"{a:1}", "found a; text and keys take double quotes"},
         {"[True]", "lower case"},

@@ -50,7 +50,9 @@ static const char *fail_at_end(sn_parser *parser, const char *wanted) {
 static const char *hint_for_character(uint32_t code) {
     if (code >= 0x2018 && code <= 0x201f)
         return "a typographic (smart) quote; use a straight double quote, \"";
-    if (code == '\'' || code == '`')
+    if (code == '`')
+        return "a backtick; remove any Markdown fence, and put strings in double quotes";
+    if (code == '\'')
         return "a single quote; strings and keys take double quotes";
     if (code == 0xa0 || (code >= 0x2000 && code <= 0x200d) || code == 0x202f || code == 0x3000 || code == 0xfeff)
         return "a non-breaking or invisible space; use a plain one";
