@@ -4,6 +4,14 @@
 
 #include <stdint.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#define SN_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SN_ASAN
+#endif
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -12,7 +20,12 @@
 #define SN_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #endif
 /* For kernels that must be specialised on their constant arguments. */
+#ifdef SN_ASAN
+/* Instrumenting every inlined copy takes minutes. */
+#define SN_INLINE static inline
+#else
 #define SN_INLINE static inline __attribute__((always_inline))
+#endif
 #define SN_NOINLINE __attribute__((noinline))
 #define SN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SN_PREFETCH(address) __builtin_prefetch(address)

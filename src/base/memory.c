@@ -5,14 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define SN_ASAN
-#endif
-#endif
-
 /* Under AddressSanitizer, an arena's pieces lie apart with forbidden bytes between them. */
-#if defined(SN_ASAN) || defined(__SANITIZE_ADDRESS__)
+#ifdef SN_ASAN
 #include <sanitizer/asan_interface.h>
 #define GAP 16
 #define FORBID ASAN_POISON_MEMORY_REGION
