@@ -1,10 +1,7 @@
-# Seeds: every small model that the importer's tests make, and the smallest demo models.
+# Seeds: every small model that the importer's tests make.
 
 set(seeds ${PROJECT_BINARY_DIR}/seeds/gltf)
-add_custom_target(gltf_seeds
-  COMMAND ${CMAKE_COMMAND} -E make_directory ${seeds}
-  COMMAND ${CMAKE_COMMAND} -E copy examples/sword.glb examples/vest.glb ${seeds}
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_custom_target(gltf_seeds COMMAND ${CMAKE_COMMAND} -E make_directory ${seeds})
 add_dependencies(gltf_fuzzer gltf_seeds)
 
 if(SINEW_TESTING)
