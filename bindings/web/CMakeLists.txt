@@ -5,8 +5,12 @@ if(NOT TARGET sinew_take)
   add_subdirectory(${PROJECT_SOURCE_DIR}/apps/take take)
 endif()
 
-# Browsers download all of it, so only the kernels are built for speed rather than size.
-target_compile_options(sinew_wasm PRIVATE -O2)
+# Browsers download all of it, so only the kernels keep some speed over size. An engine without SIMD cannot load the
+# module at all, so nothing refers to the scalar kernels, and the linker drops them.
+target_compile_options(sinew_wasm PRIVATE -Os)
+foreach(table sn_pose)
+  target_compile_definitions(sinew PRIVATE ${table}_scalar=${table}_wasm)
+endforeach()
 set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_gl sinew_take
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 

@@ -12,7 +12,6 @@ const graph = readFileSync(example('character.graph.json'));
 const { runtime } = /** @type {any} */ (await loadModel(file));
 const memorySize = () => runtime.wasm.HEAPU8.length;
 
-/** Blocks of many sizes land where they did before only if everything between has been freed. */
 function freeSpace() {
   const blocks = Array.from({ length: 4000 }, (_, i) => runtime.heap.allocate(i % 40 ? 24 : 70000));
   blocks.forEach((block) => runtime.wasm._free(block));
@@ -103,7 +102,7 @@ test('an animator outlives what it was made from, and nothing works after its ow
         addConstraint: [{}],
         setTransform: [{}],
       }[name];
-      assert.throws(() => (get ?? value).apply(object, given ?? ['Root']), gone, name);
+      assert.throws(() => (get ?? value).apply(object, given ?? (name === 'localPose' ? [] : ['Root'])), gone, name);
     }
   }
 });
