@@ -5,10 +5,10 @@ if(NOT TARGET sinew_take)
   add_subdirectory(${PROJECT_SOURCE_DIR}/apps/take take)
 endif()
 
-# Browsers download all of it, so only the kernels keep some speed over size. An engine without SIMD cannot load the
+# Browsers download all of it, so only the kernels are built for speed, not size. An engine without SIMD cannot load the
 # module at all, so nothing refers to the scalar kernels, and the linker drops them.
-target_compile_options(sinew_wasm PRIVATE -Os)
-foreach(table sn_pose)
+target_compile_options(sinew_wasm PRIVATE -O2)
+foreach(table sn_pose sn_deformers)
   target_compile_definitions(sinew PRIVATE ${table}_scalar=${table}_wasm)
 endforeach()
 set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_gl sinew_take
@@ -23,6 +23,8 @@ add_custom_command(OUTPUT layouts.c core.exports studio.exports ${CMAKE_CURRENT_
   COMMENT "Generating the TypeScript side of the C API")
 add_library(sinew_web_layouts OBJECT layouts.c)
 target_include_directories(sinew_web_layouts PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/apps)
+
+set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS -mbulk-memory)
 
 function(sinew_add_web_module name)
   cmake_parse_arguments(module "" "" "LIBRARIES;OPTIONS" ${ARGN})

@@ -1,6 +1,7 @@
 /*
  * Replaces two parts of the C library that would be a tenth of the download: reading numbers, which JavaScript does
- * just as exactly, and the file system, which is never used because the package always gives a reader.
+ * just as exactly, and the file system, which is never used because the package always gives a reader. It also
+ * replaces the small C library's copying, which goes byte by byte.
  */
 #define _XOPEN_SOURCE 700
 
@@ -20,6 +21,15 @@ double strtod(const char *text, char **end) {
     if (end)
         *end = strchr(text, '\0');
     return read_decimal(text);
+}
+
+/* With -mbulk-memory, each of these is one instruction. */
+void *memcpy(void *to, const void *from, size_t size) {
+    return __builtin_memcpy(to, from, size);
+}
+
+void *memset(void *to, int byte, size_t size) {
+    return __builtin_memset(to, byte, size);
 }
 
 int stat(const char *path, struct stat *status) {

@@ -48,7 +48,7 @@ function maskControls(layer: Layer): Control[] {
   }));
   const top = own && model.nodes.find((_, node) => own.weight(node) > 0);
   const original: Choice[] = own
-    ? [{ text: `As set${top ? ` (${top.name})` : ''}`, choose: () => wear(original[0], own) }]
+    ? [{ text: top ? `${top.name} (as set)` : 'As set', choose: () => wear(original[0], own) }]
     : [];
   let chosen: Choice | undefined = original[0] ?? subtrees[0];
   const wear = (choice: Choice, mask: Parameters<Animator['setDetail']>[0]): void => {

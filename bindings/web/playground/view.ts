@@ -2,8 +2,10 @@
 import type { Box, Orbit, Renderer, Take, Vec3 } from 'sinew/studio';
 
 const BACKGROUND = [0.135, 0.15, 0.195, 1];
-const START: Orbit = { target: [0, 0, 0], distance: 1, yaw: 0.55, pitch: 0.22, fieldOfView: 0.55 };
+const START: Orbit = { target: [0, 0, 0], distance: 1, yaw: 0.75, pitch: 0.22, fieldOfView: 0.55 };
 const MARGIN = 1.22;
+/** In heights of the model: the camera aims a little high, to leave room for jumps and for the buttons. */
+const HEADROOM = 0.07;
 /** In CSS pixels: a press that moves less is a click. */
 const CLICK_SLOP = 6;
 const TURNS: Record<string, [number, number]> = {
@@ -92,6 +94,7 @@ export class View {
     const moved = (point: Vec3) => point.map((v, i) => v + (characters[0]?.placement?.translation?.[i] ?? 0)) as Vec3;
     const bounds = { min: moved(this.#box.min), max: moved(this.#box.max) };
     const { target, distance } = this.#renderer.frame(START, bounds);
+    target[1] += HEADROOM * (bounds.max[1] - bounds.min[1]);
     const orbit = { ...this.#orbit, target, distance: distance * MARGIN * this.#zoom };
     this.#renderer.draw({ orbit, characters, bounds, background: BACKGROUND, floor: true, skeleton: this.skeleton });
   }

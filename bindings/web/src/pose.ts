@@ -136,7 +136,8 @@ export class Pose {
   /** Whether a part is to be drawn, which KHR_node_visibility can animate. */
   visible(part: number): boolean {
     const { c, kept, parts } = this.model;
-    return c.sinew_model_part_visible(kept, check.index(part, parts.length, 'part'), this.address);
+    const pose = this.address;
+    return c.sinew_model_part_visible(kept, check.index(part, parts.length, 'part'), pose);
   }
 
   /** @internal */

@@ -162,7 +162,9 @@ test('the core runs in a worker', () =>
       postMessage(animator.baseLayer.activeStateCurrentTime);`;
     const time = await page.evaluate((text) => {
       const worker = new Worker(URL.createObjectURL(new Blob([text], { type: 'text/javascript' })), { type: 'module' });
-      return new Promise((resolve) => (worker.onmessage = worker.onerror = (/** @type {any} */ event) => resolve(event.data)));
+      return new Promise(
+        (resolve) => (worker.onmessage = worker.onerror = (/** @type {any} */ event) => resolve(event.data)),
+      );
     }, script);
     near(time, 0.25);
   }));

@@ -9,13 +9,18 @@ import { example, failure, limb, near, position, splitModel } from './support.js
 
 const file = readFileSync(example('character.glb'));
 const graph = readFileSync(example('character.graph.json'));
-const { runtime } = /** @type {any} */ (await loadModel(file));
+const first = await loadModel(file);
+const { runtime } = /** @type {any} */ (first);
+first.dispose();
 const memorySize = () => runtime.wasm.HEAPU8.length;
 
-function freeSpace() {
-  const blocks = Array.from({ length: 4000 }, (_, i) => runtime.heap.allocate(i % 40 ? 24 : 70000));
+/** The number of small blocks that fit below an address, which a leak of any size lessens. */
+function freeSpace(below = 24e6) {
+  const blocks = [];
+  do blocks.push(runtime.heap.allocate(56));
+  while (blocks[blocks.length - 1] < below);
   blocks.forEach((block) => runtime.wasm._free(block));
-  return Math.max(...blocks);
+  return blocks.length;
 }
 
 /** @param {(objects: {dispose: () => void}[]) => void} finish */
@@ -47,7 +52,7 @@ test('disposing frees everything, and so does the garbage collector', async () =
   const before = freeSpace();
   for (let round = 0; round < 10; round++) await useEverything(dispose);
   assert.equal(freeSpace(), before);
-  await useEverything(() => assert.ok(freeSpace() > before));
+  await useEverything(() => assert.ok(freeSpace() < before));
   await collect();
   assert.equal(freeSpace(), before);
 });
@@ -95,6 +100,7 @@ test('an animator outlives what it was made from, and nothing works after its ow
       const given = {
         createClip: [{ name: 'c', curves: [] }],
         withEvents: [[]],
+        localPose: [],
         restore: [new Uint8Array(1)],
         setTarget: [[0, 0, 0]],
         setPole: [null],
@@ -102,7 +108,7 @@ test('an animator outlives what it was made from, and nothing works after its ow
         addConstraint: [{}],
         setTransform: [{}],
       }[name];
-      assert.throws(() => (get ?? value).apply(object, given ?? (name === 'localPose' ? [] : ['Root'])), gone, name);
+      assert.throws(() => (get ?? value).apply(object, given ?? ['Root']), gone, name);
     }
   }
 });

@@ -33,8 +33,8 @@ const scene = new THREE.Scene().add(gltf.scene, floor, sun, new THREE.Hemisphere
 scene.background = new THREE.Color(0x222632);
 
 const camera = new THREE.PerspectiveCamera(35);
-camera.position.set(2, 1.4, 3.2);
-camera.lookAt(0, 0.7, 0);
+camera.position.set(1.7, 1.3, 2.7);
+camera.lookAt(0, 0.65, 0);
 const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector('canvas')!, antialias: true });
 renderer.shadowMap.enabled = true;
 
