@@ -49,6 +49,7 @@ test('disposing frees everything, and so does the garbage collector', async () =
   };
   const dispose = (/** @type {{dispose: () => void}[]} */ objects) => objects.forEach((object) => object.dispose());
   await collect();
+  freeSpace(25e6); // a heap that is still growing packs less tightly
   const before = freeSpace();
   for (let round = 0; round < 10; round++) await useEverything(dispose);
   assert.equal(freeSpace(), before);
@@ -101,6 +102,8 @@ test('an animator outlives what it was made from, and nothing works after its ow
         createClip: [{ name: 'c', curves: [] }],
         withEvents: [[]],
         localPose: [],
+        setClip: [clips[0]],
+        bindClip: [clips[0]],
         restore: [new Uint8Array(1)],
         setTarget: [[0, 0, 0]],
         setPole: [null],
