@@ -12,6 +12,7 @@
 #define GOLDEN_STEP 0.6180339887 /* spreads any number of phases evenly */
 
 enum {
+    REHEARSAL_STEPS = 24,
     MAX_SEEK_STEPS = 20000 /* past this a seek takes longer steps than the take's frames */
 };
 
@@ -72,13 +73,13 @@ static void dismiss(performer *who) {
     who->player = NULL;
 }
 
-static sinew_status start_script(session *self, performer *who, sinew_error *error) {
+static sinew_status start_script(session *self, performer *who, bool heard, sinew_error *error) {
     const char *path = self->files.lua ? self->files.lua : take_lua_path(take_player_take(who->player));
     if (!path)
         return SINEW_OK;
     watch_add(&self->sources, path);
-    return script_open(path, take_player_animator(who->player), &(sinew_reporter){hear_print, self}, &who->driver,
-                       error);
+    return script_open(path, take_player_animator(who->player), heard ? &(sinew_reporter){hear_print, self} : NULL,
+                       &who->driver, error);
 }
 
 /* The animation goes on without a script that fails. */
@@ -146,7 +147,7 @@ static void rewind_to(session *self, double time) {
         session_show_error(self, &error);
         return;
     }
-    if (start_script(self, &lead, &error) != SINEW_OK && self->load_error.status == SINEW_OK)
+    if (start_script(self, &lead, true, &error) != SINEW_OK && self->load_error.status == SINEW_OK)
         session_show_error(self, &error);
     replace_lead(self, lead, time);
 }
@@ -211,6 +212,23 @@ static const sinew_rig *rig_of(const take_file *take) {
     return sinew_model_rig(take_model(take, 0));
 }
 
+/* Makes room on the stage for what the script plays, by a coarse rehearsal. The real run reports any errors. */
+static void measure_script(session *self, const take_file *take, stage *set) {
+    performer extra = {0};
+    bool going = take_player_create(take, &extra.player, NULL) == SINEW_OK &&
+                 start_script(self, &extra, false, NULL) == SINEW_OK && extra.driver;
+    for (int i = 0; going && i <= REHEARSAL_STEPS; i++) {
+        double dt = take_duration(take) / REHEARSAL_STEPS;
+        going = take_player_begin_advance(extra.player, &dt, NULL) == SINEW_OK &&
+                script_before_update(extra.driver, dt, NULL) == SINEW_OK &&
+                sinew_animator_update(take_player_animator(extra.player), dt, NULL) == SINEW_OK &&
+                script_after_update(extra.driver, NULL) == SINEW_OK &&
+                take_player_end_step(extra.player, NULL) == SINEW_OK &&
+                stage_measure(set, extra.player, NULL) == SINEW_OK;
+    }
+    dismiss(&extra);
+}
+
 /* Changes nothing unless every file is good. */
 static sinew_status load(session *self, sinew_error *error) {
     take_file *take = NULL;
@@ -225,9 +243,11 @@ static sinew_status load(session *self, sinew_error *error) {
     if (status == SINEW_OK)
         status = stage_measure_take(set, error);
     if (status == SINEW_OK)
+        measure_script(self, take, set);
+    if (status == SINEW_OK)
         status = take_player_create(take, &lead.player, error);
     if (status == SINEW_OK)
-        status = start_script(self, &lead, error);
+        status = start_script(self, &lead, true, error);
     if (status != SINEW_OK) {
         dismiss(&lead);
         stage_destroy(set);
