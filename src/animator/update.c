@@ -82,12 +82,8 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
     sn_pose_clear(&workspace->pose);
     if (means)
         start_means(workspace);
-    sn_pass pass = {.samples = workspace->samples,
-                    .detail = detail,
-                    .cursors = workspace->cursors,
-                    .sums = workspace->sums,
-                    .covers = workspace->covers,
-                    .totals = &workspace->other};
+    sn_pass pass = {
+        .samples = workspace->samples, .detail = detail, .scratch = &workspace->scratch, .totals = &workspace->other};
     for (int i = 0; i < count; i++) {
         const sn_layer layer = sn_layer_of(&definition->machine, control, i);
         const bool additive = layer.state->blend == SINEW_ADDITIVE;
@@ -98,7 +94,7 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
         if (pass.count && layer.state->blend == SINEW_MODEL_SPACE && !means) {
             /* Model space turns with the character, so the yaw that the host is given must be out of the way. */
             remove_root_motion(definition->machine.root, &workspace->pose);
-            sn_blend_in_model_space(kernels, &workspace->pose, &pass, &workspace->other, workspace->locals);
+            sn_blend_in_model_space(kernels, &workspace->pose, &pass, &workspace->other);
         } else if (pass.count) {
             kernels->blend(&workspace->pose, &pass);
         }
@@ -126,7 +122,8 @@ static void find_local_pose(const sinew_animator *animator, sn_workspace *worksp
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
     const sn_definition *definition = animator->body.definition;
     find_local_pose(animator, workspace, animator->detail);
-    const sn_hierarchy hierarchy = {animator->detail, animator->rigid, workspace->locals, animator->matrices, upcoming};
+    const sn_hierarchy hierarchy = {animator->detail, animator->rigid, &workspace->scratch, animator->matrices,
+                                    upcoming};
     definition->settings.kernels->matrices(&workspace->pose, &hierarchy);
     if (definition->rig->value_count) {
         memcpy(animator->values, workspace->pose.values, (size_t)definition->rig->value_count * sizeof(float));

@@ -8,7 +8,7 @@
 #include "animator/definition.h"
 
 enum {
-    SN_STACK_SCRATCH = 24 * 1024
+    SN_STACK_SCRATCH = 48 * 1024
 };
 
 typedef struct sn_stack_scratch {
@@ -19,10 +19,8 @@ typedef struct sn_workspace {
     const sn_definition *definition;
     sn_local_pose pose;
     sn_local_pose other; /* a model-space layer's own pose, or the totals of normalizeWeights */
-    float *locals;
+    sn_pose_scratch scratch;
     sn_sample *samples;
-    sn_cursor *cursors;
-    float *sums, *covers;
     float *captures;                /* with inertial layers: four flat poses */
     sn_control *spare_state;        /* room for a copy of the state block */
     const sinew_mask **spare_masks; /* and of the layers' masks */

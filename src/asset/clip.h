@@ -1,6 +1,7 @@
 /*
- * The inside of a clip. Its curves are cut into parts, one for each channel of each tile. A part has one value for
- * each lane that does not move, and keys for the others, in bundles that are sampled together.
+ * The inside of a clip. Its transforms are cut into parts, one for each channel of each tile. A part has a value for
+ * each lane that does not move, and rows of keys for the linear curves on the clip's main timeline, which in most clips
+ * is every curve. All other curves are gathered from loose bundles.
  */
 #ifndef SINEW_ASSET_CLIP_H
 #define SINEW_ASSET_CLIP_H
@@ -13,40 +14,41 @@ enum {
 };
 
 /*
- * For curves with key times of their own. The timeline merges them all, and at its row r a lane is at key
- * `pages[r / SN_LOOSE_PAGE][lane] + rows[r][lane]`, so one search serves sixteen curves. The keys of a curve lie
- * together, and end with a copy of the last. Each is its value and time, or on a cubic spline its in-tangent, value,
- * time and out-tangent.
+ * Up to sixteen curves with key times of their own. The timeline merges them all, and at its row r a curve is at key
+ * `pages[r / SN_LOOSE_PAGE][curve] + rows[r][curve]`, so one search serves them all. The keys of a curve lie together,
+ * and end with a copy of the last. Each is its value and time, or on a cubic spline its in-tangent, value, time and
+ * out-tangent.
  */
 typedef struct sn_loose {
+    sn_timeline timeline;
+    const float *keys;
     const uint32_t *pages;
     const uint8_t *rows;
+    int count;
+    int first_tile, end_tile;
+    uint16_t stepped; /* a bit for each curve */
+    bool rotations, cubic;
+    uint32_t places[SN_LANES]; /* of each curve's first component, in floats from the first tile of a pose */
     uint32_t key_counts[SN_LANES];
-    uint16_t stepped; /* lanes */
 } sn_loose;
-
-typedef struct sn_bundle {
-    /* Unless loose: for each key, each part of it and each component, a float for each of the bundle's lanes. */
-    const float *keys;
-    const sn_timeline *timeline;
-    const sn_loose *loose;
-    uint16_t lanes;
-    uint8_t lane_count;
-    uint8_t interpolation;
-    bool wide_turns;         /* some rotation keys are too far apart for the short series */
-    uint8_t ranks[SN_LANES]; /* by lane: how many of the bundle's come before it */
-} sn_bundle;
 
 /* Rotation keys whose dot product is at least this may be interpolated by the short series. */
 #define SN_NARROW_TURN 0.85F
 
 typedef struct sn_clip_part {
     const float *still; /* rows as in a tile, at rest where the clip has no curve */
-    const sn_bundle *bundles;
-    uint16_t animated; /* the lanes with a curve */
-    uint16_t varied;   /* those of them that ever differ from rest */
-    uint8_t bundle_count;
+    const float *keys;  /* for each key of the main timeline and each component, a float for each moving lane */
+    uint16_t moving;    /* lanes */
+    uint8_t moving_count;
+    bool wide_turns;         /* some rotation keys are too far apart for the short series */
+    uint8_t ranks[SN_LANES]; /* by lane: how many moving ones come before it */
 } sn_clip_part;
+
+typedef struct sn_clip_tile {
+    sn_lane_sets animated; /* the lanes with a curve */
+    sn_lane_sets varied;   /* those of them that ever differ from rest */
+    sn_clip_part parts[SN_CHANNELS];
+} sn_clip_tile;
 
 /* Neighbouring morph weights or property floats on one timeline: for each key and each part of it, `width` floats. */
 typedef struct sn_value_run {
@@ -58,10 +60,11 @@ typedef struct sn_value_run {
 
 /* Every array of floats here may be read a full tile's width past its end. */
 typedef struct sn_curves {
-    const sn_clip_part *parts;        /* SN_CHANNELS for each tile from `first_tile` */
-    const sn_timeline *main_timeline; /* the first that curves share, and in most clips the only one; or NULL */
+    const sn_clip_tile *tiles;        /* from `first_tile` on */
+    const sn_timeline *main_timeline; /* or NULL */
     int first_tile, end_tile;
-    unsigned varied_channels; /* a bit for each channel that some part varies */
+    const sn_loose *loose; /* by kind, and within a kind in order of place */
+    int loose_count;
     int run_count;
     const sn_value_run *runs; /* in order of value */
     int track_count;
@@ -80,15 +83,19 @@ struct sinew_clip {
     uint64_t fingerprint;
 };
 
-static inline const sn_clip_part *sn_clip_part_at(const sn_curves *curves, int tile, int channel) {
-    if (tile < curves->first_tile || tile >= curves->end_tile)
-        return NULL;
-    return &curves->parts[(tile - curves->first_tile) * SN_CHANNELS + channel];
+/* NULL if the clip animates nothing there. */
+static inline const sn_clip_tile *sn_clip_tile_at(const sn_curves *curves, int tile) {
+    return tile >= curves->first_tile && tile < curves->end_tile ? &curves->tiles[tile - curves->first_tile] : NULL;
 }
 
 static inline bool sn_clip_covers(const sinew_clip *clip, int lane, int channel) {
-    const sn_clip_part *part = sn_clip_part_at(&clip->curves, lane / SN_LANES, channel);
-    return part && (part->animated >> lane % SN_LANES & 1);
+    const sn_clip_tile *tile = sn_clip_tile_at(&clip->curves, lane / SN_LANES);
+    return tile && tile->animated & sn_lane_bit(lane, channel);
+}
+
+/* Loose bundles come in four kinds, in this order. */
+static inline int sn_loose_kind(bool rotations, bool cubic) {
+    return 2 * rotations + cubic;
 }
 
 /* Packs tracks, which it sorts, into one block of the arena. False without memory. */

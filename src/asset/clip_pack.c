@@ -5,27 +5,18 @@
 
 #include <stdlib.h>
 
-enum {
-    REMEMBERED_TIMELINES = 8,
-    /* With more timelines than this in one part, gathering from a loose bundle is cheaper than a pass for each. */
-    MOST_SHARED_BUNDLES = 2
-};
-
 typedef struct packer {
     const sinew_rig *rig;
     unsigned char *block; /* NULL while measuring, and then so is all that take() returns */
     uint64_t used;
-    float *times; /* room for the times of any one part's tracks together */
-    sn_track recent_tracks[REMEMBERED_TIMELINES];
-    const sn_timeline *recent_timelines[REMEMBERED_TIMELINES];
-    unsigned timeline_count;
+    float *times;           /* room for the times of any sixteen tracks together */
+    const sn_track *leader; /* a track on the main timeline, or NULL */
 } packer;
 
-/* Tracks of one part that go in one bundle, in order of lane. */
+/* Tracks that are stored together. */
 typedef struct group {
     sn_track tracks[SN_LANES];
     int count;
-    bool loose;
 } group;
 
 static void *take(packer *p, uint64_t count, size_t size) {
@@ -34,31 +25,23 @@ static void *take(packer *p, uint64_t count, size_t size) {
     return taken;
 }
 
-static int part_count(const sn_track *track) {
-    return track->interpolation == SINEW_CUBIC_SPLINE ? 3 : 1;
-}
-
-static const sn_timeline *pack_times(packer *p, uint32_t count) {
-    const sn_timeline planned = sn_timeline_plan(p->times, count);
-    sn_timeline *timeline = take(p, 1, sizeof *timeline);
-    float *times = take(p, count + planned.span, sizeof *times);
+static sn_timeline pack_times(packer *p, uint32_t count) {
+    sn_timeline timeline = sn_timeline_plan(p->times, count);
+    float *times = take(p, count + timeline.span, sizeof *times);
     uint32_t *buckets = take(p, count, sizeof *buckets);
-    if (timeline) {
-        *timeline = planned;
-        sn_timeline_fill(timeline, p->times, times, buckets);
-    }
+    if (times)
+        sn_timeline_fill(&timeline, p->times, times, buckets);
     return timeline;
 }
 
 static const sn_timeline *pack_timeline(packer *p, const sn_track *track) {
-    for (unsigned i = 0; i < SN_MIN(p->timeline_count, REMEMBERED_TIMELINES); i++)
-        if (sn_tracks_share_times(&p->recent_tracks[i], track))
-            return p->recent_timelines[i];
     for (int key = 0; key < track->key_count; key++)
         p->times[key] = sn_track_time(track, key);
-    const unsigned slot = p->timeline_count++ % REMEMBERED_TIMELINES;
-    p->recent_tracks[slot] = *track;
-    return p->recent_timelines[slot] = pack_times(p, (uint32_t)track->key_count);
+    sn_timeline *timeline = take(p, 1, sizeof *timeline);
+    const sn_timeline packed = pack_times(p, (uint32_t)track->key_count);
+    if (timeline)
+        *timeline = packed;
+    return timeline;
 }
 
 /* From the keys as given: at half a turn, a component small enough to be snapped decides which way is shorter. */
@@ -131,19 +114,18 @@ static void fill_loose_rows(const group *g, const uint32_t *firsts, uint32_t *pa
     do {
         uint32_t *page = pages + row / SN_LOOSE_PAGE * SN_LANES;
         for (int i = 0; i < g->count; i++) {
-            const int lane = g->tracks[i].place % SN_LANES;
             if (row % SN_LOOSE_PAGE == 0)
-                page[lane] = firsts[i] + (uint32_t)keys[i];
-            rows[row * SN_LANES + (size_t)lane] = (uint8_t)(firsts[i] + (uint32_t)keys[i] - page[lane]);
+                page[i] = firsts[i] + (uint32_t)keys[i];
+            rows[row * SN_LANES + (size_t)i] = (uint8_t)(firsts[i] + (uint32_t)keys[i] - page[i]);
         }
         row++;
     } while (merge_next(g, keys, &time));
 }
 
-static bool fill_loose_keys(const sn_track *track, float *keys) {
+static void fill_loose_keys(const sn_track *track, float *keys) {
     const int width = sn_channel_width(track->channel);
     const sn_track layout = sn_loose_layout(track->channel, track->interpolation);
-    const bool wide_turns = copy_keys(track, keys, &layout);
+    copy_keys(track, keys, &layout);
     float *times = keys + layout.parts[SN_KEY_VALUE] + width;
     for (int key = 0; key < track->key_count; key++)
         times[(size_t)key * layout.key_stride] = sn_track_time(track, key);
@@ -155,54 +137,42 @@ static bool fill_loose_keys(const sn_track *track, float *keys) {
     copy[width] = 2 * sn_track_time(track, track->key_count - 1) + 1;
     if (track->interpolation == SINEW_CUBIC_SPLINE)
         memset(last + layout.parts[SN_OUT_TANGENT], 0, (size_t)width * sizeof *last);
-    return wide_turns;
 }
 
-static void pack_loose(packer *p, const group *g, sn_bundle *bundle) {
-    int keys[SN_LANES] = {0};
+static sn_loose pack_loose(packer *p, const group *g) {
+    const sn_track *first = &g->tracks[0];
+    sn_loose bundle = {.count = g->count,
+                       .first_tile = first->place / SN_LANES,
+                       .end_tile = g->tracks[g->count - 1].place / SN_LANES + 1,
+                       .rotations = first->channel == SN_ROTATION,
+                       .cubic = first->interpolation == SINEW_CUBIC_SPLINE};
     uint32_t firsts[SN_LANES + 1] = {0};
     p->times[0] = INFINITY;
     for (int i = 0; i < g->count; i++) {
-        p->times[0] = SN_MIN(p->times[0], sn_track_time(&g->tracks[i], 0));
-        firsts[i + 1] = firsts[i] + (uint32_t)g->tracks[i].key_count + 1;
+        const sn_track *track = &g->tracks[i];
+        p->times[0] = SN_MIN(p->times[0], sn_track_time(track, 0));
+        firsts[i + 1] = firsts[i] + (uint32_t)track->key_count + 1;
+        bundle.places[i] = sn_lane_place(track->place, track->channel);
+        bundle.key_counts[i] = (uint32_t)track->key_count;
+        bundle.stepped |= (uint16_t)((track->interpolation == SINEW_STEP) << i);
     }
+    int keys[SN_LANES] = {0};
     uint32_t row_count = 1;
     while (merge_next(g, keys, &p->times[row_count]))
         row_count++;
 
-    const size_t key_floats = sn_loose_layout(g->tracks[0].channel, g->tracks[0].interpolation).key_stride;
-    bundle->timeline = pack_times(p, row_count);
-    sn_loose *loose = take(p, 1, sizeof *loose);
+    const size_t key_floats = sn_loose_layout(first->channel, first->interpolation).key_stride;
+    bundle.timeline = pack_times(p, row_count);
     uint32_t *pages = take(p, (row_count + SN_LOOSE_PAGE - 1) / SN_LOOSE_PAGE, SN_LANES * sizeof *pages);
     uint8_t *rows = take(p, row_count, SN_LANES);
     float *floats = take(p, firsts[g->count], key_floats * sizeof *floats);
-    if (!loose)
-        return;
-    fill_loose_rows(g, firsts, pages, rows);
-    *loose = (sn_loose){.pages = pages, .rows = rows};
-    for (int i = 0; i < g->count; i++) {
-        const int lane = g->tracks[i].place % SN_LANES;
-        loose->key_counts[lane] = (uint32_t)g->tracks[i].key_count;
-        loose->stepped |= (uint16_t)((g->tracks[i].interpolation == SINEW_STEP) << lane);
-        bundle->wide_turns |= fill_loose_keys(&g->tracks[i], floats + firsts[i] * key_floats);
-    }
-    bundle->interpolation = part_count(&g->tracks[0]) == 3 ? SINEW_CUBIC_SPLINE : SINEW_LINEAR;
-    bundle->loose = loose;
-    bundle->keys = floats;
-}
-
-static sn_bundle pack_bundle(packer *p, const group *g) {
-    sn_bundle bundle = {.lane_count = (uint8_t)g->count, .interpolation = (uint8_t)g->tracks[0].interpolation};
-    for (int i = 0; i < g->count; i++)
-        bundle.lanes |= (uint16_t)(1U << g->tracks[i].place % SN_LANES);
-    for (int lane = 1; lane < SN_LANES; lane++)
-        bundle.ranks[lane] = (uint8_t)(bundle.ranks[lane - 1] + (bundle.lanes >> (lane - 1) & 1));
-    if (g->loose) {
-        pack_loose(p, g, &bundle);
-    } else {
-        bundle.timeline = pack_timeline(p, &g->tracks[0]);
-        bundle.keys = pack_rows(p, g->tracks, g->count, &bundle.wide_turns);
-    }
+    if (floats)
+        fill_loose_rows(g, firsts, pages, rows);
+    for (int i = 0; floats && i < g->count; i++)
+        fill_loose_keys(&g->tracks[i], floats + firsts[i] * key_floats);
+    bundle.pages = pages;
+    bundle.rows = rows;
+    bundle.keys = floats;
     return bundle;
 }
 
@@ -210,30 +180,36 @@ static bool sampled_alike(const sn_track *a, const sn_track *b) {
     return a->interpolation == b->interpolation && sn_tracks_share_times(a, b);
 }
 
-/* Groups the moving tracks whose keys have this many parts, and returns the number of groups. */
-static int group_tracks(const sn_track *tracks, int count, int parts, group groups[MOST_SHARED_BUNDLES]) {
-    group all;
-    all.count = 0;
-    all.loose = true;
-    for (int i = 0; i < count; i++)
-        if (tracks[i].motion == SN_MOVING && part_count(&tracks[i]) == parts)
-            all.tracks[all.count++] = tracks[i];
-    int group_count = 0;
-    for (int i = 0; i < all.count; i++) {
-        int g = 0;
-        while (g < group_count && !sampled_alike(&groups[g].tracks[0], &all.tracks[i]))
-            g++;
-        if (g == MOST_SHARED_BUNDLES) {
-            groups[0] = all;
-            return 1;
-        }
-        if (g == group_count) {
-            groups[group_count++].count = 0;
-            groups[g].loose = false;
-        }
-        groups[g].tracks[groups[g].count++] = all.tracks[i];
+static bool is_of_kind(const sn_track *track, int kind) {
+    return track->motion == SN_LOOSE &&
+           sn_loose_kind(track->channel == SN_ROTATION, track->interpolation == SINEW_CUBIC_SPLINE) == kind;
+}
+
+static void pack_bundles(packer *p, sn_curves *curves, const sn_track *tracks, int count) {
+    int left[4] = {0};
+    curves->loose_count = 0;
+    for (int kind = 0; kind < 4; kind++) {
+        for (int i = 0; i < count; i++)
+            left[kind] += is_of_kind(&tracks[i], kind);
+        curves->loose_count += (left[kind] + SN_LANES - 1) / SN_LANES;
     }
-    return group_count;
+    sn_loose *bundles = take(p, (uint64_t)curves->loose_count, sizeof *bundles);
+    curves->loose = bundles;
+    group g;
+    g.count = 0;
+    for (int kind = 0; kind < 4; kind++) {
+        for (int i = 0; left[kind]; i++) {
+            if (!is_of_kind(&tracks[i], kind))
+                continue;
+            g.tracks[g.count++] = tracks[i];
+            if (--left[kind] && g.count < SN_LANES)
+                continue;
+            const sn_loose bundle = pack_loose(p, &g);
+            if (bundles)
+                *bundles++ = bundle;
+            g.count = 0;
+        }
+    }
 }
 
 static const float *pack_constants(packer *p, const sn_track *tracks, int count, const float *rest) {
@@ -253,47 +229,46 @@ static const float *pack_constants(packer *p, const sn_track *tracks, int count,
     return rows;
 }
 
-static sn_clip_part pack_part(packer *p, const sn_track *tracks, int count, const float *rest) {
-    sn_clip_part part = {.still = rest};
+static void pack_part(packer *p, const sn_track *tracks, int count, const float *rest, sn_clip_tile *tile,
+                      sn_clip_part *part) {
+    group moving;
+    moving.count = 0;
     bool constants = false;
     for (int i = 0; i < count; i++) {
-        part.animated |= (uint16_t)(1U << tracks[i].place % SN_LANES);
-        part.varied |= (uint16_t)((tracks[i].motion != SN_AT_REST) << tracks[i].place % SN_LANES);
+        const sn_lane_sets bit = sn_lane_bit(tracks[i].place, tracks[i].channel);
+        tile->animated |= bit;
+        tile->varied |= tracks[i].motion == SN_AT_REST ? 0 : bit;
         constants |= tracks[i].motion == SN_CONSTANT;
+        if (tracks[i].motion == SN_MOVING) {
+            moving.tracks[moving.count++] = tracks[i];
+            part->moving |= (uint16_t)(1U << tracks[i].place % SN_LANES);
+        }
     }
-    if (constants)
-        part.still = pack_constants(p, tracks, count, rest);
-    group groups[2 * MOST_SHARED_BUNDLES];
-    int group_count = group_tracks(tracks, count, 1, groups);
-    group_count += group_tracks(tracks, count, 3, groups + group_count);
-    sn_bundle *bundles = take(p, (uint64_t)group_count, sizeof *bundles);
-    for (int g = 0; g < group_count; g++) {
-        const sn_bundle bundle = pack_bundle(p, &groups[g]);
-        if (bundles)
-            bundles[g] = bundle;
-    }
-    part.bundles = bundles;
-    part.bundle_count = (uint8_t)group_count;
-    return part;
+    for (int lane = 1; lane < SN_LANES; lane++)
+        part->ranks[lane] = (uint8_t)(part->ranks[lane - 1] + (part->moving >> (lane - 1) & 1));
+    part->still = constants ? pack_constants(p, tracks, count, rest) : rest;
+    part->keys = moving.count ? pack_rows(p, moving.tracks, moving.count, &part->wide_turns) : part->still;
+    part->moving_count = (uint8_t)moving.count;
 }
 
-static void pack_parts(packer *p, sn_curves *curves, const sn_track *tracks, int count) {
+static void pack_tiles(packer *p, sn_curves *curves, const sn_track *tracks, int count) {
     curves->first_tile = count ? tracks[0].place / SN_LANES : 0;
     curves->end_tile = count ? tracks[count - 1].place / SN_LANES + 1 : 0;
-    sn_clip_part *parts = take(p, (uint64_t)(curves->end_tile - curves->first_tile), SN_CHANNELS * sizeof *parts);
-    curves->parts = parts;
+    sn_clip_tile *tiles = take(p, (uint64_t)(curves->end_tile - curves->first_tile), sizeof *tiles);
+    curves->tiles = tiles;
+    curves->main_timeline = p->leader ? pack_timeline(p, p->leader) : NULL;
     int end = 0;
-    for (int tile = curves->first_tile; tile < curves->end_tile; tile++) {
+    for (int index = curves->first_tile; index < curves->end_tile; index++) {
+        sn_clip_tile tile = {0};
         for (int channel = 0; channel < SN_CHANNELS; channel++) {
             const int first = end;
-            while (end < count && tracks[end].place / SN_LANES == tile && tracks[end].channel == channel)
+            while (end < count && tracks[end].place / SN_LANES == index && tracks[end].channel == channel)
                 end++;
-            const float *rest = p->rig->rest[tile].rows + sn_channel_start(channel);
-            const sn_clip_part part = pack_part(p, tracks + first, end - first, rest);
-            curves->varied_channels |= (unsigned)(part.varied != 0) << channel;
-            if (parts)
-                *parts++ = part;
+            pack_part(p, tracks + first, end - first, p->rig->rest[index].rows + sn_channel_start(channel), &tile,
+                      &tile.parts[channel]);
         }
+        if (tiles)
+            *tiles++ = tile;
     }
 }
 
@@ -350,6 +325,23 @@ static int sort_tracks(const sinew_rig *rig, sn_track *tracks, int count) {
     return kept;
 }
 
+/* Votes for the timeline that most linear tracks share, and makes every moving track that is not on it loose. */
+static const sn_track *choose_main(sn_track *tracks, int count) {
+    const sn_track *leader = NULL;
+    int lead = 0;
+    for (int i = 0; i < count; i++) {
+        if (tracks[i].motion != SN_MOVING || tracks[i].interpolation != SINEW_LINEAR)
+            continue;
+        if (!lead)
+            leader = &tracks[i];
+        lead += sn_tracks_share_times(leader, &tracks[i]) ? 1 : -1;
+    }
+    for (int i = 0; i < count; i++)
+        if (tracks[i].motion == SN_MOVING && !(leader && sampled_alike(leader, &tracks[i])))
+            tracks[i].motion = SN_LOOSE;
+    return leader;
+}
+
 bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, int count, sn_arena *arena) {
     *curves = (sn_curves){.track_count = sort_tracks(rig, tracks, count)};
     int transforms = 0;
@@ -362,13 +354,14 @@ bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, i
         curves->fingerprint += sn_track_hash(track);
     }
     float *times = sn_allocate_raw(&arena->allocator, (size_t)most_keys + 1, SN_LANES * sizeof *times);
+    const sn_track *leader = choose_main(tracks, transforms);
     unsigned char *block = NULL;
     for (int pass = 0; times && pass < 2; pass++) {
-        packer p = {.rig = rig, .block = block, .times = times};
-        pack_parts(&p, curves, tracks, transforms);
+        packer p = {.rig = rig, .block = block, .times = times, .leader = leader};
+        pack_tiles(&p, curves, tracks, transforms);
+        pack_bundles(&p, curves, tracks, transforms);
         pack_runs(&p, curves, tracks + transforms, curves->track_count - transforms);
         take(&p, SN_LANES, sizeof(float));
-        curves->main_timeline = p.recent_timelines[0];
         if (!block && (p.used > SIZE_MAX / 4 || !(block = sn_arena_take(arena, (size_t)p.used, 1))))
             break;
     }

@@ -26,30 +26,52 @@ static sn_track row_track(sn_track layout, const sn_timeline *timeline, const fl
     return layout;
 }
 
-static sn_track bundled_track(const sn_bundle *bundle, int channel, int lane) {
-    const sinew_interpolation interpolation = (sinew_interpolation)bundle->interpolation;
-    if (!bundle->loose)
-        return row_track(sn_row_layout(channel, interpolation, bundle->lane_count), bundle->timeline,
-                         bundle->keys + bundle->ranks[lane]);
-    sn_track track = sn_loose_layout(channel, bundle->loose->stepped >> lane & 1 ? SINEW_STEP : interpolation);
-    track.key_count = (int)bundle->loose->key_counts[lane];
-    track.values = bundle->keys + bundle->loose->pages[lane] * track.key_stride;
-    track.times = track.values + track.parts[SN_KEY_VALUE] + sn_channel_width(channel);
-    return track;
+/* The last bundle of a kind that starts at or before a place, or else some other. */
+static const sn_loose *bundle_near(const sn_curves *curves, int kind, uint32_t place) {
+    int low = 0;
+    for (int high = curves->loose_count - 1; low < high;) {
+        const int middle = high - (high - low) / 2;
+        const sn_loose *bundle = &curves->loose[middle];
+        const int own = sn_loose_kind(bundle->rotations, bundle->cubic);
+        if (own < kind || (own == kind && bundle->places[0] <= place))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return &curves->loose[low];
+}
+
+static void find_loose_track(const sn_curves *curves, int channel, uint32_t place, sn_track *track) {
+    for (int cubic = 0; curves->loose_count && cubic < 2; cubic++) {
+        const sn_loose *bundle = bundle_near(curves, sn_loose_kind(channel == SN_ROTATION, cubic), place);
+        for (int i = 0; i < bundle->count; i++) {
+            if (bundle->places[i] != place)
+                continue;
+            *track = sn_loose_layout(channel, bundle->cubic              ? SINEW_CUBIC_SPLINE
+                                              : bundle->stepped >> i & 1 ? SINEW_STEP
+                                                                         : SINEW_LINEAR);
+            track->key_count = (int)bundle->key_counts[i];
+            track->values = bundle->keys + bundle->pages[i] * track->key_stride;
+            track->times = track->values + track->parts[SN_KEY_VALUE] + sn_channel_width(channel);
+        }
+    }
 }
 
 bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *track) {
     static const float start = 0;
-    const int place = clip->rig->lanes[node];
-    const int lane = place % SN_LANES;
-    if (!sn_clip_covers(clip, place, channel))
+    const sn_curves *curves = &clip->curves;
+    const int lane = clip->rig->lanes[node];
+    if (!sn_clip_covers(clip, lane, channel))
         return false;
-    const sn_clip_part *part = sn_clip_part_at(&clip->curves, place / SN_LANES, channel);
-    *track = row_track(sn_row_layout(channel, SINEW_STEP, SN_LANES), &(sn_timeline){.times = &start, .count = 1},
-                       part->still + lane);
-    for (int i = 0; i < part->bundle_count; i++)
-        if (part->bundles[i].lanes >> lane & 1)
-            *track = bundled_track(&part->bundles[i], channel, lane);
+    const sn_clip_part *part = &curves->tiles[lane / SN_LANES - curves->first_tile].parts[channel];
+    if (part->moving >> lane % SN_LANES & 1) {
+        *track = row_track(sn_row_layout(channel, SINEW_LINEAR, part->moving_count), curves->main_timeline,
+                           part->keys + part->ranks[lane % SN_LANES]);
+    } else {
+        *track = row_track(sn_row_layout(channel, SINEW_STEP, SN_LANES), &(sn_timeline){.times = &start, .count = 1},
+                           part->still + lane % SN_LANES);
+        find_loose_track(curves, channel, sn_lane_place(lane, channel), track);
+    }
     track->index = node;
     return true;
 }

@@ -35,6 +35,26 @@ static inline int sn_channel_start(int channel) {
     return SN_LANES * (channel == SN_TRANSLATION ? 0 : channel == SN_ROTATION ? 3 : 7);
 }
 
+/* Where a lane's channel starts, in floats from the first tile. */
+static inline uint32_t sn_lane_place(int lane, int channel) {
+    return (uint32_t)(lane / SN_LANES) * 10 * SN_LANES + (uint32_t)(sn_channel_start(channel) + lane % SN_LANES);
+}
+
+/* A set of a tile's lanes for each channel, sixteen bits each, so that all three are worked on at once. */
+typedef uint64_t sn_lane_sets;
+
+static inline sn_lane_sets sn_in_every_channel(unsigned lanes) {
+    return lanes * (sn_lane_sets)0x000100010001;
+}
+
+static inline unsigned sn_lanes_in(sn_lane_sets sets, int channel) {
+    return (uint16_t)(sets >> SN_LANES * channel);
+}
+
+static inline sn_lane_sets sn_lane_bit(int lane, int channel) {
+    return (sn_lane_sets)1 << (SN_LANES * channel + lane % SN_LANES);
+}
+
 static inline sinew_transform sn_lane_get(const sn_tile *tiles, int lane) {
     const float *first = tiles[lane / SN_LANES].rows + lane % SN_LANES;
     sinew_transform transform;

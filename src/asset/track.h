@@ -15,6 +15,7 @@ enum {
 
 typedef enum sn_motion {
     SN_MOVING,
+    SN_LOOSE, /* moving, but not along the clip's main timeline */
     SN_CONSTANT,
     SN_AT_REST
 } sn_motion;

@@ -1,216 +1,190 @@
-/* Blending: the mean of a layer's clips, and that mean onto the layers below. It goes a slice at a time, in registers.
+/*
+ * Blending one layer: find the lanes that it can change, sample and sum its clips there, and put the result onto the
+ * pose. Each stage is a short loop of its own, which keeps its values in registers.
  */
 #ifndef SINEW_POSE_BLEND_WIDE_H
 #define SINEW_POSE_BLEND_WIDE_H
 
+#include "pose/rules_wide.h"
 #include "pose/sample_wide.h"
 
-/* A layer on one channel of a slice: the weighted sum of its clips, normalised if a rotation, and their weight. */
-typedef struct layer_sum {
-    wide sum[4];
-    wide cover;
-} layer_sum;
-
-SN_INLINE wide weight_on(unsigned lanes, float weight) {
-    return wide_select(wide_lanes(lanes), wide_splat(weight), wide_splat(0));
-}
-
-/* `weight` is 0 in the lanes that the clip does not animate. */
-SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool over, int channel) {
-    const int width = sn_channel_width(channel);
-    if (SN_UNLIKELY(over)) {
-        layer->cover = wide_nmadd(layer->cover, weight, layer->cover);
-        for (int k = 0; k < width; k++)
-            layer->sum[k] = wide_nmadd(layer->sum[k], weight, layer->sum[k]);
-    }
-    layer->cover = wide_add(layer->cover, weight);
-    if (channel == SN_ROTATION)
-        weight = wide_flip(weight, quat_dot(layer->sum, value));
-    for (int k = 0; k < width; k++)
-        layer->sum[k] = wide_madd(value[k], weight, layer->sum[k]);
-}
-
-SN_INLINE void sum_clips(const sn_pass *pass, int tile, int lane, int channel, layer_sum *layer) {
-    layer->cover = wide_splat(0);
-    for (int k = 0; k < sn_channel_width(channel); k++)
-        layer->sum[k] = wide_splat(0);
-    for (int i = 0; i < pass->count; i++) {
-        const sn_sample *sample = &pass->samples[i];
-        const sn_clip_part *part = sn_clip_part_at(&sample->clip->curves, tile, channel);
-        if (!part || !((unsigned)part->animated >> lane & WIDE_BITS))
-            continue;
-        wide value[4];
-        sample_slice(sample, part, &pass->cursors[i], tile, lane, channel, value);
-        accumulate(layer, value, weight_on((unsigned)part->animated >> lane, sample->weight), sample->over, channel);
-    }
-    if (channel == SN_ROTATION)
-        quat_normalize(layer->sum);
-}
-
-/* `weight` is the layer's times the mask's. */
-SN_INLINE void overwrite(wide *below, const layer_sum *layer, wide weight, int channel) {
-    const wide share = wide_mul(weight, layer->cover);
-    if (channel == SN_ROTATION)
-        weight = wide_flip(share, quat_dot(below, layer->sum));
-    for (int k = 0; k < sn_channel_width(channel); k++)
-        below[k] = wide_madd(layer->sum[k], weight, wide_nmadd(below[k], share, below[k]));
-    if (channel == SN_ROTATION)
-        quat_normalize(below);
-}
-
-SN_INLINE void add(wide *below, const layer_sum *layer, wide weight, const float *rest_rows, int channel) {
-    wide rest[4];
-    rows_load(rest, rest_rows, sn_channel_width(channel));
-    if (channel != SN_ROTATION) {
-        for (int k = 0; k < sn_channel_width(channel); k++)
-            below[k] = wide_madd(wide_nmadd(rest[k], layer->cover, layer->sum[k]), weight, below[k]);
-        return;
-    }
-    wide turn[4];
-    wide from;
-    wide to;
-    quat_multiply(turn, rest, layer->sum, true);
-    slerp_weights(wide_flip(turn[3], turn[3]), wide_mul(weight, layer->cover), &from, &to);
-    to = wide_flip(to, turn[3]);
-    for (int k = 0; k < 3; k++)
-        turn[k] = wide_mul(turn[k], to);
-    turn[3] = wide_madd(turn[3], to, from);
-    quat_multiply(below, below, turn, false);
-}
-
-/*
- * The modes that take the layer's own value. For the means, `below` is the mean so far and `totals` holds its weight,
- * or -1 while it is only the lowest layer standing in for layers that all have weight 0.
- */
-SN_INLINE void average(wide *below, const layer_sum *layer, const sn_pass *pass, wide mask, float *totals,
-                       int channel) {
-    const wide zero = wide_splat(0);
-    const wide one = wide_splat(1);
-    wide t = wide_select(wide_less(zero, wide_mul(mask, layer->cover)), one, zero);
-    if (pass->mode != SN_SOLO) {
-        const wide total = wide_load(totals);
-        const wide weight = wide_mul(wide_mul(mask, layer->cover), wide_splat(pass->weight));
-        const wide_mask counts = wide_less(zero, weight);
-        const wide joined = pass->mode == SN_MEAN_JOIN ? wide_add(wide_max(total, zero), weight) : weight;
-        const wide stands_in = wide_select(wide_less(zero, wide_flip(total, total)), zero, t);
-        t = wide_select(counts, wide_div(weight, wide_select(counts, joined, one)), stands_in);
-        wide_store(totals, wide_select(counts, joined, wide_sub(total, stands_in)));
-    }
-    const wide scale = channel == SN_ROTATION ? wide_flip(t, quat_dot(below, layer->sum))
-                                              : wide_div(t, wide_max(layer->cover, wide_splat(1e-30F)));
-    for (int k = 0; k < sn_channel_width(channel); k++)
-        below[k] = wide_madd(layer->sum[k], scale, wide_nmadd(below[k], t, below[k]));
-}
-
-/* What a pass does, settled once so that the loops below are specialised on it. */
 typedef enum method {
-    REPLACE, /* one clip overwrites at full strength */
+    REPLACE, /* overwrite at full strength */
     OVERWRITE,
     ADD,
     AVERAGE
 } method;
 
-/* The lanes of a tile's channel that the pass can change. */
-SN_INLINE unsigned lanes_to_blend(const sn_local_pose *pose, const sn_pass *pass, int tile, int channel, method how,
-                                  bool lone) {
-    const unsigned written = pose->written[tile].channels[channel];
-    unsigned animated = 0;
-    unsigned varied = how == ADD ? 0 : how == AVERAGE ? SN_ALL_LANES : written;
-    for (int i = 0; i < (lone ? 1 : pass->count); i++) {
-        const sn_clip_part *part = sn_clip_part_at(&pass->samples[i].clip->curves, tile, channel);
-        if (part) {
-            animated |= part->animated;
-            varied |= how == ADD && pass->samples[i].reference ? part->animated : part->varied;
-        }
-    }
-    return animated & varied & (pass->mask ? pass->mask->tiles[tile].some : SN_ALL_LANES) &
-           (pass->detail ? pass->detail->tiles[tile].carried : SN_ALL_LANES);
+SN_INLINE sn_lane_sets animated_in(const sn_sample *sample, int tile) {
+    const sn_clip_tile *own = sn_clip_tile_at(&sample->clip->curves, tile);
+    return own ? own->animated : 0;
 }
 
-SN_INLINE void blend_slice(sn_local_pose *pose, const sn_pass *pass, int tile, int lane, int channel, method how,
+/* Every lane of each slice that has any. */
+SN_INLINE sn_lane_sets whole_slices(sn_lane_sets lanes) {
+    const sn_lane_sets firsts = sn_in_every_channel(SN_ALL_LANES / WIDE_BITS);
+    for (int shift = 1; shift < WIDE; shift *= 2)
+        lanes |= lanes >> shift;
+    return (lanes & firsts) * WIDE_BITS;
+}
+
+/* A lane that is at rest both in the clips and below them needs no work. `*even` is whether all clips cover the rest.
+ */
+SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int count, bool *even) {
+    const sn_sample *samples = pass->samples;
+    sn_lane_sets *wanted = pass->scratch->wanted;
+    region where = {wanted, samples->clip->curves.first_tile, samples->clip->curves.end_tile, 0};
+    bool all_varied = pass->mode > SN_ADD || samples->reference;
+    for (int i = 1; i < count; i++) {
+        where.first = SN_MIN(where.first, samples[i].clip->curves.first_tile);
+        where.end = SN_MAX(where.end, samples[i].clip->curves.end_tile);
+        all_varied |= samples[i].reference != NULL;
+    }
+    const sinew_mask *mask = pass->mask;
+    const sinew_mask *detail = pass->detail;
+    if (mask) {
+        where.first = SN_MAX(where.first, mask->first_tile);
+        where.end = SN_MIN(where.end, mask->end_tile);
+    }
+    const sn_lane_sets channels =
+        pass->skip_rotations ? ~((sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION) : ~(sn_lane_sets)0;
+    const sn_lane_sets sees_below = pass->mode == SN_ADD ? 0 : channels;
+    sn_lane_sets uneven = 0;
+    for (int tile = where.first; tile < where.end; tile++) {
+        sn_lane_sets some = 0;
+        sn_lane_sets every = channels;
+        sn_lane_sets varied = all_varied ? channels : pose->written[tile] & sees_below;
+        for (int i = 0; i < count; i++) {
+            const sn_curves *curves = &samples[i].clip->curves;
+            const sn_clip_tile *own =
+                count == 1 ? &curves->tiles[tile - curves->first_tile] : sn_clip_tile_at(curves, tile);
+            every &= count == 1 || own ? own->animated : 0;
+            some |= count == 1 || own ? own->animated : 0;
+            varied |= count == 1 || own ? own->varied : 0;
+        }
+        sn_lane_sets lanes = some & varied & channels;
+        if (mask)
+            lanes &= sn_in_every_channel(mask->tiles[tile].some);
+        if (SN_UNLIKELY(detail))
+            lanes &= sn_in_every_channel(detail->tiles[tile].carried);
+        wanted[tile] = lanes;
+        where.any |= lanes;
+        uneven |= lanes & ~every;
+    }
+    *even = !uneven;
+    return where;
+}
+
+/* Adds a sample to the sums. For the second, the sums are still the first sample, without its weight. */
+SN_INLINE void sum_channel(const sn_sample *samples, int index, const region *where, const sn_pose_scratch *scratch,
+                           int channel) {
+    const int width = sn_channel_width(channel);
+    const sn_sample *sample = &samples[index];
+    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
+        const unsigned first_animated = sn_lanes_in(animated_in(samples, tile), channel);
+        const unsigned animated = sn_lanes_in(animated_in(sample, tile), channel);
+        const float *sampled = scratch->sampled[tile].rows + sn_channel_start(channel);
+        float *sums = scratch->sums[tile].rows + sn_channel_start(channel);
+        float *covers = scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
+        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
+        FOR_SLICES (lane, lanes) {
+            layer_sum layer;
+            wide value[4];
+            rows_load(layer.sum, sums + lane, width);
+            rows_load(value, sampled + lane, width);
+            layer.cover = index == 1 ? weight_on(first_animated >> lane, samples->weight) : wide_load(covers + lane);
+            for (int k = 0; index == 1 && k < width; k++)
+                layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
+            accumulate(&layer, value, weight_on(animated >> lane, sample->weight), sample->over, channel);
+            rows_store(sums + lane, layer.sum, width);
+            wide_store(covers + lane, layer.cover);
+        }
+    }
+}
+
+static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
+    const sn_pose_scratch scratch = *pass->scratch;
+    for (int i = 1; i < pass->count; i++) {
+        sample_clip(&pass->samples[i], where, scratch.sampled);
+        sum_channel(pass->samples, i, where, &scratch, SN_TRANSLATION);
+        sum_channel(pass->samples, i, where, &scratch, SN_ROTATION);
+        sum_channel(pass->samples, i, where, &scratch, SN_SCALE);
+    }
+}
+
+SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const region *where, int channel, method how,
                            bool lone) {
     const int width = sn_channel_width(channel);
-    const int start = sn_channel_start(channel) + lane;
-    const float *rest = pose->rig->rest[tile].rows + start;
-    float *rows = pose->tiles[tile].rows + start;
-    const bool written = pose->written[tile].channels[channel] >> lane & 1;
-    layer_sum layer;
-    wide below[4];
-    if (lone) {
-        const sn_clip_part *part = sn_clip_part_at(&pass->samples->clip->curves, tile, channel);
-        sample_slice(pass->samples, part, pass->cursors, tile, lane, channel, layer.sum);
-        if (how == REPLACE) {
-            if (written || pass->mask) {
-                const unsigned lanes = part->animated & (pass->mask ? pass->mask->tiles[tile].some : SN_ALL_LANES);
-                rows_load(below, written ? rows : rest, width);
-                for (int k = 0; k < width; k++)
-                    layer.sum[k] = wide_select(wide_lanes(lanes >> lane), layer.sum[k], below[k]);
-            }
-            rows_store(rows, layer.sum, width);
-            return;
-        }
-        layer.cover = weight_on((unsigned)part->animated >> lane, pass->samples->weight);
-        for (int k = 0; channel != SN_ROTATION && k < width; k++)
-            layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
-    } else {
-        sum_clips(pass, tile, lane, channel, &layer);
-    }
-    const wide mask = pass->mask ? wide_load(pass->mask->weights + tile * SN_LANES + lane) : wide_splat(1);
-    rows_load(below, written ? rows : rest, width);
-    if (how == OVERWRITE)
-        overwrite(below, &layer, wide_mul(mask, wide_splat(pass->weight)), channel);
-    else if (how == ADD)
-        add(below, &layer, wide_mul(mask, wide_splat(pass->weight)), rest, channel);
-    else
-        average(below, &layer, pass, mask, pass->totals ? pass->totals->tiles[tile].rows + start : NULL, channel);
-    rows_store(rows, below, width);
-}
-
-/* What the samples of a pass have between them. */
-typedef struct reach {
-    int first_tile, end_tile;
-    unsigned channels;
-} reach;
-
-SN_INLINE void blend_channel(sn_local_pose *pose, const sn_pass *pass, reach all, int channel, method how, bool lone) {
-    for (int tile = all.first_tile; all.channels >> channel & 1 && tile < all.end_tile; tile++) {
-        const unsigned lanes = lanes_to_blend(pose, pass, tile, channel, how, lone);
-        unsigned written = 0;
+    const int start = sn_channel_start(channel);
+    const wide weight = wide_splat(pass->weight);
+    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
+        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
+        const unsigned written = sn_lanes_in(pose->written[tile], channel);
+        const float *sums = pass->scratch->sums[tile].rows + start;
+        const float *covers = pass->scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
+        const float *weights = pass->mask ? pass->mask->weights + tile * SN_LANES : NULL;
+        const float *rest = pose->rig->rest[tile].rows + start;
+        float *rows = pose->tiles[tile].rows + start;
         FOR_SLICES (lane, lanes) {
-            blend_slice(pose, pass, tile, lane, channel, how, lone);
-            written |= WIDE_BITS << lane;
+            layer_sum layer;
+            wide below[4];
+            rows_load(layer.sum, sums + lane, width);
+            rows_load(below, (written >> lane & 1 ? rows : rest) + lane, width);
+            layer.cover = lone ? weight_on(lanes >> lane, pass->samples->weight) : wide_load(covers + lane);
+            if (channel == SN_ROTATION && !lone)
+                quat_normalize(layer.sum);
+            for (int k = 0; channel != SN_ROTATION && lone && how != REPLACE && k < width; k++)
+                layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
+            const wide mask = weights ? wide_load(weights + lane) : wide_splat(1);
+            if (how == OVERWRITE)
+                overwrite(below, &layer, wide_mul(mask, weight), channel);
+            else if (how == ADD)
+                add(below, &layer, wide_mul(mask, weight), rest + lane, channel);
+            else if (how == AVERAGE)
+                average(below, &layer, pass, mask, pass->totals->tiles[tile].rows + start + lane, channel);
+            for (int k = 0; how == REPLACE && k < width; k++)
+                below[k] = wide_select(wide_lanes(lanes >> lane), layer.sum[k], below[k]);
+            rows_store(rows + lane, below, width);
         }
-        pose->written[tile].channels[channel] |= (uint16_t)written;
-        pose->written_channels |= (unsigned)(written != 0) << channel;
     }
 }
 
-SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, reach all, method how, bool lone) {
-    blend_channel(pose, pass, all, SN_ROTATION, how, lone);
-    blend_channel(pose, pass, all, SN_TRANSLATION, how, lone);
-    blend_channel(pose, pass, all, SN_SCALE, how, lone);
-}
+/* Each is a function of its own for the sake of its registers. */
+#define DEFINE_PUT(name, how, lone)                                                                     \
+    static SN_NOINLINE void name(const sn_local_pose *pose, const sn_pass *pass, const region *where) { \
+        put_channel(pose, pass, where, SN_ROTATION, how, lone);                                         \
+        put_channel(pose, pass, where, SN_TRANSLATION, how, lone);                                      \
+        put_channel(pose, pass, where, SN_SCALE, how, lone);                                            \
+    }
 
-static void sum_run(const sn_pass *pass, const sn_sample *sample, const sn_value_run *run, sn_cursor *cursor) {
-    if (cursor->timeline != run->timeline)
-        seek_again(cursor, run->timeline, sample->time);
+DEFINE_PUT(replace_with_clip, REPLACE, true)
+DEFINE_PUT(replace_with_sum, REPLACE, false)
+DEFINE_PUT(overwrite_with_clip, OVERWRITE, true)
+DEFINE_PUT(overwrite_with_sum, OVERWRITE, false)
+DEFINE_PUT(add_clip, ADD, true)
+DEFINE_PUT(add_sum, ADD, false)
+DEFINE_PUT(average_with, AVERAGE, pass->count == 1)
+
+static SN_NOINLINE void sum_run(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run) {
+    const instant at = find_instant(run->timeline, sample->time);
     for (int i = 0; i < run->width; i += WIDE) {
         const int first = run->first + i;
         const unsigned lanes = run->width - i < WIDE ? (1U << (run->width - i)) - 1 : WIDE_BITS;
-        wide value = sample_rows(run->keys + i, (size_t)run->width, (int)run->interpolation, cursor);
+        wide value = sample_run(run, at, i);
         if (sample->reference)
             value = wide_add(value, wide_load(sample->reference->values + first));
         value = wide_select(wide_lanes(lanes), value, wide_splat(0));
         layer_sum layer;
-        layer.sum[0] = wide_load(pass->sums + first);
-        layer.cover = wide_load(pass->covers + first);
+        layer.sum[0] = wide_load(scratch->value_sums + first);
+        layer.cover = wide_load(scratch->value_covers + first);
         accumulate(&layer, &value, weight_on(lanes, sample->weight), sample->over, SN_VALUE);
-        wide_store(pass->sums + first, layer.sum[0]);
-        wide_store(pass->covers + first, layer.cover);
+        wide_store(scratch->value_sums + first, layer.sum[0]);
+        wide_store(scratch->value_covers + first, layer.cover);
     }
 }
 
 static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
+    const sn_pose_scratch *scratch = pass->scratch;
     int first = pose->rig->value_count;
     int end = 0;
     for (int i = 0; i < pass->count; i++) {
@@ -220,70 +194,68 @@ static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
             end = SN_MAX(end, curves->runs[curves->run_count - 1].first + curves->runs[curves->run_count - 1].width);
         }
     }
-    memset(pass->sums + first, 0, (size_t)(end - first + WIDE) * sizeof(float));
-    memset(pass->covers + first, 0, (size_t)(end - first + WIDE) * sizeof(float));
+    if (!end || (pass->mask && !pass->mask->any_values) || (pass->detail && !pass->detail->any_values))
+        return;
+    memset(scratch->value_sums + first, 0, (size_t)(end - first + WIDE) * sizeof(float));
+    memset(scratch->value_covers + first, 0, (size_t)(end - first + WIDE) * sizeof(float));
     for (int i = 0; i < pass->count; i++)
         for (int r = 0; r < pass->samples[i].clip->curves.run_count; r++)
-            sum_run(pass, &pass->samples[i], &pass->samples[i].clip->curves.runs[r], &pass->cursors[i]);
+            sum_run(scratch, &pass->samples[i], &pass->samples[i].clip->curves.runs[r]);
     for (int i = first; i < end; i += WIDE) {
         const wide mask = pass->mask ? wide_load(pass->mask->values + i) : wide_splat(1);
         wide below = wide_load(pose->values + i);
         layer_sum layer;
-        layer.sum[0] = wide_load(pass->sums + i);
-        layer.cover = wide_load(pass->covers + i);
+        layer.sum[0] = wide_load(scratch->value_sums + i);
+        layer.cover = wide_load(scratch->value_covers + i);
         if (pass->mode == SN_OVERWRITE)
             overwrite(&below, &layer, wide_mul(mask, wide_splat(pass->weight)), SN_VALUE);
         else if (pass->mode == SN_ADD)
             add(&below, &layer, wide_mul(mask, wide_splat(pass->weight)), pose->rig->rest_pose.values + i, SN_VALUE);
         else
-            average(&below, &layer, pass, mask, pass->totals ? pass->totals->values + i : NULL, SN_VALUE);
+            average(&below, &layer, pass, mask, pass->totals->values + i, SN_VALUE);
         wide_store(pose->values + i, below);
     }
 }
 
-static void blend(sn_local_pose *given_pose, const sn_pass *given_pass) {
-    /* Copies that no vector store can alias, so that their fields stay in registers. */
-    sn_local_pose pose = *given_pose;
-    const sn_pass pass = *given_pass;
-    reach all = {pose.rig->tile_count, 0,
-                 pass.mode == SN_ADD         ? 0
-                 : pass.mode == SN_OVERWRITE ? pose.written_channels
-                                             : ~0U};
-    bool values = false;
-    for (int i = 0; i < pass.count; i++) {
-        const sn_curves *curves = &pass.samples[i].clip->curves;
-        all.first_tile = SN_MIN(all.first_tile, curves->first_tile);
-        all.end_tile = SN_MAX(all.end_tile, curves->end_tile);
-        all.channels |= pass.samples[i].reference ? ~0U : curves->varied_channels;
-        values |= curves->run_count > 0;
-        pass.cursors[i].timeline = NULL;
-        if (curves->main_timeline)
-            seek(&pass.cursors[i], curves->main_timeline, pass.samples[i].time);
-    }
-    if (pass.mask) {
-        all.first_tile = SN_MAX(all.first_tile, pass.mask->first_tile);
-        all.end_tile = SN_MIN(all.end_tile, pass.mask->end_tile);
-    }
-    if (pass.skip_rotations)
-        all.channels &= ~(1U << SN_ROTATION);
+SN_INLINE bool at_full_strength(const sn_pass *pass, int count) {
+    float total = pass->samples->weight;
+    for (int i = 1; i < count; i++)
+        total += pass->samples[i].weight * (pass->samples[i].over ? 1 - total : 1);
+    return pass->mode == SN_OVERWRITE && pass->weight * total > 1 - 2e-7F && !(pass->mask && pass->mask->partial);
+}
 
-    const bool lone = pass.count == 1;
-    if (pass.mode == SN_OVERWRITE && lone && pass.weight * pass.samples->weight == 1 &&
-        !(pass.mask && pass.mask->partial))
-        blend_transforms(&pose, &pass, all, REPLACE, true);
-    else if (pass.mode == SN_OVERWRITE && lone)
-        blend_transforms(&pose, &pass, all, OVERWRITE, true);
-    else if (pass.mode == SN_OVERWRITE)
-        blend_transforms(&pose, &pass, all, OVERWRITE, false);
-    else if (pass.mode == SN_ADD && lone)
-        blend_transforms(&pose, &pass, all, ADD, true);
-    else if (pass.mode == SN_ADD)
-        blend_transforms(&pose, &pass, all, ADD, false);
+SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int count) {
+    bool even;
+    const region where = find_region(pose, pass, count, &even);
+    const bool replaces = even && at_full_strength(pass, count);
+    if (count == 1 && replaces && !pose->any_written && !pass->mask) {
+        sample_clip(pass->samples, &where, pose->tiles);
+    } else if (count == 1) {
+        sample_clip(pass->samples, &where, pass->scratch->sums);
+        (replaces                     ? replace_with_clip
+         : pass->mode == SN_OVERWRITE ? overwrite_with_clip
+         : pass->mode == SN_ADD       ? add_clip
+                                      : average_with)(pose, pass, &where);
+    } else {
+        sample_clip(pass->samples, &where, pass->scratch->sums);
+        sum_clips(pass, &where);
+        (replaces                     ? replace_with_sum
+         : pass->mode == SN_OVERWRITE ? overwrite_with_sum
+         : pass->mode == SN_ADD       ? add_sum
+                                      : average_with)(pose, pass, &where);
+    }
+    for (int tile = where.first; tile < where.end; tile++)
+        pose->written[tile] |= whole_slices(where.lanes[tile]);
+    pose->any_written |= where.any != 0;
+}
+
+static void blend(sn_local_pose *pose, const sn_pass *pass) {
+    if (pass->count == 1)
+        blend_transforms(pose, pass, 1);
     else
-        blend_transforms(&pose, &pass, all, AVERAGE, false);
-    given_pose->written_channels = pose.written_channels;
-    if (values && (!pass.mask || pass.mask->any_values) && (!pass.detail || pass.detail->any_values))
-        blend_values(given_pose, given_pass);
+        blend_transforms(pose, pass, pass->count);
+    if (pose->rig->value_count)
+        blend_values(pose, pass);
 }
 
 #endif

@@ -25,55 +25,56 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
     }
 }
 
-/* Returns the lane from which on everything is at rest, and is left to the rig's own matrices. */
-SN_INLINE uint32_t compose_all(const sn_local_pose *pose, const sinew_mask *detail, float *locals) {
+/* Slices past the last one written keep their matrices from the pose before, as long as that was at rest there too. */
+static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
     const sn_tile *tiles = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
-    const sn_tile_lanes *written = pose->written;
-    int last = pose->rig->tile_count - 1;
-    while (last >= 0 && !(written[last].channels[0] | written[last].channels[1] | written[last].channels[2]))
-        last--;
-    uint32_t limit = 0;
-    for (int tile = 0; tile <= last; tile++) {
-        const sn_tile_lanes own = written[tile];
-        const unsigned any = own.channels[0] | own.channels[1] | own.channels[2];
+    const sn_lane_sets *written = pose->written;
+    float *locals = scratch->locals;
+    const int stale = scratch->rest_from;
+    int rest_from = 0;
+    for (int tile = 0, count = pose->rig->tile_count; tile < count; tile++) {
+        const sn_lane_sets own = written[tile];
         const unsigned needed = detail ? detail->tiles[tile].carried : SN_ALL_LANES;
-        for (int lane = 0; lane < SN_LANES && (tile < last || any >> lane); lane += WIDE) {
+        FOR_SLICES (lane, SN_ALL_LANES) {
+            const int first = tile * SN_LANES + lane;
+            const bool moved = own & sn_in_every_channel(1U << lane);
+            if (!moved && first >= stale)
+                continue;
+            if (moved || !(needed & WIDE_BITS << lane))
+                rest_from = first + WIDE;
+            if (!(needed & WIDE_BITS << lane))
+                continue;
             const float *rows[SN_CHANNELS];
             for (int c = 0; c < SN_CHANNELS; c++)
-                rows[c] = (own.channels[c] >> lane & 1 ? tiles : rest)[tile].rows + sn_channel_start(c) + lane;
-            limit = (uint32_t)(tile * SN_LANES + lane + WIDE);
-            if (needed >> lane & WIDE_BITS)
-                compose(rows[0], rows[1], rows[2], locals + sn_local_offset(limit - WIDE));
+                rows[c] = (own & sn_lane_bit(lane, c) ? tiles : rest)[tile].rows + sn_channel_start(c) + lane;
+            compose(rows[0], rows[1], rows[2], locals + tile * SN_LOCALS_PER_TILE + sn_local_offset((uint32_t)lane));
         }
     }
-    return limit;
+    scratch->rest_from = rest_from;
 }
 
-SN_INLINE void multiply_down(const sn_steps *steps, const sn_hierarchy *hierarchy, const float *rest, uint32_t limit) {
-    const float *locals = hierarchy->locals;
-    float *matrices = hierarchy->matrices;
-    const float *upcoming = hierarchy->upcoming;
+static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals, float *matrices,
+                                      const float *upcoming) {
     const sn_step *step = steps->items;
     const sn_step *end = step + steps->count;
-    for (const sn_step *roots_end = step + steps->root_count; step < roots_end; step++) {
-        const float *local = (step->lane < limit ? locals : rest) + step->local;
+    for (const sn_step *roots_end = step + steps->root_count; step < roots_end; step++)
         for (int row = 0; row < 3; row++)
-            memcpy(matrices + step->matrix + 4 * row, local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
-    }
-    for (; step < end; step++, upcoming += 12) {
-        const float *local = (step->lane < limit ? locals : rest) + step->local;
-        SN_PREFETCH(upcoming + 12);
-        wide_multiply_affine(matrices + step->matrix, matrices + step->parent, local, SN_LOCAL_STRIDE);
+            memcpy(matrices + step->matrix + 4 * row, locals + step->local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
+    for (; step < end; step++) {
+        const size_t matrix = step->matrix;
+        SN_PREFETCH(upcoming + matrix);
+        wide_multiply_affine(matrices + matrix, matrices + step->parent, locals + step->local, SN_LOCAL_STRIDE);
     }
 }
 
 static void matrices(const sn_local_pose *pose, const sn_hierarchy *hierarchy) {
     const sinew_mask *detail = hierarchy->detail;
-    const uint32_t limit = compose_all(pose, detail, hierarchy->locals);
-    multiply_down(detail ? &detail->carried_steps : &pose->rig->steps, hierarchy, pose->rig->rest_locals, limit);
+    compose_all(pose, detail, hierarchy->scratch);
+    multiply_down(detail ? &detail->carried_steps : &pose->rig->steps, hierarchy->scratch->locals, hierarchy->matrices,
+                  hierarchy->upcoming);
     if (detail && hierarchy->rigid)
-        multiply_down(&detail->other_steps, hierarchy, pose->rig->rest_locals, 0);
+        multiply_down(&detail->other_steps, pose->rig->rest_locals, hierarchy->matrices, hierarchy->upcoming);
 }
 
 #endif

@@ -20,8 +20,10 @@ static float *strongest(const sn_local_pose *own, int node) {
 }
 
 void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose, const sn_pass *pass,
-                             sn_local_pose *own, float *scratch) {
+                             sn_local_pose *own) {
     const sinew_rig *rig = pose->rig;
+    float *scratch = pass->scratch->locals;
+    pass->scratch->rest_from = rig->tile_count * SN_LANES;
     sn_pass alone = *pass;
     alone.mode = SN_SOLO;
     alone.mask = NULL;

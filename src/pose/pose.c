@@ -13,7 +13,7 @@ const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path) {
 
 void sn_pose_clear(sn_local_pose *pose) {
     const sinew_rig *rig = pose->rig;
-    pose->written_channels = 0;
+    pose->any_written = false;
     memset(pose->written, 0, (size_t)rig->tile_count * sizeof *pose->written);
     if (rig->value_count)
         memcpy(pose->values, rig->rest_pose.values, (size_t)(rig->value_count + SN_LANES) * sizeof *pose->values);
@@ -21,7 +21,7 @@ void sn_pose_clear(sn_local_pose *pose) {
 
 static void fill_tile(sn_local_pose *pose, int tile) {
     for (int channel = 0; channel < SN_CHANNELS; channel++) {
-        const unsigned written = pose->written[tile].channels[channel];
+        const unsigned written = sn_lanes_in(pose->written[tile], channel);
         const int start = sn_channel_start(channel);
         const int floats = sn_channel_width(channel) * SN_LANES;
         float *rows = pose->tiles[tile].rows + start;
@@ -31,9 +31,9 @@ static void fill_tile(sn_local_pose *pose, int tile) {
         for (int i = 0; written && written != SN_ALL_LANES && i < floats; i++)
             if (!(written >> i % SN_LANES & 1))
                 rows[i] = rest[i];
-        pose->written[tile].channels[channel] = SN_ALL_LANES;
     }
-    pose->written_channels = (1U << SN_CHANNELS) - 1;
+    pose->written[tile] = sn_in_every_channel(SN_ALL_LANES);
+    pose->any_written = true;
 }
 
 void sn_pose_fill(sn_local_pose *pose) {
@@ -46,7 +46,7 @@ sinew_transform sn_pose_get(const sn_local_pose *pose, int node) {
     sinew_transform transform = *pose->rig->nodes[node].rest;
     float *const channels[SN_CHANNELS] = {transform.translation, transform.rotation, transform.scale};
     for (int channel = 0; channel < SN_CHANNELS; channel++) {
-        if (!(pose->written[lane / SN_LANES].channels[channel] >> lane % SN_LANES & 1))
+        if (!(pose->written[lane / SN_LANES] & sn_lane_bit(lane, channel)))
             continue;
         const float *first = pose->tiles[lane / SN_LANES].rows + sn_channel_start(channel) + lane % SN_LANES;
         for (int k = 0; k < sn_channel_width(channel); k++)

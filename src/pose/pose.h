@@ -5,18 +5,13 @@
 #include "asset/mask.h"
 #include "asset/sample.h"
 
-/* A set of lanes for each channel of a tile. */
-typedef struct sn_tile_lanes {
-    uint16_t channels[4];
-} sn_tile_lanes;
-
 /* A local pose. Lanes that are not `written` are at rest, whatever the tiles hold, so that rest is never copied. */
 typedef struct sn_local_pose {
     const sinew_rig *rig;
     sn_tile *tiles;
-    sn_tile_lanes *written;
-    float *values;             /* with a tile's width to spare */
-    unsigned written_channels; /* a bit for each that is written anywhere */
+    sn_lane_sets *written; /* by tile; always whole slices of the path in use */
+    float *values;         /* with a tile's width to spare */
+    bool any_written;
 } sn_local_pose;
 
 void sn_pose_clear(sn_local_pose *pose);
@@ -27,15 +22,6 @@ void sn_pose_set(sn_local_pose *pose, int node, const sinew_transform *transform
 /* A node's model-space matrix, by climbing to its root. Node -1 gives the identity. */
 void sn_pose_matrix(const sn_local_pose *pose, int node, float *matrix);
 
-/* Where a sample is on the timeline that it last searched. */
-typedef struct sn_cursor {
-    const sn_timeline *timeline;
-    uint32_t key;
-    uint32_t has_next;
-    float fraction;
-    float series[2][4]; /* of the slerp weights of the key and the next, after their first terms */
-} sn_cursor;
-
 typedef enum sn_mode {
     SN_OVERWRITE,
     SN_ADD,
@@ -43,6 +29,17 @@ typedef enum sn_mode {
     SN_MEAN_RESTART, /* normalizeWeights: an overwrite layer */
     SN_MEAN_JOIN     /* normalizeWeights: an additive layer */
 } sn_mode;
+
+/* What the kernels need besides the pose. All but the last are overwritten by each call. */
+typedef struct sn_pose_scratch {
+    sn_lane_sets *wanted; /* by tile */
+    sn_tile *sampled;
+    sn_tile *sums;
+    float *covers;                    /* by tile, a row for each channel */
+    float *value_sums, *value_covers; /* by value, with a tile's width to spare */
+    float *locals;                    /* SN_LOCALS_PER_TILE for each tile */
+    int rest_from;                    /* `locals` is known to be at rest from this lane on */
+} sn_pose_scratch;
 
 /* One layer's pass over a pose. */
 typedef struct sn_pass {
@@ -53,9 +50,8 @@ typedef struct sn_pass {
     const sinew_mask *detail; /* only its carried lanes matter; or NULL */
     sn_mode mode;
     bool skip_rotations;
-    sn_cursor *cursors;          /* scratch, by sample */
-    float *sums, *covers;        /* scratch, by value */
-    const sn_local_pose *totals; /* for the means: the weight so far, in each channel's first row */
+    sn_pose_scratch *scratch;
+    const sn_local_pose *totals; /* never NULL. For the means: the weight so far, in each channel's first row */
 } sn_pass;
 
 /* A pose's difference from another. A rotation's is the quaternion that turns one to the other, less the identity. */
@@ -67,7 +63,7 @@ typedef struct sn_offsets {
 typedef struct sn_hierarchy {
     const sinew_mask *detail; /* or NULL for every node */
     bool rigid;               /* the nodes that it does not carry follow at rest */
-    float *locals;            /* scratch: SN_LOCALS_PER_TILE for each tile */
+    sn_pose_scratch *scratch;
     float *matrices;
     const float *upcoming; /* as many matrices, about to be written: they are fetched into the cache meanwhile */
 } sn_hierarchy;
@@ -84,8 +80,8 @@ typedef struct sn_pose_kernels {
 /* `path` is one that sn_simd_choose() gave. */
 const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path);
 
-/* Overwrites with rotations blended in model space. `own` and `scratch` (12 floats a node) are overwritten. */
+/* Overwrites with rotations blended in model space. `own` is scratch. */
 void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose, const sn_pass *pass,
-                             sn_local_pose *own, float *scratch);
+                             sn_local_pose *own);
 
 #endif

@@ -5,10 +5,15 @@
 #include "asset/lanes.h"
 #include "simd/wide.h"
 
-/* The first lane of each run of WIDE lanes that has any of `lanes`. */
-#define FOR_SLICES(lane, lanes)                           \
-    for (int lane = 0; (lane) < SN_LANES; (lane) += WIDE) \
-        if ((lanes) >> (lane)&WIDE_BITS)
+#if WIDE > 1 && defined(__GNUC__)
+#define UNROLLED _Pragma("GCC unroll 4")
+#else
+#define UNROLLED
+#endif
+
+/* A slice is WIDE lanes of a tile. This gives the first lane of each that has any of `lanes`. */
+#define FOR_SLICES(lane, lanes) \
+    UNROLLED for (int lane = 0; (lane) < SN_LANES; (lane) += WIDE) if ((lanes)&WIDE_BITS << (lane))
 
 SN_INLINE void rows_load(wide *out, const float *rows, int width) {
     for (int k = 0; k < width; k++)

@@ -1,35 +1,30 @@
-/* Sampling: one clip's value on one channel, for the WIDE lanes of a slice. */
+/* Sampling: one clip at one time, into the slices of a pose that are wanted. */
 #ifndef SINEW_POSE_SAMPLE_WIDE_H
 #define SINEW_POSE_SAMPLE_WIDE_H
 
 #include "pose/pose.h"
 #include "pose/quat_wide.h"
 
-/* sin(t a) / sin a = t (1 + b1 (1 + b2 (...))), where bi = (i^2 - t^2) / (i (2i + 1)) times (1 - cos a). */
-SN_INLINE void find_series(float t, float *series) {
-    static const float whole[4] = {1.0F / 3, 2.0F / 5, 3.0F / 7, 4.0F / 9};
-    static const float part[4] = {1.0F / 3, 1.0F / 10, 1.0F / 21, 1.0F / 36};
-    float term = t;
-    for (int i = 0; i < 4; i++)
-        series[i] = term *= whole[i] - part[i] * (t * t);
-}
+/* Some tiles, and the lanes of each that matter. */
+typedef struct region {
+    const sn_lane_sets *lanes; /* by tile */
+    int first, end;
+    sn_lane_sets any; /* in any of the tiles */
+} region;
 
-SN_INLINE void seek(sn_cursor *cursor, const sn_timeline *timeline, float time) {
+/* A time on a timeline. Before the first key and from the last on, the fraction is 0. */
+typedef struct instant {
+    size_t key;
+    size_t has_next;
+    float fraction, span;
+} instant;
+
+SN_INLINE instant find_instant(const sn_timeline *timeline, float time) {
     const uint32_t key = sn_timeline_key(timeline, time);
     const float start = timeline->times[key];
-    const float passed = time > start ? time - start : 0;
     const float span = timeline->times[key + 1] - start;
-    const float fraction = passed / (span > 1e-30F ? span : 1e-30F);
-    cursor->timeline = timeline;
-    cursor->key = key;
-    cursor->has_next = key + 1 < timeline->count;
-    cursor->fraction = fraction;
-    find_series(1 - fraction, cursor->series[0]);
-    find_series(fraction, cursor->series[1]);
-}
-
-static SN_NOINLINE void seek_again(sn_cursor *cursor, const sn_timeline *timeline, float time) {
-    seek(cursor, timeline, time);
+    const float passed = time - start;
+    return (instant){key, key + 1 < timeline->count, (passed > 0 ? passed : 0) / (span > 1e-30F ? span : 1e-30F), span};
 }
 
 /* A cubic spline whose keys are `span` seconds apart. */
@@ -40,59 +35,111 @@ SN_INLINE wide hermite(wide from, wide out_tangent, wide in_tangent, wide to, wi
     return wide_madd(wide_mul(wide_mul(span, t), s), bend, wide_lerp(from, to, eased));
 }
 
-/* WIDE floats of keys stored by rows, in which each part of a key is `part` floats long. Not for linear rotations. */
-SN_INLINE wide sample_rows(const float *keys, size_t part, int interpolation, const sn_cursor *cursor) {
-    const wide t = wide_splat(cursor->fraction);
-    if (interpolation != SINEW_CUBIC_SPLINE) {
-        const float *from = keys + cursor->key * part;
-        const bool moves = cursor->has_next && interpolation == SINEW_LINEAR;
-        return wide_lerp(wide_load(from), wide_load(from + (moves ? part : 0)), t);
-    }
-    const float *from = keys + (3 * (size_t)cursor->key + 1) * part;
-    const float *times = cursor->timeline->times + cursor->key;
-    if (!cursor->has_next)
+/* WIDE values of a run, from its `first`. */
+SN_INLINE wide sample_run(const sn_value_run *run, instant at, int first) {
+    const size_t part = (size_t)run->width;
+    const wide t = wide_splat(at.fraction);
+    const bool cubic = run->interpolation == SINEW_CUBIC_SPLINE;
+    const float *from = run->keys + first + (cubic ? 3 * at.key + 1 : at.key) * part;
+    if (!at.has_next || run->interpolation == SINEW_STEP)
         return wide_load(from);
+    if (!cubic)
+        return wide_lerp(wide_load(from), wide_load(from + part), t);
     return hermite(wide_load(from), wide_load(from + part), wide_load(from + 2 * part), wide_load(from + 3 * part), t,
-                   wide_splat(times[1] - times[0]));
+                   wide_splat(at.span));
 }
 
-/* The bundle's lanes come out packed together, from the first in the slice. */
-SN_INLINE void sample_linear(const sn_bundle *bundle, const sn_cursor *cursor, int lane, int channel, wide *out) {
-    const int width = sn_channel_width(channel);
-    const size_t count = bundle->lane_count;
-    const float *from = bundle->keys + cursor->key * count * (size_t)width + bundle->ranks[lane];
-    const float *to = from + cursor->has_next * count * (size_t)width;
-    const wide t = wide_splat(cursor->fraction);
-    wide next[4];
-    for (int k = 0; k < width; k++) {
-        out[k] = wide_load(from + (size_t)k * count);
-        next[k] = wide_load(to + (size_t)k * count);
+/*
+ * The weights of two keys in a slerp, as polynomials in g = 1 - cos a, for a fraction that all lanes share:
+ * sin(t a) / sin a = t (1 + b1 (1 + b2 (...))), where bi = g (i^2 - t^2) / (i (2i + 1)).
+ */
+typedef struct series {
+    wide terms[2][5];
+} series;
+
+SN_INLINE void find_series(series *out, wide t) {
+    for (int side = 0; side < 2; side++) {
+        wide *terms = out->terms[side];
+        terms[0] = side ? t : wide_sub(wide_splat(1), t);
+        const wide squared = wide_mul(terms[0], terms[0]);
+        for (int i = 1; i < 5; i++) {
+            const float scale = 1.0F / (float)(i * (2 * i + 1));
+            terms[i] =
+                wide_mul(terms[i - 1], wide_nmadd(squared, wide_splat(scale), wide_splat((float)(i * i) * scale)));
+        }
     }
-    if (channel != SN_ROTATION) {
-        for (int k = 0; k < width; k++)
-            out[k] = wide_lerp(out[k], next[k], t);
-        return;
-    }
-    const wide cosine = quat_dot(out, next);
-    wide weights[2] = {wide_sub(wide_splat(1), t), t};
-    if (SN_UNLIKELY(bundle->wide_turns)) {
-        slerp_weights(cosine, t, &weights[0], &weights[1]);
+}
+
+SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, bool wide_turns) {
+    const wide cosine = quat_dot(value, next);
+    const wide gap = wide_sub(wide_splat(1), cosine);
+    wide weights[2];
+    if (SN_UNLIKELY(wide_turns)) {
+        slerp_weights(cosine, shared->terms[1][0], &weights[0], &weights[1]);
     } else {
-        const wide gap = wide_sub(wide_splat(1), cosine);
-        for (int side = 0; side < 2; side++)
-            weights[side] = wide_madd(polynomial(gap, cursor->series[side], 4), gap, weights[side]);
+        for (int side = 0; side < 2; side++) {
+            weights[side] = shared->terms[side][4];
+            for (int i = 3; i >= 0; i--)
+                weights[side] = wide_madd(weights[side], gap, shared->terms[side][i]);
+        }
     }
     for (int k = 0; k < 4; k++)
-        out[k] = wide_madd(out[k], weights[0], wide_mul(next[k], weights[1]));
+        value[k] = wide_madd(value[k], weights[0], wide_mul(next[k], weights[1]));
+}
+
+SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, instant at, const series *shared, int channel,
+                           float *rows) {
+    const int width = sn_channel_width(channel);
+    const size_t count = part->moving_count;
+    const unsigned moving = part->moving;
+    const float *still = part->still;
+    const float *row = part->keys + at.key * count * (size_t)width;
+    const size_t step = at.has_next * count * (size_t)width;
+    FOR_SLICES (lane, lanes) {
+        wide value[4];
+        if (moving & WIDE_BITS << lane) {
+            const float *from = row + (lane ? part->ranks[lane] : 0);
+            wide next[4];
+            for (int k = 0; k < width; k++) {
+                value[k] = wide_load(from + (size_t)k * count);
+                next[k] = wide_load(from + step + (size_t)k * count);
+            }
+            if (channel == SN_ROTATION)
+                slerp_keys(value, next, shared, part->wide_turns);
+            for (int k = 0; channel != SN_ROTATION && k < width; k++)
+                value[k] = wide_lerp(value[k], next[k], wide_splat(at.fraction));
+            /* The moving lanes have come out packed together. */
+            if (~moving & WIDE_BITS << lane) {
+                const wide_order order = wide_order_of(part->ranks + lane);
+                const wide_mask moves = wide_lanes(moving >> lane);
+                for (int k = 0; k < width; k++)
+                    value[k] = wide_select(moves, wide_spread(value[k], order), wide_load(still + k * SN_LANES + lane));
+            }
+        } else {
+            rows_load(value, still + lane, width);
+        }
+        rows_store(rows + lane, value, width);
+    }
+}
+
+SN_INLINE void sample_channel(const sn_clip_tile *from, const sn_lane_sets *wanted, int count, instant at, int channel,
+                              sn_tile *to) {
+    series shared;
+    if (channel == SN_ROTATION)
+        find_series(&shared, wide_splat(at.fraction));
+    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from++, to++) {
+        const unsigned lanes = sn_lanes_in(*wanted, channel);
+        if (lanes)
+            sample_part(&from->parts[channel], lanes, at, &shared, channel, to->rows + sn_channel_start(channel));
+    }
 }
 
 /* Gathers each lane's own pair of keys. */
-SN_INLINE void sample_loose(const sn_bundle *bundle, uint32_t row, float time, int lane, int channel, bool cubic,
-                            wide *out) {
-    const int width = sn_channel_width(channel);
+SN_INLINE void sample_loose_slice(const sn_loose *bundle, size_t row, float time, int lane, int width, bool cubic,
+                                  float *rows) {
     const int key_floats = (cubic ? 3 * width : width) + 1;
-    const uint32_t *page = bundle->loose->pages + row / SN_LOOSE_PAGE * SN_LANES + lane;
-    const uint8_t *keys = bundle->loose->rows + (size_t)row * SN_LANES + lane;
+    const uint32_t *page = bundle->pages + row / SN_LOOSE_PAGE * SN_LANES + lane;
+    const uint8_t *keys = bundle->rows + row * SN_LANES + lane;
     const float *from[WIDE];
     for (int i = 0; i < WIDE; i++)
         from[i] = bundle->keys + (size_t)(page[i] + keys[i]) * (size_t)key_floats;
@@ -105,85 +152,108 @@ SN_INLINE void sample_loose(const sn_bundle *bundle, uint32_t row, float time, i
     wide t = wide_div(wide_sub(wide_splat(time), floats[width]), wide_max(span, wide_splat(1e-30F)));
     t = wide_min(wide_max(t, wide_splat(0)), wide_splat(1));
     if (!cubic)
-        t = wide_select(wide_lanes((unsigned)bundle->loose->stepped >> lane), wide_splat(0), t);
+        t = wide_select(wide_lanes((unsigned)bundle->stepped >> lane), wide_splat(0), t);
     wide weights[2] = {wide_sub(wide_splat(1), t), t};
-    if (channel == SN_ROTATION && !cubic)
-        slerp_weights(quat_dot(floats, next), t, &weights[0], &weights[1]);
+    if (width == 4 && !cubic)
+        slerp_weights(wide_max(quat_dot(floats, next), wide_splat(0)), t, &weights[0], &weights[1]);
+    wide value[4];
     for (int k = 0; k < width; k++)
-        out[k] = cubic                    ? hermite(floats[k], floats[width + 1 + k], next[k - width], next[k], t, span)
-                 : channel == SN_ROTATION ? wide_madd(floats[k], weights[0], wide_mul(next[k], weights[1]))
-                                          : wide_lerp(floats[k], next[k], t);
+        value[k] = cubic ? hermite(floats[k], floats[width + 1 + k], next[k - width], next[k], t, span)
+                         : wide_madd(floats[k], weights[0], wide_mul(next[k], weights[1]));
+    if (width == 4 && cubic)
+        quat_normalize(value);
+    rows_store(rows + lane, value, width);
 }
 
-/* Every kind of bundle but the linear one with a shared timeline. Lanes come out in their places. */
-SN_INLINE void sample_other(const sn_bundle *bundle, sn_cursor *cursor, float time, int lane, int channel, wide *out) {
-    const int width = sn_channel_width(channel);
-    const bool cubic = bundle->interpolation == SINEW_CUBIC_SPLINE;
-    if (bundle->loose && cubic) {
-        sample_loose(bundle, sn_timeline_key(bundle->timeline, time), time, lane, channel, true, out);
-    } else if (bundle->loose) {
-        sample_loose(bundle, sn_timeline_key(bundle->timeline, time), time, lane, channel, false, out);
-    } else {
-        if (cursor->timeline != bundle->timeline)
-            seek_again(cursor, bundle->timeline, time);
-        const wide_order order = wide_order_of(bundle->ranks + lane);
-        const float *keys = bundle->keys + bundle->ranks[lane];
-        const size_t part = (size_t)bundle->lane_count * (size_t)width;
+SN_INLINE void sample_bundle(const sn_loose *bundle, size_t row, float time, int width, bool cubic, float *pose) {
+    float rows[4 * SN_LANES];
+    const int count = bundle->count;
+    for (int lane = 0; lane < count; lane += WIDE)
+        sample_loose_slice(bundle, row, time, lane, width, cubic, rows);
+    for (int i = 0; i < count; i++) {
+        float *place = pose + bundle->places[i];
         for (int k = 0; k < width; k++)
-            out[k] =
-                wide_spread(sample_rows(keys + k * bundle->lane_count, part, bundle->interpolation, cursor), order);
+            place[k * SN_LANES] = rows[k * SN_LANES + i];
     }
-    if (channel == SN_ROTATION && cubic)
-        quat_normalize(out);
 }
 
-/* Kept out of line so that the common case stays small. */
-static SN_NOINLINE void sample_rarely(const sn_bundle *bundle, sn_cursor *cursor, float time, int lane, int channel,
-                                      wide *out) {
-    if (channel == SN_ROTATION)
-        sample_other(bundle, cursor, time, lane, SN_ROTATION, out);
-    else
-        sample_other(bundle, cursor, time, lane, SN_TRANSLATION, out);
+enum {
+    SEARCHED_TOGETHER = 32
+};
+
+/* Searching for several bundles first lets their cache misses overlap. */
+static SN_NOINLINE void sample_loose(const sn_curves *curves, float time, int first_tile, int end_tile, float *pose) {
+    for (int next = 0; next < curves->loose_count;) {
+        const sn_loose *bundles[SEARCHED_TOGETHER];
+        size_t rows[SEARCHED_TOGETHER];
+        int count = 0;
+        for (; next < curves->loose_count && count < SEARCHED_TOGETHER; next++) {
+            const sn_loose *bundle = &curves->loose[next];
+            if (bundle->first_tile >= end_tile || bundle->end_tile <= first_tile)
+                continue;
+            bundles[count] = bundle;
+            rows[count] = sn_timeline_key(&bundle->timeline, time);
+            SN_PREFETCH(bundle->rows + rows[count++] * SN_LANES);
+        }
+        for (int i = 0; i < count; i++) {
+            if (bundles[i]->rotations && bundles[i]->cubic)
+                sample_bundle(bundles[i], rows[i], time, 4, true, pose);
+            else if (bundles[i]->rotations)
+                sample_bundle(bundles[i], rows[i], time, 4, false, pose);
+            else if (bundles[i]->cubic)
+                sample_bundle(bundles[i], rows[i], time, 3, true, pose);
+            else
+                sample_bundle(bundles[i], rows[i], time, 3, false, pose);
+        }
+    }
 }
 
-/* Lanes that the clip does not animate come out at rest, unless the sample has a reference pose. */
-SN_INLINE void sample_slice(const sn_sample *sample, const sn_clip_part *part, sn_cursor *cursor, int tile, int lane,
-                            int channel, wide *out) {
-    const int width = sn_channel_width(channel);
-    const float *still = part->still + lane;
-    rows_load(out, still, width);
-    for (const sn_bundle *bundle = part->bundles, *end = bundle + part->bundle_count; bundle < end; bundle++) {
-        const unsigned lanes = (unsigned)bundle->lanes >> lane & WIDE_BITS;
-        if (!lanes)
-            continue;
-        wide moved[4];
-        if (SN_UNLIKELY(bundle->loose || bundle->interpolation != SINEW_LINEAR)) {
-            wide other[4];
-            sample_rarely(bundle, cursor, sample->time, lane, channel, other);
-            for (int k = 0; k < width; k++)
-                moved[k] = other[k];
-        } else {
-            if (SN_UNLIKELY(cursor->timeline != bundle->timeline))
-                seek_again(cursor, bundle->timeline, sample->time);
-            sample_linear(bundle, cursor, lane, channel, moved);
-            /* Lanes that start the slice without a gap are in their places already. */
-            if (lanes & (lanes + 1)) {
-                const wide_order order = wide_order_of(bundle->ranks + lane);
-                for (int k = 0; k < width; k++)
-                    moved[k] = wide_spread(moved[k], order);
+static SN_NOINLINE void apply_reference(const sn_reference *reference, const region *where, sn_tile *to) {
+    for (int tile = where->first; tile < where->end; tile++) {
+        for (int channel = 0; channel < SN_CHANNELS; channel++) {
+            const int width = sn_channel_width(channel);
+            FOR_SLICES (lane, sn_lanes_in(where->lanes[tile], channel)) {
+                wide change[4];
+                wide value[4];
+                rows_load(change, reference->tiles[tile].rows + sn_channel_start(channel) + lane, width);
+                rows_load(value, to[tile].rows + sn_channel_start(channel) + lane, width);
+                if (channel == SN_ROTATION)
+                    quat_multiply(value, change, value, false);
+                for (int k = 0; channel != SN_ROTATION && k < width; k++)
+                    value[k] = wide_add(value[k], change[k]);
+                rows_store(to[tile].rows + sn_channel_start(channel) + lane, value, width);
             }
         }
-        for (int k = 0; k < width; k++)
-            out[k] = wide_select(wide_lanes(lanes), moved[k], out[k]);
     }
-    if (SN_UNLIKELY(sample->reference)) {
-        wide change[4];
-        rows_load(change, sample->reference->tiles[tile].rows + sn_channel_start(channel) + lane, width);
-        if (channel == SN_ROTATION)
-            quat_multiply(out, change, out, false);
-        for (int k = 0; channel != SN_ROTATION && k < width; k++)
-            out[k] = wide_add(out[k], change[k]);
+}
+
+static SN_NOINLINE void rest_outside(const sinew_clip *clip, const region *where, sn_tile *to) {
+    for (int tile = where->first; tile < where->end; tile++)
+        if (!sn_clip_tile_at(&clip->curves, tile))
+            to[tile] = clip->rig->rest[tile];
+}
+
+/* Lanes that the clip does not animate come out at rest, before any reference. Other slices may be overwritten. */
+static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where, sn_tile *to) {
+    const sn_curves *curves = &sample->clip->curves;
+    const int first = SN_MAX(where->first, curves->first_tile);
+    const int end = SN_MIN(where->end, curves->end_tile);
+    if (first < end) {
+        const instant at = curves->main_timeline ? find_instant(curves->main_timeline, sample->time) : (instant){0};
+        const sn_clip_tile *from = curves->tiles + (first - curves->first_tile);
+        if (sn_lanes_in(where->any, SN_TRANSLATION))
+            sample_channel(from, where->lanes + first, end - first, at, SN_TRANSLATION, to + first);
+        if (sn_lanes_in(where->any, SN_ROTATION))
+            sample_channel(from, where->lanes + first, end - first, at, SN_ROTATION, to + first);
+        if (SN_UNLIKELY(sn_lanes_in(where->any, SN_SCALE)))
+            sample_channel(from, where->lanes + first, end - first, at, SN_SCALE, to + first);
     }
+    if (SN_UNLIKELY(end - first < where->end - where->first))
+        rest_outside(sample->clip, where, to);
+    if (SN_UNLIKELY(curves->loose_count))
+        sample_loose(curves, sample->time, first, end, (float *)to);
+    if (SN_UNLIKELY(sample->reference))
+        apply_reference(sample->reference, where, to);
 }
 
 #endif

@@ -1,0 +1,88 @@
+/* The arithmetic of blending, on one channel of one slice. */
+#ifndef SINEW_POSE_RULES_WIDE_H
+#define SINEW_POSE_RULES_WIDE_H
+
+#include "pose/pose.h"
+#include "pose/quat_wide.h"
+
+/* A layer on one channel of a slice: the weighted sum of its clips, normalised if a rotation, and their weight. */
+typedef struct layer_sum {
+    wide sum[4];
+    wide cover;
+} layer_sum;
+
+SN_INLINE wide weight_on(unsigned lanes, float weight) {
+    return wide_select(wide_lanes(lanes), wide_splat(weight), wide_splat(0));
+}
+
+/* `weight` is 0 in the lanes that the clip does not animate. */
+SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool over, int channel) {
+    const int width = sn_channel_width(channel);
+    if (SN_UNLIKELY(over)) {
+        layer->cover = wide_nmadd(layer->cover, weight, layer->cover);
+        for (int k = 0; k < width; k++)
+            layer->sum[k] = wide_nmadd(layer->sum[k], weight, layer->sum[k]);
+    }
+    layer->cover = wide_add(layer->cover, weight);
+    if (channel == SN_ROTATION)
+        weight = wide_flip(weight, quat_dot(layer->sum, value));
+    for (int k = 0; k < width; k++)
+        layer->sum[k] = wide_madd(value[k], weight, layer->sum[k]);
+}
+
+/* `weight` is the layer's times the mask's. */
+SN_INLINE void overwrite(wide *below, const layer_sum *layer, wide weight, int channel) {
+    const wide share = wide_mul(weight, layer->cover);
+    if (channel == SN_ROTATION)
+        weight = wide_flip(share, quat_dot(below, layer->sum));
+    for (int k = 0; k < sn_channel_width(channel); k++)
+        below[k] = wide_madd(layer->sum[k], weight, wide_nmadd(below[k], share, below[k]));
+    if (channel == SN_ROTATION)
+        quat_normalize(below);
+}
+
+SN_INLINE void add(wide *below, const layer_sum *layer, wide weight, const float *rest_rows, int channel) {
+    wide rest[4];
+    rows_load(rest, rest_rows, sn_channel_width(channel));
+    if (channel != SN_ROTATION) {
+        for (int k = 0; k < sn_channel_width(channel); k++)
+            below[k] = wide_madd(wide_nmadd(rest[k], layer->cover, layer->sum[k]), weight, below[k]);
+        return;
+    }
+    wide turn[4];
+    wide from;
+    wide to;
+    quat_multiply(turn, rest, layer->sum, true);
+    slerp_weights(wide_flip(turn[3], turn[3]), wide_mul(weight, layer->cover), &from, &to);
+    to = wide_flip(to, turn[3]);
+    for (int k = 0; k < 3; k++)
+        turn[k] = wide_mul(turn[k], to);
+    turn[3] = wide_madd(turn[3], to, from);
+    quat_multiply(below, below, turn, false);
+}
+
+/*
+ * The modes that take the layer's own value. For the means, `below` is the mean so far and `totals` holds its weight,
+ * or -1 while it is only the lowest layer standing in for layers that all have weight 0.
+ */
+SN_INLINE void average(wide *below, const layer_sum *layer, const sn_pass *pass, wide mask, float *totals,
+                       int channel) {
+    const wide zero = wide_splat(0);
+    const wide one = wide_splat(1);
+    wide t = wide_select(wide_less(zero, wide_mul(mask, layer->cover)), one, zero);
+    if (pass->mode != SN_SOLO) {
+        const wide total = wide_load(totals);
+        const wide weight = wide_mul(wide_mul(mask, layer->cover), wide_splat(pass->weight));
+        const wide_mask counts = wide_less(zero, weight);
+        const wide joined = pass->mode == SN_MEAN_JOIN ? wide_add(wide_max(total, zero), weight) : weight;
+        const wide stands_in = wide_select(wide_less(zero, wide_flip(total, total)), zero, t);
+        t = wide_select(counts, wide_div(weight, wide_select(counts, joined, one)), stands_in);
+        wide_store(totals, wide_select(counts, joined, wide_sub(total, stands_in)));
+    }
+    const wide scale = channel == SN_ROTATION ? wide_flip(t, quat_dot(below, layer->sum))
+                                              : wide_div(t, wide_max(layer->cover, wide_splat(1e-30F)));
+    for (int k = 0; k < sn_channel_width(channel); k++)
+        below[k] = wide_madd(layer->sum[k], scale, wide_nmadd(below[k], t, below[k]));
+}
+
+#endif
