@@ -16,8 +16,8 @@ typedef struct sinew_rig sinew_rig;
 typedef struct sinew_node_desc {
     size_t size;
     const char *name;                /**< NULL or empty gives `node_N`; names may repeat */
-    int parent;                      /**< a node's index, before or after this one, or -1 for a root */
     const sinew_transform *rest;     /**< NULL for the identity */
+    int parent;                      /**< a node's index, before or after this one, or -1 for a root */
     int target_count;                /**< morph targets */
     const char *const *target_names; /**< NULL, or a NULL entry, gives `target_N` */
     const float *target_weights;     /**< at rest; NULL for zeros */

@@ -142,27 +142,34 @@ sinew_status sn_check_array(const char *what, const void *items, int count, sine
     return SINEW_OK;
 }
 
+/* From an expression such as "desc->nodes". */
+static const char *last_field(const char *expression) {
+    const char *field = expression;
+    for (const char *c = expression; *c; c++)
+        if (*c == '.' || *c == '>')
+            field = c + 1;
+    return field;
+}
+
 sinew_status sn_read_sized(void *copy, size_t size, const void *items, int index, const char *what,
                            sinew_error *error) {
     memset(copy, 0, size);
     memcpy(copy, &size, sizeof size);
     if (!items)
         return SINEW_OK;
-    const char *field = strrchr(what, '.') ? strrchr(what, '.') : strrchr(what, '>');
-    what = field ? field + 1 : what;
     size_t stride;
     memcpy(&stride, items, sizeof stride);
     if (stride <= sizeof stride || stride > 4096 || stride % sizeof stride)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the size field of %s is %zu: set it to the struct's sizeof", what,
-                       stride);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the size field of %s is %zu: set it to the struct's sizeof",
+                       last_field(what), stride);
     const unsigned char *item = (const unsigned char *)items + stride * (size_t)index;
     if (memcmp(item, &stride, sizeof stride) != 0)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the size field of %s[%d] differs from the first element's", what,
-                       index);
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the size field of %s[%d] differs from the first element's",
+                       last_field(what), index);
     for (size_t i = size; i < stride; i++)
         if (item[i])
-            return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "%s uses a field that sinew %s does not have", what,
-                           SINEW_VERSION);
+            return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "%s uses a field that sinew %s does not have",
+                           last_field(what), SINEW_VERSION);
     memcpy(copy, item, stride < size ? stride : size);
     memcpy(copy, &size, sizeof size);
     return SINEW_OK;

@@ -229,12 +229,16 @@ void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, 
         (sn_shot){slot, shot_phase(layer, &slot, fade_in), shot_phase(layer, &slot, fade_out), 1, 0};
 }
 
+static const sn_reference *reference_of(const sn_layer *layer, const sn_bound_state *state) {
+    if (layer->state->blend != SINEW_ADDITIVE)
+        return NULL;
+    return state->reference ? state->reference : layer->bound->reference;
+}
+
 SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, bool over,
                                sn_sample *next) {
     const sn_bound_state *state = sn_slot_state(layer, slot);
-    const sn_reference *reference = NULL;
-    if (layer->state->blend == SINEW_ADDITIVE)
-        reference = state->reference ? state->reference : layer->bound->reference;
+    const sn_reference *reference = reference_of(layer, state);
     sn_mix mix;
     sn_weigh(state, layer->control, &mix);
     for (int i = 0; i < state->leaf_count; i++) {
@@ -248,7 +252,7 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
     return next;
 }
 
-int sn_layer_samples(const sn_layer *layer, sn_sample *samples) {
+static SN_NOINLINE int list_all(const sn_layer *layer, sn_sample *samples) {
     const sn_layer_state *state = layer->state;
     const double fade = sn_fade_after(state, 0);
     sn_sample *next = samples;
@@ -257,4 +261,24 @@ int sn_layer_samples(const sn_layer *layer, sn_sample *samples) {
     for (int i = 0; i < state->shot_count; i++)
         next = list_slot(layer, &state->shots[i].slot, NULL, sn_shot_weight(&state->shots[i]), true, next);
     return (int)(next - samples);
+}
+
+int sn_layer_samples(const sn_layer *layer, sn_sample *samples) {
+    const sn_layer_state *state = layer->state;
+    const sn_slot *slot = state->slots;
+    if (state->count != 1 || state->shot_count || state->fade_time > 0)
+        return list_all(layer, samples);
+    const sn_bound_state *playing = sn_slot_state(layer, slot);
+    if (playing->branch_count > 1 || playing->timing != SN_SHARED_CLOCK)
+        return list_all(layer, samples);
+    /* A lone clip, as in most layers most of the time. */
+    const sn_leaf *leaf = playing->leaves;
+    if (playing->leaf_count)
+        *samples = (sn_sample){leaf->clip,
+                               reference_of(layer, playing),
+                               (float)(sn_leaf_cursor(playing, slot, NULL, 0) * leaf->clip->duration),
+                               1,
+                               leaf->index,
+                               false};
+    return playing->leaf_count;
 }

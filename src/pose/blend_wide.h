@@ -23,9 +23,9 @@ SN_INLINE sn_lane_sets animated_in(const sn_sample *sample, int tile) {
 /* Every lane of each slice that has any. */
 SN_INLINE sn_lane_sets whole_slices(sn_lane_sets lanes) {
     const sn_lane_sets firsts = sn_in_every_channel(SN_ALL_LANES / WIDE_BITS);
-    for (int shift = 1; shift < WIDE; shift *= 2)
-        lanes |= lanes >> shift;
-    return (lanes & firsts) * WIDE_BITS;
+    const sn_lane_sets below_last = firsts * (WIDE_BITS / 2);
+    /* Adding to a slice's other lanes carries into its last if any of them is set. */
+    return ((((lanes & below_last) + below_last) | lanes) >> (WIDE - 1) & firsts) * WIDE_BITS;
 }
 
 /* A lane that is at rest both in the clips and below them needs no work. `*even` is whether all clips cover the rest.
@@ -109,6 +109,42 @@ static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
         sum_channel(pass->samples, i, where, &scratch, SN_TRANSLATION);
         sum_channel(pass->samples, i, where, &scratch, SN_ROTATION);
         sum_channel(pass->samples, i, where, &scratch, SN_SCALE);
+    }
+}
+
+/* The short way for clips that between them replace a pose at rest: they are summed in place, and need no covers. */
+SN_INLINE void mix_channel(sn_tile *tiles, const sn_tile *sampled, const region *where, float kept, float added,
+                           bool last, int channel) {
+    const int width = sn_channel_width(channel);
+    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
+        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
+        FOR_SLICES (lane, lanes) {
+            float *rows = tiles[tile].rows + sn_channel_start(channel) + lane;
+            wide sum[4];
+            wide value[4];
+            rows_load(sum, rows, width);
+            rows_load(value, sampled[tile].rows + sn_channel_start(channel) + lane, width);
+            const wide weight =
+                channel == SN_ROTATION ? wide_flip(wide_splat(added), quat_dot(sum, value)) : wide_splat(added);
+            for (int k = 0; k < width; k++)
+                sum[k] = wide_madd(value[k], weight, wide_mul(sum[k], wide_splat(kept)));
+            if (channel == SN_ROTATION && last)
+                quat_normalize(sum);
+            rows_store(rows, sum, width);
+        }
+    }
+}
+
+static SN_NOINLINE void mix_clips(sn_tile *tiles, const sn_pass *pass, const region *where) {
+    sn_tile *sampled = pass->scratch->sampled;
+    for (int i = 1; i < pass->count; i++) {
+        const sn_sample *sample = &pass->samples[i];
+        const float kept = (i == 1 ? pass->samples->weight : 1) * (sample->over ? 1 - sample->weight : 1);
+        const bool last = i + 1 == pass->count;
+        sample_clip(sample, where, sampled);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_ROTATION);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_TRANSLATION);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_SCALE);
     }
 }
 
@@ -228,8 +264,10 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
     bool even;
     const region where = find_region(pose, pass, count, &even);
     const bool replaces = even && at_full_strength(pass, count);
-    if (count == 1 && replaces && !pose->any_written && !pass->mask) {
+    if (replaces && !pose->any_written && !pass->mask) {
         sample_clip(pass->samples, &where, pose->tiles);
+        if (count > 1)
+            mix_clips(pose->tiles, pass, &where);
     } else if (count == 1) {
         sample_clip(pass->samples, &where, pass->scratch->sums);
         (replaces                     ? replace_with_clip
@@ -252,6 +290,8 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
 static void blend(sn_local_pose *pose, const sn_pass *pass) {
     if (pass->count == 1)
         blend_transforms(pose, pass, 1);
+    else if (pass->count == 2)
+        blend_transforms(pose, pass, 2);
     else
         blend_transforms(pose, pass, pass->count);
     if (pose->rig->value_count)

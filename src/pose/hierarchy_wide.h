@@ -61,10 +61,9 @@ static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals
     for (const sn_step *roots_end = step + steps->root_count; step < roots_end; step++)
         for (int row = 0; row < 3; row++)
             memcpy(matrices + step->matrix + 4 * row, locals + step->local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
-    for (; step < end; step++) {
-        const size_t matrix = step->matrix;
-        SN_PREFETCH(upcoming + matrix);
-        wide_multiply_affine(matrices + matrix, matrices + step->parent, locals + step->local, SN_LOCAL_STRIDE);
+    UNROLLED for (; step < end; step++, upcoming += 12) {
+        SN_PREFETCH(upcoming + 12);
+        wide_multiply_affine(matrices + step->matrix, matrices + step->parent, locals + step->local, SN_LOCAL_STRIDE);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "asset/lanes.h"
 #include "simd/wide.h"
 
-#if WIDE > 1 && defined(__GNUC__)
+#if WIDE > 1 && defined(__GNUC__) && !defined(SN_ASAN)
 #define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define UNROLLED
