@@ -1,6 +1,5 @@
 #include "cli/bake.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -10,17 +9,6 @@ typedef struct bake_job {
     bake_kept kept;
     bake_recording recording;
 } bake_job;
-
-static bool ends_with(const char *path, const char *ending) {
-    const size_t length = strlen(ending);
-    if (strlen(path) < length)
-        return false;
-    path += strlen(path) - length;
-    for (size_t i = 0; i < length; i++)
-        if (tolower((unsigned char)path[i]) != ending[i])
-            return false;
-    return true;
-}
 
 static bool same_file(const char *a, const char *b) {
     struct stat first, second;
@@ -32,7 +20,7 @@ static bool same_file(const char *a, const char *b) {
 
 static int bake(const cli_arguments *arguments, bake_job *job) {
     const char *path = cli_text(arguments, "output"), *name = cli_text(arguments, "name");
-    if (!ends_with(path, ".glb") && !ends_with(path, ".vrm"))
+    if (!take_has_ending(path, ".glb") && !take_has_ending(path, ".vrm"))
         return cli_usage(arguments, "bake writes binary glTF, so \"%s\" should end in .glb", path);
     CLI_TRY(cli_open_take(arguments, &job->take));
     for (int i = 0; i < take_source_count(job->take); i++)

@@ -17,7 +17,7 @@ enum {
 
 static const struct {
     const char *name, *camera;
-} demos[] = {{"arm", "68,15"}, {"character", "42,10"}, {"shape", "10,18"}};
+} demos[] = {{"arm", "68,15"}, {"character", "36,10"}, {"shape", "10,18"}};
 
 static bool join(char path[PATH_CAPACITY], const char *folder, const char *name, const char *ending) {
     return snprintf(path, PATH_CAPACITY, "%s/%s%s", folder, name, ending) < PATH_CAPACITY;

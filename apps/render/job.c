@@ -1,6 +1,5 @@
 #include "render/job.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,17 +24,6 @@ const cli_option job_options[] = {
     {0},
 };
 
-static bool ends_with(const char *text, const char *lower_case_end) {
-    const size_t length = strlen(lower_case_end);
-    if (strlen(text) < length)
-        return false;
-    text += strlen(text) - length;
-    for (size_t i = 0; i < length; i++)
-        if (tolower((unsigned char)text[i]) != lower_case_end[i])
-            return false;
-    return true;
-}
-
 /* Finds %d, %4d or %04d in the file's own name. Any other percent sign is an ordinary character. */
 static bool find_number(job *self) {
     const char *name = strrchr(self->output, '/');
@@ -56,9 +44,9 @@ static int read_output(const cli_arguments *arguments, job *self) {
     self->output = cli_text(arguments, "output");
     CLI_TRY(cli_integer(arguments, "frame", 0, TAKE_MAX_FRAMES, &self->frame));
     CLI_TRY(cli_integer(arguments, "sheet", 1, 1024, &self->cells));
-    if (ends_with(self->output, ".gif"))
+    if (take_has_ending(self->output, ".gif"))
         self->kind = JOB_GIF;
-    else if (ends_with(self->output, ".png"))
+    else if (take_has_ending(self->output, ".png"))
         self->kind = find_number(self) ? JOB_FRAMES : (self->cells ? JOB_SHEET : JOB_STILL);
     else
         return cli_usage(arguments, "the output \"%s\" must end in .png or .gif; for numbered frames, write %%03d.png",
@@ -100,7 +88,7 @@ static int read_background(const cli_arguments *arguments, job *self) {
     self->has_background = true;
     self->background[3] = 1;
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
-        if (strlen(text) == strlen(named[i][0]) && ends_with(text, named[i][0])) {
+        if (strlen(text) == strlen(named[i][0]) && take_has_ending(text, named[i][0])) {
             hex = named[i][1];
             self->background[3] = strcmp(named[i][0], "transparent") == 0 ? 0 : 1;
         }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool ends_with(const char *path, const char *ending) {
+bool take_has_ending(const char *path, const char *ending) {
     const size_t length = strlen(ending);
     if (strlen(path) < length)
         return false;
@@ -17,13 +17,14 @@ static bool ends_with(const char *path, const char *ending) {
 }
 
 static bool named_as_model(const char *path) {
-    return ends_with(path, ".glb") || ends_with(path, ".gltf") || ends_with(path, ".vrm");
+    return take_has_ending(path, ".glb") || take_has_ending(path, ".gltf") || take_has_ending(path, ".vrm");
 }
 
 /* For a file that is not sound JSON: the model loader knows FBX, zip and the like. */
 static take_kind kind_by_name(const char *path) {
-    return ends_with(path, ".json") || ends_with(path, ".jsonc") || ends_with(path, ".take") ? TAKE_KIND_TAKE
-                                                                                             : TAKE_KIND_MODEL;
+    return take_has_ending(path, ".json") || take_has_ending(path, ".jsonc") || take_has_ending(path, ".take")
+               ? TAKE_KIND_TAKE
+               : TAKE_KIND_MODEL;
 }
 
 static bool has_any(const sinew_json *object, const char *const *keys) {
@@ -54,9 +55,9 @@ take_kind take_identify(const char *path) {
     take_kind kind = kind_by_keys(sinew_json_root(document));
     sinew_json_destroy(document);
     /* An empty mask, or a graph whose keys are all misspelt, has only its name to go by. */
-    if (ends_with(path, ".mask.json"))
+    if (take_has_ending(path, ".mask.json"))
         kind = TAKE_KIND_MASK;
-    return ends_with(path, ".graph.json") && kind == TAKE_KIND_MASK ? TAKE_KIND_GRAPH : kind;
+    return take_has_ending(path, ".graph.json") && kind == TAKE_KIND_MASK ? TAKE_KIND_GRAPH : kind;
 }
 
 /* Keeps the problem of a failed parse, which is passed on only if the file turns out to be meant as JSON. */

@@ -62,6 +62,9 @@ typedef enum take_kind {
 /* What a file seems to be. For one that cannot be read, the kind whose loader will best say why. */
 take_kind take_identify(const char *path);
 
+/* Whether a path, in any letter case, ends in `ending`, which is in lower case. */
+bool take_has_ending(const char *path, const char *ending);
+
 /* Opens a take or a bare model, with every file that it names, and checks the whole script. */
 sinew_status take_open(const char *path, const take_options *options, take_file **take, sinew_error *error);
 /* The same for a take's text. `path` places the files that it names, and appears in messages. */
