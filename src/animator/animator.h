@@ -85,7 +85,8 @@ static inline void sn_forget_update(sinew_animator *animator) {
     animator->root_move = (sn_move){{0, 0, 0}, 0};
 }
 
-/* The two halves of an update. A workspace serves any animator of its definition. */
+/* The two halves of an update. A workspace serves any animator of its definition. `upcoming` is as in sn_hierarchy, or
+ * NULL. */
 void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer);
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
 

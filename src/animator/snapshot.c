@@ -201,6 +201,6 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
         sinew_mask_release(workspace.spare_masks[i]);
     }
     sn_forget_update(animator);
-    sn_evaluate(animator, &workspace, animator->matrices);
+    sn_evaluate(animator, &workspace, NULL);
     return SINEW_OK;
 }

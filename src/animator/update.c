@@ -7,6 +7,7 @@
 #define LONGEST_STEP 1e12
 
 enum {
+    FETCHED_FLOATS = 2048,
     CROWD_TASK = 64 /* animators: enough work to hide the cost of handing it out */
 };
 
@@ -121,9 +122,12 @@ static void find_local_pose(const sinew_animator *animator, sn_workspace *worksp
 
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
     const sn_definition *definition = animator->body.definition;
+    /* On its own, an animator fetches its matrices while it samples. In a crowd the one before has done so. */
+    for (int i = 0; !upcoming && i < SN_MIN(12 * definition->rig->node_count, FETCHED_FLOATS); i += SN_CACHE_LINE / 4)
+        SN_PREFETCH(animator->matrices + i);
     find_local_pose(animator, workspace, animator->detail);
     const sn_hierarchy hierarchy = {animator->detail, animator->rigid, &workspace->scratch, animator->matrices,
-                                    upcoming};
+                                    upcoming ? upcoming : animator->matrices};
     definition->settings.kernels->matrices(&workspace->pose, &hierarchy);
     if (definition->rig->value_count) {
         memcpy(animator->values, workspace->pose.values, (size_t)definition->rig->value_count * sizeof(float));
@@ -145,7 +149,7 @@ static sinew_status update(sinew_animator *animator, double dt, bool posed, cons
     sn_animator_workspace(animator, &stack, &workspace);
     sn_advance(animator, &workspace, dt, observer);
     if (posed)
-        sn_evaluate(animator, &workspace, animator->matrices);
+        sn_evaluate(animator, &workspace, NULL);
     return SINEW_OK;
 }
 
@@ -169,7 +173,7 @@ void sinew_animator_evaluate(sinew_animator *animator) {
     sn_stack_scratch stack;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
-    sn_evaluate(animator, &workspace, animator->matrices);
+    sn_evaluate(animator, &workspace, NULL);
 }
 
 sinew_status sinew_animator_local_pose(sinew_animator *animator, sinew_transform *transforms, int capacity,

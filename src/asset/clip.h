@@ -37,7 +37,7 @@ typedef struct sn_loose {
 
 typedef struct sn_clip_part {
     const float *still; /* rows as in a tile, at rest where the clip has no curve */
-    const float *keys;  /* for each key of the main timeline and each component, a float for each moving lane */
+    uint32_t start;     /* in a row of keys. From there: for each component, a float for each moving lane */
     uint16_t moving;    /* lanes */
     uint8_t moving_count;
     bool wide_turns;         /* some rotation keys are too far apart for the short series */
@@ -62,7 +62,10 @@ typedef struct sn_value_run {
 typedef struct sn_curves {
     const sn_clip_tile *tiles;        /* from `first_tile` on */
     const sn_timeline *main_timeline; /* or NULL */
+    const float *keys;                /* a row for each of its keys */
+    size_t row_floats;
     int first_tile, end_tile;
+    int varied_end;        /* no tile from here on differs from rest */
     const sn_loose *loose; /* by kind, and within a kind in order of place */
     int loose_count;
     int run_count;

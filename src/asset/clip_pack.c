@@ -11,6 +11,8 @@ typedef struct packer {
     uint64_t used;
     float *times;           /* room for the times of any sixteen tracks together */
     const sn_track *leader; /* a track on the main timeline, or NULL */
+    float *keys;            /* on it */
+    size_t row_floats, row_used;
 } packer;
 
 /* Tracks that are stored together. */
@@ -84,16 +86,6 @@ static bool copy_keys(const sn_track *track, float *keys, const sn_track *to) {
         }
     }
     return wide_turns;
-}
-
-/* Keys by rows: every track's first key, then every track's second. */
-static const float *pack_rows(packer *p, const sn_track *tracks, int count, bool *wide_turns) {
-    const sn_track layout = sn_row_layout(tracks->channel, tracks->interpolation, count);
-    const uint64_t floats = (uint64_t)tracks->key_count * layout.key_stride;
-    float *keys = take(p, floats, sizeof *keys);
-    for (int i = 0; keys && i < count; i++)
-        *wide_turns |= copy_keys(&tracks[i], keys + i, &layout);
-    return keys;
 }
 
 /* Moves on, by one key, each track whose next key comes first. False when there are none left. */
@@ -247,7 +239,13 @@ static void pack_part(packer *p, const sn_track *tracks, int count, const float 
     for (int lane = 1; lane < SN_LANES; lane++)
         part->ranks[lane] = (uint8_t)(part->ranks[lane - 1] + (part->moving >> (lane - 1) & 1));
     part->still = constants ? pack_constants(p, tracks, count, rest) : rest;
-    part->keys = moving.count ? pack_rows(p, moving.tracks, moving.count, &part->wide_turns) : part->still;
+    part->start = (uint32_t)p->row_used;
+    for (int i = 0; p->keys && i < moving.count; i++) {
+        sn_track layout = sn_row_layout(tracks->channel, SINEW_LINEAR, moving.count);
+        layout.key_stride = p->row_floats;
+        part->wide_turns |= copy_keys(&moving.tracks[i], p->keys + part->start + i, &layout);
+        p->row_used += (size_t)sn_channel_width(tracks->channel);
+    }
     part->moving_count = (uint8_t)moving.count;
 }
 
@@ -257,6 +255,13 @@ static void pack_tiles(packer *p, sn_curves *curves, const sn_track *tracks, int
     sn_clip_tile *tiles = take(p, (uint64_t)(curves->end_tile - curves->first_tile), sizeof *tiles);
     curves->tiles = tiles;
     curves->main_timeline = p->leader ? pack_timeline(p, p->leader) : NULL;
+    for (int i = 0; i < count; i++) {
+        p->row_floats += tracks[i].motion == SN_MOVING ? (size_t)sn_channel_width(tracks[i].channel) : 0;
+        if (tracks[i].motion != SN_AT_REST)
+            curves->varied_end = tracks[i].place / SN_LANES + 1;
+    }
+    curves->row_floats = p->row_floats;
+    curves->keys = p->keys = take(p, p->leader ? (uint64_t)p->leader->key_count : 0, p->row_floats * sizeof(float));
     int end = 0;
     for (int index = curves->first_tile; index < curves->end_tile; index++) {
         sn_clip_tile tile = {0};
@@ -288,10 +293,14 @@ static void pack_runs(packer *p, sn_curves *curves, const sn_track *tracks, int 
     for (int first = 0; first < count;) {
         const sn_track *track = &tracks[first];
         sn_value_run run = {.first = track->place, .width = run_end(tracks, first, count) - first};
-        bool unused = false;
+
         run.interpolation = track->interpolation;
         run.timeline = pack_timeline(p, track);
-        run.keys = pack_rows(p, track, run.width, &unused);
+        const sn_track layout = sn_row_layout(SN_VALUE, run.interpolation, run.width);
+        float *keys = take(p, (uint64_t)track->key_count, layout.key_stride * sizeof *keys);
+        for (int i = 0; keys && i < run.width; i++)
+            copy_keys(track + i, keys + i, &layout);
+        run.keys = keys;
         if (runs)
             *runs++ = run;
         first += run.width;

@@ -66,7 +66,8 @@ bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *trac
     const sn_clip_part *part = &curves->tiles[lane / SN_LANES - curves->first_tile].parts[channel];
     if (part->moving >> lane % SN_LANES & 1) {
         *track = row_track(sn_row_layout(channel, SINEW_LINEAR, part->moving_count), curves->main_timeline,
-                           part->keys + part->ranks[lane % SN_LANES]);
+                           curves->keys + part->start + part->ranks[lane % SN_LANES]);
+        track->key_stride = curves->row_floats;
     } else {
         *track = row_track(sn_row_layout(channel, SINEW_STEP, SN_LANES), &(sn_timeline){.times = &start, .count = 1},
                            part->still + lane % SN_LANES);

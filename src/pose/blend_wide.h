@@ -35,11 +35,15 @@ SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int
     sn_lane_sets *wanted = pass->scratch->wanted;
     region where = {wanted, samples->clip->curves.first_tile, samples->clip->curves.end_tile, 0};
     bool all_varied = pass->mode > SN_ADD || samples->reference;
+    int varied_end = SN_MAX(samples->clip->curves.varied_end, pose->written_end);
     for (int i = 1; i < count; i++) {
+        varied_end = SN_MAX(varied_end, samples[i].clip->curves.varied_end);
         where.first = SN_MIN(where.first, samples[i].clip->curves.first_tile);
         where.end = SN_MAX(where.end, samples[i].clip->curves.end_tile);
         all_varied |= samples[i].reference != NULL;
     }
+    if (!all_varied)
+        where.end = SN_MIN(where.end, varied_end);
     const sinew_mask *mask = pass->mask;
     const sinew_mask *detail = pass->detail;
     if (mask) {
@@ -264,7 +268,7 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
     bool even;
     const region where = find_region(pose, pass, count, &even);
     const bool replaces = even && at_full_strength(pass, count);
-    if (replaces && !pose->any_written && !pass->mask) {
+    if (replaces && !pose->written_end && !pass->mask) {
         sample_clip(pass->samples, &where, pose->tiles);
         if (count > 1)
             mix_clips(pose->tiles, pass, &where);
@@ -284,7 +288,8 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
     }
     for (int tile = where.first; tile < where.end; tile++)
         pose->written[tile] |= whole_slices(where.lanes[tile]);
-    pose->any_written |= where.any != 0;
+    if (where.any)
+        pose->written_end = SN_MAX(pose->written_end, where.end);
 }
 
 static void blend(sn_local_pose *pose, const sn_pass *pass) {

@@ -33,7 +33,8 @@ static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask 
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
     int rest_from = 0;
-    for (int tile = 0, count = pose->rig->tile_count; tile < count; tile++) {
+    const int end = SN_MAX(pose->written_end, (stale + SN_LANES - 1) / SN_LANES);
+    for (int tile = 0; tile < end; tile++) {
         const sn_lane_sets own = written[tile];
         const unsigned needed = detail ? detail->tiles[tile].carried : SN_ALL_LANES;
         FOR_SLICES (lane, SN_ALL_LANES) {
@@ -45,10 +46,17 @@ static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask 
                 rest_from = first + WIDE;
             if (!(needed & WIDE_BITS << lane))
                 continue;
+            const uint32_t offset = (uint32_t)tile * SN_LOCALS_PER_TILE + sn_local_offset((uint32_t)lane);
+            if (!moved && WIDE > 1) {
+                /* A slice's matrices are twelve runs of WIDE floats. */
+                for (int i = 0; i < SN_LOCALS_PER_TILE; i += SN_LANES)
+                    wide_store(locals + offset + i, wide_load(pose->rig->rest_locals + offset + i));
+                continue;
+            }
             const float *rows[SN_CHANNELS];
             for (int c = 0; c < SN_CHANNELS; c++)
                 rows[c] = (own & sn_lane_bit(lane, c) ? tiles : rest)[tile].rows + sn_channel_start(c) + lane;
-            compose(rows[0], rows[1], rows[2], locals + tile * SN_LOCALS_PER_TILE + sn_local_offset((uint32_t)lane));
+            compose(rows[0], rows[1], rows[2], locals + offset);
         }
     }
     scratch->rest_from = rest_from;

@@ -13,7 +13,7 @@ const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path) {
 
 void sn_pose_clear(sn_local_pose *pose) {
     const sinew_rig *rig = pose->rig;
-    pose->any_written = false;
+    pose->written_end = 0;
     memset(pose->written, 0, (size_t)rig->tile_count * sizeof *pose->written);
     if (rig->value_count)
         memcpy(pose->values, rig->rest_pose.values, (size_t)(rig->value_count + SN_LANES) * sizeof *pose->values);
@@ -33,7 +33,7 @@ static void fill_tile(sn_local_pose *pose, int tile) {
                 rows[i] = rest[i];
     }
     pose->written[tile] = sn_in_every_channel(SN_ALL_LANES);
-    pose->any_written = true;
+    pose->written_end = SN_MAX(pose->written_end, tile + 1);
 }
 
 void sn_pose_fill(sn_local_pose *pose) {

@@ -11,7 +11,7 @@ typedef struct sn_local_pose {
     sn_tile *tiles;
     sn_lane_sets *written; /* by tile; always whole slices of the path in use */
     float *values;         /* with a tile's width to spare */
-    bool any_written;
+    int written_end;       /* no tile from here on has any */
 } sn_local_pose;
 
 void sn_pose_clear(sn_local_pose *pose);

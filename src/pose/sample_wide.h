@@ -87,51 +87,54 @@ SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, b
         value[k] = wide_madd(value[k], weights[0], wide_mul(next[k], weights[1]));
 }
 
-SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, instant at, const series *shared, int channel,
+/* Two rows of keys, and how far it is from the first to the second. */
+typedef struct key_pair {
+    const float *row;
+    ptrdiff_t step;
+    float fraction;
+} key_pair;
+
+SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, key_pair keys, const series *shared, int channel,
                            float *rows) {
     const int width = sn_channel_width(channel);
-    const size_t count = part->moving_count;
     const unsigned moving = part->moving;
-    const float *still = part->still;
-    const float *row = part->keys + at.key * count * (size_t)width;
-    const size_t step = at.has_next * count * (size_t)width;
     FOR_SLICES (lane, lanes) {
         wide value[4];
         if (moving & WIDE_BITS << lane) {
-            const float *from = row + (lane ? part->ranks[lane] : 0);
+            const size_t count = part->moving_count;
+            const float *from = keys.row + (part->start + (lane ? part->ranks[lane] : 0U));
             wide next[4];
-            for (int k = 0; k < width; k++) {
-                value[k] = wide_load(from + (size_t)k * count);
-                next[k] = wide_load(from + step + (size_t)k * count);
+            for (int k = 0; k < width; k++, from += count) {
+                value[k] = wide_load(from);
+                next[k] = wide_load(from + keys.step);
             }
             if (channel == SN_ROTATION)
                 slerp_keys(value, next, shared, part->wide_turns);
             for (int k = 0; channel != SN_ROTATION && k < width; k++)
-                value[k] = wide_lerp(value[k], next[k], wide_splat(at.fraction));
+                value[k] = wide_lerp(value[k], next[k], wide_splat(keys.fraction));
             /* The moving lanes have come out packed together. */
             if (~moving & WIDE_BITS << lane) {
                 const wide_order order = wide_order_of(part->ranks + lane);
                 const wide_mask moves = wide_lanes(moving >> lane);
                 for (int k = 0; k < width; k++)
-                    value[k] = wide_select(moves, wide_spread(value[k], order), wide_load(still + k * SN_LANES + lane));
+                    value[k] =
+                        wide_select(moves, wide_spread(value[k], order), wide_load(part->still + k * SN_LANES + lane));
             }
         } else {
-            rows_load(value, still + lane, width);
+            rows_load(value, part->still + lane, width);
         }
         rows_store(rows + lane, value, width);
     }
 }
 
-SN_INLINE void sample_channel(const sn_clip_tile *from, const sn_lane_sets *wanted, int count, instant at, int channel,
-                              sn_tile *to) {
+SN_INLINE void sample_channel(const sn_clip_tile *from, const sn_lane_sets *wanted, int count, key_pair keys,
+                              int channel, sn_tile *to) {
     series shared;
     if (channel == SN_ROTATION)
-        find_series(&shared, wide_splat(at.fraction));
-    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from++, to++) {
-        const unsigned lanes = sn_lanes_in(*wanted, channel);
-        if (lanes)
-            sample_part(&from->parts[channel], lanes, at, &shared, channel, to->rows + sn_channel_start(channel));
-    }
+        find_series(&shared, wide_splat(keys.fraction));
+    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from++, to++)
+        sample_part(&from->parts[channel], sn_lanes_in(*wanted, channel), keys, &shared, channel,
+                    to->rows + sn_channel_start(channel));
 }
 
 /* Gathers each lane's own pair of keys. */
@@ -240,13 +243,15 @@ static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where
     const int end = SN_MIN(where->end, curves->end_tile);
     if (first < end) {
         const instant at = curves->main_timeline ? find_instant(curves->main_timeline, sample->time) : (instant){0};
+        const key_pair keys = {curves->keys + at.key * curves->row_floats,
+                               at.has_next ? (ptrdiff_t)curves->row_floats : 0, at.fraction};
         const sn_clip_tile *from = curves->tiles + (first - curves->first_tile);
         if (sn_lanes_in(where->any, SN_TRANSLATION))
-            sample_channel(from, where->lanes + first, end - first, at, SN_TRANSLATION, to + first);
+            sample_channel(from, where->lanes + first, end - first, keys, SN_TRANSLATION, to + first);
         if (sn_lanes_in(where->any, SN_ROTATION))
-            sample_channel(from, where->lanes + first, end - first, at, SN_ROTATION, to + first);
+            sample_channel(from, where->lanes + first, end - first, keys, SN_ROTATION, to + first);
         if (SN_UNLIKELY(sn_lanes_in(where->any, SN_SCALE)))
-            sample_channel(from, where->lanes + first, end - first, at, SN_SCALE, to + first);
+            sample_channel(from, where->lanes + first, end - first, keys, SN_SCALE, to + first);
     }
     if (SN_UNLIKELY(end - first < where->end - where->first))
         rest_outside(sample->clip, where, to);
