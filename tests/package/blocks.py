@@ -28,7 +28,7 @@ def blocks(page: Path) -> Iterator[tuple[int, str]]:
 def succeeds(command: list[str], folder: Path) -> bool:
     result = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120)
     if result.returncode:
-        print(result.stdout.decode(errors="replace"))
+        print(result.stdout.decode(errors="replace") + f"{command[0]} ended with status {result.returncode}")
     return result.returncode == 0
 
 
