@@ -1,4 +1,5 @@
 include(gl.cmake OPTIONAL)
+include(features.cmake)
 
 add_executable(example_layers layers.c)
 sinew_configure(example_layers)

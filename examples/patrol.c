@@ -1,0 +1,150 @@
+/*
+ * The fox runs a winding path by root motion, with its feet on a slope and its blaster on a moving target.
+ * patrol.graph.json has its layers and constraints. Run it in that file's folder:
+ *
+ *     example_patrol [PICTURE.png]
+ *
+ * Each line has the time, and then in the world: the fox, its ankles, two points on the line of aim, and the target.
+ */
+#include "patrol.h"
+
+#include <sinew/io.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* The graph's parameter and constraints, by their places in the file. */
+enum {
+    TURN
+};
+enum {
+    LEFT_LEG,
+    RIGHT_LEG,
+    CHEST,
+    HEAD,
+    BLASTER,
+    CONSTRAINTS
+};
+
+enum {
+    FPS = 60,
+    MOMENTS = 5,
+    FRAMES_APART = 58
+};
+
+/* The ankle's height above the sole. A blend of two gaits can dip a little below it. */
+#define ANKLE 0.09F
+
+sinew_error error;
+
+void check(sinew_status status) {
+    if (status != SINEW_OK) {
+        fprintf(stderr, "%s\n", error.message);
+        exit(1);
+    }
+}
+
+static point to_world(placement at, point p) {
+    const float sine = sinf(at.heading);
+    const float cosine = cosf(at.heading);
+    return (point){at.origin.x + p.x * cosine + p.z * sine, at.origin.y + p.y, at.origin.z + p.z * cosine - p.x * sine};
+}
+
+/* The point this far along a node's +Z. */
+static point node_in_world(const sinew_animator *fox, placement at, const char *name, float ahead) {
+    const sinew_pose *pose = sinew_animator_pose(fox);
+    float m[12];
+    check(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_ROWS_3X4, m, &error));
+    return to_world(at, (point){m[3] + ahead * m[2], m[7] + ahead * m[6], m[11] + ahead * m[10]});
+}
+
+/* Constraints take their targets in model space. */
+static void set_target(sinew_animator *fox, placement at, int constraint, point world) {
+    const point p = to_world((placement){{0, 0, 0}, -at.heading},
+                             (point){world.x - at.origin.x, world.y - at.origin.y, world.z - at.origin.z});
+    check(sinew_constraint_set_target(fox, constraint, (float[]){p.x, p.y, p.z}, 1, &error));
+}
+
+/* Only the clips move the fox. Steering blends in a turn towards a point a little way along the path. */
+static void run(sinew_animator *fox, placement *at) {
+    const float ahead = 0.5F;
+    const float bearing = atan2f(path_x(at->origin.z + ahead) - at->origin.x, ahead);
+    check(sinew_animator_set_parameter(fox, TURN, 2 * (bearing - at->heading), &error));
+    for (int i = 0; i < CONSTRAINTS; i++)
+        check(sinew_constraint_set_target(fox, i, NULL, 0, &error));
+    check(sinew_animator_update(fox, 1.0 / FPS, &error));
+
+    float move[3];
+    float yaw;
+    sinew_animator_root_motion(fox, move, &yaw);
+    *at = (placement){to_world(*at, (point){move[0], move[1], move[2]}), at->heading + yaw};
+}
+
+/* The fox stands as low as the ground under its lower foot, so that IK only ever has to lift the other. */
+static void plant_feet(sinew_animator *fox, placement *at) {
+    at->origin.y = 0;
+    const point feet[] = {node_in_world(fox, *at, "Foot_L", 0), node_in_world(fox, *at, "Foot_R", 0)};
+    const float grounds[] = {ground_y(feet[0].x, feet[0].z), ground_y(feet[1].x, feet[1].z)};
+    at->origin.y = fminf(grounds[0], grounds[1]);
+    for (int i = 0; i < 2; i++)
+        set_target(fox, *at, LEFT_LEG + i, (point){feet[i].x, grounds[i] + fmaxf(feet[i].y, ANKLE), feet[i].z});
+}
+
+static point target_at(float time) {
+    const float z = 1.3F + 1.55F * time;
+    return (point){path_x(z) - 0.9F * cosf(2 * time), ground_y(0, z) + 1.1F + 0.6F * cosf(3 * time), z};
+}
+
+static void print_moment(float time, const moment *now) {
+    const point points[] = {now->at.origin,
+                            node_in_world(now->fox, now->at, "Foot_L", 0),
+                            node_in_world(now->fox, now->at, "Foot_R", 0),
+                            node_in_world(now->fox, now->at, "Blaster", 0),
+                            node_in_world(now->fox, now->at, "Blaster", 1),
+                            now->target};
+    printf("%.3f", time);
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++)
+        printf("  %.4f %.4f %.4f", points[i].x, points[i].y, points[i].z);
+    printf("\n");
+}
+
+int main(int argc, char **argv) {
+    sinew_model *model;
+    sinew_graph *graph;
+    moment now = {0};
+    moment kept[MOMENTS];
+    check(sinew_model_load("character.glb", NULL, &model, &error));
+    check(sinew_graph_load("patrol.graph.json", NULL, NULL, &graph, &error));
+    check(sinew_animator_create(model, SINEW_WITH(sinew_animator_options, .graph = graph), &now.fox, &error));
+
+    for (int frame = 0; frame <= (MOMENTS - 1) * FRAMES_APART; frame++) {
+        const float time = (float)frame / FPS;
+        run(now.fox, &now.at);
+        plant_feet(now.fox, &now.at);
+        now.target = target_at(time);
+        for (int i = CHEST; i <= BLASTER; i++)
+            set_target(now.fox, now.at, i, now.target);
+        sinew_animator_evaluate(now.fox);
+
+        now.muzzle = node_in_world(now.fox, now.at, "Flash", 0);
+        print_moment(time, &now);
+        if (frame % FRAMES_APART == 0) {
+            kept[frame / FRAMES_APART] = now;
+            check(sinew_animator_clone(now.fox, &kept[frame / FRAMES_APART].fox, &error));
+        }
+    }
+
+    if (argc > 1) {
+#ifdef PATROL_PICTURE
+        draw_moments(kept, MOMENTS, argv[1]);
+#else
+        fprintf(stderr, "%s is not written: this build has no renderer\n", argv[1]);
+#endif
+    }
+    for (int i = 0; i < MOMENTS; i++)
+        sinew_animator_destroy(kept[i].fox);
+    sinew_animator_destroy(now.fox);
+    sinew_graph_release(graph);
+    sinew_model_release(model);
+    return 0;
+}

@@ -1,0 +1,144 @@
+"""Draws the manual's pictures of root motion, blending, constraints, snapshots and bounds, from examples/features/.
+
+Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs ImageMagick, and the targets sinew_cli and example_patrol.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(sys.argv[1]).resolve() if sys.argv[1:] else ROOT / "build"
+IMAGES = ROOT / "docs" / "images"
+SMALL_PNG = ["-strip", "+dither", "-colors", "200", "-define", "png:compression-level=9"]
+BLUE, ORANGE, GREY, GREEN = "#2166ac", "#e0701b", "#8a919c", "#2e8b57"
+HIPS, LEFT_FOOT = 1, 17
+
+Frame = dict[str, Any]
+Line = list[tuple[float, float]]
+
+
+def take(name: str) -> Path:
+    return ROOT / "examples" / "features" / f"{name}.take.json"
+
+
+def run(*words: object) -> str:
+    return subprocess.check_output([str(word) for word in words], cwd=ROOT / "examples", text=True)
+
+
+def sample(name: str) -> list[Frame]:
+    return [json.loads(line) for line in run(BUILD / "sinew", "sample", take(name)).splitlines()]
+
+
+def strip(name: str, camera: str, captions: dict[int, str], scratch: Path) -> None:
+    """Some frames of a take side by side, each with its caption."""
+    panels: list[object] = []
+    for frame, caption in captions.items():
+        panel = scratch / f"{frame}.png"
+        size = f"{800 // len(captions)}x220"
+        run(BUILD / "sinew", "render", take(name), "--frame", frame, "--size", size, "--camera", camera, "-o", panel)
+        panels += ["(", panel, "-splice", "0x24", "-annotate", "+0+4", caption, ")"]
+    style = ["-background", "white", "-font", "DejaVu-Sans", "-pointsize", "13", "-gravity", "south"]
+    run("convert", *style, *panels, "+append", *SMALL_PNG, f"png8:{IMAGES / name}.png")
+
+
+def plot(name: str, axes: tuple[str, str], series: list[tuple[str, str, list[Line]]], square: bool = False) -> None:
+    """Each series is a label, a colour and its lines. With `square`, both axes have one scale."""
+    xs, ys = zip(*(point for _, _, lines in series for line in lines for point in line))
+    left, bottom = min(xs), min(ys)
+    across, up = 560 / (max(xs) - left), 170 / (max(ys) - bottom)
+    across = up if square else across
+
+    def at(x: float, y: float) -> tuple[float, float]:
+        return round(70 + (x - left) * across, 1), round(210 - (y - bottom) * up, 1)
+
+    def text(x: float, y: float, words: str, anchor: str = "middle", colour: str = "#333") -> str:
+        return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}">{words}</text>'
+
+    right = round(at(max(xs), 0)[0])
+    parts = [f'<rect width="{right + 30}" height="250" fill="white"/>']
+    parts += [f'<path d="M62 35V218H{right + 5}" fill="none" stroke="#bbb"/>']
+    parts += [text(at(x, 0)[0], 235, f"{x:.1f}") for x in (min(xs), max(xs))]
+    parts += [text(56, at(0, y)[1] + 4, f"{y:.2f}", "end") for y in (min(ys), max(ys))]
+    parts += [text((70 + right) // 2, 238, axes[0]), f'<g transform="rotate(-90)">{text(-125, 45, axes[1])}</g>']
+    for i, (label, colour, lines) in enumerate(series):
+        parts.append(text(70 + i * (right - 40) // len(series), 20, label, "start", colour))
+        path = "".join("M" + " ".join("%g %g" % at(x, y) for x, y in line) for line in lines)
+        parts.append(f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="2" stroke-linejoin="round"/>')
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{right + 30}" height="250" font-family="sans-serif"'
+    (IMAGES / f"{name}.svg").write_text("\n".join([f'{head} font-size="13">', *parts, "</svg>\n"]), encoding="utf-8")
+
+
+def trace(frames: list[Frame], node: int, axis: int, start: float = 0) -> list[Line]:
+    return [[(frame["time"] - start, frame["nodes"][node]["world"][12 + axis]) for frame in frames]]
+
+
+def halves(name: str, node: int, axis: int, meaning: str, labels: tuple[str, str]) -> None:
+    """Lays a take's second half, which has the feature, over its first."""
+    frames = sample(name)
+    half = len(frames) // 2
+    first = trace(frames[1 : half + 1], node, axis)
+    second = trace(frames[half + 1 :], node, axis, frames[half]["time"])
+    plot(name, ("seconds", meaning), [(labels[0], ORANGE, first), (labels[1], BLUE, second)])
+
+
+def plots() -> None:
+    frames = sample("root-motion")
+    way = [(frame["rootMotion"]["position"][0], frame["rootMotion"]["position"][2]) for frame in frames]
+    legs = [(frames[i + 1]["layers"][0]["state"], [way[i : i + 49]]) for i in range(0, 192, 48)]
+    series = [(state, colour, line) for (state, line), colour in zip(legs, (GREY, BLUE, ORANGE, GREEN))]
+    plot("root-motion", ("x (m)", "z (m)"), series, True)
+
+    halves("inertial", HIPS, 1, "hips' height (m)", ("cross-fade", "inertial"))
+    halves("markers", LEFT_FOOT, 2, "left foot, ahead (m)", ("without markers", "with markers"))
+
+    frames = sample("properties")
+    glow = [(frame["time"], frame["properties"]["glow"][0]) for frame in frames]
+    weight = [(frame["time"], frame["layers"][1]["weight"]) for frame in frames]
+    plot("properties", ("seconds", "value"), [("the upper layer's weight", GREY, [weight]), ("glow", BLUE, [glow])])
+
+    frames = sample("snapshots")
+    parts = [("before the save", GREY, frames[:61]), ("after it", BLUE, frames[60:181])]
+    parts.append(("after the restore", ORANGE, frames[181:]))
+    plot("snapshots", ("seconds", "hips' height (m)"), [(a, b, trace(part, HIPS, 1)) for a, b, part in parts])
+
+
+def bounds() -> None:
+    """A jump from the side: some of its vertices, and the box found without them."""
+    vertices: list[Line] = []
+    boxes: list[Line] = []
+    words = ("sample", take("model-space"), "--frames", "7,29,42,53", "--vertices")
+    for i, frame in enumerate(map(json.loads, run(BUILD / "sinew", *words).splitlines())):
+        for mesh in frame["meshes"]:
+            vertices += [[(1.4 * i + z, y), (1.4 * i + z + 0.012, y)] for _, y, z in mesh["positions"][::12]]
+        (_, low, back), (_, high, front) = frame["bounds"]["min"], frame["bounds"]["max"]
+        corners = [(back, low), (front, low), (front, high), (back, high), (back, low)]
+        boxes.append([(1.4 * i + z, y) for z, y in corners])
+    plot("bounds", ("metres", "height (m)"), [("vertices", ORANGE, vertices), ("bounds", BLUE, boxes)], True)
+
+
+def strips(scratch: Path) -> None:
+    captions = {1: "from rest: first frame", 6: "from rest: the kick"}
+    captions |= {25: "from a reference: first frame", 30: "from a reference: the kick"}
+    strip("reference", "-70,10,1.15", captions, scratch)
+    captions = {7: "overwrite: crouching", 29: "overwrite: in the air"}
+    captions |= {67: "model space: crouching", 89: "model space: in the air"}
+    strip("model-space", "-85,5,1.15", captions, scratch)
+    strip("one-shot", "35,15,1.3", {frame: f"{frame / 60:.2f} s" for frame in (3, 21, 27, 36, 66)}, scratch)
+    strip("ik", "-50,10,1.15", {1: "animated", 2: "a target", 3: "and a pole", 4: "out of reach"}, scratch)
+    strip("look-at", "0,8,1.1", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
+    strip("ragdoll", "-75,15,1.3", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
+    strip("attachments", "25,10,1.15", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
+    run(BUILD / "example_patrol", scratch / "patrol.png")
+    run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    plots()
+    bounds()
+    with tempfile.TemporaryDirectory() as folder:
+        strips(Path(folder))
