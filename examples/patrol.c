@@ -35,11 +35,11 @@ enum {
 /* The ankle's height above the sole. A blend of two gaits can dip a little below it. */
 #define ANKLE 0.09F
 
-sinew_error error;
+sinew_error failure;
 
 void check(sinew_status status) {
     if (status != SINEW_OK) {
-        fprintf(stderr, "%s\n", error.message);
+        fprintf(stderr, "%s\n", failure.message);
         exit(1);
     }
 }
@@ -54,7 +54,7 @@ static point to_world(placement at, point p) {
 static point node_in_world(const sinew_animator *fox, placement at, const char *name, float ahead) {
     const sinew_pose *pose = sinew_animator_pose(fox);
     float m[12];
-    check(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_ROWS_3X4, m, &error));
+    check(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_ROWS_3X4, m, &failure));
     return to_world(at, (point){m[3] + ahead * m[2], m[7] + ahead * m[6], m[11] + ahead * m[10]});
 }
 
@@ -62,17 +62,17 @@ static point node_in_world(const sinew_animator *fox, placement at, const char *
 static void set_target(sinew_animator *fox, placement at, int constraint, point world) {
     const point p = to_world((placement){{0, 0, 0}, -at.heading},
                              (point){world.x - at.origin.x, world.y - at.origin.y, world.z - at.origin.z});
-    check(sinew_constraint_set_target(fox, constraint, (float[]){p.x, p.y, p.z}, 1, &error));
+    check(sinew_constraint_set_target(fox, constraint, (float[]){p.x, p.y, p.z}, 1, &failure));
 }
 
 /* Only the clips move the fox. Steering blends in a turn towards a point a little way along the path. */
 static void run(sinew_animator *fox, placement *at) {
     const float ahead = 0.5F;
     const float bearing = atan2f(path_x(at->origin.z + ahead) - at->origin.x, ahead);
-    check(sinew_animator_set_parameter(fox, TURN, 2 * (bearing - at->heading), &error));
+    check(sinew_animator_set_parameter(fox, TURN, 2 * (bearing - at->heading), &failure));
     for (int i = 0; i < CONSTRAINTS; i++)
-        check(sinew_constraint_set_target(fox, i, NULL, 0, &error));
-    check(sinew_animator_update(fox, 1.0 / FPS, &error));
+        check(sinew_constraint_set_target(fox, i, NULL, 0, &failure));
+    check(sinew_animator_update(fox, 1.0 / FPS, &failure));
 
     float move[3];
     float yaw;
@@ -113,9 +113,9 @@ int main(int argc, char **argv) {
     sinew_graph *graph;
     moment now = {0};
     moment kept[MOMENTS];
-    check(sinew_model_load("character.glb", NULL, &model, &error));
-    check(sinew_graph_load("patrol.graph.json", NULL, NULL, &graph, &error));
-    check(sinew_animator_create(model, SINEW_WITH(sinew_animator_options, .graph = graph), &now.fox, &error));
+    check(sinew_model_load("character.glb", NULL, &model, &failure));
+    check(sinew_graph_load("patrol.graph.json", NULL, NULL, &graph, &failure));
+    check(sinew_animator_create(model, SINEW_WITH(sinew_animator_options, .graph = graph), &now.fox, &failure));
 
     for (int frame = 0; frame <= (MOMENTS - 1) * FRAMES_APART; frame++) {
         const float time = (float)frame / FPS;
@@ -130,7 +130,7 @@ int main(int argc, char **argv) {
         print_moment(time, &now);
         if (frame % FRAMES_APART == 0) {
             kept[frame / FRAMES_APART] = now;
-            check(sinew_animator_clone(now.fox, &kept[frame / FRAMES_APART].fox, &error));
+            check(sinew_animator_clone(now.fox, &kept[frame / FRAMES_APART].fox, &failure));
         }
     }
 

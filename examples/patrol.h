@@ -33,9 +33,9 @@ static inline float ground_y(float x, float z) {
     return 0.3F + 0.2F * z + 0.15F * x;
 }
 
-/* Prints any error, and ends the program. */
+/* Unless the status is SINEW_OK, prints `failure` and ends the program. */
 void check(sinew_status status);
-extern sinew_error error;
+extern sinew_error failure;
 
 /* At most 16. */
 void draw_moments(const moment *moments, int count, const char *file);

@@ -34,7 +34,7 @@ static sinew_mesh *make_band(float width, float lift) {
                                   .vertex_count = 2 * ROWS,
                                   .positions = (const float *)corners};
     sinew_mesh *mesh;
-    check(sinew_mesh_create(&desc, &mesh, &error));
+    check(sinew_mesh_create(&desc, &mesh, &failure));
     return mesh;
 }
 
@@ -47,10 +47,10 @@ static sinew_model *make_ground(void) {
                                 {.size = sizeof *parts, .mesh = make_band(0.08F, 0.004F), .skin = -1, .material = 1}};
     sinew_rig *rig;
     sinew_model *ground;
-    check(sinew_rig_create(SINEW_WITH(sinew_rig_desc, .nodes = &node, .node_count = 1), &rig, &error));
+    check(sinew_rig_create(SINEW_WITH(sinew_rig_desc, .nodes = &node, .node_count = 1), &rig, &failure));
     check(sinew_model_create(SINEW_WITH(sinew_model_desc, .rig = rig, .parts = parts, .part_count = 2,
                                         .materials = materials, .material_count = 2),
-                             &ground, &error));
+                             &ground, &failure));
     sinew_mesh_release(parts[0].mesh);
     sinew_mesh_release(parts[1].mesh);
     sinew_rig_release(rig);
@@ -65,7 +65,7 @@ static void capture(sinew_gl *gl, sinew_gl_scene *scene, const char *file) {
     static uint8_t pixels[4 * WIDTH * HEIGHT];
     const sinew_gl_orbit orbit = {{0.8F, 1.65F, 3.6F}, 9.2F, -1.35F, 0.42F, 0.45F};
     scene->camera = sinew_gl_orbit_camera(&orbit, (float)WIDTH / HEIGHT);
-    check(sinew_gl_capture(gl, scene, WIDTH, HEIGHT, pixels, &error));
+    check(sinew_gl_capture(gl, scene, WIDTH, HEIGHT, pixels, &failure));
     if (!stbi_write_png(file, WIDTH, HEIGHT, 4, pixels, 0)) {
         perror(file);
         exit(1);
@@ -88,10 +88,10 @@ void draw_moments(const moment *moments, int count, const char *file) {
     sinew_gl *gl;
     sinew_gl_model *uploaded[2];
     sinew_model *ground = make_ground();
-    check(headless_open(HEADLESS_ANY, &context, &error));
-    check(sinew_gl_create(SINEW_WITH(sinew_gl_desc, .load = headless_load), &gl, &error));
-    check(sinew_gl_model_create(gl, sinew_animator_model(moments->fox), &uploaded[0], &error));
-    check(sinew_gl_model_create(gl, ground, &uploaded[1], &error));
+    check(headless_open(HEADLESS_ANY, &context, &failure));
+    check(sinew_gl_create(SINEW_WITH(sinew_gl_desc, .load = headless_load), &gl, &failure));
+    check(sinew_gl_model_create(gl, sinew_animator_model(moments->fox), &uploaded[0], &failure));
+    check(sinew_gl_model_create(gl, ground, &uploaded[1], &failure));
     const sinew_gl_instance slope = {sinew_rig_rest_pose(sinew_model_rig(ground)), SINEW_IDENTITY};
     const sinew_gl_batch batches[] = {
         {.size = sizeof *batches, .model = uploaded[0], .instances = foxes, .instance_count = count},

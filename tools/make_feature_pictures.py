@@ -62,7 +62,7 @@ def plot(name: str, axes: tuple[str, str], series: list[tuple[str, str, list[Lin
     parts = [f'<rect width="{right + 30}" height="250" fill="white"/>']
     parts += [f'<path d="M62 35V218H{right + 5}" fill="none" stroke="#bbb"/>']
     parts += [text(at(x, 0)[0], 235, f"{x:.1f}") for x in (min(xs), max(xs))]
-    parts += [text(56, at(0, y)[1] + 4, f"{y:.2f}", "end") for y in (min(ys), max(ys))]
+    parts += [text(56, at(0, y)[1] + 4, f"{y:z.2f}", "end") for y in (min(ys), max(ys))]
     parts += [text((70 + right) // 2, 238, axes[0]), f'<g transform="rotate(-90)">{text(-125, 45, axes[1])}</g>']
     for i, (label, colour, lines) in enumerate(series):
         parts.append(text(70 + i * (right - 40) // len(series), 20, label, "start", colour))
@@ -113,7 +113,7 @@ def bounds() -> None:
     words = ("sample", take("model-space"), "--frames", "7,29,42,53", "--vertices")
     for i, frame in enumerate(map(json.loads, run(BUILD / "sinew", *words).splitlines())):
         for mesh in frame["meshes"]:
-            vertices += [[(1.4 * i + z, y), (1.4 * i + z + 0.012, y)] for _, y, z in mesh["positions"][::12]]
+            vertices += [[(1.4 * i + z, y), (1.4 * i + z + 0.012, y)] for _, y, z in mesh["positions"][::15]]
         (_, low, back), (_, high, front) = frame["bounds"]["min"], frame["bounds"]["max"]
         corners = [(back, low), (front, low), (front, high), (back, high), (back, low)]
         boxes.append([(1.4 * i + z, y) for z, y in corners])
@@ -121,17 +121,19 @@ def bounds() -> None:
 
 
 def strips(scratch: Path) -> None:
-    captions = {1: "from rest: first frame", 6: "from rest: the kick"}
-    captions |= {25: "from a reference: first frame", 30: "from a reference: the kick"}
-    strip("reference", "-70,10,1.15", captions, scratch)
-    captions = {7: "overwrite: crouching", 29: "overwrite: in the air"}
-    captions |= {67: "model space: crouching", 89: "model space: in the air"}
-    strip("model-space", "-85,5,1.15", captions, scratch)
-    strip("one-shot", "35,15,1.3", {frame: f"{frame / 60:.2f} s" for frame in (3, 21, 27, 36, 66)}, scratch)
-    strip("ik", "-50,10,1.15", {1: "animated", 2: "a target", 3: "and a pole", 4: "out of reach"}, scratch)
-    strip("look-at", "0,8,1.1", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
-    strip("ragdoll", "-75,15,1.3", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
-    strip("attachments", "25,10,1.15", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
+    captions = {
+        1: "from rest: start",
+        6: "from rest: kick",
+        25: "from a reference: start",
+        30: "from a reference: kick",
+    }
+    strip("reference", "-70,10", captions, scratch)
+    strip("model-space", "-85,5", {42: "upright", 7: "crouching: overwrite", 67: "crouching: model space"}, scratch)
+    strip("one-shot", "35,15,1.3", {frame: f"{frame / 60:.2f} s" for frame in (3, 21, 36, 66)}, scratch)
+    strip("ik", "55,10", {1: "animated", 2: "a target", 3: "and a pole", 4: "out of reach"}, scratch)
+    strip("look-at", "0,8", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
+    strip("ragdoll", "-75,15", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
+    strip("attachments", "50,10", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
     run(BUILD / "example_patrol", scratch / "patrol.png")
     run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
 

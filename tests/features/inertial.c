@@ -105,6 +105,32 @@ FEATURE(it_can_interrupt_a_cross_fade_and_a_weight_fade) {
     assert_near(w.sharpest, 0, SMOOTH);
 }
 
+FEATURE(it_is_smooth_on_every_kind_of_upper_layer) {
+    for (int kind = 0; kind < 8; kind++) {
+        next_character();
+        make_dancer();
+        clip("Veer", 2);
+        TURN("body", ZERO, V(0.5, 2, 0));
+        MOVE("body", ZERO, V(1, 0, 1));
+        playing("Veer");
+        LAYER(0.75F, .name = "Upper", .blend = (sinew_blend)(kind % 4 % 3), BELOW("arm"));
+        STATE(1, .name = "Left");
+        STATE(1, .name = "Right");
+        STATE(1, .name = "Off", .empty = true);
+        if (kind >= 4)
+            assert_ok(sinew_graph_set_root_motion(builder(), "body", SINEW_ROOT_Z | SINEW_ROOT_YAW, &error));
+        sinew_animator *a = start_with((sinew_animator_options){.inertial = true, .normalize_weights = kind % 4 == 3});
+        watch w = {0};
+        update(a, 0.6);
+        run(&w, a, 10);
+        go(a, 1, "Right", 0.8, true);
+        run(&w, a, 300);
+        go(a, 1, "Off", 0.8, true);
+        run(&w, a, 900);
+        assert_near(w.sharpest, 0, SMOOTH);
+    }
+}
+
 FEATURE(a_graph_carries_the_velocity_out_of_a_clips_end) {
     for (int once = 0; once < 2; once++) {
         next_character();
@@ -199,6 +225,7 @@ int inertial_tests(void) {
         cmocka_unit_test(the_offset_dies_away_along_a_cubic),
         cmocka_unit_test(velocity_is_continuous_through_interruptions_where_a_cross_fades_is_not),
         cmocka_unit_test(it_can_interrupt_a_cross_fade_and_a_weight_fade),
+        cmocka_unit_test(it_is_smooth_on_every_kind_of_upper_layer),
         cmocka_unit_test(a_graph_carries_the_velocity_out_of_a_clips_end),
         cmocka_unit_test(a_finished_clip_has_no_velocity),
         cmocka_unit_test(an_upper_layer_gives_way_to_a_moving_one_at_any_step_size),
