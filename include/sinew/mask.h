@@ -26,7 +26,7 @@ typedef struct sinew_mask_entry {
     bool children; /**< also everything below it */
     bool weighted; /**< use `weight` rather than 1 */
     float weight;  /**< clamped to 0..1; 0 cuts a subtree out */
-    /** With `targets_only`, the entry covers the morph targets listed by name or index, and not the transform. */
+    /** Covers only the morph targets listed below by name or index, and not the transform. The lists need it set. */
     bool targets_only;
     const char *const *target_names;
     int target_name_count;

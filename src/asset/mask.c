@@ -19,6 +19,8 @@ sinew_status sn_check_mask_entry(const sinew_mask_entry *entry, sinew_error *err
     SN_TRY(sn_check_finite("the mask's weight", entry->weight, error));
     SN_TRY(sn_check_array("target names", entry->target_names, entry->target_name_count, error));
     SN_TRY(sn_check_array("target indices", entry->target_indices, entry->target_index_count, error));
+    if (!entry->targets_only && (entry->target_name_count || entry->target_index_count))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the entry lists morph targets, so it needs targets_only");
     for (int i = 0; i < entry->target_name_count; i++)
         if (!entry->target_names[i])
             return sn_fail_null(error, "a target's name");

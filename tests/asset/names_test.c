@@ -76,6 +76,22 @@ TEST(a_path_that_matches_none_or_several_shows_the_nearest) {
     sinew_rig_release(rig);
 }
 
+TEST(a_list_of_targets_is_never_ignored) {
+    sinew_rig *rig = body();
+    const char *const name = "smile";
+    const int index = 0;
+    int node;
+    assert_fails(try_mask(rig,
+                          SINEW_WITH(sinew_mask_entry, .path = "Head", .target_names = &name, .target_name_count = 1),
+                          NULL, &node, &error),
+                 SINEW_ERROR_ARGUMENT, "needs targets_only");
+    assert_fails(
+        try_mask(rig, SINEW_WITH(sinew_mask_entry, .path = "Head", .target_indices = &index, .target_index_count = 1),
+                 NULL, &node, &error),
+        SINEW_ERROR_ARGUMENT, "needs targets_only");
+    sinew_rig_release(rig);
+}
+
 static void keep_warning(void *user, const sinew_problem *problem) {
     snprintf(user, 200, "%s", problem->message);
 }
@@ -191,6 +207,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_path_takes_the_first_reading_that_matches),
         cmocka_unit_test(a_path_that_matches_none_or_several_shows_the_nearest),
+        cmocka_unit_test(a_list_of_targets_is_never_ignored),
         cmocka_unit_test(clips_bind_across_prefixes_by_path_and_through_a_map),
         cmocka_unit_test(builders_refuse_bad_data_by_place),
         cmocka_unit_test(long_uneven_curves_are_exact_at_every_time),
