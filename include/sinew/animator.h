@@ -2,8 +2,8 @@
  * An animator is one character: a definition (model, clips and graph), which clones share, and a small block of
  * state. Its layers are driven through <sinew/layer.h>.
  *
- * Only calls marked "Allocates" do so. They edit the definition, which ends its sharing, and ends the life of the
- * names, graph and clips that earlier queries returned.
+ * Besides creating and cloning, only calls marked "Allocates" do so. They edit the definition, which ends its sharing,
+ * and ends the life of the names, graph and clips that earlier queries returned.
  */
 #ifndef SINEW_ANIMATOR_H
 #define SINEW_ANIMATOR_H
@@ -30,7 +30,7 @@ typedef struct sinew_animator_options {
 /** Creates an animator in the rest pose, with every layer at START. */
 SINEW_API sinew_status sinew_animator_create(const sinew_model *model, const sinew_animator_options *options,
                                              sinew_animator **animator, sinew_error *error);
-/** Copies an animator's state and pose, and shares its definition: the cheap way to make a crowd. Allocates. */
+/** Copies an animator's state, pose and level of detail, and shares its definition: the cheap way to make a crowd. */
 SINEW_API sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator **clone, sinew_error *error);
 /** Frees an animator. */
 SINEW_API void sinew_animator_destroy(sinew_animator *animator);
@@ -105,7 +105,10 @@ SINEW_API const sinew_pose *sinew_animator_pose(const sinew_animator *animator);
 /** Computes every node's local transform for the present state. Updates do not store these. */
 SINEW_API sinew_status sinew_animator_local_pose(sinew_animator *animator, sinew_transform *transforms, int capacity,
                                                  sinew_error *error);
-/** Keeps the pose's matrices in the host's memory, which has room for `capacity` of them. NULL takes them back. */
+/**
+ * Keeps the pose's matrices in the host's memory, which has room for `capacity` of them at 12 floats each. NULL takes
+ * them back. A clone has its own.
+ */
 SINEW_API sinew_status sinew_animator_set_output(sinew_animator *animator, float *matrices, int capacity,
                                                  sinew_error *error);
 /**
@@ -153,15 +156,21 @@ SINEW_API void sinew_animator_root_motion(const sinew_animator *animator, float 
  * @name Morph overrides
  * @{ */
 
-/** Replaces every morphed node's weights after the layers. Extra values are ignored, missing ones are 0; NULL clears.
+/**
+ * Replaces every morphed node's weights after the layers, until NULL clears it. Extra values are ignored, and missing
+ * ones are 0.
  */
 SINEW_API sinew_status sinew_animator_override_weights(sinew_animator *animator, const float *weights, int count,
                                                        sinew_error *error);
-/** Finds a morph target's name among those of all nodes, for sinew_animator_override_target(). */
+/**
+ * Finds a morph target's name among those of all nodes, for sinew_animator_override_target(). This is not the target's
+ * place in a node's weights, which sinew_rig_find_target() gives.
+ */
 SINEW_API int sinew_animator_find_target(const sinew_animator *animator, const char *name, sinew_error *error);
 /**
- * Moves a target's weight towards `value` by `blend` (clamped to 0..1; 0 clears), after everything else. It reaches
- * one node, or with -1 every node that has the target. Other targets stay animated.
+ * Moves a target's weight towards `value` by `blend` (clamped to 0..1; 0 clears), after everything else, in every pose
+ * from the next on. It reaches one node, or with -1 every node that has the target. Other targets stay animated.
+ * `target` comes from sinew_animator_find_target().
  */
 SINEW_API sinew_status sinew_animator_override_target(sinew_animator *animator, int node, int target, float value,
                                                       float blend, sinew_error *error);

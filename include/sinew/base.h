@@ -2,8 +2,9 @@
  * Errors, memory and the conventions that every other header follows.
  *
  * - A call that can fail returns a sinew_status and takes an optional sinew_error last. On failure it changes nothing.
- * - A `find` call returns an index, or -1 with an error that suggests the nearest name. Other queries cannot fail:
- *   for a NULL object or a bad index they return NULL, -1 for an index, and otherwise 0.
+ * - A `find` call returns an index, or -1 with an error that suggests the nearest name. Check it before passing it on:
+ *   the next call's error would replace that one, and some calls take -1 for "all".
+ * - Other queries cannot fail: for a NULL object or a bad index they return NULL, -1 for an index, and otherwise 0.
  * - A struct whose first field is `size` may grow in later releases. Set `size` to its `sizeof` and zero the fields
  *   that you leave at their defaults. A NULL `options` means all defaults. Everything that it points to is copied.
  *   The elements of an array of such structs all have the same size.
@@ -11,6 +12,7 @@
  *   reference-counted: whatever uses one keeps it alive, so release yours when you like. A pointer returned by a query
  *   is borrowed from the object asked. Other objects have one owner, and are used by one thread at a time.
  *   Releasing or destroying NULL does nothing.
+ * - What is marked "Experimental:" may change or go in any release. Everything else is kept.
  * - Strings are UTF-8. Times are in seconds, angles in radians, and quaternions are x, y, z, w. Y is up.
  */
 #ifndef SINEW_BASE_H
@@ -138,7 +140,7 @@ typedef enum sinew_layout {
     SINEW_COLUMNS_4X4 = 3  /**< 16 floats, four columns, as in glTF and OpenGL */
 } sinew_layout;
 
-/** The index of the candidate most like `name`, or -1 if there is none: for a host's own "did you mean". */
+/** Experimental: the index of the candidate most like `name`, or -1 if there is none, for a host's "did you mean". */
 SINEW_API int sinew_nearest_name(const char *name, const char *const *candidates, int count);
 
 SINEW_END

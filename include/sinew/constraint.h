@@ -9,7 +9,7 @@
 
 SINEW_BEGIN
 
-/** One character; see <sinew/animator.h>. */
+/** One character, whose calls are in <sinew/animator.h> and <sinew/layer.h>. */
 typedef struct sinew_animator sinew_animator;
 
 /** What a constraint does. */

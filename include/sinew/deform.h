@@ -9,7 +9,9 @@
 
 SINEW_BEGIN
 
-/** Writes each joint's model-space matrix times its inverse bind matrix, in the skin's order. `capacity` is in joints.
+/**
+ * Writes each joint's model-space matrix times its inverse bind matrix, in the skin's order. `capacity` is in joints,
+ * and sinew_skin_data() has their number. A part without a skin takes sinew_pose_matrix() of its node instead.
  */
 SINEW_API sinew_status sinew_skin_palette(const sinew_skin *skin, const sinew_pose *pose, sinew_layout layout,
                                           float *palette, int capacity, sinew_error *error);

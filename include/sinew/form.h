@@ -1,5 +1,5 @@
 /** @file
- * EXPERIMENTAL: this header may change in any release.
+ * Experimental: this header may change in any release.
  *
  * A form is a JSON file that a person typed, being read against tables of fields. Reading goes on past errors, so
  * that one run finds them all. Use it for a format of your own that holds graphs and masks, as takes do.

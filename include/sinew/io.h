@@ -39,23 +39,22 @@ SINEW_API sinew_status sinew_model_load(const char *path, const sinew_load_optio
 SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                                sinew_model **model, sinew_error *error);
 
-/** Whether this build reads a glTF extension. "KHR_draco_mesh_compression" and "EXT_meshopt_compression" are optional.
- */
+/** Whether this build reads a glTF extension. KHR_draco_mesh_compression and EXT_meshopt_compression are optional. */
 SINEW_API bool sinew_extension_supported(const char *name);
 
-/** EXPERIMENTAL: what sinew_gltf_unpack() hands over. */
+/** Experimental: what sinew_gltf_unpack() hands over. */
 typedef enum sinew_piece {
     SINEW_PIECE_JSON = 0,
     SINEW_PIECE_BUFFER = 1,
     SINEW_PIECE_IMAGE = 2
 } sinew_piece;
 
-/** EXPERIMENTAL: takes one piece, whose bytes last for the call. `error` is never NULL, and a failure ends the work. */
+/** Experimental: takes one piece, whose bytes last for the call. `error` is never NULL, and a failure ends the work. */
 typedef sinew_status (*sinew_piece_function)(void *user, sinew_piece piece, int index, const void *bytes,
                                              size_t byte_count, sinew_error *error);
 
 /**
- * EXPERIMENTAL: for tools that rewrite a model. Hands over its JSON in UTF-8, then each buffer that has data of its
+ * Experimental: for tools that rewrite a model. Hands over its JSON in UTF-8, then each buffer that has data of its
  * own, then each image that has a URI. URIs follow the rules of loading, so a missing image is only a warning.
  */
 SINEW_API sinew_status sinew_gltf_unpack(const char *path, const sinew_load_options *options, sinew_piece_function take,

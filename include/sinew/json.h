@@ -1,5 +1,5 @@
 /** @file
- * EXPERIMENTAL: this header may change in any release.
+ * Experimental: this header may change in any release.
  *
  * The JSON reader behind sinew's file formats, for tools that read files of their own beside them. Numbers read and
  * print the same in every locale. Every query takes NULL or a value of the wrong type, so look-ups can be chained.

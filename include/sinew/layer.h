@@ -42,7 +42,10 @@ SINEW_API sinew_blend sinew_layer_blend(const sinew_animator *animator, int laye
 /** Makes an additive layer measure from a clip's pose at `time`, or for NULL from the rest pose. Allocates. */
 SINEW_API sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, const char *clip, double time,
                                                  sinew_error *error);
-/** How strongly the layer drives a node now, 0..1: weight times mask times the cover of its most covered channel. */
+/**
+ * Experimental: how strongly the layer drives a node now, 0..1, for a tool to show. It is the weight times the mask
+ * times the cover of the node's most covered channel.
+ */
 SINEW_API float sinew_layer_influence(const sinew_animator *animator, int layer, int node);
 
 /** @}
@@ -123,7 +126,7 @@ SINEW_API sinew_status sinew_layer_play_one_shot(sinew_animator *animator, int l
                                                  double fade_in, double fade_out, sinew_error *error);
 /** Fades the running one-shot out early. */
 SINEW_API sinew_status sinew_layer_stop_one_shot(sinew_animator *animator, int layer, double fade, sinew_error *error);
-/** The clip of the running one-shot, or -1. */
+/** The index of the running one-shot's clip, or -1. */
 SINEW_API int sinew_layer_one_shot(const sinew_animator *animator, int layer);
 
 /** @}

@@ -59,7 +59,7 @@ SINEW_API const sinew_node_desc *sinew_rig_node(const sinew_rig *rig, int node);
 SINEW_API int sinew_rig_find_node(const sinew_rig *rig, const char *path, sinew_error *error);
 /** Writes a node's whole path as snprintf would, and returns its full length. */
 SINEW_API size_t sinew_rig_node_path(const sinew_rig *rig, int node, char *buffer, size_t capacity);
-/** Finds one of a node's morph targets. */
+/** Finds one of a node's morph targets: its place in sinew_pose_weights(). */
 SINEW_API int sinew_rig_find_target(const sinew_rig *rig, int node, const char *name, sinew_error *error);
 
 /** The number of properties. */
@@ -85,7 +85,7 @@ SINEW_API const sinew_pose *sinew_rig_rest_pose(const sinew_rig *rig);
 /** Copies a node's model-space matrix in any layout. */
 SINEW_API sinew_status sinew_pose_matrix(const sinew_pose *pose, int node, sinew_layout layout, float *matrix,
                                          sinew_error *error);
-/** A node's morph weights, or NULL if it has no targets. */
+/** A node's morph weights, as many as its `target_count`, or NULL if it has no targets. */
 SINEW_API const float *sinew_pose_weights(const sinew_pose *pose, int node);
 /** A property's floats. */
 SINEW_API const float *sinew_pose_property(const sinew_pose *pose, int property);
