@@ -133,7 +133,7 @@ static bool reach_next_instant(run *r) {
         pass_time(r, SN_MAX(r->left, 0));
         return false;
     }
-    if (wait < fade_left) {
+    if (next && wait < fade_left) {
         pass_time(r, wait);
         if (next->desc.inertial && wait > 0)
             sn_clock_stay_at_end(&r->active);

@@ -62,7 +62,7 @@ sinew_graph_builder *builder(void);
 
 /* A layer at full weight with one state, both named after a clip. */
 void playing(const char *clip_name);
-const sinew_mask *subtree(const char *path);
+const sinew_mask *subtree(const char *name);
 
 /* An animator on the test's path, after an update by no time. */
 sinew_animator *start(void);

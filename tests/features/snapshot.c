@@ -196,7 +196,7 @@ FEATURE(a_snapshot_fits_an_equal_definition_and_no_other) {
     next_character();
     make_player(1.001);
     others[3] = start();
-    for (int i = 0; i < COUNT(others); i++)
+    for (int i = 0; i < 4; i++)
         assert_fails(sinew_animator_restore(others[i], saved.bytes, saved.size, &error), SINEW_ERROR_DATA,
                      "another animator");
     next_character();
