@@ -5,7 +5,10 @@
 #include "asset/lanes.h"
 #include "simd/wide.h"
 
-#if WIDE > 1 && defined(__GNUC__) && !defined(SN_ASAN)
+/* A browser downloads the code, so there its size counts for more. */
+#if defined(__wasm__)
+#define UNROLLED _Pragma("nounroll")
+#elif WIDE > 1 && defined(__GNUC__) && !defined(SN_ASAN)
 #define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define UNROLLED
