@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
         const sinew_play_options options = {.size = sizeof options, .offset = (float)i / COUNT};
         check(sinew_animator_create(model, NULL, &animators[i], &error));
         check(sinew_layer_play_clip(animators[i], 0, clip, SINEW_PLAYBACK_LOOP_FORWARD, 1, &options, &error));
-        instances[i] = (sinew_gl_instance){sinew_animator_pose(animators[i]), SINEW_IDENTITY};
+        instances[i] = (sinew_gl_instance){sinew_animator_pose(animators[i]), SINEW_TRANSFORM_IDENTITY};
         instances[i].placement.translation[0] = (float)i * (box.max[0] - box.min[0]);
     }
 
@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
                             .floor = true,
                             .background = {0.9F, 0.92F, 0.95F, 1}};
     check(sinew_gl_scene_bounds(&scene, &scene.bounds, &error));
-    sinew_gl_orbit orbit = SINEW_GL_ORBIT;
+    sinew_gl_orbit orbit = SINEW_GL_ORBIT_DEFAULT;
     sinew_gl_orbit_frame(&orbit, &scene.bounds, 640.0F / 400);
 
     for (double before = glfwGetTime(), last_x = 0; !glfwWindowShouldClose(window); glfwPollEvents()) {

@@ -13,7 +13,7 @@ int main(void) {
     if (sinew_model_load("arm.glb", NULL, &model, &error) || sinew_animator_create(model, NULL, &arm, &error) ||
         sinew_mask_create_subtree(sinew_model_rig(model), "arm_wrist_roll", &mask, &error) ||
         sinew_layer_assign(arm, 0, "Idle", "idle", NULL, &error) ||
-        sinew_animator_add_layer(arm, "Wrist", 0, mask, SINEW_OVERWRITE, &wrist, &error) ||
+        sinew_animator_add_layer(arm, "Wrist", 0, mask, SINEW_BLEND_OVERWRITE, &wrist, &error) ||
         sinew_layer_assign(arm, wrist, "Inspect", "inspect", NULL, &error) ||
         sinew_layer_blend_to_weight(arm, wrist, 1, 0.5, &error))
         fprintf(stderr, "%s\n", error.message);

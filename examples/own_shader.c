@@ -142,10 +142,10 @@ static void draw(GLuint program, const sinew_model *model, const sinew_part *par
     /* A part without a skin has a palette of one matrix, its node's. */
     static float palette[12 * MOST_JOINTS];
     if (part->skin >= 0)
-        CHECK(sinew_skin_palette(sinew_model_skin(model, part->skin), pose, SINEW_ROWS_3X4, palette, MOST_JOINTS,
+        CHECK(sinew_skin_palette(sinew_model_skin(model, part->skin), pose, SINEW_LAYOUT_ROWS_3X4, palette, MOST_JOINTS,
                                  &error));
     else
-        CHECK(sinew_pose_matrix(pose, part->node, SINEW_ROWS_3X4, palette, &error));
+        CHECK(sinew_pose_matrix(pose, part->node, SINEW_LAYOUT_ROWS_3X4, palette, &error));
     glActiveTexture(GL_TEXTURE0);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 3, MOST_JOINTS, 0, GL_RGBA, GL_FLOAT, palette);
     glActiveTexture(GL_TEXTURE1);
@@ -178,7 +178,7 @@ static void show(GLFWwindow *window, const sinew_model *model, sinew_animator *a
     bind_new_texture(GL_TEXTURE0, GL_TEXTURE_2D);
 
     sinew_box box;
-    sinew_gl_orbit orbit = SINEW_GL_ORBIT;
+    sinew_gl_orbit orbit = SINEW_GL_ORBIT_DEFAULT;
     CHECK(sinew_model_bounds(model, pose, &box, &error));
     sinew_gl_orbit_frame(&orbit, &box, 1);
     const sinew_gl_camera camera = sinew_gl_orbit_camera(&orbit, 1);
@@ -209,7 +209,7 @@ int main(int argc, char **argv) {
     CHECK(sinew_animator_create(model, NULL, &animator, &error));
     for (int layer = 0; layer < argc - 2; layer++) {
         if (layer > 0)
-            CHECK(sinew_animator_add_layer(animator, argv[2 + layer], 1, NULL, SINEW_OVERWRITE, NULL, &error));
+            CHECK(sinew_animator_add_layer(animator, argv[2 + layer], 1, NULL, SINEW_BLEND_OVERWRITE, NULL, &error));
         CHECK(sinew_layer_assign(animator, layer, "Playing", argv[2 + layer], NULL, &error));
     }
 

@@ -54,7 +54,7 @@ static point to_world(placement at, point p) {
 static point node_in_world(const sinew_animator *fox, placement at, const char *name, float ahead) {
     const sinew_pose *pose = sinew_animator_pose(fox);
     float m[12];
-    check(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_ROWS_3X4, m, &failure));
+    check(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_LAYOUT_ROWS_3X4, m, &failure));
     return to_world(at, (point){m[3] + ahead * m[2], m[7] + ahead * m[6], m[11] + ahead * m[10]});
 }
 

@@ -30,7 +30,7 @@ static sinew_mesh *make_band(float width, float lift) {
         corners[i] = (point){x, ground_y(x, z) + lift, z};
     }
     const sinew_mesh_desc desc = {.size = sizeof desc,
-                                  .topology = SINEW_TRIANGLE_STRIP,
+                                  .topology = SINEW_TOPOLOGY_TRIANGLE_STRIP,
                                   .vertex_count = 2 * ROWS,
                                   .positions = (const float *)corners};
     sinew_mesh *mesh;
@@ -92,7 +92,7 @@ void draw_moments(const moment *moments, int count, const char *file) {
     check(sinew_gl_create(SINEW_WITH(sinew_gl_desc, .load = headless_load), &gl, &failure));
     check(sinew_gl_model_create(gl, sinew_animator_model(moments->fox), &uploaded[0], &failure));
     check(sinew_gl_model_create(gl, ground, &uploaded[1], &failure));
-    const sinew_gl_instance slope = {sinew_rig_rest_pose(sinew_model_rig(ground)), SINEW_IDENTITY};
+    const sinew_gl_instance slope = {sinew_rig_rest_pose(sinew_model_rig(ground)), SINEW_TRANSFORM_IDENTITY};
     const sinew_gl_batch batches[] = {
         {.size = sizeof *batches, .model = uploaded[0], .instances = foxes, .instance_count = count},
         {.size = sizeof *batches, .model = uploaded[1], .instances = &slope, .instance_count = 1}};

@@ -25,7 +25,7 @@ static void talk(sinew_animator *fox, sinew_error *error) {
     const int face = sinew_rig_find_node(pose->rig, "Face", error);
     int shapes[SHAPES];
     for (int i = 0; i < SHAPES; i++)
-        shapes[i] = sinew_animator_find_target(fox, shape_names[i], error);
+        shapes[i] = sinew_animator_find_target_name(fox, shape_names[i], error);
 
     for (int step = 0; step < STEPS && !error->status; step++) {
         for (int i = 0; i < SHAPES; i++) /* -1 reaches every node with the shape, such as separate teeth */

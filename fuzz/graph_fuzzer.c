@@ -17,7 +17,7 @@ static void play(sinew_animator *animator) {
     const double steps[] = {0, 0.016, 0.3, 0.05, 2.5, 0.1, 1e6, 0.016};
     for (int step = 0; step < (int)(sizeof steps / sizeof *steps); step++) {
         for (int i = 0; i < sinew_graph_parameter_count(graph); i++) {
-            const bool is_float = sinew_graph_parameter(graph, i)->type == SINEW_FLOAT;
+            const bool is_float = sinew_graph_parameter(graph, i)->type == SINEW_PARAMETER_FLOAT;
             REQUIRE(!sinew_animator_set_parameter(animator, i,
                                                   is_float ? (step + i) % 5 * 0.6 - 0.6 : (step + i) / 2 % 2, &error));
         }

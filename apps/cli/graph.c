@@ -202,7 +202,7 @@ static void print_layer(diagram *self) {
     printf("  subgraph cluster_%d", self->layer);
     open_label(self, "[\"", " {\n    label=\"");
     print_text(self, desc->name);
-    if (desc->blend != SINEW_OVERWRITE) {
+    if (desc->blend != SINEW_BLEND_OVERWRITE) {
         print_text(self, ", ");
         print_text(self, sinew_form_blend_names()[desc->blend]);
     }

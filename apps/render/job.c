@@ -106,7 +106,7 @@ static int read_background(const cli_arguments *arguments, job *self) {
 
 int job_read(const cli_arguments *arguments, job *self) {
     *self = (job){.frame = -1,
-                  .orbit = SINEW_GL_ORBIT,
+                  .orbit = SINEW_GL_ORBIT_DEFAULT,
                   .zoom = 1,
                   .floor = !cli_given(arguments, "no-floor"),
                   .skeleton = cli_given(arguments, "skeleton"),

@@ -39,16 +39,16 @@ static void check_item(take_loader *loader, const sinew_json *json, take_item *i
 }
 
 static void read_attachment(take_loader *loader, const sinew_json *json) {
-    take_item item = {.offset = SINEW_IDENTITY, .bind = loader->name_map, .attached = true};
+    take_item item = {.offset = SINEW_TRANSFORM_IDENTITY, .bind = loader->name_map, .attached = true};
     const sinew_json *file = NULL;
     const sinew_json *map = NULL;
-    const sinew_field fields[] = {{"model", .value = &file, .types = SINEW_TYPE(STRING), .required = true},
+    const sinew_field fields[] = {{"model", .value = &file, .types = SINEW_FIELD_TYPE(STRING), .required = true},
                                   {"name", .string = &item.name},
                                   {"node", .string = &item.node},
                                   {"translation", .floats = item.offset.translation, .count = 3},
                                   {"rotation", .floats = item.offset.rotation, .count = 4},
                                   {"scale", .floats = item.offset.scale, .count = 3},
-                                  {"nameMap", .value = &map, .types = SINEW_TYPE(OBJECT), .keyed = true},
+                                  {"nameMap", .value = &map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
                                   {"attached", .boolean = &item.attached},
                                   {0}};
     sinew_form_read(&loader->form, json, "an attachment", fields);

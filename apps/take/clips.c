@@ -77,8 +77,8 @@ static void read_clip_file(take_loader *loader, const sinew_json *json) {
     sinew_bind_options options = loader->name_map;
     if (!sinew_json_string(json)) {
         const sinew_json *map = NULL;
-        const sinew_field fields[] = {{"file", .value = &file, .types = SINEW_TYPE(STRING), .required = true},
-                                      {"nameMap", .value = &map, .types = SINEW_TYPE(OBJECT), .keyed = true},
+        const sinew_field fields[] = {{"file", .value = &file, .types = SINEW_FIELD_TYPE(STRING), .required = true},
+                                      {"nameMap", .value = &map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
                                       {0}};
         sinew_form_read(&loader->form, json, "an entry of \"clips\"", fields);
         take_read_name_map(loader, map, &options);
@@ -131,14 +131,14 @@ static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_
     const sinew_json *values = NULL;
     const char *target = NULL;
     int channel = -1;
-    int interpolation = SINEW_LINEAR;
-    const sinew_field fields[] = {{"node", .value = &node, .types = SINEW_TYPE(STRING)},
+    int interpolation = SINEW_INTERPOLATION_LINEAR;
+    const sinew_field fields[] = {{"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
                                   {"channel", .integer = &channel, .choices = channels},
                                   {"target", .string = &target},
-                                  {"property", .value = &property, .types = SINEW_TYPE(STRING)},
+                                  {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
                                   {"interpolation", .integer = &interpolation, .choices = interpolations},
-                                  {"times", .value = &times, .types = SINEW_TYPE(ARRAY), .required = true},
-                                  {"values", .value = &values, .types = SINEW_TYPE(ARRAY), .required = true},
+                                  {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
+                                  {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
                                   {0}};
     if (!sinew_form_read(&loader->form, json, "a curve", fields))
         return;
@@ -163,7 +163,7 @@ static void read_written_clip(take_loader *loader, const sinew_json *json) {
     sinew_clip_desc desc = {.size = sizeof desc};
     const sinew_json *list = NULL;
     const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
-                                  {"curves", .value = &list, .types = SINEW_TYPE(ARRAY), .required = true},
+                                  {"curves", .value = &list, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
                                   {"duration", .number = &desc.duration, .high = INFINITY},
                                   {0}};
     sinew_form_read(&loader->form, json, "a clip", fields);
@@ -186,8 +186,9 @@ void take_read_clips(take_loader *loader, const sinew_json *list) {
         const sinew_json *entry = sinew_json_at(list, i);
         if (sinew_json_get(entry, "curves") || sinew_json_get(entry, "name"))
             read_written_clip(loader, entry);
-        else if (sinew_form_value(&loader->form, entry,
-                                  &(sinew_field){"clips", .types = SINEW_TYPE(STRING) | SINEW_TYPE(OBJECT)}))
+        else if (sinew_form_value(
+                     &loader->form, entry,
+                     &(sinew_field){"clips", .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(OBJECT)}))
             read_clip_file(loader, entry);
     }
     loader->clips_incomplete = loader->form.errors != errors;
@@ -218,7 +219,7 @@ static void read_payload(take_loader *loader, const sinew_json *json, sinew_even
 static bool read_event(take_loader *loader, const sinew_json *json, sinew_event_desc *event) {
     sinew_form *form = &loader->form;
     *event = (sinew_event_desc){.size = sizeof *event};
-    if (!sinew_form_value(form, json, &(sinew_field){"events", .types = SINEW_TYPE(OBJECT), .keyed = true}))
+    if (!sinew_form_value(form, json, &(sinew_field){"events", .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true}))
         return false;
     const sinew_field fields[] = {{"time", .number = &event->time}, {"name", .string = &event->name}};
     bool valid = true;
@@ -257,7 +258,8 @@ void take_read_events(take_loader *loader, const sinew_json *map) {
     for (int i = 0; i < sinew_json_count(map); i++) {
         const sinew_json *name = sinew_json_key(map, i);
         const sinew_json *list = sinew_json_at(map, i);
-        if (!sinew_form_value(&loader->form, list, &(sinew_field){sinew_json_string(name), .types = SINEW_TYPE(ARRAY)}))
+        if (!sinew_form_value(&loader->form, list,
+                              &(sinew_field){sinew_json_string(name), .types = SINEW_FIELD_TYPE(ARRAY)}))
             continue;
         sinew_event_desc *events = take_allocate(loader, sinew_json_count(list), sizeof *events);
         int count = 0;

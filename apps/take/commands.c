@@ -88,14 +88,15 @@ static sinew_status set_parameter(take_run *run) {
     const sinew_parameter_type type = sinew_graph_parameter(sinew_animator_graph(run->animator), parameter)->type;
     const double value = value_of(command);
     run->blame = "value";
-    if (sinew_json_type_of(command->value) == SINEW_JSON_BOOLEAN && (type == SINEW_FLOAT || type == SINEW_INTEGER))
+    if (sinew_json_type_of(command->value) == SINEW_JSON_BOOLEAN &&
+        (type == SINEW_PARAMETER_FLOAT || type == SINEW_PARAMETER_INTEGER))
         return take_fail(&run->error, SINEW_ERROR_DATA, "the parameter \"%.200s\" takes a number, not true or false",
                          command->parameter);
-    if (command->time > 0 && type != SINEW_FLOAT)
+    if (command->time > 0 && type != SINEW_PARAMETER_FLOAT)
         return take_fail(&run->error, SINEW_ERROR_DATA, "only a FLOAT parameter can glide over a \"time\"");
-    if (command->single_frame && type != SINEW_TRIGGER)
+    if (command->single_frame && type != SINEW_PARAMETER_TRIGGER)
         return take_fail(&run->error, SINEW_ERROR_DATA, "only a TRIGGER parameter can be set for a \"singleFrame\"");
-    if (type == SINEW_TRIGGER && value == 1)
+    if (type == SINEW_PARAMETER_TRIGGER && value == 1)
         return sinew_animator_set_trigger(run->animator, parameter, command->single_frame, &run->error);
     const float before = (float)sinew_animator_parameter(run->animator, parameter);
     TAKE_TRY(sinew_animator_set_parameter(run->animator, parameter, value, &run->error));
@@ -176,7 +177,7 @@ static sinew_status set_morph_target(take_run *run) {
     if (command->node)
         TAKE_TRY(found(run, "node", sinew_rig_find_node(rig, command->node, &run->error), &node));
     TAKE_TRY(found(run, "target",
-                   sinew_animator_find_target(run->animator, sinew_json_string(command->target), &run->error),
+                   sinew_animator_find_target_name(run->animator, sinew_json_string(command->target), &run->error),
                    &target));
     const double value = value_of(command);
     return sinew_animator_override_target(run->animator, node, target, fabs(value) <= FLT_MAX ? (float)value : INFINITY,

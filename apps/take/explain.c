@@ -15,14 +15,14 @@ typedef struct number_text {
 } number_text;
 
 static number_text print_value(const sinew_graph *graph, const char *parameter, double value) {
-    sinew_parameter_type type = SINEW_FLOAT;
+    sinew_parameter_type type = SINEW_PARAMETER_FLOAT;
     for (int i = 0; i < sinew_graph_parameter_count(graph); i++)
         if (strcmp(sinew_graph_parameter(graph, i)->name, parameter) == 0)
             type = sinew_graph_parameter(graph, i)->type;
     number_text number;
-    if (type == SINEW_FLOAT)
+    if (type == SINEW_PARAMETER_FLOAT)
         sinew_json_print_float((float)value, number.text);
-    else if (type == SINEW_INTEGER)
+    else if (type == SINEW_PARAMETER_INTEGER)
         sinew_json_print_number(value, number.text);
     else
         snprintf(number.text, sizeof number.text, "%s", value != 0 ? "true" : "false");

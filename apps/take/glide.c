@@ -39,7 +39,7 @@ static sinew_status apply(take_player *player, const take_glide *glide, double t
     }
     TAKE_TRY(sinew_constraint_set_target(player->animator, glide->index, value, value[3], error));
     const sinew_constraint_desc *desc = sinew_graph_constraint(sinew_animator_graph(player->animator), glide->index);
-    if (glide->has_pole || desc->type == SINEW_TWO_BONE_IK)
+    if (glide->has_pole || desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
         return sinew_constraint_set_pole(player->animator, glide->index, glide->has_pole ? pole : NULL, error);
     return SINEW_OK;
 }

@@ -92,9 +92,10 @@ void take_read_bare_model(take_loader *loader) {
 static bool read_property(sinew_form *form, const sinew_json *json, sinew_property_desc *desc) {
     *desc = (sinew_property_desc){.size = sizeof *desc, .width = 1};
     const sinew_json *value = NULL;
-    const sinew_field fields[] = {{"name", .string = &desc->name, .required = true},
-                                  {"value", .value = &value, .types = SINEW_TYPE(NUMBER) | SINEW_TYPE(ARRAY)},
-                                  {0}};
+    const sinew_field fields[] = {
+        {"name", .string = &desc->name, .required = true},
+        {"value", .value = &value, .types = SINEW_FIELD_TYPE(NUMBER) | SINEW_FIELD_TYPE(ARRAY)},
+        {0}};
     if (!sinew_form_read(form, json, "a property", fields))
         return false;
     const int count = sinew_json_count(value);
@@ -192,26 +193,27 @@ static double default_duration(const take_loader *loader) {
 
 static void read_parts(take_loader *loader, const sinew_json *json, take_parts *parts) {
     take_file *take = loader->take;
-    const unsigned text = SINEW_TYPE(STRING);
-    const sinew_field fields[] = {{"model", .value = &parts->model, .types = text, .required = true},
-                                  {"clips", .value = &parts->clips, .types = SINEW_TYPE(ARRAY) | text},
-                                  {"nameMap", .value = &parts->name_map, .types = SINEW_TYPE(OBJECT), .keyed = true},
-                                  {"graph", .value = &parts->graph, .types = SINEW_TYPE(OBJECT) | text},
-                                  {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
-                                  {"rootBone", .string = &parts->animator.root_bone},
-                                  {"entityName", .string = &parts->animator.entity_name},
-                                  {"events", .value = &parts->events, .types = SINEW_TYPE(OBJECT), .keyed = true},
-                                  {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
-                                  {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},
-                                  {"duration", .number = &take->duration, .high = INFINITY},
-                                  {"script", .value = &parts->script, .types = SINEW_TYPE(ARRAY)},
-                                  {"properties", .value = &parts->properties, .types = SINEW_TYPE(ARRAY)},
-                                  {"attachments", .value = &parts->attachments, .types = SINEW_TYPE(ARRAY)},
-                                  {"constraints", .value = &parts->constraints, .types = SINEW_TYPE(ARRAY)},
-                                  {"rootMotion", .value = &parts->root_motion, .types = SINEW_TYPE(OBJECT)},
-                                  {"lua", .value = &parts->lua, .types = text},
-                                  {.key = "version"},
-                                  {0}};
+    const unsigned text = SINEW_FIELD_TYPE(STRING);
+    const sinew_field fields[] = {
+        {"model", .value = &parts->model, .types = text, .required = true},
+        {"clips", .value = &parts->clips, .types = SINEW_FIELD_TYPE(ARRAY) | text},
+        {"nameMap", .value = &parts->name_map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"graph", .value = &parts->graph, .types = SINEW_FIELD_TYPE(OBJECT) | text},
+        {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
+        {"rootBone", .string = &parts->animator.root_bone},
+        {"entityName", .string = &parts->animator.entity_name},
+        {"events", .value = &parts->events, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
+        {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},
+        {"duration", .number = &take->duration, .high = INFINITY},
+        {"script", .value = &parts->script, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"properties", .value = &parts->properties, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"attachments", .value = &parts->attachments, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"constraints", .value = &parts->constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"rootMotion", .value = &parts->root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"lua", .value = &parts->lua, .types = text},
+        {.key = "version"},
+        {0}};
     sinew_form_read(&loader->form, json, "a take", fields);
 }
 

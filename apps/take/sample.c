@@ -96,9 +96,9 @@ static void write_parameters(json_writer *writer, const sinew_animator *animator
     for (int i = 0; i < sinew_graph_parameter_count(graph); i++) {
         const sinew_parameter_desc *desc = sinew_graph_parameter(graph, i);
         const double value = sinew_animator_parameter(animator, i);
-        if (desc->type == SINEW_FLOAT)
+        if (desc->type == SINEW_PARAMETER_FLOAT)
             json_float(writer, desc->name, (float)value);
-        else if (desc->type == SINEW_INTEGER)
+        else if (desc->type == SINEW_PARAMETER_INTEGER)
             json_number(writer, desc->name, value);
         else
             json_boolean(writer, desc->name, value != 0);
@@ -153,7 +153,7 @@ static sinew_status write_nodes(json_writer *writer, const sinew_pose *pose, con
     json_open(writer, "nodes", '[');
     for (int node = 0; node < sinew_rig_node_count(pose->rig); node++) {
         float world[16];
-        TAKE_TRY(sinew_pose_matrix(pose, node, SINEW_COLUMNS_4X4, world, error));
+        TAKE_TRY(sinew_pose_matrix(pose, node, SINEW_LAYOUT_COLUMNS_4X4, world, error));
         json_open(writer, NULL, '{');
         if (locals) {
             json_floats(writer, "translation", locals[node].translation, 3);

@@ -16,7 +16,7 @@ static const char *const playbacks[] = {"NONE",         "ONCE_FORWARD",  "ONCE_B
 
 /* A key means the same in every command that has it. */
 static sinew_field field_of(take_command *command, const char *key) {
-    const unsigned nothing = SINEW_TYPE(NULL);
+    const unsigned nothing = SINEW_FIELD_TYPE(NULL);
     const sinew_field fields[] = {
         {"at", .number = &command->at, .high = INFINITY},
         {"layer", .string = &command->layer},
@@ -26,12 +26,12 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"node", .string = &command->node},
         {"attachment", .string = &command->attachment},
         {"snapshot", .string = &command->snapshot},
-        {"clip", .value = &command->clip, .types = SINEW_TYPE(STRING) | SINEW_TYPE(NUMBER) | nothing},
-        {"value", .value = &command->value, .types = SINEW_TYPE(NUMBER) | SINEW_TYPE(BOOLEAN)},
+        {"clip", .value = &command->clip, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NUMBER) | nothing},
+        {"value", .value = &command->value, .types = SINEW_FIELD_TYPE(NUMBER) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"target", .value = &command->target},
-        {"mask", .value = &command->mask_json, .types = SINEW_TYPE(OBJECT) | SINEW_TYPE(STRING) | nothing},
-        {"weights", .value = &command->weights_json, .types = SINEW_TYPE(ARRAY) | nothing},
-        {"rootMotion", .value = &command->root_motion_json, .types = SINEW_TYPE(OBJECT) | nothing},
+        {"mask", .value = &command->mask_json, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(STRING) | nothing},
+        {"weights", .value = &command->weights_json, .types = SINEW_FIELD_TYPE(ARRAY) | nothing},
+        {"rootMotion", .value = &command->root_motion_json, .types = SINEW_FIELD_TYPE(OBJECT) | nothing},
         {"time", .number = &command->time, .high = INFINITY},
         {"blendDuration", .number = &command->time, .high = INFINITY},
         {"fadeIn", .number = &command->fade_in, .high = INFINITY},
@@ -68,7 +68,7 @@ static bool is(const take_command *command, const char *verb) {
 }
 
 static const take_verb *read_verb(sinew_form *form, const sinew_json *json) {
-    if (!sinew_form_value(form, json, &(sinew_field){"script", .types = SINEW_TYPE(OBJECT)}))
+    if (!sinew_form_value(form, json, &(sinew_field){"script", .types = SINEW_FIELD_TYPE(OBJECT)}))
         return NULL;
     const char *names[MAX_VERBS + 1] = {0};
     for (int i = 0; i < take_verb_count && i < MAX_VERBS; i++)
@@ -163,7 +163,7 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
     if (is(command, "setTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .floats = command->point, .count = 3});
     if (is(command, "setMorphTarget"))
-        return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_TYPE(STRING)});
+        return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_FIELD_TYPE(STRING)});
     return true;
 }
 
@@ -203,7 +203,7 @@ void take_read_script(take_loader *loader, const sinew_json *list) {
                                 .snapshot = "",
                                 .weight = 1,
                                 .rate = 1,
-                                .transform = SINEW_IDENTITY,
+                                .transform = SINEW_TRANSFORM_IDENTITY,
                                 .playback = SINEW_PLAYBACK_LOOP_FORWARD,
                                 .rigid = true};
         if (read_command(loader, &command, snapshot_names))

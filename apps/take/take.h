@@ -134,7 +134,7 @@ const sinew_pose *take_player_pose(const take_player *player, int model);
 typedef struct take_placement {
     float position[3];
     float yaw;        /* about +Y */
-    float matrix[16]; /* from model space to the world, as SINEW_COLUMNS_4X4 */
+    float matrix[16]; /* from model space to the world, as SINEW_LAYOUT_COLUMNS_4X4 */
 } take_placement;
 
 take_placement take_player_placement(const take_player *player);

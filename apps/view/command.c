@@ -140,7 +140,7 @@ static int open_viewer(viewer *self, const cli_arguments *arguments) {
     files.options.idle = files.lua != NULL;
     const bool draft = cli_given(arguments, "draft");
     self->tracing = cli_given(arguments, "trace");
-    self->orbit = (sinew_gl_orbit)SINEW_GL_ORBIT;
+    self->orbit = (sinew_gl_orbit)SINEW_GL_ORBIT_DEFAULT;
     self->controls = (panels){.playing = &self->playing,
                               .skeleton = cli_given(arguments, "skeleton"),
                               .floor = !draft,

@@ -24,7 +24,7 @@ static int find_subject(const edit *change, const sinew_animator *animator, sine
     if (change->kind == EDIT_PARAMETER)
         return sinew_animator_find_parameter(animator, change->name, error);
     if (change->kind == EDIT_TARGET)
-        return sinew_animator_find_target(animator, change->name, error);
+        return sinew_animator_find_target_name(animator, change->name, error);
     return sinew_animator_find_layer(animator, change->name, error);
 }
 

@@ -56,18 +56,18 @@ static range useful_range(const sinew_graph *graph, const sinew_parameter_desc *
 
 /* Whether the user changed `*value`. */
 static bool show_value(const sinew_graph *graph, const sinew_parameter_desc *parameter, double *value) {
-    if (parameter->type == SINEW_INTEGER)
+    if (parameter->type == SINEW_PARAMETER_INTEGER)
         return ui_whole_number("value", value);
     bool on = *value != 0;
     float number = (float)*value;
     bool changed = false;
-    if (parameter->type == SINEW_BOOLEAN) {
+    if (parameter->type == SINEW_PARAMETER_BOOLEAN) {
         changed = ui_checkbox("value", "", &on);
     } else {
         const range span = useful_range(graph, parameter);
         changed = ui_slider("value", &number, span.low, span.high, "%.2f", 0);
     }
-    *value = parameter->type == SINEW_BOOLEAN ? on : (double)number;
+    *value = parameter->type == SINEW_PARAMETER_BOOLEAN ? on : (double)number;
     return changed;
 }
 
@@ -82,7 +82,7 @@ void panels_show_parameters(panels *self) {
         edit change = {.kind = EDIT_PARAMETER, .name = parameter->name, .value = sinew_animator_parameter(animator, i)};
         ui_push_id(parameter->name);
         ui_caption(parameter->name);
-        if (parameter->type != SINEW_TRIGGER) {
+        if (parameter->type != SINEW_PARAMETER_TRIGGER) {
             if (show_value(graph, parameter, &change.value))
                 session_edit(self->playing, &change, 0);
         } else if (ui_button("value", change.value != 0 ? "Waiting" : "Fire", 4.8F)) {
@@ -104,7 +104,7 @@ void panels_list_targets(panels *self) {
     for (int node = 0; node < sinew_rig_node_count(rig); node++) {
         const sinew_node_desc *desc = sinew_rig_node(rig, node);
         for (int target = 0; target < desc->target_count; target++) {
-            const int name = sinew_animator_find_target(animator, desc->target_names[target], NULL);
+            const int name = sinew_animator_find_target_name(animator, desc->target_names[target], NULL);
             if (name >= 0 && name < most && !listed[name]) {
                 listed[name] = true;
                 self->targets[self->target_count++] = (target_row){node, target};

@@ -30,7 +30,7 @@ void panels_color_nodes(panels *self) {
         float *color = memcpy(self->node_colors + 4 * (size_t)node, at_rest, sizeof at_rest);
         for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
             /* An additive layer leaves those below it at work. */
-            const float most = sinew_layer_blend(animator, layer) == SINEW_ADDITIVE ? 0.5F : 1;
+            const float most = sinew_layer_blend(animator, layer) == SINEW_BLEND_ADDITIVE ? 0.5F : 1;
             mix(color, layer_color(layer), most * sinew_layer_influence(animator, layer, node));
         }
     }

@@ -97,7 +97,7 @@ void set_up_layered(bench *b) {
     add_graph_layer(b, builder,
                     SINEW_WITH(sinew_layer_desc, .name = "Upper", .masked = true, .mask = &upper, .mask_count = 1),
                     0.8F, SINEW_WITH(sinew_state_desc, .name = text_field(b, "masked")));
-    add_graph_layer(b, builder, SINEW_WITH(sinew_layer_desc, .name = "Hit", .blend = SINEW_ADDITIVE), 0.5F,
+    add_graph_layer(b, builder, SINEW_WITH(sinew_layer_desc, .name = "Hit", .blend = SINEW_BLEND_ADDITIVE), 0.5F,
                     SINEW_WITH(sinew_state_desc, .name = text_field(b, "additive")));
     sinew_graph *graph = NULL;
     check(b, sinew_graph_build(builder, &graph, &b->error));
@@ -110,7 +110,7 @@ void set_up_overlay(bench *b) {
     sinew_animator *animator = create_playing(b, b->model);
     sinew_mask *mask = mask_field(b, "mask");
     const float weight = (float)number_field(b, "weight", 1);
-    check(b, sinew_animator_add_layer(animator, "Over", weight, mask, SINEW_OVERWRITE, NULL, &b->error));
+    check(b, sinew_animator_add_layer(animator, "Over", weight, mask, SINEW_BLEND_OVERWRITE, NULL, &b->error));
     check(b, sinew_layer_assign(animator, 1, "Play", text_field(b, "over"), NULL, &b->error));
     make_crowd(b, animator);
     sinew_mask_release(mask);

@@ -139,9 +139,9 @@ static int get_parameter(lua_State *L) {
     const int parameter = parameter_argument(L, animator);
     const double value = sinew_animator_parameter(animator, parameter);
     const sinew_parameter_type type = parameter_type(animator, parameter);
-    if (type == SINEW_FLOAT)
+    if (type == SINEW_PARAMETER_FLOAT)
         lua_pushnumber(L, value);
-    else if (type == SINEW_INTEGER)
+    else if (type == SINEW_PARAMETER_INTEGER)
         lua_pushinteger(L, (lua_Integer)value);
     else
         lua_pushboolean(L, value != 0);
@@ -153,8 +153,8 @@ static int set_parameter(lua_State *L) {
     const int parameter = parameter_argument(L, animator);
     const sinew_parameter_type type = parameter_type(animator, parameter);
     const char *name = lua_tostring(L, 2);
-    const double value =
-        type == SINEW_FLOAT || type == SINEW_INTEGER ? sn_lua_number(L, 3, name) : sn_lua_flag(L, 3, name);
+    const double value = type == SINEW_PARAMETER_FLOAT || type == SINEW_PARAMETER_INTEGER ? sn_lua_number(L, 3, name)
+                                                                                          : sn_lua_flag(L, 3, name);
     SN_LUA_TRY(L, sinew_animator_set_parameter(animator, parameter, value, &error));
     return 0;
 }
@@ -286,7 +286,7 @@ static int override_target(lua_State *L) {
     const int node_field = sn_lua_field(fields, "node");
     const int node = lua_isnil(L, node_field) ? -1 : sn_lua_node(L, node_field, rig_of(animator));
     sinew_error missing;
-    const int target = sn_lua_found(L, sinew_animator_find_target(animator, name, &missing), &missing);
+    const int target = sn_lua_found(L, sinew_animator_find_target_name(animator, name, &missing), &missing);
     SN_LUA_TRY(L, sinew_animator_override_target(animator, node, target, value, blend, &error));
     return 0;
 }

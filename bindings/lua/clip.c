@@ -64,8 +64,8 @@ static void read_curve(lua_State *L, void *item) {
         curve->name = sn_lua_text(L, SN_LUA_FIELD(fields, "node"));
         curve->channel = (sinew_channel)sn_lua_choice(L, SN_LUA_FIELD(fields, "channel"), channels, -1);
     }
-    curve->interpolation =
-        (sinew_interpolation)sn_lua_choice(L, SN_LUA_FIELD(fields, "interpolation"), interpolations, SINEW_LINEAR);
+    curve->interpolation = (sinew_interpolation)sn_lua_choice(L, SN_LUA_FIELD(fields, "interpolation"), interpolations,
+                                                              SINEW_INTERPOLATION_LINEAR);
     int value_count = 0;
     curve->times = sn_lua_float_list(L, SN_LUA_FIELD(fields, "times"), &curve->key_count);
     curve->values = sn_lua_float_list(L, SN_LUA_FIELD(fields, "values"), &value_count);

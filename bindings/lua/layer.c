@@ -13,7 +13,7 @@ int sn_lua_add_layer(lua_State *L) {
     const char *name = sn_lua_text(L, 2, "the name");
     const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
     const float weight = (float)sn_lua_number_or(L, SN_LUA_FIELD(fields, "weight"), 1);
-    const int blend = sn_lua_choice(L, SN_LUA_FIELD(fields, "blend"), blends, SINEW_OVERWRITE);
+    const int blend = sn_lua_choice(L, SN_LUA_FIELD(fields, "blend"), blends, SINEW_BLEND_OVERWRITE);
     const sn_lua_object *mask = sn_lua_to_mask(L, sn_lua_field(fields, "mask"), 1);
     lua_pushvalue(L, 2);
     sn_lua_push_member(L, 1, &sn_lua_layer_class);

@@ -17,8 +17,8 @@ static posed self(lua_State *L) {
 
 static sinew_layout layout_argument(lua_State *L, int index, int *floats) {
     static const char *const layouts[] = {"rows_3x4", "columns_3x4", "rows_4x4", "columns_4x4", NULL};
-    const sinew_layout layout = (sinew_layout)sn_lua_choice(L, index, "layout", layouts, SINEW_COLUMNS_4X4);
-    *floats = layout == SINEW_ROWS_3X4 || layout == SINEW_COLUMNS_3X4 ? 12 : 16;
+    const sinew_layout layout = (sinew_layout)sn_lua_choice(L, index, "layout", layouts, SINEW_LAYOUT_COLUMNS_4X4);
+    *floats = layout == SINEW_LAYOUT_ROWS_3X4 || layout == SINEW_LAYOUT_COLUMNS_3X4 ? 12 : 16;
     return layout;
 }
 

@@ -135,7 +135,7 @@ static void read_floats_if_given(lua_State *L, int index, const char *what, floa
 sinew_transform sn_lua_transform(lua_State *L, int index, const char *what) {
     static const char *const names[] = {"translation", "rotation", "scale", NULL};
     const sn_lua_fields fields = sn_lua_read_fields(L, index, what, names);
-    sinew_transform transform = SINEW_IDENTITY;
+    sinew_transform transform = SINEW_TRANSFORM_IDENTITY;
     read_floats_if_given(L, SN_LUA_FIELD(fields, "translation"), transform.translation, 3);
     read_floats_if_given(L, SN_LUA_FIELD(fields, "rotation"), transform.rotation, 4);
     read_floats_if_given(L, SN_LUA_FIELD(fields, "scale"), transform.scale, 3);

@@ -7,7 +7,7 @@ endif()
 
 # Browsers download all of it, so only the kernels are built for speed, not size. An engine without SIMD cannot load the
 # module at all, so nothing refers to the scalar kernels, and the linker drops them.
-target_compile_options(sinew_wasm PRIVATE -O2 -finline-functions) # after -Oz, emcc leaves inlining off
+target_compile_options(sinew_wasm PRIVATE -O2 -finline-functions -fno-lto) # after -Oz, emcc leaves inlining off
 foreach(table sn_pose sn_deformers)
   target_compile_definitions(sinew PRIVATE ${table}_scalar=${table}_wasm)
 endforeach()

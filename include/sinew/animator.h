@@ -166,11 +166,11 @@ SINEW_API sinew_status sinew_animator_override_weights(sinew_animator *animator,
  * Finds a morph target's name among those of all nodes, for sinew_animator_override_target(). This is not the target's
  * place in a node's weights, which sinew_rig_find_target() gives.
  */
-SINEW_API int sinew_animator_find_target(const sinew_animator *animator, const char *name, sinew_error *error);
+SINEW_API int sinew_animator_find_target_name(const sinew_animator *animator, const char *name, sinew_error *error);
 /**
  * Moves a target's weight towards `value` by `blend` (clamped to 0..1; 0 clears), after everything else, in every pose
  * from the next on. It reaches one node, or with -1 every node that has the target. Other targets stay animated.
- * `target` comes from sinew_animator_find_target().
+ * `target` comes from sinew_animator_find_target_name().
  */
 SINEW_API sinew_status sinew_animator_override_target(sinew_animator *animator, int node, int target, float value,
                                                       float blend, sinew_error *error);

@@ -129,15 +129,15 @@ typedef struct sinew_transform {
 
 /** An initialiser for the transform that changes nothing. */
 /* clang-format off */
-#define SINEW_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
+#define SINEW_TRANSFORM_IDENTITY {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}}
 /* clang-format on */
 
 /** How a matrix lies in memory. Matrices act on column vectors, so the translation is the fourth column. */
 typedef enum sinew_layout {
-    SINEW_ROWS_3X4 = 0,    /**< 12 floats, three rows of four: the library's own layout */
-    SINEW_COLUMNS_3X4 = 1, /**< 12 floats, four columns of three */
-    SINEW_ROWS_4X4 = 2,    /**< 16 floats, four rows */
-    SINEW_COLUMNS_4X4 = 3  /**< 16 floats, four columns, as in glTF and OpenGL */
+    SINEW_LAYOUT_ROWS_3X4 = 0,    /**< 12 floats, three rows of four: the library's own layout */
+    SINEW_LAYOUT_COLUMNS_3X4 = 1, /**< 12 floats, four columns of three */
+    SINEW_LAYOUT_ROWS_4X4 = 2,    /**< 16 floats, four rows */
+    SINEW_LAYOUT_COLUMNS_4X4 = 3  /**< 16 floats, four columns, as in glTF and OpenGL */
 } sinew_layout;
 
 /** Experimental: the index of the candidate most like `name`, or -1 if there is none, for a host's "did you mean". */

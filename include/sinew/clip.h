@@ -23,9 +23,9 @@ typedef enum sinew_channel {
 
 /** How a curve moves between keys, as in glTF. */
 typedef enum sinew_interpolation {
-    SINEW_LINEAR = 0,
-    SINEW_STEP = 1,
-    SINEW_CUBIC_SPLINE = 2 /**< a key has three values: in-tangent, value, out-tangent */
+    SINEW_INTERPOLATION_LINEAR = 0,
+    SINEW_INTERPOLATION_STEP = 1,
+    SINEW_INTERPOLATION_CUBIC_SPLINE = 2 /**< a key has three values: in-tangent, value, out-tangent */
 } sinew_interpolation;
 
 /** One curve. Of two on the same channel, the later counts. */

@@ -15,13 +15,13 @@ typedef struct sinew_animator sinew_animator;
 /** What a constraint does. */
 typedef enum sinew_constraint_type {
     /** Bends `root` and `middle` so that `node` reaches the target, or points the limb at one out of reach. */
-    SINEW_TWO_BONE_IK = 0,
+    SINEW_CONSTRAINT_TWO_BONE_IK = 0,
     /** Turns `node`'s axis towards the target, sharing the turn equally along the chain from `root`. */
-    SINEW_LOOK_AT = 1,
+    SINEW_CONSTRAINT_LOOK_AT = 1,
     /** Sets `node`'s transform relative to its parent. */
-    SINEW_SET_LOCAL = 2,
+    SINEW_CONSTRAINT_SET_LOCAL = 2,
     /** Sets `node`'s transform in model space. */
-    SINEW_SET_MODEL = 3
+    SINEW_CONSTRAINT_SET_MODEL = 3
 } sinew_constraint_type;
 
 /** A constraint. Nodes are given by name or path. */
@@ -49,7 +49,7 @@ SINEW_API sinew_status sinew_constraint_set_target(sinew_animator *animator, int
 /** Sets the point that an IK constraint's middle joint bends towards. NULL keeps the animation's own bend. */
 SINEW_API sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint, const float pole[3],
                                                  sinew_error *error);
-/** Sets the transform of a SINEW_SET_LOCAL or SINEW_SET_MODEL constraint, and its weight. */
+/** Sets the transform of a SINEW_CONSTRAINT_SET_LOCAL or SINEW_CONSTRAINT_SET_MODEL constraint, and its weight. */
 SINEW_API sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constraint,
                                                       const sinew_transform *transform, float weight,
                                                       sinew_error *error);

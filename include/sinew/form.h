@@ -28,8 +28,8 @@ typedef struct sinew_form {
     sinew_error first; /**< the first error, after its place; the status is SINEW_OK while there is none */
 } sinew_form;
 
-/** The bit for a JSON type in `sinew_field.types`: `SINEW_TYPE(ARRAY)`. */
-#define SINEW_TYPE(name) (1U << SINEW_JSON_##name)
+/** The bit for a JSON type in `sinew_field.types`: `SINEW_FIELD_TYPE(ARRAY)`. */
+#define SINEW_FIELD_TYPE(name) (1U << SINEW_JSON_##name)
 
 /**
  * One key of an object, and where its value goes: set one of the pointers, or none for a key to pass over. The

@@ -3,7 +3,7 @@
  * them in the vertex shader. The context must be current in every call that takes a renderer or something made from
  * one. Each call works whatever state it finds, and puts back the state that it changes.
  *
- * Matrices here are SINEW_COLUMNS_4X4, and colours are sRGB with straight alpha, as a colour picker gives them.
+ * Matrices here are SINEW_LAYOUT_COLUMNS_4X4, and colours are sRGB with straight alpha, as a colour picker gives them.
  */
 #ifndef SINEW_GL_H
 #define SINEW_GL_H
@@ -96,7 +96,7 @@ typedef struct sinew_gl_orbit {
 
 /** An initialiser for a three-quarter view from a little above. */
 /* clang-format off */
-#define SINEW_GL_ORBIT {{0, 0, 0}, 5, 0.5F, 0.26F, 0.5F}
+#define SINEW_GL_ORBIT_DEFAULT {{0, 0, 0}, 5, 0.5F, 0.26F, 0.5F}
 /* clang-format on */
 
 /** Sets the target and the distance so that a box fills the picture. `aspect` is its width over its height. */

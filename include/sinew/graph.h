@@ -28,10 +28,10 @@ enum {
 
 /** The type of a parameter. */
 typedef enum sinew_parameter_type {
-    SINEW_FLOAT = 0,   /**< held and compared in single precision */
-    SINEW_INTEGER = 1, /**< 32 bits */
-    SINEW_BOOLEAN = 2,
-    SINEW_TRIGGER = 3 /**< a boolean that resets after the update in which a transition uses it */
+    SINEW_PARAMETER_FLOAT = 0,   /**< held and compared in single precision */
+    SINEW_PARAMETER_INTEGER = 1, /**< 32 bits */
+    SINEW_PARAMETER_BOOLEAN = 2,
+    SINEW_PARAMETER_TRIGGER = 3 /**< a boolean that resets after the update in which a transition uses it */
 } sinew_parameter_type;
 
 /** A value that the host sets, and that every layer's conditions and trees read. */
@@ -44,9 +44,9 @@ typedef struct sinew_parameter_desc {
 
 /** How a layer combines with those below it. */
 typedef enum sinew_blend {
-    SINEW_OVERWRITE = 0,  /**< moves from the layers below towards its own pose */
-    SINEW_ADDITIVE = 1,   /**< adds its difference from the rest pose, or from a reference pose */
-    SINEW_MODEL_SPACE = 2 /**< overwrites, with rotations blended in model space: an aim that ignores the hips */
+    SINEW_BLEND_OVERWRITE = 0,  /**< moves from the layers below towards its own pose */
+    SINEW_BLEND_ADDITIVE = 1,   /**< adds its difference from the rest pose, or from a reference pose */
+    SINEW_BLEND_MODEL_SPACE = 2 /**< overwrites, with rotations blended in model space: an aim that ignores the hips */
 } sinew_blend;
 
 /** A layer. Its weight is an argument. */
@@ -105,12 +105,12 @@ typedef struct sinew_child_desc {
 
 /** How a condition compares its parameter with its value. */
 typedef enum sinew_predicate {
-    SINEW_EQUAL_TO = 0,
-    SINEW_NOT_EQUAL_TO = 1,
-    SINEW_LESS_THAN = 2,
-    SINEW_LESS_THAN_EQUAL_TO = 3,
-    SINEW_GREATER_THAN = 4,
-    SINEW_GREATER_THAN_EQUAL_TO = 5
+    SINEW_PREDICATE_EQUAL_TO = 0,
+    SINEW_PREDICATE_NOT_EQUAL_TO = 1,
+    SINEW_PREDICATE_LESS_THAN = 2,
+    SINEW_PREDICATE_LESS_THAN_EQUAL_TO = 3,
+    SINEW_PREDICATE_GREATER_THAN = 4,
+    SINEW_PREDICATE_GREATER_THAN_EQUAL_TO = 5
 } sinew_predicate;
 
 /** A test of a parameter. True is 1 and false is 0. */
@@ -122,11 +122,11 @@ typedef struct sinew_condition {
 
 /** Whose transitions may interrupt a cross-fade. All but the first are followed by those from ANY. */
 typedef enum sinew_interruption {
-    SINEW_INTERRUPT_NONE = 0,
-    SINEW_INTERRUPT_PREV_STATE = 1,
-    SINEW_INTERRUPT_NEXT_STATE = 2,
-    SINEW_INTERRUPT_PREV_STATE_NEXT_STATE = 3,
-    SINEW_INTERRUPT_NEXT_STATE_PREV_STATE = 4
+    SINEW_INTERRUPTION_NONE = 0,
+    SINEW_INTERRUPTION_PREV_STATE = 1,
+    SINEW_INTERRUPTION_NEXT_STATE = 2,
+    SINEW_INTERRUPTION_PREV_STATE_NEXT_STATE = 3,
+    SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE = 4
 } sinew_interruption;
 
 /** A transition. */

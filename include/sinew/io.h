@@ -40,7 +40,7 @@ SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_co
                                                sinew_model **model, sinew_error *error);
 
 /** Whether this build reads a glTF extension. KHR_draco_mesh_compression and EXT_meshopt_compression are optional. */
-SINEW_API bool sinew_extension_supported(const char *name);
+SINEW_API bool sinew_gltf_extension_supported(const char *name);
 
 /** Experimental: what sinew_gltf_unpack() hands over. */
 typedef enum sinew_piece {

@@ -15,13 +15,13 @@ typedef struct sinew_skin sinew_skin;
 
 /** How vertices join up. */
 typedef enum sinew_topology {
-    SINEW_TRIANGLES = 0,
-    SINEW_TRIANGLE_STRIP = 1,
-    SINEW_TRIANGLE_FAN = 2,
-    SINEW_POINTS = 3,
-    SINEW_LINES = 4,
-    SINEW_LINE_STRIP = 5,
-    SINEW_LINE_LOOP = 6
+    SINEW_TOPOLOGY_TRIANGLES = 0,
+    SINEW_TOPOLOGY_TRIANGLE_STRIP = 1,
+    SINEW_TOPOLOGY_TRIANGLE_FAN = 2,
+    SINEW_TOPOLOGY_POINTS = 3,
+    SINEW_TOPOLOGY_LINES = 4,
+    SINEW_TOPOLOGY_LINE_STRIP = 5,
+    SINEW_TOPOLOGY_LINE_LOOP = 6
 } sinew_topology;
 
 /** A morph target: deltas of 3 floats a vertex. Any may be NULL. */
@@ -70,7 +70,7 @@ typedef struct sinew_skin_desc {
     const char *name;
     int joint_count;
     const int *nodes;           /**< for each joint */
-    const float *inverse_binds; /**< 12 floats a joint, as SINEW_ROWS_3X4; NULL for identities */
+    const float *inverse_binds; /**< 12 floats a joint, as SINEW_LAYOUT_ROWS_3X4; NULL for identities */
 } sinew_skin_desc;
 
 /** Builds a skin. */

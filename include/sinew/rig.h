@@ -75,7 +75,7 @@ SINEW_API int sinew_rig_value_count(const sinew_rig *rig);
 /** A view of a posed rig, which deforming and drawing read. A host with its own animation may fill one in. */
 typedef struct sinew_pose {
     const sinew_rig *rig;
-    const float *matrices; /**< in model space: 12 floats a node, in the nodes' order, as SINEW_ROWS_3X4 */
+    const float *matrices; /**< in model space: 12 floats a node, in the nodes' order, as SINEW_LAYOUT_ROWS_3X4 */
     const float *values;   /**< each node's morph weights in the nodes' order, and then each property */
 } sinew_pose;
 

@@ -206,7 +206,7 @@ sinew_status sinew_animator_set_parameter(sinew_animator *animator, int paramete
 sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter, bool single_frame,
                                         sinew_error *error) {
     const sinew_parameter_desc *desc = sinew_graph_parameter(sinew_animator_graph(animator), parameter);
-    if (desc && desc->type != SINEW_TRIGGER)
+    if (desc && desc->type != SINEW_PARAMETER_TRIGGER)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "parameter \"%.200s\" is not a trigger", desc->name);
     SN_TRY(sinew_animator_set_parameter(animator, parameter, 1, error));
     sn_parameters(animator->body.control)[parameter].single_frame = single_frame;

@@ -70,12 +70,12 @@ static sinew_status bind_constraint(sn_definition *definition, sn_constraint *co
     const sinew_rig *rig = definition->rig;
     const sinew_constraint_desc *desc = constraint->desc;
     SN_TRY(sn_path_require(rig, desc->node, root_bone, &constraint->node, error));
-    if (desc->type == SINEW_TWO_BONE_IK) {
+    if (desc->type == SINEW_CONSTRAINT_TWO_BONE_IK) {
         SN_TRY(find_above(rig, desc->middle, root_bone, constraint->node, &constraint->middle, error));
         return find_above(rig, desc->root, root_bone, constraint->middle, &constraint->root, error);
     }
     constraint->root = constraint->node;
-    if (desc->type == SINEW_LOOK_AT && desc->root &&
+    if (desc->type == SINEW_CONSTRAINT_LOOK_AT && desc->root &&
         (sn_path_match(rig, desc->root, root_bone, &constraint->root) != 1 || constraint->root != constraint->node))
         SN_TRY(find_above(rig, desc->root, root_bone, constraint->node, &constraint->root, error));
     int length = 1;

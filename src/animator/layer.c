@@ -27,7 +27,7 @@ sinew_status sinew_layer_set_mask(sinew_animator *animator, int layer, const sin
 
 sinew_status sinew_layer_set_blend(sinew_animator *animator, int layer, sinew_blend blend, sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
-    SN_TRY(sn_check_enum("sinew_blend", (int)blend, SINEW_MODEL_SPACE, error));
+    SN_TRY(sn_check_enum("sinew_blend", (int)blend, SINEW_BLEND_MODEL_SPACE, error));
     sn_body_layer(&animator->body, layer).state->blend = (uint8_t)blend;
     return SINEW_OK;
 }

@@ -51,7 +51,7 @@ const sinew_mask *sinew_layer_mask(const sinew_animator *animator, int layer) {
 
 sinew_blend sinew_layer_blend(const sinew_animator *animator, int layer) {
     sn_layer own;
-    return open_layer(animator, layer, &own) ? (sinew_blend)own.state->blend : SINEW_OVERWRITE;
+    return open_layer(animator, layer, &own) ? (sinew_blend)own.state->blend : SINEW_BLEND_OVERWRITE;
 }
 
 bool sinew_layer_paused(const sinew_animator *animator, int layer) {

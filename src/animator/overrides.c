@@ -30,7 +30,7 @@ sinew_status sinew_animator_override_weights(sinew_animator *animator, const flo
     return SINEW_OK;
 }
 
-int sinew_animator_find_target(const sinew_animator *animator, const char *name, sinew_error *error) {
+int sinew_animator_find_target_name(const sinew_animator *animator, const char *name, sinew_error *error) {
     return sn_names_require(animator ? &animator->pose.rig->target_names : NULL, "morph target", name, error);
 }
 
@@ -82,7 +82,8 @@ static sinew_status find_goal(sinew_animator *animator, int constraint, sinew_co
 sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight,
                                          sinew_error *error) {
     sn_goal *goal;
-    SN_TRY(find_goal(animator, constraint, SINEW_TWO_BONE_IK, SINEW_LOOK_AT, "target", &goal, error));
+    SN_TRY(find_goal(animator, constraint, SINEW_CONSTRAINT_TWO_BONE_IK, SINEW_CONSTRAINT_LOOK_AT, "target", &goal,
+                     error));
     SN_TRY(sn_check_finite("weight", weight, error));
     if (!target && weight > 0)
         return sn_fail_null(error, "target");
@@ -97,7 +98,8 @@ sinew_status sinew_constraint_set_target(sinew_animator *animator, int constrain
 sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint, const float pole[3],
                                        sinew_error *error) {
     sn_goal *goal;
-    SN_TRY(find_goal(animator, constraint, SINEW_TWO_BONE_IK, SINEW_TWO_BONE_IK, "pole", &goal, error));
+    SN_TRY(find_goal(animator, constraint, SINEW_CONSTRAINT_TWO_BONE_IK, SINEW_CONSTRAINT_TWO_BONE_IK, "pole", &goal,
+                     error));
     SN_TRY(sn_check_floats("pole", pole, pole ? 3 : 0, error));
     for (int k = 0; k < 3; k++)
         goal->pole[k] = pole ? pole[k] : 0;
@@ -108,7 +110,8 @@ sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint,
 sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constraint, const sinew_transform *transform,
                                             float weight, sinew_error *error) {
     sn_goal *goal;
-    SN_TRY(find_goal(animator, constraint, SINEW_SET_LOCAL, SINEW_SET_MODEL, "transform", &goal, error));
+    SN_TRY(find_goal(animator, constraint, SINEW_CONSTRAINT_SET_LOCAL, SINEW_CONSTRAINT_SET_MODEL, "transform", &goal,
+                     error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_read_transform(&goal->transform, transform, error));
     goal->weight = (float)sn_clamp(weight, 0, 1);

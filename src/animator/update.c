@@ -18,7 +18,7 @@ static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, c
     const sn_definition *definition = animator->body.definition;
     const double weight = update->mean_weight *
                           sinew_mask_node_weight(animator->body.masks[layer->index], definition->machine.root->node);
-    const bool additive = layer->state->blend == SINEW_ADDITIVE;
+    const bool additive = layer->state->blend == SINEW_BLEND_ADDITIVE;
     double kept[2];
     double taken[2];
     for (int k = 0; k < 2; k++) {
@@ -87,12 +87,12 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
         .samples = workspace->samples, .detail = detail, .scratch = &workspace->scratch, .totals = &workspace->other};
     for (int i = 0; i < count; i++) {
         const sn_layer layer = sn_layer_of(&definition->machine, control, i);
-        const bool additive = layer.state->blend == SINEW_ADDITIVE;
+        const bool additive = layer.state->blend == SINEW_BLEND_ADDITIVE;
         pass.weight = (float)layer.state->weight;
         pass.count = pass.weight > 0 || means ? sn_layer_samples(&layer, workspace->samples) : 0;
         pass.mask = animator->body.masks[i];
         pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
-        if (pass.count && layer.state->blend == SINEW_MODEL_SPACE && !means) {
+        if (pass.count && layer.state->blend == SINEW_BLEND_MODEL_SPACE && !means) {
             /* Model space turns with the character, so the yaw that the host is given must be out of the way. */
             remove_root_motion(definition->machine.root, &workspace->pose);
             sn_blend_in_model_space(kernels, &workspace->pose, &pass, &workspace->other);

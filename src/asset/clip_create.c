@@ -69,7 +69,7 @@ static sinew_status check_times(const sinew_curve_desc *curve, sinew_error *erro
 
 static sinew_status check_curve(const sinew_rig *rig, sinew_curve_desc *curve, sinew_error *error) {
     SN_TRY(sn_check_enum("sinew_channel", (int)curve->channel, SINEW_CHANNEL_PROPERTY, error));
-    SN_TRY(sn_check_enum("sinew_interpolation", (int)curve->interpolation, SINEW_CUBIC_SPLINE, error));
+    SN_TRY(sn_check_enum("sinew_interpolation", (int)curve->interpolation, SINEW_INTERPOLATION_CUBIC_SPLINE, error));
     if (curve->key_count < 1 || !curve->times || !curve->values)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "a curve needs at least one key, with its time and value");
     if (curve->key_count > MOST_KEYS)
@@ -81,7 +81,7 @@ static sinew_status check_curve(const sinew_rig *rig, sinew_curve_desc *curve, s
         return SINEW_OK;
     if (curve->channel == SINEW_CHANNEL_WEIGHT)
         SN_TRY(sn_check_index("morph target", curve->target, rig->nodes[curve->index].target_count, error));
-    const int key_floats = curve_width(rig, curve) * (curve->interpolation == SINEW_CUBIC_SPLINE ? 3 : 1);
+    const int key_floats = curve_width(rig, curve) * (curve->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE ? 3 : 1);
     if (curve->value_count != (uint64_t)curve->key_count * (uint64_t)key_floats)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "there are %zu floats of values for %d keys of %d floats each",
                        curve->value_count, curve->key_count, key_floats);

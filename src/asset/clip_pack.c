@@ -66,8 +66,8 @@ static double cosine_from_last(const sn_track *track, int key) {
  */
 static bool copy_keys(const sn_track *track, float *keys, const sn_track *to) {
     const int width = sn_channel_width(track->channel);
-    const bool cubic = track->interpolation == SINEW_CUBIC_SPLINE;
-    const bool aligned = track->channel == SN_ROTATION && track->interpolation == SINEW_LINEAR;
+    const bool cubic = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
+    const bool aligned = track->channel == SN_ROTATION && track->interpolation == SINEW_INTERPOLATION_LINEAR;
     bool wide_turns = false;
     float side = 1;
     for (int key = 0; key < track->key_count; key++) {
@@ -127,7 +127,7 @@ static void fill_loose_keys(const sn_track *track, float *keys) {
     float *copy = last + layout.key_stride + layout.parts[SN_KEY_VALUE];
     memcpy(copy, last + layout.parts[SN_KEY_VALUE], (size_t)width * sizeof *copy);
     copy[width] = 2 * sn_track_time(track, track->key_count - 1) + 1;
-    if (track->interpolation == SINEW_CUBIC_SPLINE)
+    if (track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE)
         memset(last + layout.parts[SN_OUT_TANGENT], 0, (size_t)width * sizeof *last);
 }
 
@@ -137,7 +137,7 @@ static sn_loose pack_loose(packer *p, const group *g) {
                        .first_tile = first->place / SN_LANES,
                        .end_tile = g->tracks[g->count - 1].place / SN_LANES + 1,
                        .rotations = first->channel == SN_ROTATION,
-                       .cubic = first->interpolation == SINEW_CUBIC_SPLINE};
+                       .cubic = first->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE};
     uint32_t firsts[SN_LANES + 1] = {0};
     p->times[0] = INFINITY;
     for (int i = 0; i < g->count; i++) {
@@ -146,7 +146,7 @@ static sn_loose pack_loose(packer *p, const group *g) {
         firsts[i + 1] = firsts[i] + (uint32_t)track->key_count + 1;
         bundle.places[i] = sn_lane_place(track->place, track->channel);
         bundle.key_counts[i] = (uint32_t)track->key_count;
-        bundle.stepped |= (uint16_t)((track->interpolation == SINEW_STEP) << i);
+        bundle.stepped |= (uint16_t)((track->interpolation == SINEW_INTERPOLATION_STEP) << i);
     }
     int keys[SN_LANES] = {0};
     uint32_t row_count = 1;
@@ -173,8 +173,8 @@ static bool sampled_alike(const sn_track *a, const sn_track *b) {
 }
 
 static bool is_of_kind(const sn_track *track, int kind) {
-    return track->motion == SN_LOOSE &&
-           sn_loose_kind(track->channel == SN_ROTATION, track->interpolation == SINEW_CUBIC_SPLINE) == kind;
+    return track->motion == SN_LOOSE && sn_loose_kind(track->channel == SN_ROTATION,
+                                                      track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE) == kind;
 }
 
 static void pack_bundles(packer *p, sn_curves *curves, const sn_track *tracks, int count) {
@@ -241,7 +241,7 @@ static void pack_part(packer *p, const sn_track *tracks, int count, const float 
     part->still = constants ? pack_constants(p, tracks, count, rest) : rest;
     part->start = (uint32_t)p->row_used;
     for (int i = 0; p->keys && i < moving.count; i++) {
-        sn_track layout = sn_row_layout(tracks->channel, SINEW_LINEAR, moving.count);
+        sn_track layout = sn_row_layout(tracks->channel, SINEW_INTERPOLATION_LINEAR, moving.count);
         layout.key_stride = p->row_floats;
         part->wide_turns |= copy_keys(&moving.tracks[i], p->keys + part->start + i, &layout);
         p->row_used += (size_t)sn_channel_width(tracks->channel);
@@ -339,7 +339,7 @@ static const sn_track *choose_main(sn_track *tracks, int count) {
     const sn_track *leader = NULL;
     int lead = 0;
     for (int i = 0; i < count; i++) {
-        if (tracks[i].motion != SN_MOVING || tracks[i].interpolation != SINEW_LINEAR)
+        if (tracks[i].motion != SN_MOVING || tracks[i].interpolation != SINEW_INTERPOLATION_LINEAR)
             continue;
         if (!lead)
             leader = &tracks[i];

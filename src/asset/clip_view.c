@@ -3,7 +3,7 @@
 
 sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count) {
     const size_t part = (size_t)sn_channel_width(channel) * (size_t)count;
-    const bool cubic = interpolation == SINEW_CUBIC_SPLINE;
+    const bool cubic = interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     return (sn_track){.channel = channel,
                       .interpolation = interpolation,
                       .time_stride = 1,
@@ -15,7 +15,7 @@ sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count
 sn_track sn_loose_layout(int channel, sinew_interpolation interpolation) {
     sn_track layout = sn_row_layout(channel, interpolation, 1);
     layout.time_stride = ++layout.key_stride;
-    layout.parts[SN_OUT_TANGENT] += interpolation == SINEW_CUBIC_SPLINE;
+    layout.parts[SN_OUT_TANGENT] += interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     return layout;
 }
 
@@ -47,9 +47,9 @@ static void find_loose_track(const sn_curves *curves, int channel, uint32_t plac
         for (int i = 0; i < bundle->count; i++) {
             if (bundle->places[i] != place)
                 continue;
-            *track = sn_loose_layout(channel, bundle->cubic              ? SINEW_CUBIC_SPLINE
-                                              : bundle->stepped >> i & 1 ? SINEW_STEP
-                                                                         : SINEW_LINEAR);
+            *track = sn_loose_layout(channel, bundle->cubic              ? SINEW_INTERPOLATION_CUBIC_SPLINE
+                                              : bundle->stepped >> i & 1 ? SINEW_INTERPOLATION_STEP
+                                                                         : SINEW_INTERPOLATION_LINEAR);
             track->key_count = (int)bundle->key_counts[i];
             track->values = bundle->keys + bundle->pages[i] * track->key_stride;
             track->times = track->values + track->parts[SN_KEY_VALUE] + sn_channel_width(channel);
@@ -65,12 +65,12 @@ bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *trac
         return false;
     const sn_clip_part *part = &curves->tiles[lane / SN_LANES - curves->first_tile].parts[channel];
     if (part->moving >> lane % SN_LANES & 1) {
-        *track = row_track(sn_row_layout(channel, SINEW_LINEAR, part->moving_count), curves->main_timeline,
-                           curves->keys + part->start + part->ranks[lane % SN_LANES]);
+        *track = row_track(sn_row_layout(channel, SINEW_INTERPOLATION_LINEAR, part->moving_count),
+                           curves->main_timeline, curves->keys + part->start + part->ranks[lane % SN_LANES]);
         track->key_stride = curves->row_floats;
     } else {
-        *track = row_track(sn_row_layout(channel, SINEW_STEP, SN_LANES), &(sn_timeline){.times = &start, .count = 1},
-                           part->still + lane % SN_LANES);
+        *track = row_track(sn_row_layout(channel, SINEW_INTERPOLATION_STEP, SN_LANES),
+                           &(sn_timeline){.times = &start, .count = 1}, part->still + lane % SN_LANES);
         find_loose_track(curves, channel, sn_lane_place(lane, channel), track);
     }
     track->index = node;

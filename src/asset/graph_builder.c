@@ -81,9 +81,9 @@ static sinew_status check_new_name(const sn_names *names, int most, const char *
 
 sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error) {
     const char *wanted = NULL;
-    if (parameter->type == SINEW_FLOAT)
+    if (parameter->type == SINEW_PARAMETER_FLOAT)
         wanted = fabs(*value) <= 3.4e38 ? NULL : "a finite number that fits a float";
-    else if (parameter->type == SINEW_INTEGER)
+    else if (parameter->type == SINEW_PARAMETER_INTEGER)
         wanted =
             *value >= INT32_MIN && *value <= INT32_MAX && *value == floor(*value) ? NULL : "a whole number of 32 bits";
     else
@@ -91,7 +91,7 @@ sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *v
     if (wanted)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "parameter \"%.200s\" takes %s, not %s", parameter->name, wanted,
                        isnan(*value) ? "NaN" : sn_number(*value).text);
-    if (parameter->type == SINEW_FLOAT)
+    if (parameter->type == SINEW_PARAMETER_FLOAT)
         *value = (float)*value;
     return SINEW_OK;
 }
@@ -102,7 +102,7 @@ sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, const sinew
     SN_TRY(READ_DESC(&parameter, builder, desc, error));
     sinew_graph *graph = &builder->graph;
     SN_TRY(check_new_name(&graph->parameter_names, SINEW_MAX_PARAMETERS, "parameter", parameter.name, error));
-    SN_TRY(sn_check_enum("sinew_parameter_type", (int)parameter.type, SINEW_TRIGGER, error));
+    SN_TRY(sn_check_enum("sinew_parameter_type", (int)parameter.type, SINEW_PARAMETER_TRIGGER, error));
     SN_TRY(sn_parameter_value(&parameter, &parameter.value, error));
     keep_string(builder, &parameter.name);
     return append_named(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
@@ -133,7 +133,7 @@ sinew_status sinew_graph_add_layer(sinew_graph_builder *builder, const sinew_lay
     sinew_graph *graph = &builder->graph;
     SN_TRY(check_new_name(&graph->layer_names, SINEW_MAX_LAYERS, "layer", layer.desc.name, error));
     SN_TRY(sn_check_finite("weight", weight, error));
-    SN_TRY(sn_check_enum("sinew_blend", (int)layer.desc.blend, SINEW_MODEL_SPACE, error));
+    SN_TRY(sn_check_enum("sinew_blend", (int)layer.desc.blend, SINEW_BLEND_MODEL_SPACE, error));
     SN_TRY(sn_check_not_negative("the reference time", layer.desc.reference_time, error));
     SN_TRY(keep_mask(builder, &layer.desc, error));
     keep_string(builder, &layer.desc.name);
@@ -346,7 +346,8 @@ static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition 
     for (int i = 0; i < count; i++) {
         conditions[i] = transition->desc.conditions[i];
         SN_TRY(find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameters[i], error));
-        SN_TRY(sn_check_enum("sinew_predicate", (int)conditions[i].predicate, SINEW_GREATER_THAN_EQUAL_TO, error));
+        SN_TRY(sn_check_enum("sinew_predicate", (int)conditions[i].predicate, SINEW_PREDICATE_GREATER_THAN_EQUAL_TO,
+                             error));
         SN_TRY(sn_check_finite("the condition's value", conditions[i].value, error));
         conditions[i].parameter = builder->graph.parameters[parameters[i]].name;
     }
@@ -368,7 +369,8 @@ sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sine
     SN_TRY(find_end(layer, kept->to, false, &transition.to, error));
     SN_TRY(sn_check_fade(kept->time, kept->offset, error));
     SN_TRY(sn_check_not_negative("the exit time", kept->exit_time, error));
-    SN_TRY(sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPT_NEXT_STATE_PREV_STATE, error));
+    SN_TRY(
+        sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE, error));
     SN_TRY(keep_conditions(builder, &transition, error));
     keep_string(builder, &kept->from);
     keep_string(builder, &kept->to);
@@ -390,7 +392,7 @@ sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, const sine
     if (!constraint.name)
         constraint.name = constraint.node;
     SN_TRY(check_new_name(&graph->constraint_names, SINEW_MAX_CONSTRAINTS, "constraint", constraint.name, error));
-    SN_TRY(sn_check_enum("sinew_constraint_type", (int)constraint.type, SINEW_SET_MODEL, error));
+    SN_TRY(sn_check_enum("sinew_constraint_type", (int)constraint.type, SINEW_CONSTRAINT_SET_MODEL, error));
     SN_TRY(sn_check_floats("axis", constraint.axis, 3, error));
     SN_TRY(sn_check_not_negative("the angle limit", constraint.max_angle, error));
     keep_string(builder, &constraint.name);

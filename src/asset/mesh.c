@@ -5,7 +5,7 @@
 #include <float.h>
 
 static sinew_status check_counts(const sinew_mesh_desc *desc, sinew_error *error) {
-    if ((unsigned)desc->topology > SINEW_LINE_LOOP)
+    if ((unsigned)desc->topology > SINEW_TOPOLOGY_LINE_LOOP)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "%d is not a topology", (int)desc->topology);
     SN_TRY(sn_check_allocator(&desc->allocator, error));
     SN_TRY(sn_check_array("positions", desc->positions, desc->vertex_count, error));

@@ -71,7 +71,7 @@ static sinew_status pose_at_rest(sinew_rig *rig, sinew_error *error) {
     if (!tiles || !locals || !matrices)
         return sn_fail_memory(error);
     for (int lane = rig->node_count; lane < rig->tile_count * SN_LANES; lane++)
-        sn_lane_set(tiles, lane, &(sinew_transform)SINEW_IDENTITY);
+        sn_lane_set(tiles, lane, &(sinew_transform)SINEW_TRANSFORM_IDENTITY);
     for (int i = 0; i < rig->node_count; i++) {
         const sn_step *step = &rig->steps.items[i];
         const sinew_transform *rest = rig->nodes[sn_rig_ordered(rig, i)].rest;

@@ -6,7 +6,7 @@ void sn_track_read(const sn_track *track, int key, int part, float *out) {
     const int width = sn_channel_width(track->channel);
     for (int k = 0; k < width; k++)
         out[k] = sn_track_value(track, key, part, k);
-    if (track->channel == SN_ROTATION && track->interpolation != SINEW_CUBIC_SPLINE) {
+    if (track->channel == SN_ROTATION && track->interpolation != SINEW_INTERPOLATION_CUBIC_SPLINE) {
         /* Most keys are as near to unit length as floats come, and binding a clip again must not move them. */
         const sn_quat q = sn_quat_load(out);
         if (fabs(sn_quat_dot(q, q) - 1) > 2e-7)
@@ -32,16 +32,16 @@ void sn_track_sample(const sn_track *track, double time, float *out) {
     const int key = sn_track_key(track, time);
     const double start = sn_track_time(track, key);
     sn_track_read(track, key, SN_KEY_VALUE, out);
-    if (key + 1 < track->key_count && time > start && track->interpolation != SINEW_STEP) {
+    if (key + 1 < track->key_count && time > start && track->interpolation != SINEW_INTERPOLATION_STEP) {
         const double span = sn_track_time(track, key + 1) - start;
         const double t = (time - start) / span;
         float next[4];
         sn_track_read(track, key + 1, SN_KEY_VALUE, next);
-        if (track->channel == SN_ROTATION && track->interpolation == SINEW_LINEAR) {
+        if (track->channel == SN_ROTATION && track->interpolation == SINEW_INTERPOLATION_LINEAR) {
             sn_quat_store(out, sn_quat_slerp(sn_quat_load(out), sn_quat_load(next), t));
             return;
         }
-        const bool cubic = track->interpolation == SINEW_CUBIC_SPLINE;
+        const bool cubic = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
         for (int k = 0; k < sn_channel_width(track->channel); k++) {
             double value = out[k] + ((double)next[k] - out[k]) * (cubic ? t * t * (3 - 2 * t) : t);
             if (cubic)
@@ -51,7 +51,7 @@ void sn_track_sample(const sn_track *track, double time, float *out) {
             out[k] = (float)value;
         }
     }
-    if (track->channel == SN_ROTATION && track->interpolation == SINEW_CUBIC_SPLINE)
+    if (track->channel == SN_ROTATION && track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE)
         sn_quat_store(out, sn_quat_normalize(sn_quat_load(out)));
 }
 
@@ -62,7 +62,7 @@ static uint64_t fold(uint64_t hash, float value) {
 }
 
 uint64_t sn_track_hash(const sn_track *track) {
-    const int tangents = track->interpolation == SINEW_CUBIC_SPLINE;
+    const int tangents = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     uint64_t words[4] = {(uint64_t)track->channel, (uint64_t)track->index, (uint64_t)track->interpolation, 0};
     for (int key = 0; key < track->key_count; key++) {
         uint64_t hash = fold(0, sn_track_time(track, key));
@@ -94,7 +94,7 @@ static bool within(const float *a, const float *b, float sign, int width, float 
 
 static bool stays_put(const sn_track *track, const float *first, float noise) {
     const int width = sn_channel_width(track->channel);
-    const bool cubic = track->interpolation == SINEW_CUBIC_SPLINE;
+    const bool cubic = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     const float zero[4] = {0};
     for (int key = 1; key < track->key_count; key++) {
         float value[4];

@@ -91,21 +91,21 @@ sinew_transform sn_affine_to_transform(const float *m) {
 }
 
 int sn_layout_floats(sinew_layout layout) {
-    if ((unsigned)layout > SINEW_COLUMNS_4X4)
+    if ((unsigned)layout > SINEW_LAYOUT_COLUMNS_4X4)
         return 0;
-    return layout >= SINEW_ROWS_4X4 ? 16 : 12;
+    return layout >= SINEW_LAYOUT_ROWS_4X4 ? 16 : 12;
 }
 
 void sn_affine_store(float *out, const float *m, sinew_layout layout) {
     const int rows = sn_layout_floats(layout) / 4;
-    const bool by_rows = layout == SINEW_ROWS_3X4 || layout == SINEW_ROWS_4X4;
+    const bool by_rows = layout == SINEW_LAYOUT_ROWS_3X4 || layout == SINEW_LAYOUT_ROWS_4X4;
     for (int row = 0; row < rows; row++)
         for (int k = 0; k < 4; k++)
             out[by_rows ? 4 * row + k : rows * k + row] = row < 3 ? m[4 * row + k] : (float)(k == 3);
 }
 
 sinew_status sn_read_transform(sinew_transform *copy, const sinew_transform *transform, sinew_error *error) {
-    sinew_transform checked = transform ? *transform : (sinew_transform)SINEW_IDENTITY;
+    sinew_transform checked = transform ? *transform : (sinew_transform)SINEW_TRANSFORM_IDENTITY;
     SN_TRY(sn_check_floats("translation", checked.translation, 3, error));
     SN_TRY(sn_check_floats("rotation", checked.rotation, 4, error));
     SN_TRY(sn_check_floats("scale", checked.scale, 3, error));

@@ -150,12 +150,13 @@ static bool layer_valid(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     const sn_inertia_clock *inertia = sn_layer_inertia(layer);
     const int previous_counts[] = {1, layer->bound->source->state_names.count, layer->machine->clip_count};
-    return state->count <= SN_SLOTS && state->shot_count <= SN_SHOTS && state->blend <= SINEW_MODEL_SPACE &&
-           state->interruption <= SINEW_INTERRUPT_NEXT_STATE_PREV_STATE && state->previous_kind <= SN_PREVIOUS_DIRECT &&
-           state->previous < previous_counts[state->previous_kind] && between(state->weight, 0, 1) &&
-           between(state->target_weight, 0, 1) && between(state->weight_time, 0, DBL_MAX) &&
-           between(state->fade_time, 0, DBL_MAX) && between(state->fade_elapsed, 0, state->fade_time) &&
-           (state->count <= 1 || state->fade_time > 0) && between(state->ahead, 0, 1) &&
+    return state->count <= SN_SLOTS && state->shot_count <= SN_SHOTS && state->blend <= SINEW_BLEND_MODEL_SPACE &&
+           state->interruption <= SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE &&
+           state->previous_kind <= SN_PREVIOUS_DIRECT && state->previous < previous_counts[state->previous_kind] &&
+           between(state->weight, 0, 1) && between(state->target_weight, 0, 1) &&
+           between(state->weight_time, 0, DBL_MAX) && between(state->fade_time, 0, DBL_MAX) &&
+           between(state->fade_elapsed, 0, state->fade_time) && (state->count <= 1 || state->fade_time > 0) &&
+           between(state->ahead, 0, 1) &&
            (!inertia || (between(inertia->time, 0, DBL_MAX) && between(inertia->elapsed, 0, inertia->time))) &&
            slots_valid(layer);
 }

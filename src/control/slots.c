@@ -19,7 +19,7 @@ static void remove_slots(const sn_layer *layer, int first, int count) {
 static void stop_fade(sn_layer_state *state) {
     state->fade_elapsed = 0;
     state->fade_time = 0;
-    state->interruption = SINEW_INTERRUPT_NONE;
+    state->interruption = SINEW_INTERRUPTION_NONE;
 }
 
 void sn_layer_end_fade(const sn_layer *layer) {
@@ -230,7 +230,7 @@ void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, 
 }
 
 static const sn_reference *reference_of(const sn_layer *layer, const sn_bound_state *state) {
-    if (layer->state->blend != SINEW_ADDITIVE)
+    if (layer->state->blend != SINEW_BLEND_ADDITIVE)
         return NULL;
     return state->reference ? state->reference : layer->bound->reference;
 }

@@ -16,14 +16,14 @@ static sn_exits previous_exits(const sn_layer *layer) {
 static groups candidate_groups(const sn_layer *layer, const sn_clock *active) {
     const sn_exits own = active->state->exits;
     const sn_exits any = layer->bound->source->any;
-    switch (layer->state->fade_time > 0 ? layer->state->interruption : SINEW_INTERRUPT_NEXT_STATE) {
-    case SINEW_INTERRUPT_NEXT_STATE:
+    switch (layer->state->fade_time > 0 ? layer->state->interruption : SINEW_INTERRUPTION_NEXT_STATE) {
+    case SINEW_INTERRUPTION_NEXT_STATE:
         return (groups){{own, any}, 2};
-    case SINEW_INTERRUPT_PREV_STATE:
+    case SINEW_INTERRUPTION_PREV_STATE:
         return (groups){{previous_exits(layer), any}, 2};
-    case SINEW_INTERRUPT_PREV_STATE_NEXT_STATE:
+    case SINEW_INTERRUPTION_PREV_STATE_NEXT_STATE:
         return (groups){{previous_exits(layer), own, any}, 3};
-    case SINEW_INTERRUPT_NEXT_STATE_PREV_STATE:
+    case SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE:
         return (groups){{own, previous_exits(layer), any}, 3};
     default:
         return (groups){0};
@@ -38,18 +38,18 @@ static double value_seen(const sn_layer *layer, int index) {
 
 static bool holds(const sn_layer *layer, const sinew_condition *condition, int parameter) {
     const double value = value_seen(layer, parameter);
-    const bool single = layer->machine->graph->parameters[parameter].type == SINEW_FLOAT;
+    const bool single = layer->machine->graph->parameters[parameter].type == SINEW_PARAMETER_FLOAT;
     const double wanted = single ? (float)condition->value : condition->value;
     switch (condition->predicate) {
-    case SINEW_EQUAL_TO:
+    case SINEW_PREDICATE_EQUAL_TO:
         return value == wanted;
-    case SINEW_NOT_EQUAL_TO:
+    case SINEW_PREDICATE_NOT_EQUAL_TO:
         return value != wanted;
-    case SINEW_LESS_THAN:
+    case SINEW_PREDICATE_LESS_THAN:
         return value < wanted;
-    case SINEW_LESS_THAN_EQUAL_TO:
+    case SINEW_PREDICATE_LESS_THAN_EQUAL_TO:
         return value <= wanted;
-    case SINEW_GREATER_THAN:
+    case SINEW_PREDICATE_GREATER_THAN:
         return value > wanted;
     default:
         return value >= wanted;
@@ -137,7 +137,7 @@ const sn_transition *sn_next_transition(const sn_layer *layer, const sn_clock *a
 
 void sn_use_triggers(const sn_layer *layer, const sn_transition *transition) {
     for (int i = 0; i < transition->desc.condition_count; i++) {
-        if (layer->machine->graph->parameters[transition->parameters[i]].type != SINEW_TRIGGER)
+        if (layer->machine->graph->parameters[transition->parameters[i]].type != SINEW_PARAMETER_TRIGGER)
             continue;
         /* A condition that holds because the trigger is not set uses nothing. */
         if (value_seen(layer, transition->parameters[i]) != 0) {

@@ -16,9 +16,9 @@ sinew_status sinew_skin_palette(const sinew_skin *skin, const sinew_pose *pose, 
                        skin->data.joint_count);
     for (size_t joint = 0; joint < (size_t)skin->data.joint_count; joint++) {
         float matrix[12];
-        sn_joint_matrix(layout == SINEW_ROWS_3X4 ? palette + joint * stride : matrix, &skin->data, pose->matrices,
-                        joint);
-        if (layout != SINEW_ROWS_3X4)
+        sn_joint_matrix(layout == SINEW_LAYOUT_ROWS_3X4 ? palette + joint * stride : matrix, &skin->data,
+                        pose->matrices, joint);
+        if (layout != SINEW_LAYOUT_ROWS_3X4)
             sn_affine_store(palette + joint * stride, matrix, layout);
     }
     return SINEW_OK;

@@ -58,7 +58,7 @@ sinew_gl_camera sinew_gl_orbit_camera(const sinew_gl_orbit *orbit, float aspect)
         return camera;
     float view[12];
     heading(view, orbit);
-    sn_affine_store(camera.view, view, SINEW_COLUMNS_4X4);
+    sn_affine_store(camera.view, view, SINEW_LAYOUT_COLUMNS_4X4);
     sn_vec3_store(camera.view + 12,
                   sn_sub((sn_vec3){0, 0, -orbit->distance}, sn_affine_direction(view, sn_vec3_load(orbit->target))));
 

@@ -127,7 +127,7 @@ void sn_gl_make_matrix(float *columns, sn_gl_constant constant, const sn_gl_valu
     if (constant == SN_CONSTANT_NORMAL)
         sn_gl_normal_matrix(columns, affine);
     else
-        sn_affine_store(columns, affine, SINEW_COLUMNS_4X4);
+        sn_affine_store(columns, affine, SINEW_LAYOUT_COLUMNS_4X4);
     for (int i = 0; recipes[constant].projection && i < 16; i++) {
         const float *row = values->projection + i % 4;
         const sn_vec3 column = sn_affine_column(affine, i / 4);

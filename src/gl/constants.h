@@ -54,7 +54,7 @@ sinew_status sn_gl_find_constants(const sn_gl_functions *api, GLuint program, co
                                   const sinew_reporter *reporter, sn_arena *arena, sn_gl_constants *constants,
                                   sinew_error *error);
 void sn_gl_free_constants(const sn_gl_functions *api, const sn_gl_constants *constants);
-/* One of the matrices, as SINEW_COLUMNS_4X4. */
+/* One of the matrices, as SINEW_LAYOUT_COLUMNS_4X4. */
 void sn_gl_make_matrix(float *columns, sn_gl_constant constant, const sn_gl_values *values);
 /* For the program in use. */
 void sn_gl_set_constants(const sn_gl_functions *api, const sn_gl_constants *constants, const sn_gl_values *values);

@@ -55,7 +55,7 @@ static sinew_status add_palettes(const packer *self, const sinew_gl_instance *in
     SN_TRY(sn_gl_add_texels(self->gl, (size_t)model->palette_texels, &texels, error));
     for (int i = 0; i < sinew_model_skin_count(model->model); i++)
         if (model->palettes[i] >= 0)
-            SN_TRY(sinew_skin_palette(sinew_model_skin(model->model, i), instance->pose, SINEW_ROWS_3X4,
+            SN_TRY(sinew_skin_palette(sinew_model_skin(model->model, i), instance->pose, SINEW_LAYOUT_ROWS_3X4,
                                       texels + 4 * model->palettes[i], (model->palette_texels - model->palettes[i]) / 3,
                                       error));
     /* A custom vertex stage gets the placement as mtx_world instead. */

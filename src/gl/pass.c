@@ -77,7 +77,7 @@ static void set_material(const sn_gl_pass *pass, const sn_gl_draw *draw, sn_gl_p
     const GLint *uniforms = pass->in_use->uniforms;
     const sinew_material *material = draw->part->material;
     const sinew_mesh_desc *mesh = draw->part->mesh->data;
-    const bool has_faces = mesh->topology <= SINEW_TRIANGLE_FAN;
+    const bool has_faces = mesh->topology <= SINEW_TOPOLOGY_TRIANGLE_FAN;
     set_maps(pass, draw->part);
     set_alpha(pass, material, phase);
     api->Uniform1i(uniforms[SN_UNIFORM_SHADING],
@@ -115,13 +115,13 @@ static void feed_matrix_attributes(const sn_gl_pass *pass) {
 }
 
 static void submit(sn_gl_pass *pass, const sn_gl_draw *draw, sn_gl_phase phase) {
-    static const GLenum modes[] = {[SINEW_TRIANGLES] = GL_TRIANGLES,
-                                   [SINEW_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
-                                   [SINEW_TRIANGLE_FAN] = GL_TRIANGLE_FAN,
-                                   [SINEW_POINTS] = GL_POINTS,
-                                   [SINEW_LINES] = GL_LINES,
-                                   [SINEW_LINE_STRIP] = GL_LINE_STRIP,
-                                   [SINEW_LINE_LOOP] = GL_LINE_LOOP};
+    static const GLenum modes[] = {[SINEW_TOPOLOGY_TRIANGLES] = GL_TRIANGLES,
+                                   [SINEW_TOPOLOGY_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
+                                   [SINEW_TOPOLOGY_TRIANGLE_FAN] = GL_TRIANGLE_FAN,
+                                   [SINEW_TOPOLOGY_POINTS] = GL_POINTS,
+                                   [SINEW_TOPOLOGY_LINES] = GL_LINES,
+                                   [SINEW_TOPOLOGY_LINE_STRIP] = GL_LINE_STRIP,
+                                   [SINEW_TOPOLOGY_LINE_LOOP] = GL_LINE_LOOP};
     const sinew_gl *gl = pass->gl;
     const sn_gl_functions *api = &gl->api;
     const sn_gl_mesh *mesh = draw->part->mesh;

@@ -41,7 +41,7 @@ void sn_gl_draw_shadow(sn_gl_pass *pass) {
     sn_gl_pass sun = sn_gl_pass_make(gl, pass->scene);
     float projection[12];
     const double side = aim(pass->scene, sun.values.view, projection);
-    sn_affine_store(sun.values.projection, projection, SINEW_COLUMNS_4X4);
+    sn_affine_store(sun.values.projection, projection, SINEW_LAYOUT_COLUMNS_4X4);
     bind_map(gl);
     gl->api.ClearBufferfv(GL_DEPTH, 0, (const float[]){1});
     sn_gl_draw_models(&sun, SN_PHASE_SHADOW);
@@ -52,7 +52,7 @@ void sn_gl_draw_shadow(sn_gl_pass *pass) {
     sn_affine_multiply(to_map, sun.values.view, to_map);
     sn_affine_multiply(to_map, projection, to_map);
     sn_affine_multiply(to_map, clip_to_map, to_map);
-    sn_affine_store(pass->to_shadow, to_map, SINEW_COLUMNS_4X4);
+    sn_affine_store(pass->to_shadow, to_map, SINEW_LAYOUT_COLUMNS_4X4);
     pass->shadow_texel[0] = 1 / (float)gl->shadow_size;
     pass->shadow_texel[1] = (float)(side / gl->shadow_size);
 }

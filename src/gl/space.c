@@ -27,7 +27,7 @@ void sn_gl_normal_matrix(float *columns, const float *matrix) {
     float inverse[12];
     sn_affine_invert(inverse, matrix);
     inverse[3] = inverse[7] = inverse[11] = 0;
-    sn_affine_store(columns, inverse, SINEW_ROWS_4X4);
+    sn_affine_store(columns, inverse, SINEW_LAYOUT_ROWS_4X4);
 }
 
 sinew_box sn_gl_box_empty(void) {

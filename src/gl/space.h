@@ -11,7 +11,7 @@ void sn_gl_heading(float *view, sn_vec3 right, sn_vec3 back);
 /* An instance's matrix. */
 sinew_status sn_gl_placement(float *matrix, const sinew_transform *placement, sinew_error *error);
 bool sn_gl_mirrors(const float *matrix);
-/* What turns normals as `matrix` turns points, as SINEW_COLUMNS_4X4. */
+/* What turns normals as `matrix` turns points, as SINEW_LAYOUT_COLUMNS_4X4. */
 void sn_gl_normal_matrix(float *columns, const float *matrix);
 
 sinew_box sn_gl_box_empty(void);

@@ -138,7 +138,7 @@ static void look_at(const sn_constraint *constraint, const sn_goal *goal, sn_loc
 static void set_transform(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
     sinew_transform local = sn_pose_get(pose, constraint->node);
     sinew_transform wanted = goal->transform;
-    if (constraint->desc->type == SINEW_SET_MODEL) {
+    if (constraint->desc->type == SINEW_CONSTRAINT_SET_MODEL) {
         float matrix[12];
         sn_affine_from_transform(matrix, &goal->transform);
         wanted = local;
@@ -154,9 +154,9 @@ static void set_transform(const sn_constraint *constraint, const sn_goal *goal, 
 }
 
 void sn_constraint_apply(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
-    if (constraint->desc->type == SINEW_TWO_BONE_IK)
+    if (constraint->desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
         two_bone_ik(constraint, goal, pose);
-    else if (constraint->desc->type == SINEW_LOOK_AT)
+    else if (constraint->desc->type == SINEW_CONSTRAINT_LOOK_AT)
         look_at(constraint, goal, pose);
     else
         set_transform(constraint, goal, pose);

@@ -39,9 +39,9 @@ SN_INLINE wide hermite(wide from, wide out_tangent, wide in_tangent, wide to, wi
 SN_INLINE wide sample_run(const sn_value_run *run, instant at, int first) {
     const size_t part = (size_t)run->width;
     const wide t = wide_splat(at.fraction);
-    const bool cubic = run->interpolation == SINEW_CUBIC_SPLINE;
+    const bool cubic = run->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     const float *from = run->keys + first + (cubic ? 3 * at.key + 1 : at.key) * part;
-    if (!at.has_next || run->interpolation == SINEW_STEP)
+    if (!at.has_next || run->interpolation == SINEW_INTERPOLATION_STEP)
         return wide_load(from);
     if (!cubic)
         return wide_lerp(wide_load(from), wide_load(from + part), t);

@@ -23,8 +23,8 @@ static sinew_graph *graph_of(const char *first, const char *second, const sinew_
     sinew_graph_builder *builder = NULL;
     sinew_graph *graph = NULL;
     assert_ok(sinew_graph_builder_create(NULL, &builder, &error));
-    assert_ok(sinew_graph_add_parameter(builder, SINEW_WITH(sinew_parameter_desc, .name = "go", .type = SINEW_BOOLEAN),
-                                        &error));
+    assert_ok(sinew_graph_add_parameter(
+        builder, SINEW_WITH(sinew_parameter_desc, .name = "go", .type = SINEW_PARAMETER_BOOLEAN), &error));
     assert_ok(sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = "Base"), 1, &error));
     assert_ok(sinew_graph_add_state(builder, SINEW_WITH(sinew_state_desc, .name = first), 1, &error));
     assert_ok(sinew_graph_add_state(builder, SINEW_WITH(sinew_state_desc, .name = second), 1, &error));
@@ -184,7 +184,7 @@ static sinew_verdict verdict_after(sinew_animator *animator, double dt) {
 }
 
 TEST(explain_tells_why_a_state_is_stuck) {
-    const sinew_condition go = {"go", SINEW_EQUAL_TO, 1};
+    const sinew_condition go = {"go", SINEW_PREDICATE_EQUAL_TO, 1};
     sinew_animator *animator = animator_of(
         1, &TRANSITION(.from = "A", .to = "B", .exit_time = 1.5, .conditions = &go, .condition_count = 1), 1);
     x_after(animator, 0);
@@ -210,7 +210,7 @@ TEST(bad_arguments_name_their_cause) {
                  "\"go\" takes true or false");
     assert_fails(sinew_layer_transition(animator, 0, 0, &(sinew_play_options){.fade = 1}, &error), SINEW_ERROR_ARGUMENT,
                  "set it to the struct's sizeof");
-    assert_fails(sinew_animator_add_layer(animator, "Base", 1, NULL, SINEW_ADDITIVE, NULL, &error),
+    assert_fails(sinew_animator_add_layer(animator, "Base", 1, NULL, SINEW_BLEND_ADDITIVE, NULL, &error),
                  SINEW_ERROR_ARGUMENT, "already a layer named \"Base\"");
     assert_fails(sinew_layer_assign(animator, 0, "A", "\x1b[2J\n", NULL, &error), SINEW_ERROR_NOT_FOUND,
                  "\"\\x1b[2J\\x0a\"");

@@ -80,7 +80,7 @@ static sinew_animator *make_animator(void) {
     assert_ok(sinew_mask_create_subtree(rig, "node_1", &mask, &error));
     assert_ok(sinew_animator_create(model, NULL, &animator, &error));
     assert_ok(sinew_layer_assign(animator, 0, "Walk", "walk", NULL, &error));
-    assert_ok(sinew_animator_add_layer(animator, "Arm", 0.7F, mask, SINEW_OVERWRITE, NULL, &error));
+    assert_ok(sinew_animator_add_layer(animator, "Arm", 0.7F, mask, SINEW_BLEND_OVERWRITE, NULL, &error));
     assert_ok(sinew_layer_assign(animator, 1, "Wave", "wave", NULL, &error));
     sinew_mask_release(mask);
     sinew_model_release(model);
@@ -149,7 +149,7 @@ static void replace_by_edited_clone(void *context, int index) {
     if (index % 3 == 1)
         ok = ok && sinew_layer_assign(clone, 0, "Walk", "wave", NULL, NULL) == SINEW_OK;
     if (index % 3 == 2)
-        ok = ok && sinew_animator_add_layer(clone, "Extra", 0.5F, NULL, SINEW_ADDITIVE, NULL, NULL) == SINEW_OK &&
+        ok = ok && sinew_animator_add_layer(clone, "Extra", 0.5F, NULL, SINEW_BLEND_ADDITIVE, NULL, NULL) == SINEW_OK &&
              sinew_layer_assign(clone, 2, "Sway", "walk", NULL, NULL) == SINEW_OK;
     ok = ok && sinew_animator_update(clone, 0.3, NULL) == SINEW_OK;
     *slot = ok ? clone : NULL;

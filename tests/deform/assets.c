@@ -64,7 +64,7 @@ TEST(skins_are_checked_and_default_to_identities) {
                  bad, "joint 1: node 3 does not exist");
     assert_ok(sinew_skin_create(s.rig, SINEW_WITH(sinew_skin_desc, .joint_count = 1, .nodes = nodes), &skin, &error));
     float palette[12];
-    assert_ok(sinew_skin_palette(skin, &s.pose, SINEW_ROWS_3X4, palette, 1, &error));
+    assert_ok(sinew_skin_palette(skin, &s.pose, SINEW_LAYOUT_ROWS_3X4, palette, 1, &error));
     for (int i = 0; i < 12; i++)
         assert_near(palette[i], s.matrices[12 + i], 0);
     assert_string_equal(sinew_skin_data(skin)->name, "");

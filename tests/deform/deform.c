@@ -224,7 +224,7 @@ TEST(bad_calls_are_refused_by_name) {
     assert_fails(sinew_mesh_morph(s.mesh, &(float){NAN}, 1, &out, &error), bad, "weights[0] is NaN");
     out.capacity = 19;
     assert_fails(sinew_model_deform(s.model, 0, &s.pose, &out, &error), bad, "room for 19 vertices");
-    assert_fails(sinew_skin_palette(s.skin, &s.pose, SINEW_ROWS_3X4, out.positions, 1, &error), bad,
+    assert_fails(sinew_skin_palette(s.skin, &s.pose, SINEW_LAYOUT_ROWS_3X4, out.positions, 1, &error), bad,
                  "room for 1 joint");
     assert_fails(sinew_skin_palette(s.skin, &s.pose, (sinew_layout)4, out.positions, 2, &error), bad, "layout");
     assert_fails(sinew_mesh_morph_texture(s.mesh, 3, out.positions, 20, &error), bad, "layer 3 does not exist");

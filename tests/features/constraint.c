@@ -164,7 +164,8 @@ static sinew_animator *start_neck(vec turn, vec scale, vec head, float limit) {
     node("neck", "spine", V(0, 0.5, 0));
     node("head", "neck", head);
     LAYER(1, .name = "Base");
-    ADD(constraint, .type = SINEW_LOOK_AT, .node = "head", .root = "spine", .axis = {2, 0, 0}, .max_angle = limit);
+    ADD(constraint, .type = SINEW_CONSTRAINT_LOOK_AT, .node = "head", .root = "spine", .axis = {2, 0, 0},
+        .max_angle = limit);
     return start();
 }
 
@@ -214,9 +215,9 @@ FEATURE(transforms_are_set_in_the_order_of_their_constraints) {
     int thigh;
     int shin;
     assert_ok(sinew_animator_add_constraint(
-        a, SINEW_WITH(sinew_constraint_desc, .type = SINEW_SET_LOCAL, .node = "thigh"), &thigh, &error));
+        a, SINEW_WITH(sinew_constraint_desc, .type = SINEW_CONSTRAINT_SET_LOCAL, .node = "thigh"), &thigh, &error));
     assert_ok(sinew_animator_add_constraint(
-        a, SINEW_WITH(sinew_constraint_desc, .type = SINEW_SET_MODEL, .node = "shin"), &shin, &error));
+        a, SINEW_WITH(sinew_constraint_desc, .type = SINEW_CONSTRAINT_SET_MODEL, .node = "shin"), &shin, &error));
     assert_int_equal(sinew_animator_find_constraint(a, "shin", NULL), shin);
     const sinew_transform local = transform_of(V(2, 0, 0), V(1.25, 0, 0), V(3, 3, 3));
     assert_ok(sinew_constraint_set_transform(a, thigh, &local, 0.5F, &error));
@@ -241,7 +242,7 @@ FEATURE(transforms_are_set_in_the_order_of_their_constraints) {
 FEATURE(a_ragdoll_fades_in_without_folding_a_mirrored_node) {
     node_with("wing", NULL, ZERO, ZERO, V(1, 1, -1));
     LAYER(1, .name = "Base");
-    ADD(constraint, .type = SINEW_SET_MODEL, .node = "wing");
+    ADD(constraint, .type = SINEW_CONSTRAINT_SET_MODEL, .node = "wing");
     sinew_animator *a = start();
     const sinew_transform fallen = transform_of(V(0, -2, 0), V(0, 0, 1), V(1, 1, -1));
     assert_ok(sinew_constraint_set_transform(a, 0, &fallen, 0.5F, &error));

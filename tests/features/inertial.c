@@ -19,7 +19,7 @@ static void make_dancer(void) {
     clip("Up", 2);
     MOVE("body", ZERO, V(0, 2, 0));
     clip("Blink", 0.002);
-    curve("body", SINEW_CHANNEL_TRANSLATION, SINEW_STEP, (const vec[]){ZERO, ONES, ONES, ONES, ONES}, 5);
+    curve("body", SINEW_CHANNEL_TRANSLATION, SINEW_INTERPOLATION_STEP, (const vec[]){ZERO, ONES, ONES, ONES, ONES}, 5);
 }
 
 static sinew_animator *start_dancer(void) {
@@ -135,14 +135,14 @@ FEATURE(a_graph_carries_the_velocity_out_of_a_clips_end) {
     for (int once = 0; once < 2; once++) {
         next_character();
         make_dancer();
-        ADD(parameter, .name = "up", .type = SINEW_TRIGGER);
+        ADD(parameter, .name = "up", .type = SINEW_PARAMETER_TRIGGER);
         LAYER(1, .name = "Base");
         STATE(1, .name = "Left", .once = once);
         STATE(1, .name = "Right");
         STATE(1, .name = "Up");
         ADD(transition, .from = "Left", .to = "Right", .exit_time = 1, .time = 0.8, .inertial = true);
         ADD(transition, .from = "Right", .to = "Up", .time = 0.8, .inertial = true, .condition_count = 1,
-            .conditions = &(sinew_condition){"up", SINEW_EQUAL_TO, 1});
+            .conditions = &(sinew_condition){"up", SINEW_PREDICATE_EQUAL_TO, 1});
         sinew_animator *a = start();
         watch w = {0};
         update(a, 1.9);

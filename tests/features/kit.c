@@ -219,7 +219,7 @@ const sinew_event *first_event(const sinew_animator *animator, sinew_event_type 
 
 frame frame_in(const sinew_pose *pose, const char *name) {
     float m[12];
-    assert_ok(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_COLUMNS_3X4, m, &error));
+    assert_ok(sinew_pose_matrix(pose, sinew_rig_find_node(pose->rig, name, NULL), SINEW_LAYOUT_COLUMNS_3X4, m, &error));
     return (frame){{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}, {m[9], m[10], m[11]}};
 }
 

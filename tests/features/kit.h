@@ -42,7 +42,7 @@ void curve(const char *name, sinew_channel channel, sinew_interpolation interpol
 void event(const char *name, double time);
 
 #define CURVE(name, channel, ...) \
-    curve(name, channel, SINEW_LINEAR, (const vec[]){__VA_ARGS__}, COUNT(((const vec[]){__VA_ARGS__})))
+    curve(name, channel, SINEW_INTERPOLATION_LINEAR, (const vec[]){__VA_ARGS__}, COUNT(((const vec[]){__VA_ARGS__})))
 #define MOVE(name, ...) CURVE(name, SINEW_CHANNEL_TRANSLATION, __VA_ARGS__)
 #define TURN(name, ...) CURVE(name, SINEW_CHANNEL_ROTATION, __VA_ARGS__)
 

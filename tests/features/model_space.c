@@ -31,7 +31,7 @@ static void make_body(void) {
 static sinew_animator *start_over(const char *below, const char *above) {
     make_body();
     playing(below);
-    LAYER(1, .name = "Upper", .blend = SINEW_MODEL_SPACE, BELOW("spine"));
+    LAYER(1, .name = "Upper", .blend = SINEW_BLEND_MODEL_SPACE, BELOW("spine"));
     STATE(1, .name = above);
     return start();
 }

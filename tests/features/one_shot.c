@@ -110,7 +110,7 @@ FEATURE(a_stop_without_a_fade_is_a_cut) {
 
 FEATURE(it_obeys_its_layers_weight_mask_and_pause) {
     sinew_animator *a = start_fighter();
-    assert_ok(sinew_animator_add_layer(a, "Action", 0.5F, subtree("hand"), SINEW_OVERWRITE, NULL, &error));
+    assert_ok(sinew_animator_add_layer(a, "Action", 0.5F, subtree("hand"), SINEW_BLEND_OVERWRITE, NULL, &error));
     shoot(a, 1, "Idle", 0, 0);
     assert_ok(sinew_layer_set_paused(a, 1, true, &error));
     update(a, 2);

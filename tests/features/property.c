@@ -15,7 +15,7 @@ static void make_lamp(void) {
     clip("Cold", 1);
     CURVE("glow", SINEW_CHANNEL_PROPERTY, V(-4, 0, 0));
     CURVE("tint", SINEW_CHANNEL_PROPERTY, V(0, 0.5, 1));
-    curve("wind", SINEW_CHANNEL_PROPERTY, SINEW_STEP, (const vec[]){{1, 2, 0}, {3, 4, 0}, {5, 6, 0}}, 3);
+    curve("wind", SINEW_CHANNEL_PROPERTY, SINEW_INTERPOLATION_STEP, (const vec[]){{1, 2, 0}, {3, 4, 0}, {5, 6, 0}}, 3);
     playing("Warm");
 }
 
@@ -47,7 +47,7 @@ FEATURE(layers_overwrite_and_add_them) {
     sinew_animator *a = start();
     update(a, 0.5);
     assert_near(value_of(a, "glow").x, 4 + 0.25 * (-4 - 4), 1e-6);
-    assert_ok(sinew_layer_set_blend(a, 1, SINEW_ADDITIVE, &error));
+    assert_ok(sinew_layer_set_blend(a, 1, SINEW_BLEND_ADDITIVE, &error));
     update(a, 0);
     assert_near(value_of(a, "glow").x, 4 + 0.25 * (-4 - 2), 1e-6);
     assert_ok(sinew_layer_set_reference(a, 1, "Warm", 1, &error));

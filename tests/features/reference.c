@@ -36,7 +36,7 @@ static frame kicked(double share) {
 
 FEATURE(a_recoil_adds_only_its_change) {
     make_shooter();
-    LAYER(1, .name = "Kick", .blend = SINEW_ADDITIVE, .reference_clip = "Aim", .reference_time = 2);
+    LAYER(1, .name = "Kick", .blend = SINEW_BLEND_ADDITIVE, .reference_clip = "Aim", .reference_time = 2);
     STATE(1, .name = "Recoil");
     sinew_animator *a = start();
     assert_frame(posed(a, "arm"), kicked(0));
@@ -52,7 +52,7 @@ FEATURE(a_recoil_adds_only_its_change) {
 
 FEATURE(each_state_of_a_fade_has_its_own_reference) {
     make_shooter();
-    LAYER(1, .name = "Kick", .blend = SINEW_ADDITIVE, .reference_clip = "Recoil", .reference_time = 0.5);
+    LAYER(1, .name = "Kick", .blend = SINEW_BLEND_ADDITIVE, .reference_clip = "Recoil", .reference_time = 0.5);
     STATE(0, .name = "Early", .clip = "Recoil");
     STATE(1, .name = "Recoil", .reference_clip = "Aim", .reference_time = 9);
     sinew_animator *a = start();
@@ -64,14 +64,14 @@ FEATURE(each_state_of_a_fade_has_its_own_reference) {
 
 FEATURE(a_curve_at_rest_still_differs_from_the_reference) {
     make_shooter();
-    LAYER(1, .name = "Kick", .blend = SINEW_ADDITIVE, .reference_clip = "Aim");
+    LAYER(1, .name = "Kick", .blend = SINEW_BLEND_ADDITIVE, .reference_clip = "Aim");
     STATE(1, .name = "Relax");
     assert_vec(place(start(), "hand"), V(-1, 0, 0), 1e-6);
 }
 
 FEATURE(the_reference_can_change_while_playing) {
     make_shooter();
-    LAYER(1, .name = "Kick", .blend = SINEW_ADDITIVE);
+    LAYER(1, .name = "Kick", .blend = SINEW_BLEND_ADDITIVE);
     STATE(1, .name = "Recoil");
     sinew_animator *a = start();
     const frame from_rest = compose(compose(rotation(V(0, 0.7, 0)), rotation(minus(ZERO, rest_turn))),
@@ -82,10 +82,10 @@ FEATURE(the_reference_can_change_while_playing) {
     update(a, 0);
     assert_frame(posed(a, "arm"), kicked(0));
 
-    assert_ok(sinew_layer_set_blend(a, 1, SINEW_OVERWRITE, &error));
+    assert_ok(sinew_layer_set_blend(a, 1, SINEW_BLEND_OVERWRITE, &error));
     update(a, 0);
     assert_frame(posed(a, "arm"), frame_of(V(0, 2, 2), V(1, 0, 0), V(2, 2, 2)));
-    assert_ok(sinew_layer_set_blend(a, 1, SINEW_ADDITIVE, &error));
+    assert_ok(sinew_layer_set_blend(a, 1, SINEW_BLEND_ADDITIVE, &error));
     assert_ok(sinew_layer_set_reference(a, 1, NULL, 0, &error));
     update(a, 0);
     assert_axes(posed(a, "arm"), from_rest);
@@ -93,7 +93,7 @@ FEATURE(the_reference_can_change_while_playing) {
 
 FEATURE(a_one_shot_uses_its_layers_reference) {
     make_shooter();
-    LAYER(1, .name = "Kick", .blend = SINEW_ADDITIVE, .reference_clip = "Recoil");
+    LAYER(1, .name = "Kick", .blend = SINEW_BLEND_ADDITIVE, .reference_clip = "Recoil");
     sinew_animator *a = start();
     shoot(a, 1, "Recoil", 0.5, 0);
     update(a, 0.25);

@@ -170,7 +170,7 @@ FEATURE(layers_blend_it_as_they_do_a_translation) {
     assert_ok(sinew_layer_set_paused(a, 1, true, &error));
     assert_true(arrives(a, 2, V(0, 0, 2 * 0.75), 0));
     assert_ok(sinew_layer_set_paused(a, 1, false, &error));
-    assert_ok(sinew_layer_set_blend(a, 1, SINEW_ADDITIVE, &error));
+    assert_ok(sinew_layer_set_blend(a, 1, SINEW_BLEND_ADDITIVE, &error));
     assert_true(arrives(a, 2, V(0, 0, 2 * 2), 0));
     assert_ok(sinew_layer_set_mask(a, 1, subtree("hips"), &error));
     assert_true(arrives(a, 2, V(0, 0, 2), 0));

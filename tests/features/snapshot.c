@@ -34,7 +34,7 @@ static void make_player(double stride) {
     CURVE("glow", SINEW_CHANNEL_PROPERTY, ZERO, V(3, 0, 0));
     event("nod", 0.3);
     ADD(parameter, .name = "pace");
-    ADD(parameter, .name = "nod", .type = SINEW_TRIGGER);
+    ADD(parameter, .name = "nod", .type = SINEW_PARAMETER_TRIGGER);
     LAYER(1, .name = "Base");
     for (int apart = 0; apart < 2; apart++) {
         STATE(1, .name = apart ? "Apart" : "Move", .tree = SINEW_TREE_1D, .parameter_x = "pace",
@@ -47,7 +47,7 @@ static void make_player(double stride) {
     STATE(1, .name = "Still", .empty = true);
     STATE(1, .name = "Nod", .once = true);
     ADD(transition, .from = "Still", .to = "Nod", .time = 0.1, .condition_count = 1,
-        .conditions = &(sinew_condition){"nod", SINEW_EQUAL_TO, 1});
+        .conditions = &(sinew_condition){"nod", SINEW_PREDICATE_EQUAL_TO, 1});
     ADD(transition, .from = "Nod", .to = "Still", .exit_time = 1, .time = 0.4, .inertial = true);
     ADD(constraint, .node = "foot");
     assert_ok(sinew_graph_set_root_motion(builder(), "root", SINEW_ROOT_Z, &error));

@@ -58,7 +58,7 @@ static sinew_mesh *random_mesh(uint64_t *seed, shape kind) {
         targets[i] = (sinew_target_desc){sizeof *targets, deltas[i][0], i % 5 == 1 ? NULL : deltas[i][1], deltas[i][2]};
     }
     sinew_mesh *mesh = NULL;
-    assert_ok(sinew_mesh_create(SINEW_WITH(sinew_mesh_desc, .topology = SINEW_POINTS, .vertex_count = VERTICES,
+    assert_ok(sinew_mesh_create(SINEW_WITH(sinew_mesh_desc, .topology = SINEW_TOPOLOGY_POINTS, .vertex_count = VERTICES,
                                            .positions = positions, .normals = normals, .tangents = directions,
                                            .influence_count = kind.influences, .joints = kind.joints ? joints : NULL,
                                            .weights = kind.joints ? weights : NULL, .target_count = kind.targets,

@@ -119,7 +119,7 @@ static sinew_mesh *make_card_mesh(card_desc desc) {
     data.vertex_count = 4;
     data.positions = data.positions ? data.positions : corners;
     data.texcoords[0] = texcoords;
-    if (data.topology == SINEW_TRIANGLES) {
+    if (data.topology == SINEW_TOPOLOGY_TRIANGLES) {
         data.indices = indices;
         data.index_count = SN_COUNT_OF(indices);
     }
@@ -173,7 +173,7 @@ void open_card(card *self, card_desc desc) {
     const sinew_rig *rig = sinew_model_rig(self->model);
     memcpy(self->values, sinew_rig_rest_pose(rig)->values, (size_t)sinew_rig_value_count(rig) * sizeof(float));
     self->pose = (sinew_pose){rig, self->matrix, self->values};
-    self->instance = (sinew_gl_instance){&self->pose, SINEW_IDENTITY};
+    self->instance = (sinew_gl_instance){&self->pose, SINEW_TRANSFORM_IDENTITY};
     self->batch =
         *SINEW_WITH(sinew_gl_batch, .model = self->uploaded, .instances = &self->instance, .instance_count = 1);
     self->scene = *SINEW_WITH(sinew_gl_scene, .batches = &self->batch, .batch_count = 1, .clear = true,

@@ -173,7 +173,7 @@ static void draw_busily(const all_state *state, picture *captured, picture *draw
     one.values[0] = 1;
     one.scene.batches = batches;
     one.scene.batch_count = 2;
-    one.scene.camera = sinew_gl_orbit_camera(&(sinew_gl_orbit)SINEW_GL_ORBIT, 1);
+    one.scene.camera = sinew_gl_orbit_camera(&(sinew_gl_orbit)SINEW_GL_ORBIT_DEFAULT, 1);
     *captured = capture(&one);
     assert_state(state);
     assert_ok(sinew_gl_draw(one.gl, &one.scene, &error));
@@ -293,7 +293,7 @@ TEST(a_framed_box_just_fits_at_any_scale) {
             box.min[k] = (float)(scale * random_between(&seed, -3, 3));
             box.max[k] = box.min[k] + (float)(scale * random_between(&seed, 0.1, 2));
         }
-        sinew_gl_orbit orbit = SINEW_GL_ORBIT;
+        sinew_gl_orbit orbit = SINEW_GL_ORBIT_DEFAULT;
         orbit.yaw = (float)random_between(&seed, -4, 4);
         orbit.pitch = (float)random_between(&seed, -1.57, 1.57);
         sinew_gl_orbit_frame(&orbit, &box, aspect);

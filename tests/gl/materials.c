@@ -111,22 +111,22 @@ TEST(a_mesh_without_normals_is_shaded_flat) {
 
 TEST(every_topology_draws) {
     static const float around[12] = {-0.5F, -0.5F, 0, 0.5F, -0.5F, 0, 0.5F, 0.5F, 0, -0.5F, 0.5F, 0};
-    int covered[SINEW_LINE_LOOP + 1];
-    for (sinew_topology topology = 0; topology <= SINEW_LINE_LOOP; topology++) {
-        const picture image = draw_card(
-            (card_desc){.mesh = {.topology = topology, .positions = topology >= SINEW_TRIANGLE_FAN ? around : NULL}});
+    int covered[SINEW_TOPOLOGY_LINE_LOOP + 1];
+    for (sinew_topology topology = 0; topology <= SINEW_TOPOLOGY_LINE_LOOP; topology++) {
+        const picture image = draw_card((card_desc){
+            .mesh = {.topology = topology, .positions = topology >= SINEW_TOPOLOGY_TRIANGLE_FAN ? around : NULL}});
         covered[topology] = count_covered(&image);
     }
-    for (int i = 0; i <= SINEW_TRIANGLE_FAN; i++)
+    for (int i = 0; i <= SINEW_TOPOLOGY_TRIANGLE_FAN; i++)
         assert_int_equal(covered[i], SIDE * SIDE / 4);
-    assert_in_range(covered[SINEW_POINTS], 4 * 9, 4 * 16);
-    assert_in_range(covered[SINEW_LINES], SIDE, 2 * SIDE + 4);
-    assert_near(covered[SINEW_LINE_STRIP], covered[SINEW_LINES] * 1.5, 6);
-    assert_near(covered[SINEW_LINE_LOOP], covered[SINEW_LINES] * 2, 6);
+    assert_in_range(covered[SINEW_TOPOLOGY_POINTS], 4 * 9, 4 * 16);
+    assert_in_range(covered[SINEW_TOPOLOGY_LINES], SIDE, 2 * SIDE + 4);
+    assert_near(covered[SINEW_TOPOLOGY_LINE_STRIP], covered[SINEW_TOPOLOGY_LINES] * 1.5, 6);
+    assert_near(covered[SINEW_TOPOLOGY_LINE_LOOP], covered[SINEW_TOPOLOGY_LINES] * 2, 6);
 }
 
 TEST(points_without_normals_glow_and_unlit_materials_do_not) {
-    card_desc desc = {.mesh.topology = SINEW_POINTS,
+    card_desc desc = {.mesh.topology = SINEW_TOPOLOGY_POINTS,
                       .material = {.base_color = {0.5F, 0, 0, 1}, .emissive = {0, 0.2F, 0}}};
     for (int lit = 0; lit < 2; lit++) {
         desc.lit = lit;

@@ -46,7 +46,7 @@ static void open_morphed(card *one, int target_count, bool skinned) {
     open_card(one, (card_desc){.mesh = {.target_count = target_count, .targets = targets}, .skinned = skinned});
     one->matrix[7] = 0.2F;
     one->instance.placement = (sinew_transform){{0.1F, 0, 0}, {0, 0, 0.2F, 1}, {-1, 1, 1}};
-    one->scene.camera = sinew_gl_orbit_camera(&(sinew_gl_orbit)SINEW_GL_ORBIT, 1);
+    one->scene.camera = sinew_gl_orbit_camera(&(sinew_gl_orbit)SINEW_GL_ORBIT_DEFAULT, 1);
 }
 
 static void assert_same(const picture *got, const picture *want) {

@@ -32,10 +32,10 @@ static sinew_graph *load_every_field(void) {
 
 TEST(parameters_and_layers) {
     sinew_graph *graph = load_every_field();
-    const sinew_parameter_desc expected[] = {{0, "speed", SINEW_FLOAT, 0.5},
-                                             {0, "ammo", SINEW_INTEGER, 3},
-                                             {0, "jump", SINEW_TRIGGER, 0},
-                                             {0, "armed", SINEW_BOOLEAN, 1}};
+    const sinew_parameter_desc expected[] = {{0, "speed", SINEW_PARAMETER_FLOAT, 0.5},
+                                             {0, "ammo", SINEW_PARAMETER_INTEGER, 3},
+                                             {0, "jump", SINEW_PARAMETER_TRIGGER, 0},
+                                             {0, "armed", SINEW_PARAMETER_BOOLEAN, 1}};
     assert_int_equal(sinew_graph_parameter_count(graph), 4);
     for (int i = 0; i < 4; i++) {
         assert_string_equal(sinew_graph_parameter(graph, i)->name, expected[i].name);
@@ -47,7 +47,7 @@ TEST(parameters_and_layers) {
     assert_near(weight, 1, 0);
     const sinew_layer_desc *aim = sinew_graph_layer(graph, 1, &weight);
     assert_near(weight, 0.25, 0);
-    assert_int_equal(aim->blend, SINEW_MODEL_SPACE);
+    assert_int_equal(aim->blend, SINEW_BLEND_MODEL_SPACE);
     assert_string_equal(aim->reference_clip, "Walk");
     assert_near(aim->reference_time, 0.75, 0);
     assert_int_equal(aim->mask_count, 2);
@@ -87,14 +87,15 @@ TEST(transitions_constraints_and_root_motion) {
     const sinew_transition_desc *leap = sinew_graph_transition(graph, 0, 2);
     assert_string_equal(leap->from, "ANY");
     assert_true(leap->time == 0.2 && leap->exit_time == 0.4 && leap->offset == 0.1 && leap->priority == -2);
-    assert_true(leap->interruption == SINEW_INTERRUPT_NEXT_STATE_PREV_STATE && leap->to_self && leap->inertial);
+    assert_true(leap->interruption == SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE && leap->to_self && leap->inertial);
     assert_true(leap->condition_count == 2 && leap->conditions[0].value == 1);
-    assert_true(leap->conditions[1].predicate == SINEW_GREATER_THAN_EQUAL_TO && leap->conditions[1].value == 2);
+    assert_true(leap->conditions[1].predicate == SINEW_PREDICATE_GREATER_THAN_EQUAL_TO &&
+                leap->conditions[1].value == 2);
     unsigned parts = 0;
     assert_string_equal(sinew_graph_root_motion(graph, &parts), "Hips");
     assert_int_equal(parts, SINEW_ROOT_Y | SINEW_ROOT_YAW);
     const sinew_constraint_desc *look = sinew_graph_constraint(graph, 0);
-    assert_true(look->type == SINEW_LOOK_AT && look->axis[1] == 1);
+    assert_true(look->type == SINEW_CONSTRAINT_LOOK_AT && look->axis[1] == 1);
     assert_string_equal(look->root, "Spine");
     assert_near(look->max_angle, acos(0), 1e-6);
     assert_true(sinew_graph_constraint(graph, 1)->keep_rotation);
@@ -133,11 +134,12 @@ TEST(a_graph_as_people_type_it) {
                    "  'states': [{'name': 'A'}], 'transitions': [{'from': 'any', 'to': 'A', 'priority': 1e0,"
                    "  'conditions': [{'parameterName': 'n', 'predicate': 'LessThan', 'value': 1}]}]}]}",
                    NULL);
-    assert_true(sinew_graph_parameter(graph, 0)->type == SINEW_INTEGER && sinew_graph_parameter(graph, 0)->value == 2);
-    assert_int_equal(sinew_graph_layer(graph, 0, NULL)->blend, SINEW_MODEL_SPACE);
+    assert_true(sinew_graph_parameter(graph, 0)->type == SINEW_PARAMETER_INTEGER &&
+                sinew_graph_parameter(graph, 0)->value == 2);
+    assert_int_equal(sinew_graph_layer(graph, 0, NULL)->blend, SINEW_BLEND_MODEL_SPACE);
     assert_string_equal(sinew_graph_transition(graph, 0, 0)->from, "ANY");
     assert_int_equal(sinew_graph_transition(graph, 0, 0)->priority, 1);
-    assert_int_equal(sinew_graph_transition(graph, 0, 0)->conditions[0].predicate, SINEW_LESS_THAN);
+    assert_int_equal(sinew_graph_transition(graph, 0, 0)->conditions[0].predicate, SINEW_PREDICATE_LESS_THAN);
     sinew_graph_release(graph);
 }
 

@@ -29,7 +29,7 @@ TEST(a_missing_decoder_is_named) {
         char json[100];
         snprintf(json, sizeof json, "'extensionsRequired':['%s']", names[i]);
         maker m = {0};
-        if (sinew_extension_supported(names[i]))
+        if (sinew_gltf_extension_supported(names[i]))
             sinew_model_release(load(&m, json, NULL));
         else
             assert_refused(&m, json, SINEW_ERROR_UNSUPPORTED, "this build of sinew was made without");
@@ -59,7 +59,7 @@ static void assert_draco_triangle(const void *bytes, size_t size) {
 
 TEST(draco_is_decoded_or_refused) {
     maker m = {0};
-    if (!sinew_extension_supported(DRACO)) {
+    if (!sinew_gltf_extension_supported(DRACO)) {
         assert_refused(with_draco(&m, sequential, sizeof sequential), DRACO_MESH(BOTH_IDS), SINEW_ERROR_UNSUPPORTED,
                        "without Draco");
         return;

@@ -60,8 +60,8 @@ TEST(required_extensions_are_named) {
                    "extensionsRequired[1]: the model requires the extension ACME_\\x1b");
     sinew_model_release(load(&m, "'extensionsRequired':['KHR_materials_sheen']", "KHR_materials_sheen"));
     sinew_model_release(load(&m, "'extensionsUsed':['VRM'],'extensions':{'VRM':{}}", NULL));
-    assert_true(sinew_extension_supported("KHR_animation_pointer"));
-    assert_false(sinew_extension_supported("KHR_materials_sheen") || sinew_extension_supported(NULL));
+    assert_true(sinew_gltf_extension_supported("KHR_animation_pointer"));
+    assert_false(sinew_gltf_extension_supported("KHR_materials_sheen") || sinew_gltf_extension_supported(NULL));
 }
 
 static text model_with(const char *uri) {

@@ -13,7 +13,7 @@ TEST(attributes_are_read) {
     sinew_model *model =
         load(&m, MESH(",'NORMAL':0,'TANGENT':0,'COLOR_0':0,'TEXCOORD_1':1,'_OWN':2", ",'indices':2,'mode':6"), NULL);
     const sinew_mesh_desc *mesh = mesh_of(model, 0);
-    assert_int_equal(mesh->topology, SINEW_TRIANGLE_FAN);
+    assert_int_equal(mesh->topology, SINEW_TOPOLOGY_TRIANGLE_FAN);
     assert_floats(mesh->colors, 0, 0, 0, 1, 1, 0, 0, 1);
     assert_floats(mesh->tangents + 8, 0, 1, 0, 1);
     assert_floats(mesh->texcoords[1], 1, 2, 3, 4, 5, 6);
@@ -27,7 +27,7 @@ TEST(attributes_are_read) {
     model = load(&m, MESH(",'TANGENT':0,'COLOR_0':1", ",'mode':2"), NULL);
     assert_null(mesh_of(model, 0)->tangents);
     assert_floats(mesh_of(model, 0)->colors, 1, 0.2, 0, 1);
-    assert_int_equal(mesh_of(model, 0)->topology, SINEW_LINE_LOOP);
+    assert_int_equal(mesh_of(model, 0)->topology, SINEW_TOPOLOGY_LINE_LOOP);
     sinew_model_release(model);
 }
 

@@ -43,7 +43,8 @@ TEST(matrices_are_decomposed) {
         maker m = {0};
         sinew_model *model = load(&m, json.bytes, NULL);
         float got[16];
-        assert_ok(sinew_pose_matrix(sinew_rig_rest_pose(sinew_model_rig(model)), 0, SINEW_COLUMNS_4X4, got, &error));
+        assert_ok(
+            sinew_pose_matrix(sinew_rig_rest_pose(sinew_model_rig(model)), 0, SINEW_LAYOUT_COLUMNS_4X4, got, &error));
         for (int i = 0; i < 16; i++)
             assert_near(got[i], columns[i], 2e-6);
         sinew_model_release(model);

@@ -50,7 +50,7 @@ static value widen(const float *floats, int channel) {
 }
 
 static value key_part(const sinew_curve_desc *curve, int key, int part) {
-    const int place = curve->interpolation == SINEW_CUBIC_SPLINE ? 3 * key + part : key;
+    const int place = curve->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE ? 3 * key + part : key;
     return widen(curve->values + place * (curve->channel == SINEW_CHANNEL_ROTATION ? 4 : 3), (int)curve->channel);
 }
 
@@ -59,13 +59,13 @@ static value sample(const sinew_curve_desc *curve, double time) {
     while (key + 1 < curve->key_count && curve->times[key + 1] <= time)
         key++;
     const value from = key_part(curve, key, 1);
-    if (key + 1 == curve->key_count || time < curve->times[0] || curve->interpolation == SINEW_STEP)
+    if (key + 1 == curve->key_count || time < curve->times[0] || curve->interpolation == SINEW_INTERPOLATION_STEP)
         return from;
     const value to = key_part(curve, key + 1, 1);
     const double span = (double)curve->times[key + 1] - curve->times[key];
     const double t = (time - curve->times[key]) / span;
     const bool rotation = curve->channel == SINEW_CHANNEL_ROTATION;
-    if (curve->interpolation == SINEW_LINEAR)
+    if (curve->interpolation == SINEW_INTERPOLATION_LINEAR)
         return rotation ? slerp(unit(from), unit(to), t) : mix(from, 1 - t, to, t);
     const value ends = mix(from, 2 * t * t * t - 3 * t * t + 1, to, 3 * t * t - 2 * t * t * t);
     const value cubic = mix(
@@ -106,7 +106,7 @@ static value expected(const sinew_animator *animator, bool normalize, int node, 
         const double reach = layer_value(animator, layer, node, channel, &own) *
                              sinew_mask_node_weight(sinew_layer_mask(animator, layer), node);
         const double w = reach * sinew_layer_weight(animator, layer);
-        const bool additive = sinew_layer_blend(animator, layer) == SINEW_ADDITIVE;
+        const bool additive = sinew_layer_blend(animator, layer) == SINEW_BLEND_ADDITIVE;
         const double side = rotation ? copysign(1, dot(below, own)) : 1;
         if (reach == 0)
             continue;
@@ -165,8 +165,8 @@ static sinew_animator *layered(dice *d, sinew_simd simd, bool normalize) {
     assert_ok(sinew_animator_create(character.model,
                                     SINEW_WITH(sinew_animator_options, .simd = simd, .normalize_weights = normalize),
                                     &animator, &error));
-    assert_ok(sinew_animator_add_layer(animator, "Middle", 1, NULL, SINEW_OVERWRITE, NULL, &error));
-    assert_ok(sinew_animator_add_layer(animator, "Top", 1, NULL, SINEW_ADDITIVE, NULL, &error));
+    assert_ok(sinew_animator_add_layer(animator, "Middle", 1, NULL, SINEW_BLEND_OVERWRITE, NULL, &error));
+    assert_ok(sinew_animator_add_layer(animator, "Top", 1, NULL, SINEW_BLEND_ADDITIVE, NULL, &error));
     sinew_model_release(character.model);
     return animator;
 }
@@ -178,7 +178,8 @@ static void stir(sinew_animator *animator, dice *d) {
     assert_int_equal(make_mask(sinew_animator_pose(animator)->rig, d, &mask), SINEW_OK);
     assert_ok(sinew_layer_set_mask(animator, layer, roll(d, 2) ? mask : NULL, &error));
     assert_ok(sinew_layer_set_weight(animator, layer, (float)roll_between(d, -0.3, 1.8), &error));
-    assert_ok(sinew_layer_set_blend(animator, layer, roll(d, 3) ? SINEW_OVERWRITE : SINEW_ADDITIVE, &error));
+    assert_ok(
+        sinew_layer_set_blend(animator, layer, roll(d, 3) ? SINEW_BLEND_OVERWRITE : SINEW_BLEND_ADDITIVE, &error));
     assert_ok(sinew_layer_play_clip(animator, layer, roll(d, CLIPS), SINEW_PLAYBACK_LOOP_FORWARD, 1, &options, &error));
     assert_ok(sinew_animator_update(animator, roll_between(d, 0, 0.3), &error));
     sinew_mask_release(mask);

@@ -55,7 +55,7 @@ static void roll_times(dice *d, bool smooth, float length, random_curve *curve) 
 static void roll_curve(dice *d, bool smooth, const sinew_transform *rest, random_curve *curve) {
     sinew_curve_desc *desc = &curve->desc;
     const int width = desc->channel == SINEW_CHANNEL_ROTATION ? 4 : 3;
-    const int parts = desc->interpolation == SINEW_CUBIC_SPLINE ? 3 : 1;
+    const int parts = desc->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE ? 3 : 1;
     const int kind = roll(d, 8); /* some stay at rest, some stay put, and some turn far */
     const float *const rests[] = {rest->translation, rest->rotation, rest->scale, rest->scale};
     float first[4];
@@ -95,7 +95,8 @@ static sinew_status make_clip(random_character *c, int index, const sinew_rig *r
         if (variety && (variety == 2 || !roll(d, 8)))
             roll_times(d, smooth, length, curve);
         if (variety && !roll(d, 3))
-            curve->desc.interpolation = smooth || roll(d, 2) ? SINEW_CUBIC_SPLINE : SINEW_STEP;
+            curve->desc.interpolation =
+                smooth || roll(d, 2) ? SINEW_INTERPOLATION_CUBIC_SPLINE : SINEW_INTERPOLATION_STEP;
         roll_curve(d, smooth, &c->rests[curve->desc.index], curve);
         descs[count++] = curve->desc;
     }
@@ -261,7 +262,7 @@ sinew_status make_graph(dice *d, int node_count, unsigned features, const sinew_
     sinew_graph_builder *builder = NULL;
     sinew_status status = sinew_graph_builder_create(allocator, &builder, NULL);
     for (int i = 0; i < 5; i++) {
-        const sinew_parameter_type type = i ? (sinew_parameter_type)(i - 1) : SINEW_FLOAT;
+        const sinew_parameter_type type = i ? (sinew_parameter_type)(i - 1) : SINEW_PARAMETER_FLOAT;
         const double value = i < 2 ? roll_between(d, -1, 1.5) : 0;
         STEP(sinew_graph_add_parameter(
             builder, SINEW_WITH(sinew_parameter_desc, .name = parameter_names[i], .type = type, .value = value), NULL));

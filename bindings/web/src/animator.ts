@@ -280,7 +280,7 @@ export class Animator extends Handle {
   overrideTarget(target: string, value: number, blend = 1, node?: Key): void {
     const { c, address } = this;
     const index = node === undefined ? -1 : this.model.nodeIndex(node);
-    c.sinew_animator_override_target(address, index, c.sinew_animator_find_target(address, target), value, blend);
+    c.sinew_animator_override_target(address, index, c.sinew_animator_find_target_name(address, target), value, blend);
   }
 
   /** Adds a constraint, to run after those before it. */

@@ -93,7 +93,7 @@ static bool read_values(sn_gltf *gltf, const sampler *source, int width, sinew_c
     const int components = curve->channel == SINEW_CHANNEL_WEIGHTS ? 1 : width;
     if (source->output->width != components && !sn_gltf_accessor(gltf, source->output_index, components, components))
         return false;
-    const int per_key = source->interpolation == SINEW_CUBIC_SPLINE ? 3 : 1;
+    const int per_key = source->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE ? 3 : 1;
     const uint64_t needed = (uint64_t)curve->key_count * (uint64_t)per_key * (uint64_t)(width / components);
     if ((uint64_t)source->output->count != needed)
         return sn_gltf_fail(gltf, source->json, "its output has %d values, but the %d keys of its input need %llu",
@@ -128,7 +128,7 @@ static bool stays_at(const sinew_curve_desc *curve, const sinew_transform *rest,
                                                                   : rest->translation;
     for (size_t i = 0; i < curve->value_count / (size_t)width; i++) {
         const float *value = curve->values + i * (size_t)width;
-        const bool tangent = curve->interpolation == SINEW_CUBIC_SPLINE && i % 3 != 1;
+        const bool tangent = curve->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE && i % 3 != 1;
         if (!is_near(value, wanted, tangent ? 0 : 1, width) && (tangent || !rotation || !is_near(value, wanted, -1, 4)))
             return false;
     }

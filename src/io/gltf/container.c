@@ -121,7 +121,7 @@ static bool is_among(const char *name, const char *const *names) {
     return *names;
 }
 
-bool sinew_extension_supported(const char *name) {
+bool sinew_gltf_extension_supported(const char *name) {
     static const char *const supported[] = {
 #ifdef SN_HAVE_DRACO
         "KHR_draco_mesh_compression",
@@ -173,7 +173,7 @@ static void check_extension(sn_gltf *gltf, const sinew_json *value) {
     }
     const bool draco = strcmp(name, "KHR_draco_mesh_compression") == 0;
     const bool meshopt = strcmp(name, "EXT_meshopt_compression") == 0;
-    if (sinew_extension_supported(name) || (draco && gltf->options.skip_meshes))
+    if (sinew_gltf_extension_supported(name) || (draco && gltf->options.skip_meshes))
         return;
     if (is_dispensable(name))
         sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, value, "%s is not supported; the model plays without it", name);

@@ -15,7 +15,7 @@ static void read_transform(sn_gltf *gltf, const sinew_json *json, sinew_transfor
     const sinew_json *rotation = SN_FIELD(gltf, json, "rotation", ARRAY);
     const sinew_json *scale = SN_FIELD(gltf, json, "scale", ARRAY);
     const sinew_json *matrix = SN_FIELD(gltf, json, "matrix", ARRAY);
-    *rest = (sinew_transform)SINEW_IDENTITY;
+    *rest = (sinew_transform)SINEW_TRANSFORM_IDENTITY;
     sn_gltf_floats(gltf, translation, rest->translation, 3);
     sn_gltf_floats(gltf, rotation, rest->rotation, 4);
     sn_gltf_floats(gltf, scale, rest->scale, 3);

@@ -82,8 +82,9 @@ static bool read_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
 }
 
 static bool read_indices(sn_gltf *gltf, sn_gltf_vertices *vertices) {
-    static const sinew_topology modes[] = {SINEW_POINTS,    SINEW_LINES,          SINEW_LINE_LOOP,   SINEW_LINE_STRIP,
-                                           SINEW_TRIANGLES, SINEW_TRIANGLE_STRIP, SINEW_TRIANGLE_FAN};
+    static const sinew_topology modes[] = {
+        SINEW_TOPOLOGY_POINTS,    SINEW_TOPOLOGY_LINES,          SINEW_TOPOLOGY_LINE_LOOP,   SINEW_TOPOLOGY_LINE_STRIP,
+        SINEW_TOPOLOGY_TRIANGLES, SINEW_TOPOLOGY_TRIANGLE_STRIP, SINEW_TOPOLOGY_TRIANGLE_FAN};
     sinew_mesh_desc *desc = &vertices->desc;
     const sinew_json *mode_json = SN_FIELD(gltf, vertices->json, "mode", NUMBER);
     const uint64_t mode = mode_json ? sn_gltf_size(gltf, mode_json) : 4;
@@ -91,8 +92,8 @@ static bool read_indices(sn_gltf *gltf, sn_gltf_vertices *vertices) {
         return sn_gltf_fail(gltf, mode_json, "%llu is not a mode: the range is 0 to 6", (unsigned long long)mode);
     const sn_accessor *indices = &vertices->indices;
     /* Draco always decodes to separate triangles. */
-    desc->topology = indices->decoded ? SINEW_TRIANGLES : modes[mode];
-    if (desc->topology == SINEW_TRIANGLES && (indices->json ? indices->count : desc->vertex_count) % 3)
+    desc->topology = indices->decoded ? SINEW_TOPOLOGY_TRIANGLES : modes[mode];
+    if (desc->topology == SINEW_TOPOLOGY_TRIANGLES && (indices->json ? indices->count : desc->vertex_count) % 3)
         sn_gltf_warn(gltf, SN_QUIRK_PARTIAL_TRIANGLE, vertices->json, "its last triangle is incomplete, and not drawn");
     if (!indices->json || !sn_gltf_spend(gltf, indices->json, (uint64_t)indices->count, sizeof(uint32_t)))
         return sn_gltf_ok(gltf);

@@ -98,13 +98,13 @@ static void list_alternative(char *list, size_t capacity, const char *item, bool
 
 static unsigned types_of(const sinew_field *field) {
     if (field->string || field->choices)
-        return SINEW_TYPE(STRING);
+        return SINEW_FIELD_TYPE(STRING);
     if (field->boolean)
-        return SINEW_TYPE(BOOLEAN);
+        return SINEW_FIELD_TYPE(BOOLEAN);
     if (field->floats && field->count)
-        return SINEW_TYPE(ARRAY);
+        return SINEW_FIELD_TYPE(ARRAY);
     if (field->number || field->integer || field->floats)
-        return SINEW_TYPE(NUMBER);
+        return SINEW_FIELD_TYPE(NUMBER);
     return field->types ? field->types : ~0U;
 }
 
@@ -241,7 +241,7 @@ static int report_unknown(sinew_form *form, const sinew_json *key, const char *w
 }
 
 static void read_member(sinew_form *form, const sinew_json *value, const sinew_field *field) {
-    const bool left_out = sinew_json_type_of(value) == SINEW_JSON_NULL && !(field->types & SINEW_TYPE(NULL));
+    const bool left_out = sinew_json_type_of(value) == SINEW_JSON_NULL && !(field->types & SINEW_FIELD_TYPE(NULL));
     if (!left_out || field->required)
         sinew_form_value(form, value, field);
 }

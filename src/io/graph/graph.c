@@ -11,7 +11,7 @@ enum {
     REUSE_FACTOR = 64
 };
 
-#define COLLECTION (SINEW_TYPE(ARRAY) | SINEW_TYPE(OBJECT))
+#define COLLECTION (SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT))
 
 const char *const *sinew_form_blend_names(void) {
     static const char *const names[] = {"OVERWRITE", "ADDITIVE", "MODEL_SPACE", NULL};
@@ -99,7 +99,7 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
     if (type != SN_UNKNOWN_TYPE)
         desc.type = (sinew_parameter_type)type;
     if (value && type != SN_UNKNOWN_TYPE && sn_graph_read_value(reader->form, value, desc.name, type, &desc.value) &&
-        type == SINEW_INTEGER) {
+        type == SINEW_PARAMETER_INTEGER) {
         int whole = 0;
         sinew_form_value(reader->form, value, &(sinew_field){"value", .integer = &whole});
         desc.value = whole;
@@ -176,13 +176,13 @@ static void read_layer(sn_graph_reader *reader, const sinew_json *json, int inde
     const sinew_json *transitions = NULL;
     const sinew_json *mask = NULL;
     float weight = 1;
-    int blend = SINEW_OVERWRITE;
+    int blend = SINEW_BLEND_OVERWRITE;
     const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
                                   {"states", .value = &states, .types = COLLECTION, .keyed = true},
                                   {"transitions", .value = &transitions, .types = COLLECTION, .keyed = true},
                                   {"weight", .floats = &weight},
                                   {"blendType", .integer = &blend, .choices = sinew_form_blend_names()},
-                                  {"mask", .value = &mask, .types = SINEW_TYPE(OBJECT)},
+                                  {"mask", .value = &mask, .types = SINEW_FIELD_TYPE(OBJECT)},
                                   {"referenceClip", .string = &desc.reference_clip},
                                   {"referenceTime", .number = &desc.reference_time, .high = INFINITY},
                                   {.key = "id"},
@@ -259,8 +259,8 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
         {"parameters", .value = &parameters, .types = COLLECTION, .keyed = true},
         {"states", .value = &reader->states.json, .types = COLLECTION, .keyed = true},
         {"transitions", .value = &reader->transitions.json, .types = COLLECTION, .keyed = true},
-        {"constraints", .value = &constraints, .types = SINEW_TYPE(ARRAY)},
-        {"rootMotion", .value = &root_motion, .types = SINEW_TYPE(OBJECT)},
+        {"constraints", .value = &constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"rootMotion", .value = &root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
         {.key = "version"},
         {.key = "name"},
         {0}};

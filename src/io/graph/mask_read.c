@@ -27,7 +27,8 @@ static bool read_targets(sinew_form *form, sn_arena *arena, const sinew_json *ta
 
 /* Whether the entry is well formed and covers anything. */
 static bool read_entry(sinew_form *form, sn_arena *arena, const sinew_json *value, sinew_mask_entry *entry) {
-    if (!sinew_form_value(form, value, &(sinew_field){entry->path, .types = SINEW_TYPE(BOOLEAN) | SINEW_TYPE(OBJECT)}))
+    if (!sinew_form_value(form, value,
+                          &(sinew_field){entry->path, .types = SINEW_FIELD_TYPE(BOOLEAN) | SINEW_FIELD_TYPE(OBJECT)}))
         return false;
     if (sinew_json_type_of(value) == SINEW_JSON_BOOLEAN)
         return sinew_json_boolean(value, false);
@@ -36,7 +37,7 @@ static bool read_entry(sinew_form *form, sn_arena *arena, const sinew_json *valu
     const sinew_field fields[] = {{"value", .boolean = &covered},
                                   {"children", .boolean = &entry->children},
                                   {"weight", .floats = &entry->weight},
-                                  {"targets", .value = &targets, .types = SINEW_TYPE(ARRAY)},
+                                  {"targets", .value = &targets, .types = SINEW_FIELD_TYPE(ARRAY)},
                                   {0}};
     /* A slip in one key should not hide a fault in the path. */
     sinew_form_read(form, value, "a mask entry", fields);
@@ -89,7 +90,8 @@ sinew_mask *sn_form_bind_mask(sinew_form *form, const sn_mask_source *source, co
 sinew_mask *sinew_form_mask(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
                             const sinew_mask_options *paths) {
     const int errors = form->errors;
-    if (!sinew_form_value(form, value, &(sinew_field){"mask", .types = SINEW_TYPE(NULL) | SINEW_TYPE(OBJECT)}) ||
+    if (!sinew_form_value(form, value,
+                          &(sinew_field){"mask", .types = SINEW_FIELD_TYPE(NULL) | SINEW_FIELD_TYPE(OBJECT)}) ||
         sinew_json_type_of(value) == SINEW_JSON_NULL)
         return NULL;
     sn_arena arena = sn_arena_make(&form->allocator);

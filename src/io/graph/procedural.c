@@ -40,7 +40,7 @@ bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sin
                             unsigned *parts) {
     const sinew_json *listed = NULL;
     const sinew_field fields[] = {
-        {"node", .string = node, .required = true}, {"parts", .value = &listed, .types = SINEW_TYPE(ARRAY)}, {0}};
+        {"node", .string = node, .required = true}, {"parts", .value = &listed, .types = SINEW_FIELD_TYPE(ARRAY)}, {0}};
     bool valid = sinew_form_read(form, value, "\"rootMotion\"", fields);
     *parts = listed ? 0 : SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW;
     for (int i = 0; i < sinew_json_count(listed); i++) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define CLIP_TYPES (SINEW_TYPE(STRING) | SINEW_TYPE(NULL))
+#define CLIP_TYPES (SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NULL))
 
 /* The keys that make a state's "blendTree", or a child, a tree. */
 typedef struct tree_source {
@@ -17,10 +17,10 @@ typedef struct tree_source {
 /* clang-format off */
 #define TREE_FIELDS(tree, needed)                                                                   \
     {"type", .integer = &(tree).type, .choices = sinew_form_tree_names(), .required = (needed)},    \
-    {"parameter", .value = &(tree).parameter, .types = SINEW_TYPE(STRING)},                         \
-    {"parameters", .value = &(tree).parameters, .types = SINEW_TYPE(ARRAY)},                        \
+    {"parameter", .value = &(tree).parameter, .types = SINEW_FIELD_TYPE(STRING)},                         \
+    {"parameters", .value = &(tree).parameters, .types = SINEW_FIELD_TYPE(ARRAY)},                        \
     {"syncAnimations", .boolean = &(tree).synchronized},                                            \
-    {"children", .value = &(tree).children, .types = SINEW_TYPE(ARRAY), .required = (needed)}
+    {"children", .value = &(tree).children, .types = SINEW_FIELD_TYPE(ARRAY), .required = (needed)}
 /* clang-format on */
 
 /* The state whose tree is being read. */
@@ -56,7 +56,7 @@ static const sinew_json *tree_parameter(const tree_source *tree, int index) {
 }
 
 static bool check_tree_parameter(sn_graph_reader *reader, const sinew_json *name) {
-    if (!sinew_form_value(reader->form, name, &(sinew_field){"parameters", .types = SINEW_TYPE(STRING)}))
+    if (!sinew_form_value(reader->form, name, &(sinew_field){"parameters", .types = SINEW_FIELD_TYPE(STRING)}))
         return false;
     return sn_graph_require(reader, &reader->parameters, "parameter", name) >= 0;
 }
@@ -140,7 +140,7 @@ static void read_child(tree_reader *reader, const tree_parent *parent, int posit
                                   {.key = "point"},
                                   {"speed", .number = &speed},
                                   {"clip", .types = CLIP_TYPES},
-                                  {"loop", .types = SINEW_TYPE(BOOLEAN)},
+                                  {"loop", .types = SINEW_FIELD_TYPE(BOOLEAN)},
                                   TREE_FIELDS(tree, subtree),
                                   {0}};
     sinew_form_read(graph->form, json, "a tree's child", fields);
@@ -232,8 +232,8 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
                                   {"loop", .boolean = &loop},
                                   {"defaultState", .boolean = &desc.is_default},
                                   {"clip", .types = CLIP_TYPES},
-                                  {"blendTree", .value = &tree.json, .types = SINEW_TYPE(OBJECT)},
-                                  {"syncMarkers", .value = &marker_list, .types = SINEW_TYPE(ARRAY)},
+                                  {"blendTree", .value = &tree.json, .types = SINEW_FIELD_TYPE(OBJECT)},
+                                  {"syncMarkers", .value = &marker_list, .types = SINEW_FIELD_TYPE(ARRAY)},
                                   {"referenceClip", .string = &desc.reference_clip},
                                   {"referenceTime", .number = &desc.reference_time, .high = INFINITY},
                                   {.key = "id"},

@@ -12,7 +12,7 @@ static const char *const interruptions[] = {
     "NONE", "PREV_STATE", "NEXT_STATE", "PREV_STATE_NEXT_STATE", "NEXT_STATE_PREV_STATE", NULL};
 
 static bool is_flag(int type) {
-    return type == SINEW_BOOLEAN || type == SINEW_TRIGGER;
+    return type == SINEW_PARAMETER_BOOLEAN || type == SINEW_PARAMETER_TRIGGER;
 }
 
 bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *parameter, int type, double *value) {
@@ -30,14 +30,15 @@ bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *p
 }
 
 static bool check_predicate(sinew_form *form, const sinew_json *json, const sinew_condition *condition, int type) {
-    const bool equality = condition->predicate == SINEW_EQUAL_TO || condition->predicate == SINEW_NOT_EQUAL_TO;
+    const bool equality =
+        condition->predicate == SINEW_PREDICATE_EQUAL_TO || condition->predicate == SINEW_PREDICATE_NOT_EQUAL_TO;
     if (is_flag(type) && !equality) {
         sn_form_error(form, sn_form_place(json, "predicate"),
                       "the parameter \"%.200s\" has the type %s, which has no order; use EQUAL_TO or NOT_EQUAL_TO",
                       condition->parameter, sn_parameter_types[type]);
         return false;
     }
-    if (type == SINEW_INTEGER && equality && condition->value != floor(condition->value)) {
+    if (type == SINEW_PARAMETER_INTEGER && equality && condition->value != floor(condition->value)) {
         sn_form_error(form, sn_form_place(json, "value"),
                       "the parameter \"%.200s\" has the type INTEGER, so it never equals %s; use a whole number",
                       condition->parameter, sn_number(condition->value).text);
@@ -49,12 +50,13 @@ static bool check_predicate(sinew_form *form, const sinew_json *json, const sine
 static bool read_condition(sn_graph_reader *reader, const sinew_json *json, sinew_condition *condition) {
     const sinew_json *name = NULL;
     const sinew_json *value = NULL;
-    int predicate = SINEW_EQUAL_TO;
-    const sinew_field fields[] = {{"parameterName", .value = &name, .types = SINEW_TYPE(STRING), .required = true},
-                                  {"predicate", .integer = &predicate, .choices = predicates, .required = true},
-                                  {"value", .value = &value, .required = true},
-                                  {.key = "id"},
-                                  {0}};
+    int predicate = SINEW_PREDICATE_EQUAL_TO;
+    const sinew_field fields[] = {
+        {"parameterName", .value = &name, .types = SINEW_FIELD_TYPE(STRING), .required = true},
+        {"predicate", .integer = &predicate, .choices = predicates, .required = true},
+        {"value", .value = &value, .required = true},
+        {.key = "id"},
+        {0}};
     const bool valid = sinew_form_read(reader->form, json, "a condition", fields);
     const int parameter = name ? sn_graph_require(reader, &reader->parameters, "parameter", name) : -1;
     if (parameter < 0 || !value || reader->parameter_types[parameter] == SN_UNKNOWN_TYPE)
@@ -129,23 +131,23 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
     const sinew_json *from = NULL;
     const sinew_json *to = NULL;
     const sinew_json *conditions = NULL;
-    int interruption = SINEW_INTERRUPT_NONE;
-    const unsigned end_types = SINEW_TYPE(STRING) | (reader->states.json ? SINEW_TYPE(NUMBER) : 0);
-    const sinew_field fields[] = {
-        {"from", .value = &from, .types = end_types, .required = true},
-        {"to", .value = &to, .types = end_types, .required = true},
-        {"time", .number = &desc.time, .high = INFINITY},
-        {"exitTime", .number = &desc.exit_time, .high = INFINITY},
-        {"transitionOffset", .number = &desc.offset, .high = 1},
-        {"priority", .integer = &desc.priority},
-        {"interruptionSource", .integer = &interruption, .choices = interruptions},
-        {"toSelf", .boolean = &desc.to_self},
-        {"inertial", .boolean = &desc.inertial},
-        {"conditions", .value = &conditions, .types = SINEW_TYPE(ARRAY) | SINEW_TYPE(OBJECT), .keyed = true},
-        {.key = "id"},
-        {.key = "edgeType"},
-        {.key = "defaultTransition"},
-        {0}};
+    int interruption = SINEW_INTERRUPTION_NONE;
+    const unsigned end_types = SINEW_FIELD_TYPE(STRING) | (reader->states.json ? SINEW_FIELD_TYPE(NUMBER) : 0);
+    const sinew_field fields[] = {{"from", .value = &from, .types = end_types, .required = true},
+                                  {"to", .value = &to, .types = end_types, .required = true},
+                                  {"time", .number = &desc.time, .high = INFINITY},
+                                  {"exitTime", .number = &desc.exit_time, .high = INFINITY},
+                                  {"transitionOffset", .number = &desc.offset, .high = 1},
+                                  {"priority", .integer = &desc.priority},
+                                  {"interruptionSource", .integer = &interruption, .choices = interruptions},
+                                  {"toSelf", .boolean = &desc.to_self},
+                                  {"inertial", .boolean = &desc.inertial},
+                                  {"conditions", .value = &conditions,
+                                   .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+                                  {.key = "id"},
+                                  {.key = "edgeType"},
+                                  {.key = "defaultTransition"},
+                                  {0}};
     sinew_form_read(reader->form, json, "a transition", fields);
     desc.interruption = (sinew_interruption)interruption;
     sn_edge edge = {.json = json, .exit_time = desc.exit_time, .to_self = desc.to_self};
