@@ -198,7 +198,6 @@ SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const
     }
 
 DEFINE_PUT(replace_with_clip, REPLACE, true)
-DEFINE_PUT(replace_with_sum, REPLACE, false)
 DEFINE_PUT(overwrite_with_clip, OVERWRITE, true)
 DEFINE_PUT(overwrite_with_sum, OVERWRITE, false)
 DEFINE_PUT(add_clip, ADD, true)
@@ -272,19 +271,18 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
         sample_clip(pass->samples, &where, pose->tiles);
         if (count > 1)
             mix_clips(pose->tiles, pass, &where);
-    } else if (count == 1) {
-        sample_clip(pass->samples, &where, pass->scratch->sums);
-        (replaces                     ? replace_with_clip
-         : pass->mode == SN_OVERWRITE ? overwrite_with_clip
-         : pass->mode == SN_ADD       ? add_clip
-                                      : average_with)(pose, pass, &where);
     } else {
         sample_clip(pass->samples, &where, pass->scratch->sums);
-        sum_clips(pass, &where);
-        (replaces                     ? replace_with_sum
-         : pass->mode == SN_OVERWRITE ? overwrite_with_sum
-         : pass->mode == SN_ADD       ? add_sum
-                                      : average_with)(pose, pass, &where);
+        if (count > 1)
+            sum_clips(pass, &where);
+        if (count == 1 && replaces)
+            replace_with_clip(pose, pass, &where);
+        else if (pass->mode == SN_OVERWRITE)
+            (count == 1 ? overwrite_with_clip : overwrite_with_sum)(pose, pass, &where);
+        else if (pass->mode == SN_ADD)
+            (count == 1 ? add_clip : add_sum)(pose, pass, &where);
+        else
+            average_with(pose, pass, &where);
     }
     for (int tile = where.first; tile < where.end; tile++)
         pose->written[tile] |= whole_slices(where.lanes[tile]);
