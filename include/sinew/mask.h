@@ -23,14 +23,14 @@ typedef struct sinew_mask_entry {
     size_t size;
     const char *path; /**< NULL to use `node` */
     int node;
-    bool children; /**< also everything below it */
+    float weight;  /**< with `weighted`: clamped to 0..1; 0 cuts a subtree out */
     bool weighted; /**< use `weight` rather than 1 */
-    float weight;  /**< clamped to 0..1; 0 cuts a subtree out */
+    bool children; /**< also everything below it */
     /** Covers only the morph targets listed below by name or index, and not the transform. The lists need it set. */
     bool targets_only;
     const char *const *target_names;
-    int target_name_count;
     const int *target_indices;
+    int target_name_count;
     int target_index_count;
 } sinew_mask_entry;
 

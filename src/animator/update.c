@@ -219,10 +219,10 @@ SN_INLINE void fetch_ahead(sinew_animator *const *animators, int left, const sn_
 
 static void update_range(const crowd *all, int first, int end) {
     sn_stack_scratch stack;
-    sn_workspace workspace = {0};
+    sn_workspace workspace;
     for (int i = first; i < end; i++) {
         sinew_animator *animator = all->animators[i];
-        if (workspace.definition != animator->body.definition)
+        if (i == first || workspace.definition != animator->body.definition)
             sn_animator_workspace(animator, &stack, &workspace);
         fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
         sn_advance(animator, &workspace, all->dt, NULL);

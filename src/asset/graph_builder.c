@@ -269,7 +269,7 @@ static sinew_status place_child(const sinew_graph *graph, const sn_state *state,
         *last = i;
     }
     child->radius = sqrt((double)point[0] * point[0] + (double)point[1] * point[1]);
-    child->angle = atan2(point[1], point[0]);
+    child->angle = atan2((double)point[1], (double)point[0]);
     return SINEW_OK;
 }
 

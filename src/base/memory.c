@@ -167,10 +167,6 @@ void *sn_asset_retain(const void *asset) {
     return (void *)asset;
 }
 
-bool sn_asset_drop(const void *asset) {
-    return asset && sn_atomic_add(&((const sn_asset *)asset)->references, -1) == 0;
-}
-
 void sn_asset_free(const void *asset) {
     sn_arena_free(&((sn_asset *)asset)->arena);
 }

@@ -56,7 +56,10 @@ typedef struct sn_asset {
 void *sn_asset_create(const sinew_allocator *allocator, size_t size);
 void *sn_asset_retain(const void *asset);
 /* Drops a reference. After a true result the caller releases what the asset holds, and calls sn_asset_free(). */
-bool sn_asset_drop(const void *asset);
+static inline bool sn_asset_drop(const void *asset) {
+    return asset && sn_atomic_add(&((const sn_asset *)asset)->references, -1) == 0;
+}
+
 void sn_asset_free(const void *asset);
 
 #endif

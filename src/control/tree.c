@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared
 #define FOR_CHILDREN(i, branches, tree) for (int i = (tree)->first_child; i; (i) = (branches)[i].next_sibling)
 
 static void weigh_line(const sn_branch *branches, const sn_branch *tree, double x, double share, double *weights) {

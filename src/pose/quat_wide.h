@@ -15,8 +15,10 @@
 #endif
 
 /* A slice is WIDE lanes of a tile. This gives the first lane of each that has any of `lanes`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared
 #define FOR_SLICES(lane, lanes) \
     UNROLLED for (int lane = 0; (lane) < SN_LANES; (lane) += WIDE) if ((lanes)&WIDE_BITS << (lane))
+// NOLINTEND(bugprone-macro-parentheses)
 
 SN_INLINE void rows_load(wide *out, const float *rows, int width) {
     for (int k = 0; k < width; k++)
