@@ -3,6 +3,7 @@
 #define SINEW_SIMD_WIDE_SSE2_H
 
 #include <emmintrin.h>
+#include <string.h>
 
 #define WIDE 4
 
@@ -45,7 +46,9 @@ SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
 
 SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
     const __m128i zero = _mm_setzero_si128();
-    const __m128i rank = _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_loadu_si32(ranks), zero), zero);
+    int four;
+    memcpy(&four, ranks, sizeof four);
+    const __m128i rank = _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(four), zero), zero);
     const __m128i distance = _mm_sub_epi32(_mm_add_epi32(_mm_setr_epi32(0, 1, 2, 3), _mm_shuffle_epi32(rank, 0)), rank);
     return (wide_order){_mm_castsi128_ps(_mm_cmpgt_epi32(distance, _mm_set1_epi32(1))),
                         _mm_castsi128_ps(_mm_srai_epi32(_mm_slli_epi32(distance, 31), 31))};
