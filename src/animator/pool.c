@@ -1,6 +1,7 @@
 /*
- * The built-in parallel-for. Threads draw indices from one counter. The caller works too, and waits only for workers
- * that joined in, so a run never stalls on a thread that is slow to wake.
+ * The built-in parallel-for. Each thread draws indices from a share of its own, so that an animator stays in one core's
+ * cache from frame to frame, and then from the others' shares. The caller works too, and waits only for workers that
+ * joined in, so a run never stalls on a thread that is slow to wake.
  */
 #include <sinew/crowd.h>
 
@@ -19,18 +20,24 @@ typedef struct job {
     int count;
 } job;
 
+typedef struct share {
+    sn_atomic drawn;
+    char apart[SN_CACHE_LINE - sizeof(sn_atomic)];
+} share;
+
 struct sinew_pool {
     sinew_parallel parallel;
     sinew_allocator allocator;
 #ifndef SN_NO_THREADS
-    sn_mutex mutex; /* held to change any field below but `drawn` */
+    sn_mutex mutex; /* held to change any field below but `named` and `shares` */
     sn_signal posted, left;
     bool has_mutex, has_posted, has_left;
     bool stopping;
     const job *open; /* NULL once every index has been drawn */
-    sn_atomic posts, working, drawn;
+    sn_atomic posts, working, named;
     int worker_count;
     sn_thread workers[MOST_THREADS - 1];
+    share shares[MOST_THREADS]; /* the caller's is the first */
 #endif
 };
 
@@ -54,14 +61,20 @@ static void stop_workers(sinew_pool *pool) {
 
 #else
 
-static void draw_tasks(sinew_pool *pool, const job *work) {
-    /* Unsigned, because each thread draws once past the end. */
-    for (uint32_t index; (index = (uint32_t)sn_atomic_add(&pool->drawn, 1) - 1) < (uint32_t)work->count;)
-        work->task(work->context, (int)index);
+static void draw_tasks(sinew_pool *pool, const job *work, int own) {
+    const int64_t threads = pool->worker_count + 1;
+    for (int i = 0; i < threads; i++) {
+        const int64_t owner = (own + i) % threads;
+        const int64_t before = work->count * owner / threads - 1;
+        const int64_t end = work->count * (owner + 1) / threads;
+        for (int64_t index; (index = before + sn_atomic_add(&pool->shares[owner].drawn, 1)) < end;)
+            work->task(work->context, (int)index);
+    }
 }
 
 static sn_thread_result SN_THREAD_CALL serve(void *user) {
     sinew_pool *pool = user;
+    const int own = sn_atomic_add(&pool->named, 1);
     for (int32_t seen = 0;;) {
         for (int spin = 0; spin < SPINS && sn_atomic_load(&pool->posts) == seen;)
             spin++;
@@ -73,7 +86,7 @@ static sn_thread_result SN_THREAD_CALL serve(void *user) {
         if (work) {
             sn_atomic_add(&pool->working, 1);
             sn_mutex_unlock(&pool->mutex);
-            draw_tasks(pool, work);
+            draw_tasks(pool, work, own);
             sn_mutex_lock(&pool->mutex);
             pool->open = NULL;
             if (sn_atomic_add(&pool->working, -1) == 0)
@@ -91,7 +104,8 @@ static void post(sinew_pool *pool, const job *work) {
     sn_mutex_lock(&pool->mutex);
     pool->open = work;
     pool->stopping = !work;
-    sn_atomic_store(&pool->drawn, 0);
+    for (int i = 0; i <= pool->worker_count; i++)
+        sn_atomic_store(&pool->shares[i].drawn, 0);
     sn_atomic_add(&pool->posts, 1);
     sn_mutex_unlock(&pool->mutex);
     sn_signal_raise(&pool->posted);
@@ -105,7 +119,7 @@ static void run_shared(void *user, int count, void (*task)(void *context, int in
     sinew_pool *pool = user;
     const job work = {task, context, count};
     post(pool, &work);
-    draw_tasks(pool, &work);
+    draw_tasks(pool, &work, 0);
     for (int spin = 0; spin < SPINS && sn_atomic_load(&pool->working) > 0;)
         spin++;
     sn_mutex_lock(&pool->mutex);

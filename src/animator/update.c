@@ -8,7 +8,7 @@
 
 enum {
     FETCHED_FLOATS = 2048,
-    CROWD_TASK = 64 /* animators: enough work to hide the cost of handing it out */
+    CROWD_TASK = 32 /* animators: enough work to hide the cost of handing it out */
 };
 
 /* Root motion is blended between layers by the rule for translations. `totals` are for normalizeWeights. */
@@ -80,6 +80,14 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
     const sn_definition *definition = animator->body.definition;
     const sn_pose_kernels *kernels = definition->settings.kernels;
     const bool means = definition->settings.normalize_weights;
+    /* Listed all together, the layers' searches for their keys overlap. */
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+        const sn_layer layer = sn_layer_of(&definition->machine, control, i);
+        workspace->counts[i] =
+            layer.state->weight > 0 || means ? sn_layer_samples(&layer, workspace->samples + listed) : 0;
+        listed += workspace->counts[i];
+    }
     sn_pose_clear(&workspace->pose);
     if (means)
         start_means(workspace);
@@ -89,7 +97,8 @@ void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, co
         const sn_layer layer = sn_layer_of(&definition->machine, control, i);
         const bool additive = layer.state->blend == SINEW_BLEND_ADDITIVE;
         pass.weight = (float)layer.state->weight;
-        pass.count = pass.weight > 0 || means ? sn_layer_samples(&layer, workspace->samples) : 0;
+        pass.samples += pass.count;
+        pass.count = workspace->counts[i];
         pass.mask = animator->body.masks[i];
         pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
         if (pass.count && layer.state->blend == SINEW_BLEND_MODEL_SPACE && !means) {

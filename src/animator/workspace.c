@@ -38,6 +38,7 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     workspace->definition = definition;
     workspace->pose = carve_pose(&c, rig);
     workspace->samples = carve(&c, (size_t)definition->machine.most_samples, sizeof(sn_sample));
+    workspace->counts = carve(&c, (size_t)definition->machine.layer_count, sizeof(int));
     carve_scratch(&c, rig, &workspace->scratch);
     workspace->other = carve_pose(&c, rig);
     workspace->captures = carve(&c, definition->inertial ? 4 * sn_flat_floats(rig) : 0, sizeof(float));

@@ -20,7 +20,8 @@ typedef struct sn_workspace {
     sn_local_pose pose;
     sn_local_pose other; /* a model-space layer's own pose, or the totals of normalizeWeights */
     sn_pose_scratch scratch;
-    sn_sample *samples;
+    sn_sample *samples;             /* of all the layers */
+    int *counts;                    /* of samples, by layer */
     float *captures;                /* with inertial layers: four flat poses */
     sn_control *spare_state;        /* room for a copy of the state block */
     const sinew_mask **spare_masks; /* and of the layers' masks */

@@ -7,6 +7,8 @@
 
 #include <sinew/base.h>
 
+#include <math.h>
+
 enum {
     SN_LANES = 16,
     SN_ALL_LANES = 0xffff
@@ -101,7 +103,7 @@ typedef struct sn_steps {
 /* Tiny components would multiply into denormals, which are slow on many processors. */
 static inline float sn_snap(float value, int channel) {
     const float tiny = channel == SN_ROTATION ? 1e-7F : 1e-18F;
-    return value > -tiny && value < tiny ? 0 : value;
+    return fabsf(value) < tiny ? 0 : value;
 }
 
 #endif

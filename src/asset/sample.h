@@ -17,9 +17,20 @@ typedef struct sn_sample {
     const sinew_clip *clip;
     const sn_reference *reference; /* or NULL */
     float time, weight;
-    int index; /* of the clip, in its animator */
-    bool over; /* where it has a curve, it takes its weight from the samples before it */
+    sn_instant instant; /* on the clip's main timeline */
+    int index;          /* of the clip, in its animator */
+    bool over;          /* where it has a curve, it takes its weight from the samples before it */
 } sn_sample;
+
+/* The search for the key is a long chain of loads. Started here, it is over by the time that the keys are needed. */
+static inline sn_sample sn_sample_of(const sinew_clip *clip, int index, double cursor, float weight,
+                                     const sn_reference *reference, bool over) {
+    const float time = (float)(cursor * clip->duration);
+    const sn_timeline *timeline = clip->curves.main_timeline;
+    return (sn_sample){
+        clip,  reference, time, weight, timeline ? sn_timeline_instant(timeline, time) : (sn_instant){0, 0},
+        index, over};
+}
 
 /* NULL without memory. */
 const sn_reference *sn_reference_create(const sinew_clip *clip, double time, sn_arena *arena);

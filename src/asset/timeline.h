@@ -27,6 +27,19 @@ static inline uint32_t sn_timeline_key(const sn_timeline *timeline, float time) 
     return key;
 }
 
+/* A time on a timeline. Before the first key and from the last on, the fraction is 0. */
+typedef struct sn_instant {
+    uint32_t key;
+    float fraction;
+} sn_instant;
+
+static inline sn_instant sn_timeline_instant(const sn_timeline *timeline, float time) {
+    const uint32_t key = sn_timeline_key(timeline, time);
+    const float span = timeline->times[key + 1] - timeline->times[key];
+    const float passed = time - timeline->times[key];
+    return (sn_instant){key, (passed > 0 ? passed : 0) / (span > 1e-30F ? span : 1e-30F)};
+}
+
 /* Sets everything but the two arrays, whose lengths then follow. */
 sn_timeline sn_timeline_plan(const float *times, uint32_t count);
 void sn_timeline_fill(sn_timeline *timeline, const float *source, float *times, uint32_t *buckets);

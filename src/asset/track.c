@@ -2,18 +2,29 @@
 
 #include "base/vector.h"
 
-void sn_track_read(const sn_track *track, int key, int part, float *out) {
-    const int width = sn_channel_width(track->channel);
+SN_INLINE void read_key(const sn_track *track, int key, int part, int channel, float *out) {
+    const int width = sn_channel_width(channel);
+    float value[4];
     for (int k = 0; k < width; k++)
-        out[k] = sn_track_value(track, key, part, k);
-    if (track->channel == SN_ROTATION && track->interpolation != SINEW_INTERPOLATION_CUBIC_SPLINE) {
+        value[k] = sn_track_value(track, key, part, k);
+    if (channel == SN_ROTATION && track->interpolation != SINEW_INTERPOLATION_CUBIC_SPLINE) {
         /* Most keys are as near to unit length as floats come, and binding a clip again must not move them. */
-        const sn_quat q = sn_quat_load(out);
+        const sn_quat q = sn_quat_load(value);
         if (fabs(sn_quat_dot(q, q) - 1) > 2e-7)
-            sn_quat_store(out, sn_quat_normalize(q));
+            sn_quat_store(value, sn_quat_normalize(q));
     }
     for (int k = 0; k < width; k++)
-        out[k] = sn_snap(out[k], track->channel);
+        out[k] = sn_snap(value[k], channel);
+}
+
+/* Loading a model calls this for every key, so each width has its own copy. */
+void sn_track_read(const sn_track *track, int key, int part, float *out) {
+    if (track->channel == SN_ROTATION)
+        read_key(track, key, part, SN_ROTATION, out);
+    else if (track->channel == SN_VALUE)
+        read_key(track, key, part, SN_VALUE, out);
+    else
+        read_key(track, key, part, SN_TRANSLATION, out);
 }
 
 int sn_track_key(const sn_track *track, double time) {

@@ -106,14 +106,16 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, source->state_names.count);
     if (!states)
         return sn_fail_memory(error);
+    int most_leaves = 1;
     for (int i = 0; i < source->state_names.count; i++) {
         const sn_bound_state *state = &states[i];
         SN_TRY_AT(bind_state(b, &source->states[i], &states[i], error), error, "state \"%.200s\"",
                   source->states[i].desc.name);
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
-        machine->most_samples = SN_MAX(machine->most_samples, SN_SLOTS * state->leaf_count + SN_SHOTS);
+        most_leaves = SN_MAX(most_leaves, state->leaf_count);
     }
+    machine->most_samples += SN_SLOTS * most_leaves + SN_SHOTS;
     layer->states = states;
     layer->clocks_offset = machine->size;
     machine->size += (size_t)layer->clock_count * SN_SLOTS * sizeof(double);
@@ -156,7 +158,7 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
         return sn_fail_memory(error);
     *machine = (sn_machine){.layers = layers,
                             .layer_count = graph->layer_names.count,
-                            .most_samples = SN_SLOTS + SN_SHOTS,
+
                             .graph = graph,
                             .clip_count = desc->clip_names->count};
     machine->layers_offset = sizeof(sn_control) + (size_t)graph->parameter_names.count * sizeof(sn_parameter);

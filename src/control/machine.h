@@ -51,7 +51,7 @@ typedef struct sn_bound_layer {
 typedef struct sn_machine {
     const sn_bound_layer *layers;
     int layer_count;
-    int most_samples; /* in any one layer */
+    int most_samples; /* in all the layers together */
     size_t layers_offset;
     const sn_bound_state *direct;      /* by clip: the state that plays it outside the graph */
     const struct sn_root_motion *root; /* or NULL */

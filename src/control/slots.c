@@ -244,10 +244,10 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
     for (int i = 0; i < state->leaf_count; i++) {
         const sn_leaf *leaf = &state->leaves[i];
         const float weight = (float)(share * mix.weights[leaf->branch]);
-        const float time = (float)(sn_leaf_cursor(state, slot, extra, i) * leaf->clip->duration);
         /* Below this a weight changes nothing, and would only bring denormals. */
         if (weight > 1e-12F)
-            *next++ = (sn_sample){leaf->clip, reference, time, weight, leaf->index, over};
+            *next++ =
+                sn_sample_of(leaf->clip, leaf->index, sn_leaf_cursor(state, slot, extra, i), weight, reference, over);
     }
     return next;
 }
@@ -274,11 +274,7 @@ int sn_layer_samples(const sn_layer *layer, sn_sample *samples) {
     /* A lone clip, as in most layers most of the time. */
     const sn_leaf *leaf = playing->leaves;
     if (playing->leaf_count)
-        *samples = (sn_sample){leaf->clip,
-                               reference_of(layer, playing),
-                               (float)(sn_leaf_cursor(playing, slot, NULL, 0) * leaf->clip->duration),
-                               1,
-                               leaf->index,
-                               false};
+        *samples = sn_sample_of(leaf->clip, leaf->index, sn_leaf_cursor(playing, slot, NULL, 0), 1,
+                                reference_of(layer, playing), false);
     return playing->leaf_count;
 }

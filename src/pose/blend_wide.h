@@ -205,7 +205,7 @@ DEFINE_PUT(add_sum, ADD, false)
 DEFINE_PUT(average_with, AVERAGE, pass->count == 1)
 
 static SN_NOINLINE void sum_run(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run) {
-    const instant at = find_instant(run->timeline, sample->time);
+    const sn_instant at = sn_timeline_instant(run->timeline, sample->time);
     for (int i = 0; i < run->width; i += WIDE) {
         const int first = run->first + i;
         const unsigned lanes = run->width - i < WIDE ? (1U << (run->width - i)) - 1 : WIDE_BITS;

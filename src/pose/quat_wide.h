@@ -57,11 +57,20 @@ SN_INLINE void quat_multiply(wide *out, const wide *a, const wide *b, bool inver
         out[k] = product[k];
 }
 
-SN_INLINE wide polynomial(wide x, const float *coefficients, int count) {
-    wide sum = wide_splat(coefficients[count - 1]);
-    for (int i = count - 2; i >= 0; i--)
-        sum = wide_madd(sum, x, wide_splat(coefficients[i]));
+/* In pairs of terms, which shortens the chain of operations that wait for each other. `count` is odd. */
+SN_INLINE wide polynomial(wide x, const wide *terms, int count) {
+    const wide squared = wide_mul(x, x);
+    wide sum = terms[count - 1];
+    for (int i = count - 3; i >= 0; i -= 2)
+        sum = wide_madd(sum, squared, wide_madd(terms[i + 1], x, terms[i]));
     return sum;
+}
+
+SN_INLINE wide fitted(wide x, const float *coefficients, int count) {
+    wide terms[7];
+    for (int i = 0; i < count; i++)
+        terms[i] = wide_splat(coefficients[i]);
+    return polynomial(x, terms, count);
 }
 
 /*
@@ -73,11 +82,11 @@ SN_INLINE void slerp_weights(wide cosine, wide t, wide *from, wide *to) {
                                   2.09522031e-02F, -9.91156646e-03F, 8.98615454e-03F};
     static const float sinc[] = {1.00000000e+00F, -1.66666579e-01F, 8.33305014e-03F, -1.98090149e-04F, 2.60510175e-06F};
     const wide gap = wide_sub(wide_splat(1), cosine);
-    const wide squared = wide_mul(gap, polynomial(gap, angle, SN_COUNT_OF(angle)));
-    const wide scale = wide_div(wide_splat(1), polynomial(squared, sinc, SN_COUNT_OF(sinc)));
+    const wide squared = wide_mul(gap, fitted(gap, angle, SN_COUNT_OF(angle)));
+    const wide scale = wide_div(wide_splat(1), fitted(squared, sinc, SN_COUNT_OF(sinc)));
     const wide s = wide_sub(wide_splat(1), t);
-    *from = wide_mul(wide_mul(s, scale), polynomial(wide_mul(wide_mul(s, s), squared), sinc, SN_COUNT_OF(sinc)));
-    *to = wide_mul(wide_mul(t, scale), polynomial(wide_mul(wide_mul(t, t), squared), sinc, SN_COUNT_OF(sinc)));
+    *from = wide_mul(wide_mul(s, scale), fitted(wide_mul(wide_mul(s, s), squared), sinc, SN_COUNT_OF(sinc)));
+    *to = wide_mul(wide_mul(t, scale), fitted(wide_mul(wide_mul(t, t), squared), sinc, SN_COUNT_OF(sinc)));
 }
 
 #endif

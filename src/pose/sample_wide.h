@@ -12,21 +12,6 @@ typedef struct region {
     sn_lane_sets any; /* in any of the tiles */
 } region;
 
-/* A time on a timeline. Before the first key and from the last on, the fraction is 0. */
-typedef struct instant {
-    size_t key;
-    size_t has_next;
-    float fraction, span;
-} instant;
-
-SN_INLINE instant find_instant(const sn_timeline *timeline, float time) {
-    const uint32_t key = sn_timeline_key(timeline, time);
-    const float start = timeline->times[key];
-    const float span = timeline->times[key + 1] - start;
-    const float passed = time - start;
-    return (instant){key, key + 1 < timeline->count, (passed > 0 ? passed : 0) / (span > 1e-30F ? span : 1e-30F), span};
-}
-
 /* A cubic spline whose keys are `span` seconds apart. */
 SN_INLINE wide hermite(wide from, wide out_tangent, wide in_tangent, wide to, wide t, wide span) {
     const wide s = wide_sub(wide_splat(1), t);
@@ -36,17 +21,18 @@ SN_INLINE wide hermite(wide from, wide out_tangent, wide in_tangent, wide to, wi
 }
 
 /* WIDE values of a run, from its `first`. */
-SN_INLINE wide sample_run(const sn_value_run *run, instant at, int first) {
+SN_INLINE wide sample_run(const sn_value_run *run, sn_instant at, int first) {
     const size_t part = (size_t)run->width;
     const wide t = wide_splat(at.fraction);
     const bool cubic = run->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
-    const float *from = run->keys + first + (cubic ? 3 * at.key + 1 : at.key) * part;
-    if (!at.has_next || run->interpolation == SINEW_INTERPOLATION_STEP)
+    const float *from = run->keys + first + (cubic ? 3 * (size_t)at.key + 1 : at.key) * part;
+    const float *times = run->timeline->times + at.key;
+    if (at.key + 1 == run->timeline->count || run->interpolation == SINEW_INTERPOLATION_STEP)
         return wide_load(from);
     if (!cubic)
         return wide_lerp(wide_load(from), wide_load(from + part), t);
     return hermite(wide_load(from), wide_load(from + part), wide_load(from + 2 * part), wide_load(from + 3 * part), t,
-                   wide_splat(at.span));
+                   wide_splat(times[1] - times[0]));
 }
 
 /*
@@ -71,17 +57,14 @@ SN_INLINE void find_series(series *out, wide t) {
 }
 
 SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, bool wide_turns) {
-    const wide cosine = quat_dot(value, next);
-    const wide gap = wide_sub(wide_splat(1), cosine);
+    const wide gap = wide_sub(wide_nmadd(value[1], next[1], wide_nmadd(value[0], next[0], wide_splat(1))),
+                              wide_madd(value[3], next[3], wide_mul(value[2], next[2])));
     wide weights[2];
     if (SN_UNLIKELY(wide_turns)) {
-        slerp_weights(cosine, shared->terms[1][0], &weights[0], &weights[1]);
+        slerp_weights(wide_sub(wide_splat(1), gap), shared->terms[1][0], &weights[0], &weights[1]);
     } else {
-        for (int side = 0; side < 2; side++) {
-            weights[side] = shared->terms[side][4];
-            for (int i = 3; i >= 0; i--)
-                weights[side] = wide_madd(weights[side], gap, shared->terms[side][i]);
-        }
+        for (int side = 0; side < 2; side++)
+            weights[side] = polynomial(gap, shared->terms[side], 5);
     }
     for (int k = 0; k < 4; k++)
         value[k] = wide_madd(value[k], weights[0], wide_mul(next[k], weights[1]));
@@ -242,9 +225,10 @@ static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where
     const int first = SN_MAX(where->first, curves->first_tile);
     const int end = SN_MIN(where->end, curves->end_tile);
     if (first < end) {
-        const instant at = curves->main_timeline ? find_instant(curves->main_timeline, sample->time) : (instant){0};
-        const key_pair keys = {curves->keys + at.key * curves->row_floats,
-                               at.has_next ? (ptrdiff_t)curves->row_floats : 0, at.fraction};
+        const sn_instant at = sample->instant;
+        const bool has_next = curves->main_timeline && at.key + 1 < curves->main_timeline->count;
+        const key_pair keys = {curves->keys + at.key * curves->row_floats, has_next ? (ptrdiff_t)curves->row_floats : 0,
+                               at.fraction};
         const sn_clip_tile *from = curves->tiles + (first - curves->first_tile);
         if (sn_lanes_in(where->any, SN_TRANSLATION))
             sample_channel(from, where->lanes + first, end - first, keys, SN_TRANSLATION, to + first);
