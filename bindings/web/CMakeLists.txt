@@ -28,18 +28,21 @@ target_include_directories(sinew_web_layouts PRIVATE ${PROJECT_SOURCE_DIR}/inclu
 set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS -mbulk-memory)
 
 function(sinew_add_web_module name)
-  cmake_parse_arguments(module "" "" "LIBRARIES;OPTIONS" ${ARGN})
-  add_executable(sinew_web_${name} libc.c $<TARGET_OBJECTS:sinew_web_layouts>)
+  cmake_parse_arguments(module "" "" "SOURCES;LIBRARIES;OPTIONS" ${ARGN})
+  add_executable(sinew_web_${name} libc.c ${module_SOURCES} $<TARGET_OBJECTS:sinew_web_layouts>)
   set_target_properties(sinew_web_${name} PROPERTIES OUTPUT_NAME ${name}
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name}.exports)
   target_link_libraries(sinew_web_${name} PRIVATE ${module_LIBRARIES})
-  # The package hands the module its bytes, so the same glue runs in pages, workers and Node.
   target_link_options(sinew_web_${name} PRIVATE --no-entry -msimd128
-    -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary
-    -sMALLOC=emmalloc -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
+    -sMALLOC=emmalloc -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/${name}.exports ${module_OPTIONS})
 endfunction()
 
-sinew_add_web_module(core LIBRARIES sinew_io OPTIONS -sEXPORTED_RUNTIME_METHODS=addFunction)
+# The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
+sinew_add_web_module(core SOURCES conversions.c LIBRARIES sinew_io OPTIONS --oformat=bare -Wno-experimental)
+set_target_properties(sinew_web_core PROPERTIES SUFFIX .wasm)
+
+# WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node.
 sinew_add_web_module(studio LIBRARIES sinew_io sinew_gl sinew_take
-  OPTIONS -sEXPORTED_RUNTIME_METHODS=addFunction,GL -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
+  OPTIONS -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary
+    -sDYNAMIC_EXECUTION=0 -sEXPORTED_RUNTIME_METHODS=addFunction,GL -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)

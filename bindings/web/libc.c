@@ -1,27 +1,14 @@
 /*
- * Replaces two parts of the C library that would be a tenth of the download: reading numbers, which JavaScript does
- * just as exactly, and the file system, which is never used because the package always gives a reader. It also
- * replaces the small C library's copying, which goes byte by byte.
+ * Replaces the C library's copying, which goes byte by byte, and parts that would only add to the download, such as the
+ * file system: the package always gives a reader.
  */
 #define _XOPEN_SOURCE 700
 
-#include <emscripten.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-/* clang-format off */
-EM_JS(double, read_decimal, (const char *text), { return parseFloat(UTF8ToString(text)); })
-/* clang-format on */
-
-/* Enough for the JSON reader, which passes a whole decimal number and nothing else. */
-double strtod(const char *text, char **end) {
-    if (end)
-        *end = strchr(text, '\0');
-    return read_decimal(text);
-}
 
 /* With -mbulk-memory, each of these is one instruction. */
 void *memcpy(void *to, const void *from, size_t size) {
@@ -30,6 +17,14 @@ void *memcpy(void *to, const void *from, size_t size) {
 
 void *memset(void *to, int byte, size_t size) {
     return __builtin_memset(to, byte, size);
+}
+
+/* The library's own is large for the sake of long texts, and sinew searches only names. */
+char *strstr(const char *text, const char *part) {
+    for (const size_t length = strlen(part); strncmp(text, part, length) != 0; text++)
+        if (!*text)
+            return NULL;
+    return (char *)text;
 }
 
 int stat(const char *path, struct stat *status) {

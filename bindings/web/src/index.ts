@@ -2,12 +2,12 @@
 import { createIn, loadInto, type LoadOptions, type ModelData } from './load.js';
 import type { Model } from './model.js';
 import type { Source } from './source.js';
-import glue from './generated/core.glue.js';
+import { startBare } from './wasm/bare.js';
 import { Runtime, starter } from './wasm/runtime.js';
 
 export * from './api.js';
 
-const start = starter(glue, new URL('./wasm/core.wasm', import.meta.url), (wasm) => new Runtime(wasm));
+const start = starter(startBare, new URL('./wasm/core.wasm', import.meta.url), (wasm) => new Runtime(wasm));
 
 /**
  * Starts the WebAssembly module, and gives the library's version. The first model does that too, so call it only to

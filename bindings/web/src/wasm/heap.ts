@@ -3,7 +3,7 @@ import { SinewError, type Status } from '../error.js';
 import { sinew_error, sinew_status } from '../generated/types.js';
 import * as check from './check.js';
 
-/** What Emscripten's glue gives. It replaces the views whenever the memory grows. */
+/** A running module, in the shape that Emscripten's glue gives. Its views are replaced whenever the memory grows. */
 export interface Wasm {
   [exported: `_${string}`]: (...numbers: number[]) => number;
   HEAPU8: Uint8Array;
