@@ -30,25 +30,38 @@ static int step_with_script(shoot *self) {
     CLI_TRY(cli_check(take_player_begin_step(player, &dt, &error), &error));
     CLI_TRY(cli_check(script_before_update(self->script, dt, &error), &error));
     CLI_TRY(cli_check(sinew_animator_update(take_player_animator(player), dt, &error), &error));
-    CLI_TRY(cli_check(take_player_end_step(player, &error), &error));
-    return cli_check(script_after_update(self->script, &error), &error);
+    CLI_TRY(cli_check(script_after_update(self->script, &error), &error));
+    return cli_check(take_player_end_step(player, &error), &error);
+}
+
+static void hear_print(void *user, const sinew_problem *problem) {
+    (void)user;
+    if (problem->line == 0) {
+        cli_warn("%s", problem->message);
+        return;
+    }
+    cli_print_text(stderr, problem->file);
+    fprintf(stderr, ":%d: %s\n", problem->line, problem->message);
 }
 
 /* Plays frame 0 afresh. Only the rehearsal lets the script be heard, so that each line is printed once. */
 static int begin(shoot *self, bool rehearsal) {
-    const sinew_reporter output = cli_warnings();
+    const sinew_reporter output = {hear_print, NULL};
     sinew_error error;
     dismiss(self);
     CLI_TRY(cli_check(take_player_create(self->take, &self->players[0], &error), &error));
     self->player_count = 1;
+    sinew_mask_options paths;
+    take_mask_paths(self->take, &paths);
     if (self->job->lua)
-        CLI_TRY(cli_check(script_open(self->job->lua, take_player_animator(self->players[0]),
+        CLI_TRY(cli_check(script_open(self->job->lua, take_player_animator(self->players[0]), &paths,
                                       rehearsal ? &output : NULL, &self->script, &error),
                           &error));
     CLI_TRY(step_with_script(self));
     for (; !rehearsal && self->player_count < self->job->crowd; self->player_count++)
-        CLI_TRY(cli_check(
-            stage_recruit(self->players[0], self->player_count, &self->players[self->player_count], &error), &error));
+        CLI_TRY(cli_check(stage_recruit(self->players[0], self->player_count, take_duration(self->take),
+                                        &self->players[self->player_count], &error),
+                          &error));
     return CLI_OK;
 }
 
@@ -57,9 +70,10 @@ static int play_to(shoot *self, int frame) {
     sinew_error error;
     for (int i = 0; self->script && i < frames; i++)
         CLI_TRY(step_with_script(self));
-    for (int i = self->script ? 1 : 0; frames > 0 && i < self->player_count; i++)
-        CLI_TRY(cli_check(take_player_seek(self->players[i], take_player_frame(self->players[i]) + frames, &error),
-                          &error));
+    if (!self->script)
+        CLI_TRY(cli_check(take_player_seek(self->players[0], frame, &error), &error));
+    for (int i = 1; i < self->player_count; i++)
+        CLI_TRY(cli_check(stage_play_on(self->players[i], frames / take_fps(self->take), &error), &error));
     return CLI_OK;
 }
 

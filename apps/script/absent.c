@@ -8,9 +8,9 @@ static sinew_status refuse(sinew_error *error) {
                      "this build cannot run Lua scripts: install Lua 5.4 (liblua5.4-dev) and build again");
 }
 
-sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,
-                         sinew_error *error) {
-    (void)path, (void)animator, (void)output, (void)result;
+sinew_status script_open(const char *path, sinew_animator *animator, const sinew_mask_options *paths,
+                         const sinew_reporter *output, script **result, sinew_error *error) {
+    (void)path, (void)animator, (void)paths, (void)output, (void)result;
     return refuse(error);
 }
 

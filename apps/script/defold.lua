@@ -1,16 +1,19 @@
 -- Defold's script conventions, written on the sinew module. Returns what the host calls in a frame.
--- luacheck: allow defined top, ignore 122 131
+-- luacheck: allow defined top, ignore 122 131 142
 
 -- `native` wraps a function so that a tail call to it still has the script's line in an error.
-local animator, native = ...
+local animator, native, load_animate, load_timer, load_vmath = ...
 
 local MAX_MESSAGES = 10000
+local FIXED_STEP = 1 / 60
 
 local instance = {} -- the script's `self`
 local has_focus, started = false, false
 local messages = {} -- waiting for on_message
 local plays = {} -- by layer name: the last play_anim
 local clicks, held = {}, nil
+local declared = {} -- the names given to go.property
+local unstepped = 0 -- the time that fixed_update has still to get
 
 local function fail(format, ...)
     error(format:format(...), 0)
@@ -32,13 +35,20 @@ local function namespace(name, members)
         __index = native(function(_, key)
             local known = {}
             for member in pairs(members) do
-                known[#known + 1] = tostring(member)
+                local entry = tostring(member):gsub("^(%u+_).*", "%1*") -- constants by their family
+                known[#known + 1] = not known[entry] and entry or nil
+                known[entry] = true
             end
             table.sort(known)
             fail("there is no %s.%s here; %s has %s", name, tostring(key), name, table.concat(known, ", "))
         end),
     })
 end
+
+local tweens = load_animate(expect, fail)
+local timer_members, pass_timers = load_timer(instance, expect, fail)
+local vmath_members, vector_class = load_vmath(expect, fail)
+timer, vmath = namespace("timer", timer_members), namespace("vmath", vmath_members)
 
 -- Hashes and addresses
 
@@ -133,7 +143,7 @@ local function copy(value, depth)
     for key, member in pairs(value) do
         result[key] = copy(member, depth + 1)
     end
-    return result
+    return getmetatable(value) == vector_class and setmetatable(result, vector_class) or result
 end
 
 msg = namespace("msg", {
@@ -149,6 +159,8 @@ msg = namespace("msg", {
         local id = text_of(message_id, "the message id")
         if id == "acquire_input_focus" or id == "release_input_focus" then
             has_focus = id == "acquire_input_focus"
+        elseif type(receiver) == "string" and receiver:find("^@") then
+            return -- for the engine's systems, such as "@render:"
         elseif component == nil or component == "script" then
             send(to_hash(id), copy(expect(message or {}, "table", "the message"), 1), make_url("script"))
         else
@@ -187,28 +199,77 @@ local properties = {
     },
 }
 
-local function property_of(id)
-    local name = text_of(id, "the property")
-    return properties[name] or fail('a model has no property "%s": it has animation, cursor and playback_rate', name)
+local function playback_of(playback)
+    return playbacks[playback] or fail("the playback must be one of go.PLAYBACK_*")
+end
+
+local function script_property(name)
+    if not declared[name] then
+        fail('the script has no property "%s": declare it with go.property', name)
+    end
+    return {
+        owner = instance, name = name,
+        get = function() return instance[name] end,
+        set = function(value) instance[name] = expect(value, type(instance[name]), name) end,
+    }
+end
+
+local function property_of(address, id)
+    local name, component = text_of(id, "the property"), component_of(address)
+    if component == "script" then
+        return script_property(name)
+    elseif component == nil then
+        fail('the game object has no property "%s" here: only "#model" and the script, "#", have properties', name)
+    end
+    local layer = layer_of(address)
+    local access = properties[name] or
+        fail('a model has no property "%s": it has animation, cursor and playback_rate', name)
+    return {
+        owner = layer, name = name,
+        get = function() return access.get(layer) end,
+        set = function(value)
+            (access.set or fail("the property is read-only: change it with model.play_anim"))(layer, value)
+        end,
+    }
 end
 
 go = namespace("go", {
     get = function(address, id)
-        return property_of(id).get((layer_of(address)))
+        return property_of(address, id).get()
     end,
 
     set = function(address, id, value)
-        local set = property_of(id).set or fail("the property is read-only: change it with model.play_anim")
-        set(layer_of(address), value)
+        property_of(address, id).set(value)
+    end,
+
+    get_id = function()
+        return make_url().path
     end,
 
     property = function(name, value)
         instance[expect(name, "string", "the property's name")] = value
+        declared[name] = true
+    end,
+
+    animate = function(address, id, playback, to, easing, duration, delay, on_complete)
+        local property = property_of(address, id)
+        local report = on_complete ~= nil and expect(on_complete, "function", "the completion callback") and function()
+            on_complete(instance, make_url(component_of(address)), to_hash(id))
+        end
+        tweens.start(property, playback_of(playback), to, easing, duration, delay, report)
+    end,
+
+    cancel_animations = function(address, id)
+        local owner = component_of(address) == "script" and instance or layer_of(address)
+        tweens.cancel(owner, id and property_of(address, id).name)
     end,
 })
 
 for number, name in pairs(playbacks) do
     go["PLAYBACK_" .. name:upper()] = number
+end
+for name in pairs(tweens.easings) do
+    go["EASING_" .. name] = name
 end
 
 -- model
@@ -219,7 +280,7 @@ model = namespace("model", {
     play_anim = function(address, animation_id, playback, play_properties, on_complete)
         local layer, component = layer_of(address)
         local clip = text_of(animation_id, "the animation id")
-        local options = { playback = playbacks[playback] or fail("the playback must be one of go.PLAYBACK_*") }
+        local options = { playback = playback_of(playback) }
         for name, value in pairs(expect(play_properties or {}, "table", "the play properties")) do
             local option = play_options[name] or
                 fail('no play property "%s": there are blend_duration, offset and playback_rate', tostring(name))
@@ -256,7 +317,28 @@ model = namespace("model", {
 })
 
 -- Defold's Lua is 5.1.
-unpack = table.unpack
+unpack, math.atan2 = table.unpack, math.atan
+function math.pow(base, exponent)
+    return base ^ exponent
+end
+
+local function describe(value, depth)
+    if type(value) ~= "table" or getmetatable(value) or depth > 8 then
+        return tostring(value)
+    end
+    local members = {}
+    for key, member in pairs(value) do
+        members[#members + 1] = tostring(key) .. " = " .. describe(member, depth + 1)
+    end
+    table.sort(members)
+    return "{ " .. table.concat(members, ", ") .. " }"
+end
+
+pprint = native(function(...)
+    for i = 1, select("#", ...) do
+        print(describe((select(i, ...)), 1))
+    end
+end)
 
 -- Frames
 
@@ -273,6 +355,14 @@ local function deliver_messages()
     messages = {}
     for _, message in ipairs(due) do
         call("on_message", table.unpack(message))
+    end
+end
+
+local function run_fixed_steps(dt)
+    unstepped = _ENV.fixed_update and unstepped + dt or 0
+    while unstepped >= FIXED_STEP - 1e-9 do
+        unstepped = unstepped - FIXED_STEP
+        call("fixed_update", FIXED_STEP)
     end
 end
 
@@ -336,7 +426,10 @@ return {
         end
         deliver_input()
         deliver_messages()
+        pass_timers(dt)
+        run_fixed_steps(dt)
         call("update", dt)
+        tweens.pass(dt)
         deliver_messages()
     end,
 

@@ -1,5 +1,6 @@
 #include "script/sandbox.h"
 
+#include "script/watchdog.h"
 #include "take/take.h"
 
 #include <lauxlib.h>
@@ -26,6 +27,12 @@ struct sandbox {
     size_t bytes;
     long instructions;
     clock_t started;
+    bool overdue;
+    /*
+     * For one endless call into Lua's library, where no hook runs. One that has not allocated for so long is in a plain
+     * loop, so the state is whole enough to close.
+     */
+    watchdog stall;
     sinew_reporter output;
     sinew_error failure;
     char short_name[LUA_IDSIZE]; /* the path as Lua's messages cut it */
@@ -38,13 +45,21 @@ static sandbox *sandbox_of(lua_State *L) {
     return self;
 }
 
+static void check_time(sandbox *self) {
+    self->stall.idle_seconds = 0;
+    self->overdue = (double)(clock() - self->started) > SANDBOX_SECONDS * (double)CLOCKS_PER_SEC;
+}
+
 static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     sandbox *self = user;
+    if (self->stall.idle_seconds > 0)
+        check_time(self);
+    const size_t most = self->overdue ? 0 : (size_t)SANDBOX_MEBIBYTES << 20;
     const size_t others = self->bytes - (block ? old_size : 0);
     void *moved = NULL;
     if (size == 0)
         free(block);
-    else if (size > ((size_t)SANDBOX_MEBIBYTES << 20) - others || !(moved = realloc(block, size)))
+    else if (others > most || size > most - others || !(moved = realloc(block, size)))
         return NULL;
     self->bytes = others + size;
     return moved;
@@ -68,6 +83,14 @@ static void fail(sandbox *self, sinew_status status, int line, const char *cause
         take_set_error(&self->failure, status, "%s:%d: %s", self->path, line, cause);
     else
         take_set_error(&self->failure, status, "%s: %s", self->path, cause);
+}
+
+static void fail_with_work(sandbox *self, lua_State *L) {
+    char text[128];
+    snprintf(text, sizeof text, "stopped after %d %s in one frame: is this an endless loop?",
+             self->overdue ? SANDBOX_SECONDS : SANDBOX_MILLION_INSTRUCTIONS,
+             self->overdue ? "seconds" : "million instructions");
+    fail(self, SINEW_ERROR_LIMIT, current_line(L), text);
 }
 
 /* The line in a leading "name:line: ", which is then skipped; otherwise 0. */
@@ -104,17 +127,13 @@ static void count_work(lua_State *L, lua_Debug *frame) {
     (void)frame;
     sandbox *self = sandbox_of(L);
     self->instructions += HOOK_PERIOD;
-    const bool too_many = self->instructions > SANDBOX_MILLION_INSTRUCTIONS * 1000000L;
-    const bool too_long = (double)(clock() - self->started) > SANDBOX_SECONDS * (double)CLOCKS_PER_SEC;
-    if (!too_many && !too_long)
+    check_time(self);
+    if (!self->overdue && self->instructions <= SANDBOX_MILLION_INSTRUCTIONS * 1000000L)
         return;
-    char text[128];
-    snprintf(text, sizeof text, "stopped after %d %s in one frame: is this an endless loop?",
-             too_many ? SANDBOX_MILLION_INSTRUCTIONS : SANDBOX_SECONDS, too_many ? "million instructions" : "seconds");
-    fail(self, SINEW_ERROR_LIMIT, current_line(L), text);
+    fail_with_work(self, L);
     /* From now on every instruction fails, so pcall cannot keep the loop going. */
     lua_sethook(L, count_work, LUA_MASKCOUNT, 1);
-    luaL_error(L, "%s", text);
+    luaL_error(L, "stopped");
 }
 
 static int print(lua_State *L) {
@@ -157,6 +176,7 @@ sinew_status sandbox_create(const char *path, const sinew_reporter *output, sand
     if (!self)
         return take_fail_memory(error);
     memcpy(self->path, path, size);
+    self->stall.patience = SANDBOX_SECONDS;
     if (output)
         self->output = *output;
     self->state = lua_newstate(allocate, self);
@@ -177,6 +197,14 @@ void sandbox_destroy(sandbox *self) {
     free(self);
 }
 
+static void resume(void *context) {
+    sandbox *self = context;
+    int results = 0;
+    const int outcome = lua_resume(self->thread, NULL, 1, &results);
+    if (outcome != LUA_OK && !self->overdue)
+        fail_with_lua_error(self, outcome);
+}
+
 sinew_status sandbox_run(sandbox *self, lua_CFunction function, void *context, sinew_error *error) {
     if (self->failure.status == SINEW_OK) {
         lua_State *L = self->thread;
@@ -186,10 +214,10 @@ sinew_status sandbox_run(sandbox *self, lua_CFunction function, void *context, s
         lua_settop(L, 0);
         lua_pushcfunction(L, function);
         lua_pushlightuserdata(L, context);
-        int results = 0;
-        const int outcome = lua_resume(L, NULL, 1, &results);
-        if (outcome != LUA_OK)
-            fail_with_lua_error(self, outcome);
+        if (!watchdog_run(&self->stall, resume, self))
+            self->overdue = true;
+        if (self->overdue)
+            fail_with_work(self, L);
     }
     if (error && self->failure.status != SINEW_OK)
         *error = self->failure;

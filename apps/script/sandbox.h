@@ -10,7 +10,7 @@
 enum {
     SANDBOX_MEBIBYTES = 64,
     SANDBOX_MILLION_INSTRUCTIONS = 20, /* in one sandbox_run() */
-    SANDBOX_SECONDS = 10               /* likewise, of processor time: for loops around slow library calls */
+    SANDBOX_SECONDS = 10               /* likewise, of processor time: for slow library calls */
 };
 
 typedef struct sandbox sandbox;

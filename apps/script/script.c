@@ -14,6 +14,15 @@
 static const unsigned char defold_source[] = {
 #include "defold.lua.inc"
 };
+static const unsigned char animate_source[] = {
+#include "animate.lua.inc"
+};
+static const unsigned char timer_source[] = {
+#include "timer.lua.inc"
+};
+static const unsigned char vmath_source[] = {
+#include "vmath.lua.inc"
+};
 
 struct script {
     sandbox *box;
@@ -25,6 +34,11 @@ typedef struct entry_call {
     const char *name;
     double first, second;
 } entry_call;
+
+typedef struct character {
+    sinew_animator *animator;
+    const sinew_mask_options *paths;
+} character;
 
 static int call_upvalue(lua_State *L) {
     lua_pushvalue(L, lua_upvalueindex(1));
@@ -39,10 +53,14 @@ static int make_native(lua_State *L) {
 }
 
 static int run_top_level(lua_State *L) {
+    const character *driven = lua_touserdata(L, 1);
     sandbox_load_support(L, defold_source, sizeof defold_source);
-    sn_lua_lend_animator(L, lua_touserdata(L, 1));
+    sn_lua_lend_animator(L, driven->animator, driven->paths);
     lua_pushcfunction(L, make_native);
-    lua_call(L, 2, 1);
+    sandbox_load_support(L, animate_source, sizeof animate_source);
+    sandbox_load_support(L, timer_source, sizeof timer_source);
+    sandbox_load_support(L, vmath_source, sizeof vmath_source);
+    lua_call(L, 5, 1);
     lua_setfield(L, LUA_REGISTRYINDEX, ENTRIES);
     sandbox_load_script(L);
     lua_call(L, 0, 0);
@@ -66,12 +84,12 @@ static sinew_status enter(script *self, entry_call call, sinew_error *error) {
     return status;
 }
 
-sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,
-                         sinew_error *error) {
+sinew_status script_open(const char *path, sinew_animator *animator, const sinew_mask_options *paths,
+                         const sinew_reporter *output, script **result, sinew_error *error) {
     sandbox *box = NULL;
     sinew_status status = sandbox_create(path, output, &box, error);
     if (status == SINEW_OK)
-        status = sandbox_run(box, run_top_level, animator, error);
+        status = sandbox_run(box, run_top_level, &(character){animator, paths}, error);
     script *self = status == SINEW_OK ? malloc(sizeof *self) : NULL;
     if (!self) {
         sandbox_destroy(box);

@@ -1,7 +1,7 @@
 /*
  * Lua scripts in Defold's style, driving one animator. A frame is:
  *
- *     script_before_update(script, dt, error);    init (once), on_input, update
+ *     script_before_update(script, dt, error);    init (once), on_input, timers, update, go.animate
  *     sinew_animator_update(animator, dt, error);
  *     script_after_update(script, error);         completion callbacks, on_message, late_update
  *
@@ -16,12 +16,13 @@
 typedef struct script script;
 
 /*
- * Reads a script and runs its top level; `init` waits for the first frame. The animator must outlive the script.
+ * Reads a script and runs its top level; `init` waits for the first frame. The animator must outlive the script,
+ * and `paths` are where its masks start.
  * `output`, which may be NULL, hears each line that it prints, as a warning with the script's file and line.
  * In a build without Lua this fails, and says so.
  */
-sinew_status script_open(const char *path, sinew_animator *animator, const sinew_reporter *output, script **result,
-                         sinew_error *error);
+sinew_status script_open(const char *path, sinew_animator *animator, const sinew_mask_options *paths,
+                         const sinew_reporter *output, script **result, sinew_error *error);
 /* Calls `final`, whose errors go to `output`. Close a script before its animator is destroyed. */
 void script_close(script *self);
 

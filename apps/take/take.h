@@ -83,12 +83,13 @@ const char *take_model_name(const take_file *take, int model);
 const sinew_graph *take_graph(const take_file *take);
 /* The path of the Lua script that the take names, or NULL. Players do not run it. */
 const char *take_lua_path(const take_file *take);
+/* Where the paths of its masks start. */
+void take_mask_paths(const take_file *take, sinew_mask_options *paths);
 double take_fps(const take_file *take);
 double take_duration(const take_file *take);
 /* Frames are numbered from 0, so this is round(duration * fps) + 1. */
 int take_frame_count(const take_file *take);
-/* The files that were read, the take's own first: reopen the take when one changes. A model's buffers are not listed.
- */
+/* The files that were read, the take's own first. A model's buffers and images are not listed. */
 int take_source_count(const take_file *take);
 const char *take_source(const take_file *take, int source);
 

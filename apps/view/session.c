@@ -1,6 +1,7 @@
 #include "view/session.h"
 
 #include "view/memory.h"
+#include "view/sources.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,8 +9,6 @@
 
 #define LOOK_SECONDS 0.15
 #define RETRY_SECONDS 1.0
-#define CROWD_SPREAD 10.0        /* seconds */
-#define GOLDEN_STEP 0.6180339887 /* spreads any number of phases evenly */
 
 enum {
     REHEARSAL_STEPS = 24,
@@ -78,8 +77,10 @@ static sinew_status start_script(session *self, performer *who, bool heard, sine
     if (!path)
         return SINEW_OK;
     watch_add(&self->sources, path);
-    return script_open(path, take_player_animator(who->player), heard ? &(sinew_reporter){hear_print, self} : NULL,
-                       &who->driver, error);
+    sinew_mask_options paths;
+    take_mask_paths(take_player_take(who->player), &paths);
+    return script_open(path, take_player_animator(who->player), &paths,
+                       heard ? &(sinew_reporter){hear_print, self} : NULL, &who->driver, error);
 }
 
 /* The animation goes on without a script that fails. */
@@ -159,14 +160,6 @@ static void dismiss_crowd(session *self) {
         take_player_destroy(self->players[--self->player_count]);
 }
 
-/* A copy of the lead as the user has it now, some seconds ahead. stage_recruit() would replay the take instead. */
-static sinew_status recruit(session *self, int index, sinew_error *error) {
-    const double phase = fmod(index * GOLDEN_STEP, 1);
-    TAKE_TRY(take_player_clone(self->lead.player, &self->players[index], error));
-    take_player_advance(self->players[index], phase * fmin(session_length(self), CROWD_SPREAD), NULL);
-    return SINEW_OK;
-}
-
 static void gather_crowd(session *self) {
     if (!self->changed && self->player_count == self->crowd)
         return;
@@ -178,7 +171,7 @@ static void gather_crowd(session *self) {
     self->player_count = 1;
     sinew_error error;
     for (int i = 1; i < self->crowd; i++) {
-        if (recruit(self, i, &error) == SINEW_OK) {
+        if (stage_recruit(self->lead.player, i, session_length(self), &self->players[i], &error) == SINEW_OK) {
             self->player_count++;
         } else {
             session_show_error(self, &error);
@@ -236,8 +229,8 @@ static sinew_status load(session *self, sinew_error *error) {
     performer lead = {0};
     const session_files *files = &self->files;
     sinew_status status = take_open(files->take, &files->options, &take, error);
-    for (int i = 0; status == SINEW_OK && i < take_source_count(take); i++)
-        watch_add(&self->sources, take_source(take, i));
+    if (status == SINEW_OK)
+        watch_add_take(&self->sources, take);
     if (status == SINEW_OK)
         status = stage_create(self->gl, take, files->vertex_shader, files->fragment_shader, &set, error);
     if (status == SINEW_OK)

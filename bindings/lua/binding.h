@@ -53,7 +53,8 @@ typedef struct sn_lua_object {
 } sn_lua_object;
 
 extern const sn_lua_class sn_lua_model_class, sn_lua_clip_class, sn_lua_graph_class, sn_lua_mask_class,
-    sn_lua_animator_class, sn_lua_layer_class, sn_lua_constraint_class, sn_lua_attachment_class, sn_lua_pool_class;
+    sn_lua_animator_class, sn_lua_layer_class, sn_lua_constraint_class, sn_lua_attachment_class, sn_lua_pool_class,
+    sn_lua_memory_class;
 
 void sn_lua_register(lua_State *L, const sn_lua_class *type, bool makers);
 /* Pushes an object that has no pointer yet. `size` is that of a struct that starts with sn_lua_object. */
@@ -195,6 +196,7 @@ int sn_lua_load_mask(lua_State *L);
 int sn_lua_clip_index(lua_State *L, int index, const sinew_animator *animator);
 int sn_lua_create_animator(lua_State *L);
 int sn_lua_animator_events(lua_State *L);
+int sn_lua_explain(lua_State *L);
 int sn_lua_add_layer(lua_State *L);
 int sn_lua_find_layer(lua_State *L);
 int sn_lua_animator_layers(lua_State *L);

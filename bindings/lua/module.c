@@ -3,11 +3,17 @@
 #include "binding.h"
 
 static void register_classes(lua_State *L, bool makers) {
-    static const sn_lua_class *const classes[] = {&sn_lua_model_class,      &sn_lua_clip_class,
-                                                  &sn_lua_graph_class,      &sn_lua_mask_class,
-                                                  &sn_lua_pool_class,       &sn_lua_layer_class,
-                                                  &sn_lua_constraint_class, &sn_lua_attachment_class,
-                                                  &sn_lua_animator_class,   NULL};
+    static const sn_lua_class *const classes[] = {&sn_lua_model_class,
+                                                  &sn_lua_clip_class,
+                                                  &sn_lua_graph_class,
+                                                  &sn_lua_mask_class,
+                                                  &sn_lua_pool_class,
+                                                  &sn_lua_layer_class,
+                                                  &sn_lua_constraint_class,
+                                                  &sn_lua_attachment_class,
+                                                  &sn_lua_animator_class,
+                                                  &sn_lua_memory_class,
+                                                  NULL};
     for (const sn_lua_class *const *type = classes; *type; type++)
         sn_lua_register(L, *type, makers);
 }
@@ -35,9 +41,13 @@ int luaopen_sinew(lua_State *L) {
     return 1;
 }
 
-void sn_lua_lend_animator(lua_State *L, sinew_animator *animator) {
+void sn_lua_lend_animator(lua_State *L, sinew_animator *animator, const sinew_mask_options *paths) {
     register_classes(L, false);
     sn_lua_object *object = sn_lua_new(L, &sn_lua_animator_class, sizeof *object);
     object->lent = true;
     object->pointer = animator;
+    lua_pushstring(L, paths->root_bone);
+    sn_lua_set_link(L, -2, "root_bone");
+    lua_pushstring(L, paths->entity_name);
+    sn_lua_set_link(L, -2, "entity_name");
 }

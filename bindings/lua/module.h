@@ -14,8 +14,8 @@ SINEW_API int luaopen_sinew(lua_State *L);
 
 /*
  * Pushes an animator that stays the host's and outlives the state. In a state without luaopen_sinew(), nothing that can
- * be reached from it reads a file or builds another native object.
+ * be reached from it reads a file or builds another native object. `paths` are those that it was created with.
  */
-void sn_lua_lend_animator(lua_State *L, sinew_animator *animator);
+void sn_lua_lend_animator(lua_State *L, sinew_animator *animator, const sinew_mask_options *paths);
 
 #endif

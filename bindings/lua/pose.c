@@ -100,9 +100,19 @@ static int palette_bytes(lua_State *L) {
     return 1;
 }
 
+static int part_argument(lua_State *L, const sinew_model *model) {
+    return sn_lua_integer(L, 2, "part", 1, sinew_model_part_count(model)) - 1;
+}
+
+static int visible(lua_State *L) {
+    const posed now = self(L);
+    lua_pushboolean(L, sinew_model_part_visible(now.model, part_argument(L, now.model), now.pose));
+    return 1;
+}
+
 static int vertices(lua_State *L) {
     const sinew_model *model = self(L).model;
-    const int part = sn_lua_integer(L, 2, "part", 1, sinew_model_part_count(model)) - 1;
+    const int part = part_argument(L, model);
     const sinew_mesh_desc *mesh = sinew_mesh_data(sinew_model_part(model, part)->mesh);
     const bool has_normals = mesh->normals != NULL;
     sinew_vertices out = {.size = sizeof out, .capacity = mesh->vertex_count};
@@ -127,7 +137,8 @@ static int bounds(lua_State *L) {
     return 2;
 }
 
-const luaL_Reg sn_lua_pose_methods[] = {
-    {"matrix", matrix},     {"position", position}, {"weights", weights},
-    {"property", property}, {"palette", palette},   {"palette_bytes", palette_bytes},
-    {"vertices", vertices}, {"bounds", bounds},     {NULL, NULL}};
+const luaL_Reg sn_lua_pose_methods[] = {{"matrix", matrix},     {"position", position},
+                                        {"weights", weights},   {"property", property},
+                                        {"palette", palette},   {"palette_bytes", palette_bytes},
+                                        {"vertices", vertices}, {"bounds", bounds},
+                                        {"visible", visible},   {NULL, NULL}};

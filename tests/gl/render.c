@@ -3,6 +3,7 @@
 
 #include "render/gif.h"
 #include "render/headless.h"
+#include "render/stage.h"
 #include "support/test.h"
 
 #include "cli/cli.h"
@@ -252,6 +253,34 @@ TEST(root_motion_attachments_and_crowds_stay_in_view) {
     remove_files();
 }
 
+TEST(a_member_of_a_crowd_runs_the_commands_on_its_way_at_their_times) {
+    const char text[] = "{\"model\": \"" CHARACTER "\", \"fps\": 10, \"duration\": 1,"
+                        " \"script\": [{\"at\": 0.2, \"do\": \"playAnim\", \"clip\": \"Idle\"}]}";
+    take_file *take = NULL;
+    take_player *leader = NULL;
+    take_player *member = NULL;
+    assert_ok(take_open_text("take", text, strlen(text), NULL, &take, &error));
+    assert_ok(take_player_create(take, &leader, &error));
+    assert_ok(take_player_step(leader, &error));
+    assert_ok(stage_recruit(leader, 1, take_duration(take), &member, &error));
+    assert_near(take_player_time(member), 0.6, 1e-9);
+    assert_near(sinew_layer_time(take_player_animator(member), 0), 0.4, 1e-6);
+    take_player_destroy(member);
+    take_player_destroy(leader);
+    take_close(take);
+}
+
+TEST(a_scripts_masks_start_where_the_takes_do) {
+    write_text("take.json", "{\"model\": \"" CHARACTER "\", \"rootBone\": \"Chest\", \"entityName\": \"Hero\"}");
+    write_text("mask.script", "local animator = model.get_animator('#model')\n"
+                              "local layer = animator:add_layer('Top', {mask = {Hero = {children = true}}})\n"
+                              "layer:play_clip('Run') animator:update(0)\n"
+                              "print(layer:influence('Hips'), layer:influence('Chest'))");
+    assert_int_equal(RENDER("take.json", CUT_OUT, "--lua", "mask.script", "-o", "out.png"), CLI_OK);
+    assert_string_equal(messages, "mask.script:4: 0.0 1.0\n");
+    remove_files();
+}
+
 TEST(a_failure_leaves_no_file_and_keeps_the_earlier_one) {
     write_text("old.gif", "earlier");
     write_text("bad.vp", "#version 140\nvoid main() {\n    gl_Position = oops;\n}\n");
@@ -333,6 +362,8 @@ int main(void) {
         cmocka_unit_test(a_gif_stores_only_changes_and_copes_with_new_colours),
         cmocka_unit_test(numbered_frames_and_a_sheet_hold_the_same_pictures),
         cmocka_unit_test(root_motion_attachments_and_crowds_stay_in_view),
+        cmocka_unit_test(a_member_of_a_crowd_runs_the_commands_on_its_way_at_their_times),
+        cmocka_unit_test(a_scripts_masks_start_where_the_takes_do),
         cmocka_unit_test(a_failure_leaves_no_file_and_keeps_the_earlier_one),
         cmocka_unit_test(wrong_usage_is_explained),
         cmocka_unit_test(defolds_example_plays_its_clips_in_turn_with_the_built_in_silhouette),

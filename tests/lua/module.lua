@@ -333,6 +333,33 @@ function test.a_snapshot_rolls_back()
     check.near(animator:position(BASE), 2.5)
 end
 
+function test.an_update_explains_its_transitions()
+    local animator = new_arm { graph = {
+        parameters = { go = { name = "go", type = "FLOAT", value = 2 } },
+        layers = { { name = "Only", states = { { name = "Slide" }, { name = "Two" }, { name = "Six" } }, transitions = {
+            { from = "START", to = "Slide" },
+            { from = "Slide", to = "Two",
+                conditions = { { parameterName = "go", predicate = "LESS_THAN", value = 1 } } },
+            { from = "Slide", to = "Six", exitTime = 0.5 } } } } } }
+    animator:update(0)
+    local decisions = animator:explain(0.25)
+    check.equal({ #decisions, decisions[1].layer, decisions[1].from, decisions[1].to }, { 2, "Only", "Slide", "Two" })
+    check.equal({ decisions[1].verdict, decisions[1].parameter, decisions[1].value }, { "condition", "go", 2 })
+    check.equal(decisions[2].verdict, "waiting")
+    check.near(animator:position(BASE), 2.5)
+    animator:set("go", 0)
+    check.equal({ animator:explain(0.1)[1].verdict, animator:layer(1).state }, { "taken", "Two" })
+end
+
+function test.a_part_is_visible_as_its_node_says()
+    local text = [[{"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_node_visibility"],
+        "nodes": [{"mesh": 0}, {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": false}}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]}]]
+    local animator = sinew.animator(sinew.parse_model(text))
+    check.equal({ animator:visible(1), animator:visible(2) }, { true, false })
+end
+
 function test.a_crowd_updates_on_threads()
     local first, base = new_arm()
     base:play_clip("Slide")

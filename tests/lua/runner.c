@@ -32,7 +32,8 @@ static int open_script(lua_State *L) {
     hosted_script *self = sn_lua_scratch(L, 1, sizeof *self);
     self->animator = sn_lua_check(L, 2, &sn_lua_animator_class, "the animator")->pointer;
     const char *path = luaL_checkstring(L, 1);
-    SN_LUA_TRY(L, script_open(path, self->animator, &(sinew_reporter){hear, self}, &self->running, &error));
+    SN_LUA_TRY(L, script_open(path, self->animator, &(sinew_mask_options){0}, &(sinew_reporter){hear, self},
+                              &self->running, &error));
     return 1;
 }
 

@@ -56,7 +56,7 @@ local function exercise(animator)
     animator:set("speed", 0.7)
     animator:update(0.1)
     animator:restore(animator:save())
-    animator:update(1)
+    animator:explain(1)
     return animator.events, animator.layers, animator.clips, animator.parameters, layer.playing, layer.states,
         layer.mask, animator:layer(1):child_weights(animator:layer(1).state), animator:weights(), animator:palette(),
         animator:attach(fox, "Head"):matrix(1), animator:clone(), animator.model:node("Face"), animator:bounds()

@@ -141,6 +141,69 @@ function test.hashes_are_equal_by_their_text()
         "1 false false is hash: [a];|")
 end
 
+function test.timers_fire_on_time_until_cancelled()
+    check.equal(output([[
+        function init(self)
+            local never = timer.delay(0.1, false, print)
+            print(timer.cancel(never), timer.cancel(never), timer.trigger(never), timer.get_info(never))
+            timer.delay(0.5, false, function(me, _, elapsed) print("once", me == self, elapsed) end)
+            self.count = 0
+            self.ticks = timer.delay(0.375, true, function(_, handle)
+                self.count = self.count + 1
+                print("tick", timer.get_info(handle).time_remaining)
+                if self.count == 2 then timer.cancel(handle) end
+            end)
+        end]], 0, 0.25, 0.25, 0.25, 1), "true false false nil;||once true 0.5;tick 0.25;|tick 0.375;||")
+    check.equal(output("local function again() print(1) timer.delay(0, false, again) end again()", 0, 0), "1;1;|1;|")
+    check.equal(output("function fixed_update(_, dt) print(dt * 60) end", 0.01, 0.01, 0.03), "|1.0;|1.0;1.0;|")
+    fails_at(2, "repeating must be a boolean", "\ntimer.delay(1, print)")
+end
+
+function test.a_property_is_animated_in_each_playback()
+    for name, values in pairs { ONCE_FORWARD = "2.0;|3.0;|done hash: [v];6.0;|", LOOP_FORWARD = "2.0;|3.0;|4.0;|",
+        ONCE_BACKWARD = "2.0;|5.0;|done hash: [v];2.0;|", LOOP_PINGPONG = "2.0;|4.0;|6.0;|" } do
+        check.equal(output([[
+            go.property("v", 2.0)
+            go.animate("#", "v", go.PLAYBACK_]] .. name .. [[, 6, go.EASING_LINEAR, 2, 1, function(_, _, id)
+                print("done", id)
+            end)
+            function late_update() print(go.get("#", "v")) end]], 0.5, 1, 2.5), values)
+    end
+    check.equal(output([[
+        model.play_anim("#model", "One", go.PLAYBACK_NONE)
+        go.animate("#model", "cursor", go.PLAYBACK_ONCE_FORWARD, 0.1, go.EASING_LINEAR, 0.1, 0, print)
+        go.animate("#model", "cursor", go.PLAYBACK_ONCE_FORWARD, 1, go.EASING_INOUTQUAD, 1, 0, print)
+        function update(_, dt) if dt == 1 then go.cancel_animations("#model") end end
+        function late_update() print(go.get("#model", "cursor")) end]], 0.25, 0.5, 1), "0.125;|0.875;|0.875;|")
+    fails_at(1, "declare it with go.property", 'go.set("#", "speed", 1)')
+    fails_at(1, 'game object has no property "euler.y"', 'go.animate(".", "euler.y", 1, 360, go.EASING_LINEAR, 1)')
+end
+
+function test.easings_follow_their_curves()
+    for name, value in pairs { INCUBIC = 0.064, OUTQUAD = 0.64, OUTINQUAD = 0.48, INSINE = 0.190983, OUTEXPO = 0.9375,
+        OUTCIRC = 0.8, INBACK = -0.099352, OUTBOUNCE = 0.91, OUTELASTIC = 1.03125 } do
+        check.near(tonumber(output([[
+            go.property("v", 0)
+            go.animate("#", "v", go.PLAYBACK_ONCE_FORWARD, 1, go.EASING_]] .. name .. [[, 1)
+            function late_update(self) print(self.v) end]], 0.4):sub(1, -3)), value)
+    end
+end
+
+function test.vectors_do_arithmetic_and_travel_in_messages()
+    check.equal(output([[
+        local a, up = vmath.vector3(3, 4, 0), vmath.vector3(0, 0, 1)
+        print(vmath.length(a), vmath.normalize(a), vmath.cross(a, up), 2 * a - up, -a / 2 == a * -0.5)
+        print(vmath.lerp(0.25, 4, 8), vmath.lerp(0.5, vmath.vector4(), vmath.vector4(2)), vmath.clamp(a, 1, 3.5))
+        msg.post("@render:", "clear_color")
+        msg.post(go.get_id(), "move", { to = a })
+        a.x = 9
+        function on_message(_, _, message) pprint(message) end]], 0),
+        "5.0 vmath.vector3(0.6, 0.8, 0) vmath.vector3(4, -3, 0) vmath.vector3(6, 8, -1) true;" ..
+        "5.0 vmath.vector4(1, 1, 1, 1) vmath.vector3(3, 3.5, 1);{ to = vmath.vector3(3, 4, 0) };|")
+    fails_at(2, "do not mix", "\nreturn vmath.vector3() + vmath.vector4()")
+    fails_at(2, "z must be a number", "\nvmath.vector3(1, 2)")
+end
+
 function test.an_error_names_the_scripts_line()
     fails_at(2, "unexpected symbol", "\nx = = 1")
     fails_at(3, "nil value", "function update()\n\nreturn nothing.here end")
@@ -183,6 +246,11 @@ function test.an_endless_loop_is_an_error_with_its_line()
     end
     fails_at(1, "__gc", "setmetatable({}, { __gc = print })")
     check.equal(output('function on_message() msg.post("#", "again") end msg.post("#", "go")', 0, 0), "||")
+end
+
+function test.so_is_one_endless_call_into_luas_library()
+    fails_at(2, "10 seconds", '\npcall(string.find, ("a"):rep(100), ("a*"):rep(100) .. "b")')
+    check.equal(output("print(1)", 0), "1;|")
 end
 
 function test.memory_is_limited()

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -183,6 +184,30 @@ class ViewerTest(unittest.TestCase):
         take.write_text(take.read_text().replace('"Idle"', '"Waiting"'))
         viewer.expect("Base/state", "Waiting")
         self.assertEqual(viewer.value("mask/node/arm_upper"), "on")
+
+    def test_a_models_buffer_and_image_reload(self) -> None:
+        def write_triangle(top: float) -> None:
+            (self.folder / "my mesh.bin").write_bytes(struct.pack("<9f", 0, 0, 0, 1, 0, 0, top, 1, 0))
+
+        model = {
+            "asset": {"version": "2.0"},
+            "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+            "textures": [{"source": 0}],
+            "images": [{"uri": "skin.png"}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": t} for t in ["VEC3", "VEC2"]],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "my%20mesh.bin", "byteLength": 36}],
+        }
+        (self.folder / "triangle.gltf").write_text(json.dumps(model))
+        write_triangle(0)
+        viewer = self.start(str(self.folder / "triangle.gltf"))
+        first = viewer.picture()
+        write_triangle(1)
+        leaning = viewer.expect_new_picture(first)
+        shutil.copy(EXAMPLES.parent / "docs/images/viewer.png", self.folder / "skin.png")
+        viewer.expect_new_picture(leaning)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Colour encoding and the sun's shadow, for the built-in fragment hiddenrs.
+// Colour encoding and the sun's shadow, for the built-in fragment shaders.
 
 uniform sampler2DShadow sinew_shadow_map;
 uniform mat4 sinew_to_shadow;    // from view space to the map's 0..1
