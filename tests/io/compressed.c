@@ -8,6 +8,7 @@
 
 #define DRACO "KHR_draco_mesh_compression"
 #define MESHOPT "EXT_meshopt_compression"
+#define KHR_MESHOPT "KHR_meshopt_compression"
 #define DRACO_MESH(ids) MESH(",'COLOR_0':1", ",'extensions':{'" DRACO "':{'bufferView':0,'attributes':{" ids "}}}")
 #define BOTH_IDS "'POSITION':0,'COLOR_0':1"
 
@@ -24,7 +25,7 @@ static const uint8_t edgebreaker[] = {
     1,  1,  1,  1,  103, 1, 48, 173, 10, 255, 143, 85, 5, 4,  95, 140, 93, 133, 0,  0, 0,   0, 255, 0, 0, 0};
 
 TEST(a_missing_decoder_is_named) {
-    static const char *const names[] = {DRACO, MESHOPT};
+    static const char *const names[] = {DRACO, MESHOPT, KHR_MESHOPT};
     for (int i = 0; i < SN_COUNT_OF(names); i++) {
         char json[100];
         snprintf(json, sizeof json, "'extensionsRequired':['%s']", names[i]);
@@ -102,7 +103,53 @@ static text with_meshopt(maker *m, bool as_triangles, const char *changes) {
            first, changes, second, as_triangles ? "TRIANGLES" : "INDICES");
     return json;
 }
+
+/* A triangle with filtered colours, in a stream of the given version, whose fallback is in a buffer of choice. */
+static text with_colors(maker *m, const void *colors, size_t size, int version, int fallback) {
+    unsigned char bytes[256] = {0};
+    const size_t length = meshopt_encodeVertexBuffer(bytes, sizeof bytes, colors, 3, size / 3);
+    bytes[0] = (unsigned char)(0xa0 + version);
+    add_view(m, bytes, sizeof bytes, "");
+    add_accessor(m, "'type':'VEC3','componentType':5126,'count':3");
+    add_accessor(m, "'bufferView':0,'type':'VEC4','componentType':%d,'normalized':true,'count':3",
+                 size == 12 ? 5121 : 5123);
+    text json = {0};
+    append(&json,
+           MESH(",'COLOR_0':1", "") ",'buffers':[{'byteLength':256},{'byteLength':256}],'bufferViews':[{'buffer':%d,"
+                                    "'byteOffset':200,'byteLength':%zu,'extensions':{'" KHR_MESHOPT
+                                    "':{'buffer':0,'byteLength':%zu,"
+                                    "'byteStride':%zu,'count':3,'mode':'ATTRIBUTES','filter':'COLOR'}}}]",
+           fallback, size, length, size / 3);
+    return json;
+}
+
+static void assert_colors(maker *m, text json, double largest, const int expected[8]) {
+    sinew_model *model = load(m, json.bytes, NULL);
+    for (int i = 0; i < 8; i++)
+        assert_near(mesh_of(model, 0)->colors[i] * largest, expected[i], 0.01);
+    sinew_model_release(model);
+    free(json.bytes);
+}
 #endif
+
+TEST(the_khronos_form_of_meshopt_is_decoded_as_far_as_the_library_can) {
+#ifdef HAVE_MESHOPT
+    /* Colours of 6 and of 12 bits, and what meshoptimizer 1.1 makes of them. */
+    static const uint8_t narrow[12] = {22, 31, 247, 63, 29, 225, 253, 51};
+    static const uint16_t wide[12] = {1433, 2047, 64922, 4095, 1843, 63489, 65331, 3276};
+    maker m = {0};
+    assert_colors(&m, with_colors(&m, narrow, sizeof narrow, 0, 1), 255,
+                  (const int[]){251, 53, 0, 255, 4, 105, 255, 158});
+    assert_colors(&m, with_colors(&m, wide, sizeof wide, 0, 1), 65535,
+                  (const int[]){65519, 13107, 0, 65535, 16, 26214, 65535, 39305});
+    assert_colors(&m, with_colors(&m, narrow, sizeof narrow, 1, 0), 255, (const int[8]){0});
+    const text json = with_colors(&m, narrow, sizeof narrow, 1, 1);
+    assert_refused(&m, json.bytes, SINEW_ERROR_UNSUPPORTED, "version 1 of the format");
+    free(json.bytes);
+#else
+    skip();
+#endif
+}
 
 TEST(meshopt_is_decoded_or_refused) {
 #ifdef HAVE_MESHOPT
@@ -141,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_missing_decoder_is_named),
         cmocka_unit_test(draco_is_decoded_or_refused),
         cmocka_unit_test(meshopt_is_decoded_or_refused),
+        cmocka_unit_test(the_khronos_form_of_meshopt_is_decoded_as_far_as_the_library_can),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,11 +76,24 @@ TEST(bad_indices_and_large_images_are_refused) {
     assert_refused(&m, TEXTURED("", "'source':1", PIXELS), SINEW_ERROR_LIMIT, "sinew_limits.image_bytes");
 }
 
+TEST(minus_one_is_no_material_sampler_or_skeleton) {
+    maker m = {0};
+    TRIANGLE(&m);
+    sinew_model *model = load(&m,
+                              MESH("", ",'material':-1") ",'skins':[{'joints':[0],'skeleton':-1}]," TEXTURED(
+                                  "", "'sampler':-1,'source':1", PIXELS),
+                              NULL);
+    assert_int_equal(sinew_model_part(model, 0)->material, -1);
+    assert_non_null(sinew_model_material(model, 0)->base_color_texture);
+    sinew_model_release(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(factors_and_their_defaults_are_read),
         cmocka_unit_test(textures_keep_their_sampler_and_transform),
         cmocka_unit_test(a_texture_that_cannot_be_had_is_a_warning),
+        cmocka_unit_test(minus_one_is_no_material_sampler_or_skeleton),
         cmocka_unit_test(bad_indices_and_large_images_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

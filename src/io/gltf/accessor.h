@@ -61,7 +61,10 @@ const unsigned char *sn_gltf_view_data(sn_gltf *gltf, int view);
 sn_bytes sn_gltf_buffer_bytes(sn_gltf *gltf, int buffer);
 /* The bytes that the `buffer`, `byteOffset` and `byteLength` of an object name. */
 const unsigned char *sn_gltf_range_data(sn_gltf *gltf, const sinew_json *object, size_t *size);
-const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, const sinew_json *extension, size_t size);
+/* Also NULL if the view is to be read from its own buffer. */
+const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, int view);
+/* False for a buffer that only gives compressed views a place. */
+bool sn_gltf_buffer_is_stored(sn_gltf *gltf, int buffer);
 
 /* The accessor that an index names, if its elements have `least` to `most` components. NULL also if it is absent. */
 sn_accessor *sn_gltf_accessor(sn_gltf *gltf, const sinew_json *index, int least, int most);

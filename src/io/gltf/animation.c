@@ -65,7 +65,7 @@ static bool aim(sn_gltf *gltf, const sinew_json *channel, const sampler *source,
     const sinew_json *target = SN_FIELD(gltf, channel, "target", OBJECT);
     const sinew_json *node = SN_FIELD(gltf, target, "node", NUMBER);
     const char *path = sinew_json_string(SN_FIELD(gltf, target, "path", STRING));
-    curve->index = sinew_json_number(node, -1) == -1 ? -1 : sn_gltf_index(gltf, node, &gltf->lists.nodes);
+    curve->index = sn_gltf_index_or_none(gltf, node, &gltf->lists.nodes);
     for (int i = 0; curve->index >= 0 && path && i < SN_COUNT_OF(paths); i++)
         if (*path == *paths[i] && strcmp(path, paths[i]) == 0) {
             curve->channel = (sinew_channel)i;

@@ -128,6 +128,7 @@ bool sinew_gltf_extension_supported(const char *name) {
 #endif
 #ifdef SN_HAVE_MESHOPT
         "EXT_meshopt_compression",
+        "KHR_meshopt_compression",
 #endif
         "EXT_texture_webp",
         "KHR_animation_pointer",
@@ -172,7 +173,7 @@ static void check_extension(sn_gltf *gltf, const sinew_json *value) {
         return;
     }
     const bool draco = strcmp(name, "KHR_draco_mesh_compression") == 0;
-    const bool meshopt = strcmp(name, "EXT_meshopt_compression") == 0;
+    const bool meshopt = strcmp(name, "EXT_meshopt_compression") == 0 || strcmp(name, "KHR_meshopt_compression") == 0;
     if (sinew_gltf_extension_supported(name) || (draco && gltf->options.skip_meshes))
         return;
     if (is_dispensable(name))

@@ -110,6 +110,10 @@ int sn_gltf_index(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *li
     return value && sn_gltf_ok(gltf) ? (int)index : -1;
 }
 
+int sn_gltf_index_or_none(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *list) {
+    return sinew_json_number(value, 0) == -1 ? -1 : sn_gltf_index(gltf, value, list);
+}
+
 int sn_gltf_choice(sn_gltf *gltf, const sinew_json *value, const char *const *names) {
     if (!has_type(gltf, value, SINEW_JSON_STRING))
         return 0;

@@ -161,6 +161,8 @@ sn_gltf_list sn_gltf_list_of(sn_gltf *gltf, const sinew_json *object, const char
 uint64_t sn_gltf_size(sn_gltf *gltf, const sinew_json *value);
 /* An index into a list, or -1. */
 int sn_gltf_index(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *list);
+/* The same where exporters write -1 for none. */
+int sn_gltf_index_or_none(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *list);
 /* A string's place among `names`, which end in NULL; or 0. */
 int sn_gltf_choice(sn_gltf *gltf, const sinew_json *value, const char *const *names);
 float sn_gltf_float(sn_gltf *gltf, const sinew_json *value, float fallback);

@@ -36,7 +36,7 @@ static void read_textures(sn_gltf *gltf, const palette *all) {
     }
     for (int i = 0; i < gltf->lists.textures.count; i++) {
         const sinew_json *json = &gltf->lists.textures.items[i];
-        const int sampler = sn_gltf_index(gltf, SN_FIELD(gltf, json, "sampler", NUMBER), &gltf->lists.samplers);
+        const int sampler = sn_gltf_index_or_none(gltf, SN_FIELD(gltf, json, "sampler", NUMBER), &gltf->lists.samplers);
         if (sampler >= 0)
             all->textures[i] = all->samplers[sampler];
         /* Where there are both, the PNG or JPEG is taken, which every renderer decodes. */

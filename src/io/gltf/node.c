@@ -173,7 +173,7 @@ static bool build_skin(sn_gltf *gltf, const sinew_json *json, sinew_skin **skin)
     int *nodes = SN_GLTF_TAKE(gltf, json, int, desc.joint_count);
     for (int i = 0; nodes && i < desc.joint_count; i++)
         nodes[i] = sn_gltf_index(gltf, sinew_json_at(joints, i), &gltf->lists.nodes);
-    sn_gltf_index(gltf, SN_FIELD(gltf, json, "skeleton", NUMBER), &gltf->lists.nodes);
+    sn_gltf_index_or_none(gltf, SN_FIELD(gltf, json, "skeleton", NUMBER), &gltf->lists.nodes);
     desc.nodes = nodes;
     desc.inverse_binds =
         read_inverse_binds(gltf, SN_FIELD(gltf, json, "inverseBindMatrices", NUMBER), desc.joint_count);

@@ -158,7 +158,7 @@ bool sn_gltf_build_primitive(sn_gltf *gltf, const sinew_json *json, sn_gltf_prim
     sn_gltf_vertices vertices = {.json = json,
                                  .scratch = sn_arena_make(&gltf->files.allocator),
                                  .desc = {.size = sizeof vertices.desc, .allocator = gltf->files.allocator}};
-    primitive->material = sn_gltf_index(gltf, SN_FIELD(gltf, json, "material", NUMBER), &gltf->lists.materials);
+    primitive->material = sn_gltf_index_or_none(gltf, SN_FIELD(gltf, json, "material", NUMBER), &gltf->lists.materials);
     const bool built = build(gltf, &vertices, primitive);
     sn_arena_free(&vertices.scratch);
     return built;

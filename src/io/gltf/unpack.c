@@ -19,7 +19,7 @@ bool sn_gltf_unpack(sn_gltf *gltf, sinew_piece_function take, void *user) {
     const receiver to = {take, user};
     hand_over(gltf, to, SINEW_PIECE_JSON, 0, gltf->document.source);
     for (int i = 0; i < gltf->lists.buffers.count && sn_gltf_ok(gltf); i++)
-        if (SN_FIELD(gltf, &gltf->lists.buffers.items[i], "uri", STRING) || (i == 0 && gltf->binary_chunk.data))
+        if (sn_gltf_buffer_is_stored(gltf, i))
             hand_over(gltf, to, SINEW_PIECE_BUFFER, i, sn_gltf_buffer_bytes(gltf, i));
     for (int i = 0; i < gltf->lists.images.count && sn_gltf_ok(gltf); i++) {
         sn_bytes bytes;

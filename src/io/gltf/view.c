@@ -32,6 +32,11 @@ static const unsigned char *buffer_data(sn_gltf *gltf, int index) {
     return buffer->data;
 }
 
+bool sn_gltf_buffer_is_stored(sn_gltf *gltf, int buffer) {
+    return SN_FIELD(gltf, &gltf->lists.buffers.items[buffer], "uri", STRING) ||
+           (buffer == 0 && gltf->binary_chunk.data);
+}
+
 sn_bytes sn_gltf_buffer_bytes(sn_gltf *gltf, int buffer) {
     const unsigned char *data = buffer_data(gltf, buffer);
     return (sn_bytes){data, data ? (size_t)gltf->buffers[buffer].size : 0};
@@ -68,10 +73,8 @@ const unsigned char *sn_gltf_range_data(sn_gltf *gltf, const sinew_json *object,
 const unsigned char *sn_gltf_view_data(sn_gltf *gltf, int view) {
     sn_gltf_view *found = &gltf->views[view];
 #ifdef SN_HAVE_MESHOPT
-    const sinew_json *compressed =
-        found->data ? NULL : SN_EXTENSION(gltf, &gltf->lists.views.items[view], "EXT_meshopt_compression");
-    if (compressed)
-        found->data = sn_gltf_decode_meshopt(gltf, compressed, found->size);
+    if (!found->data)
+        found->data = sn_gltf_decode_meshopt(gltf, view);
 #endif
     if (!found->data && sn_gltf_ok(gltf))
         found->data = range_data(gltf, found);
