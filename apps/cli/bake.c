@@ -1,5 +1,6 @@
 #include "cli/bake.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -7,6 +8,7 @@ typedef struct bake_job {
     take_file *take;
     bake_source source;
     bake_kept kept;
+    bake_roots roots;
     bake_recording recording;
 } bake_job;
 
@@ -34,16 +36,18 @@ static int bake(const cli_arguments *arguments, bake_job *job) {
     if (sinew_json_count(sinew_json_get(job->source.root, "nodes")) !=
         sinew_rig_node_count(sinew_model_rig(take_model(job->take, 0))))
         return cli_fail("%s changed while it was being read", take_model_path(job->take, 0));
-    bake_normalize_weights(&job->source);
+    bake_repair_weights(&job->source, take_model(job->take, 0));
+    CLI_TRY(bake_roots_find(take_model(job->take, 0), &job->roots));
     CLI_TRY(bake_keep(&job->source, &job->kept));
     CLI_TRY(bake_record(job->take, cli_given(arguments, "root-motion"), &job->recording));
-    return bake_write(path, &job->kept, &job->recording, name ? name : "Baked");
+    return bake_write(path, &job->kept, &job->roots, &job->recording, name ? name : "Baked");
 }
 
 static int run(const cli_arguments *arguments) {
     bake_job job = {0};
     const int status = bake(arguments, &job);
     bake_recording_free(&job.recording);
+    free(job.roots.nodes);
     bake_kept_free(&job.kept);
     bake_source_free(&job.source);
     take_close(job.take);

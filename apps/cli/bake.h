@@ -11,6 +11,7 @@
 /* glTF's component types. */
 enum {
     BAKE_UNSIGNED_BYTE = 5121,
+    BAKE_UNSIGNED_SHORT = 5123,
     BAKE_FLOAT = 5126
 };
 
@@ -34,12 +35,28 @@ typedef struct bake_source {
     const sinew_json *root;
     bake_bytes *buffers, *images; /* by index; without data for an image that has no URI, or a fallback buffer */
     int buffer_count, image_count;
+    bool *changed; /* by accessor: its values were repaired, so its stated bounds may be wrong */
 } bake_source;
 
 int bake_source_read(const char *path, bool allow_outside, bake_source *source);
 void bake_source_free(bake_source *source);
-/* bake_weights.c: scales skin weights in the buffers to sum to 1, as sinew does when it loads them. */
-void bake_normalize_weights(bake_source *source);
+/* bake_weights.c: repairs the joints and weights in the buffers, as sinew does when it loads them. */
+void bake_repair_weights(bake_source *source, const sinew_model *model);
+
+/* bake_roots.c: a parent, added after the model's nodes, for each set of roots that skins span. */
+
+typedef struct bake_roots {
+    const sinew_model *model;
+    struct bake_root *nodes; /* to free */
+    int count;
+} bake_roots;
+
+int bake_roots_find(const sinew_model *model, bake_roots *roots);
+void bake_roots_write_nodes(const bake_roots *roots, json_writer *json);
+/* Writes a scene's "nodes", with the added parents in place of their children. */
+void bake_roots_write_scene(bake_roots *roots, json_writer *json, const sinew_json *listed, int scene);
+/* Whether all of a skin's joints are at or below a node. Ask once for each skin. */
+bool bake_roots_is_skeleton(bake_roots *roots, int skin, double node);
 
 /* bake_record.c: the take's result. */
 
@@ -99,6 +116,7 @@ typedef struct bake_data {
 int bake_add_view(bake_data *data, const void *bytes, size_t size);
 /* Writes the recording as a glTF animation. Returns whether that uses KHR_animation_pointer. */
 bool bake_write_clip(json_writer *json, bake_data *data, const bake_recording *recording, const char *name);
-int bake_write(const char *path, const bake_kept *kept, const bake_recording *recording, const char *name);
+int bake_write(const char *path, const bake_kept *kept, bake_roots *roots, const bake_recording *recording,
+               const char *name);
 
 #endif

@@ -1,6 +1,7 @@
-/* The baked file is the source's own JSON text, apart from its clips, its node matrices and where its bytes lie. */
+/* The baked file is the source's own JSON text, apart from its clips, its repairs and where its bytes lie. */
 #include "cli/bake.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ static const char *const meshopt_names[] = {"EXT_meshopt_compression", "KHR_mesh
 
 typedef struct writer {
     const bake_kept *kept;
+    bake_roots *roots;
     const sinew_json *root;
     const bake_recording *recording;
     json_writer json;
@@ -81,6 +83,12 @@ static bool move_view(writer *out, const sinew_json *view) {
     return found;
 }
 
+static void copy_without(json_writer *json, const bake_kept *kept, const sinew_json *object, const char *const *keys) {
+    json_open(json, NULL, '{');
+    bake_copy_members(json, kept, object, keys);
+    json_close(json, '}');
+}
+
 static int move_kept_data(writer *out) {
     const bake_list *views = &out->kept->views, *accessors = &out->kept->accessors;
     for (int i = 0; i < sinew_json_count(views->items); i++)
@@ -88,7 +96,8 @@ static int move_kept_data(writer *out) {
             return cli_fail("bufferViews[%d] of the model lies outside its buffer", i);
     for (int i = 0; i < sinew_json_count(accessors->items); i++)
         if (accessors->numbers[i] >= 0)
-            bake_copy(&out->data.accessors, NULL, out->kept, sinew_json_at(accessors->items, i));
+            copy_without(&out->data.accessors, out->kept, sinew_json_at(accessors->items, i),
+                         KEYS(out->kept->source->changed[i] ? "min" : NULL, "max"));
     out->data.view_count = views->kept;
     out->data.accessor_count = accessors->kept;
     return CLI_OK;
@@ -126,9 +135,16 @@ static void write_image(writer *out, const sinew_json *image, int index) {
     json_close(&out->json, '}');
 }
 
+static bool is_unit(const sinew_json *rotation) {
+    double squares = 0;
+    for (int i = 0; i < 4; i++)
+        squares += pow(sinew_json_number(sinew_json_at(rotation, i), i == 3), 2);
+    return fabs(squares - 1) < 1e-5;
+}
+
 /* glTF does not allow a node with a matrix to be animated. */
 static void write_node(writer *out, const sinew_json *node, int index) {
-    if (!sinew_json_get(node, "matrix")) {
+    if (!sinew_json_get(node, "matrix") && is_unit(sinew_json_get(node, "rotation"))) {
         bake_copy(&out->json, NULL, out->kept, node);
         return;
     }
@@ -141,6 +157,21 @@ static void write_node(writer *out, const sinew_json *node, int index) {
     json_close(&out->json, '}');
 }
 
+static void write_skin(writer *out, const sinew_json *skin, int index) {
+    const double skeleton = sinew_json_number(sinew_json_get(skin, "skeleton"), -1);
+    copy_without(&out->json, out->kept, skin,
+                 KEYS(bake_roots_is_skeleton(out->roots, index, skeleton) ? NULL : "skeleton"));
+}
+
+static void write_scene(writer *out, const sinew_json *scene, int index) {
+    const sinew_json *nodes = sinew_json_get(scene, "nodes");
+    json_open(&out->json, NULL, '{');
+    bake_copy_members(&out->json, out->kept, scene, KEYS("nodes"));
+    if (sinew_json_count(nodes))
+        bake_roots_write_scene(out->roots, &out->json, nodes, index);
+    json_close(&out->json, '}');
+}
+
 static void rewrite_list(writer *out, const char *key, void (*write_item)(writer *, const sinew_json *, int)) {
     const sinew_json *list = sinew_json_get(out->root, key);
     if (sinew_json_count(list) == 0)
@@ -148,6 +179,8 @@ static void rewrite_list(writer *out, const char *key, void (*write_item)(writer
     json_open(&out->json, key, '[');
     for (int i = 0; i < sinew_json_count(list); i++)
         write_item(out, sinew_json_at(list, i), i);
+    if (write_item == write_node)
+        bake_roots_write_nodes(out->roots, &out->json);
     json_close(&out->json, ']');
 }
 
@@ -200,8 +233,11 @@ static int compose(writer *out, const char *name) {
     json_writer *json = &out->json;
     json_open(json, NULL, '{');
     bake_copy_members(json, out->kept, out->root,
-                      KEYS("nodes", "images", "animations", "extensionsUsed", "accessors", "bufferViews", "buffers"));
+                      KEYS("scenes", "nodes", "skins", "images", "animations", "extensionsUsed", "accessors",
+                           "bufferViews", "buffers"));
+    rewrite_list(out, "scenes", write_scene);
     rewrite_list(out, "nodes", write_node);
+    rewrite_list(out, "skins", write_skin);
     rewrite_list(out, "images", write_image);
     json_open(json, "animations", '[');
     const bool pointers = bake_write_clip(json, &out->data, out->recording, name);
@@ -233,8 +269,9 @@ static int save(const char *path, const json_writer *json, const bake_bytes *bin
     return cli_output_commit(&output);
 }
 
-int bake_write(const char *path, const bake_kept *kept, const bake_recording *recording, const char *name) {
-    writer out = {.kept = kept, .root = kept->source->root, .recording = recording};
+int bake_write(const char *path, const bake_kept *kept, bake_roots *roots, const bake_recording *recording,
+               const char *name) {
+    writer out = {.kept = kept, .roots = roots, .root = kept->source->root, .recording = recording};
     int status = compose(&out, name);
     if (status == CLI_OK)
         status = save(path, &out.json, &out.data.binary);

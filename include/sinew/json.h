@@ -31,6 +31,7 @@ typedef enum sinew_json_type {
 typedef struct sinew_json_options {
     size_t size;
     bool lenient;               /**< for typed files: also takes UTF-16, comments and trailing commas */
+    bool repair;                /**< as in models: a string's bytes that are not Unicode become `?` */
     const char *name;           /**< the file's name in messages; when loading, the path by default */
     const sinew_limits *limits; /**< or NULL */
     sinew_file_reader reader;

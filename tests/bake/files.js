@@ -78,32 +78,78 @@ test('files and data URIs are embedded, and matrices become transforms', async (
     assertSameFrames(replay(frames, '--vertices'), frames);
 });
 
-test('skin weights are scaled to sum to 1', async () => {
+/**
+ * The triangle on two joints.
+ * @param {Float32Array | Uint8Array} weights
+ * @param {number} unused the joint in the places without weight
+ */
+function skinned(weights, unused = 0) {
     const source = model();
-    const weights = Buffer.from(Float32Array.of(3, 1, 0, 0, 0.25, 0.25, 0, 0, 0.5, 0.5, 0, 0).buffer);
-    write('skin.bin', Buffer.concat([weights, Buffer.of(0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0)]));
-    const skinned = {
+    const joints = Buffer.from([0, 1, 2].flatMap((i) => [0, weights[4 * i + 1] ? 1 : unused, unused, unused]));
+    write('skin.bin', Buffer.concat([joints, Buffer.from(weights.buffer)]));
+    const type = weights instanceof Float32Array ? { componentType: 5126 } : { componentType: 5121, normalized: true };
+    return {
         ...source,
         scenes: [{ nodes: [0, 2] }],
         nodes: [source.nodes[0], { extensions: source.nodes[1].extensions }, { mesh: 0, skin: 0 }],
-        skins: [{ joints: [0, 1] }],
-        meshes: [{ primitives: [{ attributes: { POSITION: 3, WEIGHTS_0: 4, JOINTS_0: 5 } }] }],
+        skins: [{ joints: [0, 1], skeleton: 0 }],
+        meshes: [{ primitives: [{ attributes: { POSITION: 3, JOINTS_0: 4, WEIGHTS_0: 5 } }] }],
         accessors: [
             ...source.accessors,
-            { bufferView: 2, componentType: 5126, count: 3, type: 'VEC4' },
-            { bufferView: 3, componentType: 5121, count: 3, type: 'VEC4' },
+            { bufferView: 2, componentType: 5121, count: 3, type: 'VEC4', max: [0, unused || 1, unused, unused] },
+            { bufferView: 3, ...type, count: 3, type: 'VEC4' },
         ],
         bufferViews: [
             ...source.bufferViews,
-            { buffer: 2, byteLength: 48 },
-            { buffer: 2, byteOffset: 48, byteLength: 12 },
+            { buffer: 2, byteLength: 12 },
+            { buffer: 2, byteOffset: 12, byteLength: weights.byteLength },
         ],
-        buffers: [...source.buffers, { byteLength: 60, uri: 'skin.bin' }],
+        buffers: [...source.buffers, { byteLength: 12 + weights.byteLength, uri: 'skin.bin' }],
     };
-    const { bytes, json, view } = bake(write('model.gltf', skinned));
+}
+
+const HALVES = Float32Array.of(0.5, 0.5, 0, 0, 0.5, 0.5, 0, 0, 0.5, 0.5, 0, 0);
+
+test('skin weights are scaled to sum to 1, and joints out of range are cleared', async () => {
+    for (const [weights, expected] of [
+        [
+            Float32Array.of(3, 1, 0, 0, 0.25, 0.25, 0, 0, 0, 0, 0, 0),
+            Float32Array.of(0.75, 0.25, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0),
+        ],
+        [
+            Uint8Array.of(127, 127, 0, 0, 4, 1, 0, 0, 0, 0, 0, 0),
+            Uint8Array.of(128, 127, 0, 0, 204, 51, 0, 0, 255, 0, 0, 0),
+        ],
+    ]) {
+        const { bytes, json, view } = bake(write('model.gltf', skinned(weights, 255)));
+        assert.deepEqual(await complaints(bytes), []);
+        const baked = view(json.accessors[json.meshes[0].primitives[0].attributes.WEIGHTS_0].bufferView);
+        assert.deepEqual(baked, Buffer.from(expected.buffer));
+        assert.deepEqual(json.skins, [{ joints: [0, 1], skeleton: 0 }]);
+    }
+});
+
+test('joints without a common root get one', async () => {
+    const source = skinned(HALVES);
+    const apart = {
+        ...source,
+        scenes: [{ nodes: [1, 2, 0], name: 'Main' }, { nodes: [3, 4, 5] }],
+        nodes: [{ rotation: [0, 0, 2, 0] }, ...source.nodes.slice(1), {}, { children: [6] }, {}, {}],
+        skins: [...source.skins, { joints: [5, 3] }, { joints: [6, 3] }],
+    };
+    const frames = sample(write('model.gltf', apart), '--vertices');
+    const { bytes, json } = bake('model.gltf');
     assert.deepEqual(await complaints(bytes), []);
-    const baked = view(json.accessors[json.meshes[0].primitives[0].attributes.WEIGHTS_0].bufferView);
-    assert.deepEqual(baked, Buffer.from(Float32Array.of(0.75, 0.25, 0, 0, 0.5, 0.5, 0, 0, 0.5, 0.5, 0, 0).buffer));
+    assert.deepEqual(json.nodes.slice(7), [{ children: [0, 1] }, { children: [3, 4, 5] }]);
+    assert.deepEqual(json.scenes, [{ nodes: [7, 2], name: 'Main' }, { nodes: [8] }]);
+    assertSameFrames(replay(frames.slice(0, -1), '--vertices'), frames.slice(0, -1));
+});
+
+test('text that only the importer accepts becomes sound JSON', async () => {
+    const text = JSON.stringify(model()).replace('"Zoë"', '"Zoë", // a note\n');
+    const { bytes, json } = bake(write('model.gltf', Buffer.from(text, 'latin1')));
+    assert.deepEqual(await complaints(bytes), []);
+    assert.deepEqual([json.asset.copyright, json.materials], ['Zo?', model().materials]);
 });
 
 test('with an unknown extension no index moves', () => {

@@ -17,6 +17,7 @@ const MODELS = [
     'AnimatedColorsCube/AnimatedColorsCube.glb',
     'AnimatedMorphCube-Quantized/AnimatedMorphCube.gltf',
     'Animation_Node/Animation_Node_03.gltf',
+    'Animation_Skin/Animation_Skin_06.gltf',
     'Accessor_Sparse/Accessor_Sparse_01.gltf',
     'CesiumMan-Draco/CesiumMan.gltf',
     'CubeVisibility/CubeVisibility.glb',

@@ -46,15 +46,15 @@ static sinew_status add_marks(sinew_json_document *document, sinew_error *error)
     return SINEW_OK;
 }
 
-static sinew_status create(sn_bytes text, bool lenient, const sn_files *files, sinew_json_document **result,
-                           sn_json_place *place, sinew_error *error) {
+static sinew_status create(sn_bytes text, const sinew_json_options *options, const sn_files *files,
+                           sinew_json_document **result, sn_json_place *place, sinew_error *error) {
     sn_arena arena = sn_arena_make(&files->allocator);
     sinew_json_document *document = SN_TAKE(&arena, sinew_json_document, 1);
     if (!document)
         return sn_fail_memory(error);
     document->arena = arena;
     document->values = sn_arena_make(&files->allocator);
-    const sn_json_rules rules = {.lenient = lenient, .limits = &files->limits};
+    const sn_json_rules rules = {.lenient = options->lenient, .repair = options->repair, .limits = &files->limits};
     sinew_status status = sn_json_read(text, &rules, document, place, error);
     if (status == SINEW_OK)
         status = add_marks(document, error);
@@ -89,7 +89,7 @@ static sinew_status open_document(const char *path, sn_bytes text, const sinew_j
     sn_json_place place = {0};
     if (path && sn_file_read(&files, path, &text, &cause) != SINEW_OK)
         return report(&given, NULL, place, &cause, error);
-    const sinew_status status = create(text, given.lenient, &files, document, &place, &cause);
+    const sinew_status status = create(text, &given, &files, document, &place, &cause);
     if (path)
         sn_file_release(&files, text);
     return status == SINEW_OK ? SINEW_OK : report(&given, given.name ? given.name : path, place, &cause, error);
