@@ -24,6 +24,11 @@ static char *resolve_links(const char *path) {
     return _strdup(path);
 }
 
+static bool is_standard_output(const struct stat *file) {
+    (void)file;
+    return false;
+}
+
 static bool replace(const char *from, const char *to) {
     errno = EACCES;
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
@@ -42,9 +47,32 @@ double cli_seconds(void) {
 #else
 #include <unistd.h>
 
+/* Unlike realpath(), this also follows a link to a file that is not there yet. */
 static char *resolve_links(const char *path) {
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : strdup(path);
+    char *resolved = strdup(path);
+    for (int hops = 0; resolved && hops < 40; hops++) {
+        char target[4096];
+        const ssize_t length = readlink(resolved, target, sizeof target);
+        if (length <= 0)
+            return resolved;
+        const char *slash = strrchr(resolved, '/');
+        const int folder = slash && target[0] != '/' ? (int)(slash + 1 - resolved) : 0;
+        const size_t size = (size_t)folder + (size_t)length + 1;
+        char *next = malloc(size);
+        if (next)
+            snprintf(next, size, "%.*s%.*s", folder, resolved, (int)length, target);
+        free(resolved);
+        resolved = next;
+    }
+    const int cause = resolved ? ELOOP : ENOMEM;
+    free(resolved);
+    errno = cause;
+    return NULL;
+}
+
+static bool is_standard_output(const struct stat *file) {
+    struct stat out;
+    return fstat(STDOUT_FILENO, &out) == 0 && out.st_dev == file->st_dev && out.st_ino == file->st_ino;
 }
 
 static bool replace(const char *from, const char *to) {
@@ -129,8 +157,9 @@ static sinew_status fail_output(cli_output *output, const char *path, sinew_erro
 
 static sinew_status open_output(const char *path, cli_output *output, sinew_error *error) {
     struct stat earlier;
-    /* A device or a pipe has nothing to lose, and must not be replaced by a file. */
-    const bool special = stat(path, &earlier) == 0 && (earlier.st_mode & S_IFMT) != S_IFREG;
+    /* Whoever reads a device, a pipe or standard output would not see a file that took its place. */
+    const bool special =
+        stat(path, &earlier) == 0 && ((earlier.st_mode & S_IFMT) != S_IFREG || is_standard_output(&earlier));
     catch_signals();
     *output = (cli_output){.path = resolve_links(path)};
     if (output->path && (special || !*path))
