@@ -16,42 +16,64 @@ enum {
 
 static const char *const control_names[] = {"START", "ANY", "END"};
 
+typedef struct named {
+    const char *name;
+    int value;
+} named;
+
 typedef struct diagram {
     const sinew_graph *graph;
     bool mermaid;
     int layer;
     bool label_empty;
+    /* Each in the order of its names: */
+    named parameters[SINEW_MAX_PARAMETERS]; /* their types */
+    named states[SINEW_MAX_STATES];         /* the layer's indices */
 } diagram;
 
-/* Only these mean nothing to either language, so everything else is written as a character reference. */
-static bool is_plain(unsigned char c) {
-    return (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || c == ' ' || c == '_' ||
-           c >= 0x80;
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const named *)a)->name, ((const named *)b)->name);
 }
 
-static void print_character(const diagram *self, unsigned char c) {
-    if (is_plain(c) || (self->mermaid ? strchr(",.=!/", c) != NULL : !strchr("\"\\&", c)))
-        putchar(c);
-    else if (self->mermaid)
-        printf("#%d;", c);
+static int look_up(const named *list, int count, const char *name) {
+    const named *found = bsearch(&(named){name, 0}, list, (size_t)count, sizeof *list, compare_names);
+    return found ? found->value : 0;
+}
+
+/* Whether a character of `text` could mean something to Mermaid, or to the Markdown in its labels. */
+static bool is_mermaid_markup(const char *text, const char *at) {
+    const bool in_word = at > text && isalnum((unsigned char)at[-1]);
+    if (*at == '_')
+        return !in_word;
+    if (*at == '.')
+        return !in_word || !isdigit((unsigned char)at[1]);
+    /* A line with "direction TB" or the like is taken for that command, even between quotes. */
+    if (strncmp(at, "direction", strlen("direction")) == 0)
+        return strpbrk(at, "TBLR") != NULL;
+    return (unsigned char)*at < 0x80 && !isalnum((unsigned char)*at) && !strchr(" ,=!/", *at);
+}
+
+static void print_character(const diagram *self, const char *text, const char *at) {
+    if (self->mermaid && is_mermaid_markup(text, at))
+        printf("#%d;", *at);
+    else if (!self->mermaid && strchr("\"\\&", *at))
+        fputs(*at == '&' ? "&amp;" : *at == '"' ? "\\\"" : "\\\\", stdout);
     else
-        fputs(c == '&' ? "&amp;" : c == '"' ? "\\\"" : "\\\\", stdout);
+        putchar(*at);
 }
 
 /* Adds text to the label being written. */
 static void print_text(diagram *self, const char *text) {
     /* Graphviz refuses a very long string. */
     char cut[300];
-    snprintf(cut, sizeof cut, "%s", text);
+    size_t length = strlen(text) < sizeof cut ? strlen(text) : sizeof cut - 1;
+    while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    snprintf(cut, sizeof cut, "%.*s", (int)length, text);
     char *printable = cli_printable(cut);
-    for (const char *c = printable; c && *c; c++) {
-        /* In Mermaid, an underscore that starts a word starts italics. */
-        if (self->mermaid && *c == '_' && (c == printable || !isalnum((unsigned char)c[-1])))
-            fputs("#95;", stdout);
-        else
-            print_character(self, (unsigned char)*c);
-    }
-    if (!printable || strlen(text) >= sizeof cut)
+    for (const char *at = printable; at && *at; at++)
+        print_character(self, printable, at);
+    if (!printable || text[length])
         fputs("...", stdout);
     free(printable);
     self->label_empty = false;
@@ -139,16 +161,15 @@ static int find_state(const diagram *self, const char *name) {
     for (int control = START; control >= END; control--)
         if (strcmp(name, control_names[-control - 1]) == 0)
             return control;
-    int state = sinew_graph_state_count(self->graph, self->layer) - 1;
-    while (state > 0 && strcmp(name, sinew_graph_state(self->graph, self->layer, state, NULL)->name) != 0)
-        state--;
-    return state;
+    return look_up(self->states, sinew_graph_state_count(self->graph, self->layer), name);
 }
 
 static void print_transition_label(diagram *self, const sinew_transition_desc *desc) {
     for (int i = 0; i < desc->condition_count; i++) {
         char condition[256];
-        take_print_condition(self->graph, &desc->conditions[i], condition, sizeof condition);
+        const int type =
+            look_up(self->parameters, sinew_graph_parameter_count(self->graph), desc->conditions[i].parameter);
+        take_print_condition(&desc->conditions[i], (sinew_parameter_type)type, condition, sizeof condition);
         print_line(self, condition);
     }
     print_setting(self, "exit at ", desc->exit_time, 0);
@@ -214,8 +235,12 @@ static void print_layer(diagram *self) {
         print_text(self, ", masked");
     puts(self->mermaid ? "\"]" : "\";");
     print_control_state(self, START);
-    for (int state = 0; state < sinew_graph_state_count(self->graph, self->layer); state++)
+    const int count = sinew_graph_state_count(self->graph, self->layer);
+    for (int state = 0; state < count; state++) {
         print_state(self, state);
+        self->states[state] = (named){sinew_graph_state(self->graph, self->layer, state, NULL)->name, state};
+    }
+    qsort(self->states, (size_t)count, sizeof(named), compare_names);
     print_transitions(self);
     puts(self->mermaid ? "  end" : "  }");
 }
@@ -228,7 +253,11 @@ static void print_graph(const sinew_graph *graph, bool mermaid) {
                    "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e8eef7\", fontname=\"Helvetica\", "
                    "fontsize=12];\n"
                    "  edge [fontname=\"Helvetica\", fontsize=10];");
-    for (diagram self = {graph, mermaid, 0, true}; self.layer < sinew_graph_layer_count(graph); self.layer++)
+    diagram self = {.graph = graph, .mermaid = mermaid};
+    for (int i = 0; i < sinew_graph_parameter_count(graph); i++)
+        self.parameters[i] = (named){sinew_graph_parameter(graph, i)->name, (int)sinew_graph_parameter(graph, i)->type};
+    qsort(self.parameters, (size_t)sinew_graph_parameter_count(graph), sizeof(named), compare_names);
+    for (; self.layer < sinew_graph_layer_count(graph); self.layer++)
         print_layer(&self);
     if (!mermaid)
         puts("}");

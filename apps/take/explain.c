@@ -14,11 +14,7 @@ typedef struct number_text {
     char text[SINEW_JSON_NUMBER_CAPACITY];
 } number_text;
 
-static number_text print_value(const sinew_graph *graph, const char *parameter, double value) {
-    sinew_parameter_type type = SINEW_PARAMETER_FLOAT;
-    for (int i = 0; i < sinew_graph_parameter_count(graph); i++)
-        if (strcmp(sinew_graph_parameter(graph, i)->name, parameter) == 0)
-            type = sinew_graph_parameter(graph, i)->type;
+static number_text print_value(sinew_parameter_type type, double value) {
     number_text number;
     if (type == SINEW_PARAMETER_FLOAT)
         sinew_json_print_float((float)value, number.text);
@@ -35,13 +31,13 @@ static number_text print_progress(double progress) {
     return number;
 }
 
-void take_print_condition(const sinew_graph *graph, const sinew_condition *condition, char *buffer, size_t capacity) {
+void take_print_condition(const sinew_condition *condition, sinew_parameter_type type, char *buffer, size_t capacity) {
     static const char *const operators[] = {"==", "!=", "<", "<=", ">", ">="};
     snprintf(buffer, capacity, "%.200s %s %s", condition->parameter, operators[condition->predicate],
-             print_value(graph, condition->parameter, condition->value).text);
+             print_value(type, condition->value).text);
 }
 
-static void print_reason(const sinew_graph *graph, const sinew_transition_desc *transition,
+static void print_reason(const sinew_animator *animator, const sinew_transition_desc *transition,
                          const sinew_decision *decision, char *buffer, size_t capacity) {
     static const char *const plain[] = {[SINEW_VERDICT_TAKEN] = "it is the first candidate that is open",
                                         [SINEW_VERDICT_SELF] = "it leads to the active state, and lacks \"toSelf\"",
@@ -52,9 +48,11 @@ static void print_reason(const sinew_graph *graph, const sinew_transition_desc *
     if (decision->verdict == SINEW_VERDICT_CONDITION) {
         const sinew_condition *condition = &transition->conditions[decision->condition];
         char needed[256];
-        take_print_condition(graph, condition, needed, sizeof needed);
+        const int parameter = sinew_animator_find_parameter(animator, condition->parameter, NULL);
+        const sinew_parameter_type type = sinew_graph_parameter(sinew_animator_graph(animator), parameter)->type;
+        take_print_condition(condition, type, needed, sizeof needed);
         snprintf(buffer, capacity, "it needs %s, and %.200s is %s", needed, condition->parameter,
-                 print_value(graph, condition->parameter, decision->value).text);
+                 print_value(type, decision->value).text);
     } else if (decision->verdict == SINEW_VERDICT_WAITING || decision->verdict == SINEW_VERDICT_MISSED) {
         snprintf(
             buffer, capacity, "its exit time of %s %s; the progress is %s", print_progress(transition->exit_time).text,
@@ -74,7 +72,7 @@ static void write_decision(void *user, const sinew_decision *decision) {
     if (!transition)
         return;
     char reason[600];
-    print_reason(graph, transition, decision, reason, sizeof reason);
+    print_reason(self->animator, transition, decision, reason, sizeof reason);
     json_open(self->writer, NULL, '{');
     json_string(self->writer, "layer", sinew_layer_name(self->animator, decision->layer));
     json_string(self->writer, "from", transition->from);

@@ -175,6 +175,18 @@ class Graph(ProgramTest):
         label = re.findall(r'l0_s0\("(.*)<br/>empty"\)\n', text)[0]
         self.assertRegex(label, r"^([\w ]|#\d+;)+$")
 
+    def test_names_that_mermaid_would_act_on_and_long_ones(self) -> None:
+        for name, label in {
+            "direction TB": "#100;irection TB",
+            "1. a_b _c_": "1#46; a_b #95;c_",
+            "é" * 200: "é" * 149 + "...",
+        }.items():
+            self.assertIn(f'("{label}<br/>', self.output("graph", self.write("g.json", graph(name)), "--mermaid"))
+
+    def test_edges_join_the_states_that_they_name(self) -> None:
+        text = self.output("graph", self.write("g.json", graph("Z")))
+        self.assertEqual(re.findall(r"l0_(\w+) -> l0_(\w+)", text), [("s0", "s1"), ("s0", "s2"), ("START", "s0")])
+
     @unittest.skipUnless(shutil.which("dot"), "needs Graphviz")
     def test_graphviz_shows_names_as_they_are(self) -> None:
         text = self.output("graph", self.take(graph=graph(HOSTILE)))
