@@ -63,6 +63,7 @@ typedef struct take_loader {
     take_options options;
     sinew_form form;
     int file_uses;
+    double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;
     sinew_mask_options paths;
@@ -157,6 +158,14 @@ void take_read_script(take_loader *loader, const sinew_json *list);
 void take_describe_script(take_loader *loader, sinew_graph_context *context);
 /* Runs every command once, to report those that cannot work. */
 void take_rehearse(take_loader *loader);
+
+/* budget.c */
+
+/* Whether a command rebuilds the animator's graph. */
+bool take_is_edit(const take_command *command);
+/* These are false after reporting that a limit is passed. The edit about to be made counts among `edits_left`. */
+bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at);
+bool take_afford_masks(take_loader *loader, const sinew_json *script);
 
 /* commands.c */
 

@@ -156,7 +156,8 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
     for (int i = 0; i < sinew_json_count(parts->constraints) && !form->stopped; i++) {
         const sinew_json *json = sinew_json_at(parts->constraints, i);
         sinew_constraint_desc desc;
-        if (sinew_form_constraint(form, json, loader->rig, &desc) && animator)
+        if (sinew_form_constraint(form, json, loader->rig, &desc) && animator &&
+            take_afford_edit(loader, animator, sinew_json_count(parts->constraints) - i, json))
             sinew_form_check(form, json, sinew_animator_add_constraint(animator, &desc, NULL, &error), &error);
     }
     const char *node = NULL;

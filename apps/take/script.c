@@ -77,7 +77,8 @@ static const take_verb *read_verb(sinew_form *form, const sinew_json *json) {
     int verb = 0;
     if (!name)
         sinew_form_report(form, json, SINEW_ERROR_DATA, "a command needs the key \"do\", such as \"do\": \"playAnim\"");
-    else if (sinew_form_value(form, name, &(sinew_field){"command", .integer = &verb, .choices = names}))
+    else if (sinew_form_value(form, name, &(sinew_field){"do", .types = SINEW_FIELD_TYPE(STRING)}) &&
+             sinew_form_value(form, name, &(sinew_field){"command", .integer = &verb, .choices = names}))
         return &take_verbs[verb];
     return NULL;
 }
@@ -193,6 +194,8 @@ void take_read_script(take_loader *loader, const sinew_json *list) {
                           sinew_json_count(list), TAKE_MAX_COMMANDS);
         return;
     }
+    if (!take_afford_masks(loader, list))
+        return;
     take->commands = take_allocate(loader, sinew_json_count(list), sizeof *take->commands);
     if (!take->commands)
         return;
@@ -247,8 +250,13 @@ void take_rehearse(take_loader *loader) {
         return;
     const double last_due = fmax(0, take_frame_count(take) - 2) / take->fps + TAKE_TOLERANCE;
     bool warned = loader->options.duration > 0;
+    int edits_left = 0;
+    for (int i = 0; i < take->command_count; i++)
+        edits_left += take_is_edit(&take->commands[i]);
     for (int i = 0; i < take->command_count && !loader->form.stopped; i++) {
         const take_command *command = &take->commands[i];
+        if (take_is_edit(command) && !take_afford_edit(loader, player->animator, edits_left--, command->json))
+            break;
         /* Between two times the layers leave START, as they will when it plays. */
         if (command->at > (i ? command[-1].at : 0))
             sinew_animator_advance(player->animator, 0, NULL);

@@ -211,6 +211,7 @@ class Refusals(TakeTest):
             'did you mean "blink"': at(1, "setMorphTarget", target="blnk", value=1),
             'no "save"': at(1, "restore"),
             'no "attachments"': at(1, "attach", attachment="hat"),
+            '"do" must be a string': {"do": None},
             "0 or more": at(-1, "pause"),
             "a number, not null": {"at": None, "do": "pause"},
         }.items():
@@ -234,6 +235,19 @@ class Refusals(TakeTest):
         for words, fields in faults.items():
             with self.subTest(words):
                 self.refused(1, words, "sample", self.take(**fields))
+
+    def test_edits_are_limited_by_the_size_of_the_graph(self) -> None:
+        states = [{"name": f"S{i}", "clip": None} for i in range(4000)]
+        graph = {"layers": [{"name": "Base", "states": states}]}
+        assign = at(0, "assignAnimation", state="S0", clip="X")
+        constraints = [{"type": "SET_LOCAL", "node": "Hip", "name": f"C{i}"} for i in range(1300)]
+        for fields in ({"script": [assign] * 1300}, {"constraints": constraints}):
+            self.refused(1, "5000000 parts rebuilt", "sample", self.take(clips=CLIPS, graph=graph, **fields))
+        self.near(root(self.play(*[assign] * 1300)[5]), [0.5, 0, 0])
+
+    def test_masks_are_limited_by_the_size_of_the_model(self) -> None:
+        self.write("rig.gltf", {"asset": RIG["asset"], "nodes": [{}] * 20000})
+        self.refused(1, "this size is 1000", "sample", self.take(script=[at(0, "setMask", mask={})] * 1001))
 
     def test_a_command_after_the_end_is_a_warning(self) -> None:
         result = run("sample", self.take(script=[at(2, "pause")]), "--frames", "0")

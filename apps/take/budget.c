@@ -1,0 +1,66 @@
+/* Limits on the work of a take whose cost is a product: edits times the graph's size, and masks times the rig's. */
+#include "take/internal.h"
+
+#include <string.h>
+
+enum {
+    MOST_REBUILT = 5000000,
+    MOST_MASKED = 20000000,
+    RIG_ITEMS_A_PART = 16 /* an edit only copies the pose, which is cheaper than building a part */
+};
+
+static double rig_size(const sinew_rig *rig) {
+    double size = sinew_rig_node_count(rig) + sinew_rig_property_count(rig);
+    for (int node = 0; node < sinew_rig_node_count(rig); node++)
+        size += sinew_rig_node(rig, node)->target_count;
+    return size;
+}
+
+static double graph_size(const sinew_graph *graph) {
+    double size = sinew_graph_parameter_count(graph) + sinew_graph_constraint_count(graph);
+    for (int layer = 0; layer < sinew_graph_layer_count(graph); layer++) {
+        size += 1 + sinew_graph_layer(graph, layer, NULL)->mask_count;
+        for (int state = 0; state < sinew_graph_state_count(graph, layer); state++)
+            size += 1 + sinew_graph_child_count(graph, layer, state);
+        for (int i = 0; i < sinew_graph_transition_count(graph, layer); i++)
+            size += 1 + sinew_graph_transition(graph, layer, i)->condition_count;
+    }
+    return size;
+}
+
+bool take_is_edit(const take_command *command) {
+    static const char *const edits[] = {"addLayer", "assignAnimation", "setReference", "setRootMotion"};
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++)
+        if (strcmp(command->verb->name, edits[i]) == 0)
+            return true;
+    return false;
+}
+
+bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at) {
+    const double size = graph_size(sinew_animator_graph(animator)) + sinew_animator_clip_count(animator) +
+                        rig_size(loader->rig) / RIG_ITEMS_A_PART;
+    /* No edit makes the graph smaller, so a take that will pass the limit is refused well before it does. */
+    if (loader->rebuilt + size * edits_left <= MOST_REBUILT) {
+        loader->rebuilt += size;
+        return true;
+    }
+    sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT,
+                      "each added layer, assignment and constraint rebuilds the graph, and this take's would pass the "
+                      "limit of %d parts rebuilt; put them in its \"graph\" instead",
+                      MOST_REBUILT);
+    loader->form.stopped = true;
+    return false;
+}
+
+bool take_afford_masks(take_loader *loader, const sinew_json *script) {
+    int count = 0;
+    for (int i = 0; i < sinew_json_count(script); i++)
+        count += sinew_json_type_of(sinew_json_get(sinew_json_at(script, i), "mask")) > SINEW_JSON_NULL;
+    const double size = rig_size(loader->rig);
+    if (count * size <= MOST_MASKED)
+        return true;
+    sinew_form_report(&loader->form, script, SINEW_ERROR_LIMIT,
+                      "the script has %d masks, and the limit for a model of this size is %d", count,
+                      (int)(MOST_MASKED / size));
+    return false;
+}
