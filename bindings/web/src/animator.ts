@@ -1,5 +1,6 @@
 import { Clip, describeClips } from './clip.js';
 import { Constraint, type ConstraintData } from './constraint.js';
+import { explainUpdate, type Decision } from './decisions.js';
 import type { WarningOptions } from './error.js';
 import { readAnimatorEvent, type AnimatorEvent } from './events.js';
 import { Graph, type GraphData } from './graph.js';
@@ -196,6 +197,11 @@ export class Animator extends Handle {
   /** The second half: computes the pose of the present state, for example again after moving an IK target. */
   evaluate(): void {
     this.c.sinew_animator_evaluate(this.address);
+  }
+
+  /** Experimental: an update that tells of every transition that could leave each layer's state, and of each taken. */
+  explain(dt: number): Decision[] {
+    return explainUpdate(this.runtime, this.address, dt);
   }
 
   /** The factor on every `dt`, 0 or more. */

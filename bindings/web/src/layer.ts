@@ -231,6 +231,17 @@ export class Layer extends Member {
     });
   }
 
+  /** The children of a state's blend tree, at all depths, with their weights for the present parameters. */
+  childWeights(state: Key): { name: string; weight: number }[] {
+    const { c, host, index } = this;
+    const graph = c.sinew_animator_graph(host);
+    const found = check.index(this.#state(state), c.sinew_graph_state_count(graph, index), 'state');
+    return times(c.sinew_graph_child_count(graph, index, found), (child) => ({
+      name: c.sinew_graph_child(graph, index, found, child, 0, 0).name!,
+      weight: c.sinew_layer_child_weight(host, index, found, child),
+    }));
+  }
+
   #state(state: Key): number {
     return typeof state === 'string' ? this.c.sinew_layer_find_state(this.host, this.index, state) : state;
   }

@@ -63,7 +63,8 @@ export async function loadInto(runtime: Runtime, source: Source, options: LoadOp
   check.keys(options, ['files', 'name', 'skipMeshes', 'allowOutside', 'properties', 'limits', 'onWarning']);
   const { c, reporter } = runtime;
   const { skipMeshes, allowOutside = false, limits } = options;
-  const { bytes, fetchFile, name } = await openSource(source, options.files, allowOutside);
+  const { bytes, fetchFile, name } = await openSource(source, options.files);
+  const fetchNamed = (path: string) => fetchFile(path, allowOutside ? undefined : '');
   const settings = {
     ...describeProperties(options.properties),
     skipMeshes,
@@ -72,7 +73,7 @@ export async function loadInto(runtime: Runtime, source: Source, options: LoadOp
     limits,
     reporter,
   };
-  return loadWithFiles(runtime, fetchFile, options, (reader) => {
+  return loadWithFiles(runtime, fetchNamed, options, (reader) => {
     const address = c.sinew_model_load_memory(bytes, bytes.length, { ...settings, name: options.name ?? name, reader });
     return new Model(runtime, address);
   });

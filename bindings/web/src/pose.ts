@@ -13,6 +13,11 @@ export interface Vertices {
   tangents?: Float32Array;
 }
 
+export interface DeformOptions {
+  /** Faster: normals and tangents only go through the blended matrix, and are not brought to unit length. */
+  rawDirections?: boolean;
+}
+
 const VERTEX_WIDTHS = { positions: 3, normals: 3, tangents: 4 } as const;
 const VERTEX_KEYS = Object.keys(VERTEX_WIDTHS) as (keyof Vertices)[];
 
@@ -103,8 +108,8 @@ export class Pose {
 
   /** Morphs and skins a part on the CPU, into model space. Without `out` it gives the positions in a new array. */
   deform(part: number): { positions: Float32Array };
-  deform<T extends Vertices>(part: number, out: T): T;
-  deform(part: number, out?: Vertices): Vertices {
+  deform<T extends Vertices>(part: number, out: T, options?: DeformOptions): T;
+  deform(part: number, out?: Vertices, options: DeformOptions = {}): Vertices {
     const { c, runtime, kept, parts } = this.model;
     const { heap } = runtime;
     const pose = this.address;
@@ -116,6 +121,7 @@ export class Pose {
         return { key, length, array: check.output(arrays[key], length, key), address: heap.temporary(4 * length) };
       });
       c.sinew_model_deform(kept, part, pose, {
+        ...check.keys(options, ['rawDirections']),
         capacity,
         ...Object.fromEntries(wanted.map((w) => [w.key, w.address])),
       });

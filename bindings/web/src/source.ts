@@ -30,8 +30,17 @@ async function locate(source: Source): Promise<URL | undefined> {
   }
 }
 
+const onDisk = (url: URL) => inNode && url.protocol === 'file:';
+
+async function readDisk(url: URL): Promise<Uint8Array> {
+  const { stat, readFile } = await fileSystem();
+  // A pipe or a device might never end.
+  if (!(await stat(url)).isFile()) throw new Error('it is not a regular file');
+  return readFile(url);
+}
+
 async function download(url: URL): Promise<Uint8Array> {
-  if (inNode && url.protocol === 'file:') return (await fileSystem()).readFile(url);
+  if (onDisk(url)) return readDisk(url);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
   return new Uint8Array(await response.arrayBuffer());
@@ -66,7 +75,7 @@ async function refuseLinkOut(file: URL, folder: URL): Promise<void> {
   const { relative, sep, isAbsolute } = await builtIn<typeof import('node:path')>('path');
   const way = relative(await realpath(folder), await realpath(file));
   if (way.split(sep)[0] === '..' || isAbsolute(way)) {
-    throw new Error("a link leads out of the model's folder; the option allowOutside permits that");
+    throw new Error("a link leads out of the model's folder; to permit that, set the option allowOutside");
   }
 }
 
@@ -81,20 +90,28 @@ function nameOf(source: Source, url: URL | undefined): string | undefined {
   }
 }
 
-/** @internal A file with the means to get those that it names: from `files`, or else from beside it. */
-export async function openSource(source: Source, files: Files | undefined, allowOutside: boolean) {
+/** Escaped and kept relative, no path can name another host. Only a disk has absolute paths. */
+async function resolve(path: string, base: URL): Promise<URL> {
+  if (onDisk(base) && /^(\/|[a-z]:\/)(?!\/)/i.test(path)) return (await locate(path))!;
+  return new URL(`./${path.split('/').map(encodeURIComponent).join('/')}`, base);
+}
+
+/**
+ * @internal A file with the means to get those that it names: from `files`, or else from beside it. A file that is
+ * fetched with the path of a `model` may not lead out of that model's folder by a link.
+ */
+export async function openSource(source: Source, files: Files | undefined) {
   if (files !== undefined && typeof files !== 'function') check.object(files, 'files');
   const url = await locate(source);
-  const fetchFile = async (path: string): Promise<Uint8Array> => {
+  const fetchFile = async (path: string, model?: string): Promise<Uint8Array> => {
     if (files) {
       const file = typeof files === 'function' ? await files(path) : Object.hasOwn(files, path) ? files[path] : null;
       if (file === undefined || file === null) throw new Error('it is not among the files given');
       return read(file);
     }
     if (!url?.pathname.startsWith('/')) throw new Error('give it in the option "files"');
-    // Escaped and kept relative, no path can name another host.
-    const beside = new URL(`./${path.split('/').map(encodeURIComponent).join('/')}`, url);
-    if (inNode && beside.protocol === 'file:' && !allowOutside) await refuseLinkOut(beside, new URL('.', url));
+    const beside = await resolve(path, url);
+    if (onDisk(url) && model !== undefined) await refuseLinkOut(beside, new URL('.', await resolve(model, url)));
     return download(beside);
   };
   return { name: nameOf(source, url), bytes: await readSource(source), fetchFile };

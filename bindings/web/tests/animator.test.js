@@ -331,3 +331,58 @@ test('bad arguments throw with their cause, and change nothing', () => {
   for (const [call, status, message] of cases) assert.throws(call, failure(status, message), String(call));
   assert.deepEqual(animator.save(), before);
 });
+
+test('explain updates, and tells why each transition was or was not taken', async () => {
+  const { model, clips } = await limb();
+  const conditions = [
+    { parameterName: 'speed', predicate: 'GREATER_THAN', value: 0 },
+    { parameterName: 'speed', predicate: 'GREATER_THAN', value: 2 },
+  ];
+  const states = [{ name: 'slide' }, { name: 'stretch' }, { name: 'grin' }];
+  const transitions = [
+    { from: 'slide', to: 'stretch', conditions },
+    { from: 'slide', to: 'grin', exitTime: 0.5 },
+  ];
+  const parameters = { speed: { name: 'speed', type: 'FLOAT', value: 1.5 } };
+  const animator = new Animator(model, {
+    clips,
+    graph: { parameters, layers: [{ name: 'Body', states, transitions }] },
+  });
+  const verdicts = (/** @type {number} */ dt) => animator.explain(dt).map(({ to, verdict }) => `${to} ${verdict}`);
+  animator.update(0);
+  assert.deepEqual(verdicts(0.25), ['stretch CONDITION', 'grin WAITING']);
+  near(position(animator.pose, 'Root'), [1, 0, 0]);
+  assert.deepEqual(animator.explain(0)[0], {
+    layer: 'Body',
+    from: 'slide',
+    to: 'stretch',
+    verdict: 'CONDITION',
+    condition: { parameter: 'speed', predicate: 'GREATER_THAN', value: 2, actual: 1.5 },
+    progress: 0.25,
+    time: 0,
+  });
+  animator.setParameter('speed', 3);
+  assert.equal(verdicts(0.1)[0], 'stretch TAKEN');
+  assert.throws(() => animator.explain(-1), failure('ARGUMENT', /dt/));
+});
+
+test("a tree's children have weights before their state is entered", async () => {
+  const { model, clips } = await limb();
+  const children = ['slide', 'stretch'].map((name, index) => ({ name, point: 4 * index }));
+  const states = [{ name: 'grin' }, { name: 'Move', blendTree: { type: '1D', parameter: 'speed', children } }];
+  const parameters = { speed: { name: 'speed', type: 'FLOAT', value: 1 } };
+  const { baseLayer } = new Animator(model, { clips, graph: { parameters, layers: [{ name: 'Body', states }] } });
+  assert.deepEqual(baseLayer.childWeights('Move'), [
+    { name: 'slide', weight: 0.75 },
+    { name: 'stretch', weight: 0.25 },
+  ]);
+  assert.deepEqual(baseLayer.childWeights('grin'), []);
+  assert.throws(() => baseLayer.childWeights(2), failure('ARGUMENT', /no state 2/));
+});
+
+test("messages name JavaScript's options, and leave the user's names alone", async () => {
+  const { model } = await limb();
+  assert.throws(() => new Animator(model, { eventCapacity: 5000 }), failure('LIMIT', /^eventCapacity is 5000/));
+  assert.throws(() => model.findClip(/** @type {any} */ (undefined)), failure('ARGUMENT', /name is missing$/));
+  assert.throws(() => model.findClip('event_capacity is NULL'), failure('NOT_FOUND', /"event_capacity is NULL"/));
+});

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -72,11 +73,37 @@ test("a model's URIs stay in its folder unless that is allowed", async (t) => {
   writeFileSync(join(folder, 'outer.bin'), splitModel('').bin);
   symlinkSync('../outer.bin', join(folder, 'inner/link.bin'));
   const model = join(folder, 'inner/model.gltf');
+  const takes = ['inner/model.gltf', model].map((path, index) => {
+    writeFileSync(join(folder, `${index}.take.json`), JSON.stringify({ model: path, duration: 1 }));
+    return join(folder, `${index}.take.json`);
+  });
   for (const uri of ['../outer.bin', 'link.bin']) {
     writeFileSync(model, splitModel(uri).gltf);
-    await assert.rejects(loadModel(model), failure('FILE', /model's folder.*allow_?outside/i));
+    const refusal = failure('FILE', /model's folder.*; to permit that, set the option allowOutside$/);
+    await assert.rejects(loadModel(model), refusal);
     assertMoves(await loadModel(model, { allowOutside: true }));
+    for (const source of [model, ...takes]) {
+      await assert.rejects(studio.loadTake(source), refusal);
+      assertMoves((await studio.loadTake(source, { allowOutside: true })).models[0]);
+    }
   }
+  writeFileSync(model, splitModel(join(folder, 'outer.bin')).gltf);
+  assertMoves(await loadModel(model, { allowOutside: true }));
+});
+
+test("a take's own paths may lead anywhere, by links too", async (t) => {
+  const folder = scratchFolder(t);
+  symlinkSync(example('character.glb'), join(folder, 'fox.glb'));
+  symlinkSync(example('character.graph.json'), join(folder, 'graph.json'));
+  writeFileSync(join(folder, 'a.take.json'), JSON.stringify({ model: 'fox.glb', graph: 'graph.json', duration: 1 }));
+  assert.equal((await studio.loadTake(join(folder, 'a.take.json'))).animator.getParameter('aim'), false);
+});
+
+test('a pipe is refused, not waited for', async (t) => {
+  const folder = scratchFolder(t);
+  execFileSync('mkfifo', [join(folder, 'pipe.bin')]);
+  writeFileSync(join(folder, 'model.gltf'), splitModel('pipe.bin').gltf);
+  await assert.rejects(loadModel(join(folder, 'model.gltf')), failure('FILE', /pipe\.bin.*not a regular file/));
 });
 
 test('a URI with a host is refused before anything is asked for', async (t) => {
@@ -93,7 +120,8 @@ test('damaged files, limits and misspelt options are refused', async () => {
   const bytes = readFileSync(example('arm.glb'));
   await assert.rejects(loadModel(bytes.subarray(0, 999), { name: 'cut.glb' }), failure('DATA', /cut\.glb/));
   await assert.rejects(loadModel(new ArrayBuffer(0)), failure('DATA', /empty/));
-  await assert.rejects(loadModel(bytes, { limits: { nodes: 2 } }), failure('LIMIT', /nodes/));
+  await assert.rejects(loadModel(bytes, { limits: { nodes: 2 } }), failure('LIMIT', /\(the option limits\.nodes\)$/));
+  await assert.rejects(loadModel(bytes, { limits: { fileBytes: 9 } }), failure('LIMIT', /limits\.fileBytes\)$/));
   await assert.rejects(loadModel(bytes, /** @type {object} */ ({ skipMesh: true })), failure('ARGUMENT', /skipMeshes/));
   await assert.rejects(loadModel(/** @type {any} */ (7)), failure('ARGUMENT', /a file must be/));
 });

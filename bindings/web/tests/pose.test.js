@@ -79,6 +79,16 @@ test("the mesh, morph texture and palette give a host's shader the CPU's vertice
   assert.ok(pose.visible(part) && max[1] < 3);
 });
 
+test('raw directions keep the scale that others lose', () => {
+  const giant = new Animator(model);
+  giant.addConstraint({ type: 'SET_LOCAL', node: 'Root' }).setTransform({ scale: [2, 2, 2] });
+  giant.update(0);
+  const out = { normals: new Float32Array(3 * model.parts[0].vertexCount) };
+  const length = (/** @type {boolean} */ rawDirections) =>
+    Math.hypot(...giant.pose.deform(0, out, { rawDirections }).normals.subarray(0, 3));
+  near([length(false), length(true)], [1, 2], 1e-3);
+});
+
 test('a prop follows a node, and clothing the joints', async () => {
   const host = animator.clone();
   const [sword, vest] = await Promise.all(['sword.glb', 'vest.glb'].map((name) => loadModel(example(name))));

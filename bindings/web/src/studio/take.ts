@@ -15,6 +15,8 @@ export interface TakeOptions extends WarningOptions {
   files?: Files;
   /** Its name in messages, and the path that its files are relative to. */
   name?: string;
+  /** Let its models' URIs leave their folders. The take's own paths may lead anywhere, as a command line's may. */
+  allowOutside?: boolean;
 }
 
 function closer({ c }: StudioRuntime, take: number, player: number, models: Model[]): () => void {
@@ -94,8 +96,12 @@ function play(runtime: StudioRuntime, take: number): Take {
 /** @internal */
 export async function openTake(runtime: StudioRuntime, source: Source, options: TakeOptions): Promise<Take> {
   const { c, reporter } = runtime;
-  const opened = await openSource(source, check.keys(options, ['files', 'name', 'onWarning']).files, true);
+  const { files, allowOutside } = check.keys(options, ['files', 'name', 'allowOutside', 'onWarning']);
+  const opened = await openSource(source, files);
   const name = options.name ?? opened.name ?? 'take';
-  const fetchFile = async (path: string) => (path === name ? opened.bytes : opened.fetchFile(path));
-  return loadWithFiles(runtime, fetchFile, options, (reader) => play(runtime, c.take_open(name, { reporter, reader })));
+  const fetchFile = async (path: string, namer?: string) =>
+    path === name ? opened.bytes : opened.fetchFile(path, allowOutside ? undefined : namer);
+  return loadWithFiles(runtime, fetchFile, options, (reader) =>
+    play(runtime, c.take_open(name, { allowOutside, reporter, reader })),
+  );
 }

@@ -7,16 +7,18 @@ import type { Runtime } from './runtime.js';
 
 export async function loadWithFiles<T extends Handle>(
   runtime: Runtime,
-  fetchFile: (path: string) => Promise<Uint8Array>,
+  fetchFile: (path: string, namer?: string) => Promise<Uint8Array>,
   options: WarningOptions,
   attempt: (reader: sinew_file_reader_in) => T,
 ): Promise<T> {
   const arrived = new Map<string, PromiseSettledResult<Uint8Array>>();
-  const wanted = new Set<string>();
-  const read = (path: string): Uint8Array => {
-    const file = arrived.get(path);
+  const wanted = new Map<string, () => Promise<Uint8Array>>();
+  const read = (path: string, namer?: string): Uint8Array => {
+    // Whether a file may be read depends on who names it.
+    const key = JSON.stringify([path, namer]);
+    const file = arrived.get(key);
     if (file?.status === 'fulfilled') return file.value;
-    if (!file) wanted.add(path);
+    if (!file) wanted.set(key, () => fetchFile(path, namer));
     throw file?.reason ?? new Error('it has not arrived');
   };
   for (;;) {
@@ -30,8 +32,8 @@ export async function loadWithFiles<T extends Handle>(
     } catch (error) {
       if (!wanted.size) throw error;
     }
-    const paths = [...wanted];
+    const files = await Promise.allSettled([...wanted.values()].map((start) => start()));
+    [...wanted.keys()].forEach((key, i) => arrived.set(key, files[i]));
     wanted.clear();
-    (await Promise.allSettled(paths.map(fetchFile))).forEach((file, i) => arrived.set(paths[i], file));
   }
 }

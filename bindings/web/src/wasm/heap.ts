@@ -2,6 +2,7 @@
 import { SinewError, type Status } from '../error.js';
 import { sinew_error, sinew_status } from '../generated/types.js';
 import * as check from './check.js';
+import { inJavaScriptTerms } from './wording.js';
 
 /** A running module, in the shape that Emscripten's glue gives. Its views are replaced whenever the memory grows. */
 export interface Wasm {
@@ -104,7 +105,7 @@ export class Heap {
 
   #throw(): never {
     const status = sinew_status.names[this.address(this.error)] as Status;
-    throw new SinewError(status, this.text(this.error + sinew_error.fields.message[0])!);
+    throw new SinewError(status, inJavaScriptTerms(this.text(this.error + sinew_error.fields.message[0])!));
   }
 
   constant(type: Enum, value: unknown, name: string): number {

@@ -5,9 +5,10 @@ import * as t from '../generated/types.js';
 import { readSource, type Source } from '../source.js';
 import * as check from './check.js';
 import { Heap, type Wasm } from './heap.js';
+import { inJavaScriptTerms } from './wording.js';
 
-/** Gives a file's bytes, or throws the reason why not. */
-export type ReadNow = (path: string) => Uint8Array;
+/** Gives a file's bytes, or throws the reason why not. `namer` is the model that names it, if that was read too. */
+export type ReadNow = (path: string, namer?: string) => Uint8Array;
 
 export class Runtime {
   readonly wasm: Wasm;
@@ -17,6 +18,10 @@ export class Runtime {
   /** Passes problems to the running `collect`. */
   readonly reporter: t.sinew_reporter_in;
   readonly #reader: t.sinew_file_reader_in;
+  /** The paths of the files that C holds, by address. It holds a model, and no other file, while it reads more. */
+  readonly #lent = new Map<number, string>();
+  readonly #tell: number;
+  #decisions: t.sinew_decision_out[] = [];
   #problems: Problem[] = [];
   #read: ReadNow | undefined;
 
@@ -24,13 +29,19 @@ export class Runtime {
     this.wasm = wasm;
     this.heap = new Heap(wasm);
     this.c = bind(wasm, this.heap);
-    const report = (_: number, problem: number): void => {
-      this.#problems.push(this.heap.read(t.sinew_problem, problem) as Problem);
+    const report = (_: number, address: number): void => {
+      const problem = this.heap.read(t.sinew_problem, address) as Problem;
+      this.#problems.push({ ...problem, message: inJavaScriptTerms(problem.message) });
     };
+    const release = (_: number, bytes: number): void => {
+      this.#lent.delete(bytes);
+      wasm._free(bytes);
+    };
+    this.#tell = wasm.addFunction((_, at) => void this.#decisions.push(this.heap.read(t.sinew_decision, at)), 'vii');
     this.reporter = { report: wasm.addFunction(report, 'vii') };
     this.#reader = {
       read: wasm.addFunction((_, path, bytes, count, error) => this.#lend(path, bytes, count, error), 'iiiiii'),
-      release: wasm.addFunction((_, bytes) => void wasm._free(bytes), 'viii'),
+      release: wasm.addFunction(release, 'viii'),
     };
   }
 
@@ -49,6 +60,13 @@ export class Runtime {
     return result;
   }
 
+  /** Runs a call that tells a callback of decisions. */
+  deciding(call: (tell: number) => void): t.sinew_decision_out[] {
+    this.#decisions = [];
+    call(this.#tell);
+    return this.#decisions;
+  }
+
   /** Runs a call whose files come from `read`. */
   reading<T>(read: ReadNow, call: (reader: t.sinew_file_reader_in) => T): T {
     this.#read = read;
@@ -63,8 +81,11 @@ export class Runtime {
   #lend(path: number, bytes: number, count: number, error: number): number {
     const heap = this.heap;
     try {
-      const file = this.#read!(heap.text(path)!);
+      const name = heap.text(path)!;
+      const [namer] = this.#lent.values();
+      const file = this.#read!(name, namer);
       const address = heap.allocate(file.length);
+      this.#lent.set(address, name);
       heap.bytes(address, file.length).set(file);
       heap.setAddress(bytes, address);
       heap.setAddress(count, file.length);

@@ -1,0 +1,12 @@
+// The library's messages name its C options. These are their names in JavaScript.
+
+const camel = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+
+/** Each pattern is tied to an end of the message, so that a quoted name is left as it is. */
+export function inJavaScriptTerms(message: string): string {
+  return message
+    .replace(/set sinew_load_options\.allow_outside, [^"]*$/, 'set the option allowOutside')
+    .replace(/\(sinew_limits\.(\w+)\)$/, (_, field: string) => `(the option limits.${camel(field)})`)
+    .replace(/^event_capacity/, camel)
+    .replace(/ is NULL$/, ' is missing');
+}
