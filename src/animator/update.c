@@ -36,26 +36,31 @@ static void blend_root_motion(sinew_animator *animator, const sn_layer *layer, c
     move->yaw = move->yaw * kept[1] + own->move.yaw * taken[1];
 }
 
-void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
-    const sn_machine *machine = &animator->body.definition->machine;
-    sn_control *control = animator->body.control;
-    sn_forget_update(animator);
-    if (control->paused)
-        return;
-    dt *= control->speed;
+static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *workspace, int index, double dt,
+                                      const sn_observer *observer, double root_totals[2]) {
+    const sn_layer layer = sn_body_layer(&animator->body, index);
     sn_inertia_context context = {animator, workspace};
     const sn_inertia_hook hook = {sn_inertia_before, sn_inertia_after, &context, 0};
     sn_update update;
     update.events = &animator->events;
     update.inertia = &hook;
     update.observer = observer;
-    double totals[2] = {0, 0};
-    for (int i = 0; i < machine->layer_count; i++) {
-        const sn_layer layer = sn_layer_of(machine, control, i);
-        sn_layer_advance(&layer, SN_MIN(dt, LONGEST_STEP), &update);
-        if (machine->root)
-            blend_root_motion(animator, &layer, &update, totals);
-    }
+    sn_layer_advance(&layer, dt, &update);
+    if (layer.machine->root)
+        blend_root_motion(animator, &layer, &update, root_totals);
+}
+
+void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
+    const sn_machine *machine = &animator->body.definition->machine;
+    sn_control *control = animator->body.control;
+    sn_forget_update(animator);
+    if (control->paused)
+        return;
+    dt = SN_MIN(dt * control->speed, LONGEST_STEP);
+    double root_totals[2] = {0, 0};
+    for (int i = 0; i < machine->layer_count; i++)
+        if (observer || !sn_layer_coast(sn_layer_of(machine, control, i), dt))
+            advance_layer(animator, workspace, i, dt, observer, root_totals);
     if (control->triggers_expire)
         sn_expire_triggers(machine, control);
 }

@@ -200,7 +200,7 @@ static void run_shots(const run *r) {
     state->shot_count = (uint8_t)kept;
 }
 
-static SN_NOINLINE void advance_fully(const sn_layer *layer, double dt, sn_update *update) {
+void sn_layer_advance(const sn_layer *layer, double dt, sn_update *update) {
     sn_layer_state *state = layer->state;
     const int first_event = update->events->count;
     run r;
@@ -235,28 +235,6 @@ static SN_NOINLINE void advance_fully(const sn_layer *layer, double dt, sn_updat
         state->weight = sn_weight_after(state, dt);
         state->weight_time = dt + SN_REACH < state->weight_time ? state->weight_time - dt : 0;
     }
-}
-
-/* Most updates of most layers only move one clock. Returns false, having changed nothing, if this one may do more. */
-SN_INLINE bool advance_simply(const sn_layer *layer, double dt, const sn_update *update) {
-    sn_layer_state *state = layer->state;
-    sn_slot *slot = &state->slots[0];
-    if (state->count != 1 || state->shot_count | state->paused | (slot->flags & SN_UNREPORTED) ||
-        state->fade_time + state->weight_time + state->ahead > 0 || !sn_playback_loops(slot->playback))
-        return false;
-    const sn_bound_state *playing = sn_slot_state(layer, slot);
-    if (playing->has_events || playing->timing != SN_SHARED_CLOCK || sn_has_exits(layer, playing) ||
-        layer->bound->inertia_offset || layer->machine->root || update->observer)
-        return false;
-    sn_clock clock;
-    sn_clock_open(&clock, layer, slot, NULL);
-    sn_clock_advance(&clock, dt);
-    return true;
-}
-
-void sn_layer_advance(const sn_layer *layer, double dt, sn_update *update) {
-    if (!advance_simply(layer, dt, update))
-        advance_fully(layer, dt, update);
 }
 
 void sn_expire_triggers(const sn_machine *machine, sn_control *control) {

@@ -106,11 +106,15 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, source->state_names.count);
     if (!states)
         return sn_fail_memory(error);
+    const bool inertial = source->inertial || b->desc->inertial;
     int most_leaves = 1;
     for (int i = 0; i < source->state_names.count; i++) {
-        const sn_bound_state *state = &states[i];
-        SN_TRY_AT(bind_state(b, &source->states[i], &states[i], error), error, "state \"%.200s\"",
+        sn_bound_state *state = &states[i];
+        SN_TRY_AT(bind_state(b, &source->states[i], state, error), error, "state \"%.200s\"",
                   source->states[i].desc.name);
+        state->has_exits = state->exits.count || source->any.count;
+        state->may_coast =
+            state->timing == SN_SHARED_CLOCK && !state->has_events && !inertial && !machine->graph->root_node;
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
         most_leaves = SN_MAX(most_leaves, state->leaf_count);
@@ -119,7 +123,7 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     layer->states = states;
     layer->clocks_offset = machine->size;
     machine->size += (size_t)layer->clock_count * SN_SLOTS * sizeof(double);
-    if (source->inertial || b->desc->inertial) {
+    if (inertial) {
         layer->inertia_offset = machine->size;
         machine->size += sizeof(sn_inertia_clock);
     }
@@ -158,7 +162,6 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
         return sn_fail_memory(error);
     *machine = (sn_machine){.layers = layers,
                             .layer_count = graph->layer_names.count,
-
                             .graph = graph,
                             .clip_count = desc->clip_names->count};
     machine->layers_offset = sizeof(sn_control) + (size_t)graph->parameter_names.count * sizeof(sn_parameter);

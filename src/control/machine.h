@@ -34,6 +34,8 @@ typedef struct sn_bound_state {
     uint8_t marker_count;
     bool has_events;
     bool once;
+    bool has_exits; /* its own, or those from ANY */
+    bool may_coast; /* it has one clock and no events, and there is no root motion or inertia to keep up */
     const sn_reference *reference;
     uint64_t marker_names; /* their hash */
     const char *name;

@@ -68,8 +68,18 @@ static bool leads_nowhere(const sn_slot *active, const sn_transition *transition
     return transition->to < 0 || (to_itself && !transition->desc.to_self);
 }
 
-static bool is_candidate(const sn_layer *layer, const sn_clock *active, const sn_transition *transition) {
-    return !leads_nowhere(active->slot, transition) && failing_condition(layer, transition) < 0;
+static bool is_candidate(const sn_layer *layer, const sn_slot *active, const sn_transition *transition) {
+    return !leads_nowhere(active, transition) && failing_condition(layer, transition) < 0;
+}
+
+bool sn_has_candidate(const sn_machine *machine, const sn_control *control, int layer) {
+    const sn_layer own = sn_layer_of(machine, control, layer);
+    const sn_exits lists[] = {sn_slot_state(&own, own.state->slots)->exits, own.bound->source->any};
+    for (int list = 0; list < 2; list++)
+        for (int i = 0; i < lists[list].count; i++)
+            if (is_candidate(&own, own.state->slots, own.bound->source->ranked[lists[list].first + i]))
+                return true;
+    return false;
 }
 
 static bool recurs(const sn_slot *slot, const sn_transition *transition) {
@@ -110,7 +120,7 @@ const sn_transition *sn_ready_transition(const sn_layer *layer, const sn_clock *
     for (int g = 0; g < found.count; g++) {
         const sn_transition *const *ranked = layer->bound->source->ranked + found.exits[g].first;
         for (int i = 0; i < found.exits[g].count; i++)
-            if (is_candidate(layer, active, ranked[i]) && is_open(active, ranked[i]))
+            if (is_candidate(layer, active->slot, ranked[i]) && is_open(active, ranked[i]))
                 return ranked[i];
     }
     return NULL;
@@ -123,7 +133,7 @@ const sn_transition *sn_next_transition(const sn_layer *layer, const sn_clock *a
     for (int g = 0; g < found.count; g++) {
         const sn_transition *const *ranked = layer->bound->source->ranked + found.exits[g].first;
         for (int i = 0; i < found.exits[g].count; i++) {
-            if (ranked[i]->desc.exit_time == 0 || !is_candidate(layer, active, ranked[i]))
+            if (ranked[i]->desc.exit_time == 0 || !is_candidate(layer, active->slot, ranked[i]))
                 continue;
             const double seconds = time_until_exit(active, ranked[i], examined);
             if (seconds < *wait - SAME_INSTANT) {

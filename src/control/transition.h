@@ -11,6 +11,8 @@ static inline bool sn_has_exits(const sn_layer *layer, const sn_bound_state *act
     return active->exits.count || layer->bound->source->any.count || layer->state->interruption;
 }
 
+/* Whether the conditions hold for any way out of the one state of a layer that is not in a fade. */
+bool sn_has_candidate(const sn_machine *machine, const sn_control *control, int layer);
 /* The first candidate that has no exit time, or whose exit time is open; or NULL. */
 const sn_transition *sn_ready_transition(const sn_layer *layer, const sn_clock *active);
 /*

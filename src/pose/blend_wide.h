@@ -75,6 +75,8 @@ SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int
         where.any |= lanes;
         uneven |= lanes & ~every;
     }
+    while (where.end > where.first && !wanted[where.end - 1])
+        where.end--;
     *even = !uneven;
     return where;
 }

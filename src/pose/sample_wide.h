@@ -97,11 +97,9 @@ SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, key_pair ke
                 value[k] = wide_lerp(value[k], next[k], wide_splat(keys.fraction));
             /* The moving lanes have come out packed together. */
             if (~moving & WIDE_BITS << lane) {
-                const wide_order order = wide_order_of(part->ranks + lane);
-                const wide_mask moves = wide_lanes(moving >> lane);
+                const wide_order order = wide_order_of(moving >> lane, part->ranks + lane);
                 for (int k = 0; k < width; k++)
-                    value[k] =
-                        wide_select(moves, wide_spread(value[k], order), wide_load(part->still + k * SN_LANES + lane));
+                    value[k] = wide_spread(value[k], order, wide_load(part->still + k * SN_LANES + lane));
             }
         } else {
             rows_load(value, part->still + lane, width);

@@ -8,7 +8,7 @@
 
 typedef __m256 wide;
 typedef __m256 wide_mask; /* only each lane's sign bit counts */
-typedef __m256i wide_order;
+typedef __m256i wide_order; /* negative in the lanes that get nothing */
 
 /* clang-format off */
 SN_INLINE wide wide_load(const float *from) { return _mm256_loadu_ps(from); }
@@ -27,17 +27,28 @@ SN_INLINE wide wide_flip(wide a, wide by) { return _mm256_xor_ps(a, _mm256_and_p
 SN_INLINE wide_mask wide_less(wide a, wide b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return _mm256_blendv_ps(no, yes, mask); }
 SN_INLINE bool wide_any(wide_mask mask) { return _mm256_movemask_ps(mask) != 0; }
-SN_INLINE wide wide_spread(wide packed, wide_order order) { return _mm256_permutevar8x32_ps(packed, order); }
 /* clang-format on */
 
-SN_INLINE wide_mask wide_lanes(unsigned bits) {
-    const __m256i to_sign = _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24);
-    return _mm256_castsi256_ps(_mm256_sllv_epi32(_mm256_set1_epi32((int)bits), to_sign));
+/* The order for each set of lanes, as a byte a lane. Multiplying by ONES << 8 sums the bytes below each. */
+#define ONES 0x0101010101010101U
+#define BYTES(bits) (((ONES * (bits)&0x8040201008040201U) + ONES * 127) >> 7 & ONES)
+#define ORDER(bits) (BYTES(bits) * (ONES << 8) | BYTES(255 - (bits)) << 7)
+#define ORDERS_4(n) ORDER(n), ORDER((n) + 1), ORDER((n) + 2), ORDER((n) + 3)
+#define ORDERS_16(n) ORDERS_4(n), ORDERS_4((n) + 4), ORDERS_4((n) + 8), ORDERS_4((n) + 12)
+#define ORDERS_64(n) ORDERS_16(n), ORDERS_16((n) + 16), ORDERS_16((n) + 32), ORDERS_16((n) + 48)
+static const uint64_t wide_orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
+
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) {
+    (void)ranks;
+    return _mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)(const void *)&wide_orders[bits & 255]));
 }
 
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
-    const __m128i bytes = _mm_loadl_epi64((const __m128i *)(const void *)ranks);
-    return _mm256_cvtepu8_epi32(_mm_sub_epi8(bytes, _mm_broadcastb_epi8(bytes)));
+SN_INLINE wide_mask wide_lanes(unsigned bits) {
+    return _mm256_castsi256_ps(wide_order_of(~bits, NULL));
+}
+
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
+    return wide_select(_mm256_castsi256_ps(order), others, _mm256_permutevar8x32_ps(packed, order));
 }
 
 /* Transposes 4x4 within each 128 bits. */

@@ -17,7 +17,11 @@
 
 typedef __m512 wide;
 typedef __mmask16 wide_mask;
-typedef __m512i wide_order;
+
+typedef struct wide_order {
+    __m512i sources;
+    wide_mask lanes;
+} wide_order;
 
 /* clang-format off */
 SN_INLINE wide wide_load(const float *from) { return _mm512_loadu_ps(from); }
@@ -37,12 +41,15 @@ SN_INLINE wide_mask wide_less(wide a, wide b) { return _mm512_cmp_ps_mask(a, b, 
 SN_INLINE wide_mask wide_lanes(unsigned bits) { return (wide_mask)bits; }
 SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return _mm512_mask_blend_ps(mask, no, yes); }
 SN_INLINE bool wide_any(wide_mask mask) { return mask != 0; }
-SN_INLINE wide wide_spread(wide packed, wide_order order) { return _mm512_permutexvar_ps(order, packed); }
 /* clang-format on */
 
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
-    const __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)ranks);
-    return _mm512_cvtepu8_epi32(_mm_sub_epi8(bytes, _mm_broadcastb_epi8(bytes)));
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) {
+    /* A slice is a whole tile, so the first rank is 0. */
+    return (wide_order){_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(const void *)ranks)), wide_lanes(bits)};
+}
+
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
+    return _mm512_mask_permutexvar_ps(others, order.lanes, order.sources, packed);
 }
 
 /* Transposes 4x4 within each 128 bits. */
@@ -77,7 +84,7 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
                                         10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15};
     static const wide_mask of_z[3] = {0x4924, 0x2492, 0x9249};
     for (int k = 0; k < 3; k++) {
-        const wide_order order = _mm512_loadu_si512(sources + 16 * k);
+        const __m512i order = _mm512_loadu_si512(sources + 16 * k);
         wide_store(to + 16 * k, _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, order, y), of_z[k], order, z));
     }
 }

@@ -38,14 +38,15 @@ SN_INLINE wide_mask wide_lanes(unsigned bits) {
     return vtstq_u32(vdupq_n_u32(bits), vld1q_u32(each));
 }
 
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) {
     const uint32_t each[4] = {ranks[0], ranks[1], ranks[2], ranks[3]};
     const uint32x4_t lanes = vsubq_u32(vld1q_u32(each), vdupq_n_u32(ranks[0]));
-    return vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), lanes, 0x04040404));
+    /* A source past the end leaves the other byte in place. */
+    return vreinterpretq_u8_u32(vornq_u32(vmlaq_n_u32(vdupq_n_u32(0x03020100), lanes, 0x04040404), wide_lanes(bits)));
 }
 
-SN_INLINE wide wide_spread(wide packed, wide_order order) {
-    return vreinterpretq_f32_u8(vqtbl1q_u8(vreinterpretq_u8_f32(packed), order));
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
+    return vreinterpretq_f32_u8(vqtbx1q_u8(vreinterpretq_u8_f32(others), vreinterpretq_u8_f32(packed), order));
 }
 
 SN_INLINE void wide_transpose(wide v[4]) {

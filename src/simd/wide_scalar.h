@@ -8,7 +8,7 @@
 
 typedef float wide;
 typedef bool wide_mask;
-typedef int wide_order;
+typedef bool wide_order;
 
 /* clang-format off */
 SN_INLINE wide wide_load(const float *from) { return *from; }
@@ -34,9 +34,12 @@ SN_INLINE wide_mask wide_lanes(unsigned bits) { return bits & 1; }
 SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return mask ? yes : no; }
 SN_INLINE bool wide_any(wide_mask mask) { return mask; }
 
-/* Spreading moves lane `ranks[i] - ranks[0]` of `packed` to lane i. Ranks rise by 0 or 1 from one to the next. */
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) { (void)ranks; return 0; }
-SN_INLINE wide wide_spread(wide packed, wide_order order) { (void)order; return packed; }
+/*
+ * Spreading deals the first lanes of `packed`, in order, to the lanes in `bits`, and takes the rest from `others`.
+ * `ranks[i] - ranks[0]` is how many of those lanes come before lane i, for the paths that are quicker with it.
+ */
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) { (void)ranks; return bits & 1; }
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) { return order ? packed : others; }
 /* clang-format on */
 
 /* Lane i of out[k] is from[i][offset + k]. */

@@ -3,16 +3,15 @@
 #define SINEW_SIMD_WIDE_SSE2_H
 
 #include <emmintrin.h>
-#include <string.h>
 
 #define WIDE 4
 
 typedef __m128 wide;
 typedef __m128 wide_mask;
 
-/* SSE2 has no variable shuffle, so the two bits of the distance that a lane moves choose among four fixed ones. */
+/* SSE2 has no variable shuffle, so some lanes move up by two, and then some by one. These are where they land. */
 typedef struct wide_order {
-    wide_mask by_two, by_one;
+    wide_mask by_two, by_one, lanes;
 } wide_order;
 
 /* clang-format off */
@@ -36,28 +35,28 @@ SN_INLINE bool wide_any(wide_mask mask) { return _mm_movemask_ps(mask) != 0; }
 #define WIDE_SHUFFLE(a, order) _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(a), order))
 
 SN_INLINE wide_mask wide_lanes(unsigned bits) {
-    const __m128i each = _mm_setr_epi32(1, 2, 4, 8);
-    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_and_si128(_mm_set1_epi32((int)bits), each), each));
+    static const _Alignas(16) int32_t masks[16][4] = {
+        {0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},  {0, 0, -1, 0},  {-1, 0, -1, 0},
+        {0, -1, -1, 0}, {-1, -1, -1, 0}, {0, 0, 0, -1},   {-1, 0, 0, -1},  {0, -1, 0, -1}, {-1, -1, 0, -1},
+        {0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}, {-1, -1, -1, -1}};
+    return _mm_castsi128_ps(_mm_load_si128((const __m128i *)(const void *)masks[bits & 15]));
 }
 
 SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) {
     return _mm_xor_ps(no, _mm_and_ps(mask, _mm_xor_ps(yes, no)));
 }
 
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
-    const __m128i zero = _mm_setzero_si128();
-    int four;
-    memcpy(&four, ranks, sizeof four);
-    const __m128i rank = _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(four), zero), zero);
-    const __m128i distance = _mm_sub_epi32(_mm_add_epi32(_mm_setr_epi32(0, 1, 2, 3), _mm_shuffle_epi32(rank, 0)), rank);
-    return (wide_order){_mm_castsi128_ps(_mm_cmpgt_epi32(distance, _mm_set1_epi32(1))),
-                        _mm_castsi128_ps(_mm_srai_epi32(_mm_slli_epi32(distance, 31), 31))};
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) {
+    static const uint8_t by_two[16] = {0, 0, 0, 0, 4, 0, 0, 0, 4, 8, 8, 0, 12, 0, 0, 0};
+    static const uint8_t by_one[16] = {0, 0, 2, 0, 0, 4, 6, 0, 8, 0, 2, 8, 0, 12, 14, 0};
+    (void)ranks;
+    return (wide_order){wide_lanes(by_two[bits & 15]), wide_lanes(by_one[bits & 15]), wide_lanes(bits)};
 }
 
-SN_INLINE wide wide_spread(wide packed, wide_order order) {
-    const wide by_0_or_1 = wide_select(order.by_one, WIDE_SHUFFLE(packed, 0x90), packed);
-    const wide by_2_or_3 = wide_select(order.by_one, WIDE_SHUFFLE(packed, 0x00), WIDE_SHUFFLE(packed, 0x40));
-    return wide_select(order.by_two, by_2_or_3, by_0_or_1);
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
+    packed = wide_select(order.by_two, WIDE_SHUFFLE(packed, 0x40), packed);
+    packed = wide_select(order.by_one, WIDE_SHUFFLE(packed, 0x90), packed);
+    return wide_select(order.lanes, packed, others);
 }
 
 SN_INLINE void wide_transpose(wide v[4]) {

@@ -8,7 +8,11 @@
 
 typedef v128_t wide;
 typedef v128_t wide_mask;
-typedef v128_t wide_order;
+
+typedef struct wide_order {
+    v128_t sources;
+    wide_mask lanes;
+} wide_order;
 
 /* clang-format off */
 SN_INLINE wide wide_load(const float *from) { return wasm_v128_load(from); }
@@ -27,7 +31,6 @@ SN_INLINE wide wide_flip(wide a, wide by) { return wasm_v128_xor(a, wasm_v128_an
 SN_INLINE wide_mask wide_less(wide a, wide b) { return wasm_f32x4_lt(a, b); }
 SN_INLINE wide wide_select(wide_mask mask, wide yes, wide no) { return wasm_v128_bitselect(yes, no, mask); }
 SN_INLINE bool wide_any(wide_mask mask) { return wasm_v128_any_true(mask); }
-SN_INLINE wide wide_spread(wide packed, wide_order order) { return wasm_i8x16_swizzle(packed, order); }
 /* clang-format on */
 
 SN_INLINE wide_mask wide_lanes(unsigned bits) {
@@ -35,11 +38,15 @@ SN_INLINE wide_mask wide_lanes(unsigned bits) {
     return wasm_i32x4_eq(wasm_v128_and(wasm_i32x4_splat((int)bits), each), each);
 }
 
-SN_INLINE wide_order wide_order_of(const uint8_t *ranks) {
+SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) {
     const v128_t four = wasm_v128_load32_zero(ranks);
     const v128_t each = wasm_i8x16_shuffle(four, four, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
     const v128_t lanes = wasm_i8x16_sub(each, wasm_v128_load8_splat(ranks));
-    return wasm_i8x16_add(wasm_i32x4_shl(lanes, 2), wasm_i32x4_splat(0x03020100));
+    return (wide_order){wasm_i8x16_add(wasm_i32x4_shl(lanes, 2), wasm_i32x4_splat(0x03020100)), wide_lanes(bits)};
+}
+
+SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
+    return wide_select(order.lanes, wasm_i8x16_swizzle(packed, order.sources), others);
 }
 
 SN_INLINE void wide_transpose(wide v[4]) {
