@@ -66,8 +66,8 @@ static void seek(bench *b) {
     for (int i = 0; i < b->count; i++) {
         b->seed = b->seed * 6364136223846793005U + 1442695040888963407U;
         check(b, sinew_layer_set_cursor(b->crowd[i], 0, (double)(b->seed >> 40) / (1 << 24), &b->error));
-        sinew_animator_evaluate(b->crowd[i]);
     }
+    check(b, sinew_crowd_update(b->crowd, b->count, 0, b->parallel, &b->error));
 }
 
 void set_up_seek(bench *b) {

@@ -7,7 +7,7 @@
 #define LONGEST_STEP 1e12
 
 enum {
-    FETCHED_FLOATS = 2048,
+    FETCHED_NODES = 160,
     CROWD_TASK = 32 /* animators: enough work to hide the cost of handing it out */
 };
 
@@ -134,11 +134,18 @@ static void find_local_pose(const sinew_animator *animator, sn_workspace *worksp
             sn_constraint_apply(&definition->constraints[i], &goals[i], &workspace->pose);
 }
 
+/* Four matrices fill three cache lines. */
+SN_INLINE void fetch_matrices(const float *matrices, int count) {
+    for (const float *end = matrices + 12 * (count & ~3); matrices < end; matrices += 48)
+        for (int line = 0; line < 3; line++)
+            SN_PREFETCH(matrices + 16 * line);
+}
+
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
     const sn_definition *definition = animator->body.definition;
     /* On its own, an animator fetches its matrices while it samples. In a crowd the one before has done so. */
-    for (int i = 0; !upcoming && i < SN_MIN(12 * definition->rig->node_count, FETCHED_FLOATS); i += SN_CACHE_LINE / 4)
-        SN_PREFETCH(animator->matrices + i);
+    if (!upcoming)
+        fetch_matrices(animator->matrices, SN_MIN(definition->rig->node_count, FETCHED_NODES));
     find_local_pose(animator, workspace, animator->detail);
     const sn_hierarchy hierarchy = {animator->detail, animator->rigid, &workspace->scratch, animator->matrices,
                                     upcoming ? upcoming : animator->matrices};

@@ -29,6 +29,7 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
 static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
     const sn_tile *tiles = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
+    const float *rest_locals = pose->rig->rest_locals;
     const sn_lane_sets *written = pose->written;
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
@@ -50,7 +51,7 @@ static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask 
             if (!moved && WIDE > 1) {
                 /* A slice's matrices are twelve runs of WIDE floats. */
                 for (int i = 0; i < SN_LOCALS_PER_TILE; i += SN_LANES)
-                    wide_store(locals + offset + i, wide_load(pose->rig->rest_locals + offset + i));
+                    wide_store(locals + offset + i, wide_load(rest_locals + offset + i));
                 continue;
             }
             const float *rows[SN_CHANNELS];
