@@ -54,8 +54,8 @@ SINEW_API sinew_status sinew_mask_load_memory(const void *text, size_t byte_coun
                                               sinew_mask **mask, sinew_error *error);
 
 /**
- * Writes the JSON text of a mask's nodes and morph targets as snprintf would, and gives its full length, so call it
- * with no buffer first. It fails if the text needs a node that no path tells apart from another.
+ * Writes the JSON text of a mask as snprintf would, and gives its full length, so call it with no buffer first.
+ * It fails if the text needs a node that no path tells apart from another.
  */
 SINEW_API sinew_status sinew_mask_print(const sinew_mask *mask, const sinew_rig *rig, char *buffer, size_t capacity,
                                         size_t *length, sinew_error *error);

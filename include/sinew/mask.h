@@ -56,6 +56,8 @@ SINEW_API void sinew_mask_release(const sinew_mask *mask);
 SINEW_API float sinew_mask_node_weight(const sinew_mask *mask, int node);
 /** The weight of one of a node's morph targets; 1 for the NULL mask. */
 SINEW_API float sinew_mask_target_weight(const sinew_mask *mask, int node, int target);
+/** The weight of a property; 1 for the NULL mask. */
+SINEW_API float sinew_mask_property_weight(const sinew_mask *mask, int property);
 
 SINEW_END
 

@@ -251,3 +251,9 @@ float sinew_mask_target_weight(const sinew_mask *mask, int node, int target) {
     return owner && target >= 0 && target < owner->target_count ? mask->values[mask->rig->first_value[node] + target]
                                                                 : 0;
 }
+
+float sinew_mask_property_weight(const sinew_mask *mask, int property) {
+    if (!mask)
+        return 1;
+    return sinew_rig_property(mask->rig, property) ? mask->values[mask->rig->property_value[property]] : 0;
+}

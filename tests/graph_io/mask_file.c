@@ -87,6 +87,29 @@ TEST(a_node_without_a_path_of_its_own_cannot_be_printed) {
     sinew_rig_release(rig);
 }
 
+TEST(properties_print_where_they_differ_from_their_node) {
+    const sinew_node_desc node = {sizeof node, "Lamp", .parent = -1};
+    const sinew_property_desc properties[] = {{sizeof *properties, "glow", 3, .on_node = true},
+                                              {sizeof *properties, "lit", 1, .on_node = true},
+                                              {sizeof *properties, "wind", 2, .on_node = false},
+                                              {sizeof *properties, "fog", 1, .on_node = false}};
+    const char expected[] =
+        "{\n  \"Lamp\": {\"children\": true},\n  \"lit\": {\"weight\": 0},\n  \"wind\": {\"weight\": 0.5}\n}\n";
+    sinew_rig *rig = NULL;
+    sinew_mask *mask = NULL;
+    char text[256];
+    assert_ok(sinew_rig_create(
+        SINEW_WITH(sinew_rig_desc, .nodes = &node, .node_count = 1, .properties = properties, .property_count = 4),
+        &rig, &error));
+    assert_ok(load(expected, rig, &(heard){0}, &mask, &error));
+    for (int i = 0; i < 5; i++)
+        assert_near(sinew_mask_property_weight(mask, i), ((const float[]){1, 0, 0.5F, 0, 0})[i], 0);
+    assert_ok(sinew_mask_print(mask, rig, text, sizeof text, NULL, &error));
+    assert_string_equal(text, expected);
+    sinew_mask_release(mask);
+    sinew_rig_release(rig);
+}
+
 TEST(every_faulty_entry_is_reported) {
     sinew_model *model = make_model();
     heard log = {0};
@@ -107,6 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_form_loads_and_prints_back),
                                        cmocka_unit_test(printing_is_brief_and_cuts_like_snprintf),
                                        cmocka_unit_test(a_node_without_a_path_of_its_own_cannot_be_printed),
+                                       cmocka_unit_test(properties_print_where_they_differ_from_their_node),
                                        cmocka_unit_test(every_faulty_entry_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

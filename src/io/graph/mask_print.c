@@ -63,6 +63,11 @@ static void print_targets(mask_printer *printer, int node) {
     print(printer, "]");
 }
 
+static void print_name(mask_printer *printer, const char *name) {
+    print(printer, "%s\n  ", printer->length > 1 ? "," : "");
+    print_string(printer, name);
+}
+
 static sinew_status print_key(mask_printer *printer, int node, sinew_error *error) {
     const size_t length = sinew_rig_node_path(printer->rig, node, NULL, 0);
     char *path = SN_TAKE(printer->arena, char, length + 1);
@@ -72,8 +77,7 @@ static sinew_status print_key(mask_printer *printer, int node, sinew_error *erro
     if (sinew_rig_find_node(printer->rig, path, NULL) != node)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND,
                        "node %d shares the path \"%.300s\" with another, so a mask file cannot name it", node, path);
-    print(printer, "%s\n  ", printer->length > 1 ? "," : "");
-    print_string(printer, path);
+    print_name(printer, path);
     return SINEW_OK;
 }
 
@@ -99,6 +103,16 @@ static sinew_status print_node(mask_printer *printer, int node, sinew_error *err
     return SINEW_OK;
 }
 
+static void print_property(mask_printer *printer, int property) {
+    const sinew_property_desc *desc = sinew_rig_property(printer->rig, property);
+    const float weight = sinew_mask_property_weight(printer->mask, property);
+    if (weight == (desc->on_node ? sinew_mask_node_weight(printer->mask, desc->node) : 0))
+        return;
+    char number[SINEW_JSON_NUMBER_CAPACITY];
+    print_name(printer, desc->name);
+    print(printer, ": {\"weight\": %s}", sinew_json_print_float(weight, number));
+}
+
 static sinew_status print_mask(mask_printer *printer, sinew_error *error) {
     if (!printer->mask) {
         print(printer, "null\n");
@@ -107,6 +121,8 @@ static sinew_status print_mask(mask_printer *printer, sinew_error *error) {
     print(printer, "{");
     for (int node = 0; node < sinew_rig_node_count(printer->rig); node++)
         SN_TRY(print_node(printer, node, error));
+    for (int property = 0; property < sinew_rig_property_count(printer->rig); property++)
+        print_property(printer, property);
     print(printer, "%s}\n", printer->length > 1 ? "\n" : "");
     return SINEW_OK;
 }
