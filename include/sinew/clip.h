@@ -37,7 +37,7 @@ typedef struct sinew_curve_desc {
     int target;       /**< for SINEW_CHANNEL_WEIGHT */
     sinew_interpolation interpolation;
     int key_count;       /**< at least 1 */
-    const float *times;  /**< 0 or more and never falling; a repeated time makes a jump */
+    const float *times;  /**< never falling; a repeated time makes a jump. The clip starts at 0 in any case */
     const float *values; /**< key after key */
     size_t value_count;  /**< the number of floats in `values`, which is checked against the channel's width */
 } sinew_curve_desc;

@@ -59,7 +59,8 @@ static int curve_width(const sinew_rig *rig, const sinew_curve_desc *curve) {
 
 static sinew_status check_times(const sinew_curve_desc *curve, sinew_error *error) {
     SN_TRY(sn_check_floats("times", curve->times, (size_t)curve->key_count, error));
-    SN_TRY(sn_check_not_negative("times[0]", curve->times[0], error));
+    if (curve->times[0] < -LONGEST_CLIP)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "times[0] is over %s seconds before 0", sn_number(LONGEST_CLIP).text);
     for (int key = 1; key < curve->key_count; key++)
         if (curve->times[key] < curve->times[key - 1])
             return sn_fail(error, SINEW_ERROR_ARGUMENT, "times[%d] is %s, before the key ahead of it at %s", key,

@@ -126,7 +126,7 @@ static void fill_loose_keys(const sn_track *track, float *keys) {
     float *last = keys + (size_t)(track->key_count - 1) * layout.key_stride;
     float *copy = last + layout.key_stride + layout.parts[SN_KEY_VALUE];
     memcpy(copy, last + layout.parts[SN_KEY_VALUE], (size_t)width * sizeof *copy);
-    copy[width] = 2 * sn_track_time(track, track->key_count - 1) + 1;
+    copy[width] = 2 * fabsf(sn_track_time(track, track->key_count - 1)) + 1;
     if (track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE)
         memset(last + layout.parts[SN_OUT_TANGENT], 0, (size_t)width * sizeof *last);
 }

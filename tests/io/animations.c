@@ -62,6 +62,22 @@ TEST(a_repeated_time_jumps) {
     assert_plays(model, 1.5, 5.5);
 }
 
+TEST(keys_before_0_are_not_played) {
+    maker m = {0};
+    FLOATS(&m, "SCALAR", -5, -1, 3);
+    FLOATS(&m, "VEC3", 9, 0, 0, 0, 0, 0, 4, 0, 0);
+    sinew_model *model = load(&m, MOVE(""), "accessors[0]: the first key's time is negative (-5)");
+    assert_near(sinew_clip_duration(sinew_model_clip(model, 0)), 3, 0);
+    assert_x_at(model, 0, 1);
+    assert_plays(model, 2, 3);
+    FLOATS(&m, "SCALAR", -7, -5);
+    FLOATS(&m, "VEC3", 9, 9, 9, 0, 0, 0, 3, 0, 0, 1, 0, 0, 4, 0, 0, 9, 9, 9);
+    assert_plays(load(&m, MOVE(CUBIC), "negative"), 0.5, 4);
+    FLOATS(&m, "SCALAR", -3e38F, 1);
+    FLOATS(&m, "VEC3", 0, 0, 0, 4, 0, 0);
+    assert_refused(&m, MOVE(""), SINEW_ERROR_LIMIT, "seconds before 0");
+}
+
 TEST(channels_without_a_target_still_count_for_the_length) {
     static const char *const cases[][2] = {
         {"{'sampler':1},{'sampler':1,'target':{'path':'scale'}}", "channels[0]: it has no target"},
@@ -94,8 +110,7 @@ TEST(channels_without_a_target_still_count_for_the_length) {
 TEST(broken_animations_are_refused_with_their_path) {
     static const char *const cases[][2] = {
         {ANIMATION(SAMPLER(2, 1, ""), CHANNEL(0, 0, "scale")), "accessors[2]: key times must be sorted"},
-        {ANIMATION(SAMPLER(3, 1, ""), CHANNEL(0, 0, "scale")), "accessors[3]: the first key's time is negative"},
-        {ANIMATION(SAMPLER(4, 1, ""), CHANNEL(0, 0, "scale")), "accessors[4]: value[1] is NaN"},
+        {ANIMATION(SAMPLER(3, 1, ""), CHANNEL(0, 0, "scale")), "accessors[3]: value[1] is NaN"},
         {ANIMATION(SAMPLER(1, 1, ""), ""), "animations[0].samplers[0].input: the type of accessors[1] is VEC3"},
         {ANIMATION(SAMPLER(0, 1, ""), CHANNEL(0, 0, "rotation")), "samplers[0].output: the type of accessors[1]"},
         {ANIMATION(SAMPLER(0, 1, CUBIC), CHANNEL(0, 0, "scale")),
@@ -111,7 +126,6 @@ TEST(broken_animations_are_refused_with_their_path) {
     for (int i = 0; i < SN_COUNT_OF(cases); i++) {
         maker m = {0};
         FLOATS(two_keys(&m), "SCALAR", 2, 1);
-        FLOATS(&m, "SCALAR", -1, 1);
         FLOATS(&m, "SCALAR", 0, NAN);
         text json = {0};
         append(&json, MORPHED "%s", cases[i][0]);
@@ -210,6 +224,7 @@ int main(void) {
         cmocka_unit_test(each_interpolation_plays),
         cmocka_unit_test(strided_and_quantized_keys_play),
         cmocka_unit_test(a_repeated_time_jumps),
+        cmocka_unit_test(keys_before_0_are_not_played),
         cmocka_unit_test(channels_without_a_target_still_count_for_the_length),
         cmocka_unit_test(broken_animations_are_refused_with_their_path),
         cmocka_unit_test(every_clip_gets_a_name_of_its_own),

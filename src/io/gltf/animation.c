@@ -45,8 +45,8 @@ static const float *read_times(sn_gltf *gltf, sn_accessor *input) {
         return times;
     input->sorted = true;
     if (times[0] < 0)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, input->json,
-                     "the first key's time is negative (%s); export the animation so that it starts at 0",
+        sn_gltf_warn(gltf, SN_QUIRK_EARLY_KEY, input->json,
+                     "the first key's time is negative (%s); what comes before 0 is not played",
                      sn_number(times[0]).text);
     for (int i = 1; i < input->count && sn_gltf_ok(gltf); i++)
         if (times[i] < times[i - 1])
