@@ -39,7 +39,7 @@ SINEW_API sinew_status sinew_model_load(const char *path, const sinew_load_optio
 SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                                sinew_model **model, sinew_error *error);
 
-/** Whether this build reads a glTF extension. KHR_draco_mesh_compression and EXT_meshopt_compression are optional. */
+/** Whether this build reads a glTF extension. Those for Draco and meshopt compression are optional. */
 SINEW_API bool sinew_gltf_extension_supported(const char *name);
 
 /** Experimental: what sinew_gltf_unpack() hands over. */
