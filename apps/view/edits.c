@@ -89,17 +89,19 @@ char *mask_text(const sinew_mask *mask, const sinew_rig *rig, sinew_error *error
     return NULL;
 }
 
-void edits_move_masks(edits *self, const sinew_rig *from, const sinew_rig *to) {
+void edits_move_masks(edits *self, const sinew_rig *from, const sinew_rig *to, event_log *log) {
     for (int i = self->count - 1; i >= 0; i--) {
         edit *item = &self->items[i];
         if (!item->mask)
             continue;
-        char *text = mask_text(item->mask, from, NULL);
+        sinew_error error;
+        char *text = mask_text(item->mask, from, &error);
         sinew_mask *moved = NULL;
-        if (text && sinew_mask_load_memory(text, strlen(text), to, NULL, NULL, &moved, NULL) == SINEW_OK) {
+        if (text && sinew_mask_load_memory(text, strlen(text), to, NULL, NULL, &moved, &error) == SINEW_OK) {
             sinew_mask_release(item->mask);
             item->mask = moved;
         } else {
+            log_add(log, "%s: your mask no longer fits: %s", item->name, error.message);
             forget(self, i);
         }
         free(text);

@@ -5,6 +5,8 @@
 #ifndef SINEW_VIEW_EDITS_H
 #define SINEW_VIEW_EDITS_H
 
+#include "view/log.h"
+
 #include <sinew/sinew.h>
 
 typedef enum edit_kind {
@@ -40,8 +42,8 @@ sinew_status edit_apply(const edit *change, sinew_animator *animator, double fad
 /* Adds a copy, in place of an earlier change to the same thing. */
 void edits_add(edits *self, const edit *change);
 const edit *edits_find(const edits *self, edit_kind kind, const char *name);
-/* Carries the masks over to a reloaded model by their paths, and forgets those that do not fit. */
-void edits_move_masks(edits *self, const sinew_rig *from, const sinew_rig *to);
+/* Carries the masks over to a reloaded model by their paths, and forgets those that do not fit, saying so. */
+void edits_move_masks(edits *self, const sinew_rig *from, const sinew_rig *to, event_log *log);
 void edits_clear(edits *self);
 
 /* A mask's JSON text, to be freed, or NULL with an error. */

@@ -82,18 +82,41 @@ bool mask_covers(const sinew_mask *mask, const sinew_rig *rig, int node) {
     return describe_node(mask, rig, node, NULL).weight > 0;
 }
 
-/* Ticks or clears the rows from `first` up to `end`, and leaves every other node as it is. */
+/* The nodes in the tree's order, and then the properties. */
+static int row_count(const panels *self) {
+    return sinew_rig_node_count(panels_rig(self)) + sinew_rig_property_count(panels_rig(self));
+}
+
+/* Whether a property needs no entry, as it has the weight of its node, or none without one. */
+static bool is_implied(const sinew_mask *mask, const sinew_rig *rig, int property) {
+    const sinew_property_desc *desc = sinew_rig_property(rig, property);
+    return sinew_mask_property_weight(mask, property) == (desc->on_node ? sinew_mask_node_weight(mask, desc->node) : 0);
+}
+
+/* Ticks or clears the rows from `first` up to `end`, and leaves every other row as it is. */
 static void set_rows(panels *self, edit change, int first, int end, bool ticked) {
     const sinew_rig *rig = panels_rig(self);
-    const int count = sinew_rig_node_count(rig);
-    sinew_mask_entry *entries = view_resize(NULL, count, sizeof *entries);
+    const int nodes = sinew_rig_node_count(rig);
+    sinew_mask_entry *entries = view_resize(NULL, row_count(self), sizeof *entries);
     int *targets = view_resize(NULL, sinew_rig_value_count(rig), sizeof *targets);
-    for (int row = 0, used = 0; row < count; row++) {
-        const int node = self->tree[row].node;
-        entries[row] = row >= first && row < end
-                           ? (sinew_mask_entry){.size = sizeof *entries, .node = node, .weighted = !ticked}
-                           : describe_node(change.mask, rig, node, targets + used);
-        used += entries[row].target_index_count;
+    int count = 0;
+    for (int used = 0; count < nodes; count++) {
+        const int node = self->tree[count].node;
+        entries[count] = count >= first && count < end
+                             ? (sinew_mask_entry){.size = sizeof *entries, .node = node, .weighted = !ticked}
+                             : describe_node(change.mask, rig, node, targets + used);
+        used += entries[count].target_index_count;
+    }
+    for (int property = 0; property < sinew_rig_property_count(rig); property++) {
+        const bool chosen = nodes + property >= first && nodes + property < end;
+        /* An entry with the name of a node would mean that node. */
+        const bool nameable = sinew_rig_find_node(rig, sinew_rig_property(rig, property)->name, NULL) < 0;
+        if (nameable && (chosen || !is_implied(change.mask, rig, property)))
+            entries[count++] = (sinew_mask_entry){.size = sizeof *entries,
+                                                  .path = sinew_rig_property(rig, property)->name,
+                                                  .weighted = true,
+                                                  .weight = chosen ? (float)ticked
+                                                                   : sinew_mask_property_weight(change.mask, property)};
     }
     sinew_mask *mask = NULL;
     sinew_error error;
@@ -118,25 +141,34 @@ static int subtree_end(const panels *self, int row) {
     return end;
 }
 
-static void show_row(panels *self, int layer, int row) {
-    const sinew_rig *rig = panels_rig(self);
-    const tree_row at = self->tree[row];
-    const edit change = panels_layer_mask(self, layer);
-    const sinew_mask_entry entry = describe_node(change.mask, rig, at.node, NULL);
-    const char *name = sinew_rig_node(rig, at.node)->name;
+/* Whether the user clicked it. */
+static bool show_tick(const char *name, float weight, bool targets_only) {
     char label[160];
-    if (entry.targets_only)
+    if (targets_only)
         snprintf(label, sizeof label, "%.120s (morph targets)", name);
-    else if (entry.weight > 0 && entry.weight < 1)
-        snprintf(label, sizeof label, "%.120s (%.2f)", name, (double)entry.weight);
+    else if (weight > 0 && weight < 1)
+        snprintf(label, sizeof label, "%.120s (%.2f)", name, (double)weight);
     else
         snprintf(label, sizeof label, "%.120s", name);
+    return ui_checkbox(name, label, &(bool){weight > 0});
+}
 
-    bool ticked = entry.weight > 0;
-    ui_push_number(at.node); /* names may repeat */
-    ui_indent(0.7F * (float)(at.depth < MAX_INDENT ? at.depth : MAX_INDENT));
-    if (ui_checkbox(name, label, &ticked))
-        set_rows(self, change, row, ui_shift_held() ? row + 1 : subtree_end(self, row), ticked);
+static void show_row(panels *self, int layer, int row) {
+    const sinew_rig *rig = panels_rig(self);
+    const edit change = panels_layer_mask(self, layer);
+    const int property = row - sinew_rig_node_count(rig);
+    ui_push_number(row); /* names may repeat */
+    if (property >= 0) {
+        const float weight = sinew_mask_property_weight(change.mask, property);
+        if (show_tick(sinew_rig_property(rig, property)->name, weight, false))
+            set_rows(self, change, row, row + 1, weight == 0);
+    } else {
+        const tree_row at = self->tree[row];
+        const sinew_mask_entry entry = describe_node(change.mask, rig, at.node, NULL);
+        ui_indent(0.7F * (float)(at.depth < MAX_INDENT ? at.depth : MAX_INDENT));
+        if (show_tick(sinew_rig_node(rig, at.node)->name, entry.weight, entry.targets_only))
+            set_rows(self, change, row, ui_shift_held() ? row + 1 : subtree_end(self, row), entry.weight == 0);
+    }
     ui_pop_number();
 }
 
@@ -151,7 +183,7 @@ static void save(panels *self, const sinew_mask *mask) {
 }
 
 void panels_show_mask(panels *self, int layer) {
-    const int count = sinew_rig_node_count(panels_rig(self));
+    const int count = row_count(self);
     ui_push_id("mask");
     ui_swatch(layer_color(layer));
     ui_text(NULL, self->masked_layer, false);

@@ -250,7 +250,7 @@ static sinew_status load(session *self, sinew_error *error) {
 
     const double time = self->take ? session_folded_time(self) : 0;
     if (self->take)
-        edits_move_masks(&self->changes, rig_of(self->take), rig_of(take));
+        edits_move_masks(&self->changes, rig_of(self->take), rig_of(take), &self->log);
     unload(self);
     self->take = take;
     self->set = set;

@@ -113,6 +113,28 @@ class ViewerTest(unittest.TestCase):
         viewer.click("mask/save")
         viewer.expect_words("mask/outcome", "Not saved")
 
+    def test_editing_a_mask_keeps_its_properties(self) -> None:
+        path = self.folder / "lamp.take.json"
+        take = {
+            "model": "arm.glb",
+            "properties": [{"name": "glow"}, {"name": "hum"}],
+            "script": [{"do": "setMask", "mask": {"glow": {"weight": 0.5}}}],
+        }
+        path.write_text(json.dumps(take))
+        viewer = self.start(path.name)
+        viewer.click("Base/edit mask")
+        viewer.click("mask/node/arm_base")
+        viewer.click("mask/node/hum")
+        viewer.expect("mask/node/hum", "on")
+        path.write_text(json.dumps({**take, "script": []}))
+        viewer.expect_words("last event", "reloaded")
+        viewer.click("mask/save")
+        viewer.expect("mask/outcome", "Saved")
+        self.assertEqual(
+            json.loads((self.folder / "base.mask.json").read_text()),
+            {"arm_base": {"children": True}, "glow": {"weight": 0.5}, "hum": {"weight": 1}},
+        )
+
     def test_the_shape_its_sliders_and_the_camera(self) -> None:
         viewer = self.start("shape.take.json")
         viewer.expect("Base/state", "TheWave")
