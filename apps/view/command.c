@@ -19,7 +19,8 @@ typedef struct viewer {
     panels controls;
     sinew_gl_orbit orbit;
     float framed_distance;
-    float followed[3]; /* where root motion had the character in the last frame */
+    float framed_aspect; /* of the picture that the model fits; 0 once the user has panned or zoomed */
+    float followed[3];   /* where root motion had the character in the last frame */
     bool tracing;
 } viewer;
 
@@ -53,6 +54,8 @@ static void handle_gesture(viewer *self, ui_rect picture) {
     if (gesture.wheel != 0)
         orbit->distance = fminf(fmaxf(orbit->distance * powf(0.88F, gesture.wheel), self->framed_distance / 1000),
                                 self->framed_distance * 100);
+    if (gesture.wheel != 0 || gesture.pan[0] != 0 || gesture.pan[1] != 0)
+        self->framed_aspect = 0;
     if (gesture.clicked)
         session_edit(
             &self->playing,
@@ -65,7 +68,8 @@ static void aim_camera(viewer *self, sinew_gl_scene *scene, float aspect) {
         self->orbit.target[axis] += placement.position[axis] - self->followed[axis];
         self->followed[axis] = placement.position[axis];
     }
-    if (self->controls.frame_model) {
+    if (self->controls.frame_model || (self->framed_aspect > 0 && self->framed_aspect != aspect)) {
+        self->framed_aspect = aspect;
         self->controls.frame_model = false;
         sinew_gl_orbit_frame(&self->orbit, &scene->bounds, aspect);
         self->framed_distance = self->orbit.distance;

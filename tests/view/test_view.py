@@ -174,6 +174,17 @@ class ViewerTest(unittest.TestCase):
         viewer.expect("Base/state", "Move")
         viewer.expect_words("last event", "in Run")
 
+    def test_the_model_stays_framed_when_the_picture_narrows(self) -> None:
+        viewer = self.start("arm.take.json")
+        self.pause_at(viewer, 0.5, 6)
+        viewer.click("Wrist/edit mask")
+        viewer.expect("mask/node/arm_upper", "off")
+        narrowed = viewer.picture()
+        self.display.send(*viewer.point("picture"), "click", 4)
+        viewer.expect_new_picture(narrowed)
+        viewer.click("frame")
+        viewer.wait("the same framing", lambda: viewer.pixels() == narrowed)
+
     def test_a_crowd(self) -> None:
         viewer = self.start("arm.take.json", draft=False)
         self.pause_at(viewer, 0.5, 6)
