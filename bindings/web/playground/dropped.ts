@@ -11,8 +11,8 @@ export interface Dropped {
 /** Enough to hold any graph or take, whose kind shows in its keys. */
 const SNIFF_BYTES = 1 << 24;
 
-/** The text, also when it was saved as UTF-16: the zero bytes are dropped, which leaves the keys and numbers. */
-export async function roughText(file: Blob): Promise<string> {
+/** The text, also when it was saved as UTF-16: the zero bytes are dropped, which leaves the keys. */
+async function roughText(file: Blob): Promise<string> {
   return (await file.slice(0, SNIFF_BYTES).text()).replaceAll('\0', '');
 }
 
@@ -28,32 +28,4 @@ export async function sort(files: File[]): Promise<Dropped> {
   // The library recognises FBX files, archives and the like, and says what to do with them.
   if (!dropped.take && !dropped.graph) dropped.model ??= others[0];
   return dropped;
-}
-
-/**
- * The values that a parameter's slider should reach, since a graph states no ranges: its tree points and the values
- * that conditions compare it with. A text that only the library can read, such as one with comments, gives a guess.
- */
-export function rangesIn(text: string): (parameter: string) => number[] {
-  const found = new Map<unknown, number[]>();
-  const add = (name: unknown, values: unknown[]) =>
-    found.set(name, [...(found.get(name) ?? []), ...values.filter((value) => typeof value === 'number')]);
-  try {
-    JSON.parse(text, (_, node) => {
-      if (typeof node?.value === 'number') add(node.parameterName, [node.value, 2 * node.value]);
-      if (Array.isArray(node?.children)) {
-        const points: unknown[][] = node.children.map((child: { point?: unknown }) => [child.point].flat());
-        [node.parameters ?? node.parameter].flat().forEach((name, axis) =>
-          add(
-            name,
-            points.map((point) => point[axis]),
-          ),
-        );
-      }
-      return node;
-    });
-  } catch {
-    return () => [-5, 5];
-  }
-  return (parameter) => [0, 1, ...(found.get(parameter) ?? [])];
 }

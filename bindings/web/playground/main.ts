@@ -2,7 +2,7 @@
 import { createRenderer, loadTake, type Animator, type Problem, type Source, type Take } from 'sinew/studio';
 import { cycleClips, DEMOS, showState, type Behaviour } from './demos.js';
 import { byId, element, setText } from './dom.js';
-import { rangesIn, roughText, sort, type Dropped } from './dropped.js';
+import { sort, type Dropped } from './dropped.js';
 import { showError, showWarnings } from './messages.js';
 import { Panel } from './panel.js';
 import { View } from './view.js';
@@ -37,31 +37,26 @@ async function open(subject: Subject, { scripted = false, keepCamera = false } =
   const opening = ++latestOpening;
   const found: Problem[] = [];
   const options = { onWarning: (problem: Problem) => found.push(problem) };
-  let graphFile: Blob | undefined = subject.graph;
-  const files = async (path: string) => {
-    const file = await subject.find(path);
-    if (path.endsWith('.json')) graphFile ??= file;
-    return file;
-  };
+  let loading = subject.name;
   let take: Take | undefined;
   try {
-    take = await loadTake(subject.source, { name: subject.name, files, ...options });
+    take = await loadTake(subject.source, { name: subject.name, files: subject.find, ...options });
     if (subject.graph) {
-      take.animator.loadStateGraph(await subject.graph.arrayBuffer(), { name: subject.graph.name, ...options });
+      loading = subject.graph.name;
+      take.animator.loadStateGraph(await subject.graph.arrayBuffer(), { name: loading, ...options });
       take.animator.reset();
       take.advance(0);
     }
-    const ranges = rangesIn(graphFile ? await roughText(graphFile) : '');
     if (opening !== latestOpening) return take.dispose();
     if (!scripted) take.skipScript();
-    const next = { subject, take, behaviour: subject.begin(take.animator), panel: new Panel(take.animator, ranges) };
+    const next = { subject, take, behaviour: subject.begin(take.animator), panel: new Panel(take) };
     showWarnings((warnings = found));
     view.show(take, keepCamera);
     shown = next;
   } catch (error) {
     take?.dispose();
     if (!shown) setText(byId('hint'), 'Choose a demo, or drop a model here.');
-    if (opening === latestOpening) showError(`${subject.graph?.name ?? subject.name} was not loaded`, error);
+    if (opening === latestOpening) showError(`${loading} was not loaded`, error);
     return;
   }
   drawing = true;

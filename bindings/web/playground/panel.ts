@@ -1,5 +1,5 @@
 // The controls of one animator. They keep no copy of its state: each frame they show what it says.
-import type { Animator, AnimatorEvent, BlendType, Layer, Parameter } from 'sinew/studio';
+import type { Animator, AnimatorEvent, BlendType, Landmarks, Layer, Model, Parameter, Take } from 'sinew/studio';
 import { button, element, group, menu, row, slider, toggle, type Choice, type Control } from './dom.js';
 
 const FADE = 0.25;
@@ -38,18 +38,30 @@ function blendMenu(layer: Layer): Control {
   return menu(`${layer.name} blend type`, { '': choices }, () => choices[types.indexOf(layer.blendType)]);
 }
 
+/** The nodes' indices from the roots down, whereas a file may list children first. */
+function depthFirst({ nodes }: Model): number[] {
+  const children = Array.from({ length: nodes.length + 1 }, (): number[] => []);
+  for (let node = nodes.length - 1; node >= 0; node--) children[nodes[node].parent + 1].push(node);
+  const order = [];
+  for (const waiting = children[0]; waiting.length;) {
+    order.push(waiting.pop()!);
+    for (const child of children[order.at(-1)! + 1]) waiting.push(child);
+  }
+  return order;
+}
+
 /** A switch, and a menu of the layer's own mask and of every subtree. */
 function maskControls(layer: Layer): Control[] {
   const { model } = layer.animator;
   const own = layer.mask;
-  const subtrees = model.nodes.slice(0, MAX_LISTED).map(({ name }, node) => ({
-    text: name,
-    choose: () => wear(subtrees[node], { [model.nodePath(node)]: { children: true } }),
+  const order = depthFirst(model);
+  const subtrees = order.slice(0, MAX_LISTED).map((node, place) => ({
+    text: model.nodes[node].name,
+    choose: () => wear(subtrees[place], { [model.nodePath(node)]: { children: true } }),
   }));
-  const top = own && model.nodes.find((_, node) => own.weight(node) > 0);
-  const original: Choice[] = own
-    ? [{ text: top ? `${top.name} (as set)` : 'As set', choose: () => wear(original[0], own) }]
-    : [];
+  const top = order.find((node) => own?.weight(node));
+  const text = top === undefined ? 'As set' : `${model.nodes[top].name} (as set)`;
+  const original: Choice[] = own ? [{ text, choose: () => wear(original[0], own) }] : [];
   let chosen: Choice | undefined = original[0] ?? subtrees[0];
   const wear = (choice: Choice, mask: Parameters<Animator['setDetail']>[0]): void => {
     layer.mask = mask;
@@ -78,7 +90,7 @@ function layerCard(layer: Layer): Control {
   ]);
 }
 
-function parameterRow(animator: Animator, { name, type }: Parameter, range: readonly number[]): Control {
+function parameterRow(animator: Animator, { name, type }: Parameter, landmarks?: Landmarks): Control {
   const set = (value: number | boolean) => animator.setParameter(name, value);
   const get = () => Number(animator.getParameter(name));
   if (type === 'TRIGGER')
@@ -87,7 +99,12 @@ function parameterRow(animator: Animator, { name, type }: Parameter, range: read
       button(`Trigger ${name}`, 'Trigger', () => animator.setTrigger(name)),
     );
   if (type === 'BOOLEAN') return row(name, toggle(name, { get: () => get() !== 0, set }));
-  const [min, max] = [Math.floor(Math.min(get(), ...range)), Math.ceil(Math.max(get(), ...range))];
+  // A threshold is to be crossed, so the slider goes as far again.
+  const values = [0, 1, get()].concat(landmarks?.points ?? [], landmarks?.thresholds.map((value) => 2 * value) ?? []);
+  const [min, max] = [
+    Math.floor(values.reduce((a, b) => Math.min(a, b))),
+    Math.ceil(values.reduce((a, b) => Math.max(a, b))),
+  ];
   return row(name, ...slider(name, min, max, type === 'INTEGER' ? 1 : 0.01, { get, set }));
 }
 
@@ -125,10 +142,11 @@ export class Panel {
   readonly #layerList = element('div');
   readonly #log = element('ol', { class: 'log', 'aria-label': 'Latest events' });
 
-  /** `range` gives values that a parameter's slider must reach. */
-  constructor(animator: Animator, range: (parameter: string) => number[]) {
+  constructor({ animator, landmarks }: Take) {
     this.#animator = animator;
-    const parameters = animator.parameters.map((parameter) => parameterRow(animator, parameter, range(parameter.name)));
+    const parameters = animator.parameters.map((parameter) =>
+      parameterRow(animator, parameter, landmarks.get(parameter.name)),
+    );
     this.#controls = [
       ...section('Parameters', parameters.length ? [card(undefined, parameters)] : []),
       ...section('Layers', [{ node: this.#layerList }, button('Add a layer', 'Add a layer', () => addLayer(animator))]),

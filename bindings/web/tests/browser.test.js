@@ -153,6 +153,28 @@ test('dropped files play, errors show and leave the page working, and names stay
     assert.equal(await page.locator('#markup').count(), 0);
   }));
 
+test("a dropped graph's sliders reach its values, and its masks are named by their top node", () =>
+  visit('', {}, async (page) => {
+    const nodes = [{ name: 'Hand' }, { name: 'Arm', children: [0] }, { name: 'Body', children: [1] }];
+    const gltf = JSON.stringify({ asset: { version: '2.0' }, nodes });
+    const graph = `{ // not plain JSON
+      "parameters": [{"name": "x", "type": "FLOAT"}, {"name": "y", "type": "FLOAT"}, {"name": "z", "type": "INTEGER"}],
+      "layers": [{"name": "A", "mask": {"Arm": {"children": true}},
+        "states": [{"name": "S"}, {"name": "T", "blendTree": {"type": "1D", "parameter": "x", "children": [
+          {"name": "a", "point": 0},
+          {"name": "b", "point": 300, "type": "1D", "parameter": "y", "children": [
+            {"name": "c", "point": -7.5}, {"name": "d", "point": 2}]}]}}],
+        "transitions": [{"from": "S", "to": "T", "conditions": [
+          {"parameterName": "z", "predicate": "GREATER_THAN", "value": 20}]}]}]}`;
+    await drop(page, { 'cut.gltf': gltf.slice(0, 20), 'graph.json': graph });
+    await alerted(page, 'cut.gltf was not loaded');
+    await drop(page, { 'body.gltf': gltf, 'graph.json': graph });
+    const ends = ['x', 'y', 'z'].flatMap((name) => ['min', 'max'].map((end) => control(page, name).getAttribute(end)));
+    assert.deepEqual((await Promise.all(ends)).map(Number), [0, 300, -8, 2, 0, 40]);
+    const roots = await control(page, 'A mask root').locator('option').allTextContents();
+    assert.deepEqual(roots, ['Arm (as set)', 'Body', 'Arm', 'Hand']);
+  }));
+
 test('the core runs in a worker', () =>
   visit('', {}, async (page) => {
     const script = `const { Animator, loadModel } = await import('${page.url()}sinew/index.js');

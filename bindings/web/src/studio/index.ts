@@ -11,6 +11,7 @@ import { StudioRuntime } from './runtime.js';
 import { openTake, type Take, type TakeOptions } from './take.js';
 
 export * from '../api.js';
+export type { Landmarks } from './landmarks.js';
 export type { Character, Orbit, Renderer, Scene } from './renderer.js';
 export type { Take, TakeOptions } from './take.js';
 

@@ -7,6 +7,7 @@ import { openSource, type Files, type Source } from '../source.js';
 import * as check from '../wasm/check.js';
 import { loadWithFiles } from '../wasm/files.js';
 import { times } from '../wasm/heap.js';
+import { findLandmarks, type Landmarks } from './landmarks.js';
 import type { Character } from './renderer.js';
 import type { StudioRuntime } from './runtime.js';
 
@@ -71,6 +72,11 @@ export class Take extends Handle {
     const placement = { translation: position, rotation: [0, Math.sin(yaw / 2), 0, Math.cos(yaw / 2)] };
     const attached = this.#poses.filter((_, index) => this.#c.take_player_pose(this.address, index));
     return attached.map((pose) => ({ pose, placement }));
+  }
+
+  /** By parameter, in the animator's present graph: what a slider has to reach. */
+  get landmarks(): Map<string, Landmarks> {
+    return findLandmarks(this.runtime as StudioRuntime, this.#c.sinew_animator_graph(this.animator.address));
   }
 
   #pose(model: number): number {
