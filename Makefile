@@ -58,4 +58,4 @@ clean:
 node_modules/.package-lock.json: package-lock.json
 	$(NEED) node
 	@echo "Installing the npm packages of package.json into node_modules/"
-	npm ci --no-audit --no-fund --ignore-scripts
+	npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
