@@ -5,11 +5,12 @@ function(sinew_configure target)
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /utf-8)
+    target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
-    # Without contraction, clocks and weights round the same way on every processor.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+    # A parent project's fast maths would remove the checks for NaN. Without contraction, clocks and weights round the
+    # same way on every processor.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       $<$<BOOL:${SINEW_STRICT}>:-Werror>)

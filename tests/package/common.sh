@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp "$here/consumer/CMakeLists.txt" "$here/../../examples/arm.glb" "$scratch"
+cp "$here"/consumer/* "$here/../../examples/arm.glb" "$scratch"
 python3 "$here/blocks.py" --readme >"$scratch/example.c"
 
 fail() {
@@ -19,6 +19,7 @@ build_and_run() (
     cmake -S . -B build --log-level=NOTICE "$@"
     cmake --build build --parallel "${JOBS:-$(nproc)}" >build.log || fail "$(cat build.log)"
     build/example
+    build/not_a_number || fail "sinew accepts a NaN"
 )
 
 # use_pkg_config PREFIX
