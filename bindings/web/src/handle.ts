@@ -10,14 +10,13 @@ const forgotten = new FinalizationRegistry<() => void>((free) => free());
  * dispose of what you are done with. Whatever uses a model, clip, graph or mask goes on working after its disposal.
  */
 export abstract class Handle {
-  /** @internal */
-  readonly runtime: Runtime;
+  readonly #runtime: Runtime;
   #address: number;
   readonly #keeper: Handle | (() => void);
 
   /** @internal `keeper` is the object that this one is borrowed from, or a function that frees it. */
   constructor(runtime: Runtime, address: number, keeper: Handle | (() => void)) {
-    this.runtime = runtime;
+    this.#runtime = runtime;
     this.#address = address;
     this.#keeper = keeper;
     if (typeof keeper === 'function') forgotten.register(this, keeper, this);
@@ -45,6 +44,11 @@ export abstract class Handle {
   get address(): number {
     if (this.disposed) throw new SinewError('ARGUMENT', `this ${this.constructor.name} has been disposed of`);
     return this.#address;
+  }
+
+  /** @internal Not a field, or JSON.stringify and loggers would walk the whole memory. */
+  get runtime(): Runtime {
+    return this.#runtime;
   }
 
   /** @internal */

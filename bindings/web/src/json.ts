@@ -21,5 +21,8 @@ export function toJson(data: unknown, name: string): string {
 
 /** @internal */
 export function jsonBytes(data: unknown, name: string): Uint8Array {
+  // A path or a node's name would otherwise be reported as a fault of syntax.
+  if (typeof data === 'string' && !data.includes('{'))
+    check.refuse(name, "an object, JSON text or a file's bytes", data);
   return toBytes(data) ?? new TextEncoder().encode(typeof data === 'string' ? data : toJson(data, name));
 }

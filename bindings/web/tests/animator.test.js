@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { inspect } from 'node:util';
 import { advanceCrowd, Animator, createModel, updateCrowd } from 'sinew';
 import { failure, limb, near, position } from './support.js';
 
@@ -385,4 +386,16 @@ test("messages name JavaScript's options, and leave the user's names alone", asy
   assert.throws(() => new Animator(model, { eventCapacity: 5000 }), failure('LIMIT', /^eventCapacity is 5000/));
   assert.throws(() => model.findClip(/** @type {any} */ (undefined)), failure('ARGUMENT', /name is missing$/));
   assert.throws(() => model.findClip('event_capacity is NULL'), failure('NOT_FOUND', /"event_capacity is NULL"/));
+});
+
+test('a path is not taken for JSON text', async () => {
+  const { model } = await limb();
+  assert.throws(() => new Animator(model, { graph: 'graph.json' }), failure('ARGUMENT', /bytes, not "graph.json"/));
+  assert.throws(() => model.createMask('Elbow'), failure('ARGUMENT', /^the mask must be an object/));
+});
+
+test("an object's fields do not lead a logger into the module's memory", async () => {
+  const { model, clips } = await limb();
+  assert.deepEqual(Object.keys(clips[0]), ['name', 'duration']);
+  assert.doesNotMatch(inspect(new Animator(model).baseLayer, { depth: null }), /HEAP/);
 });
