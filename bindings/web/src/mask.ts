@@ -50,6 +50,12 @@ export class Mask extends Handle {
         : check.index(target, this.#model.nodes[index].targets.length, 'target');
     return c.sinew_mask_target_weight(address, index, found);
   }
+
+  /** The weight of a property. */
+  propertyWeight(property: Key): number {
+    const { c, address } = this;
+    return c.sinew_mask_property_weight(address, this.#model.propertyIndex(property));
+  }
 }
 
 /** @internal */

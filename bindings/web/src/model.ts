@@ -146,6 +146,12 @@ export class Model extends Handle {
     return check.index(node, this.nodes.length, 'node');
   }
 
+  /** @internal Likewise. */
+  propertyIndex(property: Key): number {
+    if (typeof property === 'string') return this.c.sinew_rig_find_property(this.rig, property);
+    return check.index(property, this.properties.length, 'property');
+  }
+
   get #rig(): number {
     return this.c.sinew_model_rig(this.address);
   }

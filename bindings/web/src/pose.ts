@@ -87,12 +87,9 @@ export class Pose {
 
   /** A property's floats. */
   property(property: Key, out?: Float32Array): Float32Array {
-    const { c, rig, properties } = this.model;
+    const { c, properties } = this.model;
     const pose = this.address;
-    const index =
-      typeof property === 'string'
-        ? c.sinew_rig_find_property(rig, property)
-        : check.index(property, properties.length, 'property');
+    const index = this.model.propertyIndex(property);
     return this.#copy(c.sinew_pose_property(pose, index), properties[index].rest.length, out);
   }
 

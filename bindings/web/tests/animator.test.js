@@ -399,3 +399,9 @@ test("an object's fields do not lead a logger into the module's memory", async (
   assert.deepEqual(Object.keys(clips[0]), ['name', 'duration']);
   assert.doesNotMatch(inspect(new Animator(model).baseLayer, { depth: null }), /HEAP/);
 });
+
+test('a mask gives the weight of a property', async () => {
+  const { model } = await limb();
+  const masks = [model.createMask({ glow: { weight: 0.25 } }), model.createMask({ Elbow: true })];
+  assert.deepEqual([masks[0].propertyWeight('glow'), masks[1].propertyWeight(0)], [0.25, 0]);
+});

@@ -22,6 +22,7 @@ async function messages(sinew) {
     () => sinew.loadModel(example('arm.glb'), { limits: { fileBytes: 1000 } }),
     () => sinew.loadModel(readFileSync(example('arm.glb')).subarray(0, 999)),
   ];
+  /** @type {string[]} */
   const found = [];
   for (const call of calls)
     await assert.rejects(
