@@ -133,7 +133,7 @@ static bool reach_next_instant(run *r) {
         pass_time(r, SN_MAX(r->left, 0));
         return false;
     }
-    if (next && wait < fade_left) {
+    if (next && wait < fade_left - SN_SAME_INSTANT) {
         pass_time(r, wait);
         if (next->desc.inertial && wait > 0)
             sn_clock_stay_at_end(&r->active);

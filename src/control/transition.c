@@ -1,8 +1,5 @@
 #include "control/transition.h"
 
-/* Exit times closer than this, in seconds, come up together, and the order of the candidates decides. */
-#define SAME_INSTANT 1e-9
-
 typedef struct groups {
     sn_exits exits[3];
     int count;
@@ -136,7 +133,7 @@ const sn_transition *sn_next_transition(const sn_layer *layer, const sn_clock *a
             if (ranked[i]->desc.exit_time == 0 || !is_candidate(layer, active->slot, ranked[i]))
                 continue;
             const double seconds = time_until_exit(active, ranked[i], examined);
-            if (seconds < *wait - SAME_INSTANT) {
+            if (seconds < *wait - SN_SAME_INSTANT) {
                 *wait = seconds;
                 next = ranked[i];
             }
@@ -174,7 +171,7 @@ static sinew_verdict judge(const sn_layer *layer, const sn_clock *active, int ra
     if (leads_nowhere(active->slot, transition))
         return SINEW_VERDICT_SELF;
     const bool timed = transition->desc.exit_time > 0;
-    const double wait = timed ? time_until_exit(active, transition, taken ? -SAME_INSTANT : SN_REACH) : 0;
+    const double wait = timed ? time_until_exit(active, transition, taken ? -SN_SAME_INSTANT : SN_REACH) : 0;
     if (isinf(wait) && active->pace > 0)
         return SINEW_VERDICT_MISSED;
     if (failing_condition(layer, transition) >= 0)

@@ -4,6 +4,9 @@
 
 #include "control/clock.h"
 
+/* Instants closer than this, in seconds, are one: a fade ends first, and then the order of the candidates decides. */
+#define SN_SAME_INSTANT 1e-9
+
 /* In each of these, `active` is the clock of the layer's active state. */
 
 /* Whether the layer has any transition that could ever leave its active state. */

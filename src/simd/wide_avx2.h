@@ -7,7 +7,7 @@
 #define WIDE 8
 
 typedef __m256 wide;
-typedef __m256 wide_mask; /* only each lane's sign bit counts */
+typedef __m256 wide_mask;   /* only each lane's sign bit counts */
 typedef __m256i wide_order; /* negative in the lanes that get nothing */
 
 /* clang-format off */

@@ -1,0 +1,88 @@
+"""The pose of docs/behaviour.md, in plain double precision. A channel is (node, path), or (node, target's index)."""
+import math
+
+IDENTITY = [0, 0, 0, 1]
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b))
+
+
+def mix(a, share_a, b, share_b):
+    return [x * share_a + y * share_b for x, y in zip(a, b)]
+
+
+def unit(q):
+    return [x / math.hypot(*q) for x in q]
+
+
+def side(a, b):
+    return -1 if dot(a, b) < 0 else 1
+
+
+def product(a, b):
+    turn = [a[3] * b[i] + a[i] * b[3] + a[j] * b[k] - a[k] * b[j] for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1))]
+    return [*turn, a[3] * b[3] - dot(a[:3], b[:3])]
+
+
+def slerp(a, b, t):
+    angle = max(math.acos(min(abs(dot(a, b)), 1)), 1e-9)
+    return unit(mix(a, math.sin((1 - t) * angle), b, side(a, b) * math.sin(t * angle)))
+
+
+def sample(keys, time):
+    """`keys` are (time, value), from 0 on."""
+    for (start, a), (end, b) in zip(keys, keys[1:]):
+        if time < end:
+            t = (time - start) / (end - start)
+            return slerp(a, b, t) if len(a) == 4 else mix(a, 1 - t, b, t)
+    return keys[-1][1]
+
+
+def mean(weighted):
+    total = [0] * len(weighted[0][1])
+    for weight, value in weighted:
+        total = mix(total, 1, value, weight * (side(total, value) if len(value) == 4 else 1))
+    return unit(total) if len(total) == 4 else [x / sum(weight for weight, _ in weighted) for x in total]
+
+
+def mask_weight(mask, path):
+    """For the last node of `path`, a list of names. Keys are single names."""
+    if mask is None:
+        return 1
+    for name in reversed(path):
+        if name in mask and (name == path[-1] or mask[name].get("children")):
+            return mask[name].get("weight", 1)
+    return 0
+
+
+def contributions(layers, channel, path):
+    for layer in layers:
+        playing = [(w, sample(clip[channel], time)) for clip, time, w in layer.clips() if w > 0 and channel in clip]
+        share = mask_weight(layer.mask, path) * sum(weight for weight, _ in playing)
+        if share > 0:
+            yield layer.additive, float(layer.weight) * share, mean(playing)
+
+
+def stack(rest, layers):
+    pose = rest
+    for additive, w, value in layers:
+        if len(rest) != 4:
+            pose = mix(pose, 1, mix(value, 1, rest if additive else pose, -1), w)
+        elif additive:
+            pose = product(pose, slerp(IDENTITY, product([-x for x in rest[:3]] + rest[3:], value), w))
+        else:
+            pose = unit(mix(pose, 1 - w, value, w * side(pose, value)))
+    return pose
+
+
+def normalized(rest, layers):
+    counted = []
+    for additive, w, value in layers:
+        if w > 0:
+            counted = (counted if additive else []) + [(w, value)]
+    return mean(counted) if counted else layers[0][2] if layers else rest
+
+
+def channel_value(layers, channel, path, rest, normalize):
+    return (normalized if normalize else stack)(rest, list(contributions(layers, channel, path)))
