@@ -76,7 +76,7 @@ static void run(sinew_animator *fox, placement *at) {
 
     float move[3];
     float yaw;
-    sinew_animator_root_motion(fox, move, &yaw);
+    sinew_animator_root_delta(fox, move, &yaw);
     *at = (placement){to_world(*at, (point){move[0], move[1], move[2]}), at->heading + yaw};
 }
 

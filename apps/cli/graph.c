@@ -173,8 +173,8 @@ static void print_transition_label(diagram *self, const sinew_transition_desc *d
         print_line(self, condition);
     }
     print_setting(self, "exit at ", desc->exit_time, 0);
-    print_setting(self, desc->inertial ? "inertial " : "fade ", desc->time, 0);
-    if (desc->time != 0)
+    print_setting(self, desc->inertial ? "inertial " : "fade ", desc->fade, 0);
+    if (desc->fade != 0)
         print_text(self, " s");
     print_setting(self, "offset ", desc->offset, 0);
     print_setting(self, "priority ", desc->priority, 0);
@@ -182,7 +182,7 @@ static void print_transition_label(diagram *self, const sinew_transition_desc *d
 
 static void print_edge(diagram *self, int from, int to, const sinew_transition_desc *desc) {
     const bool labelled =
-        desc->condition_count || desc->exit_time != 0 || desc->time != 0 || desc->offset != 0 || desc->priority;
+        desc->condition_count || desc->exit_time != 0 || desc->fade != 0 || desc->offset != 0 || desc->priority;
     printf("    ");
     print_id(self, from);
     fputs(self->mermaid ? " --> " : " -> ", stdout);

@@ -128,7 +128,7 @@ static void end_clock(take_player *player) {
     player->frame = (int)fmin(floor(player->time * player->take->fps + 1e-3), INT_MAX - 1);
     float moved[3];
     float turned;
-    sinew_animator_root_motion(player->animator, moved, &turned);
+    sinew_animator_root_delta(player->animator, moved, &turned);
     take_place *place = &player->place;
     place->position[0] += moved[0] * cos(place->yaw) + moved[2] * sin(place->yaw);
     place->position[1] += moved[1];

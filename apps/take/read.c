@@ -7,7 +7,8 @@
 
 enum {
     TAKE_VERSION = 1,
-    MAX_PROPERTIES = 4096
+    MAX_PROPERTIES = 4096,
+    USUAL_EVENTS = 256 /* more than a game would keep room for, as a take may step by whole seconds */
 };
 
 /* The members of a take that are read in stages. */
@@ -228,6 +229,8 @@ void take_read(take_loader *loader, const sinew_json *json) {
     take_parts parts = {0};
     take->duration = -1;
     read_parts(loader, json, &parts);
+    if (parts.events && !parts.animator.event_capacity)
+        parts.animator.event_capacity = USUAL_EVENTS;
     take->lua_path = take_resolve(loader, parts.lua);
     read_model(loader, &parts);
     set_paths(loader, json, &parts.animator);

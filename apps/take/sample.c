@@ -11,7 +11,7 @@ enum {
 
 static void write_playing(json_writer *writer, const sinew_animator *animator, int layer) {
     sinew_playing clips[MAX_PLAYING];
-    const int count = sinew_layer_playing(animator, layer, clips, MAX_PLAYING);
+    const int count = sinew_layer_playing_clips(animator, layer, clips, MAX_PLAYING);
     json_open(writer, "clips", '[');
     for (int i = 0; i < count && i < MAX_PLAYING; i++) {
         json_open(writer, NULL, '{');
@@ -49,7 +49,7 @@ static void write_layers(json_writer *writer, const sinew_animator *animator) {
         json_string(writer, "previous", sinew_layer_previous_state(animator, layer));
         json_number(writer, "progress", sinew_layer_progress(animator, layer));
         json_number(writer, "cursor", sinew_layer_cursor(animator, layer));
-        json_number(writer, "fade", sinew_layer_fade(animator, layer));
+        json_number(writer, "fade", sinew_layer_fade_progress(animator, layer));
         write_playing(writer, animator, layer);
         write_children(writer, animator, layer);
         const sinew_clip *one_shot = sinew_animator_clip(animator, sinew_layer_one_shot(animator, layer));
@@ -113,7 +113,7 @@ static void write_root_motion(json_writer *writer, const take_player *player) {
         return;
     float translation[3];
     float yaw;
-    sinew_animator_root_motion(player->animator, translation, &yaw);
+    sinew_animator_root_delta(player->animator, translation, &yaw);
     const take_placement placement = take_player_placement(player);
     json_open(writer, "rootMotion", '{');
     json_floats(writer, "translation", translation, 3);

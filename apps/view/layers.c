@@ -79,7 +79,7 @@ static void show_mix(const sinew_animator *animator, int layer) {
         MOST = 4
     };
     sinew_playing clips[MOST];
-    const int count = sinew_layer_playing(animator, layer, clips, MOST);
+    const int count = sinew_layer_playing_clips(animator, layer, clips, MOST);
     char text[256] = "";
     for (int i = 0; count > 1 && i < count && i < MOST; i++) {
         const size_t length = strlen(text);

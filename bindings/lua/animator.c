@@ -259,7 +259,7 @@ static int set_root_motion(lua_State *L) {
 
 static int root_motion(lua_State *L) {
     float motion[4];
-    sinew_animator_root_motion(self(L)->pointer, motion, &motion[3]);
+    sinew_animator_root_delta(self(L)->pointer, motion, &motion[3]);
     for (int i = 0; i < 4; i++)
         lua_pushnumber(L, motion[i]);
     return 4;

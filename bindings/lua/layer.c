@@ -82,7 +82,7 @@ GETTER(previous_state, sn_lua_push_text, sinew_layer_previous_state)
 GETTER(progress, lua_pushnumber, sinew_layer_progress)
 GETTER(duration, lua_pushnumber, sinew_layer_duration)
 GETTER(time, lua_pushnumber, sinew_layer_time)
-GETTER(fade, lua_pushnumber, sinew_layer_fade)
+GETTER(fade, lua_pushnumber, sinew_layer_fade_progress)
 GETTER(one_shot, sn_lua_push_text, one_shot_name)
 
 SETTER(weight, (float)sn_lua_number(L, 2, "weight"))
@@ -123,10 +123,10 @@ static int get_states(lua_State *L) {
 
 static int get_playing(lua_State *L) {
     sn_lua_member layer = self(L);
-    const int count = sinew_layer_playing(layer.animator, layer.index, NULL, 0);
+    const int count = sinew_layer_playing_clips(layer.animator, layer.index, NULL, 0);
     sinew_playing *clips = sn_lua_scratch(L, count, sizeof *clips);
     layer = self(L);
-    sinew_layer_playing(layer.animator, layer.index, clips, count);
+    sinew_layer_playing_clips(layer.animator, layer.index, clips, count);
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
         lua_createtable(L, 0, 3);

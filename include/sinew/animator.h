@@ -13,6 +13,9 @@
 
 SINEW_BEGIN
 
+/** One character. */
+typedef struct sinew_animator sinew_animator;
+
 /** Options of sinew_animator_create(). */
 typedef struct sinew_animator_options {
     size_t size;
@@ -150,7 +153,7 @@ SINEW_API sinew_status sinew_animator_set_root_motion(sinew_animator *animator, 
  * The last update's root motion. Move the character by `translation`, which is in its model space as it stood before
  * the update, and then turn it by `yaw` about +Y. Either may be NULL.
  */
-SINEW_API void sinew_animator_root_motion(const sinew_animator *animator, float translation[3], float *yaw);
+SINEW_API void sinew_animator_root_delta(const sinew_animator *animator, float translation[3], float *yaw);
 
 /** @}
  * @name Morph overrides
@@ -188,7 +191,7 @@ SINEW_API sinew_status sinew_animator_save(const sinew_animator *animator, void 
  * Restores a snapshot of an animator with an equal definition, from any process, and computes its pose. Its masks
  * must be in the graph, on a layer, or among the last eight that this animator's layers gave up.
  */
-SINEW_API sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t size,
+SINEW_API sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
                                               sinew_error *error);
 
 /** @}

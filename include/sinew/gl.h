@@ -76,7 +76,7 @@ SINEW_API const char *sinew_gl_glsl(void);
 
 /** @}
  * @name Cameras
- * These need no context.
+ * These need no context. Experimental: the orbit and its calls.
  * @{ */
 
 /** From the world to OpenGL's clip space. The view is affine, and looks down -Z. */
@@ -124,10 +124,10 @@ typedef struct sinew_gl_batch {
     int instance_count;
     sinew_gl_shader *shader;  /**< or NULL for the built-in one; a custom vertex stage draws one instance at a time */
     bool skeleton;            /**< draw the joints, or every node of a model without skins, over the picture */
-    const float *node_colors; /**< 4 floats a node, for the skeleton; NULL for one colour */
+    const float *node_colors; /**< Experimental: 4 floats a node, for the skeleton; NULL for one colour */
 } sinew_gl_batch;
 
-/** A line over the picture, with round ends: a dot when they are the same. */
+/** Experimental: a line over the picture, with round ends: a dot when they are the same. */
 typedef struct sinew_gl_line {
     float from[3];
     float to[3];

@@ -5,7 +5,6 @@
 #ifndef SINEW_GRAPH_H
 #define SINEW_GRAPH_H
 
-#include <sinew/constraint.h>
 #include <sinew/mask.h>
 
 SINEW_BEGIN
@@ -134,16 +133,41 @@ typedef struct sinew_transition_desc {
     size_t size;
     const char *from; /**< a state, "START" or "ANY" */
     const char *to;   /**< a state, or "END" for the default state */
-    double time;      /**< of the fade; 0 is a cut */
+    double fade;      /**< seconds; 0 is a cut */
     double exit_time; /**< the active state's progress at which it may be taken; 0 for any time */
     double offset;    /**< the new state's first progress, 0..1 */
     int priority;     /**< the lowest is tried first */
     sinew_interruption interruption;
     bool to_self;  /**< may lead to the active state */
-    bool inertial; /**< cut, and let the old pose's offset and velocity die away over `time` */
+    bool inertial; /**< cut, and let the old pose's offset and velocity die away over `fade` */
     const sinew_condition *conditions;
     int condition_count;
 } sinew_transition_desc;
+
+/** What a constraint does. */
+typedef enum sinew_constraint_type {
+    /** Bends `root` and `middle` so that `node` reaches the target, or points the limb at one out of reach. */
+    SINEW_CONSTRAINT_TWO_BONE_IK = 0,
+    /** Turns `node`'s axis towards the target, sharing the turn equally along the chain from `root`. */
+    SINEW_CONSTRAINT_LOOK_AT = 1,
+    /** Sets `node`'s transform relative to its parent. */
+    SINEW_CONSTRAINT_SET_LOCAL = 2,
+    /** Sets `node`'s transform in model space. */
+    SINEW_CONSTRAINT_SET_MODEL = 3
+} sinew_constraint_type;
+
+/** A constraint. Nodes are given by name or path. */
+typedef struct sinew_constraint_desc {
+    size_t size;
+    const char *name; /**< unique among the constraints; NULL for the same as `node` */
+    sinew_constraint_type type;
+    const char *node;
+    const char *middle; /**< IK: the knee or elbow; NULL for `node`'s parent */
+    const char *root;   /**< IK: NULL for `middle`'s parent. Look-at: NULL for `node` alone */
+    float axis[3];      /**< look-at: the direction in `node`'s own space that looks; zero for +Z */
+    float max_angle;    /**< look-at: the most that it turns away from the animation; 0 for no limit */
+    bool keep_rotation; /**< IK: `node` keeps its animated model-space rotation, as a foot should */
+} sinew_constraint_desc;
 
 /** The parts of a node's motion that root motion takes, in model space. Combine them with `|`. */
 enum {

@@ -21,9 +21,9 @@ typedef struct sinew_graph_context {
     int clip_count;
     const char *root_bone;       /**< see sinew_mask_options */
     const char *entity_name;     /**< likewise */
-    const char *const *assigned; /**< states, or "State.Child" paths, that get their clips from code */
+    const char *const *assigned; /**< Experimental: states or "State.Child" paths whose clips come from code */
     int assigned_count;
-    const char *const *entered; /**< states that code goes to, so that no transition needs to */
+    const char *const *entered; /**< Experimental: states that code goes to, so that no transition needs to */
     int entered_count;
 } sinew_graph_context;
 

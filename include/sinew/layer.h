@@ -148,7 +148,7 @@ SINEW_API double sinew_layer_cursor(const sinew_animator *animator, int layer);
 /** The active state's place in its clip in seconds: the cursor times the duration. */
 SINEW_API double sinew_layer_time(const sinew_animator *animator, int layer);
 /** How far the running cross-fade is, from 0; 1 when none is running. */
-SINEW_API double sinew_layer_fade(const sinew_animator *animator, int layer);
+SINEW_API double sinew_layer_fade_progress(const sinew_animator *animator, int layer);
 /** The weight of a child in a state's blend tree for the present parameters, multiplied down from the top. */
 SINEW_API float sinew_layer_child_weight(const sinew_animator *animator, int layer, int state, int child);
 
@@ -160,7 +160,7 @@ typedef struct sinew_playing {
 } sinew_playing;
 
 /** Lists up to `capacity` of the clips with a weight, oldest state first, and returns how many there are. */
-SINEW_API int sinew_layer_playing(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity);
+SINEW_API int sinew_layer_playing_clips(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity);
 
 /** @} */
 

@@ -285,7 +285,7 @@ bool sinew_animator_events_overflowed(const sinew_animator *animator) {
     return animator && animator->events.overflowed;
 }
 
-void sinew_animator_root_motion(const sinew_animator *animator, float translation[3], float *yaw) {
+void sinew_animator_root_delta(const sinew_animator *animator, float translation[3], float *yaw) {
     const sn_move move = animator ? animator->root_move : (sn_move){{0, 0, 0}, 0};
     if (translation)
         sn_vec3_store(translation, move.translation);

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "control/advance.h"
 
+#include <sinew/constraint.h>
+
 enum {
     SN_FORMER_MASKS = 8
 };

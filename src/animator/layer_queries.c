@@ -122,7 +122,7 @@ double sinew_layer_time(const sinew_animator *animator, int layer) {
     return sinew_layer_cursor(animator, layer) * sinew_layer_duration(animator, layer);
 }
 
-double sinew_layer_fade(const sinew_animator *animator, int layer) {
+double sinew_layer_fade_progress(const sinew_animator *animator, int layer) {
     sn_layer own;
     return open_layer(animator, layer, &own) ? sn_fade_after(own.state, 0) : 0;
 }
@@ -145,7 +145,7 @@ static int list_samples(const sinew_animator *animator, int layer, sn_stack_scra
     return sn_layer_samples(&own, workspace->samples);
 }
 
-int sinew_layer_playing(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity) {
+int sinew_layer_playing_clips(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity) {
     sn_stack_scratch stack;
     sn_workspace workspace;
     const int count = list_samples(animator, layer, &stack, &workspace);

@@ -177,10 +177,11 @@ static sinew_status find_masks(const sinew_animator *animator, const unsigned ch
     return SINEW_OK;
 }
 
-sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t size, sinew_error *error) {
+sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
+                                    sinew_error *error) {
     if (!animator || !snapshot)
         return sn_fail_null(error, animator ? "snapshot" : "the animator");
-    SN_TRY(check_header(animator, snapshot, size, error));
+    SN_TRY(check_header(animator, snapshot, byte_count, error));
     const sn_definition *definition = animator->body.definition;
     const unsigned char *state = (const unsigned char *)snapshot + sizeof(header);
     sn_stack_scratch stack;

@@ -367,7 +367,7 @@ sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sine
     SN_TRY(check_room(layer->transition_count, SINEW_MAX_TRANSITIONS, "transition", error));
     SN_TRY(find_end(layer, kept->from, true, &transition.from, error));
     SN_TRY(find_end(layer, kept->to, false, &transition.to, error));
-    SN_TRY(sn_check_fade(kept->time, kept->offset, error));
+    SN_TRY(sn_check_fade(kept->fade, kept->offset, error));
     SN_TRY(sn_check_not_negative("the exit time", kept->exit_time, error));
     SN_TRY(
         sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE, error));

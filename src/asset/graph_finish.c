@@ -104,7 +104,7 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
 
 static uint64_t hash_transition(uint64_t hash, const sn_transition *transition) {
     const sinew_transition_desc *desc = &transition->desc;
-    hash = HASH_NUMBERS(hash, transition->from, transition->to, desc->time, desc->exit_time, desc->offset,
+    hash = HASH_NUMBERS(hash, transition->from, transition->to, desc->fade, desc->exit_time, desc->offset,
                         desc->priority, desc->interruption, desc->to_self, desc->inertial);
     for (int i = 0; i < desc->condition_count; i++)
         hash = HASH_NUMBERS(hash, transition->parameters[i], desc->conditions[i].predicate, desc->conditions[i].value);

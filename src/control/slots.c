@@ -118,7 +118,7 @@ sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transit
     const sinew_transition_desc *desc = &transition->desc;
     return (sn_entry){.state = transition->to,
                       .rate = 1,
-                      .fade = desc->time,
+                      .fade = desc->fade,
                       .offset = desc->offset,
                       .interruption = desc->interruption,
                       .inertial = desc->inertial};

@@ -4,7 +4,7 @@
 
 #include "pose/pose.h"
 
-#include <sinew/constraint.h>
+#include <sinew/graph.h>
 
 typedef struct sn_constraint {
     const sinew_constraint_desc *desc;

@@ -79,7 +79,7 @@ TEST(one_update_equals_many_that_add_up_to_it) {
         for (int layer = 0; layer < sinew_animator_layer_count(once); layer++) {
             assert_string_equal(sinew_layer_state(once, layer), sinew_layer_state(often, layer));
             assert_near(sinew_layer_progress(once, layer), sinew_layer_progress(often, layer), 1e-6);
-            assert_near(sinew_layer_fade(once, layer), sinew_layer_fade(often, layer), 1e-6);
+            assert_near(sinew_layer_fade_progress(once, layer), sinew_layer_fade_progress(often, layer), 1e-6);
         }
         for (int i = 0; i < 12 * character.node_count; i++)
             assert_near(sinew_animator_pose(once)->matrices[i], sinew_animator_pose(often)->matrices[i], 2e-5);
@@ -132,7 +132,7 @@ TEST(a_fade_never_makes_the_pose_jump_however_it_is_interrupted) {
             const int layer = roll(&d, sinew_animator_layer_count(animator));
             if (!roll(&d, 60) && held[layer] < 4) {
                 const int state = roll(&d, sinew_graph_state_count(sinew_animator_graph(animator), layer));
-                interruptions += sinew_layer_fade(animator, layer) < 1;
+                interruptions += sinew_layer_fade_progress(animator, layer) < 1;
                 assert_ok(sinew_layer_transition(animator, layer, state,
                                                  SINEW_WITH(sinew_play_options, .fade = 0.3, .offset = 0.4), &error));
                 assert_near(movement(animator, last), 0, 1e-6);
@@ -141,7 +141,7 @@ TEST(a_fade_never_makes_the_pose_jump_however_it_is_interrupted) {
             for (int i = 0; i < sinew_animator_event_count(animator); i++)
                 held[sinew_animator_event(animator, i)->layer] +=
                     sinew_animator_event(animator, i)->type == SINEW_EVENT_ENTERED;
-            held[layer] *= sinew_layer_fade(animator, layer) < 1;
+            held[layer] *= sinew_layer_fade_progress(animator, layer) < 1;
             /* The clips' own speed accounts for up to 0.05 of this. A cut moves the pose by about 0.25. */
             assert_near(movement(animator, last), 0, 0.06);
         }

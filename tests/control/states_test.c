@@ -99,7 +99,7 @@ TEST(queries_follow_a_fade) {
     assert_near(x_after(animator, 0.5), 0.75 * 0.5 + 0.25 * 10.75, 1e-5);
     assert_string_equal(sinew_layer_previous_state(animator, 0), "A");
     assert_int_equal(sinew_layer_state_index(animator, 0), 1);
-    assert_near(sinew_layer_fade(animator, 0), 0.25, 1e-12);
+    assert_near(sinew_layer_fade_progress(animator, 0), 0.25, 1e-12);
     assert_near(sinew_layer_time(animator, 0), 1.5, 1e-12);
     sinew_animator_set_paused(animator, true);
     assert_near(x_after(animator, 9), 0.75 * 0.5 + 0.25 * 10.75, 1e-5);
@@ -109,7 +109,7 @@ TEST(queries_follow_a_fade) {
 }
 
 TEST(events_carry_their_payload_time_and_weight_oldest_state_first) {
-    sinew_animator *animator = animator_of(1, &TRANSITION(.from = "A", .to = "B", .exit_time = 0.5, .time = 1), 1);
+    sinew_animator *animator = animator_of(1, &TRANSITION(.from = "A", .to = "B", .exit_time = 0.5, .fade = 1), 1);
     assert_ok(sinew_layer_set_weight(animator, 0, 0.5F, &error));
     assert_ok(sinew_animator_set_speed(animator, 2, &error));
     x_after(animator, 0.7);

@@ -67,7 +67,7 @@ FEATURE(the_offset_dies_away_along_a_cubic) {
     update(a, 0.75);
     go(a, 0, "Right", 0.5, true);
     sinew_playing clips[2];
-    assert_int_equal(sinew_layer_playing(a, 0, clips, 2), 1);
+    assert_int_equal(sinew_layer_playing_clips(a, 0, clips, 2), 1);
     for (int step = 0; step < 8; step++) {
         const double t = step * 0.1;
         update(a, step ? 0.1 : 0);
@@ -140,8 +140,8 @@ FEATURE(a_graph_carries_the_velocity_out_of_a_clips_end) {
         STATE(1, .name = "Left", .once = once);
         STATE(1, .name = "Right");
         STATE(1, .name = "Up");
-        ADD(transition, .from = "Left", .to = "Right", .exit_time = 1, .time = 0.8, .inertial = true);
-        ADD(transition, .from = "Right", .to = "Up", .time = 0.8, .inertial = true, .condition_count = 1,
+        ADD(transition, .from = "Left", .to = "Right", .exit_time = 1, .fade = 0.8, .inertial = true);
+        ADD(transition, .from = "Right", .to = "Up", .fade = 0.8, .inertial = true, .condition_count = 1,
             .conditions = &(sinew_condition){"up", SINEW_PREDICATE_EQUAL_TO, 1});
         sinew_animator *a = start();
         watch w = {0};
@@ -169,7 +169,7 @@ FEATURE(an_upper_layer_gives_way_to_a_moving_one_at_any_step_size) {
     playing("Right");
     playing("Left");
     STATE(1, .name = "Off", .empty = true);
-    ADD(transition, .from = "Left", .to = "Off", .exit_time = 0.25, .time = 1, .inertial = true);
+    ADD(transition, .from = "Left", .to = "Off", .exit_time = 0.25, .fade = 1, .inertial = true);
     for (int steps = 1; steps < 100; steps *= 3) {
         sinew_animator *a = start();
         for (int step = 0; step < steps; step++)
@@ -207,7 +207,7 @@ FEATURE(root_motion_takes_no_offset_back_into_the_pose) {
     go(a, 0, "Right", 1, true);
     update(a, 0.25);
     float move[3];
-    sinew_animator_root_motion(a, move, NULL);
+    sinew_animator_root_delta(a, move, NULL);
     assert_near(move[0], -0.25, 1e-6);
     assert_vec(place(a, "body"), ZERO, 1e-6);
 }

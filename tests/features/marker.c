@@ -39,7 +39,7 @@ static double first_step(const gait *g) {
 /* Whether both clips are playing, each this many footfalls past a left one. */
 static bool both_at(const sinew_animator *animator, double steps) {
     sinew_playing clips[3];
-    bool agree = sinew_layer_playing(animator, 0, clips, 3) == 2;
+    bool agree = sinew_layer_playing_clips(animator, 0, clips, 3) == 2;
     steps -= 2 * floor(steps / 2);
     for (int i = 0; agree && i < 2; i++) {
         const gait *g = &gaits[clips[i].clip];
@@ -159,7 +159,7 @@ FEATURE(root_motion_follows_each_clips_own_phase) {
     assert_ok(sinew_animator_set_root_motion(a, "clock", SINEW_ROOT_X, &error));
     update(a, 3 * 0.75 + 0.4 + 0.175);
     float move[3];
-    sinew_animator_root_motion(a, move, NULL);
+    sinew_animator_root_delta(a, move, NULL);
     assert_near(move[0], 3 + (0.8 + 0.7) / 2, 1e-5);
 }
 

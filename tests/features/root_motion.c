@@ -11,7 +11,7 @@ typedef struct journey {
 static void follow(journey *way, const sinew_animator *animator) {
     float move[3];
     float yaw;
-    sinew_animator_root_motion(animator, move, &yaw);
+    sinew_animator_root_delta(animator, move, &yaw);
     way->position = along(way->position, turned(V(move[0], move[1], move[2]), V(0, way->heading, 0)), 1);
     way->heading += yaw;
 }
@@ -131,7 +131,7 @@ FEATURE(a_fade_blends_speeds_from_its_exit_time) {
     make_traveller(GROUND);
     playing("Walk");
     STATE(1, .name = "Run");
-    ADD(transition, .from = "Walk", .to = "Run", .exit_time = 0.3, .time = 0.5);
+    ADD(transition, .from = "Walk", .to = "Run", .exit_time = 0.3, .fade = 0.5);
     assert_true(arrives(start(), 1, V(0, 0, 0.3 * 1 + 0.5 * 2.5 + 0.2 * 4), 0));
 }
 

@@ -42,13 +42,13 @@ static void make_player(double stride) {
         CHILD(1, .name = "Walk");
         CHILD(1, .name = "Run", .point = {1});
     }
-    ADD(transition, .from = "Apart", .to = "Move", .exit_time = 0.9, .time = 0.3);
+    ADD(transition, .from = "Apart", .to = "Move", .exit_time = 0.9, .fade = 0.3);
     LAYER(1, .name = "Head", BELOW("head"));
     STATE(1, .name = "Still", .empty = true);
     STATE(1, .name = "Nod", .once = true);
-    ADD(transition, .from = "Still", .to = "Nod", .time = 0.1, .condition_count = 1,
+    ADD(transition, .from = "Still", .to = "Nod", .fade = 0.1, .condition_count = 1,
         .conditions = &(sinew_condition){"nod", SINEW_PREDICATE_EQUAL_TO, 1});
-    ADD(transition, .from = "Nod", .to = "Still", .exit_time = 1, .time = 0.4, .inertial = true);
+    ADD(transition, .from = "Nod", .to = "Still", .exit_time = 1, .fade = 0.4, .inertial = true);
     ADD(constraint, .node = "foot");
     assert_ok(sinew_graph_set_root_motion(builder(), "root", SINEW_ROOT_Z, &error));
 }
@@ -101,8 +101,8 @@ static void assert_same_pose(const sinew_animator *a, const sinew_animator *b) {
 /* Returns the number of events. */
 static int assert_same_reports(const sinew_animator *a, const sinew_animator *b) {
     float moves[2][4];
-    sinew_animator_root_motion(a, moves[0], &moves[0][3]);
-    sinew_animator_root_motion(b, moves[1], &moves[1][3]);
+    sinew_animator_root_delta(a, moves[0], &moves[0][3]);
+    sinew_animator_root_delta(b, moves[1], &moves[1][3]);
     assert_memory_equal(moves[0], moves[1], sizeof moves[0]);
     assert_int_equal(sinew_animator_event_count(a), sinew_animator_event_count(b));
     for (int i = 0; i < sinew_animator_event_count(a); i++) {
@@ -281,7 +281,7 @@ FEATURE(a_version_1_snapshot_opens) {
     restore(opened, &stored);
     assert_string_equal(sinew_layer_state(opened, 0), "Apart");
     assert_string_equal(sinew_layer_previous_state(opened, 1), "Nod");
-    assert_near(sinew_layer_fade(opened, 0), 0.25, 1e-9);
+    assert_near(sinew_layer_fade_progress(opened, 0), 0.25, 1e-9);
     for (int i = 0; i < 20; i++) {
         assert_frame(posed(opened, "foot"), posed(live, "foot"));
         assert_frame(posed(opened, "head"), posed(live, "head"));

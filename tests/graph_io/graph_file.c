@@ -86,7 +86,7 @@ TEST(transitions_constraints_and_root_motion) {
     sinew_graph *graph = load_every_field();
     const sinew_transition_desc *leap = sinew_graph_transition(graph, 0, 2);
     assert_string_equal(leap->from, "ANY");
-    assert_true(leap->time == 0.2 && leap->exit_time == 0.4 && leap->offset == 0.1 && leap->priority == -2);
+    assert_true(leap->fade == 0.2 && leap->exit_time == 0.4 && leap->offset == 0.1 && leap->priority == -2);
     assert_true(leap->interruption == SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE && leap->to_self && leap->inertial);
     assert_true(leap->condition_count == 2 && leap->conditions[0].value == 1);
     assert_true(leap->conditions[1].predicate == SINEW_PREDICATE_GREATER_THAN_EQUAL_TO &&

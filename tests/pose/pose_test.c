@@ -79,7 +79,7 @@ static double layer_value(const sinew_animator *animator, int layer, int node, i
     sinew_playing playing[8];
     double cover = 0;
     *mean = (value){{0}};
-    for (int i = 0, count = sinew_layer_playing(animator, layer, playing, 8); i < count; i++) {
+    for (int i = 0, count = sinew_layer_playing_clips(animator, layer, playing, 8); i < count; i++) {
         for (int c = 0; c < character.curve_counts[playing[i].clip]; c++) {
             const sinew_curve_desc *curve = &character.curves[playing[i].clip][c].desc;
             if (curve->index != node || (int)curve->channel != channel)

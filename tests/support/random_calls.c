@@ -172,7 +172,7 @@ static bool all_finite(const float *values, int count) {
 
 static bool layer_sound(const sinew_animator *animator, int layer) {
     sinew_playing playing[256];
-    const int count = sinew_layer_playing(animator, layer, playing, 256);
+    const int count = sinew_layer_playing_clips(animator, layer, playing, 256);
     double shares = 0;
     for (int i = 0; i < count; i++) {
         if (!(playing[i].time >= 0 &&
@@ -183,7 +183,7 @@ static bool layer_sound(const sinew_animator *animator, int layer) {
     const double cursor = sinew_layer_cursor(animator, layer);
     return (shares <= 1 + 1e-6 || sinew_layer_one_shot(animator, layer) >= 0) && cursor >= 0 && cursor <= 1 + 1e-9 &&
            isfinite(sinew_layer_progress(animator, layer) + sinew_layer_time(animator, layer) +
-                    sinew_layer_fade(animator, layer)) &&
+                    sinew_layer_fade_progress(animator, layer)) &&
            sinew_layer_influence(animator, layer, 2) <= 1 && strlen(sinew_layer_state(animator, layer)) &&
            strlen(sinew_layer_previous_state(animator, layer));
 }
@@ -191,7 +191,7 @@ static bool layer_sound(const sinew_animator *animator, int layer) {
 bool results_sound(sinew_animator *animator) {
     const sinew_pose *pose = sinew_animator_pose(animator);
     float motion[4];
-    sinew_animator_root_motion(animator, motion, motion + 3);
+    sinew_animator_root_delta(animator, motion, motion + 3);
     bool sound = all_finite(pose->matrices, 12 * sinew_rig_node_count(pose->rig)) &&
                  all_finite(pose->values, sinew_rig_value_count(pose->rig)) && all_finite(motion, 4);
     for (int i = 0; i < sinew_animator_event_count(animator); i++) {

@@ -224,7 +224,7 @@ static sinew_status add_transition(sinew_graph_builder *builder, dice *d, int st
                                           : ends[0] == states ? "ANY"
                                                               : "START",
                                   .to = ends[1] < states ? to.text : "END"};
-    desc.time = features & GRAPH_CUTS && !roll(d, 3) ? 0 : roll_between(d, 0.2, 0.9);
+    desc.fade = features & GRAPH_CUTS && !roll(d, 3) ? 0 : roll_between(d, 0.2, 0.9);
     desc.exit_time = features & GRAPH_CONDITIONS && roll(d, 2) ? 0 : roll(d, 4) ? roll_between(d, 0.31, 1.7) : 1;
     desc.offset = roll(d, 3) ? 0 : roll_between(d, 0, 0.3);
     desc.priority = roll(d, 3);

@@ -135,7 +135,7 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
     const unsigned end_types = SINEW_FIELD_TYPE(STRING) | (reader->states.json ? SINEW_FIELD_TYPE(NUMBER) : 0);
     const sinew_field fields[] = {{"from", .value = &from, .types = end_types, .required = true},
                                   {"to", .value = &to, .types = end_types, .required = true},
-                                  {"time", .number = &desc.time, .high = INFINITY},
+                                  {"time", .number = &desc.fade, .high = INFINITY},
                                   {"exitTime", .number = &desc.exit_time, .high = INFINITY},
                                   {"transitionOffset", .number = &desc.offset, .high = 1},
                                   {"priority", .integer = &desc.priority},
