@@ -89,12 +89,13 @@ def model_rows(cast: Cast, play: Request, scratch: Path) -> list[Row]:
         against = "" if key == "node" else "node"
         return Row(key, f"{name}, {nodes} nodes", "ns a node", request, "ns", nodes, against, cost_ratio=True)
 
-    generated = scratch / "uneven.glb"
-    uneven.write(generated)
+    usual = uneven.write(scratch / "uneven.glb", uneven.USUAL)
+    full = uneven.write(scratch / "uneven-all.glb", uneven.ALL)
     return [
         per_node("node", cast.name, Path(play["model"]), play["clip"]),
         *(per_node(name.lower(), name, model, clip) for name, model, clip in cast.others),
-        per_node("uneven", "Uneven keys, STEP and CUBICSPLINE", generated, uneven.CLIP),
+        per_node("uneven", "Uneven keys, STEP and CUBICSPLINE", usual, uneven.CLIP),
+        per_node("uneven-all", "The same with every channel moving", full, uneven.CLIP),
     ]
 
 

@@ -10,7 +10,9 @@ JOINTS = 240
 LIMB = 6  # joints in a chain
 SECONDS = 2.0
 INTERPOLATIONS = ["LINEAR", "LINEAR", "STEP", "CUBICSPLINE"]
-EVERY = {"rotation": 1, "translation": 3, "scale": 10}  # one joint in so many has that curve
+# One joint in so many has that curve.
+USUAL = {"rotation": 1, "translation": 3, "scale": 10}
+ALL = {"rotation": 1, "translation": 1, "scale": 1}
 
 
 def value(rng: random.Random, path: str) -> Vector:
@@ -32,7 +34,7 @@ def sampler(rng: random.Random, file: Glb, path: str) -> dict[str, object]:
     return {"input": times, "output": file.add_floats(values), "interpolation": interpolation}
 
 
-def write(path: Path) -> None:
+def write(path: Path, curves: dict[str, int]) -> Path:
     rng = random.Random(1)
     children: dict[int, list[int]] = {}
     for joint in range(1, JOINTS):
@@ -41,8 +43,9 @@ def write(path: Path) -> None:
     for parent, below in children.items():
         nodes[parent]["children"] = below
     file = Glb({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes})
-    targets = [(joint, name) for joint in range(JOINTS) for name, every in EVERY.items() if joint % every == 0]
+    targets = [(joint, name) for joint in range(JOINTS) for name, every in curves.items() if joint % every == 0]
     channels = [{"sampler": i, "target": {"node": joint, "path": name}} for i, (joint, name) in enumerate(targets)]
     samplers = [sampler(rng, file, name) for _, name in targets]
     file.document["animations"] = [{"name": CLIP, "channels": channels, "samplers": samplers}]
     file.write(path)
+    return path

@@ -10,8 +10,17 @@
 #include "asset/track.h"
 
 enum {
-    SN_LOOSE_PAGE = 256
+    SN_LOOSE_PAGE = 256,
+    SN_LOOSE_PARTS = 3
 };
+
+/* Consecutive curves of a loose bundle that lie in one channel of one tile. */
+typedef struct sn_loose_part {
+    uint32_t place; /* of the tile's first lane */
+    uint16_t lanes;
+    uint16_t first;          /* curve */
+    uint8_t ranks[SN_LANES]; /* by lane: how many of these curves come before it */
+} sn_loose_part;
 
 /*
  * Up to sixteen curves with key times of their own. The timeline merges them all, and at its row r a curve is at key
@@ -28,6 +37,8 @@ typedef struct sn_loose {
     int first_tile, end_tile;
     uint16_t stepped; /* a bit for each curve */
     bool rotations, cubic;
+    int part_count; /* 0 if there are too many, and the curves are quicker to put in place one by one */
+    sn_loose_part parts[SN_LOOSE_PARTS];
     uint32_t places[SN_LANES]; /* of each curve's first component, in floats from the first tile of a pose */
     uint32_t key_counts[SN_LANES];
 } sn_loose;

@@ -131,6 +131,27 @@ static void fill_loose_keys(const sn_track *track, float *keys) {
         memset(last + layout.parts[SN_OUT_TANGENT], 0, (size_t)width * sizeof *last);
 }
 
+static void rank_lanes(unsigned lanes, uint8_t ranks[SN_LANES]) {
+    for (int lane = 1; lane < SN_LANES; lane++)
+        ranks[lane] = (uint8_t)(ranks[lane - 1] + (lanes >> (lane - 1) & 1));
+}
+
+static int find_loose_parts(sn_loose *bundle) {
+    int count = 0;
+    for (int i = 0; i < bundle->count; i++) {
+        const uint32_t lane = bundle->places[i] % SN_LANES;
+        if (!count || bundle->parts[count - 1].place != bundle->places[i] - lane) {
+            if (count == SN_LOOSE_PARTS)
+                return 0;
+            bundle->parts[count++] = (sn_loose_part){.place = bundle->places[i] - lane, .first = (uint16_t)i};
+        }
+        bundle->parts[count - 1].lanes |= (uint16_t)(1U << lane);
+    }
+    for (int i = 0; i < count; i++)
+        rank_lanes(bundle->parts[i].lanes, bundle->parts[i].ranks);
+    return count;
+}
+
 static sn_loose pack_loose(packer *p, const group *g) {
     const sn_track *first = &g->tracks[0];
     sn_loose bundle = {.count = g->count,
@@ -148,6 +169,7 @@ static sn_loose pack_loose(packer *p, const group *g) {
         bundle.key_counts[i] = (uint32_t)track->key_count;
         bundle.stepped |= (uint16_t)((track->interpolation == SINEW_INTERPOLATION_STEP) << i);
     }
+    bundle.part_count = find_loose_parts(&bundle);
     int keys[SN_LANES] = {0};
     uint32_t row_count = 1;
     while (merge_next(g, keys, &p->times[row_count]))
@@ -236,8 +258,7 @@ static void pack_part(packer *p, const sn_track *tracks, int count, const float 
             part->moving |= (uint16_t)(1U << tracks[i].place % SN_LANES);
         }
     }
-    for (int lane = 1; lane < SN_LANES; lane++)
-        part->ranks[lane] = (uint8_t)(part->ranks[lane - 1] + (part->moving >> (lane - 1) & 1));
+    rank_lanes(part->moving, part->ranks);
     part->still = constants ? pack_constants(p, tracks, count, rest) : rest;
     part->start = (uint32_t)p->row_used;
     for (int i = 0; p->keys && i < moving.count; i++) {
@@ -293,7 +314,6 @@ static void pack_runs(packer *p, sn_curves *curves, const sn_track *tracks, int 
     for (int first = 0; first < count;) {
         const sn_track *track = &tracks[first];
         sn_value_run run = {.first = track->place, .width = run_end(tracks, first, count) - first};
-
         run.interpolation = track->interpolation;
         run.timeline = pack_timeline(p, track);
         const sn_track layout = sn_row_layout(SN_VALUE, run.interpolation, run.width);

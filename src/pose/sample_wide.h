@@ -149,29 +149,44 @@ SN_INLINE void sample_loose_slice(const sn_loose *bundle, size_t row, float time
     rows_store(rows + lane, value, width);
 }
 
-SN_INLINE void sample_bundle(const sn_loose *bundle, size_t row, float time, int width, bool cubic, float *pose) {
-    float rows[4 * SN_LANES];
-    const int count = bundle->count;
-    for (int lane = 0; lane < count; lane += WIDE)
+SN_INLINE void sample_bundle(const sn_loose *bundle, size_t row, float time, int width, bool cubic, float *rows) {
+    for (int lane = 0, count = bundle->count; lane < count; lane += WIDE)
         sample_loose_slice(bundle, row, time, lane, width, cubic, rows);
-    for (int i = 0; i < count; i++) {
+}
+
+/* Spreading whole slices pays only when they are wide. */
+SN_INLINE void place_bundle(const sn_loose *bundle, const float *rows, int width, float *pose) {
+    const int part_count = WIDE > 4 ? bundle->part_count : 0;
+    for (int i = 0, count = part_count ? 0 : bundle->count; i < count; i++) {
         float *place = pose + bundle->places[i];
         for (int k = 0; k < width; k++)
             place[k * SN_LANES] = rows[k * SN_LANES + i];
     }
+    for (const sn_loose_part *part = bundle->parts; part < bundle->parts + part_count; part++) {
+        const unsigned lanes = part->lanes;
+        FOR_SLICES (lane, lanes) {
+            const wide_order order = wide_order_of(lanes >> lane, part->ranks + lane);
+            const float *from = rows + part->first + (lane ? part->ranks[lane] : 0);
+            float *to = pose + part->place + lane;
+            for (int k = 0; k < width * SN_LANES; k += SN_LANES)
+                wide_store(to + k, wide_spread(wide_load(from + k), order, wide_load(to + k)));
+        }
+    }
 }
 
 enum {
-    SEARCHED_TOGETHER = 32
+    SAMPLED_TOGETHER = 16
 };
 
-/* Searching for several bundles first lets their cache misses overlap. */
+/* Each step is taken for several bundles before the next, so that it seldom waits for the one before. */
 static SN_NOINLINE void sample_loose(const sn_curves *curves, float time, int first_tile, int end_tile, float *pose) {
     for (int next = 0; next < curves->loose_count;) {
-        const sn_loose *bundles[SEARCHED_TOGETHER];
-        size_t rows[SEARCHED_TOGETHER];
+        const sn_loose *bundles[SAMPLED_TOGETHER];
+        size_t rows[SAMPLED_TOGETHER];
+        _Alignas(
+            SN_CACHE_LINE) float values[(4 * SAMPLED_TOGETHER + 1) * SN_LANES]; /* with a row to read past the end */
         int count = 0;
-        for (; next < curves->loose_count && count < SEARCHED_TOGETHER; next++) {
+        for (; next < curves->loose_count && count < SAMPLED_TOGETHER; next++) {
             const sn_loose *bundle = &curves->loose[next];
             if (bundle->first_tile >= end_tile || bundle->end_tile <= first_tile)
                 continue;
@@ -181,13 +196,19 @@ static SN_NOINLINE void sample_loose(const sn_curves *curves, float time, int fi
         }
         for (int i = 0; i < count; i++) {
             if (bundles[i]->rotations && bundles[i]->cubic)
-                sample_bundle(bundles[i], rows[i], time, 4, true, pose);
+                sample_bundle(bundles[i], rows[i], time, 4, true, values + 4 * SN_LANES * i);
             else if (bundles[i]->rotations)
-                sample_bundle(bundles[i], rows[i], time, 4, false, pose);
+                sample_bundle(bundles[i], rows[i], time, 4, false, values + 4 * SN_LANES * i);
             else if (bundles[i]->cubic)
-                sample_bundle(bundles[i], rows[i], time, 3, true, pose);
+                sample_bundle(bundles[i], rows[i], time, 3, true, values + 4 * SN_LANES * i);
             else
-                sample_bundle(bundles[i], rows[i], time, 3, false, pose);
+                sample_bundle(bundles[i], rows[i], time, 3, false, values + 4 * SN_LANES * i);
+        }
+        for (int i = 0; i < count; i++) {
+            if (bundles[i]->rotations)
+                place_bundle(bundles[i], values + 4 * SN_LANES * i, 4, pose);
+            else
+                place_bundle(bundles[i], values + 4 * SN_LANES * i, 3, pose);
         }
     }
 }
