@@ -64,9 +64,10 @@ typedef struct sn_skinning {
     int joints_needed;        /* the highest joint, plus 1 */
     const uint32_t *joints;   /* for each bone */
     const sn_region *regions; /* for each bone: the vertices that it pulls */
-    const uint32_t *first;    /* for each block and one more: where its run starts in the next two */
+    const uint32_t *first;    /* for each block and one more: where its run starts in the next three */
     const uint32_t *bones;
     const sn_lanes *weights;
+    const uint16_t *pulled; /* a bit for each lane that has a weight */
 } sn_skinning;
 
 struct sinew_mesh {

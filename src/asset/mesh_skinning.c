@@ -99,11 +99,13 @@ static sinew_status spread_weights(const regrouping *work, sinew_mesh *mesh, con
                                    sinew_error *error) {
     sn_arena *arena = &mesh->asset.arena;
     sn_lanes *weights = SN_TAKE(arena, sn_lanes, work->entry_count);
+    uint16_t *pulled = SN_TAKE(arena, uint16_t, work->entry_count);
     sn_region *regions = SN_TAKE(arena, sn_region, work->bone_count);
     mesh->skinning.bone_count = (int)work->bone_count;
     mesh->skinning.joints = sn_arena_copy(arena, work->joints, work->bone_count, sizeof(uint32_t));
     mesh->skinning.bones = sn_arena_copy(arena, work->run_bones, work->entry_count, sizeof(uint32_t));
     mesh->skinning.weights = weights;
+    mesh->skinning.pulled = pulled;
     mesh->skinning.regions = regions;
     if (arena->failed)
         return sn_fail_memory(error);
@@ -115,6 +117,7 @@ static sinew_status spread_weights(const regrouping *work, sinew_mesh *mesh, con
             if (mesh->data.weights[i] == 0)
                 continue;
             weights[work->entries[i]].lane[vertex % SN_BLOCK] += mesh->data.weights[i];
+            pulled[work->entries[i]] |= (uint16_t)(1U << vertex % SN_BLOCK);
             sn_region_include(&regions[work->run_bones[work->entries[i]]], mesh, reach, vertex);
         }
     return SINEW_OK;

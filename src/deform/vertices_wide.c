@@ -169,7 +169,7 @@ SN_INLINE void emit_rigid(const batch *work, size_t block, const entry *matrix, 
 }
 
 SN_INLINE void emit_blended(const batch *work, size_t block, const uint32_t *bones, const sn_lanes *weights,
-                            size_t count, bool raw, bool cached) {
+                            const uint16_t *pulled, size_t count, bool raw, bool cached) {
     for (size_t lane = 0; lane < SN_BLOCK; lane += WIDE) {
         wide_affine a;
         const entry *matrix = bone_matrix(work, bones[0], cached);
@@ -177,7 +177,7 @@ SN_INLINE void emit_blended(const batch *work, size_t block, const uint32_t *bon
         for (int i = 0; i < 12; i++)
             a.m[i] = wide_mul(weight, entry_lanes(matrix[i]));
         for (size_t k = 1; k < count; k++) {
-            if (WIDE == 1 && weights[k].lane[lane] == 0)
+            if (WIDE < SN_BLOCK && !(pulled[k] & WIDE_BITS << lane))
                 continue;
             matrix = bone_matrix(work, bones[k], cached);
             weight = wide_load(weights[k].lane + lane);
@@ -198,7 +198,8 @@ SN_INLINE void skin(batch work, bool raw, bool cached) {
         if (count == 1)
             emit_rigid(&work, block, bone_matrix(&work, rigid ? 0 : skinning.bones[start], cached), raw);
         else
-            emit_blended(&work, block, skinning.bones + start, skinning.weights + start, count, raw, cached);
+            emit_blended(&work, block, skinning.bones + start, skinning.weights + start, skinning.pulled + start, count,
+                         raw, cached);
     }
 }
 
