@@ -268,7 +268,7 @@ export class Animator extends Handle {
 
   /** Of the last update. Move by `translation`, in the model space of before the update, then turn by `yaw` about +Y. */
   get rootMotion(): { translation: Vec3; yaw: number } {
-    const fill = (motion: number) => this.c.sinew_animator_root_motion(this.address, motion, motion + 12);
+    const fill = (motion: number) => this.c.sinew_animator_root_delta(this.address, motion, motion + 12);
     const [x, y, z, yaw] = this.runtime.heap.receive(4, undefined, fill);
     return { translation: [x, y, z], yaw };
   }

@@ -213,7 +213,7 @@ export class Layer extends Member {
 
   /** How far the running cross-fade is, from 0; 1 when none is running. */
   get transitionProgress(): number {
-    return this.c.sinew_layer_fade(this.host, this.index);
+    return this.c.sinew_layer_fade_progress(this.host, this.index);
   }
 
   /** The clips that have a weight, oldest state first. A blend tree's children are among them. */
@@ -221,9 +221,9 @@ export class Layer extends Member {
     const { c, host, index, animator } = this;
     const { heap } = animator.runtime;
     return heap.scope(() => {
-      const count = c.sinew_layer_playing(host, index, 0, 0);
+      const count = c.sinew_layer_playing_clips(host, index, 0, 0);
       const clips = heap.temporary(count * t.sinew_playing.size);
-      c.sinew_layer_playing(host, index, clips, count);
+      c.sinew_layer_playing_clips(host, index, clips, count);
       return times(count, (i) => {
         const playing = heap.read(t.sinew_playing, clips + i * t.sinew_playing.size);
         return { ...playing, clip: animator.clipName(playing.clip) };
