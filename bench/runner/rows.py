@@ -69,10 +69,12 @@ def demo_cast(examples: Path) -> Cast:
 
 def headline_rows(cast: Cast) -> list[Row]:
     play = {"workload": "play", **cast.hero, "count": CROWD}
+    layered = {**play, "workload": "layered", **cast.layers}
     skin = {**play, "workload": "skin", "count": 20}
     rows = [
         Row("single", "One clip", "ns a character", play),
-        Row("layered", "Three layers, four clips", "ns a character", {**play, "workload": "layered", **cast.layers}),
+        Row("layered", "Three layers, four clips", "ns a character", layered),
+        Row("layered-few", "The same with only 30 characters", "ns a character", {**layered, "count": 30}),
         Row("seek", "Random seek", "ns a character", {**play, "workload": "seek"}),
         Row("skin", "Skinning, raw normals", "ns a vertex", skin),
         Row("skin-sorted", "Skinning, vertices in any order", "ns a vertex", {**skin, "may_reorder": 1}),
