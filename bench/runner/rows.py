@@ -68,7 +68,7 @@ def demo_cast(examples: Path) -> Cast:
 
 
 def headline_rows(cast: Cast) -> list[Row]:
-    play = {"workload": "play", **cast.hero, "count": CROWD}
+    play: Request = {"workload": "play", **cast.hero, "count": CROWD}
     layered = {**play, "workload": "layered", **cast.layers}
     skin = {**play, "workload": "skin", "count": 20}
     rows = [
