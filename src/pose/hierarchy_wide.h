@@ -29,7 +29,6 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
 static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
     const sn_tile *tiles = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
-    const float *rest_locals = pose->rig->rest_locals;
     const sn_lane_sets *written = pose->written;
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
@@ -50,8 +49,9 @@ static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask 
             const uint32_t offset = (uint32_t)tile * SN_LOCALS_PER_TILE + sn_local_offset((uint32_t)lane);
             if (!moved && WIDE > 1) {
                 /* A slice's matrices are twelve runs of WIDE floats. */
+                const float *at_rest = pose->rig->rest_locals + offset;
                 for (int i = 0; i < SN_LOCALS_PER_TILE; i += SN_LANES)
-                    wide_store(locals + offset + i, wide_load(rest_locals + offset + i));
+                    wide_store(locals + offset + i, wide_load(at_rest + i));
                 continue;
             }
             const float *rows[SN_CHANNELS];
