@@ -51,11 +51,9 @@ static int begin(shoot *self, bool rehearsal) {
     dismiss(self);
     CLI_TRY(cli_check(take_player_create(self->take, &self->players[0], &error), &error));
     self->player_count = 1;
-    sinew_mask_options paths;
-    take_mask_paths(self->take, &paths);
     if (self->job->lua)
-        CLI_TRY(cli_check(script_open(self->job->lua, take_player_animator(self->players[0]), &paths,
-                                      rehearsal ? &output : NULL, &self->script, &error),
+        CLI_TRY(cli_check(script_open(self->job->lua, take_player_animator(self->players[0]),
+                                      take_mask_paths(self->take), rehearsal ? &output : NULL, &self->script, &error),
                           &error));
     CLI_TRY(step_with_script(self));
     for (; !rehearsal && self->player_count < self->job->crowd; self->player_count++)

@@ -1,8 +1,6 @@
 /* Limits on the work of a take whose cost is a product: edits times the graph's size, and masks times the rig's. */
 #include "take/internal.h"
 
-#include <string.h>
-
 enum {
     MOST_REBUILT = 5000000,
     MOST_MASKED = 20000000,
@@ -26,14 +24,6 @@ static double graph_size(const sinew_graph *graph) {
             size += 1 + sinew_graph_transition(graph, layer, i)->condition_count;
     }
     return size;
-}
-
-bool take_is_edit(const take_command *command) {
-    static const char *const edits[] = {"addLayer", "assignAnimation", "setReference", "setRootMotion"};
-    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++)
-        if (strcmp(command->verb->name, edits[i]) == 0)
-            return true;
-    return false;
 }
 
 bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at) {

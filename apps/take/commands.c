@@ -311,6 +311,12 @@ const take_verb take_verbs[] = {
 
 const int take_verb_count = sizeof take_verbs / sizeof *take_verbs;
 
+bool take_is_edit(const take_command *command) {
+    const take_verb *verb = command->verb;
+    return verb->run == add_layer || verb->run == assign_animation || verb->run == set_reference ||
+           verb->run == set_root_motion;
+}
+
 sinew_status take_run_command(take_player *player, const take_command *command, take_run *run) {
     *run = (take_run){.player = player, .animator = player->animator, .command = command};
     if (command->layer && command->verb->run != add_layer)

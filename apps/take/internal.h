@@ -46,6 +46,7 @@ struct take_file {
     const char *sources[TAKE_MAX_FILES + 1];
     int source_count;
     const char *lua_path;
+    sinew_mask_options paths;
     double fps, duration;
     sinew_simd simd;
     take_item *items;
@@ -66,7 +67,6 @@ typedef struct take_loader {
     double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;
-    sinew_mask_options paths;
     sinew_bind_options name_map;
     const sinew_clip **clips; /* besides the model's; owned */
     int clip_count, clip_capacity;
@@ -161,8 +161,6 @@ void take_rehearse(take_loader *loader);
 
 /* budget.c */
 
-/* Whether a command rebuilds the animator's graph. */
-bool take_is_edit(const take_command *command);
 /* These are false after reporting that a limit is passed. The edit about to be made counts among `edits_left`. */
 bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at);
 bool take_afford_masks(take_loader *loader, const sinew_json *script);
@@ -188,6 +186,8 @@ typedef struct take_verb {
 extern const take_verb take_verbs[];
 extern const int take_verb_count;
 
+/* Whether a command rebuilds the animator's graph. */
+bool take_is_edit(const take_command *command);
 sinew_status take_run_command(take_player *player, const take_command *command, take_run *run);
 /* The value to point at after a failure. */
 const sinew_json *take_run_place(const take_run *run);

@@ -130,7 +130,7 @@ static void set_paths(take_loader *loader, const sinew_json *json, sinew_animato
         sinew_form_check(&loader->form, sinew_json_get(json, "rootBone"), error.status, &error);
         options->root_bone = NULL;
     }
-    loader->paths = (sinew_mask_options){sizeof loader->paths, options->root_bone, options->entity_name};
+    loader->take->paths = (sinew_mask_options){sizeof loader->take->paths, options->root_bone, options->entity_name};
 }
 
 static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
@@ -138,8 +138,8 @@ static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
                                    .model = loader->clips_incomplete ? NULL : loader->model,
                                    .clips = loader->clips,
                                    .clip_count = loader->clip_count,
-                                   .root_bone = loader->paths.root_bone,
-                                   .entity_name = loader->paths.entity_name};
+                                   .root_bone = loader->take->paths.root_bone,
+                                   .entity_name = loader->take->paths.entity_name};
     take_describe_script(loader, &context);
     take_nested nested;
     if (!take_nested_open(loader, value, &nested))

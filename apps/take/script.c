@@ -104,7 +104,7 @@ static void prepare_mask(take_loader *loader, take_command *command) {
     take_nested nested;
     if (!take_nested_open(loader, command->mask_json, &nested))
         return;
-    command->mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->paths);
+    command->mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->take->paths);
     take_nested_close(loader, &nested);
 }
 

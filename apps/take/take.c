@@ -193,10 +193,8 @@ const char *take_lua_path(const take_file *take) {
     return take->lua_path;
 }
 
-void take_mask_paths(const take_file *take, sinew_mask_options *paths) {
-    const sinew_json *root = sinew_json_root(take->document);
-    *paths = (sinew_mask_options){sizeof *paths, sinew_json_string(sinew_json_get(root, "rootBone")),
-                                  sinew_json_string(sinew_json_get(root, "entityName"))};
+const sinew_mask_options *take_mask_paths(const take_file *take) {
+    return &take->paths;
 }
 
 double take_fps(const take_file *take) {

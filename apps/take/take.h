@@ -84,7 +84,7 @@ const sinew_graph *take_graph(const take_file *take);
 /* The path of the Lua script that the take names, or NULL. Players do not run it. */
 const char *take_lua_path(const take_file *take);
 /* Where the paths of its masks start. */
-void take_mask_paths(const take_file *take, sinew_mask_options *paths);
+const sinew_mask_options *take_mask_paths(const take_file *take);
 double take_fps(const take_file *take);
 double take_duration(const take_file *take);
 /* Frames are numbered from 0, so this is round(duration * fps) + 1. */

@@ -77,9 +77,7 @@ static sinew_status start_script(session *self, performer *who, bool heard, sine
     if (!path)
         return SINEW_OK;
     watch_add(&self->sources, path);
-    sinew_mask_options paths;
-    take_mask_paths(take_player_take(who->player), &paths);
-    return script_open(path, take_player_animator(who->player), &paths,
+    return script_open(path, take_player_animator(who->player), take_mask_paths(take_player_take(who->player)),
                        heard ? &(sinew_reporter){hear_print, self} : NULL, &who->driver, error);
 }
 
