@@ -157,6 +157,13 @@ static void write_node(writer *out, const sinew_json *node, int index) {
     json_close(&out->json, '}');
 }
 
+/* The added parents follow the model's last node. */
+static void write_node_and_added(writer *out, const sinew_json *node, int index) {
+    write_node(out, node, index);
+    if (index + 1 == out->roots->count)
+        bake_roots_write_nodes(out->roots, &out->json);
+}
+
 static void write_skin(writer *out, const sinew_json *skin, int index) {
     const double skeleton = sinew_json_number(sinew_json_get(skin, "skeleton"), -1);
     copy_without(&out->json, out->kept, skin,
@@ -179,8 +186,6 @@ static void rewrite_list(writer *out, const char *key, void (*write_item)(writer
     json_open(&out->json, key, '[');
     for (int i = 0; i < sinew_json_count(list); i++)
         write_item(out, sinew_json_at(list, i), i);
-    if (write_item == write_node)
-        bake_roots_write_nodes(out->roots, &out->json);
     json_close(&out->json, ']');
 }
 
@@ -236,7 +241,7 @@ static int compose(writer *out, const char *name) {
                       KEYS("scenes", "nodes", "skins", "images", "animations", "extensionsUsed", "accessors",
                            "bufferViews", "buffers"));
     rewrite_list(out, "scenes", write_scene);
-    rewrite_list(out, "nodes", write_node);
+    rewrite_list(out, "nodes", write_node_and_added);
     rewrite_list(out, "skins", write_skin);
     rewrite_list(out, "images", write_image);
     json_open(json, "animations", '[');
