@@ -183,8 +183,8 @@ static SN_NOINLINE void sample_loose(const sn_curves *curves, float time, int fi
     for (int next = 0; next < curves->loose_count;) {
         const sn_loose *bundles[SAMPLED_TOGETHER];
         size_t rows[SAMPLED_TOGETHER];
-        _Alignas(
-            SN_CACHE_LINE) float values[(4 * SAMPLED_TOGETHER + 1) * SN_LANES]; /* with a row to read past the end */
+        /* With a row to read past the end. */
+        _Alignas(SN_CACHE_LINE) float values[(4 * SAMPLED_TOGETHER + 1) * SN_LANES];
         int count = 0;
         for (; next < curves->loose_count && count < SAMPLED_TOGETHER; next++) {
             const sn_loose *bundle = &curves->loose[next];
@@ -195,20 +195,22 @@ static SN_NOINLINE void sample_loose(const sn_curves *curves, float time, int fi
             SN_PREFETCH(bundle->rows + rows[count++] * SN_LANES);
         }
         for (int i = 0; i < count; i++) {
+            float *own = values + 4 * SN_LANES * i;
             if (bundles[i]->rotations && bundles[i]->cubic)
-                sample_bundle(bundles[i], rows[i], time, 4, true, values + 4 * SN_LANES * i);
+                sample_bundle(bundles[i], rows[i], time, 4, true, own);
             else if (bundles[i]->rotations)
-                sample_bundle(bundles[i], rows[i], time, 4, false, values + 4 * SN_LANES * i);
+                sample_bundle(bundles[i], rows[i], time, 4, false, own);
             else if (bundles[i]->cubic)
-                sample_bundle(bundles[i], rows[i], time, 3, true, values + 4 * SN_LANES * i);
+                sample_bundle(bundles[i], rows[i], time, 3, true, own);
             else
-                sample_bundle(bundles[i], rows[i], time, 3, false, values + 4 * SN_LANES * i);
+                sample_bundle(bundles[i], rows[i], time, 3, false, own);
         }
         for (int i = 0; i < count; i++) {
+            const float *own = values + 4 * SN_LANES * i;
             if (bundles[i]->rotations)
-                place_bundle(bundles[i], values + 4 * SN_LANES * i, 4, pose);
+                place_bundle(bundles[i], own, 4, pose);
             else
-                place_bundle(bundles[i], values + 4 * SN_LANES * i, 3, pose);
+                place_bundle(bundles[i], own, 3, pose);
         }
     }
 }
