@@ -33,10 +33,14 @@ export function serve(port, folder = SITE) {
       response.writeHead(404, { 'content-type': 'text/plain' }).end('Not found\n');
     }
   });
+  const close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
   return new Promise((resolve, reject) => {
     server.on('error', reject).listen(port, '127.0.0.1', () => {
       const address = /** @type {import('node:net').AddressInfo} */ (server.address());
-      resolve({ url: `http://127.0.0.1:${address.port}/`, close: () => server.close().closeAllConnections() });
+      resolve({ url: `http://127.0.0.1:${address.port}/`, close });
     });
   });
 }
