@@ -50,7 +50,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_info_command, cli_check_command, cli_sample_command, cli_graph_command, cli_bench_command,
-    cli_render_command, cli_view_command, cli_bake_command, cli_demo_command;
+    cli_render_command, cli_view_command, cli_bake_command, cli_convert_command, cli_demo_command;
 
 /* Parses the words after the command's name and runs it, or prints its help. One command may run another this way. */
 int cli_run(const cli_command *command, int count, const char *const *words);

@@ -10,8 +10,8 @@ typedef struct entry {
 } entry;
 
 static const entry entries[] = {
-    {"info", &cli_info_command, NULL},     {"check", &cli_check_command, NULL},
-    {"sample", &cli_sample_command, NULL}, {"graph", &cli_graph_command, NULL},
+    {"info", &cli_info_command, NULL},       {"check", &cli_check_command, NULL},
+    {"sample", &cli_sample_command, NULL},   {"graph", &cli_graph_command, NULL},
 #ifdef CLI_RENDER_MISSING
     {"render", NULL, CLI_RENDER_MISSING},
 #else
@@ -26,6 +26,9 @@ static const entry entries[] = {
     {"bake", NULL, CLI_BAKE_MISSING},
 #else
     {"bake", &cli_bake_command, NULL},
+#endif
+#ifndef CLI_CONVERT_MISSING
+    {"convert", &cli_convert_command, NULL},
 #endif
     {"bench", &cli_bench_command, NULL},
 #ifdef CLI_DEMO_MISSING
