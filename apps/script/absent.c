@@ -18,6 +18,12 @@ void script_close(script *self) {
     (void)self;
 }
 
+sinew_status script_check(const char *path, const sinew_animator *animator, const sinew_mask_options *paths,
+                          sinew_error *error) {
+    (void)path, (void)animator, (void)paths;
+    return refuse(error);
+}
+
 sinew_status script_click(script *self, double x, double y, sinew_error *error) {
     (void)x, (void)y;
     return script_after_update(self, error);

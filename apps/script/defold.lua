@@ -441,6 +441,7 @@ return {
 
     close = function()
         if started then
+            started = false
             call("final")
         end
     end,

@@ -111,6 +111,29 @@ void script_close(script *self) {
     free(self);
 }
 
+static sinew_status run_briefly(script *self, sinew_animator *animator, sinew_error *error) {
+    sinew_status status = script_before_update(self, 0, error);
+    if (status == SINEW_OK)
+        status = sinew_animator_update(animator, 0, error);
+    if (status == SINEW_OK)
+        status = script_after_update(self, error);
+    return status == SINEW_OK ? enter(self, (entry_call){.name = "close"}, error) : status;
+}
+
+sinew_status script_check(const char *path, const sinew_animator *animator, const sinew_mask_options *paths,
+                          sinew_error *error) {
+    sinew_animator *copy = NULL;
+    script *self = NULL;
+    sinew_status status = sinew_animator_clone(animator, &copy, error);
+    if (status == SINEW_OK)
+        status = script_open(path, copy, paths, NULL, &self, error);
+    if (status == SINEW_OK)
+        status = run_briefly(self, copy, error);
+    script_close(self);
+    sinew_animator_destroy(copy);
+    return status;
+}
+
 sinew_status script_click(script *self, double x, double y, sinew_error *error) {
     return enter(self, (entry_call){"click", x, y}, error);
 }

@@ -25,6 +25,12 @@ sinew_status script_open(const char *path, sinew_animator *animator, const sinew
                          const sinew_reporter *output, script **result, sinew_error *error);
 /* Calls `final`, whose errors go to `output`. Close a script before its animator is destroyed. */
 void script_close(script *self);
+/*
+ * Tries a script on a copy of the animator: its top level, a first frame of no length, and `final`. Nothing that it
+ * prints is heard. Give the animator as the script would find it, after the commands of a take's first frame.
+ */
+sinew_status script_check(const char *path, const sinew_animator *animator, const sinew_mask_options *paths,
+                          sinew_error *error);
 
 /*
  * Queues a click, in pixels from the picture's bottom left corner. The next frame's `on_input` sees it pressed, and the

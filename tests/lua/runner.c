@@ -37,6 +37,13 @@ static int open_script(lua_State *L) {
     return 1;
 }
 
+/* host.check(path, animator) */
+static int check_script(lua_State *L) {
+    const sinew_animator *animator = sn_lua_check(L, 2, &sn_lua_animator_class, "the animator")->pointer;
+    SN_LUA_TRY(L, script_check(luaL_checkstring(L, 1), animator, &(sinew_mask_options){0}, &error));
+    return 0;
+}
+
 static int take_printed(lua_State *L, hosted_script *self) {
     lua_pushlstring(L, self->printed, self->length);
     self->length = 0;
@@ -92,7 +99,8 @@ static int starve(lua_State *L) {
 
 static void add_host(lua_State *L) {
     static const luaL_Reg functions[] = {{"open", open_script}, {"frame", run_frame}, {"close", close_script},
-                                         {"click", click},      {"starve", starve},   {NULL, NULL}};
+                                         {"click", click},      {"starve", starve},   {"check", check_script},
+                                         {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
     lua_setglobal(L, "host");

@@ -217,6 +217,16 @@ function test.an_error_names_the_scripts_line()
     assert(not fails_at(1, "[2Jb", 'error("a\\27[2Jb")'):find("%c"))
 end
 
+function test.a_check_runs_one_frame_on_a_copy()
+    local animator = sinew.animator(shape)
+    host.check(check.write('function init() model.play_anim("#model", "Pulse", 1) end'), animator)
+    check.equal(animator:layer(1).state, "START")
+    for _, callback in ipairs { "init", "update", "late_update", "final" } do
+        check.fails(":2: here", host.check, check.write("function " .. callback .. "()\nerror('here') end"), animator)
+    end
+    check.fails("cannot read the script", host.check, "none.script", animator)
+end
+
 function test.a_long_path_is_given_in_full()
     local path = check.write("\n\nerror('here')"):gsub("/lua_", ("/."):rep(50) .. "%0")
     check.fails(path .. ":3: here", host.open, path, sinew.animator(shape))
