@@ -7,6 +7,7 @@
 #ifndef SINEW_FORM_H
 #define SINEW_FORM_H
 
+#include <sinew/enum.h>
 #include <sinew/graph_io.h>
 #include <sinew/json.h>
 
@@ -82,9 +83,9 @@ SINEW_API bool sinew_form_constraint(sinew_form *form, const sinew_json *value, 
 SINEW_API bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
                                       const char **node, unsigned *parts);
 
-/** The name of a sinew_blend in files, in an array that ends with NULL. */
+/** The same as `sinew_enum_names(SINEW_ENUM_BLEND)`. */
 SINEW_API const char *const *sinew_form_blend_names(void);
-/** Likewise for sinew_tree; the first is empty. */
+/** The same as `sinew_enum_names(SINEW_ENUM_TREE)`. */
 SINEW_API const char *const *sinew_form_tree_names(void);
 
 SINEW_END

@@ -1,8 +1,9 @@
 /** @file
  * Experimental: this header may change in any release.
  *
- * The JSON reader behind sinew's file formats, for tools that read files of their own beside them. Numbers read and
- * print the same in every locale. Every query takes NULL or a value of the wrong type, so look-ups can be chained.
+ * The JSON reader and writer behind sinew's file formats, for tools that keep files of their own beside them. Numbers
+ * read and print the same in every locale. Every query takes NULL or a value of the wrong type, so look-ups can be
+ * chained.
  */
 #ifndef SINEW_JSON_H
 #define SINEW_JSON_H
@@ -90,6 +91,45 @@ SINEW_API char *sinew_json_print_float(float number, char buffer[SINEW_JSON_NUMB
  * reorder text are escaped, and bytes that are not UTF-8 become U+FFFD, so the result is also safe on a terminal.
  */
 SINEW_API size_t sinew_json_print_string(const char *text, char *buffer, size_t capacity);
+
+/**
+ * Builds JSON text in memory, so that a failure half way leaves no broken output. Zero it, set any of the first three
+ * fields, write one value, ask sinew_json_writer_check() once at the end, and free it. After a failure, writing does
+ * nothing. In the calls that write, `key` is NULL for an array's element and for the outermost value.
+ */
+typedef struct sinew_json_writer {
+    sinew_allocator allocator;
+    size_t limit;        /**< the most bytes of text, or 0 for no limit */
+    int indented_depth;  /**< in so many of the outermost arrays and objects, each item has a line of its own */
+    sinew_status status; /**< SINEW_ERROR_MEMORY or SINEW_ERROR_LIMIT after a failure */
+    char *text;          /**< ends with a NUL; NULL until something is written */
+    size_t length;       /**< without the NUL */
+    size_t capacity;     /**< private */
+    int depth;           /**< the number of open arrays and objects */
+} sinew_json_writer;
+
+/** Opens an array with `[` or an object with `{`. */
+SINEW_API void sinew_json_write_open(sinew_json_writer *writer, const char *key, char bracket);
+/** Closes the innermost one with `]` or `}`. */
+SINEW_API void sinew_json_write_close(sinew_json_writer *writer, char bracket);
+/** Writes a string as sinew_json_print_string() does, or `null` for NULL. */
+SINEW_API void sinew_json_write_string(sinew_json_writer *writer, const char *key, const char *text);
+/** Writes a number as sinew_json_print_number() does. */
+SINEW_API void sinew_json_write_number(sinew_json_writer *writer, const char *key, double number);
+/** Writes a number as sinew_json_print_float() does. */
+SINEW_API void sinew_json_write_float(sinew_json_writer *writer, const char *key, float number);
+/** Writes an array of floats. */
+SINEW_API void sinew_json_write_floats(sinew_json_writer *writer, const char *key, const float *numbers, int count);
+/** Writes `true` or `false`. */
+SINEW_API void sinew_json_write_boolean(sinew_json_writer *writer, const char *key, bool value);
+/** Writes text that is JSON already, unchecked, or `null` for NULL. It must not be the writer's own text. */
+SINEW_API void sinew_json_write_raw(sinew_json_writer *writer, const char *key, const char *json);
+/** Writes a document's value without its comments, or `null` for NULL. */
+SINEW_API void sinew_json_write_value(sinew_json_writer *writer, const char *key, const sinew_json *value);
+/** Returns the writer's status, and explains a failure. */
+SINEW_API sinew_status sinew_json_writer_check(const sinew_json_writer *writer, sinew_error *error);
+/** Frees the text. The writer keeps its first three fields, and can be used again. */
+SINEW_API void sinew_json_writer_free(sinew_json_writer *writer);
 
 SINEW_END
 

@@ -225,6 +225,57 @@ TEST(every_allocation_may_fail) {
     }
 }
 
+static void write_example(sinew_json_writer *writer) {
+    sinew_json_document *document = parse("{/* note */ \"a\": [1e2, true, null, \"[\",], \"b\": {}}");
+    sinew_json_write_open(writer, NULL, '{');
+    sinew_json_write_string(writer, "say \"", "{\n\xff");
+    sinew_json_write_floats(writer, "floats", (const float[]){0.1F, NAN}, 2);
+    sinew_json_write_floats(writer, "none", NULL, 0);
+    sinew_json_write_value(writer, "copy", sinew_json_root(document));
+    sinew_json_write_close(writer, '}');
+    sinew_json_destroy(document);
+}
+
+TEST(the_writer_separates_escapes_and_indents) {
+    sinew_json_writer writer = {0};
+    write_example(&writer);
+    assert_ok(sinew_json_writer_check(&writer, &error));
+    assert_string_equal(writer.text, "{\"say \\\"\": \"{\\n\xef\xbf\xbd\", \"floats\": [0.1, null], \"none\": [], "
+                                     "\"copy\": {\"a\": [100, true, null, \"[\"], \"b\": {}}}");
+    assert_int_equal(writer.length, strlen(writer.text));
+    sinew_json_writer_free(&writer);
+
+    writer.indented_depth = 2;
+    write_example(&writer);
+    assert_string_equal(writer.text, "{\n  \"say \\\"\": \"{\\n\xef\xbf\xbd\",\n"
+                                     "  \"floats\": [\n    0.1,\n    null\n  ],\n  \"none\": [],\n"
+                                     "  \"copy\": {\n    \"a\": [100, true, null, \"[\"],\n    \"b\": {}\n  }\n}");
+    sinew_json_writer_free(&writer);
+}
+
+TEST(the_writer_stops_at_its_limit_or_without_memory) {
+    for (size_t limit = 5; limit <= 6; limit++) {
+        sinew_json_writer writer = {.limit = limit};
+        sinew_json_write_string(&writer, NULL, "four");
+        if (limit == 5)
+            assert_fails(sinew_json_writer_check(&writer, &error), SINEW_ERROR_LIMIT, "5 bytes");
+        else
+            assert_string_equal(writer.text, "\"four\"");
+        sinew_json_writer_free(&writer);
+    }
+    for (size_t fail_at = 1; fail_at < 8; fail_at++) {
+        counted_memory memory = {.fail_at = fail_at};
+        sinew_json_writer writer = {.allocator = counted_allocator(&memory), .indented_depth = 3};
+        sinew_json_write_open(&writer, NULL, '[');
+        for (int i = 0; i < 20; i++)
+            write_example(&writer);
+        sinew_json_write_close(&writer, ']');
+        assert_int_equal(writer.status, memory.requests < fail_at ? SINEW_OK : SINEW_ERROR_MEMORY);
+        sinew_json_writer_free(&writer);
+        assert_int_equal(memory.live_bytes, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_are_read),
@@ -236,6 +287,8 @@ int main(void) {
         cmocka_unit_test(printing_is_short_and_safe),
         cmocka_unit_test(depth_is_limited_but_uses_no_stack),
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(the_writer_separates_escapes_and_indents),
+        cmocka_unit_test(the_writer_stops_at_its_limit_or_without_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

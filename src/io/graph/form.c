@@ -4,7 +4,6 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -56,22 +55,6 @@ const sinew_json *sn_form_place(const sinew_json *object, const char *key) {
     return member ? member : object;
 }
 
-static int next_letter(const char **text) {
-    *text += strspn(*text, "_- ");
-    const int letter = **text ? (unsigned char)*(*text)++ : 0;
-    return letter >= 'A' && letter <= 'Z' ? letter + 'a' - 'A' : letter;
-}
-
-bool sn_same_word(const char *a, const char *b) {
-    for (;;) {
-        const int letter = next_letter(&a);
-        if (letter != next_letter(&b))
-            return false;
-        if (!letter)
-            return true;
-    }
-}
-
 static void report_repeated(sinew_form *form, const sinew_json *key) {
     sn_form_error(form, key, "the key \"%.200s\" appears twice in one object; remove one", sinew_json_string(key));
 }
@@ -88,12 +71,6 @@ void sn_form_unique_keys(sinew_form *form, const sinew_json *object) {
             report_repeated(form, sinew_json_key(object, i));
     }
     sn_arena_free(&arena);
-}
-
-/* Adds one of several alternatives to a list that reads "a, b or c". */
-static void list_alternative(char *list, size_t capacity, const char *item, bool last) {
-    const size_t used = strlen(list);
-    snprintf(list + used, capacity - used, "%s%s", !used ? "" : last ? " or " : ", ", item);
 }
 
 static unsigned types_of(const sinew_field *field) {
@@ -115,7 +92,7 @@ static bool check_type(sinew_form *form, const sinew_json *value, const char *ke
     char wanted[128] = "";
     for (int i = SINEW_JSON_NULL; i <= SINEW_JSON_OBJECT; i++)
         if (types & 1U << i)
-            list_alternative(wanted, sizeof wanted, sinew_json_type_name((sinew_json_type)i), types >> i == 1);
+            sn_list_alternative(wanted, sizeof wanted, sinew_json_type_name((sinew_json_type)i), types >> i == 1);
     if (type == SINEW_JSON_STRING)
         sn_form_error(form, value, "\"%.200s\" must be %s, not the string \"%.60s\"", key, wanted,
                       sinew_json_string(value));
@@ -125,22 +102,12 @@ static bool check_type(sinew_form *form, const sinew_json *value, const char *ke
 }
 
 static bool read_choice(sinew_form *form, const sinew_json *value, const sinew_field *field) {
-    const char *word = sinew_json_string(value);
-    int count = 0;
-    for (; field->choices[count]; count++) {
-        if (*field->choices[count] && sn_same_word(word, field->choices[count])) {
-            *field->integer = count;
-            return true;
-        }
-    }
-    const int first = count && !*field->choices[0];
-    char all[600] = "";
-    for (int i = first; i < count; i++)
-        list_alternative(all, sizeof all, field->choices[i], i == count - 1);
-    sinew_form_report(form, value, SINEW_ERROR_NOT_FOUND, "unknown %s \"%.100s\"; did you mean \"%s\"? It may be %s",
-                      field->key, word,
-                      field->choices[first + sinew_nearest_name(word, field->choices + first, count - first)], all);
-    return false;
+    sinew_error error;
+    const int choice = sn_find_choice(field->choices, field->key, sinew_json_string(value), &error);
+    if (choice < 0)
+        return sinew_form_check(form, value, error.status, &error);
+    *field->integer = choice;
+    return true;
 }
 
 static bool check_number(sinew_form *form, const sinew_json *value, const sinew_field *field) {

@@ -21,6 +21,10 @@ static inline bool sn_form_allocated(sinew_form *form, bool allocated) {
 void sn_form_unique_keys(sinew_form *form, const sinew_json *object);
 /* Whether two words differ only in letter case and separators, as "loop-forward" and "LOOP_FORWARD" do. */
 bool sn_same_word(const char *a, const char *b);
+/* The index of a word among `choices`, which end with NULL, or -1. An empty first choice cannot be chosen. */
+int sn_find_choice(const char *const *choices, const char *what, const char *word, sinew_error *error);
+/* Adds one of several alternatives to a list that reads "a, b or c". */
+void sn_list_alternative(char *list, size_t capacity, const char *item, bool last);
 /* The place of a problem with one member: that member, or the object if it lacks it. */
 const sinew_json *sn_form_place(const sinew_json *object, const char *key);
 

@@ -13,11 +13,6 @@ enum {
 
 #define COLLECTION (SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT))
 
-const char *const *sinew_form_blend_names(void) {
-    static const char *const names[] = {"OVERWRITE", "ADDITIVE", "MODEL_SPACE", NULL};
-    return names;
-}
-
 int sn_graph_require(sn_graph_reader *reader, const sn_names *names, const char *what, const sinew_json *name) {
     sinew_error error;
     const int index = sn_names_require(names, what, sinew_json_string(name), &error);
@@ -88,11 +83,12 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
     sinew_parameter_desc desc = {.size = sizeof desc, .name = key};
     int type = SN_UNKNOWN_TYPE;
     const sinew_json *value = NULL;
-    const sinew_field fields[] = {{"name", .string = &desc.name, .required = !key},
-                                  {"type", .integer = &type, .choices = sn_parameter_types, .required = true},
-                                  {"value", .value = &value},
-                                  {.key = "id"},
-                                  {0}};
+    const sinew_field fields[] = {
+        {"name", .string = &desc.name, .required = !key},
+        {"type", .integer = &type, .choices = sinew_enum_names(SINEW_ENUM_PARAMETER_TYPE), .required = true},
+        {"value", .value = &value},
+        {.key = "id"},
+        {0}};
     sinew_form_read(reader->form, json, "a parameter", fields);
     if (!desc.name)
         return;
@@ -181,7 +177,7 @@ static void read_layer(sn_graph_reader *reader, const sinew_json *json, int inde
                                   {"states", .value = &states, .types = COLLECTION, .keyed = true},
                                   {"transitions", .value = &transitions, .types = COLLECTION, .keyed = true},
                                   {"weight", .floats = &weight},
-                                  {"blendType", .integer = &blend, .choices = sinew_form_blend_names()},
+                                  {"blendType", .integer = &blend, .choices = sinew_enum_names(SINEW_ENUM_BLEND)},
                                   {"mask", .value = &mask, .types = SINEW_FIELD_TYPE(OBJECT)},
                                   {"referenceClip", .string = &desc.reference_clip},
                                   {"referenceTime", .number = &desc.reference_time, .high = INFINITY},

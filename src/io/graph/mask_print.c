@@ -7,31 +7,9 @@
 typedef struct mask_printer {
     const sinew_mask *mask;
     const sinew_rig *rig;
-    sn_arena *arena;
-    char *buffer;
-    size_t capacity, length;
+    sn_arena arena;
+    sinew_json_writer json;
 } mask_printer;
-
-static char *room(const mask_printer *printer, size_t *capacity) {
-    *capacity = printer->length < printer->capacity ? printer->capacity - printer->length : 0;
-    return *capacity ? printer->buffer + printer->length : NULL;
-}
-
-static void print(mask_printer *printer, const char *format, ...) SN_PRINTF(2, 3);
-static void print(mask_printer *printer, const char *format, ...) {
-    size_t capacity;
-    char *end = room(printer, &capacity);
-    va_list arguments;
-    va_start(arguments, format);
-    printer->length += (size_t)vsnprintf(end, capacity, format, arguments);
-    va_end(arguments);
-}
-
-static void print_string(mask_printer *printer, const char *text) {
-    size_t capacity;
-    char *end = room(printer, &capacity);
-    printer->length += sinew_json_print_string(text, end, capacity);
-}
 
 /* The weight of a node's targets if the mask covers those and not its transform; else 0. */
 static float targets_weight(const mask_printer *printer, int node) {
@@ -43,41 +21,40 @@ static float targets_weight(const mask_printer *printer, int node) {
     return weight;
 }
 
-static void print_targets(mask_printer *printer, int node) {
+/* A target that shares its name with another is given by its index. */
+static sinew_status print_targets(mask_printer *printer, int node, sinew_error *error) {
     const sinew_node_desc *desc = sinew_rig_node(printer->rig, node);
-    const char *separator = "";
-    print(printer, "\"targets\": [");
+    sn_names names = {0};
+    int *namesakes = SN_TAKE(&printer->arena, int, desc->target_count);
+    for (int i = 0; i < desc->target_count; i++) {
+        const int name = sn_names_add(&names, &printer->arena, desc->target_names[i]);
+        if (name < 0 || !namesakes)
+            return sn_fail_memory(error);
+        namesakes[name]++;
+    }
+    sinew_json_write_open(&printer->json, "targets", '[');
     for (int i = 0; i < desc->target_count; i++) {
         if (sinew_mask_target_weight(printer->mask, node, i) == 0)
             continue;
-        int namesakes = 0;
-        for (int other = 0; other < desc->target_count; other++)
-            namesakes += strcmp(desc->target_names[i], desc->target_names[other]) == 0;
-        print(printer, "%s", separator);
-        if (namesakes == 1)
-            print_string(printer, desc->target_names[i]);
+        if (namesakes[sn_names_find(&names, desc->target_names[i])] == 1)
+            sinew_json_write_string(&printer->json, NULL, desc->target_names[i]);
         else
-            print(printer, "%d", i);
-        separator = ", ";
+            sinew_json_write_number(&printer->json, NULL, i);
     }
-    print(printer, "]");
+    sinew_json_write_close(&printer->json, ']');
+    return SINEW_OK;
 }
 
-static void print_name(mask_printer *printer, const char *name) {
-    print(printer, "%s\n  ", printer->length > 1 ? "," : "");
-    print_string(printer, name);
-}
-
-static sinew_status print_key(mask_printer *printer, int node, sinew_error *error) {
+static sinew_status open_entry(mask_printer *printer, int node, sinew_error *error) {
     const size_t length = sinew_rig_node_path(printer->rig, node, NULL, 0);
-    char *path = SN_TAKE(printer->arena, char, length + 1);
+    char *path = SN_TAKE(&printer->arena, char, length + 1);
     if (!path)
         return sn_fail_memory(error);
     sinew_rig_node_path(printer->rig, node, path, length + 1);
     if (sinew_rig_find_node(printer->rig, path, NULL) != node)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND,
                        "node %d shares the path \"%.300s\" with another, so a mask file cannot name it", node, path);
-    print_name(printer, path);
+    sinew_json_write_open(&printer->json, path, '{');
     return SINEW_OK;
 }
 
@@ -90,16 +67,14 @@ static sinew_status print_node(mask_printer *printer, int node, sinew_error *err
     const float weight = targets != 0 ? targets : sinew_mask_node_weight(printer->mask, node);
     if (targets == 0 && weight == (above < 0 ? 0 : sinew_mask_node_weight(printer->mask, above)))
         return SINEW_OK;
-    SN_TRY(print_key(printer, node, error));
-    print(printer, ": {");
+    SN_TRY(open_entry(printer, node, error));
     if (targets != 0)
-        print_targets(printer, node);
+        SN_TRY(print_targets(printer, node, error));
     else
-        print(printer, "\"children\": true");
-    char number[SINEW_JSON_NUMBER_CAPACITY];
+        sinew_json_write_boolean(&printer->json, "children", true);
     if (weight != 1)
-        print(printer, ", \"weight\": %s", sinew_json_print_float(weight, number));
-    print(printer, "}");
+        sinew_json_write_float(&printer->json, "weight", weight);
+    sinew_json_write_close(&printer->json, '}');
     return SINEW_OK;
 }
 
@@ -108,37 +83,40 @@ static void print_property(mask_printer *printer, int property) {
     const float weight = sinew_mask_property_weight(printer->mask, property);
     if (weight == (desc->on_node ? sinew_mask_node_weight(printer->mask, desc->node) : 0))
         return;
-    char number[SINEW_JSON_NUMBER_CAPACITY];
-    print_name(printer, desc->name);
-    print(printer, ": {\"weight\": %s}", sinew_json_print_float(weight, number));
+    sinew_json_write_open(&printer->json, desc->name, '{');
+    sinew_json_write_float(&printer->json, "weight", weight);
+    sinew_json_write_close(&printer->json, '}');
 }
 
 static sinew_status print_mask(mask_printer *printer, sinew_error *error) {
-    if (!printer->mask) {
-        print(printer, "null\n");
-        return SINEW_OK;
+    if (printer->mask) {
+        sinew_json_write_open(&printer->json, NULL, '{');
+        for (int node = 0; node < sinew_rig_node_count(printer->rig); node++)
+            SN_TRY(print_node(printer, node, error));
+        for (int property = 0; property < sinew_rig_property_count(printer->rig); property++)
+            print_property(printer, property);
+        sinew_json_write_close(&printer->json, '}');
+    } else {
+        sinew_json_write_raw(&printer->json, NULL, "null");
     }
-    print(printer, "{");
-    for (int node = 0; node < sinew_rig_node_count(printer->rig); node++)
-        SN_TRY(print_node(printer, node, error));
-    for (int property = 0; property < sinew_rig_property_count(printer->rig); property++)
-        print_property(printer, property);
-    print(printer, "%s}\n", printer->length > 1 ? "\n" : "");
-    return SINEW_OK;
+    return sinew_json_writer_check(&printer->json, error);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): written through the printer
 sinew_status sinew_mask_print(const sinew_mask *mask, const sinew_rig *rig, char *buffer, size_t capacity,
                               size_t *length, sinew_error *error) {
     if (!rig)
         return sn_fail_null(error, "rig");
     if (capacity && !buffer)
         return sn_fail_null(error, "buffer");
-    sn_arena arena = sn_arena_make(&((const sn_asset *)rig)->arena.allocator);
-    mask_printer printer = {mask, rig, &arena, buffer, capacity, 0};
+    const sinew_allocator *allocator = &((const sn_asset *)rig)->arena.allocator;
+    mask_printer printer = {mask, rig, sn_arena_make(allocator), {.allocator = *allocator, .indented_depth = 1}};
     const sinew_status status = print_mask(&printer, error);
-    sn_arena_free(&arena);
-    if (status == SINEW_OK && length)
-        *length = printer.length;
+    if (status == SINEW_OK) {
+        snprintf(buffer, capacity, "%s\n", printer.json.text);
+        if (length)
+            *length = printer.json.length + 1;
+    }
+    sinew_json_writer_free(&printer.json);
+    sn_arena_free(&printer.arena);
     return status;
 }

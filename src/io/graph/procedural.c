@@ -1,9 +1,7 @@
 /* Constraints and root motion from JSON. */
 #include "io/graph/form.h"
 
-static const char *const constraint_types[] = {"TWO_BONE_IK", "LOOK_AT", "SET_LOCAL", "SET_MODEL", NULL};
 /* In the order of the SINEW_ROOT_ bits. */
-static const char *const root_parts[] = {"x", "y", "z", "yaw", NULL};
 
 static bool check_node(sinew_form *form, const sinew_json *object, const char *key, const sinew_rig *rig) {
     const sinew_json *path = sinew_json_get(object, key);
@@ -18,15 +16,16 @@ bool sinew_form_constraint(sinew_form *form, const sinew_json *value, const sine
     *desc = (sinew_constraint_desc){.size = sizeof *desc};
     int type = 0;
     double degrees = 0;
-    const sinew_field fields[] = {{"name", .string = &desc->name},
-                                  {"type", .integer = &type, .choices = constraint_types, .required = true},
-                                  {"node", .string = &desc->node, .required = true},
-                                  {"middle", .string = &desc->middle},
-                                  {"root", .string = &desc->root},
-                                  {"axis", .floats = desc->axis, .count = 3},
-                                  {"maxDegrees", .number = &degrees, .high = 180},
-                                  {"keepRotation", .boolean = &desc->keep_rotation},
-                                  {0}};
+    const sinew_field fields[] = {
+        {"name", .string = &desc->name},
+        {"type", .integer = &type, .choices = sinew_enum_names(SINEW_ENUM_CONSTRAINT), .required = true},
+        {"node", .string = &desc->node, .required = true},
+        {"middle", .string = &desc->middle},
+        {"root", .string = &desc->root},
+        {"axis", .floats = desc->axis, .count = 3},
+        {"maxDegrees", .number = &degrees, .high = 180},
+        {"keepRotation", .boolean = &desc->keep_rotation},
+        {0}};
     bool valid = sinew_form_read(form, value, "a constraint", fields);
     desc->type = (sinew_constraint_type)type;
     desc->max_angle = (float)(degrees * 0.017453292519943295);
@@ -45,8 +44,9 @@ bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sin
     *parts = listed ? 0 : SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW;
     for (int i = 0; i < sinew_json_count(listed); i++) {
         int part = 0;
-        valid &= sinew_form_value(form, sinew_json_at(listed, i),
-                                  &(sinew_field){"part", .integer = &part, .choices = root_parts});
+        valid &= sinew_form_value(
+            form, sinew_json_at(listed, i),
+            &(sinew_field){"part", .integer = &part, .choices = sinew_enum_names(SINEW_ENUM_ROOT_PART)});
         *parts |= 1U << part;
     }
     return check_node(form, value, "node", rig) && valid;

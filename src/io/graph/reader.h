@@ -83,7 +83,6 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json);
 void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json);
 /* Reads a value for a parameter of a type: its first, or one that a condition compares it with. */
 bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *parameter, int type, double *value);
-extern const char *const sn_parameter_types[];
 
 /* lint.c: warnings about graphs that load, and probably do not do what was meant. */
 

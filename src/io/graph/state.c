@@ -16,7 +16,7 @@ typedef struct tree_source {
 
 /* clang-format off */
 #define TREE_FIELDS(tree, needed)                                                                   \
-    {"type", .integer = &(tree).type, .choices = sinew_form_tree_names(), .required = (needed)},    \
+    {"type", .integer = &(tree).type, .choices = sinew_enum_names(SINEW_ENUM_TREE), .required = (needed)},    \
     {"parameter", .value = &(tree).parameter, .types = SINEW_FIELD_TYPE(STRING)},                         \
     {"parameters", .value = &(tree).parameters, .types = SINEW_FIELD_TYPE(ARRAY)},                        \
     {"syncAnimations", .boolean = &(tree).synchronized},                                            \
@@ -37,11 +37,6 @@ typedef struct tree_parent {
     int index;  /* in the builder: a child, or -1 for the state */
     bool added; /* otherwise its children are only checked */
 } tree_parent;
-
-const char *const *sinew_form_tree_names(void) {
-    static const char *const names[] = {"", "1D", "2D_CARTESIAN", "2D_DIRECTIONAL", "DIRECT", NULL};
-    return names;
-}
 
 int sn_control_state(const char *name, bool any_case) {
     static const char *const names[] = {"START", "END", "ANY"};
@@ -71,8 +66,9 @@ static bool check_tree(sn_graph_reader *reader, const tree_source *tree, const c
         sn_form_error(reader->form, tree->children, "a blend tree needs at least one child");
     if (valid && given != needed) {
         sn_form_error(reader->form, tree->parameters ? tree->parameters : tree->json,
-                      "this %s tree needs %d parameter%s%s, and has %d", sinew_form_tree_names()[tree->type], needed,
-                      needed == 1 ? "" : "s", tree->type == SINEW_TREE_DIRECT ? " (one for each child)" : "", given);
+                      "this %s tree needs %d parameter%s%s, and has %d", sinew_enum_names(SINEW_ENUM_TREE)[tree->type],
+                      needed, needed == 1 ? "" : "s", tree->type == SINEW_TREE_DIRECT ? " (one for each child)" : "",
+                      given);
         valid = false;
     }
     for (int i = 0; i < given && !reader->form->stopped; i++)
@@ -110,7 +106,8 @@ static bool read_point(sinew_form *form, const sinew_json *json, int parent_type
         return true;
     }
     if (!value) {
-        sn_form_error(form, json, "a child of a %s tree needs the key \"point\"", sinew_form_tree_names()[parent_type]);
+        sn_form_error(form, json, "a child of a %s tree needs the key \"point\"",
+                      sinew_enum_names(SINEW_ENUM_TREE)[parent_type]);
         return false;
     }
     const int count = parent_type != SINEW_TREE_1D ? 2 : sinew_json_type_of(value) == SINEW_JSON_ARRAY;

@@ -4,13 +4,6 @@
 #include <float.h>
 #include <math.h>
 
-const char *const sn_parameter_types[] = {"FLOAT", "INTEGER", "BOOLEAN", "TRIGGER", NULL};
-
-static const char *const predicates[] = {"EQUAL_TO",     "NOT_EQUAL_TO",          "LESS_THAN", "LESS_THAN_EQUAL_TO",
-                                         "GREATER_THAN", "GREATER_THAN_EQUAL_TO", NULL};
-static const char *const interruptions[] = {
-    "NONE", "PREV_STATE", "NEXT_STATE", "PREV_STATE_NEXT_STATE", "NEXT_STATE_PREV_STATE", NULL};
-
 static bool is_flag(int type) {
     return type == SINEW_PARAMETER_BOOLEAN || type == SINEW_PARAMETER_TRIGGER;
 }
@@ -19,7 +12,7 @@ bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *p
     const sinew_json_type wanted = is_flag(type) ? SINEW_JSON_BOOLEAN : SINEW_JSON_NUMBER;
     if (sinew_json_type_of(json) != wanted) {
         sn_form_error(form, json, "the parameter \"%.200s\" has the type %s, so this value must be %s, not %s",
-                      parameter, sn_parameter_types[type], sinew_json_type_name(wanted),
+                      parameter, sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, (int)type), sinew_json_type_name(wanted),
                       sinew_json_type_name(sinew_json_type_of(json)));
         return false;
     }
@@ -35,7 +28,7 @@ static bool check_predicate(sinew_form *form, const sinew_json *json, const sine
     if (is_flag(type) && !equality) {
         sn_form_error(form, sn_form_place(json, "predicate"),
                       "the parameter \"%.200s\" has the type %s, which has no order; use EQUAL_TO or NOT_EQUAL_TO",
-                      condition->parameter, sn_parameter_types[type]);
+                      condition->parameter, sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, (int)type));
         return false;
     }
     if (type == SINEW_PARAMETER_INTEGER && equality && condition->value != floor(condition->value)) {
@@ -53,7 +46,7 @@ static bool read_condition(sn_graph_reader *reader, const sinew_json *json, sine
     int predicate = SINEW_PREDICATE_EQUAL_TO;
     const sinew_field fields[] = {
         {"parameterName", .value = &name, .types = SINEW_FIELD_TYPE(STRING), .required = true},
-        {"predicate", .integer = &predicate, .choices = predicates, .required = true},
+        {"predicate", .integer = &predicate, .choices = sinew_enum_names(SINEW_ENUM_PREDICATE), .required = true},
         {"value", .value = &value, .required = true},
         {.key = "id"},
         {0}};
@@ -133,21 +126,22 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
     const sinew_json *conditions = NULL;
     int interruption = SINEW_INTERRUPTION_NONE;
     const unsigned end_types = SINEW_FIELD_TYPE(STRING) | (reader->states.json ? SINEW_FIELD_TYPE(NUMBER) : 0);
-    const sinew_field fields[] = {{"from", .value = &from, .types = end_types, .required = true},
-                                  {"to", .value = &to, .types = end_types, .required = true},
-                                  {"time", .number = &desc.fade, .high = INFINITY},
-                                  {"exitTime", .number = &desc.exit_time, .high = INFINITY},
-                                  {"transitionOffset", .number = &desc.offset, .high = 1},
-                                  {"priority", .integer = &desc.priority},
-                                  {"interruptionSource", .integer = &interruption, .choices = interruptions},
-                                  {"toSelf", .boolean = &desc.to_self},
-                                  {"inertial", .boolean = &desc.inertial},
-                                  {"conditions", .value = &conditions,
-                                   .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT), .keyed = true},
-                                  {.key = "id"},
-                                  {.key = "edgeType"},
-                                  {.key = "defaultTransition"},
-                                  {0}};
+    const sinew_field fields[] = {
+        {"from", .value = &from, .types = end_types, .required = true},
+        {"to", .value = &to, .types = end_types, .required = true},
+        {"time", .number = &desc.fade, .high = INFINITY},
+        {"exitTime", .number = &desc.exit_time, .high = INFINITY},
+        {"transitionOffset", .number = &desc.offset, .high = 1},
+        {"priority", .integer = &desc.priority},
+        {"interruptionSource", .integer = &interruption, .choices = sinew_enum_names(SINEW_ENUM_INTERRUPTION)},
+        {"toSelf", .boolean = &desc.to_self},
+        {"inertial", .boolean = &desc.inertial},
+        {"conditions", .value = &conditions, .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT),
+         .keyed = true},
+        {.key = "id"},
+        {.key = "edgeType"},
+        {.key = "defaultTransition"},
+        {0}};
     sinew_form_read(reader->form, json, "a transition", fields);
     desc.interruption = (sinew_interruption)interruption;
     sn_edge edge = {.json = json, .exit_time = desc.exit_time, .to_self = desc.to_self};
