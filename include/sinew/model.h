@@ -1,6 +1,6 @@
 /** @file
- * A model is a rig with its clips and whatever is drawn on it. <sinew/io.h> loads one from glTF; an engine with its own
- * loader builds one here, and needs only the rig and the clips.
+ * A model is a rig with its clips and whatever is drawn on it. <sinew/io.h> loads one from a file; an engine with its
+ * own loader builds one here, and needs only the rig and the clips.
  */
 #ifndef SINEW_MODEL_H
 #define SINEW_MODEL_H
@@ -126,6 +126,10 @@ SINEW_API const sinew_material *sinew_model_material(const sinew_model *model, i
 SINEW_API int sinew_model_image_count(const sinew_model *model);
 /** An image. */
 SINEW_API const sinew_image *sinew_model_image(const sinew_model *model, int image);
+/** The number of properties that hide nodes. */
+SINEW_API int sinew_model_visibility_count(const sinew_model *model);
+/** One of them, with its node. */
+SINEW_API const sinew_visibility *sinew_model_visibility(const sinew_model *model, int visibility);
 /** Whether a part is to be drawn in a pose. */
 SINEW_API bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_pose *pose);
 

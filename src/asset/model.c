@@ -71,6 +71,15 @@ const sinew_image *sinew_model_image(const sinew_model *model, int image) {
     return image >= 0 && image < sinew_model_image_count(model) ? &model->data.images[image] : NULL;
 }
 
+int sinew_model_visibility_count(const sinew_model *model) {
+    return model ? model->data.visibility_count : 0;
+}
+
+const sinew_visibility *sinew_model_visibility(const sinew_model *model, int visibility) {
+    const bool exists = visibility >= 0 && visibility < sinew_model_visibility_count(model);
+    return exists ? &model->data.visibilities[visibility] : NULL;
+}
+
 bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_pose *pose) {
     const sinew_part *found = sinew_model_part(model, part);
     if (!found || !pose || found->hidden)

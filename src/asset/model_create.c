@@ -169,6 +169,9 @@ static sinew_status add_each(builder *b, const char *what, int count, sinew_stat
 
 static sinew_status add_switches(builder *b) {
     const int node_count = sinew_rig_node_count(b->desc.rig);
+    b->model->data.visibility_count = b->desc.visibility_count;
+    b->model->data.visibilities =
+        sn_arena_copy(b->arena, b->desc.visibilities, (size_t)b->desc.visibility_count, sizeof(sinew_visibility));
     b->model->switches = b->switches = SN_TAKE(b->arena, sn_switch, b->desc.visibility_count);
     b->model->node_switches = b->node_switches = SN_TAKE(b->arena, int, node_count);
     if (b->arena->failed)
