@@ -1,12 +1,13 @@
 #include "cli/bench.h"
 
+#include "take/crowd.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Multiples of the golden ratio spread evenly, and leave neighbours in the array far apart in time. */
 static double phase_of(const bench_crowd *crowd, int character) {
-    return fmod(character * 0.6180339887498949, 1) * fmax(take_duration(crowd->take), 1);
+    return take_crowd_phase(character) * fmax(take_duration(crowd->take), 1);
 }
 
 static sinew_status add_character(bench_crowd *crowd, const take_player *first, int index, sinew_error *error) {

@@ -2,15 +2,17 @@
 
 #include "render/shoot.h"
 
+#include "take/crowd.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 static void dismiss(shoot *self) {
-    script_close(self->script);
-    self->script = NULL;
-    while (self->player_count > 0)
+    while (self->player_count > 1)
         take_player_destroy(self->players[--self->player_count]);
+    performer_close(&self->lead);
+    self->player_count = 0;
 }
 
 /* A click comes before the same frame as a take's command for that time would. */
@@ -19,19 +21,13 @@ static int frame_of_click(const shoot *self, double time) {
     return frame <= 0 ? 0 : (int)fmin(frame + 1, TAKE_MAX_FRAMES + 1);
 }
 
-static int step_with_script(shoot *self) {
+static int step_lead(shoot *self) {
     const job *asked = self->job;
-    take_player *player = self->players[0];
     sinew_error error;
-    double dt = 0;
     for (int i = 0; i < asked->click_count; i++)
-        if (frame_of_click(self, asked->clicks[i]) == take_player_frame(player) + 1)
-            CLI_TRY(cli_check(script_click(self->script, asked->width / 2.0, asked->height / 2.0, &error), &error));
-    CLI_TRY(cli_check(take_player_begin_step(player, &dt, &error), &error));
-    CLI_TRY(cli_check(script_before_update(self->script, dt, &error), &error));
-    CLI_TRY(cli_check(sinew_animator_update(take_player_animator(player), dt, &error), &error));
-    CLI_TRY(cli_check(script_after_update(self->script, &error), &error));
-    return cli_check(take_player_end_step(player, &error), &error);
+        if (frame_of_click(self, asked->clicks[i]) == take_player_frame(self->lead.player) + 1)
+            CLI_TRY(cli_check(performer_click(&self->lead, asked->width / 2.0, asked->height / 2.0, &error), &error));
+    return cli_check(performer_step(&self->lead, &error), &error);
 }
 
 static void hear_print(void *user, const sinew_problem *problem) {
@@ -49,29 +45,26 @@ static int begin(shoot *self, bool rehearsal) {
     const sinew_reporter output = {hear_print, NULL};
     sinew_error error;
     dismiss(self);
-    CLI_TRY(cli_check(take_player_create(self->take, &self->players[0], &error), &error));
-    self->player_count = 1;
-    if (self->job->lua)
-        CLI_TRY(cli_check(script_open(self->job->lua, take_player_animator(self->players[0]),
-                                      take_mask_paths(self->take), rehearsal ? &output : NULL, &self->script, &error),
-                          &error));
-    CLI_TRY(step_with_script(self));
+    CLI_TRY(
+        cli_check(performer_open(&self->lead, self->take, self->job->lua, rehearsal ? &output : NULL, &error), &error));
+    self->players[self->player_count++] = self->lead.player;
+    CLI_TRY(step_lead(self));
     for (; !rehearsal && self->player_count < self->job->crowd; self->player_count++)
-        CLI_TRY(cli_check(stage_recruit(self->players[0], self->player_count, take_duration(self->take),
-                                        &self->players[self->player_count], &error),
+        CLI_TRY(cli_check(take_crowd_recruit(self->lead.player, self->player_count, take_duration(self->take),
+                                             &self->players[self->player_count], &error),
                           &error));
     return CLI_OK;
 }
 
 static int play_to(shoot *self, int frame) {
-    const int frames = frame - take_player_frame(self->players[0]);
+    const int frames = frame - take_player_frame(self->lead.player);
     sinew_error error;
-    for (int i = 0; self->script && i < frames; i++)
-        CLI_TRY(step_with_script(self));
-    if (!self->script)
-        CLI_TRY(cli_check(take_player_seek(self->players[0], frame, &error), &error));
+    for (int i = 0; self->lead.driver && i < frames; i++)
+        CLI_TRY(step_lead(self));
+    if (!self->lead.driver)
+        CLI_TRY(cli_check(take_player_seek(self->lead.player, frame, &error), &error));
     for (int i = 1; i < self->player_count; i++)
-        CLI_TRY(cli_check(stage_play_on(self->players[i], frames / take_fps(self->take), &error), &error));
+        CLI_TRY(cli_check(take_crowd_play_on(self->players[i], frames / take_fps(self->take), &error), &error));
     return CLI_OK;
 }
 
@@ -82,7 +75,7 @@ static int rehearse(shoot *self) {
     CLI_TRY(begin(self, true));
     for (int frame = 0; frame < last + stride; frame += stride) {
         CLI_TRY(play_to(self, frame < last ? frame : last));
-        CLI_TRY(cli_check(stage_measure(self->stage, self->players[0], &error), &error));
+        CLI_TRY(cli_check(stage_measure(self->stage, self->lead.player, &error), &error));
     }
     dismiss(self);
     return CLI_OK;
@@ -115,7 +108,7 @@ void shoot_close(shoot *self) {
 
 int shoot_frame(shoot *self, int frame) {
     const job *asked = self->job;
-    if (self->player_count == 0 || frame < take_player_frame(self->players[0]))
+    if (self->player_count == 0 || frame < take_player_frame(self->lead.player))
         CLI_TRY(begin(self, false));
     CLI_TRY(play_to(self, frame));
 

@@ -4,8 +4,8 @@
 
 #include "render/headless.h"
 #include "render/job.h"
+#include "render/performer.h"
 #include "render/stage.h"
-#include "script/script.h"
 
 typedef struct shoot {
     const job *job;
@@ -15,9 +15,9 @@ typedef struct shoot {
     headless context;
     sinew_gl *gl;
     stage *stage;
-    take_player **players;
+    performer lead;
+    take_player **players; /* the lead's, and then the crowd's */
     int player_count;
-    script *script;
     bool shows_progress;
 } shoot;
 

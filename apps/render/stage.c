@@ -7,8 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_SHADER_BYTES = 1 << 20,
-    MOST_FRAMES_AHEAD = 600 /* of the leader, which bounds the time that a crowd takes to gather */
+    MOST_SHADER_BYTES = 1 << 20
 };
 
 struct stage {
@@ -277,33 +276,4 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         self->batches[0].instance_count--;
     }
     return SINEW_OK;
-}
-
-sinew_status stage_play_on(take_player *member, double seconds, sinew_error *error) {
-    /* Only timed commands need the frames on the way, and only the last of those is seen. */
-    const double frame = 1 / take_fps(take_player_take(member));
-    while (seconds > 0) {
-        const bool last = seconds < 1.001 * frame || !take_player_has_commands(member);
-        double dt = last ? seconds : frame;
-        seconds -= dt;
-        TAKE_TRY(take_player_begin_advance(member, &dt, error));
-        TAKE_TRY((last ? sinew_animator_update : sinew_animator_advance)(take_player_animator(member), dt, error));
-        TAKE_TRY(take_player_end_step(member, error));
-    }
-    return SINEW_OK;
-}
-
-sinew_status stage_recruit(const take_player *leader, int index, double length, take_player **member,
-                           sinew_error *error) {
-    /* Steps of the golden ratio spread any number of phases evenly. */
-    const double phase = fmod(index * 0.6180339887, 1);
-    const double fps = take_fps(take_player_take(leader));
-    take_player *clone;
-    TAKE_TRY(take_player_clone(leader, &clone, error));
-    const sinew_status status = stage_play_on(clone, floor(phase * fmin(length * fps, MOST_FRAMES_AHEAD)) / fps, error);
-    if (status == SINEW_OK)
-        *member = clone;
-    else
-        take_player_destroy(clone);
-    return status;
 }

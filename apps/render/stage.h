@@ -43,12 +43,6 @@ typedef struct stage_cast {
  */
 sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *scene, sinew_error *error);
 
-/* Creates member `index` (from 1) of a crowd: a clone of `leader`, ahead by its own part of `length` seconds. */
-sinew_status stage_recruit(const take_player *leader, int index, double length, take_player **member,
-                           sinew_error *error);
-/* Lets time pass for a member, whose commands run at their times. */
-sinew_status stage_play_on(take_player *member, double seconds, sinew_error *error);
-
 SINEW_END
 
 #endif

@@ -1,18 +1,9 @@
-/* A take's props and clothing. */
-#include "take/internal.h"
+#include "take/attachments.h"
+
+#include "take/character.h"
+#include "take/name_map.h"
 
 #include <string.h>
-
-sinew_status take_attach(const take_file *take, const take_item *item, sinew_reporter reporter,
-                         sinew_attachment **attachment, sinew_error *error) {
-    const sinew_rig *host = sinew_model_rig(take->items[0].model);
-    const sinew_rig *rig = sinew_model_rig(item->model);
-    if (item->node)
-        return sinew_attachment_create_prop(host, rig, item->node, &item->offset, attachment, error);
-    sinew_bind_options options = item->bind;
-    options.reporter = reporter;
-    return sinew_attachment_create_clothing(host, rig, &options, attachment, error);
-}
 
 static void check_item(take_loader *loader, const sinew_json *json, take_item *item) {
     const take_file *take = loader->take;
@@ -53,7 +44,7 @@ static void read_attachment(take_loader *loader, const sinew_json *json) {
                                   {0}};
     sinew_form_read(&loader->form, json, "an attachment", fields);
     take_read_name_map(loader, map, &item.bind);
-    item.path = take_resolve(loader, file);
+    item.path = take_resolve(loader, file, TAKE_ROLE_MODEL);
     if (!item.path)
         return;
     item.name = item.name ? item.name : sinew_json_string(file);

@@ -1,5 +1,4 @@
-/* Limits on the work of a take whose cost is a product: edits times the graph's size, and masks times the rig's. */
-#include "take/internal.h"
+#include "take/budget.h"
 
 enum {
     MOST_REBUILT = 5000000,

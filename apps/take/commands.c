@@ -1,9 +1,12 @@
-/* What each command of a script does. */
-#include "take/internal.h"
+#include "take/commands.h"
+
+#include "take/error.h"
+#include "take/glide.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* For the result of a find call, which has filled in the error if it is -1. */
 static sinew_status found(take_run *run, const char *key, int index, int *result) {
@@ -100,11 +103,11 @@ static sinew_status set_parameter(take_run *run) {
         return sinew_animator_set_trigger(run->animator, parameter, command->single_frame, &run->error);
     const float before = (float)sinew_animator_parameter(run->animator, parameter);
     TAKE_TRY(sinew_animator_set_parameter(run->animator, parameter, value, &run->error));
-    take_glide_stop(run->player, parameter, false);
+    take_glide_stop(run->character, parameter, false);
     if (command->time == 0)
         return SINEW_OK;
     const take_glide glide = {.index = parameter, .time = command->time, .from = {before}, .to = {(float)value}};
-    return take_glide_start(run->player, glide, &run->error);
+    return take_glide_start(run->character, glide, &run->error);
 }
 
 static sinew_status transition(take_run *run) {
@@ -216,7 +219,7 @@ static sinew_status set_target(take_run *run) {
         glide.pole[i] = command->pole[i];
     }
     glide.to[3] = command->weight;
-    return take_glide_start(run->player, glide, &run->error);
+    return take_glide_start(run->character, glide, &run->error);
 }
 
 static sinew_status set_transform(take_run *run) {
@@ -231,34 +234,34 @@ static sinew_status set_detail(take_run *run) {
 }
 
 static sinew_status attach(take_run *run) {
-    run->player->worn[run->command->slot].attached = true;
+    run->character->worn[run->command->slot].attached = true;
     return SINEW_OK;
 }
 
 static sinew_status detach(take_run *run) {
-    run->player->worn[run->command->slot].attached = false;
+    run->character->worn[run->command->slot].attached = false;
     return SINEW_OK;
 }
 
 static sinew_status save(take_run *run) {
-    take_snapshot *snapshot = &run->player->snapshots[run->command->slot];
+    take_snapshot *snapshot = &run->character->snapshots[run->command->slot];
     const size_t size = sinew_animator_snapshot_size(run->animator);
     void *bytes = realloc(snapshot->bytes, size);
     if (!bytes)
         return take_fail_memory(&run->error);
-    *snapshot = (take_snapshot){bytes, size, run->player->place};
+    *snapshot = (take_snapshot){bytes, size, run->character->place};
     return sinew_animator_save(run->animator, bytes, size, &run->error);
 }
 
 static sinew_status restore(take_run *run) {
-    const take_snapshot *snapshot = &run->player->snapshots[run->command->slot];
+    const take_snapshot *snapshot = &run->character->snapshots[run->command->slot];
     run->blame = "snapshot";
     if (!snapshot->bytes)
         return take_fail(&run->error, SINEW_ERROR_NOT_FOUND,
                          "no \"save\" of this snapshot comes before its \"restore\"");
     TAKE_TRY(sinew_animator_restore(run->animator, snapshot->bytes, snapshot->size, &run->error));
-    run->player->place = snapshot->place;
-    run->player->glide_count = 0;
+    run->character->place = snapshot->place;
+    run->character->glide_count = 0;
     return SINEW_OK;
 }
 
@@ -273,7 +276,7 @@ static sinew_status reset_layer(take_run *run) {
 
 static sinew_status reset(take_run *run) {
     sinew_animator_reset(run->animator);
-    run->player->glide_count = 0;
+    run->character->glide_count = 0;
     return SINEW_OK;
 }
 
@@ -311,14 +314,18 @@ const take_verb take_verbs[] = {
 
 const int take_verb_count = sizeof take_verbs / sizeof *take_verbs;
 
+bool take_command_is(const take_command *command, const char *verb) {
+    return strcmp(command->verb->name, verb) == 0;
+}
+
 bool take_is_edit(const take_command *command) {
     const take_verb *verb = command->verb;
     return verb->run == add_layer || verb->run == assign_animation || verb->run == set_reference ||
            verb->run == set_root_motion;
 }
 
-sinew_status take_run_command(take_player *player, const take_command *command, take_run *run) {
-    *run = (take_run){.player = player, .animator = player->animator, .command = command};
+sinew_status take_run_command(take_character *character, const take_command *command, take_run *run) {
+    *run = (take_run){.character = character, .animator = character->animator, .command = command};
     if (command->layer && command->verb->run != add_layer)
         TAKE_TRY(
             found(run, "layer", sinew_animator_find_layer(run->animator, command->layer, &run->error), &run->layer));

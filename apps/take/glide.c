@@ -1,9 +1,6 @@
-/*
- * Values that a script moves a little each frame, as a game's code would: parameters, and the targets of constraints.
- * A target stays listed after it arrives, since the next glide starts from it, and one in the world must be brought
- * into model space again as the character moves.
- */
-#include "take/internal.h"
+#include "take/glide.h"
+
+#include "take/error.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,53 +24,53 @@ static void to_model_space(const take_place *place, float point[3]) {
     point[2] = (float)(x * sin(place->yaw) + z * cos(place->yaw));
 }
 
-static sinew_status apply(take_player *player, const take_glide *glide, double time, sinew_error *error) {
+static sinew_status apply(take_character *character, const take_glide *glide, double time, sinew_error *error) {
     float value[4];
     value_at(glide, time, value);
     if (!glide->is_target)
-        return sinew_animator_set_parameter(player->animator, glide->index, value[0], error);
+        return sinew_animator_set_parameter(character->animator, glide->index, value[0], error);
     float pole[3] = {glide->pole[0], glide->pole[1], glide->pole[2]};
     if (glide->world) {
-        to_model_space(&player->place, value);
-        to_model_space(&player->place, pole);
+        to_model_space(&character->place, value);
+        to_model_space(&character->place, pole);
     }
-    TAKE_TRY(sinew_constraint_set_target(player->animator, glide->index, value, value[3], error));
-    const sinew_constraint_desc *desc = sinew_graph_constraint(sinew_animator_graph(player->animator), glide->index);
+    TAKE_TRY(sinew_constraint_set_target(character->animator, glide->index, value, value[3], error));
+    const sinew_constraint_desc *desc = sinew_graph_constraint(sinew_animator_graph(character->animator), glide->index);
     if (glide->has_pole || desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
-        return sinew_constraint_set_pole(player->animator, glide->index, glide->has_pole ? pole : NULL, error);
+        return sinew_constraint_set_pole(character->animator, glide->index, glide->has_pole ? pole : NULL, error);
     return SINEW_OK;
 }
 
-static take_glide *find(const take_player *player, int index, bool is_target) {
-    for (int i = 0; i < player->glide_count; i++)
-        if (player->glides[i].index == index && player->glides[i].is_target == is_target)
-            return &player->glides[i];
+static take_glide *find(const take_character *character, int index, bool is_target) {
+    for (int i = 0; i < character->glide_count; i++)
+        if (character->glides[i].index == index && character->glides[i].is_target == is_target)
+            return &character->glides[i];
     return NULL;
 }
 
-void take_glide_stop(take_player *player, int index, bool is_target) {
-    take_glide *glide = find(player, index, is_target);
+void take_glide_stop(take_character *character, int index, bool is_target) {
+    take_glide *glide = find(character, index, is_target);
     if (glide)
-        *glide = player->glides[--player->glide_count];
+        *glide = character->glides[--character->glide_count];
 }
 
-sinew_status take_glide_start(take_player *player, take_glide glide, sinew_error *error) {
-    glide.start = player->time;
-    take_glide *slot = find(player, glide.index, glide.is_target);
+sinew_status take_glide_start(take_character *character, take_glide glide, sinew_error *error) {
+    glide.start = character->time;
+    take_glide *slot = find(character, glide.index, glide.is_target);
     if (slot) {
         float now[4];
-        value_at(slot, player->time, now);
+        value_at(slot, character->time, now);
         /* A point in the other space is no place to start from. */
         const int first = slot->world == glide.world ? 0 : 3;
         memcpy(glide.from + first, now + first, (size_t)(4 - first) * sizeof *now);
     }
-    TAKE_TRY(apply(player, &glide, player->time, error));
+    TAKE_TRY(apply(character, &glide, character->time, error));
     if (!slot) {
-        take_glide *glides = realloc(player->glides, (size_t)(player->glide_count + 1) * sizeof *glides);
+        take_glide *glides = realloc(character->glides, (size_t)(character->glide_count + 1) * sizeof *glides);
         if (!glides)
             return take_fail_memory(error);
-        player->glides = glides;
-        slot = &glides[player->glide_count++];
+        character->glides = glides;
+        slot = &glides[character->glide_count++];
     }
     *slot = glide;
     return SINEW_OK;
@@ -83,20 +80,27 @@ static bool is_running(const take_glide *glide, double time) {
     return glide->world || !has_arrived(glide, time);
 }
 
-sinew_status take_glide_apply(take_player *player, double time, sinew_error *error) {
-    for (int i = player->glide_count; i--;) {
-        const take_glide *glide = &player->glides[i];
-        if (is_running(glide, player->time))
-            TAKE_TRY(apply(player, glide, time, error));
+sinew_status take_glide_apply(take_character *character, double time, sinew_error *error) {
+    for (int i = character->glide_count; i--;) {
+        const take_glide *glide = &character->glides[i];
+        if (is_running(glide, character->time))
+            TAKE_TRY(apply(character, glide, time, error));
         else if (!glide->is_target)
-            take_glide_stop(player, glide->index, false);
+            take_glide_stop(character, glide->index, false);
     }
     return SINEW_OK;
 }
 
-bool take_glide_running(const take_player *player) {
-    for (int i = 0; i < player->glide_count; i++)
-        if (is_running(&player->glides[i], player->time))
+bool take_glide_running(const take_character *character) {
+    for (int i = 0; i < character->glide_count; i++)
+        if (is_running(&character->glides[i], character->time))
+            return true;
+    return false;
+}
+
+bool take_glide_in_world(const take_character *character) {
+    for (int i = 0; i < character->glide_count; i++)
+        if (character->glides[i].world)
             return true;
     return false;
 }

@@ -1,100 +1,69 @@
-/* Playing a take: its clock, its script, and the things that follow the character. */
-#include "take/internal.h"
+#include "take/player.h"
+
+#include "take/commands.h"
+#include "take/error.h"
+#include "take/glide.h"
+
+#include <sinew/form.h>
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-static void clear(take_player *player) {
-    for (int i = 0; player->worn && i < player->take->item_count; i++)
-        sinew_attachment_destroy(player->worn[i].attachment);
-    for (int i = 0; player->snapshots && i < player->take->snapshot_count; i++)
-        free(player->snapshots[i].bytes);
-    sinew_animator_destroy(player->animator);
-    free(player->worn);
-    free(player->snapshots);
-    free(player->glides);
+struct take_player {
+    take_character character;
+    int next_command;
+    int frame;
+    bool between_frames; /* a free dt has moved it off the frames' times */
+    double step_end;     /* the time that the step in progress leads to */
+};
+
+/* Moves a player to the heap, or else frees its character. */
+static sinew_status keep(take_player made, take_player **player, sinew_error *error) {
+    take_player *kept = malloc(sizeof *kept);
+    if (!kept) {
+        take_character_free(&made.character);
+        return take_fail_memory(error);
+    }
+    *kept = made;
+    *player = kept;
+    return SINEW_OK;
+}
+
+sinew_status take_player_create(const take_file *take, take_player **player, sinew_error *error) {
+    take_player made = {.frame = -1};
+    TAKE_TRY(take_character_create(take, &made.character, error));
+    return keep(made, player, error);
+}
+
+sinew_status take_player_clone(const take_player *player, take_player **clone, sinew_error *error) {
+    take_player made = *player;
+    TAKE_TRY(take_character_copy(&player->character, &made.character, error));
+    return keep(made, clone, error);
 }
 
 void take_player_destroy(take_player *player) {
     if (player)
-        clear(player);
+        take_character_free(&player->character);
     free(player);
 }
 
-static sinew_status update_attachments(take_player *player, sinew_error *error) {
-    for (int i = 1; i < player->take->item_count; i++)
-        if (player->worn[i].attachment && player->worn[i].attached)
-            TAKE_TRY(sinew_attachment_update(player->worn[i].attachment, sinew_animator_pose(player->animator), error));
-    return SINEW_OK;
-}
-
-static void *copy_of(const void *bytes, size_t size) {
-    void *copy = malloc(size);
-    return copy ? memcpy(copy, bytes, size) : NULL;
-}
-
-/* Gives a shallow copy of `source` its own of everything. */
-static sinew_status separate(take_player *player, const take_player *source, sinew_error *error) {
-    const take_file *take = source->take;
-    player->animator = NULL;
-    player->worn = calloc((size_t)take->item_count, sizeof *player->worn);
-    player->snapshots = calloc((size_t)take->snapshot_count + 1, sizeof *player->snapshots);
-    player->glides =
-        source->glide_count ? copy_of(source->glides, (size_t)source->glide_count * sizeof(take_glide)) : NULL;
-    if (!player->worn || !player->snapshots || (source->glide_count && !player->glides))
-        return take_fail_memory(error);
-    for (int i = 0; source->snapshots && i < take->snapshot_count; i++) {
-        const take_snapshot *saved = &source->snapshots[i];
-        player->snapshots[i] = *saved;
-        player->snapshots[i].bytes = saved->bytes ? copy_of(saved->bytes, saved->size) : NULL;
-        if (saved->bytes && !player->snapshots[i].bytes)
-            return take_fail_memory(error);
-    }
-    TAKE_TRY(sinew_animator_clone(source->animator, &player->animator, error));
-    for (int i = 1; i < take->item_count; i++) {
-        player->worn[i].attached = source->worn ? source->worn[i].attached : take->items[i].attached;
-        /* Only while a faulty take is being checked can an attachment lack its model. */
-        if (take->items[i].model)
-            TAKE_TRY(take_attach(take, &take->items[i], (sinew_reporter){0}, &player->worn[i].attachment, error));
-    }
-    return update_attachments(player, error);
-}
-
-sinew_status take_player_clone(const take_player *player, take_player **clone, sinew_error *error) {
-    take_player *made = copy_of(player, sizeof *player);
-    if (!made)
-        return take_fail_memory(error);
-    const sinew_status status = separate(made, player, error);
-    if (status == SINEW_OK)
-        *clone = made;
-    else
-        take_player_destroy(made);
-    return status;
-}
-
-sinew_status take_player_create(const take_file *take, take_player **player, sinew_error *error) {
-    return take_player_clone(&(take_player){.take = take, .animator = take->animator, .frame = -1}, player, error);
-}
-
 sinew_status take_player_restart(take_player *player, sinew_error *error) {
-    take_player *fresh;
-    TAKE_TRY(take_player_create(player->take, &fresh, error));
-    clear(player);
-    *player = *fresh;
-    free(fresh);
+    take_player fresh = {.frame = -1};
+    TAKE_TRY(take_character_create(player->character.take, &fresh.character, error));
+    take_character_free(&player->character);
+    *player = fresh;
     return SINEW_OK;
 }
 
 static sinew_status run_due_commands(take_player *player, sinew_error *error) {
-    const take_file *take = player->take;
+    const take_file *take = player->character.take;
     while (player->next_command < take->command_count &&
-           take->commands[player->next_command].at <= player->time + TAKE_TOLERANCE) {
+           take->commands[player->next_command].at <= player->character.time + TAKE_TOLERANCE) {
         take_run run;
-        const sinew_status status = take_run_command(player, &take->commands[player->next_command++], &run);
+        const sinew_status status = take_run_command(&player->character, &take->commands[player->next_command++], &run);
         if (status != SINEW_OK) {
-            sinew_form form = {.document = take->document, .name = take->sources[0]};
+            sinew_form form = {.document = take->document, .name = take_source(take, 0)};
             sinew_form_check(&form, take_run_place(&run), status, &run.error);
             return take_fail(error, status, "%s", form.first.message);
         }
@@ -105,12 +74,14 @@ static sinew_status run_due_commands(take_player *player, sinew_error *error) {
 static sinew_status begin(take_player *player, double end, sinew_error *error) {
     player->step_end = end;
     TAKE_TRY(run_due_commands(player, error));
-    return take_glide_apply(player, end, error);
+    return take_glide_apply(&player->character, end, error);
 }
 
 sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error *error) {
-    *dt = player->frame < 0 ? 0 : 1 / player->take->fps;
-    return begin(player, player->between_frames ? player->time + *dt : (player->frame + 1.0) / player->take->fps,
+    *dt = player->frame < 0 ? 0 : 1 / player->character.take->fps;
+    return begin(player,
+                 player->between_frames ? player->character.time + *dt
+                                        : (player->frame + 1.0) / player->character.take->fps,
                  error);
 }
 
@@ -120,43 +91,29 @@ sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_er
     if (player->frame < 0)
         *dt = 0;
     player->between_frames |= *dt > 0;
-    return begin(player, player->time + *dt, error);
+    return begin(player, player->character.time + *dt, error);
 }
 
 static void end_clock(take_player *player) {
-    player->time = player->step_end;
-    player->frame = (int)fmin(floor(player->time * player->take->fps + 1e-3), INT_MAX - 1);
-    float moved[3];
-    float turned;
-    sinew_animator_root_delta(player->animator, moved, &turned);
-    take_place *place = &player->place;
-    place->position[0] += moved[0] * cos(place->yaw) + moved[2] * sin(place->yaw);
-    place->position[1] += moved[1];
-    place->position[2] += moved[2] * cos(place->yaw) - moved[0] * sin(place->yaw);
-    place->yaw += turned;
-}
-
-static bool has_world_target(const take_player *player) {
-    for (int i = 0; i < player->glide_count; i++)
-        if (player->glides[i].world)
-            return true;
-    return false;
+    player->character.time = player->step_end;
+    player->frame = (int)fmin(floor(player->character.time * player->character.take->fps + 1e-3), INT_MAX - 1);
+    take_character_move(&player->character);
 }
 
 sinew_status take_player_end_step(take_player *player, sinew_error *error) {
     end_clock(player);
-    if (has_world_target(player)) {
+    if (take_glide_in_world(&player->character)) {
         /* Only now is it known where this update has carried the character. */
-        TAKE_TRY(take_glide_apply(player, player->time, error));
-        sinew_animator_evaluate(player->animator);
+        TAKE_TRY(take_glide_apply(&player->character, player->character.time, error));
+        sinew_animator_evaluate(player->character.animator);
     }
-    return update_attachments(player, error);
+    return take_character_update_attachments(&player->character, error);
 }
 
 sinew_status take_player_step(take_player *player, sinew_error *error) {
     double dt;
     TAKE_TRY(take_player_begin_step(player, &dt, error));
-    TAKE_TRY(sinew_animator_update(player->animator, dt, error));
+    TAKE_TRY(sinew_animator_update(player->character.animator, dt, error));
     return take_player_end_step(player, error);
 }
 
@@ -164,7 +121,7 @@ sinew_status take_player_advance(take_player *player, double dt, sinew_error *er
     if (player->frame < 0)
         TAKE_TRY(take_player_step(player, error));
     TAKE_TRY(take_player_begin_advance(player, &dt, error));
-    TAKE_TRY(sinew_animator_update(player->animator, dt, error));
+    TAKE_TRY(sinew_animator_update(player->character.animator, dt, error));
     return take_player_end_step(player, error);
 }
 
@@ -181,11 +138,11 @@ sinew_status take_player_approach(take_player *player, int frame, sinew_error *e
         return take_fail(error, SINEW_ERROR_ARGUMENT, "frame %d is not from 0 to %d", frame, TAKE_MAX_FRAMES);
     if (frame <= player->frame || player->between_frames)
         TAKE_TRY(take_player_restart(player, error));
-    const bool posing = player->frame < frame - 1 && needs_every_pose(player->take);
+    const bool posing = player->frame < frame - 1 && needs_every_pose(player->character.take);
     while (player->frame < frame - 1) {
         double dt;
         TAKE_TRY(take_player_begin_step(player, &dt, error));
-        TAKE_TRY((posing ? sinew_animator_update : sinew_animator_advance)(player->animator, dt, error));
+        TAKE_TRY((posing ? sinew_animator_update : sinew_animator_advance)(player->character.animator, dt, error));
         end_clock(player);
     }
     return SINEW_OK;
@@ -199,20 +156,20 @@ sinew_status take_player_seek(take_player *player, int frame, sinew_error *error
 }
 
 bool take_player_has_commands(const take_player *player) {
-    return player->next_command < player->take->command_count || take_glide_running(player);
+    return player->next_command < player->character.take->command_count || take_glide_running(&player->character);
 }
 
 void take_player_skip_commands(take_player *player) {
-    player->next_command = player->take->command_count;
-    player->glide_count = 0;
+    player->next_command = player->character.take->command_count;
+    player->character.glide_count = 0;
 }
 
 const take_file *take_player_take(const take_player *player) {
-    return player->take;
+    return player->character.take;
 }
 
 sinew_animator *take_player_animator(const take_player *player) {
-    return player->animator;
+    return player->character.animator;
 }
 
 int take_player_frame(const take_player *player) {
@@ -220,18 +177,19 @@ int take_player_frame(const take_player *player) {
 }
 
 double take_player_time(const take_player *player) {
-    return player->time;
+    return player->character.time;
 }
 
 const sinew_pose *take_player_pose(const take_player *player, int model) {
     if (model == 0)
-        return sinew_animator_pose(player->animator);
-    const bool attached = model > 0 && model < player->take->item_count && player->worn[model].attached;
-    return attached ? sinew_attachment_pose(player->worn[model].attachment) : NULL;
+        return sinew_animator_pose(player->character.animator);
+    const bool attached =
+        model > 0 && model < player->character.take->item_count && player->character.worn[model].attached;
+    return attached ? sinew_attachment_pose(player->character.worn[model].attachment) : NULL;
 }
 
 take_placement take_player_placement(const take_player *player) {
-    const take_place *place = &player->place;
+    const take_place *place = &player->character.place;
     const float x = (float)place->position[0];
     const float y = (float)place->position[1];
     const float z = (float)place->position[2];

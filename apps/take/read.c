@@ -1,5 +1,12 @@
-/* Reading a take's own object, and setting a bare model up as a take. */
-#include "take/internal.h"
+#include "take/read.h"
+
+#include "take/attachments.h"
+#include "take/budget.h"
+#include "take/clips.h"
+#include "take/events.h"
+#include "take/name_map.h"
+#include "take/rehearsal.h"
+#include "take/script.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +75,7 @@ static int choose_clip(take_loader *loader) {
     const size_t digits = strspn(name, "0123456789");
     if (digits && digits < 9 && !name[digits] && strtol(name, NULL, 10) < count)
         return (int)strtol(name, NULL, 10);
-    sinew_form_report(&loader->form, NULL, error.status, "%s: %s", loader->take->sources[0], error.message);
+    sinew_form_report(&loader->form, NULL, error.status, "%s: %s", take_source(loader->take, 0), error.message);
     return -1;
 }
 
@@ -76,7 +83,7 @@ void take_read_bare_model(take_loader *loader) {
     take_file *take = loader->take;
     /* The model's own messages name the file. */
     loader->form.name = NULL;
-    adopt_model(loader, take->sources[0], NULL, (sinew_load_options){0}, 0);
+    adopt_model(loader, take_source(take, 0), NULL, (sinew_load_options){0}, 0);
     if (!create_animator(loader, NULL, (sinew_animator_options){0}))
         return;
     const int clip = choose_clip(loader);
@@ -120,7 +127,7 @@ static void read_model(take_loader *loader, const take_parts *parts) {
     for (int i = 0; properties && i < count; i++)
         options.property_count +=
             read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);
-    adopt_model(loader, take_resolve(loader, parts->model), parts->model, options,
+    adopt_model(loader, take_resolve(loader, parts->model, TAKE_ROLE_MODEL), parts->model, options,
                 sinew_json_count(parts->attachments));
 }
 
@@ -142,7 +149,7 @@ static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
                                    .entity_name = loader->take->paths.entity_name};
     take_describe_script(loader, &context);
     take_nested nested;
-    if (!take_nested_open(loader, value, &nested))
+    if (!take_nested_open(loader, value, TAKE_ROLE_OTHER, &nested))
         return NULL;
     sinew_graph *graph = sinew_form_graph(nested.form, nested.json, &context);
     take_nested_close(loader, &nested);
@@ -231,7 +238,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     read_parts(loader, json, &parts);
     if (parts.events && !parts.animator.event_capacity)
         parts.animator.event_capacity = USUAL_EVENTS;
-    take->lua_path = take_resolve(loader, parts.lua);
+    take->lua_path = take_resolve(loader, parts.lua, TAKE_ROLE_OTHER);
     read_model(loader, &parts);
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);

@@ -1,7 +1,7 @@
 #include "take/sample.h"
 
+#include "take/error.h"
 #include "take/explain.h"
-#include "take/internal.h"
 
 #include <stdlib.h>
 
@@ -107,14 +107,14 @@ static void write_parameters(json_writer *writer, const sinew_animator *animator
 }
 
 static void write_root_motion(json_writer *writer, const take_player *player) {
-    const take_place *place = &player->place;
-    const bool moved = place->position[0] != 0 || place->position[1] != 0 || place->position[2] != 0 || place->yaw != 0;
-    if (!moved && !sinew_graph_root_motion(sinew_animator_graph(player->animator), NULL))
+    const take_placement placement = take_player_placement(player);
+    const float *position = placement.position;
+    const bool moved = position[0] != 0 || position[1] != 0 || position[2] != 0 || placement.yaw != 0;
+    if (!moved && !sinew_graph_root_motion(sinew_animator_graph(take_player_animator(player)), NULL))
         return;
     float translation[3];
     float yaw;
-    sinew_animator_root_delta(player->animator, translation, &yaw);
-    const take_placement placement = take_player_placement(player);
+    sinew_animator_root_delta(take_player_animator(player), translation, &yaw);
     json_open(writer, "rootMotion", '{');
     json_floats(writer, "translation", translation, 3);
     json_float(writer, "yaw", yaw);
@@ -185,15 +185,15 @@ static sinew_status write_character_nodes(json_writer *writer, sinew_animator *a
 
 static sinew_status write_part(json_writer *writer, const take_player *player, int model, int index,
                                sinew_error *error) {
-    const sinew_part *part = sinew_model_part(take_model(player->take, model), index);
+    const sinew_part *part = sinew_model_part(take_model(take_player_take(player), model), index);
     const int count = sinew_mesh_data(part->mesh)->vertex_count;
     float *positions = calloc((size_t)count + 1, 3 * sizeof *positions);
     if (!positions)
         return take_fail_memory(error);
     const sinew_vertices vertices = {sizeof vertices, .capacity = count, .positions = positions,
-                                     .simd = player->take->simd};
-    const sinew_status status =
-        sinew_model_deform(take_model(player->take, model), index, take_player_pose(player, model), &vertices, error);
+                                     .simd = take_simd(take_player_take(player))};
+    const sinew_status status = sinew_model_deform(take_model(take_player_take(player), model), index,
+                                                   take_player_pose(player, model), &vertices, error);
     json_open(writer, NULL, '{');
     json_number(writer, "node", part->node);
     json_number(writer, "primitive", part->primitive);
@@ -211,14 +211,14 @@ static sinew_status write_model(json_writer *writer, take_player *player, int mo
                                 sinew_error *error) {
     const sinew_pose *pose = take_player_pose(player, model);
     write_properties(writer, pose);
-    TAKE_TRY(write_bounds(writer, take_model(player->take, model), pose, error));
+    TAKE_TRY(write_bounds(writer, take_model(take_player_take(player), model), pose, error));
     if (!options->no_nodes)
         TAKE_TRY(model ? write_nodes(writer, pose, NULL, error)
-                       : write_character_nodes(writer, player->animator, error));
+                       : write_character_nodes(writer, take_player_animator(player), error));
     if (!options->vertices)
         return SINEW_OK;
     json_open(writer, "meshes", '[');
-    for (int part = 0; part < sinew_model_part_count(take_model(player->take, model)); part++)
+    for (int part = 0; part < sinew_model_part_count(take_model(take_player_take(player), model)); part++)
         TAKE_TRY(write_part(writer, player, model, part, error));
     json_close(writer, ']');
     return SINEW_OK;
@@ -226,14 +226,14 @@ static sinew_status write_model(json_writer *writer, take_player *player, int mo
 
 static sinew_status write_attachments(json_writer *writer, take_player *player, const take_sample_options *options,
                                       sinew_error *error) {
-    if (take_model_count(player->take) == 1)
+    if (take_model_count(take_player_take(player)) == 1)
         return SINEW_OK;
     json_open(writer, "attachments", '[');
-    for (int model = 1; model < take_model_count(player->take); model++) {
+    for (int model = 1; model < take_model_count(take_player_take(player)); model++) {
         if (!take_player_pose(player, model))
             continue;
         json_open(writer, NULL, '{');
-        json_string(writer, "name", take_model_name(player->take, model));
+        json_string(writer, "name", take_model_name(take_player_take(player), model));
         TAKE_TRY(write_model(writer, player, model, options, error));
         json_close(writer, '}');
     }
@@ -244,15 +244,15 @@ static sinew_status write_attachments(json_writer *writer, take_player *player, 
 static sinew_status write_frame(json_writer *writer, take_player *player, const char *decisions,
                                 const take_sample_options *options, sinew_error *error) {
     json_open(writer, NULL, '{');
-    json_number(writer, "frame", player->frame);
-    json_number(writer, "time", player->time);
-    write_layers(writer, player->animator);
-    write_events(writer, player->animator, "events", SINEW_EVENT_CLIP);
-    write_events(writer, player->animator, "finished", SINEW_EVENT_FINISHED);
-    write_events(writer, player->animator, "entered", SINEW_EVENT_ENTERED);
-    if (sinew_animator_events_overflowed(player->animator))
+    json_number(writer, "frame", take_player_frame(player));
+    json_number(writer, "time", take_player_time(player));
+    write_layers(writer, take_player_animator(player));
+    write_events(writer, take_player_animator(player), "events", SINEW_EVENT_CLIP);
+    write_events(writer, take_player_animator(player), "finished", SINEW_EVENT_FINISHED);
+    write_events(writer, take_player_animator(player), "entered", SINEW_EVENT_ENTERED);
+    if (sinew_animator_events_overflowed(take_player_animator(player)))
         json_boolean(writer, "eventsOverflowed", true);
-    write_parameters(writer, player->animator);
+    write_parameters(writer, take_player_animator(player));
     if (decisions)
         json_raw(writer, "explain", decisions);
     write_root_motion(writer, player);
@@ -266,7 +266,7 @@ static sinew_status play_explained(take_player *player, int frame, json_writer *
     double dt;
     TAKE_TRY(take_player_approach(player, frame, error));
     TAKE_TRY(take_player_begin_step(player, &dt, error));
-    TAKE_TRY(take_explain_update(player->animator, dt, decisions, error));
+    TAKE_TRY(take_explain_update(take_player_animator(player), dt, decisions, error));
     return decisions->failed ? take_fail_memory(error) : take_player_end_step(player, error);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SINEW_TAKE_SAMPLE_H
 #define SINEW_TAKE_SAMPLE_H
 
-#include "take/take.h"
+#include "take/player.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,7 @@
-/* Reading a take's script, and checking it before anything plays. */
-#include "take/internal.h"
+#include "take/script.h"
+
+#include "take/budget.h"
+#include "take/commands.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,10 +65,6 @@ static sinew_field field_of(take_command *command, const char *key) {
     return found;
 }
 
-static bool is(const take_command *command, const char *verb) {
-    return strcmp(command->verb->name, verb) == 0;
-}
-
 static const take_verb *read_verb(sinew_form *form, const sinew_json *json) {
     if (!sinew_form_value(form, json, &(sinew_field){"script", .types = SINEW_FIELD_TYPE(OBJECT)}))
         return NULL;
@@ -102,7 +100,7 @@ static bool read_fields(sinew_form *form, take_command *command) {
 
 static void prepare_mask(take_loader *loader, take_command *command) {
     take_nested nested;
-    if (!take_nested_open(loader, command->mask_json, &nested))
+    if (!take_nested_open(loader, command->mask_json, TAKE_ROLE_MASK, &nested))
         return;
     command->mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->take->paths);
     take_nested_close(loader, &nested);
@@ -159,11 +157,11 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
                                       &command->root_parts);
     if (command->attachment)
         return prepare_attachment(loader, command);
-    if (is(command, "save") || is(command, "restore"))
+    if (take_command_is(command, "save") || take_command_is(command, "restore"))
         return prepare_snapshot(loader, command, snapshot_names);
-    if (is(command, "setTarget"))
+    if (take_command_is(command, "setTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .floats = command->point, .count = 3});
-    if (is(command, "setMorphTarget"))
+    if (take_command_is(command, "setMorphTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_FIELD_TYPE(STRING)});
     return true;
 }
@@ -178,7 +176,8 @@ static bool read_command(take_loader *loader, take_command *command, const char 
     if (valid)
         return prepare(loader, command, snapshot_names);
     /* Later commands should not be blamed for the lack of what this one was to add. */
-    return (is(command, "addLayer") && command->layer) || (is(command, "assignAnimation") && command->state);
+    return (take_command_is(command, "addLayer") && command->layer) ||
+           (take_command_is(command, "assignAnimation") && command->state);
 }
 
 static int compare_commands(const void *a, const void *b) {
@@ -225,48 +224,9 @@ void take_describe_script(take_loader *loader, sinew_graph_context *context) {
     context->entered = entered;
     for (int i = 0; assigned && entered && i < take->command_count; i++) {
         const take_command *command = &take->commands[i];
-        if (is(command, "assignAnimation"))
+        if (take_command_is(command, "assignAnimation"))
             assigned[context->assigned_count++] = command->state;
         else if (command->state)
             entered[context->entered_count++] = command->state;
     }
-}
-
-static void rehearse_command(take_loader *loader, take_player *player, const take_command *command) {
-    take_run run;
-    const sinew_status status = take_run_command(player, command, &run);
-    const bool unknown_clip = status != SINEW_OK && run.blame && strcmp(run.blame, "clip") == 0;
-    if (!unknown_clip || !loader->clips_incomplete)
-        sinew_form_check(&loader->form, take_run_place(&run), status, &run.error);
-    if (unknown_clip && is(command, "assignAnimation"))
-        sinew_layer_assign(run.animator, run.layer, command->state, NULL, NULL, NULL);
-}
-
-void take_rehearse(take_loader *loader) {
-    take_file *take = loader->take;
-    take_player *player = NULL;
-    sinew_error error;
-    if (!sinew_form_check(&loader->form, NULL, take_player_create(take, &player, &error), &error))
-        return;
-    const double last_due = fmax(0, take_frame_count(take) - 2) / take->fps + TAKE_TOLERANCE;
-    bool warned = loader->options.duration > 0;
-    int edits_left = 0;
-    for (int i = 0; i < take->command_count; i++)
-        edits_left += take_is_edit(&take->commands[i]);
-    for (int i = 0; i < take->command_count && !loader->form.stopped; i++) {
-        const take_command *command = &take->commands[i];
-        if (take_is_edit(command) && !take_afford_edit(loader, player->animator, edits_left--, command->json))
-            break;
-        /* Between two times the layers leave START, as they will when it plays. */
-        if (command->at > (i ? command[-1].at : 0))
-            sinew_animator_advance(player->animator, 0, NULL);
-        rehearse_command(loader, player, command);
-        if (command->at > last_due && !warned) {
-            sinew_form_report(&loader->form, sinew_json_get(command->json, "at"), SINEW_OK,
-                              "the take ends before this command and any later ones run; raise \"duration\"");
-            warned = true;
-        }
-    }
-    take->final_graph = sinew_graph_retain(sinew_animator_graph(player->animator));
-    take_player_destroy(player);
 }

@@ -1,6 +1,6 @@
 #include "take/writer.h"
 
-#include "take/take.h"
+#include "take/error.h"
 
 #include <stdlib.h>
 #include <string.h>

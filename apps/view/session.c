@@ -1,5 +1,6 @@
 #include "view/session.h"
 
+#include "take/crowd.h"
 #include "view/memory.h"
 #include "view/sources.h"
 
@@ -59,57 +60,31 @@ static void hear_print(void *user, const sinew_problem *problem) {
     log_add(&self->log, "%s", problem->message);
 }
 
-/* Performers */
+/* The lead */
 
-static void stop_script(performer *who) {
-    script_close(who->driver);
-    who->driver = NULL;
+static const char *lua_of(const session *self, const take_file *take) {
+    return self->files.lua ? self->files.lua : take_lua_path(take);
 }
 
-static void dismiss(performer *who) {
-    stop_script(who);
-    take_player_destroy(who->player);
-    who->player = NULL;
+static sinew_status open_lead(session *self, const take_file *take, performer *lead, sinew_error *error) {
+    return performer_open(lead, take, lua_of(self, take), &(sinew_reporter){hear_print, self}, error);
 }
 
-static sinew_status start_script(session *self, performer *who, bool heard, sinew_error *error) {
-    const char *path = self->files.lua ? self->files.lua : take_lua_path(take_player_take(who->player));
-    if (!path)
-        return SINEW_OK;
-    watch_add(&self->sources, path);
-    return script_open(path, take_player_animator(who->player), take_mask_paths(take_player_take(who->player)),
-                       heard ? &(sinew_reporter){hear_print, self} : NULL, &who->driver, error);
-}
-
-/* The animation goes on without a script that fails. */
-static void check_script(session *self, sinew_status status, const sinew_error *error) {
-    if (status == SINEW_OK)
-        return;
-    session_show_error(self, error);
-    stop_script(&self->lead);
+static void log_events(void *log, const take_player *player) {
+    log_add_events(log, take_player_animator(player), take_player_time(player));
 }
 
 static void step_lead(session *self, double dt, bool logged) {
-    take_player *player = self->lead.player;
-    const double time = session_time(self);
     sinew_error error;
-    if (take_player_begin_advance(player, &dt, &error) != SINEW_OK) {
-        session_show_error(self, &error);
-        take_player_skip_commands(player);
-    }
-    check_script(self, script_before_update(self->lead.driver, dt, &error), &error);
-    if (sinew_animator_update(session_animator(self), dt, &error) != SINEW_OK)
-        session_show_error(self, &error);
-    if (logged)
-        log_add_events(&self->log, session_animator(self), time);
-    check_script(self, script_after_update(self->lead.driver, &error), &error);
-    if (take_player_end_step(player, &error) != SINEW_OK)
+    if (performer_advance(&self->lead, dt, logged ? &(performer_listener){log_events, &self->log} : NULL, &error) !=
+        SINEW_OK)
         session_show_error(self, &error);
 }
 
 static void click(session *self, const edit *change) {
     sinew_error error;
-    check_script(self, script_click(self->lead.driver, change->x, change->y, &error), &error);
+    if (performer_click(&self->lead, change->x, change->y, &error) != SINEW_OK)
+        session_show_error(self, &error);
 }
 
 /* Plays on at the take's own rate, so that a time looks as it does in `render`. */
@@ -122,7 +97,7 @@ static void play_to(session *self, double time) {
 
 /* Takes a new lead through frame 0 and the user's changes, to `time`. */
 static void replace_lead(session *self, performer lead, double time) {
-    dismiss(&self->lead);
+    performer_close(&self->lead);
     self->lead = lead;
     step_lead(self, 0, time == 0);
     self->has_commands = take_player_has_commands(lead.player);
@@ -140,15 +115,13 @@ static void replace_lead(session *self, performer lead, double time) {
 }
 
 static void rewind_to(session *self, double time) {
-    performer lead = {0};
+    performer lead;
     sinew_error error;
-    if (take_player_create(self->take, &lead.player, &error) != SINEW_OK) {
+    /* A broken script may be the very error that a reload already shows. */
+    if (open_lead(self, self->take, &lead, &error) != SINEW_OK && self->load_error.status == SINEW_OK)
         session_show_error(self, &error);
-        return;
-    }
-    if (start_script(self, &lead, true, &error) != SINEW_OK && self->load_error.status == SINEW_OK)
-        session_show_error(self, &error);
-    replace_lead(self, lead, time);
+    if (lead.player)
+        replace_lead(self, lead, time);
 }
 
 /* The crowd */
@@ -169,7 +142,7 @@ static void gather_crowd(session *self) {
     self->player_count = 1;
     sinew_error error;
     for (int i = 1; i < self->crowd; i++) {
-        if (stage_recruit(self->lead.player, i, session_length(self), &self->players[i], &error) == SINEW_OK) {
+        if (take_crowd_recruit(self->lead.player, i, session_length(self), &self->players[i], &error) == SINEW_OK) {
             self->player_count++;
         } else {
             session_show_error(self, &error);
@@ -194,7 +167,7 @@ static void step_crowd(session *self, double dt) {
 
 static void unload(session *self) {
     dismiss_crowd(self);
-    dismiss(&self->lead);
+    performer_close(&self->lead);
     stage_destroy(self->set);
     take_close(self->take);
 }
@@ -205,19 +178,12 @@ static const sinew_rig *rig_of(const take_file *take) {
 
 /* Makes room on the stage for what the script plays, by a coarse rehearsal. The real run reports any errors. */
 static void measure_script(session *self, const take_file *take, stage *set) {
-    performer extra = {0};
-    bool going = take_player_create(take, &extra.player, NULL) == SINEW_OK &&
-                 start_script(self, &extra, false, NULL) == SINEW_OK && extra.driver;
-    for (int i = 0; going && i <= REHEARSAL_STEPS; i++) {
-        double dt = take_duration(take) / REHEARSAL_STEPS;
-        going = take_player_begin_advance(extra.player, &dt, NULL) == SINEW_OK &&
-                script_before_update(extra.driver, dt, NULL) == SINEW_OK &&
-                sinew_animator_update(take_player_animator(extra.player), dt, NULL) == SINEW_OK &&
-                script_after_update(extra.driver, NULL) == SINEW_OK &&
-                take_player_end_step(extra.player, NULL) == SINEW_OK &&
+    performer extra;
+    bool going = performer_open(&extra, take, lua_of(self, take), NULL, NULL) == SINEW_OK && extra.driver;
+    for (int i = 0; going && i <= REHEARSAL_STEPS; i++)
+        going = performer_advance(&extra, take_duration(take) / REHEARSAL_STEPS, NULL, NULL) == SINEW_OK &&
                 stage_measure(set, extra.player, NULL) == SINEW_OK;
-    }
-    dismiss(&extra);
+    performer_close(&extra);
 }
 
 /* Changes nothing unless every file is good. */
@@ -236,11 +202,9 @@ static sinew_status load(session *self, sinew_error *error) {
     if (status == SINEW_OK)
         measure_script(self, take, set);
     if (status == SINEW_OK)
-        status = take_player_create(take, &lead.player, error);
-    if (status == SINEW_OK)
-        status = start_script(self, &lead, true, error);
+        status = open_lead(self, take, &lead, error);
     if (status != SINEW_OK) {
-        dismiss(&lead);
+        performer_close(&lead);
         stage_destroy(set);
         take_close(take);
         return status;
@@ -265,6 +229,7 @@ sinew_status session_open(session *self, sinew_gl *gl, const session_files *file
     self->files = *files;
     self->crowd = crowd;
     watch_add(&self->sources, files->take);
+    watch_add(&self->sources, files->lua);
     watch_add(&self->sources, files->vertex_shader);
     watch_add(&self->sources, files->fragment_shader);
     return load(self, error);

@@ -3,8 +3,8 @@
 #define SINEW_VIEW_SESSION_H
 
 #include "cli/cli.h"
+#include "render/performer.h"
 #include "render/stage.h"
-#include "script/script.h"
 #include "view/edits.h"
 #include "view/log.h"
 #include "view/watch.h"
@@ -18,12 +18,6 @@ typedef struct session_files {
     const char *take, *lua, *vertex_shader, *fragment_shader;
     take_options options;
 } session_files;
-
-/* A character with the script that drives it, or with none. */
-typedef struct performer {
-    take_player *player;
-    script *driver;
-} performer;
 
 typedef struct session {
     session_files files;

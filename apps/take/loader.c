@@ -1,29 +1,7 @@
-/* A take's memory, and the files that it names. */
-#include "take/internal.h"
+#include "take/loader.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct take_block {
-    struct take_block *next;
-    double data[];
-} take_block;
-
-void take_set_error(sinew_error *error, sinew_status status, const char *format, ...) {
-    if (!error)
-        return;
-    char text[sizeof error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    /* A form escapes control characters, as every message must. */
-    sinew_form form = {0};
-    sinew_form_report(&form, NULL, status, "%s", text);
-    *error = form.first;
-}
 
 void *take_allocate(take_loader *loader, int count, size_t size) {
     take_block *block = (size_t)count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + (size_t)count * size) : NULL;
@@ -42,12 +20,24 @@ const char *take_copy_text(take_loader *loader, const char *text) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-void take_free_memory(take_file *take) {
-    while (take->blocks) {
-        take_block *block = take->blocks;
-        take->blocks = block->next;
-        free(block);
-    }
+void *take_grow(take_loader *loader, void *items, int count, int *capacity, size_t size) {
+    if (count < *capacity)
+        return items;
+    void *larger = take_allocate(loader, 2 * count + 16, size);
+    if (!larger)
+        return NULL;
+    *capacity = 2 * count + 16;
+    return count ? memcpy(larger, items, (size_t)count * size) : larger;
+}
+
+void take_add_source(take_loader *loader, const char *path, take_role role) {
+    take_file *take = loader->take;
+    take_source_file *sources =
+        path ? take_grow(loader, take->sources, take->source_count, &loader->source_capacity, sizeof *sources) : NULL;
+    if (!sources)
+        return;
+    take->sources = sources;
+    sources[take->source_count++] = (take_source_file){path, role};
 }
 
 static size_t folder_length(const char *path) {
@@ -61,14 +51,14 @@ static size_t folder_length(const char *path) {
     return length;
 }
 
-static const char *add_source(take_file *take, const char *path) {
+static bool has_source(const take_file *take, const char *path, take_role role) {
     for (int i = 0; i < take->source_count; i++)
-        if (strcmp(take->sources[i], path) == 0)
-            return path;
-    return take->sources[take->source_count++] = path;
+        if (take->sources[i].role == role && strcmp(take->sources[i].path, path) == 0)
+            return true;
+    return false;
 }
 
-const char *take_resolve(take_loader *loader, const sinew_json *value) {
+const char *take_resolve(take_loader *loader, const sinew_json *value, take_role role) {
     const char *name = sinew_json_string(value);
     if (!name || loader->form.stopped)
         return NULL;
@@ -82,16 +72,18 @@ const char *take_resolve(take_loader *loader, const sinew_json *value) {
         return NULL;
     }
     const bool absolute = name[0] == '/' || name[0] == '\\' || (name[1] == ':' && (name[2] == '/' || name[2] == '\\'));
-    const size_t folder = absolute ? 0 : folder_length(loader->take->sources[0]);
+    const size_t folder = absolute ? 0 : folder_length(take_source(loader->take, 0));
     const size_t size = folder + strlen(name) + 1;
     char *path = take_allocate(loader, 1, size);
     if (!path)
         return NULL;
-    memcpy(path, loader->take->sources[0], folder);
+    memcpy(path, take_source(loader->take, 0), folder);
     memcpy(path + folder, name, size - folder);
     for (char *slash = path + folder; (slash = strchr(slash, '\\')) != NULL;)
         *slash = '/';
-    return add_source(loader->take, path);
+    if (!has_source(loader->take, path, role))
+        take_add_source(loader, path, role);
+    return path;
 }
 
 static void pass_warning(void *user, const sinew_problem *problem) {
@@ -103,6 +95,7 @@ static void pass_warning(void *user, const sinew_problem *problem) {
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
     options.size = sizeof options;
     options.allow_outside = loader->options.allow_outside;
+    options.limits = &loader->limits;
     options.reader = loader->options.reader;
     options.reporter = (sinew_reporter){pass_warning, &loader->form.reporter};
     sinew_model *model = NULL;
@@ -122,18 +115,18 @@ static void pass_placed(void *user, const sinew_problem *problem) {
         nested->own.reporter.report(nested->own.reporter.user, problem);
 }
 
-bool take_nested_open(take_loader *loader, const sinew_json *value, take_nested *nested) {
+bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested) {
     *nested = (take_nested){.form = &loader->form, .json = value};
     if (!sinew_json_string(value))
         return value != NULL;
-    nested->own = (sinew_form){.name = take_resolve(loader, value), .reporter = loader->form.reporter};
+    nested->own = (sinew_form){.name = take_resolve(loader, value, role), .reporter = loader->form.reporter};
     if (!nested->own.name)
         return false;
     sinew_error error;
     const sinew_status status =
         sinew_json_load(nested->own.name,
-                        SINEW_WITH(sinew_json_options, .lenient = true, .reader = loader->options.reader,
-                                   .reporter = {pass_placed, nested}),
+                        SINEW_WITH(sinew_json_options, .lenient = true, .limits = &loader->limits,
+                                   .reader = loader->options.reader, .reporter = {pass_placed, nested}),
                         &nested->document, &error);
     if (status != SINEW_OK) {
         if (nested->own.errors)

@@ -1,0 +1,59 @@
+/* All that a script's commands can change: an animator, where it stands, what it wears, and its glides and snapshots.
+ */
+#ifndef SINEW_TAKE_CHARACTER_H
+#define SINEW_TAKE_CHARACTER_H
+
+#include "take/contents.h"
+
+/* A parameter, or a constraint's target and weight, moving linearly. */
+typedef struct take_glide {
+    int index; /* of the parameter or constraint */
+    bool is_target, world;
+    double start, time;
+    float from[4], to[4];
+    bool has_pole;
+    float pole[3];
+} take_glide;
+
+/* Where root motion has led, in double precision since it is a long sum. */
+typedef struct take_place {
+    double position[3], yaw;
+} take_place;
+
+typedef struct take_snapshot {
+    void *bytes; /* NULL until saved */
+    size_t size;
+    take_place place;
+} take_snapshot;
+
+typedef struct take_worn {
+    sinew_attachment *attachment;
+    bool attached;
+} take_worn;
+
+typedef struct take_character {
+    const take_file *take;
+    sinew_animator *animator;
+    double time; /* on the script's clock */
+    take_place place;
+    take_worn *worn; /* by model; the first is unused */
+    take_snapshot *snapshots;
+    take_glide *glides;
+    int glide_count;
+} take_character;
+
+/* These two leave nothing to free after a failure. */
+sinew_status take_character_create(const take_file *take, take_character *character, sinew_error *error);
+sinew_status take_character_copy(const take_character *source, take_character *copy, sinew_error *error);
+void take_character_free(take_character *character);
+
+/* Adds the root motion of the animator's last update to the place. */
+void take_character_move(take_character *character);
+/* Poses what is attached. */
+sinew_status take_character_update_attachments(take_character *character, sinew_error *error);
+
+/* Joins a prop or clothing to the take's model. */
+sinew_status take_attach(const take_file *take, const take_item *item, sinew_reporter reporter,
+                         sinew_attachment **attachment, sinew_error *error);
+
+#endif

@@ -1,0 +1,76 @@
+/* What an open take holds: reading fills it in, and playing only looks. */
+#ifndef SINEW_TAKE_CONTENTS_H
+#define SINEW_TAKE_CONTENTS_H
+
+#include "take/file.h"
+
+#include <sinew/json.h>
+
+/* A command is due this many seconds early, so that a time written in decimals falls on the frame that was meant. */
+#define TAKE_TOLERANCE 1e-6
+
+/* One command of the script. Which fields count depends on its verb. */
+typedef struct take_command {
+    const struct take_verb *verb;
+    const sinew_json *json;
+    int order; /* in the file */
+    double at;
+    const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot;
+    const sinew_json *clip, *value, *target, *mask_json, *weights_json, *root_motion_json;
+    double time, offset, speed, cursor, fade_in, fade_out;
+    float weight, rate, point[3], pole[3];
+    sinew_transform transform;
+    int blend, playback;
+    bool loop, single_frame, inertial, rigid, paused, world;
+    /* Prepared from the JSON values above. */
+    sinew_mask *mask;
+    float *weights;
+    unsigned root_parts;
+    int slot; /* of the snapshot or the attachment */
+} take_command;
+
+/* The character, or something attached to it. */
+typedef struct take_item {
+    const char *name, *path;
+    sinew_model *model;
+    const char *node; /* a prop's; NULL for clothing */
+    sinew_transform offset;
+    sinew_bind_options bind;
+    bool attached; /* at the start */
+} take_item;
+
+typedef enum take_role {
+    TAKE_ROLE_MODEL,
+    TAKE_ROLE_MASK,
+    TAKE_ROLE_OTHER
+} take_role;
+
+typedef struct take_source_file {
+    const char *path;
+    take_role role;
+} take_source_file;
+
+typedef struct take_block {
+    struct take_block *next;
+    double data[];
+} take_block;
+
+struct take_file {
+    take_block *blocks;            /* the memory of everything below that is not an asset */
+    sinew_json_document *document; /* NULL for a bare model */
+    take_source_file *sources;
+    int source_count;
+    const char *lua_path;
+    sinew_mask_options paths;
+    double fps, duration;
+    sinew_simd simd;
+    take_item *items;
+    int item_count;
+    take_command *commands; /* in the order that they run */
+    int command_count;
+    int snapshot_count;
+    sinew_animator *animator; /* before any command: players start as clones of it */
+    sinew_graph *final_graph;
+};
+
+#endif

@@ -1,0 +1,79 @@
+#include "take/curves.h"
+
+static const char *const channels[] = {"translation", "rotation", "scale", "weights", NULL};
+static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
+
+/* Numbers, or arrays of them, laid end to end. */
+static const float *read_flat(take_loader *loader, const sinew_json *list, const char *key, size_t *count) {
+    int total = 0;
+    for (int i = 0; i < sinew_json_count(list); i++)
+        total += sinew_json_count(sinew_json_at(list, i)) + 1;
+    float *numbers = take_allocate(loader, total, sizeof *numbers);
+    *count = 0;
+    for (int i = 0; numbers && i < sinew_json_count(list); i++) {
+        const int width = sinew_json_count(sinew_json_at(list, i));
+        if (!sinew_form_value(&loader->form, sinew_json_at(list, i),
+                              &(sinew_field){key, .floats = numbers + *count, .count = width}))
+            return NULL;
+        *count += width ? (size_t)width : 1;
+    }
+    return numbers;
+}
+
+/* A clip skips a curve whose name matches nothing, but one typed into a take is a mistake. */
+static void find_curve_subject(take_loader *loader, const sinew_json *json, const sinew_json *node,
+                               const sinew_json *property, sinew_curve_desc *curve) {
+    sinew_error error;
+    curve->index = node ? sinew_rig_find_node(loader->rig, sinew_json_string(node), &error)
+                        : sinew_rig_find_property(loader->rig, sinew_json_string(property), &error);
+    const sinew_json *at = node ? node : property;
+    const char *target = sinew_json_string(sinew_json_get(json, "target"));
+    if (curve->index >= 0 && node && target) {
+        at = sinew_json_get(json, "target");
+        curve->channel = SINEW_CHANNEL_WEIGHT;
+        curve->target = sinew_rig_find_target(loader->rig, curve->index, target, &error);
+    }
+    if (curve->index < 0 || curve->target < 0)
+        sinew_form_check(&loader->form, at, error.status, &error);
+}
+
+static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_desc *curve) {
+    const sinew_json *node = NULL;
+    const sinew_json *property = NULL;
+    const sinew_json *times = NULL;
+    const sinew_json *values = NULL;
+    const char *target = NULL;
+    int channel = -1;
+    int interpolation = SINEW_INTERPOLATION_LINEAR;
+    const sinew_field fields[] = {{"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
+                                  {"channel", .integer = &channel, .choices = channels},
+                                  {"target", .string = &target},
+                                  {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
+                                  {"interpolation", .integer = &interpolation, .choices = interpolations},
+                                  {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
+                                  {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
+                                  {0}};
+    if (!sinew_form_read(&loader->form, json, "a curve", fields))
+        return;
+    if ((channel >= 0) + (target != NULL) + (property != NULL) != 1 || !node == !property) {
+        sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
+                          "a curve needs \"node\" with \"channel\", \"node\" with \"target\", or \"property\"");
+        return;
+    }
+    size_t key_count = 0;
+    *curve = (sinew_curve_desc){.size = sizeof *curve,
+                                .channel = property ? SINEW_CHANNEL_PROPERTY : (sinew_channel)channel,
+                                .interpolation = (sinew_interpolation)interpolation};
+    curve->times = read_flat(loader, times, "times", &key_count);
+    curve->key_count = (int)key_count;
+    curve->values = read_flat(loader, values, "values", &curve->value_count);
+    if (loader->rig)
+        find_curve_subject(loader, json, node, property, curve);
+}
+
+const sinew_curve_desc *take_read_curves(take_loader *loader, const sinew_json *list) {
+    sinew_curve_desc *curves = take_allocate(loader, sinew_json_count(list), sizeof *curves);
+    for (int i = 0; curves && i < sinew_json_count(list); i++)
+        read_curve(loader, sinew_json_at(list, i), &curves[i]);
+    return curves;
+}

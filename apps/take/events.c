@@ -1,0 +1,83 @@
+#include "take/events.h"
+
+#include "take/clips.h"
+#include "take/writer.h"
+
+#include <string.h>
+
+/* Sorts an event's members: the known ones of the right type into `event`, and all others into its payload. */
+static void read_payload(take_loader *loader, const sinew_json *json, sinew_event_desc *event) {
+    json_writer others = {0};
+    json_open(&others, NULL, '{');
+    for (int i = 0; i < sinew_json_count(json); i++) {
+        const char *key = sinew_json_string(sinew_json_key(json, i));
+        const sinew_json *value = sinew_json_at(json, i);
+        if (strcmp(key, "number") == 0 && sinew_json_type_of(value) == SINEW_JSON_NUMBER)
+            event->number = sinew_json_number(value, 0);
+        else if (strcmp(key, "string") == 0 && sinew_json_string(value))
+            event->string = sinew_json_string(value);
+        else if (strcmp(key, "time") != 0 && strcmp(key, "name") != 0)
+            json_value(&others, key, value);
+    }
+    json_close(&others, '}');
+    if (others.failed)
+        sinew_form_report(&loader->form, NULL, SINEW_ERROR_MEMORY, "out of memory");
+    else if (others.length > strlen("{}"))
+        event->json = take_copy_text(loader, others.text);
+    json_free(&others);
+}
+
+static bool read_event(take_loader *loader, const sinew_json *json, sinew_event_desc *event) {
+    sinew_form *form = &loader->form;
+    *event = (sinew_event_desc){.size = sizeof *event};
+    if (!sinew_form_value(form, json, &(sinew_field){"events", .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true}))
+        return false;
+    const sinew_field fields[] = {{"time", .number = &event->time}, {"name", .string = &event->name}};
+    bool valid = true;
+    for (int i = 0; i < 2; i++) {
+        const sinew_json *value = sinew_json_get(json, fields[i].key);
+        if (!value)
+            sinew_form_report(form, json, SINEW_ERROR_DATA, "an event needs the key \"%s\"", fields[i].key);
+        valid &= value && sinew_form_value(form, value, &fields[i]);
+    }
+    read_payload(loader, json, event);
+    return valid;
+}
+
+static void give_events(take_loader *loader, const sinew_animator *clips, const sinew_json *name,
+                        const sinew_event_desc *events, int count) {
+    sinew_error error;
+    const int index = sinew_animator_find_clip(clips, sinew_json_string(name), &error);
+    if (index < 0) {
+        if (!loader->clips_incomplete)
+            sinew_form_check(&loader->form, name, error.status, &error);
+        return;
+    }
+    sinew_clip *clip = NULL;
+    const sinew_status status = sinew_clip_with_events(sinew_animator_clip(clips, index), events, count, &clip, &error);
+    if (sinew_form_check(&loader->form, name, status, &error))
+        take_add_clip(loader, clip);
+}
+
+void take_read_events(take_loader *loader, const sinew_json *map) {
+    /* An animator knows which clip of each name wins. */
+    sinew_animator *clips = NULL;
+    sinew_error error;
+    const sinew_animator_options options = {sizeof options, .clips = loader->clips, .clip_count = loader->clip_count};
+    if (map && loader->model)
+        sinew_form_check(&loader->form, map, sinew_animator_create(loader->model, &options, &clips, &error), &error);
+    for (int i = 0; i < sinew_json_count(map); i++) {
+        const sinew_json *name = sinew_json_key(map, i);
+        const sinew_json *list = sinew_json_at(map, i);
+        if (!sinew_form_value(&loader->form, list,
+                              &(sinew_field){sinew_json_string(name), .types = SINEW_FIELD_TYPE(ARRAY)}))
+            continue;
+        sinew_event_desc *events = take_allocate(loader, sinew_json_count(list), sizeof *events);
+        int count = 0;
+        for (int event = 0; events && event < sinew_json_count(list); event++)
+            count += read_event(loader, sinew_json_at(list, event), &events[count]);
+        if (clips)
+            give_events(loader, clips, name, events, count);
+    }
+    sinew_animator_destroy(clips);
+}

@@ -1,0 +1,51 @@
+/* A take being opened: its memory, its problems, and the files that it names. */
+#ifndef SINEW_TAKE_LOADER_H
+#define SINEW_TAKE_LOADER_H
+
+#include "take/contents.h"
+#include "take/options.h"
+
+#include <sinew/form.h>
+#include <sinew/io.h>
+
+/* Errors are counted in `form`, and reading goes on as far as it can. */
+typedef struct take_loader {
+    take_file *take;
+    take_options options;
+    sinew_form form;
+    sinew_limits limits;
+    int file_uses, source_capacity;
+    double rebuilt;           /* parts of the graph, by all edits so far */
+    const sinew_model *model; /* the character; NULL if it did not load */
+    const sinew_rig *rig;
+    sinew_bind_options name_map;
+    const sinew_clip **clips; /* besides the model's; owned */
+    int clip_count, clip_capacity;
+    bool clips_incomplete; /* some did not load, so an unknown clip may not be the script's fault */
+} take_loader;
+
+/* Zeroed memory that lasts as long as the take; NULL after reporting that there is none. */
+void *take_allocate(take_loader *loader, int count, size_t size);
+const char *take_copy_text(take_loader *loader, const char *text);
+/* Makes room for one more item after the first `count`, by moving them if need be; NULL as above. */
+void *take_grow(take_loader *loader, void *items, int count, int *capacity, size_t size);
+
+/* Lists a file among the take's sources. The path must last as long as the take. */
+void take_add_source(take_loader *loader, const char *path, take_role role);
+/* The path that a string value names, which joins the take's sources; NULL after an error. */
+const char *take_resolve(take_loader *loader, const sinew_json *value, take_role role);
+/* NULL after an error. */
+sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options);
+
+/* A value that may be written in place, or as the path of a file. */
+typedef struct take_nested {
+    sinew_form *form;
+    const sinew_json *json;
+    sinew_json_document *document;
+    sinew_form own;
+} take_nested;
+
+bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
+void take_nested_close(take_loader *loader, take_nested *nested);
+
+#endif
