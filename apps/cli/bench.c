@@ -1,6 +1,6 @@
 /* sinew bench: how long a crowd takes to update. */
 #include "cli/bench.h"
-#include "take/writer.h"
+#include "take/sample.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,40 +40,42 @@ static int compare_times(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void write_cost(json_writer *writer, const char *key, double *times, int count, double items) {
+static void write_cost(sinew_json_writer *writer, const char *key, double *times, int count, double items) {
     qsort(times, (size_t)count, sizeof *times, compare_times);
     const double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
     char least[64];
     snprintf(least, sizeof least, "%s_min", key);
-    json_number(writer, key, round(median / items * 1e12) / 1e3);
-    json_number(writer, least, round(times[0] / items * 1e12) / 1e3);
+    sinew_json_write_number(writer, key, round(median / items * 1e12) / 1e3);
+    sinew_json_write_number(writer, least, round(times[0] / items * 1e12) / 1e3);
 }
 
 static sinew_status report(const bench_crowd *crowd, bench_rounds *rounds, sinew_error *error) {
     const bench_settings *settings = &crowd->settings;
     char checksum[20];
     snprintf(checksum, sizeof checksum, "%016" PRIx64, bench_crowd_checksum(crowd));
-    json_writer writer = {0};
-    json_open(&writer, NULL, '{');
-    json_string(&writer, "take", take_source(crowd->take, 0));
-    json_string(&writer, "simd", sinew_simd_name(settings->simd ? settings->simd : sinew_simd_best()));
-    json_number(&writer, "count", settings->count);
-    json_number(&writer, "frames", settings->frames);
-    json_number(&writer, "threads", settings->threads);
-    json_boolean(&writer, "seek", settings->seek);
-    json_boolean(&writer, "pose", !settings->no_pose);
-    json_number(&writer, "nodes", sinew_rig_node_count(sinew_model_rig(take_model(crowd->take, 0))));
-    json_number(&writer, "rounds", rounds->count);
-    json_number(&writer, "seconds", round(rounds->seconds * 1e9) / 1e9);
+    sinew_json_writer writer = {0};
+    sinew_json_write_open(&writer, NULL, '{');
+    sinew_json_write_string(&writer, "take", take_source(crowd->take, 0));
+    sinew_json_write_string(&writer, "simd", sinew_simd_name(settings->simd ? settings->simd : sinew_simd_best()));
+    sinew_json_write_number(&writer, "count", settings->count);
+    sinew_json_write_number(&writer, "frames", settings->frames);
+    sinew_json_write_number(&writer, "threads", settings->threads);
+    sinew_json_write_boolean(&writer, "seek", settings->seek);
+    sinew_json_write_boolean(&writer, "pose", !settings->no_pose);
+    sinew_json_write_number(&writer, "nodes", sinew_rig_node_count(sinew_model_rig(take_model(crowd->take, 0))));
+    sinew_json_write_number(&writer, "rounds", rounds->count);
+    sinew_json_write_number(&writer, "seconds", round(rounds->seconds * 1e9) / 1e9);
     write_cost(&writer, "ns_per_character", rounds->update, rounds->count, settings->count);
     if (settings->skin) {
-        json_number(&writer, "vertices", crowd->vertex_count);
+        sinew_json_write_number(&writer, "vertices", crowd->vertex_count);
         write_cost(&writer, "ns_per_vertex", rounds->skin, rounds->count, settings->count * crowd->vertex_count);
     }
-    json_number(&writer, "snapshot_bytes", (double)sinew_animator_snapshot_size(crowd->animators[0]));
-    json_string(&writer, "checksum", checksum);
-    json_close(&writer, '}');
-    return json_finish(&writer, stdout, error);
+    sinew_json_write_number(&writer, "snapshot_bytes", (double)sinew_animator_snapshot_size(crowd->animators[0]));
+    sinew_json_write_string(&writer, "checksum", checksum);
+    sinew_json_write_close(&writer, '}');
+    const sinew_status status = take_print_line(&writer, stdout, error);
+    sinew_json_writer_free(&writer);
+    return status;
 }
 
 static int bench_take(const take_file *take, const bench_settings *settings) {

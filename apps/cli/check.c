@@ -1,5 +1,6 @@
 /* sinew check: every problem of a file in one run. */
 #include "cli/cli.h"
+#include "script/script.h"
 
 #include <sinew/io.h>
 
@@ -81,14 +82,15 @@ static sinew_status check_part(const cli_arguments *arguments, take_kind kind, c
                                sinew_error *error) {
     const char *path = cli_operand(arguments);
     const char *root_bone = cli_text(arguments, "root-bone");
-    const sinew_text_options options = {sizeof options, .reporter = given->reporter};
+    const sinew_limits limits = take_limits(given);
+    const sinew_text_options options = {sizeof options, .limits = &limits, .reporter = given->reporter};
     sinew_model *model = NULL;
     sinew_mask *mask = NULL;
     sinew_status status = SINEW_OK;
     if (cli_given(arguments, "model"))
         status = sinew_model_load(
             cli_text(arguments, "model"),
-            SINEW_WITH(sinew_load_options, .skip_meshes = true, .allow_outside = given->allow_outside), &model, error);
+            SINEW_WITH(sinew_load_options, .skip_meshes = true, .allow_outside = given->allow_outside, .limits = &limits), &model, error);
     if (status == SINEW_OK && kind == TAKE_KIND_GRAPH)
         status = check_graph(path, model, root_bone, &options, error);
     else if (status == SINEW_OK)
@@ -99,12 +101,44 @@ static sinew_status check_part(const cli_arguments *arguments, take_kind kind, c
     return status;
 }
 
+/* A script's messages start with its file and line, if they have one. */
+static sinew_problem lua_problem(const take_file *take, const sinew_error *error) {
+    sinew_problem problem = {error->status == SINEW_ERROR_UNSUPPORTED ? SINEW_SEVERITY_WARNING : SINEW_SEVERITY_ERROR,
+                             error->message, take_source(take, 0), 0, 0};
+    const char *path = take_lua_path(take);
+    const size_t length = strlen(path);
+    if (strncmp(error->message, path, length) != 0 || error->message[length] != ':')
+        return problem;
+    char *rest;
+    problem.file = path;
+    problem.line = (int)strtol(error->message + length + 1, &rest, 10);
+    problem.message = rest + strspn(rest, ": ");
+    return problem;
+}
+
+/* The script meets the character as the commands at time 0 leave it. */
+static sinew_status check_lua(const take_file *take, sinew_reporter reporter, sinew_error *error) {
+    take_player *player;
+    TAKE_TRY(take_player_create(take, &player, error));
+    const sinew_status status = take_player_begin_step(player, &(double){0}, error);
+    sinew_error fault;
+    if (status == SINEW_OK &&
+        script_check(take_lua_path(take), take_player_animator(player), take_mask_paths(take), &fault) != SINEW_OK) {
+        const sinew_problem problem = lua_problem(take, &fault);
+        reporter.report(reporter.user, &problem);
+    }
+    take_player_destroy(player);
+    return status;
+}
+
 static sinew_status check_file(const cli_arguments *arguments, take_kind kind, const take_options *options,
                                sinew_error *error) {
     if (kind == TAKE_KIND_GRAPH || kind == TAKE_KIND_MASK)
         return check_part(arguments, kind, options, error);
     take_file *take = NULL;
-    const sinew_status status = take_open(cli_operand(arguments), options, &take, error);
+    sinew_status status = take_open(cli_operand(arguments), options, &take, error);
+    if (status == SINEW_OK && take_lua_path(take))
+        status = check_lua(take, options->reporter, error);
     take_close(take);
     return status;
 }
@@ -146,7 +180,6 @@ static const cli_option options[] = {
     {.name = "model", "MODEL", "for a graph or mask: check its clips and nodes against this model"},
     {.name = "root-bone", "NODE", "with --model: the node that masks' paths start from"},
     {.name = "strict", NULL, "fail on warnings too"},
-    {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
     {0}};
 
 const cli_command cli_check_command = {
@@ -156,4 +189,5 @@ const cli_command cli_check_command = {
     .details = "Problems go to standard error as FILE:LINE:COLUMN: MESSAGE. The exit status is 1\n"
                "if there is an error. A take is checked with everything that it names.\n",
     .options = options,
-    .run = run};
+    .loads_model = true,
+.run = run};

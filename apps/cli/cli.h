@@ -45,7 +45,8 @@ typedef struct cli_command {
     const char *details; /* more for its own --help, printed as it is; may be NULL */
     /* Ended by an entry without a name; may be NULL. --help needs no entry. */
     const cli_option *options;
-    bool opens_take; /* adds --clip, --duration, --fps and --allow-outside, for cli_open_take() */
+    bool loads_model; /* adds --scale, --memory-limit and --allow-outside, for cli_take_options() */
+    bool opens_take; /* adds those, and --clip, --duration and --fps */
     int (*run)(const cli_arguments *arguments);
 } cli_command;
 
@@ -70,6 +71,8 @@ int cli_number(const cli_arguments *arguments, const char *name, double low, dou
 int cli_numbers(const cli_arguments *arguments, const char *name, int least, int most, double *values, int *count);
 /* WIDTHxHEIGHT, each from 1 to `most`. */
 int cli_size(const cli_arguments *arguments, const char *name, int most, int *width, int *height);
+/* A size in MiB, or with a unit: 500K, 4G. */
+int cli_bytes(const cli_arguments *arguments, const char *name, size_t *bytes);
 /* The index of the value among `choices`, which end with NULL. */
 int cli_choice(const cli_arguments *arguments, const char *name, const char *const *choices, int *value);
 
@@ -97,10 +100,20 @@ char *cli_printable(const char *text);
 int cli_simd(sinew_simd *simd);
 /* The options that the arguments and SINEW_SIMD ask for, with cli_warnings() as the reporter. */
 int cli_take_options(const cli_arguments *arguments, take_options *options);
-/* Opens the operand with those options. */
+/* Opens the operand with those options, protects its files, and checks the command's --output if it has one. */
 int cli_open_take(const cli_arguments *arguments, take_file **take);
 
-/* Files. A file is written under a temporary name beside its own, so a failure leaves an earlier one whole. */
+/* Inputs. No output may replace a protected file, by whatever name or link, until the command ends. */
+
+/* Does nothing for NULL. */
+int cli_protect(const char *path);
+/* Every source of a take. */
+int cli_protect_take(const take_file *take);
+void cli_protect_nothing(void);
+/* Refuses an output as opening it would, for doing so before any work. NULL passes. */
+int cli_output_check(const char *path);
+
+/* Outputs. A file is written under a temporary name beside its own, so a failure leaves an earlier one whole. */
 
 typedef struct cli_output {
     FILE *file; /* binary; write errors are caught by cli_output_commit() */

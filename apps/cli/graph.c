@@ -2,7 +2,8 @@
 #include "cli/cli.h"
 #include "take/explain.h"
 
-#include <sinew/form.h>
+#include <sinew/enum.h>
+#include <sinew/graph_io.h>
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -111,7 +112,7 @@ static void print_id(const diagram *self, int state) {
 }
 
 static void print_tree(diagram *self, int state, const sinew_state_desc *desc) {
-    print_line(self, sinew_form_tree_names()[desc->tree]);
+    print_line(self, sinew_enum_name(SINEW_ENUM_TREE, (int)desc->tree));
     const char *parameters[] = {desc->parameter_x, desc->parameter_y};
     for (int i = 0; i < 2 && parameters[i]; i++) {
         print_text(self, i ? ", " : " tree on ");
@@ -225,7 +226,7 @@ static void print_layer(diagram *self) {
     print_text(self, desc->name);
     if (desc->blend != SINEW_BLEND_OVERWRITE) {
         print_text(self, ", ");
-        print_text(self, sinew_form_blend_names()[desc->blend]);
+        print_text(self, sinew_enum_name(SINEW_ENUM_BLEND, (int)desc->blend));
     }
     if (weight != 1) {
         print_text(self, ", weight ");
@@ -277,7 +278,10 @@ static int run(const cli_arguments *arguments) {
     }
     sinew_graph *graph;
     sinew_error error;
-    const sinew_text_options options = {sizeof options, .reporter = cli_warnings()};
+    take_options given;
+    CLI_TRY(cli_take_options(arguments, &given));
+    const sinew_limits limits = take_limits(&given);
+    const sinew_text_options options = {sizeof options, .limits = &limits, .reporter = given.reporter};
     CLI_TRY(cli_check(sinew_graph_load(path, NULL, &options, &graph, &error), &error));
     print_graph(graph, mermaid);
     sinew_graph_release(graph);
@@ -287,7 +291,6 @@ static int run(const cli_arguments *arguments) {
 static const cli_option options[] = {
     {.name = "format", "dot|mermaid", "the language to print; dot (Graphviz) by default"},
     {.name = "mermaid", NULL, "the same as --format mermaid"},
-    {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
     {0}};
 
 const cli_command cli_graph_command = {.name = "graph",
@@ -296,4 +299,5 @@ const cli_command cli_graph_command = {.name = "graph",
                                        .details =
                                            "For a picture:\n  sinew graph hero.graph.json | dot -Tsvg -o hero.svg\n",
                                        .options = options,
+                                       .loads_model = true,
                                        .run = run};

@@ -204,7 +204,6 @@ static int run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {{.name = "json", NULL, "print one line of JSON instead"},
-                                     {.name = "allow-outside", NULL, "let the model name files outside its own folder"},
                                      {0}};
 
 const cli_command cli_info_command = {.name = "info",
@@ -212,4 +211,5 @@ const cli_command cli_info_command = {.name = "info",
                                       .summary = "List a model's nodes, skins, meshes, morph targets and clips",
                                       .details = "Given a take, it describes the take's model.\n",
                                       .options = options,
-                                      .run = run};
+                                      .loads_model = true,
+.run = run};

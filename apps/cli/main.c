@@ -44,7 +44,7 @@ enum {
 
 static void print_help(FILE *out) {
     fputs("Usage: sinew COMMAND [ARGUMENTS]\n\n"
-          "Plays, checks and renders character animation from glTF files.\n\nCommands:\n",
+          "Plays, checks and renders character animation from glTF, FBX and BVH files.\n\nCommands:\n",
           out);
     for (int i = 0; i < ENTRY_COUNT; i++)
         cli_print_summary(out, entries[i].name,

@@ -4,6 +4,7 @@
 static int render(const job *asked, const take_file *take, cli_output *output) {
     static int (*const writers[])(shoot *, cli_output *) = {
         [JOB_STILL] = output_still, [JOB_SHEET] = output_sheet, [JOB_GIF] = output_gif};
+    CLI_TRY(job_check_outputs(asked, take));
     if (asked->kind != JOB_FRAMES)
         CLI_TRY(cli_output_open(asked->output, output));
     shoot source;

@@ -148,3 +148,33 @@ int job_fit(const cli_arguments *arguments, const take_file *take, job *self) {
     }
     return CLI_OK;
 }
+
+int job_numbered_count(const job *self, const take_file *take) {
+    return self->frame < 0 ? take_frame_count(take) : 1;
+}
+
+int job_numbered_frame(const job *self, int index) {
+    return self->frame < 0 ? index : self->frame;
+}
+
+int job_numbered_path(const job *self, int index, char path[JOB_PATH_CAPACITY]) {
+    if (snprintf(path, JOB_PATH_CAPACITY, "%.*s%0*d%s", self->number.start, self->output, self->number.digits,
+                 job_numbered_frame(self, index), self->output + self->number.start + self->number.length) >= JOB_PATH_CAPACITY)
+        return cli_fail("the output's path is too long");
+    return CLI_OK;
+}
+
+int job_check_outputs(const job *self, const take_file *take) {
+    CLI_TRY(cli_protect_take(take));
+    CLI_TRY(cli_protect(self->vertex_shader));
+    CLI_TRY(cli_protect(self->fragment_shader));
+    CLI_TRY(cli_protect(self->lua));
+    if (self->kind != JOB_FRAMES)
+        return cli_output_check(self->output);
+    for (int i = 0; i < job_numbered_count(self, take); i++) {
+        char path[JOB_PATH_CAPACITY];
+        CLI_TRY(job_numbered_path(self, i, path));
+        CLI_TRY(cli_output_check(path));
+    }
+    return CLI_OK;
+}

@@ -9,7 +9,8 @@
 enum {
     JOB_MOST_SIDE = 8192,
     JOB_MOST_CLICKS = 256,
-    JOB_MOST_FRAMES = 100000
+    JOB_MOST_FRAMES = 100000,
+    JOB_PATH_CAPACITY = 4096
 };
 
 typedef enum job_kind {
@@ -44,5 +45,12 @@ extern const cli_option job_options[];
 int job_read(const cli_arguments *arguments, job *self);
 /* Checks it against the take, and takes the take's script if none was named. */
 int job_fit(const cli_arguments *arguments, const take_file *take, job *self);
+/* Refuses an output, or any one of the numbered frames, that would replace a file of the take, a shader or a script. */
+int job_check_outputs(const job *self, const take_file *take);
+
+/* For numbered frames: how many there are, and the number and path of each. */
+int job_numbered_count(const job *self, const take_file *take);
+int job_numbered_frame(const job *self, int index);
+int job_numbered_path(const job *self, int index, char path[JOB_PATH_CAPACITY]);
 
 #endif

@@ -93,28 +93,24 @@ int output_sheet(shoot *source, cli_output *output) {
     return status;
 }
 
-static int write_numbered(shoot *source, int frame, cli_output *output) {
-    const job *asked = source->job;
-    char path[4096];
-    if (snprintf(path, sizeof path, "%.*s%0*d%s", asked->number.start, asked->output, asked->number.digits, frame,
-                 asked->output + asked->number.start + asked->number.length) >= (int)sizeof path)
-        return cli_fail("the output's path is too long");
+static int write_numbered(shoot *source, int index, cli_output *output) {
+    char path[JOB_PATH_CAPACITY];
+    CLI_TRY(job_numbered_path(source->job, index, path));
     CLI_TRY(cli_output_open(path, output));
-    CLI_TRY(shoot_frame(source, frame));
+    CLI_TRY(shoot_frame(source, job_numbered_frame(source->job, index)));
     CLI_TRY(write_png(frame_of(source), output));
     return cli_output_close(output);
 }
 
 int output_frames(shoot *source) {
-    const int only = source->job->frame;
-    const int count = only < 0 ? take_frame_count(source->take) : 1;
+    const int count = job_numbered_count(source->job, source->take);
     cli_output *outputs = calloc((size_t)count, sizeof *outputs);
     if (!outputs)
         return cli_fail("out of memory");
     int status = CLI_OK;
     for (int i = 0; i < count && status == CLI_OK; i++) {
         shoot_progress(source, i, count);
-        status = write_numbered(source, only < 0 ? i : only, &outputs[i]);
+        status = write_numbered(source, i, &outputs[i]);
     }
     for (int i = 0; i < count; i++) {
         if (status == CLI_OK)

@@ -48,7 +48,7 @@ static void read_attachment(take_loader *loader, const sinew_json *json) {
     if (!item.path)
         return;
     item.name = item.name ? item.name : sinew_json_string(file);
-    item.model = take_load_model(loader, item.path, file, (sinew_load_options){0});
+    item.model = take_load_model(loader, item.path, file, take_load_options(loader->take));
     take_item *kept = &loader->take->items[loader->take->item_count++];
     *kept = item;
     check_item(loader, json, kept);

@@ -61,8 +61,9 @@ static void read_clip_file(take_loader *loader, const sinew_json *json) {
         sinew_form_read(&loader->form, json, "an entry of \"clips\"", fields);
         take_read_name_map(loader, map, &options);
     }
-    sinew_model *source = take_load_model(loader, take_resolve(loader, file, TAKE_ROLE_MODEL), file,
-                                          (sinew_load_options){.skip_meshes = true});
+    sinew_load_options loading = take_load_options(loader->take);
+    loading.skip_meshes = true;
+    sinew_model *source = take_load_model(loader, take_resolve(loader, file, TAKE_ROLE_MODEL), file, loading);
     if (source && loader->rig)
         bind_clips(loader, source, file, options);
     sinew_model_release(source);

@@ -64,6 +64,8 @@ struct take_file {
     sinew_mask_options paths;
     double fps, duration;
     sinew_simd simd;
+    sinew_limits limits;
+    sinew_load_options loading; /* what all its models share */
     take_item *items;
     int item_count;
     take_command *commands; /* in the order that they run */

@@ -1,8 +1,5 @@
 #include "take/curves.h"
 
-static const char *const channels[] = {"translation", "rotation", "scale", "weights", NULL};
-static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
-
 /* Numbers, or arrays of them, laid end to end. */
 static const float *read_flat(take_loader *loader, const sinew_json *list, const char *key, size_t *count) {
     int total = 0;
@@ -46,10 +43,10 @@ static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_
     int channel = -1;
     int interpolation = SINEW_INTERPOLATION_LINEAR;
     const sinew_field fields[] = {{"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
-                                  {"channel", .integer = &channel, .choices = channels},
+                                  {"channel", .integer = &channel, .choices = sinew_enum_names(SINEW_ENUM_CHANNEL)},
                                   {"target", .string = &target},
                                   {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
-                                  {"interpolation", .integer = &interpolation, .choices = interpolations},
+                                  {"interpolation", .integer = &interpolation, .choices = sinew_enum_names(SINEW_ENUM_INTERPOLATION)},
                                   {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
                                   {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
                                   {0}};

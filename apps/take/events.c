@@ -1,14 +1,13 @@
 #include "take/events.h"
 
 #include "take/clips.h"
-#include "take/writer.h"
 
 #include <string.h>
 
 /* Sorts an event's members: the known ones of the right type into `event`, and all others into its payload. */
 static void read_payload(take_loader *loader, const sinew_json *json, sinew_event_desc *event) {
-    json_writer others = {0};
-    json_open(&others, NULL, '{');
+    sinew_json_writer others = {0};
+    sinew_json_write_open(&others, NULL, '{');
     for (int i = 0; i < sinew_json_count(json); i++) {
         const char *key = sinew_json_string(sinew_json_key(json, i));
         const sinew_json *value = sinew_json_at(json, i);
@@ -17,14 +16,14 @@ static void read_payload(take_loader *loader, const sinew_json *json, sinew_even
         else if (strcmp(key, "string") == 0 && sinew_json_string(value))
             event->string = sinew_json_string(value);
         else if (strcmp(key, "time") != 0 && strcmp(key, "name") != 0)
-            json_value(&others, key, value);
+            sinew_json_write_value(&others, key, value);
     }
-    json_close(&others, '}');
-    if (others.failed)
+    sinew_json_write_close(&others, '}');
+    if (others.status != SINEW_OK)
         sinew_form_report(&loader->form, NULL, SINEW_ERROR_MEMORY, "out of memory");
     else if (others.length > strlen("{}"))
         event->json = take_copy_text(loader, others.text);
-    json_free(&others);
+    sinew_json_writer_free(&others);
 }
 
 static bool read_event(take_loader *loader, const sinew_json *json, sinew_event_desc *event) {

@@ -1,13 +1,15 @@
 #include "take/explain.h"
 
+#include <sinew/enum.h>
 #include <sinew/layer.h>
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct explainer {
     const sinew_animator *animator;
-    json_writer *writer;
+    sinew_json_writer *writer;
 } explainer;
 
 typedef struct number_text {
@@ -64,8 +66,6 @@ static void print_reason(const sinew_animator *animator, const sinew_transition_
 }
 
 static void write_decision(void *user, const sinew_decision *decision) {
-    static const char *const verdicts[] = {"taken", "condition", "waiting",   "missed",
-                                           "self",  "fading",    "outranked", "paused"};
     const explainer *self = user;
     const sinew_graph *graph = sinew_animator_graph(self->animator);
     const sinew_transition_desc *transition = sinew_graph_transition(graph, decision->layer, decision->transition);
@@ -73,20 +73,20 @@ static void write_decision(void *user, const sinew_decision *decision) {
         return;
     char reason[600];
     print_reason(self->animator, transition, decision, reason, sizeof reason);
-    json_open(self->writer, NULL, '{');
-    json_string(self->writer, "layer", sinew_layer_name(self->animator, decision->layer));
-    json_string(self->writer, "from", transition->from);
-    json_string(self->writer, "to", transition->to);
-    json_string(self->writer, "verdict", verdicts[decision->verdict]);
-    json_string(self->writer, "reason", reason);
-    json_float(self->writer, "time", (float)decision->time);
-    json_close(self->writer, '}');
+    sinew_json_write_open(self->writer, NULL, '{');
+    sinew_json_write_string(self->writer, "layer", sinew_layer_name(self->animator, decision->layer));
+    sinew_json_write_string(self->writer, "from", transition->from);
+    sinew_json_write_string(self->writer, "to", transition->to);
+    sinew_json_write_string(self->writer, "verdict", sinew_enum_name(SINEW_ENUM_VERDICT, (int)decision->verdict));
+    sinew_json_write_string(self->writer, "reason", reason);
+    sinew_json_write_float(self->writer, "time", (float)decision->time);
+    sinew_json_write_close(self->writer, '}');
 }
 
-sinew_status take_explain_update(sinew_animator *animator, double dt, json_writer *writer, sinew_error *error) {
-    json_open(writer, NULL, '[');
+sinew_status take_explain_update(sinew_animator *animator, double dt, sinew_json_writer *writer, sinew_error *error) {
+    sinew_json_write_open(writer, NULL, '[');
     const sinew_status status =
         sinew_animator_explain(animator, dt, write_decision, &(explainer){animator, writer}, error);
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
     return status;
 }

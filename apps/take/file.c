@@ -79,6 +79,10 @@ bool take_source_is_mask(const take_file *take, int source) {
     return take_source(take, source) && take->sources[source].role == TAKE_ROLE_MASK;
 }
 
+sinew_load_options take_load_options(const take_file *take) {
+    return take->loading;
+}
+
 sinew_simd take_simd(const take_file *take) {
     return take->simd;
 }

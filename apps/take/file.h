@@ -2,6 +2,7 @@
 #ifndef SINEW_TAKE_FILE_H
 #define SINEW_TAKE_FILE_H
 
+#include <sinew/io.h>
 #include <sinew/sinew.h>
 
 SINEW_BEGIN
@@ -39,6 +40,8 @@ int take_frame_count(const take_file *take);
 int take_source_count(const take_file *take);
 const char *take_source(const take_file *take, int source);
 bool take_source_is_mask(const take_file *take, int source);
+/* The reader, limits and so on that its models were loaded with, for reading one again. */
+sinew_load_options take_load_options(const take_file *take);
 /* The path that its animators run on, as the options gave it. */
 sinew_simd take_simd(const take_file *take);
 

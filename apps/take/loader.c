@@ -93,10 +93,6 @@ static void pass_warning(void *user, const sinew_problem *problem) {
 }
 
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
-    options.size = sizeof options;
-    options.allow_outside = loader->options.allow_outside;
-    options.limits = &loader->limits;
-    options.reader = loader->options.reader;
     options.reporter = (sinew_reporter){pass_warning, &loader->form.reporter};
     sinew_model *model = NULL;
     sinew_error error;
@@ -125,7 +121,7 @@ bool take_nested_open(take_loader *loader, const sinew_json *value, take_role ro
     sinew_error error;
     const sinew_status status =
         sinew_json_load(nested->own.name,
-                        SINEW_WITH(sinew_json_options, .lenient = true, .limits = &loader->limits,
+                        SINEW_WITH(sinew_json_options, .lenient = true, .limits = &loader->take->limits,
                                    .reader = loader->options.reader, .reporter = {pass_placed, nested}),
                         &nested->document, &error);
     if (status != SINEW_OK) {

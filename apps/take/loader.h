@@ -13,7 +13,6 @@ typedef struct take_loader {
     take_file *take;
     take_options options;
     sinew_form form;
-    sinew_limits limits;
     int file_uses, source_capacity;
     double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
@@ -34,7 +33,7 @@ void *take_grow(take_loader *loader, void *items, int count, int *capacity, size
 void take_add_source(take_loader *loader, const char *path, take_role role);
 /* The path that a string value names, which joins the take's sources; NULL after an error. */
 const char *take_resolve(take_loader *loader, const sinew_json *value, take_role role);
-/* NULL after an error. */
+/* `options` start from take_load_options(). NULL after an error. */
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options);
 
 /* A value that may be written in place, or as the path of a file. */

@@ -5,6 +5,11 @@
 #include <sinew/file.h>
 #include <sinew/sinew.h>
 
+SINEW_BEGIN
+
+#define TAKE_MIN_SCALE 1e-6
+#define TAKE_MAX_SCALE 1e6
+
 /* All zero, or NULL, means the defaults. */
 typedef struct take_options {
     const char *clip;    /* for a bare model: the clip to loop instead of its first */
@@ -12,10 +17,16 @@ typedef struct take_options {
     double duration;     /* replaces the take's own, or the length of a bare model's clip */
     double fps;          /* likewise */
     bool allow_outside;  /* a model's buffers and images may lie outside its folder */
-    size_t memory_limit; /* of each file that is loaded, as sinew_limits.memory_bytes */
+    double scale; /* replaces the take's own: metres a unit, in FBX and BVH files */
+    size_t memory_limit; /* bytes, for each file that is loaded */
     sinew_simd simd;
     sinew_reporter reporter;  /* hears every warning and every error; `error` gets the first error */
     sinew_file_reader reader; /* for every file, the take's own included */
 } take_options;
+
+/* The limits to load a file under. */
+sinew_limits take_limits(const take_options *options);
+
+SINEW_END
 
 #endif

@@ -188,6 +188,10 @@ const sinew_pose *take_player_pose(const take_player *player, int model) {
     return attached ? sinew_attachment_pose(player->character.worn[model].attachment) : NULL;
 }
 
+const sinew_attachment *take_player_attachment(const take_player *player, int model) {
+    return model > 0 && model < player->character.take->item_count ? player->character.worn[model].attachment : NULL;
+}
+
 take_placement take_player_placement(const take_player *player) {
     const take_place *place = &player->character.place;
     const float x = (float)place->position[0];

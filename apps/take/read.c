@@ -83,7 +83,7 @@ void take_read_bare_model(take_loader *loader) {
     take_file *take = loader->take;
     /* The model's own messages name the file. */
     loader->form.name = NULL;
-    adopt_model(loader, take_source(take, 0), NULL, (sinew_load_options){0}, 0);
+    adopt_model(loader, take_source(take, 0), NULL, take_load_options(take), 0);
     if (!create_animator(loader, NULL, (sinew_animator_options){0}))
         return;
     const int clip = choose_clip(loader);
@@ -123,7 +123,8 @@ static void read_model(take_loader *loader, const take_parts *parts) {
         count = 0;
     }
     sinew_property_desc *properties = take_allocate(loader, count, sizeof *properties);
-    sinew_load_options options = {.properties = properties};
+    sinew_load_options options = take_load_options(loader->take);
+    options.properties = properties;
     for (int i = 0; properties && i < count; i++)
         options.property_count +=
             read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);

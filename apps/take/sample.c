@@ -9,104 +9,104 @@ enum {
     MAX_PLAYING = 9 * (SINEW_MAX_CHILDREN + 1) /* eight states and a one-shot */
 };
 
-static void write_playing(json_writer *writer, const sinew_animator *animator, int layer) {
+static void write_playing(sinew_json_writer *writer, const sinew_animator *animator, int layer) {
     sinew_playing clips[MAX_PLAYING];
     const int count = sinew_layer_playing_clips(animator, layer, clips, MAX_PLAYING);
-    json_open(writer, "clips", '[');
+    sinew_json_write_open(writer, "clips", '[');
     for (int i = 0; i < count && i < MAX_PLAYING; i++) {
-        json_open(writer, NULL, '{');
-        json_string(writer, "name", sinew_clip_name(sinew_animator_clip(animator, clips[i].clip)));
-        json_float(writer, "time", clips[i].time);
-        json_float(writer, "weight", clips[i].weight);
-        json_close(writer, '}');
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "name", sinew_clip_name(sinew_animator_clip(animator, clips[i].clip)));
+        sinew_json_write_float(writer, "time", clips[i].time);
+        sinew_json_write_float(writer, "weight", clips[i].weight);
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
 }
 
-static void write_children(json_writer *writer, const sinew_animator *animator, int layer) {
+static void write_children(sinew_json_writer *writer, const sinew_animator *animator, int layer) {
     const sinew_graph *graph = sinew_animator_graph(animator);
     const int state = sinew_layer_state_index(animator, layer);
     const int count = sinew_graph_child_count(graph, layer, state);
     if (!count)
         return;
-    json_open(writer, "children", '[');
+    sinew_json_write_open(writer, "children", '[');
     for (int i = 0; i < count; i++) {
-        json_open(writer, NULL, '{');
-        json_string(writer, "name", sinew_graph_child(graph, layer, state, i, NULL, NULL)->name);
-        json_float(writer, "weight", sinew_layer_child_weight(animator, layer, state, i));
-        json_close(writer, '}');
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "name", sinew_graph_child(graph, layer, state, i, NULL, NULL)->name);
+        sinew_json_write_float(writer, "weight", sinew_layer_child_weight(animator, layer, state, i));
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
 }
 
-static void write_layers(json_writer *writer, const sinew_animator *animator) {
-    json_open(writer, "layers", '[');
+static void write_layers(sinew_json_writer *writer, const sinew_animator *animator) {
+    sinew_json_write_open(writer, "layers", '[');
     for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
-        json_open(writer, NULL, '{');
-        json_string(writer, "name", sinew_layer_name(animator, layer));
-        json_string(writer, "state", sinew_layer_state(animator, layer));
-        json_float(writer, "weight", sinew_layer_weight(animator, layer));
-        json_string(writer, "previous", sinew_layer_previous_state(animator, layer));
-        json_number(writer, "progress", sinew_layer_progress(animator, layer));
-        json_number(writer, "cursor", sinew_layer_cursor(animator, layer));
-        json_number(writer, "fade", sinew_layer_fade_progress(animator, layer));
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "name", sinew_layer_name(animator, layer));
+        sinew_json_write_string(writer, "state", sinew_layer_state(animator, layer));
+        sinew_json_write_float(writer, "weight", sinew_layer_weight(animator, layer));
+        sinew_json_write_string(writer, "previous", sinew_layer_previous_state(animator, layer));
+        sinew_json_write_number(writer, "progress", sinew_layer_progress(animator, layer));
+        sinew_json_write_number(writer, "cursor", sinew_layer_cursor(animator, layer));
+        sinew_json_write_number(writer, "fade", sinew_layer_fade_progress(animator, layer));
         write_playing(writer, animator, layer);
         write_children(writer, animator, layer);
         const sinew_clip *one_shot = sinew_animator_clip(animator, sinew_layer_one_shot(animator, layer));
         if (one_shot)
-            json_string(writer, "oneShot", sinew_clip_name(one_shot));
-        json_close(writer, '}');
+            sinew_json_write_string(writer, "oneShot", sinew_clip_name(one_shot));
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
 }
 
-static void write_payload(json_writer *writer, const sinew_event *event) {
-    json_string(writer, "name", event->data->name);
-    json_string(writer, "clip", sinew_clip_name(event->clip));
-    json_float(writer, "weight", event->weight);
-    json_number(writer, "number", event->data->number);
+static void write_payload(sinew_json_writer *writer, const sinew_event *event) {
+    sinew_json_write_string(writer, "name", event->data->name);
+    sinew_json_write_string(writer, "clip", sinew_clip_name(event->clip));
+    sinew_json_write_float(writer, "weight", event->weight);
+    sinew_json_write_number(writer, "number", event->data->number);
     if (event->data->string)
-        json_string(writer, "string", event->data->string);
+        sinew_json_write_string(writer, "string", event->data->string);
     if (event->data->json)
-        json_raw(writer, "payload", event->data->json);
+        sinew_json_write_raw(writer, "payload", event->data->json);
 }
 
-static void write_events(json_writer *writer, const sinew_animator *animator, const char *key, sinew_event_type type) {
-    json_open(writer, key, '[');
+static void write_events(sinew_json_writer *writer, const sinew_animator *animator, const char *key, sinew_event_type type) {
+    sinew_json_write_open(writer, key, '[');
     for (int i = 0; i < sinew_animator_event_count(animator); i++) {
         const sinew_event *event = sinew_animator_event(animator, i);
         if (event->type != type)
             continue;
-        json_open(writer, NULL, '{');
-        json_string(writer, "layer", sinew_layer_name(animator, event->layer));
-        json_string(writer, "state", event->state);
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "layer", sinew_layer_name(animator, event->layer));
+        sinew_json_write_string(writer, "state", event->state);
         if (event->data)
             write_payload(writer, event);
-        json_float(writer, "time", event->time);
-        json_close(writer, '}');
+        sinew_json_write_float(writer, "time", event->time);
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
 }
 
-static void write_parameters(json_writer *writer, const sinew_animator *animator) {
+static void write_parameters(sinew_json_writer *writer, const sinew_animator *animator) {
     const sinew_graph *graph = sinew_animator_graph(animator);
     if (!sinew_graph_parameter_count(graph))
         return;
-    json_open(writer, "parameters", '{');
+    sinew_json_write_open(writer, "parameters", '{');
     for (int i = 0; i < sinew_graph_parameter_count(graph); i++) {
         const sinew_parameter_desc *desc = sinew_graph_parameter(graph, i);
         const double value = sinew_animator_parameter(animator, i);
         if (desc->type == SINEW_PARAMETER_FLOAT)
-            json_float(writer, desc->name, (float)value);
+            sinew_json_write_float(writer, desc->name, (float)value);
         else if (desc->type == SINEW_PARAMETER_INTEGER)
-            json_number(writer, desc->name, value);
+            sinew_json_write_number(writer, desc->name, value);
         else
-            json_boolean(writer, desc->name, value != 0);
+            sinew_json_write_boolean(writer, desc->name, value != 0);
     }
-    json_close(writer, '}');
+    sinew_json_write_close(writer, '}');
 }
 
-static void write_root_motion(json_writer *writer, const take_player *player) {
+static void write_root_motion(sinew_json_writer *writer, const take_player *player) {
     const take_placement placement = take_player_placement(player);
     const float *position = placement.position;
     const bool moved = position[0] != 0 || position[1] != 0 || position[2] != 0 || placement.yaw != 0;
@@ -115,62 +115,62 @@ static void write_root_motion(json_writer *writer, const take_player *player) {
     float translation[3];
     float yaw;
     sinew_animator_root_delta(take_player_animator(player), translation, &yaw);
-    json_open(writer, "rootMotion", '{');
-    json_floats(writer, "translation", translation, 3);
-    json_float(writer, "yaw", yaw);
-    json_floats(writer, "position", placement.position, 3);
-    json_float(writer, "heading", placement.yaw);
-    json_close(writer, '}');
+    sinew_json_write_open(writer, "rootMotion", '{');
+    sinew_json_write_floats(writer, "translation", translation, 3);
+    sinew_json_write_float(writer, "yaw", yaw);
+    sinew_json_write_floats(writer, "position", placement.position, 3);
+    sinew_json_write_float(writer, "heading", placement.yaw);
+    sinew_json_write_close(writer, '}');
 }
 
-static void write_properties(json_writer *writer, const sinew_pose *pose) {
+static void write_properties(sinew_json_writer *writer, const sinew_pose *pose) {
     if (!sinew_rig_property_count(pose->rig))
         return;
-    json_open(writer, "properties", '{');
+    sinew_json_write_open(writer, "properties", '{');
     for (int i = 0; i < sinew_rig_property_count(pose->rig); i++) {
         const sinew_property_desc *desc = sinew_rig_property(pose->rig, i);
-        json_floats(writer, desc->name, sinew_pose_property(pose, i), desc->width);
+        sinew_json_write_floats(writer, desc->name, sinew_pose_property(pose, i), desc->width);
     }
-    json_close(writer, '}');
+    sinew_json_write_close(writer, '}');
 }
 
-static sinew_status write_bounds(json_writer *writer, const sinew_model *model, const sinew_pose *pose,
+static sinew_status write_bounds(sinew_json_writer *writer, const sinew_model *model, const sinew_pose *pose,
                                  sinew_error *error) {
     sinew_box box;
     TAKE_TRY(sinew_model_bounds(model, pose, &box, error));
     if (box.min[0] > box.max[0])
         return SINEW_OK;
-    json_open(writer, "bounds", '{');
-    json_floats(writer, "min", box.min, 3);
-    json_floats(writer, "max", box.max, 3);
-    json_close(writer, '}');
+    sinew_json_write_open(writer, "bounds", '{');
+    sinew_json_write_floats(writer, "min", box.min, 3);
+    sinew_json_write_floats(writer, "max", box.max, 3);
+    sinew_json_write_close(writer, '}');
     return SINEW_OK;
 }
 
 /* `locals` is NULL for an attachment, which has only matrices. */
-static sinew_status write_nodes(json_writer *writer, const sinew_pose *pose, const sinew_transform *locals,
+static sinew_status write_nodes(sinew_json_writer *writer, const sinew_pose *pose, const sinew_transform *locals,
                                 sinew_error *error) {
-    json_open(writer, "nodes", '[');
+    sinew_json_write_open(writer, "nodes", '[');
     for (int node = 0; node < sinew_rig_node_count(pose->rig); node++) {
         float world[16];
         TAKE_TRY(sinew_pose_matrix(pose, node, SINEW_LAYOUT_COLUMNS_4X4, world, error));
-        json_open(writer, NULL, '{');
+        sinew_json_write_open(writer, NULL, '{');
         if (locals) {
-            json_floats(writer, "translation", locals[node].translation, 3);
-            json_floats(writer, "rotation", locals[node].rotation, 4);
-            json_floats(writer, "scale", locals[node].scale, 3);
+            sinew_json_write_floats(writer, "translation", locals[node].translation, 3);
+            sinew_json_write_floats(writer, "rotation", locals[node].rotation, 4);
+            sinew_json_write_floats(writer, "scale", locals[node].scale, 3);
         }
-        json_floats(writer, "world", world, 16);
+        sinew_json_write_floats(writer, "world", world, 16);
         if (sinew_pose_weights(pose, node))
-            json_floats(writer, "weights", sinew_pose_weights(pose, node),
+            sinew_json_write_floats(writer, "weights", sinew_pose_weights(pose, node),
                         sinew_rig_node(pose->rig, node)->target_count);
-        json_close(writer, '}');
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
     return SINEW_OK;
 }
 
-static sinew_status write_character_nodes(json_writer *writer, sinew_animator *animator, sinew_error *error) {
+static sinew_status write_character_nodes(sinew_json_writer *writer, sinew_animator *animator, sinew_error *error) {
     const sinew_pose *pose = sinew_animator_pose(animator);
     const int count = sinew_rig_node_count(pose->rig);
     sinew_transform *locals = calloc((size_t)count + 1, sizeof *locals);
@@ -183,7 +183,7 @@ static sinew_status write_character_nodes(json_writer *writer, sinew_animator *a
     return status;
 }
 
-static sinew_status write_part(json_writer *writer, const take_player *player, int model, int index,
+static sinew_status write_part(sinew_json_writer *writer, const take_player *player, int model, int index,
                                sinew_error *error) {
     const sinew_part *part = sinew_model_part(take_model(take_player_take(player), model), index);
     const int count = sinew_mesh_data(part->mesh)->vertex_count;
@@ -194,20 +194,20 @@ static sinew_status write_part(json_writer *writer, const take_player *player, i
                                      .simd = take_simd(take_player_take(player))};
     const sinew_status status = sinew_model_deform(take_model(take_player_take(player), model), index,
                                                    take_player_pose(player, model), &vertices, error);
-    json_open(writer, NULL, '{');
-    json_number(writer, "node", part->node);
-    json_number(writer, "primitive", part->primitive);
-    json_open(writer, "positions", '[');
+    sinew_json_write_open(writer, NULL, '{');
+    sinew_json_write_number(writer, "node", part->node);
+    sinew_json_write_number(writer, "primitive", part->primitive);
+    sinew_json_write_open(writer, "positions", '[');
     for (int i = 0; i < count; i++)
-        json_floats(writer, NULL, positions + 3 * (size_t)i, 3);
-    json_close(writer, ']');
-    json_close(writer, '}');
+        sinew_json_write_floats(writer, NULL, positions + 3 * (size_t)i, 3);
+    sinew_json_write_close(writer, ']');
+    sinew_json_write_close(writer, '}');
     free(positions);
     return status;
 }
 
 /* The keys that the character and its attachments share. */
-static sinew_status write_model(json_writer *writer, take_player *player, int model, const take_sample_options *options,
+static sinew_status write_model(sinew_json_writer *writer, take_player *player, int model, const take_sample_options *options,
                                 sinew_error *error) {
     const sinew_pose *pose = take_player_pose(player, model);
     write_properties(writer, pose);
@@ -217,71 +217,79 @@ static sinew_status write_model(json_writer *writer, take_player *player, int mo
                        : write_character_nodes(writer, take_player_animator(player), error));
     if (!options->vertices)
         return SINEW_OK;
-    json_open(writer, "meshes", '[');
+    sinew_json_write_open(writer, "meshes", '[');
     for (int part = 0; part < sinew_model_part_count(take_model(take_player_take(player), model)); part++)
         TAKE_TRY(write_part(writer, player, model, part, error));
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
     return SINEW_OK;
 }
 
-static sinew_status write_attachments(json_writer *writer, take_player *player, const take_sample_options *options,
+static sinew_status write_attachments(sinew_json_writer *writer, take_player *player, const take_sample_options *options,
                                       sinew_error *error) {
     if (take_model_count(take_player_take(player)) == 1)
         return SINEW_OK;
-    json_open(writer, "attachments", '[');
+    sinew_json_write_open(writer, "attachments", '[');
     for (int model = 1; model < take_model_count(take_player_take(player)); model++) {
         if (!take_player_pose(player, model))
             continue;
-        json_open(writer, NULL, '{');
-        json_string(writer, "name", take_model_name(take_player_take(player), model));
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "name", take_model_name(take_player_take(player), model));
         TAKE_TRY(write_model(writer, player, model, options, error));
-        json_close(writer, '}');
+        sinew_json_write_close(writer, '}');
     }
-    json_close(writer, ']');
+    sinew_json_write_close(writer, ']');
     return SINEW_OK;
 }
 
-static sinew_status write_frame(json_writer *writer, take_player *player, const char *decisions,
+static sinew_status write_frame(sinew_json_writer *writer, take_player *player, const char *decisions,
                                 const take_sample_options *options, sinew_error *error) {
-    json_open(writer, NULL, '{');
-    json_number(writer, "frame", take_player_frame(player));
-    json_number(writer, "time", take_player_time(player));
+    sinew_json_write_open(writer, NULL, '{');
+    sinew_json_write_number(writer, "frame", take_player_frame(player));
+    sinew_json_write_number(writer, "time", take_player_time(player));
     write_layers(writer, take_player_animator(player));
     write_events(writer, take_player_animator(player), "events", SINEW_EVENT_CLIP);
     write_events(writer, take_player_animator(player), "finished", SINEW_EVENT_FINISHED);
     write_events(writer, take_player_animator(player), "entered", SINEW_EVENT_ENTERED);
     if (sinew_animator_events_overflowed(take_player_animator(player)))
-        json_boolean(writer, "eventsOverflowed", true);
+        sinew_json_write_boolean(writer, "eventsOverflowed", true);
     write_parameters(writer, take_player_animator(player));
     if (decisions)
-        json_raw(writer, "explain", decisions);
+        sinew_json_write_raw(writer, "explain", decisions);
     write_root_motion(writer, player);
     TAKE_TRY(write_model(writer, player, 0, options, error));
     TAKE_TRY(write_attachments(writer, player, options, error));
-    json_close(writer, '}');
+    sinew_json_write_close(writer, '}');
     return SINEW_OK;
 }
 
-static sinew_status play_explained(take_player *player, int frame, json_writer *decisions, sinew_error *error) {
+static sinew_status play_explained(take_player *player, int frame, sinew_json_writer *decisions, sinew_error *error) {
     double dt;
     TAKE_TRY(take_player_approach(player, frame, error));
     TAKE_TRY(take_player_begin_step(player, &dt, error));
     TAKE_TRY(take_explain_update(take_player_animator(player), dt, decisions, error));
-    return decisions->failed ? take_fail_memory(error) : take_player_end_step(player, error);
+    TAKE_TRY(sinew_json_writer_check(decisions, error));
+    return take_player_end_step(player, error);
+}
+
+sinew_status take_print_line(const sinew_json_writer *line, FILE *out, sinew_error *error) {
+    TAKE_TRY(sinew_json_writer_check(line, error));
+    fwrite(line->text, 1, line->length, out);
+    fputc('\n', out);
+    return SINEW_OK;
 }
 
 sinew_status take_sample(take_player *player, int frame, const take_sample_options *options, FILE *out,
                          sinew_error *error) {
     const take_sample_options given = options ? *options : (take_sample_options){0};
-    json_writer decisions = {0};
-    json_writer line = {0};
+    sinew_json_writer decisions = {0};
+    sinew_json_writer line = {0};
     sinew_status status =
         given.explain ? play_explained(player, frame, &decisions, error) : take_player_seek(player, frame, error);
     if (status == SINEW_OK)
         status = write_frame(&line, player, decisions.text, &given, error);
     if (status == SINEW_OK)
-        status = json_finish(&line, out, error);
-    json_free(&decisions);
-    json_free(&line);
+        status = take_print_line(&line, out, error);
+    sinew_json_writer_free(&decisions);
+    sinew_json_writer_free(&line);
     return status;
 }

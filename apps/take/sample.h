@@ -4,6 +4,8 @@
 
 #include "take/player.h"
 
+#include <sinew/json.h>
+
 #include <stdio.h>
 
 SINEW_BEGIN
@@ -17,6 +19,9 @@ typedef struct take_sample_options {
 /* Plays on to `frame`, and writes its line. The caller checks `out` for write errors. */
 sinew_status take_sample(take_player *player, int frame, const take_sample_options *options, FILE *out,
                          sinew_error *error);
+
+/* Writes a whole line, or nothing if the writer has failed. */
+sinew_status take_print_line(const sinew_json_writer *line, FILE *out, sinew_error *error);
 
 SINEW_END
 

@@ -13,9 +13,6 @@ enum {
     MAX_KEYS = 12
 };
 
-static const char *const playbacks[] = {"NONE",         "ONCE_FORWARD",  "ONCE_BACKWARD", "ONCE_PINGPONG",
-                                        "LOOP_FORWARD", "LOOP_BACKWARD", "LOOP_PINGPONG", NULL};
-
 /* A key means the same in every command that has it. */
 static sinew_field field_of(take_command *command, const char *key) {
     const unsigned nothing = SINEW_FIELD_TYPE(NULL);
@@ -48,8 +45,8 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"translation", .floats = command->transform.translation, .count = 3},
         {"rotation", .floats = command->transform.rotation, .count = 4},
         {"scale", .floats = command->transform.scale, .count = 3},
-        {"blendType", .integer = &command->blend, .choices = sinew_form_blend_names()},
-        {"playback", .integer = &command->playback, .choices = playbacks},
+        {"blendType", .integer = &command->blend, .choices = sinew_enum_names(SINEW_ENUM_BLEND)},
+        {"playback", .integer = &command->playback, .choices = sinew_enum_names(SINEW_ENUM_PLAYBACK)},
         {"loop", .boolean = &command->loop},
         {"singleFrame", .boolean = &command->single_frame},
         {"inertial", .boolean = &command->inertial},

@@ -43,7 +43,7 @@ static void load(take_loader *loader, const void *text, size_t size) {
     const sinew_json_options options = {sizeof options,
                                         .lenient = true,
                                         .name = path,
-                                        .limits = &loader->limits,
+                                        .limits = &take->limits,
                                         .reader = loader->options.reader,
                                         .reporter = {hold_problem, &held}};
     sinew_error error;
@@ -75,7 +75,10 @@ static sinew_status open_take(const char *path, const void *text, size_t size, c
     loader.form = (sinew_form){.name = path, .reporter = loader.options.reporter};
     loader.take->fps = 60;
     loader.take->simd = loader.options.simd;
-    loader.limits = (sinew_limits){sizeof loader.limits, .memory_bytes = loader.options.memory_limit};
+    loader.take->limits = take_limits(&loader.options);
+    loader.take->loading =
+        (sinew_load_options){sizeof(sinew_load_options), .allow_outside = loader.options.allow_outside,
+                             .limits = &loader.take->limits, .reader = loader.options.reader};
     take_add_source(&loader, take_copy_text(&loader, path), TAKE_ROLE_OTHER);
     if (loader.take->source_count)
         load(&loader, text, size);

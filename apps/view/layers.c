@@ -3,6 +3,9 @@
 
 #include "view/memory.h"
 
+#include <sinew/enum.h>
+
+#include <ctype.h>
 #include <string.h>
 
 #define STATE_FADE 0.3
@@ -106,15 +109,27 @@ static void show_weight(panels *self, int layer) {
     }
 }
 
+typedef struct caption {
+    char text[32];
+} caption;
+
+/* "Model space" for MODEL_SPACE. */
+static caption caption_of(const char *name) {
+    caption made = {{name[0]}};
+    for (size_t i = 1; name[i] && i + 1 < sizeof made.text; i++)
+        made.text[i] = (char)(name[i] == '_' ? ' ' : tolower((unsigned char)name[i]));
+    return made;
+}
+
 static void show_blend(panels *self, int layer) {
-    static const char *const names[] = {"Overwrite", "Additive", "Model space"};
+    const char *const *names = sinew_enum_names(SINEW_ENUM_BLEND);
     const sinew_animator *animator = session_animator(self->playing);
     const int blend = (int)sinew_layer_blend(animator, layer);
     ui_caption("Blend");
-    if (!ui_begin_choices("blend", names[blend]))
+    if (!ui_begin_choices("blend", caption_of(names[blend]).text))
         return;
-    for (int i = 0; i < (int)(sizeof names / sizeof *names); i++)
-        if (ui_choice(names[i], i, i == blend))
+    for (int i = 0; names[i]; i++)
+        if (ui_choice(caption_of(names[i]).text, i, i == blend))
             session_edit(self->playing,
                          &(edit){.kind = EDIT_BLEND, .name = sinew_layer_name(animator, layer), .value = i}, 0);
     ui_end_choices();

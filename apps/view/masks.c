@@ -172,9 +172,20 @@ static void show_row(panels *self, int layer, int row) {
     ui_pop_number();
 }
 
+/* Replacing one of the take's masks is what saving is for. Its other files are kept safe. */
+static bool protect_inputs(const session *playing) {
+    const session_files *files = &playing->files;
+    cli_protect_nothing();
+    for (int i = 0; i < take_source_count(playing->take); i++)
+        if (!take_source_is_mask(playing->take, i) && cli_protect(take_source(playing->take, i)) != CLI_OK)
+            return false;
+    return cli_protect(files->lua) == CLI_OK && cli_protect(files->vertex_shader) == CLI_OK &&
+           cli_protect(files->fragment_shader) == CLI_OK;
+}
+
 static void save(panels *self, const sinew_mask *mask) {
-    sinew_error error;
-    char *text = mask_text(mask, panels_rig(self), &error);
+    sinew_error error = {SINEW_ERROR_MEMORY, "out of memory"};
+    char *text = protect_inputs(self->playing) ? mask_text(mask, panels_rig(self), &error) : NULL;
     if (text && cli_save_file(self->mask_path, text, strlen(text), &error) == SINEW_OK)
         snprintf(self->save_outcome, sizeof self->save_outcome, "Saved");
     else

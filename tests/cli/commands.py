@@ -1,6 +1,7 @@
 """The program's commands, messages and exit statuses."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from program import EXAMPLES, PROGRAM, RIG, Json, ProgramTest, main, run, slide
 
 HOSTILE = 'a"] --> <b>&amp;\\N #x;`\x1b[2J\nend'
 GO = {"parameterName": "go", "predicate": "EQUAL_TO", "value": True}
+runs_lua = unittest.skipUnless(os.environ.get("SINEW_RUNS_LUA") == "1", "needs a build with Lua")
 
 
 def graph(first: str) -> Json:
@@ -91,6 +93,22 @@ class BareModels(ProgramTest):
         self.refused(1, "--allow-outside", "info", model)
         self.assertIn("Face", self.output("info", model, "--allow-outside"))
 
+    def test_every_command_that_loads_has_a_memory_limit(self) -> None:
+        model, out = EXAMPLES / "character.glb", self.folder / "out.glb"
+        mask = self.write("m.mask.json", "{}")
+        commands: list[list[str | Path]] = [[name, model] for name in ("info", "check", "sample", "graph", "bench")]
+        commands += [["bake", model, "-o", out], ["convert", model, "-o", out], ["check", mask, "--model", model]]
+        for fields in ({"clips": [str(model)]}, {"attachments": [{"model": str(model), "node": "Hip"}]}):
+            commands.append(["sample", self.write(f"{len(commands)}.json", {"model": "rig.gltf"} | fields)])
+        for words in commands:
+            result = run(*words, "--memory-limit=64K")
+            self.assertEqual(result.returncode, 1, words)
+            self.assertRegex(result.stderr, "the memory limit.*; --memory-limit raises it\n")
+        for size in ("64", "0.5g", "4 GiB", "1e30"):
+            self.assertIn("Hips", self.output("info", model, "--memory-limit", size))
+        for size in ("0", "-1", "4T", "G", ""):
+            self.refused(2, "--memory-limit takes", "info", model, "--memory-limit", size)
+
 
 class Info(ProgramTest):
     def test_text_and_json(self) -> None:
@@ -150,6 +168,23 @@ class Check(ProgramTest):
         self.refused(2, "--model", "check", mask)
         self.assertIn("m.json:1:16: error", run("check", mask, "--model", self.rig).stderr)
 
+    @runs_lua
+    def test_a_takes_lua_script(self) -> None:
+        take = self.take(lua="a.script", script=[{"do": "addLayer", "layer": "Top"}])
+        for text, words in {
+            None: "a.script",
+            "function init(self)\n  local = 1\nend": "a.script:2: error: ",
+            'function init(self)\n\n  model.play_anim("#model", "gone", go.PLAYBACK_NONE)\nend': "a.script:3: error: ",
+        }.items():
+            if text:
+                self.write("a.script", text)
+            result = run("check", take)
+            self.assertEqual((result.returncode, result.stdout), (1, f"{take}: 1 error, 0 warnings\n"))
+            self.assertIn(words, result.stderr)
+        self.write("a.script", 'print("unheard")')
+        self.assertEqual(self.output("check", take), f"{take}: no problems\n")
+
+    @runs_lua
     def test_the_examples_are_clean(self) -> None:
         for path in [*EXAMPLES.glob("*.take.json"), *EXAMPLES.glob("*.glb")]:
             self.assertIn("no problems", self.output("check", path))

@@ -1,5 +1,10 @@
-"""Runs the public conformance cases on the SIMD path that SINEW_SIMD names."""
+"""Runs the public conformance cases on the SIMD path that SINEW_SIMD names.
 
+SINEW_DECODERS lists the optional decoders that the build was configured with. A case is left out only if its model
+needs another, so a decoder that stops working cannot excuse itself.
+"""
+
+import json
 import os
 import shlex
 import subprocess
@@ -9,11 +14,18 @@ from pathlib import Path
 from program import EXAMPLES, PROGRAM, run
 
 SKIPPED = 77
+DECODERS = {
+    "KHR_draco_mesh_compression": "DRACO",
+    "EXT_meshopt_compression": "MESHOPT",
+    "KHR_meshopt_compression": "MESHOPT",
+}
 
 
-def can_decode(take: Path) -> bool:
-    """The decoders of compressed meshes are optional."""
-    return "this build" not in run("check", take).stderr
+def decoders_needed(take: Path) -> set[str]:
+    data = (take.parent / json.loads(take.read_bytes())["model"]).read_bytes()
+    if data.startswith(b"glTF"):
+        data = data[20 : 20 + int.from_bytes(data[12:16], "little")]
+    return {DECODERS[name] for name in json.loads(data).get("extensionsRequired", []) if name in DECODERS}
 
 
 def main() -> int:
@@ -25,12 +37,13 @@ def main() -> int:
     if "this machine lacks" in trial.stderr:
         print("Skipped:", trial.stderr)
         return SKIPPED
+    built = set(os.environ["SINEW_DECODERS"].split())
     takes = []
     for take in sorted(folder.rglob("*.take.json")):
-        if take.parent.name != "compressed" or can_decode(take):
-            takes.append(take)
-        else:
+        if take.parent.name == "compressed" and decoders_needed(take) - built:
             print("Left out, for lack of its decoder:", take.name, flush=True)
+        else:
+            takes.append(take)
     return subprocess.call([sys.executable, folder / "run", shlex.join(PROGRAM), *takes])
 
 

@@ -55,6 +55,22 @@ def slide(name: str, node: str, start: list[float], end: list[float]) -> Json:
     return {"name": name, "curves": [curve]}
 
 
+def moves(node: str, *names: str) -> Json:
+    """A file of clips. The first holds a node at (1, 0, 0), the second at (0, 1, 0) and the third at (0, 0, 1)."""
+    value = {"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}
+    start = {"componentType": 5126, "count": 1, "type": "SCALAR", "min": [0], "max": [0]}
+    channel = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
+    return RIG | {
+        "nodes": [{"name": node}],
+        "meshes": [],
+        "accessors": [*(value | {"byteOffset": 12 * i} for i in range(3)), start],
+        "animations": [
+            {"name": name, "channels": [channel], "samplers": [{"input": 3, "output": i}]}
+            for i, name in enumerate(names)
+        ],
+    }
+
+
 class ProgramTest(unittest.TestCase):
     """Gives each test a folder with rig.gltf in it."""
 

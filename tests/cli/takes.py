@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from program import FACE, FOOT, HIP, KNEE, RIG, ROOT, Json, ProgramTest, main, run, slide
+from program import FACE, FOOT, HIP, KNEE, RIG, ROOT, Json, ProgramTest, main, moves, run, slide
 
 CLIPS = [slide("X", "Root", [0, 0, 0], [1, 0, 0]), slide("Y", "Root", [0, 4, 0], [0, 4, 0])]
 PLAY_X = {"do": "playAnim", "clip": "X"}
@@ -164,15 +164,7 @@ class Features(TakeTest):
         self.near(place(frames[6], KNEE), [0, 1, 0])
 
     def test_a_name_map_binds_clips(self) -> None:
-        moves: Json = RIG | {"nodes": [{"name": "pelvis"}], "meshes": []}
-        moves["accessors"] = [
-            *RIG["accessors"],
-            {"componentType": 5126, "count": 1, "type": "SCALAR", "min": [0], "max": [0]},
-        ]
-        moves["accessors"][0] = moves["accessors"][0] | {"count": 1}
-        channel = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
-        moves["animations"] = [{"name": "M", "channels": [channel], "samplers": [{"input": 1, "output": 0}]}]
-        self.write("moves.gltf", moves)
+        self.write("moves.gltf", moves("pelvis", "M"))
         self.refused(1, "pelvis", "sample", self.take(clips=["moves.gltf"]))
         frames = self.play(
             {"do": "playAnim", "clip": "M"}, clips=[{"file": "moves.gltf", "nameMap": {"pelvis": "Hip"}}]

@@ -112,6 +112,10 @@ class ViewerTest(unittest.TestCase):
         viewer.type_into("mask/path", "no/m")
         viewer.click("mask/save")
         viewer.expect_words("mask/outcome", "Not saved")
+        viewer.type_into("mask/path", path.name)
+        viewer.click("mask/save")
+        viewer.expect_words("mask/outcome", "own input files")
+        self.assertEqual(json.loads(path.read_text()), take)
 
     def test_editing_a_mask_keeps_its_properties(self) -> None:
         path = self.folder / "lamp.take.json"

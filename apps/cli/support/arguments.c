@@ -87,6 +87,8 @@ int cli_run(const cli_command *command, int count, const char *const *words) {
     add_options(&arguments, command->options);
     if (command->opens_take)
         add_options(&arguments, cli_take_option_list);
+    if (command->opens_take || command->loads_model)
+        add_options(&arguments, cli_model_option_list);
     add_options(&arguments, help);
     for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
         if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
@@ -95,7 +97,9 @@ int cli_run(const cli_command *command, int count, const char *const *words) {
         }
     }
     CLI_TRY(parse(&arguments, count, words));
-    return command->run(&arguments);
+    const int status = command->run(&arguments);
+    cli_protect_nothing();
+    return status;
 }
 
 const char *cli_operand(const cli_arguments *arguments) {
@@ -186,6 +190,24 @@ int cli_size(const cli_arguments *arguments, const char *name, int most, int *wi
                          most, cli_text(arguments, name));
     *width = (int)size[0];
     *height = (int)size[1];
+    return CLI_OK;
+}
+
+int cli_bytes(const cli_arguments *arguments, const char *name, size_t *bytes) {
+    static const char *const units[][3] = {{"k", "kb", "kib"}, {"m", "mb", "mib"}, {"g", "gb", "gib"}};
+    const char *text = cli_text(arguments, name);
+    double number = 0;
+    if (!text)
+        return CLI_OK;
+    const bool valid = scan_number(&text, &number);
+    double unit = *text ? 0 : 0x1p20;
+    for (int i = 0; i < 9; i++)
+        if (strlen(text) == strlen(units[i / 3][i % 3]) && take_has_ending(text, units[i / 3][i % 3]))
+            unit = ldexp(1024, 10 * (i / 3));
+    if (!valid || number * unit < 1)
+        return cli_usage(arguments, "--%s takes a number of MiB above 0, or a size such as 500K or 4G; not \"%s\"", name,
+                         cli_text(arguments, name));
+    *bytes = (size_t)fmin(number * unit, (double)(SIZE_MAX / 2));
     return CLI_OK;
 }
 

@@ -16,7 +16,7 @@ struct cli_arguments {
     int option_count;
 };
 
-extern const cli_option cli_take_option_list[];
+extern const cli_option cli_take_option_list[], cli_model_option_list[];
 
 void cli_print_help(const cli_arguments *arguments);
 

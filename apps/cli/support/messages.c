@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 char *cli_printable(const char *text) {
     const size_t length = sinew_json_print_string(text, NULL, 0);
@@ -28,13 +29,18 @@ void cli_print_text(FILE *out, const char *text) {
     free(printable);
 }
 
+/* The library names a limit, and only the program knows the option for it. */
+static void finish_message(FILE *out, const char *message) {
+    cli_print_text(out, message);
+    fputs(strstr(message, "the memory limit") ? "; --memory-limit raises it\n" : "\n", out);
+}
+
 static void say(const char *prefix, const char *format, va_list arguments) TAKE_PRINTF(2, 0);
 static void say(const char *prefix, const char *format, va_list arguments) {
     char text[4096];
     vsnprintf(text, sizeof text, format, arguments);
     fputs(prefix, stderr);
-    cli_print_text(stderr, text);
-    fputc('\n', stderr);
+    finish_message(stderr, text);
 }
 
 int cli_fail(const char *format, ...) {
@@ -71,10 +77,11 @@ int cli_check(sinew_status status, const sinew_error *error) {
 void cli_print_problem(FILE *out, const sinew_problem *problem) {
     cli_print_text(out, problem->file ? problem->file : "sinew");
     if (problem->file && problem->line)
-        fprintf(out, ":%d:%d", problem->line, problem->column);
+        fprintf(out, ":%d", problem->line);
+    if (problem->file && problem->line && problem->column)
+        fprintf(out, ":%d", problem->column);
     fputs(problem->severity == SINEW_SEVERITY_ERROR ? ": error: " : ": warning: ", out);
-    cli_print_text(out, problem->message);
-    fputc('\n', out);
+    finish_message(out, problem->message);
 }
 
 static void print_warning(void *user, const sinew_problem *problem) {

@@ -1,21 +1,13 @@
 /* Files and the clock: the part of the program that depends on the operating system. */
 #include "cli/cli.h"
+#include "cli/support/inputs.h"
+#include "cli/support/temporary.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
-
-/* The files being written form a list, so that an interrupted run can remove them. */
-typedef struct cli_temporary {
-    struct cli_temporary *volatile next;
-    struct cli_temporary *previous;
-    char name[];
-} cli_temporary;
-
-static cli_temporary *volatile temporaries;
 
 #ifdef _WIN32
 #include <windows.h>
@@ -33,8 +25,6 @@ static bool replace(const char *from, const char *to) {
     errno = EACCES;
     return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
 }
-
-static void catch_signals(void) {}
 
 double cli_seconds(void) {
     LARGE_INTEGER count;
@@ -82,25 +72,6 @@ static bool replace(const char *from, const char *to) {
     return rename(from, to) == 0;
 }
 
-static void remove_temporaries(int signal_number) {
-    for (const cli_temporary *file = temporaries; file; file = file->next)
-        unlink(file->name);
-    raise(signal_number);
-}
-
-static void catch_signals(void) {
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
-            continue;
-        /* Past a limit on file sizes, let the write fail, which gives a message. */
-        action.sa_handler = signals[i] == SIGXFSZ ? SIG_IGN : remove_temporaries;
-        action.sa_flags = (int)SA_RESETHAND;
-        sigaction(signals[i], &action, NULL);
-    }
-}
-
 double cli_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -109,34 +80,8 @@ double cli_seconds(void) {
 
 #endif
 
-static void open_temporary(cli_output *output) {
-    const size_t capacity = strlen(output->path) + 32;
-    cli_temporary *made = calloc(1, sizeof *made + capacity);
-    for (int attempt = 0; made && attempt < 1000; attempt++) {
-        snprintf(made->name, capacity, "%s.%d.tmp", output->path, attempt);
-        output->file = fopen(made->name, "wbx");
-        if (output->file) {
-            made->next = temporaries;
-            if (made->next)
-                made->next->previous = made;
-            temporaries = output->temporary = made;
-            return;
-        }
-        if (errno != EEXIST)
-            break;
-    }
-    const int cause = errno;
-    free(made);
-    errno = cause;
-}
-
 static void forget(cli_output *output) {
-    cli_temporary *file = output->temporary;
-    if (file && file->next)
-        file->next->previous = file->previous;
-    if (file)
-        *(file->previous ? &file->previous->next : &temporaries) = file->next;
-    free(file);
+    cli_temporary_forget(output->temporary);
     free(output->path);
     *output = (cli_output){0};
 }
@@ -145,7 +90,7 @@ void cli_output_discard(cli_output *output) {
     if (output->file)
         fclose(output->file);
     if (output->temporary)
-        remove(output->temporary->name);
+        remove(cli_temporary_name(output->temporary));
     forget(output);
 }
 
@@ -156,16 +101,17 @@ static sinew_status fail_output(cli_output *output, const char *path, sinew_erro
 }
 
 static sinew_status open_output(const char *path, cli_output *output, sinew_error *error) {
+    *output = (cli_output){0};
+    TAKE_TRY(cli_refuse_input(path, error));
     struct stat earlier;
     /* Whoever reads a device, a pipe or standard output would not see a file that took its place. */
     const bool special =
         stat(path, &earlier) == 0 && ((earlier.st_mode & S_IFMT) != S_IFREG || is_standard_output(&earlier));
-    catch_signals();
-    *output = (cli_output){.path = resolve_links(path)};
+    output->path = resolve_links(path);
     if (output->path && (special || !*path))
         output->file = fopen(path, "wb");
     else if (output->path)
-        open_temporary(output);
+        output->temporary = cli_temporary_create(output->path, &output->file);
     return output->file ? SINEW_OK : fail_output(output, path, error);
 }
 
@@ -180,7 +126,7 @@ static sinew_status close_output(cli_output *output, sinew_error *error) {
 
 static sinew_status commit_output(cli_output *output, sinew_error *error) {
     TAKE_TRY(close_output(output, error));
-    if (output->temporary && !replace(output->temporary->name, output->path))
+    if (output->temporary && !replace(cli_temporary_name(output->temporary), output->path))
         return fail_output(output, output->path, error);
     forget(output);
     return SINEW_OK;

@@ -1,4 +1,4 @@
-/* The options that every command with a take has. */
+/* The options that every command with a take or a model has. */
 #include "cli/support/arguments.h"
 
 #include <stdlib.h>
@@ -8,6 +8,11 @@ const cli_option cli_take_option_list[] = {
     {.name = "clip", "NAME", "for a bare model: loop this clip, by name or index, instead of the first"},
     {.name = "duration", "SECONDS", "replace the take's duration, or the length of a bare model's clip"},
     {.name = "fps", "N", "replace the take's updates per second (60 for a bare model)"},
+    {0}};
+
+const cli_option cli_model_option_list[] = {
+    {.name = "scale", "METRES", "the length of a unit of an FBX or BVH file; by default an FBX file's own, and 0.01 for BVH"},
+    {.name = "memory-limit", "MIB", "the memory that loading a file may take, in MiB or as in 4G (1024)"},
     {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
     {0}};
 
@@ -40,6 +45,8 @@ int cli_take_options(const cli_arguments *arguments, take_options *options) {
                               .reporter = cli_warnings()};
     CLI_TRY(cli_number(arguments, "duration", 1e-6, 1e12, &options->duration));
     CLI_TRY(cli_number(arguments, "fps", 1e-6, TAKE_MAX_FPS, &options->fps));
+    CLI_TRY(cli_number(arguments, "scale", TAKE_MIN_SCALE, TAKE_MAX_SCALE, &options->scale));
+    CLI_TRY(cli_bytes(arguments, "memory-limit", &options->memory_limit));
     return cli_simd(&options->simd);
 }
 
@@ -74,5 +81,10 @@ int cli_open_take(const cli_arguments *arguments, take_file **take) {
     free(text);
     if (held.errors > 1)
         return cli_fail("%s (\"sinew check\" lists all %d errors)", error.message, held.errors);
-    return cli_check(status, &error);
+    CLI_TRY(cli_check(status, &error));
+    if (cli_protect_take(*take) == CLI_OK && cli_output_check(cli_text(arguments, "output")) == CLI_OK)
+        return CLI_OK;
+    take_close(*take);
+    *take = NULL;
+    return CLI_FAILED;
 }
