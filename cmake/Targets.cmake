@@ -20,7 +20,7 @@ function(sinew_configure target)
   endif()
 endfunction()
 
-# One of the installed libraries: sinew, sinew_io or sinew_gl.
+# One of the installed libraries: sinew, sinew_motion, sinew_io or sinew_gl.
 function(sinew_add_library name)
   add_library(${name} ${ARGN})
   string(REGEX REPLACE "^sinew_" "" short_name ${name})
