@@ -17,7 +17,7 @@ typedef struct sinew_file_reader {
     void *user;
 } sinew_file_reader;
 
-/** Past one of these a load stops with SINEW_ERROR_LIMIT, and the message names the field. Zero means the default. */
+/** Past one of these a load stops with SINEW_ERROR_LIMIT, and the message says which. Zero means the default. */
 typedef struct sinew_limits {
     size_t size;
     size_t file_bytes;   /**< of each file read; 1 GiB */

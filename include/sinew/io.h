@@ -1,8 +1,11 @@
 /** @file
- * Loading models from glTF 2.0: .gltf, .glb and .vrm files. Link with `sinew_io`.
+ * Loading models from glTF 2.0 (.gltf, .glb and .vrm), FBX and BVH, told apart by content. Link with `sinew_io`.
  *
- * Any bytes may be given. What has one clear meaning is repaired with a warning, and the rest is refused with the JSON
- * path of the fault. Nodes, clips, skins and materials keep the file's indices.
+ * Any bytes may be given. What has one clear meaning is repaired with a warning, and the rest is refused with the place
+ * of the fault: a JSON path, an object or a line. A glTF file's nodes, clips, skins and materials keep their indices.
+ *
+ * A file's only clip, if it has an exporter's stock name such as `mixamo.com` or `Take 001`, can also be found by the
+ * file's name without its extension: see sinew_clip_alias().
  */
 #ifndef SINEW_IO_H
 #define SINEW_IO_H
@@ -12,6 +15,13 @@
 #include <sinew/model.h>
 
 SINEW_BEGIN
+
+/** Hears which files a model is made of, for a tool that watches them or must not write over them. */
+typedef struct sinew_file_listener {
+    /** Gets the model's own path, and that of each file that it names, even one that is missing or is not read. */
+    void (*hear)(void *user, const char *path);
+    void *user;
+} sinew_file_listener;
 
 /** Options of sinew_model_load() and sinew_model_load_memory(). */
 typedef struct sinew_load_options {
@@ -26,6 +36,10 @@ typedef struct sinew_load_options {
     sinew_file_reader reader;
     sinew_reporter reporter; /**< hears of each kind of repair once */
     sinew_allocator allocator;
+    double scale;          /**< metres a unit: 0.01 by default for BVH, and for FBX the file's own. Not for glTF */
+    const char *clip;      /**< the name of the one clip to keep, or NULL for all */
+    const char *clip_name; /**< a new name for that clip, or for the file's only one */
+    sinew_file_listener listener; /**< may hear of a path more than once, and also in a load that then fails */
 } sinew_load_options;
 
 /** Loads a model, with the buffers and images that it names. */
@@ -38,6 +52,19 @@ SINEW_API sinew_status sinew_model_load(const char *path, const sinew_load_optio
  */
 SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                                sinew_model **model, sinew_error *error);
+
+/** The formats of models. Later releases may add to them. */
+typedef enum sinew_format {
+    SINEW_FORMAT_GLTF = 0, /**< or none that is known: the glTF reader says what is wrong with it */
+    SINEW_FORMAT_FBX = 1,
+    SINEW_FORMAT_BVH = 2
+} sinew_format;
+
+/** The format that a file would be read as. Its first 1024 bytes are enough. */
+SINEW_API sinew_format sinew_format_of(const void *bytes, size_t byte_count);
+
+/** Whether this build reads a format. FBX and BVH can be left out. */
+SINEW_API bool sinew_format_supported(sinew_format format);
 
 /** Whether this build reads a glTF extension. Those for Draco and meshopt compression are optional. */
 SINEW_API bool sinew_gltf_extension_supported(const char *name);

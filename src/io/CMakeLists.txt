@@ -8,10 +8,23 @@ else()
 endif()
 option(SINEW_MESHOPT "Read EXT_meshopt_compression, if meshoptimizer is found" ${by_default})
 option(SINEW_DRACO "Read KHR_draco_mesh_compression, if Draco and a C++ compiler are found" ${by_default})
+option(SINEW_FBX "Read FBX" ON)
+option(SINEW_BVH "Read BVH" ON)
 
 sinew_glob(sources .)
+list(FILTER sources EXCLUDE REGEX "/(fbx|bvh)/[^/]*$")
 sinew_add_library(sinew_io ${sources})
 target_link_libraries(sinew_io PUBLIC sinew)
+
+foreach(format FBX BVH)
+  string(TOLOWER ${format} folder)
+  sinew_glob(reader ${folder})
+  if(SINEW_${format} AND reader)
+    target_sources(sinew_io PRIVATE ${reader})
+    target_compile_definitions(sinew_io PRIVATE SN_HAVE_${format})
+    include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${folder}.cmake OPTIONAL)
+  endif()
+endforeach()
 
 # Sets <name>_FOUND, and builds with the library if it is.
 macro(sinew_use_decoder name header library)

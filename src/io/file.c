@@ -33,9 +33,22 @@ sinew_status sn_fail_limit(const char *what, const char *field, size_t limit, si
     return sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the limit of %zu (sinew_limits.%s)", what, limit, field);
 }
 
+sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error) {
+    static const char *const names[] = {"file size", "memory", "image size", "key", "node", "depth"};
+    const size_t values[] = {limits->file_bytes, limits->memory_bytes,  limits->image_bytes,
+                             limits->keys,       (size_t)limits->nodes, (size_t)limits->depth};
+    const bool bytes = limit <= SN_LIMIT_IMAGE;
+    const bool mebibytes = bytes && values[limit] % MEBIBYTES(1) == 0;
+    return sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the %s limit of %zu%s", what, names[limit],
+                   mebibytes ? values[limit] / MEBIBYTES(1) : values[limit],
+                   mebibytes ? " MiB"
+                   : bytes   ? " bytes"
+                             : "");
+}
+
 sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_error *error) {
     if (size > files->limits.file_bytes)
-        return sn_fail_limit("the file's size in bytes", "file_bytes", files->limits.file_bytes, error);
+        return sn_fail_past_limit("the file", &files->limits, SN_LIMIT_FILE, error);
     return SINEW_OK;
 }
 

@@ -30,6 +30,17 @@ sinew_status sn_file_read(const sn_files *files, const char *path, sn_bytes *byt
 /* Does nothing for bytes that are all zero. */
 void sn_file_release(const sn_files *files, sn_bytes bytes);
 
+typedef enum sn_limit {
+    SN_LIMIT_FILE,
+    SN_LIMIT_MEMORY,
+    SN_LIMIT_IMAGE,
+    SN_LIMIT_KEYS,
+    SN_LIMIT_NODES,
+    SN_LIMIT_DEPTH
+} sn_limit;
+
+/* `what` is past one of the limits. The message names it in plain words, as every language and tool shows it. */
+sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error);
 /* `what` is past the sinew_limits field of that name. */
 sinew_status sn_fail_limit(const char *what, const char *field, size_t limit, sinew_error *error);
 

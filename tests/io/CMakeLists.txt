@@ -1,7 +1,10 @@
-sinew_add_test(json SOURCES json.c LIBRARIES sinew_io)
+sinew_add_test(json SOURCES json.c LIBRARIES sinew_io LABELS platform)
 
-foreach(topic accessors animations compressed files limits locale materials meshes nodes)
+foreach(topic animations compressed materials meshes nodes)
   sinew_add_test(gltf_${topic} SOURCES ${topic}.c maker.c LIBRARIES sinew_io)
+endforeach()
+foreach(topic accessors files limits locale)
+  sinew_add_test(gltf_${topic} SOURCES ${topic}.c maker.c LIBRARIES sinew_io LABELS platform)
 endforeach()
 
 if(SINEW_MESHOPT AND MESHOPT_INCLUDE_DIR AND MESHOPT_LIBRARY)

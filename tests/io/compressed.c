@@ -74,7 +74,7 @@ TEST(draco_is_decoded_or_refused) {
     assert_refused(with_draco(&m, sequential, sizeof sequential), DRACO_MESH("'POSITION':2"), SINEW_ERROR_DATA,
                    "no such attribute");
     assert_refused(with_draco(&m, "DRACO\2\2\1\0\0\0\1\377\377\377\177", 16), DRACO_MESH(BOTH_IDS), SINEW_ERROR_LIMIT,
-                   "memory_bytes");
+                   "the memory limit of 1024 MiB");
     assert_refused(with_draco(&m, "DRACO\1\3\1\0\0\0", 11), DRACO_MESH(BOTH_IDS), SINEW_ERROR_UNSUPPORTED,
                    "version 2.2");
 }

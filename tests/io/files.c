@@ -24,8 +24,6 @@ static void assert_bytes_refused(const void *bytes, size_t size, sinew_status st
 
 TEST(other_formats_are_named) {
     static const char *const cases[][2] = {
-        {"Kaydara FBX Binary  ", "an FBX file; convert it"},
-        {"\xef\xbb\xbf; FBX 7.4.0 project file", "an FBX file"},
         {"PK\x03\x04", "a zip archive; unpack it"},
         {"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
         {"\n\n<!DOCTYPE html>", "a web page"},

@@ -83,12 +83,12 @@ TEST(a_model_may_be_cut_at_any_length) {
 TEST(each_limit_is_named_and_can_be_raised) {
     const struct {
         sinew_limits limits;
-        const char *field;
-    } cases[] = {{{.file_bytes = 1000}, "file_bytes"},
-                 {{.memory_bytes = 1000}, "memory_bytes"},
-                 {{.image_bytes = 2}, "image_bytes"},
-                 {{.keys = 8}, "keys"},
-                 {{.nodes = 1}, "nodes"},
+        const char *words;
+    } cases[] = {{{.file_bytes = 1000}, "the file is past the file size limit of 1000 bytes"},
+                 {{.memory_bytes = 1000}, "memory"},
+                 {{.image_bytes = 2}, "the image size limit of 2 bytes"},
+                 {{.keys = 8}, "the key limit of 8"},
+                 {{.nodes = 1}, "the node limit of 1"},
                  {{.depth = 7}, "depth"}};
     const text glb = make_sample();
     sinew_limits limits;
@@ -98,12 +98,12 @@ TEST(each_limit_is_named_and_can_be_raised) {
         limits = cases[i].limits;
         limits.size = sizeof limits;
         assert_fails(sinew_model_load_memory(glb.bytes, glb.size, &options, &model, &error), SINEW_ERROR_LIMIT,
-                     cases[i].field);
+                     cases[i].words);
     }
     limits = (sinew_limits){sizeof limits, glb.size, SIZE_MAX, 3, 9, 2, 8};
     assert_ok(sinew_model_load_memory(glb.bytes, glb.size, &options, &model, &error));
     assert_fails(sinew_model_load(SOURCE_DIR "/examples/arm.glb", &options, &model, &error), SINEW_ERROR_LIMIT,
-                 "file_bytes");
+                 "the file size limit");
     sinew_model_release(model);
     free(glb.bytes);
 }
@@ -194,7 +194,7 @@ TEST(what_is_shared_counts_at_each_use) {
         for (int j = 0; j < SN_COUNT_OF(all_different); j++)
             all_different[j] = (uint16_t)j;
         add_data(&m, "VEC4", 5123, all_different, sizeof all_different, "");
-        assert_refused(&m, cases[i].bytes, SINEW_ERROR_LIMIT, "memory_bytes");
+        assert_refused(&m, cases[i].bytes, SINEW_ERROR_LIMIT, "memory");
         assert_in_range(memory.peak, 1, LIMIT);
         free(cases[i].bytes);
     }

@@ -73,7 +73,7 @@ TEST(bad_indices_and_large_images_are_refused) {
     assert_refused(&m, TEXTURED("", "'source':1", "'bufferView':0"), SINEW_ERROR_DATA, "images[1].bufferView");
     assert_refused(&m, "'materials':[{'emissiveTexture':{'index':0}}]", SINEW_ERROR_DATA, "emissiveTexture.index");
     m.options.limits = SINEW_WITH(sinew_limits, .image_bytes = 5);
-    assert_refused(&m, TEXTURED("", "'source':1", PIXELS), SINEW_ERROR_LIMIT, "sinew_limits.image_bytes");
+    assert_refused(&m, TEXTURED("", "'source':1", PIXELS), SINEW_ERROR_LIMIT, "image size limit");
 }
 
 TEST(minus_one_is_no_material_sampler_or_skeleton) {

@@ -116,7 +116,8 @@ static void assert_hidden(const char *scenes, const char *hidden) {
 TEST(parts_outside_the_default_scene_are_hidden) {
     assert_hidden("", "---");
     assert_hidden(",'scene':0", "---");
-    assert_hidden(",'scenes':[{}]", "---");
+    assert_hidden(",'scenes':[{}]", "xxx");
+    assert_hidden(",'scenes':[{'nodes':[1]},{'nodes':[]}],'scene':1", "xxx");
     assert_hidden(",'scenes':[{'nodes':[1]},{'nodes':[2]}]", "--x");
     assert_hidden(",'scenes':[{'nodes':[1]},{'nodes':[2]}],'scene':1", "xx-");
     assert_hidden(",'scenes':[{'nodes':[0]}]", "-xx");

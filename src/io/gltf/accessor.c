@@ -13,7 +13,8 @@ static sn_component read_component(sn_gltf *gltf, const sinew_json *object) {
     const uint64_t component = sn_gltf_size(gltf, value);
     if (component >= SN_BYTE && component <= SN_FLOAT)
         return (sn_component)component;
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "%llu is not a component type", (unsigned long long)component);
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "%llu is not a component type",
+                   (unsigned long long)component);
     return SN_FLOAT;
 }
 
@@ -29,12 +30,13 @@ static sn_run read_run(sn_gltf *gltf, const sinew_json *json, const sinew_json *
     run.offset = (size_t)offset;
     const uint64_t end = offset + (count ? (count - 1) * run.stride + size : 0);
     if (run.stride < size)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json, "its elements have %u bytes, but bufferViews[%d].byteStride is %u",
-                     (unsigned)size, run.view, (unsigned)run.stride);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json,
+                       "its elements have %u bytes, but bufferViews[%d].byteStride is %u", (unsigned)size, run.view,
+                       (unsigned)run.stride);
     else if (end > view->size)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json,
-                     "its byteOffset and count reach byte %llu, but bufferViews[%d] has only %zu",
-                     (unsigned long long)end, run.view, view->size);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json,
+                       "its byteOffset and count reach byte %llu, but bufferViews[%d] has only %zu",
+                       (unsigned long long)end, run.view, view->size);
     return run;
 }
 
@@ -44,10 +46,10 @@ static const sn_sparse *read_sparse(sn_gltf *gltf, const sinew_json *json, uint6
     const sinew_json *values = SN_REQUIRED(gltf, json, "values", OBJECT);
     const sn_component type = read_component(gltf, indices);
     if (count > most)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json, "its count is more than the accessor's");
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json, "its count is more than the accessor's");
     if (type != SN_UNSIGNED_BYTE && type != SN_UNSIGNED_SHORT && type != SN_UNSIGNED_INT)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, indices, "the componentType must be an unsigned integer");
-    sn_sparse *sparse = SN_GLTF_TAKE(gltf, json, sn_sparse, 1);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, indices, "the componentType must be an unsigned integer");
+    sn_sparse *sparse = SN_IMPORT_TAKE(gltf->import, json, sn_sparse, 1);
     if (!sparse)
         return NULL;
     sparse->count = (size_t)count;
@@ -64,8 +66,8 @@ static void read_accessor(sn_gltf *gltf, const sinew_json *json, sn_accessor *ac
     const sinew_json *count_json = SN_REQUIRED(gltf, json, "count", NUMBER);
     const uint64_t count = sn_gltf_size(gltf, count_json);
     if (count > INT_MAX) {
-        sn_gltf_stop(gltf, SINEW_ERROR_LIMIT, count_json, "%llu is past the limit of %d elements in an accessor",
-                     (unsigned long long)count, INT_MAX);
+        sn_import_stop(gltf->import, SINEW_ERROR_LIMIT, count_json,
+                       "%llu is past the limit of %d elements in an accessor", (unsigned long long)count, INT_MAX);
         return;
     }
     /* A matrix's columns start on multiples of four bytes. */
@@ -80,10 +82,10 @@ static void read_accessor(sn_gltf *gltf, const sinew_json *json, sn_accessor *ac
 }
 
 bool sn_gltf_read_accessors(sn_gltf *gltf) {
-    gltf->accessors = SN_GLTF_TAKE(gltf, NULL, sn_accessor, gltf->lists.accessors.count);
-    for (int i = 0; i < gltf->lists.accessors.count && sn_gltf_ok(gltf); i++)
+    gltf->accessors = SN_IMPORT_TAKE(gltf->import, NULL, sn_accessor, gltf->lists.accessors.count);
+    for (int i = 0; i < gltf->lists.accessors.count && sn_import_ok(gltf->import); i++)
         read_accessor(gltf, &gltf->lists.accessors.items[i], &gltf->accessors[i]);
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 sn_accessor *sn_gltf_accessor(sn_gltf *gltf, const sinew_json *index, int least, int most) {
@@ -96,8 +98,8 @@ sn_accessor *sn_gltf_accessor(sn_gltf *gltf, const sinew_json *index, int least,
     int wanted = 0;
     while (shapes[wanted].width != most)
         wanted++;
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, index, "the type of accessors[%d] is %s, where %s is needed", found,
-                 sinew_json_string(sn_json_get(accessor->json, "type")), type_names[wanted]);
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, index, "the type of accessors[%d] is %s, where %s is needed", found,
+                   sinew_json_string(sn_json_get(accessor->json, "type")), type_names[wanted]);
     return NULL;
 }
 
@@ -178,12 +180,12 @@ static bool apply_sparse(sn_gltf *gltf, const sn_accessor *accessor, destination
     for (size_t i = 0; indices && values && i < sparse->count; i++) {
         const double index = component_at(indices + i * sparse->indices.stride, 0, sparse->index_type);
         if (index >= accessor->count)
-            return sn_gltf_fail(gltf, sn_json_get(accessor->json, "sparse"),
-                                "index %zu is %lu, but the accessor has only %d elements", i, (unsigned long)index,
-                                accessor->count);
+            return sn_import_fail(gltf->import, sn_json_get(accessor->json, "sparse"),
+                                  "index %zu is %lu, but the accessor has only %d elements", i, (unsigned long)index,
+                                  accessor->count);
         convert(accessor, values + i * sparse->values.stride, 0, (size_t)index, 1, to);
     }
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 static const unsigned char *base_data(sn_gltf *gltf, const sn_accessor *accessor) {
@@ -194,7 +196,7 @@ static bool fill(sn_gltf *gltf, const sn_accessor *accessor, destination *to) {
     const unsigned char *data = base_data(gltf, accessor);
     if (data)
         convert(accessor, data, accessor->run.stride, 0, (size_t)accessor->count, to);
-    return accessor->sparse ? apply_sparse(gltf, accessor, to) : sn_gltf_ok(gltf);
+    return accessor->sparse ? apply_sparse(gltf, accessor, to) : sn_import_ok(gltf->import);
 }
 
 static const float *floats_in_place(sn_gltf *gltf, const sn_accessor *accessor, size_t width) {
@@ -209,7 +211,7 @@ const float *sn_accessor_read(sn_gltf *gltf, const sn_accessor *accessor, int wi
     const uint64_t count = (uint64_t)accessor->count * (uint64_t)width;
     const float *floats = floats_in_place(gltf, accessor, (size_t)width);
     if (!floats) {
-        destination to = {.floats = sn_gltf_take(gltf, arena, accessor->json, count, sizeof(float)),
+        destination to = {.floats = sn_import_take(gltf->import, arena, accessor->json, count, sizeof(float)),
                           .width = (size_t)width};
         if (!to.floats || !fill(gltf, accessor, &to))
             return NULL;
@@ -218,22 +220,30 @@ const float *sn_accessor_read(sn_gltf *gltf, const sn_accessor *accessor, int wi
                 to.floats[i] = 1;
         floats = to.floats;
     }
-    if (accessor->component == SN_FLOAT && sn_gltf_ok(gltf))
-        sn_gltf_adopt(gltf, accessor->json, sn_check_floats("value", floats, (size_t)count, &gltf->failure));
-    return sn_gltf_ok(gltf) ? floats : NULL;
+    return sn_import_ok(gltf->import) ? floats : NULL;
+}
+
+bool sn_accessor_check_finite(sn_gltf *gltf, const sn_accessor *accessor, const float *floats) {
+    const size_t count = accessor->component == SN_FLOAT ? (size_t)accessor->count * accessor->width : 0;
+    return sn_import_ok(gltf->import) &&
+           sn_import_adopt(gltf->import, accessor->json,
+                           sn_check_floats("value", floats, count, &gltf->import->failure));
 }
 
 const float *sn_accessor_floats(sn_gltf *gltf, sn_accessor *accessor) {
-    if (!accessor->floats)
-        accessor->floats = sn_accessor_read(gltf, accessor, accessor->width, &gltf->arena);
+    if (!accessor->floats) {
+        const float *floats = sn_accessor_read(gltf, accessor, accessor->width, &gltf->import->arena);
+        accessor->floats = sn_accessor_check_finite(gltf, accessor, floats) ? floats : NULL;
+    }
     return accessor->floats;
 }
 
 const uint32_t *sn_accessor_integers(sn_gltf *gltf, const sn_accessor *accessor, sn_arena *arena) {
     const uint64_t count = (uint64_t)accessor->count * accessor->width;
-    destination to = {.integers = sn_gltf_take(gltf, arena, accessor->json, count, sizeof(uint32_t)),
+    destination to = {.integers = sn_import_take(gltf->import, arena, accessor->json, count, sizeof(uint32_t)),
                       .width = accessor->width};
     if (to.integers && fill(gltf, accessor, &to) && to.inexact)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, accessor->json, "it holds indices, which must be whole and 0 or more");
-    return sn_gltf_ok(gltf) ? to.integers : NULL;
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, accessor->json,
+                       "it holds indices, which must be whole and 0 or more");
+    return sn_import_ok(gltf->import) ? to.integers : NULL;
 }

@@ -41,11 +41,11 @@ typedef struct sn_accessor {
     const unsigned char *decoded; /* in place of the run's view */
     const sn_sparse *sparse;
     const float *floats; /* kept by sn_accessor_floats() */
+    const float *times;  /* the same as key times, once they have been checked and repaired */
     int count;
     uint16_t component;
     uint8_t width; /* components in an element; 0 for the matrix types that nothing uses */
-    bool normalized : 1;
-    bool sorted : 1; /* has been checked as key times */
+    bool normalized;
 } sn_accessor;
 
 static inline uint32_t sn_read_u32(const unsigned char *bytes) {
@@ -68,9 +68,11 @@ bool sn_gltf_buffer_is_stored(sn_gltf *gltf, int buffer);
 
 /* The accessor that an index names, if its elements have `least` to `most` components. NULL also if it is absent. */
 sn_accessor *sn_gltf_accessor(sn_gltf *gltf, const sinew_json *index, int least, int most);
-/* Finite floats, `width` an element: extra components are dropped, and missing ones are 1. May point into the file. */
+/* Floats, `width` an element: extra components are dropped, and missing ones are 1. May point into the file. */
 const float *sn_accessor_read(sn_gltf *gltf, const sn_accessor *accessor, int width, sn_arena *arena);
-/* The same at the accessor's own width, read once however often it is asked for. */
+/* Fails unless all that was read is finite. */
+bool sn_accessor_check_finite(sn_gltf *gltf, const sn_accessor *accessor, const float *floats);
+/* Finite floats at the accessor's own width, read once however often it is asked for. */
 const float *sn_accessor_floats(sn_gltf *gltf, sn_accessor *accessor);
 /* Whole numbers of 0 or more. */
 const uint32_t *sn_accessor_integers(sn_gltf *gltf, const sn_accessor *accessor, sn_arena *arena);

@@ -1,8 +1,6 @@
-/* Telling what a file is, unwrapping a GLB, and checking that this build can read what is inside. */
+/* Unwrapping a GLB, and checking that this build can read what is inside. */
 #include "io/gltf/accessor.h"
 
-#define CONVERT "; convert it to glTF 2.0, for example with Blender (File > Export > glTF 2.0)"
-#define UNPACK "; unpack it, and load the .glb or .gltf file inside"
 #define GLTF_1 "this is glTF 1.0; upgrade it to glTF 2.0, for example with gltf-pipeline"
 
 enum {
@@ -10,43 +8,13 @@ enum {
     CHUNK_HEADER = 8
 };
 
-const char *sn_gltf_foreign_format(sn_bytes bytes) {
-    static const char *const formats[][2] = {
-        {"Kaydara FBX", "an FBX file" CONVERT " or FBX2glTF"},
-        {"; FBX", "an FBX file" CONVERT " or FBX2glTF"},
-        {"version https://git-lfs", "a Git LFS pointer, not the file itself; run `git lfs pull` to fetch that"},
-        {"PK\x03\x04", "a zip archive" UNPACK},
-        {"PK\x05\x06", "a zip archive with nothing in it"},
-        {"\x1f\x8b", "a gzip archive" UNPACK},
-        {"7z\xbc\xaf", "a 7-Zip archive" UNPACK},
-        {"Rar!", "a RAR archive" UNPACK},
-        {"BLENDER", "a Blender file" CONVERT},
-        {"PXR-USDC", "a USD file" CONVERT},
-        {"#usda", "a USD file" CONVERT},
-        {"HIERARCHY", "a BVH file" CONVERT},
-        {"<?xml", "XML, such as COLLADA" CONVERT},
-        {"<!DOCTYPE", "a web page; download the raw file instead"},
-        {"<!doctype", "a web page; download the raw file instead"},
-        {"<html", "a web page; download the raw file instead"},
-    };
-    size_t start = 0;
-    while (start < SN_MIN(bytes.size, 64) && bytes.data[start] && strchr("\xef\xbb\xbf \r\n", bytes.data[start]))
-        start++;
-    for (int i = 0; i < SN_COUNT_OF(formats); i++) {
-        const size_t length = strlen(formats[i][0]);
-        if (bytes.size - start >= length && memcmp(bytes.data + start, formats[i][0], length) == 0)
-            return formats[i][1];
-    }
-    return NULL;
-}
-
 static bool read_chunks(sn_gltf *gltf, sn_bytes file, sn_bytes *json) {
     for (size_t at = GLB_HEADER; at + CHUNK_HEADER <= file.size && !gltf->binary_chunk.data;) {
         const sn_bytes chunk = {file.data + at + CHUNK_HEADER, sn_read_u32(file.data + at)};
         const size_t left = file.size - at - CHUNK_HEADER;
         if (chunk.size > left)
-            return sn_gltf_fail(gltf, NULL, "the GLB chunk at byte %zu claims %zu bytes, but only %zu follow", at,
-                                chunk.size, left);
+            return sn_import_fail(gltf->import, NULL, "the GLB chunk at byte %zu claims %zu bytes, but only %zu follow",
+                                  at, chunk.size, left);
         if (at == GLB_HEADER && memcmp(file.data + at + 4, "JSON", 4) == 0)
             *json = chunk;
         else if (memcmp(file.data + at + 4, "BIN", 4) == 0)
@@ -56,44 +24,52 @@ static bool read_chunks(sn_gltf *gltf, sn_bytes file, sn_bytes *json) {
     /* The padding should be spaces, but some exporters write zeros. */
     while (json->size && !json->data[json->size - 1])
         json->size--;
-    return json->size || sn_gltf_fail(gltf, NULL, "the GLB does not start with a JSON chunk");
+    return json->size || sn_import_fail(gltf->import, NULL, "the GLB does not start with a JSON chunk");
 }
 
 static bool unwrap(sn_gltf *gltf, sn_bytes file, sn_bytes *json) {
     if (file.size < GLB_HEADER)
-        return sn_gltf_fail(gltf, NULL, "the GLB is cut short, inside its header");
+        return sn_import_fail(gltf->import, NULL, "the GLB is cut short, inside its header");
     const uint32_t version = sn_read_u32(file.data + 4);
     const size_t length = sn_read_u32(file.data + 8);
     if (version == 1)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, NULL, GLTF_1);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, NULL, GLTF_1);
     else if (version != 2)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, NULL, "the GLB's version is %lu, not 2", (unsigned long)version);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, NULL, "the GLB's version is %lu, not 2",
+                       (unsigned long)version);
     else if (length > file.size)
-        return sn_gltf_fail(gltf, NULL, "the GLB is cut short (truncated): it has %zu of its %zu bytes", file.size,
-                            length);
-    return sn_gltf_ok(gltf) && read_chunks(gltf, (sn_bytes){file.data, length}, json);
+        return sn_import_fail(gltf->import, NULL, "the GLB is cut short (truncated): it has %zu of its %zu bytes",
+                              file.size, length);
+    return sn_import_ok(gltf->import) && read_chunks(gltf, (sn_bytes){file.data, length}, json);
 }
 
 static bool parse(sn_gltf *gltf, sn_bytes json, bool wrapped) {
-    const bool own = gltf->on_disk && !gltf->files.reader.read;
+    const bool own = gltf->import->on_disk && !gltf->import->files.reader.read;
     const sn_json_rules rules = {
-        .lenient = true, .repair = true, .borrow = own, .share_keys = true, .limits = &gltf->files.limits};
+        .lenient = true, .repair = true, .borrow = own, .share_keys = true, .limits = &gltf->import->files.limits};
     /* In a GLB this overwrites the next chunk's header, which has been read. */
     if (own)
         memset((unsigned char *)json.data + json.size, 0, SN_PADDING);
     sn_json_place place;
-    if (sn_json_read(json, &rules, &gltf->document, &place, &gltf->failure) != SINEW_OK) {
-        sn_json_prefix_place(&gltf->failure, NULL, place);
-        if (gltf->failure.status == SINEW_ERROR_DATA && json.size)
-            sn_error_prefix(&gltf->failure, wrapped ? "the GLB's JSON is damaged" : "this is not valid glTF or GLB");
+    /* Names point into the document's strings, so those go in the arena that outlasts the reader. */
+    gltf->document.arena = gltf->import->arena;
+    const sinew_status status = sn_json_read(json, &rules, &gltf->document, &place, &gltf->import->failure);
+    gltf->import->arena = gltf->document.arena;
+    if (status != SINEW_OK) {
+        sn_json_prefix_place(&gltf->import->failure, NULL, place);
+        if (gltf->import->failure.status == SINEW_ERROR_DATA && json.size)
+            sn_error_prefix(&gltf->import->failure,
+                            wrapped ? "the GLB's JSON is damaged" : "this is not valid glTF or GLB");
         return false;
     }
     if (gltf->document.repaired) {
         place = sn_json_place_of(&gltf->document, gltf->document.repaired - 1);
-        sn_gltf_warn(gltf, SN_QUIRK_TEXT, NULL, "line %d, column %d: text that is not UTF-8 was replaced with \"?\"",
-                     place.line, place.column);
+        sn_import_warn(gltf->import, NULL, "line %d, column %d: text that is not UTF-8 was replaced with \"?\"",
+                       place.line, place.column);
     }
-    return sn_gltf_spend(gltf, NULL, sn_json_memory(&gltf->document), 1);
+    sn_gltf_mention_files(gltf, "buffers");
+    sn_gltf_mention_files(gltf, "images");
+    return sn_import_spend(gltf->import, NULL, sn_json_memory(&gltf->document), 1);
 }
 
 static bool check_version(sn_gltf *gltf) {
@@ -105,14 +81,15 @@ static bool check_version(sn_gltf *gltf) {
     const double major = readable ? text[0] - '0' : sinew_json_number(version, -1);
     const char *least = sinew_json_string(sn_json_get(asset, "minVersion"));
     if ((major >= 0 && major < 2) || (!version && sn_json_type(sn_json_get(root, "meshes")) == SINEW_JSON_OBJECT))
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, NULL, GLTF_1);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, NULL, GLTF_1);
     else if (!version)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, NULL, "this is JSON, but not glTF: it has no asset.version");
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, NULL, "this is JSON, but not glTF: it has no asset.version");
     else if (major < 2 || major >= 3)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, version, "only glTF version 2 is supported");
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, version, "only glTF version 2 is supported");
     else if (least && strcmp(least, "2.0") != 0)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, asset, "minVersion is %.20s, but only 2.0 is supported", least);
-    return sn_gltf_ok(gltf);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, asset, "minVersion is %.20s, but only 2.0 is supported",
+                       least);
+    return sn_import_ok(gltf->import);
 }
 
 static bool is_among(const char *name, const char *const *names) {
@@ -174,17 +151,16 @@ static void check_extension(sn_gltf *gltf, const sinew_json *value) {
     }
     const bool draco = strcmp(name, "KHR_draco_mesh_compression") == 0;
     const bool meshopt = strcmp(name, "EXT_meshopt_compression") == 0 || strcmp(name, "KHR_meshopt_compression") == 0;
-    if (sinew_gltf_extension_supported(name) || (draco && gltf->options.skip_meshes))
+    if (sinew_gltf_extension_supported(name) || (draco && gltf->import->options.skip_meshes))
         return;
     if (is_dispensable(name))
-        sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, value, "%s is not supported; the model plays without it", name);
+        sn_import_warn_each(gltf->import, value, "%s is not supported; the model plays without it", name);
     else if (draco || meshopt)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, value,
-                     "the model requires %s, and this build of sinew was made without %s; export it uncompressed", name,
-                     draco ? "Draco" : "meshoptimizer");
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, value, "the model requires %s, and %s", name,
+                       draco ? SN_WITHOUT_DRACO : SN_WITHOUT_MESHOPT);
     else
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, value,
-                     "the model requires the extension %.100s, which is not supported; export it without", name);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, value,
+                       "the model requires the extension %.100s, which is not supported; export it without", name);
 }
 
 static bool find_lists(sn_gltf *gltf) {
@@ -203,16 +179,11 @@ static bool find_lists(sn_gltf *gltf) {
     gltf->lists.textures = sn_gltf_list_of(gltf, root, "textures");
     gltf->lists.samplers = sn_gltf_list_of(gltf, root, "samplers");
     gltf->lists.images = sn_gltf_list_of(gltf, root, "images");
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 bool sn_gltf_open(sn_gltf *gltf) {
-    const sn_bytes file = gltf->file;
-    const char *foreign = sn_gltf_foreign_format(file);
-    if (foreign) {
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, NULL, "this is %s", foreign);
-        return false;
-    }
+    const sn_bytes file = gltf->import->file;
     const bool wrapped = file.size >= 4 && memcmp(file.data, "glTF", 4) == 0;
     sn_bytes json = wrapped ? (sn_bytes){0} : file;
     return (!wrapped || unwrap(gltf, file, &json)) && parse(gltf, json, wrapped) && check_version(gltf) &&

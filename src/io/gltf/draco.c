@@ -24,25 +24,26 @@ static void copy_attribute(sn_gltf *gltf, const sinew_json *json, const sn_draco
     const uint64_t id = sn_gltf_size(gltf, json);
     const sn_draco_format format = sn_draco_attribute_format(mesh, (uint32_t)id);
     if (id > UINT32_MAX || !format.component || format.width != accessor->width)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json, "the Draco data has no such attribute of the accessor's type");
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json,
+                       "the Draco data has no such attribute of the accessor's type");
     const size_t size = format.width * sn_component_size(format.component);
-    unsigned char *data = sn_gltf_take(gltf, scratch, json, points, size);
+    unsigned char *data = sn_import_take(gltf->import, scratch, json, points, size);
     if (data && !sn_draco_copy_attribute(mesh, (uint32_t)id, size, data))
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json, "the Draco data lacks values for this attribute");
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json, "the Draco data lacks values for this attribute");
     redirect(accessor, data, points, format.component);
 }
 
 static void copy_mesh(sn_gltf *gltf, const sinew_json *extension, const sn_draco *mesh, sn_draco_counts counts,
                       sn_gltf_vertices *vertices) {
     if (counts.points > INT_MAX || counts.faces > INT_MAX / 3)
-        sn_gltf_stop(gltf, SINEW_ERROR_LIMIT, extension, "it has more than %d vertices or indices", INT_MAX);
+        sn_import_stop(gltf->import, SINEW_ERROR_LIMIT, extension, "it has more than %d vertices or indices", INT_MAX);
     const sinew_json *ids = SN_REQUIRED(gltf, extension, "attributes", OBJECT);
-    for (int i = 0; i < sinew_json_count(ids) && sn_gltf_ok(gltf); i++) {
+    for (int i = 0; i < sinew_json_count(ids) && sn_import_ok(gltf->import); i++) {
         sn_accessor *accessor = sn_gltf_attribute(vertices, sinew_json_key(ids, i)->text);
         if (accessor && accessor->json)
             copy_attribute(gltf, sinew_json_at(ids, i), mesh, counts.points, accessor, &vertices->scratch);
     }
-    uint32_t *indices = sn_gltf_take(gltf, &vertices->scratch, extension, counts.faces, 3 * sizeof *indices);
+    uint32_t *indices = sn_import_take(gltf->import, &vertices->scratch, extension, counts.faces, 3 * sizeof *indices);
     if (!indices)
         return;
     sn_draco_copy_faces(mesh, indices);
@@ -56,13 +57,13 @@ bool sn_gltf_decode_draco(sn_gltf *gltf, const sinew_json *extension, sn_gltf_ve
     const size_t size = data ? gltf->views[view].size : 0;
     sn_draco_counts counts = {0};
     sn_draco *mesh = NULL;
-    if (sn_gltf_spend(gltf, extension, size, 1) &&
-        sn_gltf_adopt(gltf, extension, sn_draco_measure(data, size, &counts, &gltf->failure)) &&
-        sn_gltf_spend(gltf, extension, (uint64_t)counts.points + counts.faces, BYTES_AN_ELEMENT) &&
-        sn_gltf_adopt(gltf, extension, sn_draco_decode(data, size, &mesh, &counts, &gltf->failure)))
+    if (sn_import_spend(gltf->import, extension, size, 1) &&
+        sn_import_adopt(gltf->import, extension, sn_draco_measure(data, size, &counts, &gltf->import->failure)) &&
+        sn_import_spend(gltf->import, extension, (uint64_t)counts.points + counts.faces, BYTES_AN_ELEMENT) &&
+        sn_import_adopt(gltf->import, extension, sn_draco_decode(data, size, &mesh, &counts, &gltf->import->failure)))
         copy_mesh(gltf, extension, mesh, counts, vertices);
     sn_draco_free(mesh);
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 #else
@@ -70,8 +71,8 @@ bool sn_gltf_decode_draco(sn_gltf *gltf, const sinew_json *extension, sn_gltf_ve
 bool sn_gltf_decode_draco(sn_gltf *gltf, const sinew_json *extension, sn_gltf_vertices *vertices) {
     /* A file may carry the same vertices uncompressed. */
     if (vertices->attributes[SN_POSITION].run.view < 0)
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, extension, "this build of sinew was made without Draco");
-    return sn_gltf_ok(gltf);
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, extension, SN_WITHOUT_DRACO);
+    return sn_import_ok(gltf->import);
 }
 
 #endif

@@ -1,79 +1,12 @@
-/* Failures, warnings, the memory budget, and checked reading of JSON values. */
+/* Checked reading of JSON values. */
 #include "io/gltf/gltf.h"
 
 #include <float.h>
 #include <math.h>
 
-static void add_path(const sn_gltf *gltf, const sinew_json *where, sinew_error *text) {
-    const sn_json_path path = sn_json_path_of(&gltf->document.root, where);
-    if (path.length)
-        sn_error_prefix(text, "%s", path.text);
-}
-
-void sn_gltf_stop(sn_gltf *gltf, sinew_status status, const sinew_json *where, const char *format, ...) {
-    if (!sn_gltf_ok(gltf))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    sn_error_set_list(&gltf->failure, status, format, arguments);
-    va_end(arguments);
-    add_path(gltf, where, &gltf->failure);
-}
-
-void sn_gltf_warn(sn_gltf *gltf, sn_gltf_quirk quirk, const sinew_json *where, const char *format, ...) {
-    const sinew_reporter *reporter = &gltf->options.reporter;
-    if (gltf->warned[quirk] || !sn_gltf_ok(gltf))
-        return;
-    gltf->warned[quirk] = quirk != SN_QUIRK_EACH_TIME;
-    if (!reporter->report)
-        return;
-    sinew_error text;
-    va_list arguments;
-    va_start(arguments, format);
-    sn_error_set_list(&text, SINEW_OK, format, arguments);
-    va_end(arguments);
-    add_path(gltf, where, &text);
-    reporter->report(reporter->user, &(sinew_problem){SINEW_SEVERITY_WARNING, text.message, gltf->options.name, 0, 0});
-}
-
-bool sn_gltf_adopt(sn_gltf *gltf, const sinew_json *where, sinew_status status) {
-    if (status == SINEW_OK)
-        return true;
-    /* A builder's arguments came from the file. */
-    gltf->failure.status = status == SINEW_ERROR_ARGUMENT ? SINEW_ERROR_DATA : status;
-    add_path(gltf, where, &gltf->failure);
-    return false;
-}
-
-bool sn_gltf_spend(sn_gltf *gltf, const sinew_json *where, uint64_t count, size_t size) {
-    if (!sn_gltf_ok(gltf))
-        return false;
-    const size_t limit = gltf->files.limits.memory_bytes;
-    if ((double)gltf->bytes_spent + (double)count * (double)size > (double)SN_MIN(limit, SIZE_MAX / 2))
-        return sn_gltf_adopt(gltf, where,
-                             sn_fail_limit("the memory that the model needs", "memory_bytes", limit, &gltf->failure));
-    gltf->bytes_spent += count * size;
-    return true;
-}
-
-void *sn_gltf_take(sn_gltf *gltf, sn_arena *arena, const sinew_json *where, uint64_t count, size_t size) {
-    if (!sn_gltf_spend(gltf, where, count, size))
-        return NULL;
-    void *items = sn_arena_take(arena, (size_t)count, size);
-    if (!items)
-        sn_gltf_stop(gltf, SINEW_ERROR_MEMORY, NULL, "out of memory");
-    return items;
-}
-
-bool sn_gltf_check_arena(sn_gltf *gltf) {
-    if (gltf->arena.failed)
-        sn_gltf_stop(gltf, SINEW_ERROR_MEMORY, NULL, "out of memory");
-    return sn_gltf_ok(gltf);
-}
-
 void sn_gltf_fail_type(sn_gltf *gltf, const sinew_json *value, sinew_json_type wanted) {
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "expected %s, but found %s", sinew_json_type_name(wanted),
-                 sinew_json_type_name(sn_json_type(value)));
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "expected %s, but found %s", sinew_json_type_name(wanted),
+                   sinew_json_type_name(sn_json_type(value)));
 }
 
 static bool has_type(sn_gltf *gltf, const sinew_json *value, sinew_json_type type) {
@@ -97,17 +30,17 @@ uint64_t sn_gltf_size(sn_gltf *gltf, const sinew_json *value) {
     const double number = sn_json_number(value);
     if (number >= 0 && number < 0x1p53 && (double)(int64_t)number == number)
         return (uint64_t)(int64_t)number;
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "%s is %s", sn_number(number).text,
-                 number >= 0x1p53 ? "too large" : "not a whole number of 0 or more");
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "%s is %s", sn_number(number).text,
+                   number >= 0x1p53 ? "too large" : "not a whole number of 0 or more");
     return 0;
 }
 
 int sn_gltf_index(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *list) {
     const uint64_t index = sn_gltf_size(gltf, value);
     if (value && index >= (uint64_t)list->count)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "%s[%llu] does not exist: there are %d", list->name,
-                     (unsigned long long)index, list->count);
-    return value && sn_gltf_ok(gltf) ? (int)index : -1;
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "%s[%llu] does not exist: there are %d", list->name,
+                       (unsigned long long)index, list->count);
+    return value && sn_import_ok(gltf->import) ? (int)index : -1;
 }
 
 int sn_gltf_index_or_none(sn_gltf *gltf, const sinew_json *value, const sn_gltf_list *list) {
@@ -121,8 +54,8 @@ int sn_gltf_choice(sn_gltf *gltf, const sinew_json *value, const char *const *na
     for (; names[count]; count++)
         if (strcmp(value->text, names[count]) == 0)
             return count;
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "\"%.60s\" is not allowed here; did you mean \"%s\"?", value->text,
-                 names[sinew_nearest_name(value->text, names, count)]);
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "\"%.60s\" is not allowed here; did you mean \"%s\"?",
+                   value->text, names[sinew_nearest_name(value->text, names, count)]);
     return 0;
 }
 
@@ -132,8 +65,8 @@ float sn_gltf_float(sn_gltf *gltf, const sinew_json *value, float fallback) {
     const double number = sn_json_number(value);
     if (fabs(number) <= FLT_MAX)
         return (float)number;
-    sn_gltf_stop(gltf, SINEW_ERROR_DATA, value, "%s is too large for a float, and must be finite",
-                 sn_number(number).text);
+    sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "%s is too large for a float, and must be finite",
+                   sn_number(number).text);
     return fallback;
 }
 
@@ -141,7 +74,8 @@ void sn_gltf_floats(sn_gltf *gltf, const sinew_json *array, float *out, int coun
     if (!has_type(gltf, array, SINEW_JSON_ARRAY))
         return;
     if (sn_json_length(array) != count)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, array, "expected %d numbers, but found %d", count, sn_json_length(array));
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, array, "expected %d numbers, but found %d", count,
+                       sn_json_length(array));
     for (int i = 0; i < count; i++)
         out[i] = sn_gltf_float(gltf, sinew_json_at(array, i), out[i]);
 }
@@ -149,4 +83,8 @@ void sn_gltf_floats(sn_gltf *gltf, const sinew_json *array, float *out, int coun
 const char *sn_gltf_name(const sinew_json *object) {
     const char *name = sinew_json_string(sn_json_get(object, "name"));
     return name && *name ? name : NULL;
+}
+
+const sinew_json *sn_gltf_own_extra(const sinew_json *object, const char *key) {
+    return sinew_json_get(sn_json_get(sn_json_get(object, "extras"), "sinew"), key);
 }

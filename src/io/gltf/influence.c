@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-#define SUM_TOLERANCE 0.02       /* four weights of one byte can be this far from 1 by rounding */
-#define ROUNDED_TO_ZERO (-1e-3F) /* as when an exporter takes the last weight as 1 minus the others */
+#define SUM_TOLERANCE 0.02 /* four weights of one byte can be this far from 1 by rounding */
 
 enum {
     BYTES_A_JOINT = 96,
@@ -18,47 +17,50 @@ static int count_sets(sn_gltf *gltf, const sn_gltf_vertices *vertices) {
             sets = (i - SN_JOINTS) / 2 + 1;
     for (int i = 0; i < 2 * sets; i++)
         if (!vertices->attributes[SN_JOINTS + i].json) {
-            sn_gltf_stop(gltf, SINEW_ERROR_DATA, sn_json_get(vertices->json, "attributes"),
-                         "%s_%d is missing: joints and weights come in pairs, numbered from 0",
-                         i % 2 ? "WEIGHTS" : "JOINTS", i / 2);
+            sn_import_stop(gltf->import, SINEW_ERROR_DATA, sn_json_get(vertices->json, "attributes"),
+                           "%s_%d is missing: joints and weights come in pairs, numbered from 0",
+                           i % 2 ? "WEIGHTS" : "JOINTS", i / 2);
             return 0;
         }
     return sets;
 }
 
-static bool check_vertex(sn_gltf *gltf, const sn_gltf_vertices *vertices, size_t vertex, float *weights,
-                         sn_gltf_primitive *primitive) {
+static void check_sums(sn_gltf *gltf, const sn_gltf_vertices *vertices, sn_gltf_primitive *primitive) {
     const size_t count = (size_t)vertices->desc.influence_count;
-    const uint32_t *joints = vertices->desc.joints + vertex * count;
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (weights[i] < ROUNDED_TO_ZERO)
-            return sn_gltf_fail(gltf, vertices->json, "vertex %zu has a negative weight, %s, in WEIGHTS_%zu", vertex,
-                                sn_number(weights[i]).text, i / 4);
-        weights[i] = SN_MAX(weights[i], 0);
-        sum += weights[i];
-        primitive->joints_named = SN_MAX(primitive->joints_named, joints[i] + 1ULL);
-        if (weights[i] > 0)
-            primitive->joints_weighted = SN_MAX(primitive->joints_weighted, joints[i] + 1ULL);
+    bool scaled = false;
+    for (size_t vertex = 0; vertex < (size_t)vertices->desc.vertex_count; vertex++) {
+        const uint32_t *joints = vertices->desc.joints + vertex * count;
+        const float *weights = vertices->desc.weights + vertex * count;
+        double sum = 0;
+        for (size_t i = 0; i < count; i++) {
+            sum += weights[i];
+            primitive->joints_named = SN_MAX(primitive->joints_named, joints[i] + 1ULL);
+            if (weights[i] > 0)
+                primitive->joints_weighted = SN_MAX(primitive->joints_weighted, joints[i] + 1ULL);
+        }
+        if (sum == 0) {
+            sn_import_warn(gltf->import, vertices->json,
+                           "the skin weights of vertex %zu are all 0; such vertices follow the skin's first joint",
+                           vertex);
+        } else if (fabs(sum - 1) > SUM_TOLERANCE && !scaled) {
+            scaled = true;
+            sn_import_warn(gltf->import, vertices->json,
+                           "the skin weights of vertex %zu sum to %s; all were scaled to sum to 1", vertex,
+                           sn_number(sum).text);
+        }
     }
-    if (sum == 0)
-        sn_gltf_warn(gltf, SN_QUIRK_NO_WEIGHT, vertices->json,
-                     "the skin weights of vertex %zu are all 0; such vertices follow the skin's first joint", vertex);
-    else if (fabs(sum - 1) > SUM_TOLERANCE && !gltf->warned[SN_QUIRK_WEIGHT_SUM])
-        sn_gltf_warn(gltf, SN_QUIRK_WEIGHT_SUM, vertices->json,
-                     "the skin weights of vertex %zu sum to %s; all were scaled to sum to 1", vertex,
-                     sn_number(sum).text);
-    return true;
 }
 
 bool sn_gltf_read_influences(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_primitive *primitive) {
     const size_t sets = (size_t)count_sets(gltf, vertices);
     if (!sets)
-        return sn_gltf_ok(gltf);
+        return sn_import_ok(gltf->import);
     const size_t count = (size_t)vertices->desc.vertex_count;
-    sn_gltf_spend(gltf, vertices->json, count, 4 * sets * BYTES_AN_INFLUENCE);
-    uint32_t *joints = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *joints);
-    float *weights = sn_gltf_take(gltf, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *weights);
+    sn_import_spend(gltf->import, vertices->json, count, 4 * sets * BYTES_AN_INFLUENCE);
+    uint32_t *joints =
+        sn_import_take(gltf->import, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *joints);
+    float *weights =
+        sn_import_take(gltf->import, &vertices->scratch, vertices->json, count, 4 * sets * sizeof *weights);
     for (size_t set = 0; set < sets; set++) {
         const sn_accessor *pair = &vertices->attributes[SN_JOINTS + 2 * set];
         const uint32_t *set_joints = sn_accessor_integers(gltf, &pair[0], &vertices->scratch);
@@ -73,8 +75,9 @@ bool sn_gltf_read_influences(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_
     vertices->desc.influence_count = 4 * (int)sets;
     vertices->desc.joints = joints;
     vertices->desc.weights = weights;
-    for (size_t i = 0; i < count; i++)
-        if (!check_vertex(gltf, vertices, i, weights + 4 * sets * i, primitive))
-            return false;
-    return sn_gltf_spend(gltf, vertices->json, SN_MIN(primitive->joints_weighted, 4 * sets * count), BYTES_A_JOINT);
+    if (!sn_import_repair_weights(gltf->import, vertices->json, weights, count, 4 * sets))
+        return false;
+    check_sums(gltf, vertices, primitive);
+    return sn_import_spend(gltf->import, vertices->json, SN_MIN(primitive->joints_weighted, 4 * sets * count),
+                           BYTES_A_JOINT);
 }

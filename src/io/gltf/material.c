@@ -47,29 +47,16 @@ static void read_textures(sn_gltf *gltf, const palette *all) {
     }
 }
 
-static bool check_image(sn_gltf *gltf, const sinew_json *json, sn_bytes bytes) {
-    const size_t limit = gltf->files.limits.image_bytes;
-    if (bytes.size > limit)
-        return sn_gltf_adopt(gltf, json, sn_fail_limit("its size in bytes", "image_bytes", limit, &gltf->failure));
-    const char *foreign = sn_gltf_foreign_format(bytes);
-    if (!bytes.size || foreign)
-        return sn_gltf_fail(gltf, json, "it is %s", foreign ? foreign : "empty");
-    return sn_gltf_spend(gltf, json, bytes.size, 1);
-}
-
 bool sn_gltf_image_bytes(sn_gltf *gltf, int image, sn_bytes *bytes) {
     const sinew_json *json = &gltf->lists.images.items[image];
     const int view = sn_gltf_index(gltf, SN_FIELD(gltf, json, "bufferView", NUMBER), &gltf->lists.views);
     const sinew_json *uri = SN_FIELD(gltf, json, "uri", STRING);
     *bytes = view < 0 ? (sn_bytes){0} : (sn_bytes){sn_gltf_view_data(gltf, view), gltf->views[view].size};
-    if (!sn_gltf_ok(gltf))
+    if (!sn_import_ok(gltf->import))
         return false;
-    if ((view >= 0 || !uri || sn_gltf_read_uri(gltf, uri, bytes)) && check_image(gltf, json, *bytes))
+    if ((view >= 0 || !uri || sn_gltf_read_uri(gltf, uri, bytes)) && sn_import_check_image(gltf->import, json, *bytes))
         return true;
-    if (gltf->failure.status != SINEW_ERROR_MEMORY && gltf->failure.status != SINEW_ERROR_LIMIT) {
-        gltf->failure.status = SINEW_OK;
-        sn_gltf_warn(gltf, SN_QUIRK_EACH_TIME, NULL, "a texture is left out: %s", gltf->failure.message);
-    }
+    sn_import_leave_out_texture(gltf->import);
     return false;
 }
 
@@ -80,7 +67,7 @@ static const char *image_name(sn_gltf *gltf, int index) {
         return uri;
     char numbered[32];
     snprintf(numbered, sizeof numbered, "images[%d]", index);
-    return sn_gltf_name(json) ? sn_gltf_name(json) : sn_arena_string(&gltf->arena, numbered);
+    return sn_gltf_name(json) ? sn_gltf_name(json) : sn_arena_string(&gltf->import->arena, numbered);
 }
 
 /* Returns the image's state. */
@@ -88,9 +75,9 @@ static int add_image(sn_gltf *gltf, const palette *all, int index) {
     sn_bytes bytes;
     if (!sn_gltf_image_bytes(gltf, index, &bytes))
         return UNUSABLE;
-    all->images[gltf->model.image_count] =
+    all->images[gltf->import->model.image_count] =
         (sinew_image){sizeof(sinew_image), image_name(gltf, index), bytes.data, bytes.size};
-    return ++gltf->model.image_count;
+    return ++gltf->import->model.image_count;
 }
 
 /* Scales, rotates and then offsets. With v pointing down, a positive rotation is anticlockwise. */
@@ -106,20 +93,20 @@ static void read_transform(sn_gltf *gltf, const sinew_json *json, float rows[6])
 }
 
 static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const sinew_json *json) {
-    if (!json || gltf->options.skip_images)
+    if (!json || gltf->import->options.skip_images)
         return NULL;
     const int index = sn_gltf_index(gltf, SN_REQUIRED(gltf, json, "index", NUMBER), &gltf->lists.textures);
     const sinew_json *transform = SN_EXTENSION(gltf, json, "KHR_texture_transform");
     const sinew_json *set = SN_FIELD(gltf, transform, "texCoord", NUMBER);
     const uint64_t texcoord = sn_gltf_size(gltf, set ? set : SN_FIELD(gltf, json, "texCoord", NUMBER));
-    sinew_texture *texture = SN_GLTF_TAKE(gltf, json, sinew_texture, 1);
+    sinew_texture *texture = SN_IMPORT_TAKE(gltf->import, json, sinew_texture, 1);
     if (!texture)
         return NULL;
     *texture = all->textures[index];
     if (texture->image < 0)
-        sn_gltf_warn(gltf, SN_QUIRK_NO_SOURCE, json, "the texture has no PNG, JPEG or WebP image, and is left out");
+        sn_import_warn(gltf->import, json, "the texture has no PNG, JPEG or WebP image, and is left out");
     else if (texcoord > 1)
-        sn_gltf_warn(gltf, SN_QUIRK_TEXCOORD, json, "only texCoord 0 and 1 are supported; the texture is left out");
+        sn_import_warn(gltf->import, json, "only texCoord 0 and 1 are supported; the texture is left out");
     if (texture->image < 0 || texcoord > 1)
         return NULL;
     int *state = &all->image_states[texture->image];
@@ -134,8 +121,9 @@ static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const si
 static const char *base_color_property(const sn_gltf *gltf, int material) {
     char pointer[80];
     snprintf(pointer, sizeof pointer, "/materials/%d/pbrMetallicRoughness/baseColorFactor", material);
-    const int property = sn_names_find(&gltf->property_names, pointer);
-    return property >= 0 && gltf->properties[property].width == 4 ? gltf->properties[property].name : NULL;
+    const int property = sn_names_find(&gltf->import->property_names, pointer);
+    return property >= 0 && gltf->import->properties[property].width == 4 ? gltf->import->properties[property].name
+                                                                          : NULL;
 }
 
 static void read_material(sn_gltf *gltf, const palette *all, int index, sinew_material *material) {
@@ -165,20 +153,20 @@ static void read_material(sn_gltf *gltf, const palette *all, int index, sinew_ma
 
 bool sn_gltf_read_materials(sn_gltf *gltf) {
     const int count = gltf->lists.materials.count;
-    sn_gltf_spend(gltf, NULL, (uint64_t)count, BYTES_A_MATERIAL);
-    sinew_material *materials = SN_GLTF_TAKE(gltf, NULL, sinew_material, count);
+    sn_import_spend(gltf->import, NULL, (uint64_t)count, BYTES_A_MATERIAL);
+    sinew_material *materials = SN_IMPORT_TAKE(gltf->import, NULL, sinew_material, count);
     palette all;
-    all.samplers = SN_GLTF_TAKE(gltf, NULL, sinew_texture, gltf->lists.samplers.count);
-    all.textures = SN_GLTF_TAKE(gltf, NULL, sinew_texture, gltf->lists.textures.count);
-    all.image_states = SN_GLTF_TAKE(gltf, NULL, int, gltf->lists.images.count);
-    all.images = SN_GLTF_TAKE(gltf, NULL, sinew_image, gltf->lists.images.count);
-    if (!sn_gltf_ok(gltf))
+    all.samplers = SN_IMPORT_TAKE(gltf->import, NULL, sinew_texture, gltf->lists.samplers.count);
+    all.textures = SN_IMPORT_TAKE(gltf->import, NULL, sinew_texture, gltf->lists.textures.count);
+    all.image_states = SN_IMPORT_TAKE(gltf->import, NULL, int, gltf->lists.images.count);
+    all.images = SN_IMPORT_TAKE(gltf->import, NULL, sinew_image, gltf->lists.images.count);
+    if (!sn_import_ok(gltf->import))
         return false;
     read_textures(gltf, &all);
-    for (int i = 0; i < count && sn_gltf_ok(gltf); i++)
+    for (int i = 0; i < count && sn_import_ok(gltf->import); i++)
         read_material(gltf, &all, i, &materials[i]);
-    gltf->model.materials = materials;
-    gltf->model.material_count = count;
-    gltf->model.images = all.images;
-    return sn_gltf_check_arena(gltf);
+    gltf->import->model.materials = materials;
+    gltf->import->model.material_count = count;
+    gltf->import->model.images = all.images;
+    return sn_import_check_arena(gltf->import);
 }

@@ -12,10 +12,10 @@ const float *sn_gltf_rest_weights(sn_gltf *gltf, const sinew_json *object, int c
     if (!sinew_json_count(json))
         return fallback;
     if (sinew_json_count(json) != count)
-        sn_gltf_warn(gltf, SN_QUIRK_REST_WEIGHTS, json,
-                     "there are %d weights for %d morph targets; extra ones are ignored, and missing ones are 0",
-                     sinew_json_count(json), count);
-    float *weights = SN_GLTF_TAKE(gltf, json, float, count);
+        sn_import_warn(gltf->import, json,
+                       "there are %d weights for %d morph targets; extra ones are ignored, and missing ones are 0",
+                       sinew_json_count(json), count);
+    float *weights = SN_IMPORT_TAKE(gltf->import, json, float, count);
     for (int i = 0; weights && i < count; i++)
         weights[i] = sn_gltf_float(gltf, sinew_json_at(json, i), 0);
     return weights;
@@ -33,15 +33,15 @@ static void read_morphs(sn_gltf *gltf, const sinew_json *json, sn_gltf_mesh *mes
         const sinew_json *primitive = &mesh->list.items[i];
         const int count = sinew_json_count(SN_FIELD(gltf, primitive, "targets", ARRAY));
         if (i > 0 && count != mesh->target_count)
-            sn_gltf_warn(gltf, SN_QUIRK_TARGET_COUNT, primitive,
-                         "it has %d morph targets and an earlier primitive %d; the missing ones change nothing", count,
-                         mesh->target_count);
+            sn_import_warn(gltf->import, primitive,
+                           "it has %d morph targets and an earlier primitive %d; the missing ones change nothing",
+                           count, mesh->target_count);
         mesh->target_count = SN_MAX(mesh->target_count, count);
         /* VRM exporters put the names on the primitives. */
         names = names ? names : target_names_in(primitive);
     }
     mesh->weights = sn_gltf_rest_weights(gltf, json, mesh->target_count, NULL);
-    mesh->target_names = names ? SN_GLTF_TAKE(gltf, names, const char *, mesh->target_count) : NULL;
+    mesh->target_names = names ? SN_IMPORT_TAKE(gltf->import, names, const char *, mesh->target_count) : NULL;
     for (int i = 0; mesh->target_names && i < mesh->target_count; i++) {
         const char *name = sinew_json_string(sinew_json_at(names, i));
         mesh->target_names[i] = name && *name ? name : NULL;
@@ -50,17 +50,17 @@ static void read_morphs(sn_gltf *gltf, const sinew_json *json, sn_gltf_mesh *mes
 }
 
 bool sn_gltf_read_morphs(sn_gltf *gltf) {
-    gltf->meshes = SN_GLTF_TAKE(gltf, NULL, sn_gltf_mesh, gltf->lists.meshes.count);
-    for (int i = 0; i < gltf->lists.meshes.count && sn_gltf_ok(gltf); i++)
+    gltf->meshes = SN_IMPORT_TAKE(gltf->import, NULL, sn_gltf_mesh, gltf->lists.meshes.count);
+    for (int i = 0; i < gltf->lists.meshes.count && sn_import_ok(gltf->import); i++)
         read_morphs(gltf, &gltf->lists.meshes.items[i], &gltf->meshes[i]);
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 static bool build_mesh(sn_gltf *gltf, sn_gltf_mesh *mesh) {
-    mesh->primitives = SN_GLTF_TAKE(gltf, NULL, sn_gltf_primitive, mesh->list.count);
-    for (int i = 0; i < mesh->list.count && sn_gltf_ok(gltf); i++)
+    mesh->primitives = SN_IMPORT_TAKE(gltf->import, NULL, sn_gltf_primitive, mesh->list.count);
+    for (int i = 0; i < mesh->list.count && sn_import_ok(gltf->import); i++)
         sn_gltf_build_primitive(gltf, &mesh->list.items[i], &mesh->primitives[i]);
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 /* The skin that moves a primitive on a node, or -1. */
@@ -69,18 +69,19 @@ static int skin_of(sn_gltf *gltf, int node, const sinew_json *json, const sn_glt
     if (skin < 0)
         return -1;
     if (!primitive->joints_named) {
-        sn_gltf_warn(gltf, SN_QUIRK_NO_JOINTS, json, "nodes[%d] has a skin, but this has no JOINTS_0: it %s", node,
-                     "follows the node instead");
+        sn_import_warn(gltf->import, json, "nodes[%d] has a skin, but this has no JOINTS_0: it %s", node,
+                       "follows the node instead");
         return -1;
     }
-    const int count = sinew_skin_data(gltf->skins[skin])->joint_count;
+    const int count = gltf->import->skins[skin].joint_count;
     if (primitive->joints_weighted > (uint64_t)count)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, json, "its JOINTS give weight to joint %llu, but skins[%d] has only %d",
-                     (unsigned long long)primitive->joints_weighted - 1, skin, count);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, json,
+                       "its JOINTS give weight to joint %llu, but skins[%d] has only %d",
+                       (unsigned long long)primitive->joints_weighted - 1, skin, count);
     else if (primitive->joints_named > (uint64_t)count)
-        sn_gltf_warn(gltf, SN_QUIRK_UNUSED_JOINT, json,
-                     "its JOINTS name joint %llu, which skins[%d] lacks; it has no weight, and is ignored",
-                     (unsigned long long)primitive->joints_named - 1, skin);
+        sn_import_warn(gltf->import, json,
+                       "its JOINTS name joint %llu, which skins[%d] lacks; it has no weight, and is ignored",
+                       (unsigned long long)primitive->joints_named - 1, skin);
     return skin;
 }
 
@@ -90,13 +91,14 @@ static void add_parts(sn_gltf *gltf, int node, sn_gltf_mesh *mesh, sinew_part *p
     for (int i = 0; i < mesh->list.count; i++) {
         const sn_gltf_primitive *primitive = &mesh->primitives[i];
         if (primitive->mesh)
-            parts[gltf->model.part_count++] = (sinew_part){.size = sizeof *parts,
-                                                           .node = node,
-                                                           .primitive = i,
-                                                           .mesh = primitive->mesh,
-                                                           .skin = skin_of(gltf, node, &mesh->list.items[i], primitive),
-                                                           .material = primitive->material,
-                                                           .hidden = !gltf->nodes[node].in_scene};
+            parts[gltf->import->model.part_count++] =
+                (sinew_part){.size = sizeof *parts,
+                             .node = node,
+                             .primitive = i,
+                             .mesh = primitive->mesh,
+                             .skin = skin_of(gltf, node, &mesh->list.items[i], primitive),
+                             .material = primitive->material,
+                             .hidden = !gltf->nodes[node].in_scene};
     }
 }
 
@@ -106,12 +108,12 @@ bool sn_gltf_build_parts(sn_gltf *gltf) {
         count += gltf->nodes[i].mesh < 0 ? 0 : (uint64_t)gltf->meshes[gltf->nodes[i].mesh].list.count;
     const sinew_json *json = sn_json_get(&gltf->document.root, "nodes");
     if (count > INT_MAX)
-        sn_gltf_stop(gltf, SINEW_ERROR_LIMIT, json, "they have more than %d primitives together", INT_MAX);
-    sn_gltf_spend(gltf, json, count, BYTES_A_PART);
-    sinew_part *parts = SN_GLTF_TAKE(gltf, json, sinew_part, count);
-    gltf->model.parts = parts;
-    for (int i = 0; parts && i < gltf->lists.nodes.count && sn_gltf_ok(gltf); i++)
+        sn_import_stop(gltf->import, SINEW_ERROR_LIMIT, json, "they have more than %d primitives together", INT_MAX);
+    sn_import_spend(gltf->import, json, count, BYTES_A_PART);
+    sinew_part *parts = SN_IMPORT_TAKE(gltf->import, json, sinew_part, count);
+    gltf->import->model.parts = parts;
+    for (int i = 0; parts && i < gltf->lists.nodes.count && sn_import_ok(gltf->import); i++)
         if (gltf->nodes[i].mesh >= 0)
             add_parts(gltf, i, &gltf->meshes[gltf->nodes[i].mesh], parts);
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }

@@ -1,6 +1,12 @@
 /* EXT_ and KHR_meshopt_compression. The library asserts on bad arguments, so every one is checked first. */
 #include "io/gltf/accessor.h"
 
+static const sinew_json *extension_of(sn_gltf *gltf, int view) {
+    const sinew_json *extensions = SN_FIELD(gltf, &gltf->lists.views.items[view], "extensions", OBJECT);
+    const sinew_json *extension = SN_FIELD(gltf, extensions, "EXT_meshopt_compression", OBJECT);
+    return extension ? extension : SN_FIELD(gltf, extensions, "KHR_meshopt_compression", OBJECT);
+}
+
 #ifdef SN_HAVE_MESHOPT
 
 #include <math.h>
@@ -72,9 +78,7 @@ static bool decode(int mode, int filter, sn_bytes source, void *out, size_t coun
 const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, int view) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES", NULL};
     static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR", NULL};
-    const sinew_json *extension = SN_EXTENSION(gltf, &gltf->lists.views.items[view], "EXT_meshopt_compression");
-    if (!extension)
-        extension = SN_EXTENSION(gltf, &gltf->lists.views.items[view], "KHR_meshopt_compression");
+    const sinew_json *extension = extension_of(gltf, view);
     if (!extension)
         return NULL;
     const size_t size = gltf->views[view].size;
@@ -83,21 +87,32 @@ const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, int view) {
     const uint64_t count = sn_gltf_size(gltf, SN_REQUIRED(gltf, extension, "count", NUMBER));
     const uint64_t stride = sn_gltf_size(gltf, SN_REQUIRED(gltf, extension, "byteStride", NUMBER));
     if (!is_valid_layout(mode, filter, count, stride))
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, extension, "byteStride or count does not suit mode %s with filter %s",
-                     modes[mode], filters[filter]);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, extension,
+                       "byteStride or count does not suit mode %s with filter %s", modes[mode], filters[filter]);
     else if (count * stride != size)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, extension, "count times byteStride is not the view's %zu bytes", size);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, extension, "count times byteStride is not the view's %zu bytes",
+                       size);
     sn_bytes source = {0};
     source.data = sn_gltf_range_data(gltf, extension, &source.size);
-    unsigned char *out = SN_GLTF_TAKE(gltf, extension, unsigned char, size);
+    unsigned char *out = SN_IMPORT_TAKE(gltf->import, extension, unsigned char, size);
     if (!out || decode(mode, filter, source, out, (size_t)count, (size_t)stride))
         return out;
     if (!source.size || source.data[0] != ATTRIBUTES_VERSION_1)
-        sn_gltf_stop(gltf, SINEW_ERROR_DATA, extension, "the compressed data is damaged");
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, extension, "the compressed data is damaged");
     else if (!sn_gltf_buffer_is_stored(gltf, gltf->views[view].buffer))
-        sn_gltf_stop(gltf, SINEW_ERROR_UNSUPPORTED, extension,
-                     "the data is in version 1 of the format, which this build's meshoptimizer could not decode; "
-                     "export it with EXT_meshopt_compression, or build sinew with a newer meshoptimizer");
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, extension,
+                       "the data is in version 1 of the format, which this build's meshoptimizer could not decode; "
+                       "export it with EXT_meshopt_compression, or build sinew with a newer meshoptimizer");
+    return NULL;
+}
+
+#else
+
+const unsigned char *sn_gltf_decode_meshopt(sn_gltf *gltf, int view) {
+    /* A file may carry the same data uncompressed. */
+    const sinew_json *extension = extension_of(gltf, view);
+    if (extension && !sn_gltf_buffer_is_stored(gltf, gltf->views[view].buffer))
+        sn_import_stop(gltf->import, SINEW_ERROR_UNSUPPORTED, extension, SN_WITHOUT_MESHOPT);
     return NULL;
 }
 

@@ -34,8 +34,8 @@ sn_accessor *sn_gltf_attribute(const sn_gltf_vertices *vertices, const char *nam
 static bool find_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     const sinew_json *json = SN_REQUIRED(gltf, vertices->json, "attributes", OBJECT);
     vertices->attribute_count = SN_JOINTS + 2 * sinew_json_count(json);
-    vertices->attributes =
-        sn_gltf_take(gltf, &vertices->scratch, json, (uint64_t)vertices->attribute_count, sizeof(sn_accessor));
+    vertices->attributes = sn_import_take(gltf->import, &vertices->scratch, json, (uint64_t)vertices->attribute_count,
+                                          sizeof(sn_accessor));
     for (int i = 0; vertices->attributes && i < sinew_json_count(json); i++) {
         const sinew_json *index = sinew_json_at(json, i);
         const long slot = slot_of(sinew_json_key(json, i)->text);
@@ -43,23 +43,25 @@ static bool find_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
         const int most = slot < 0 ? 16 : slot < SN_JOINTS ? fixed[slot].width : 4;
         const sn_accessor *accessor = sn_gltf_accessor(gltf, index, least, most);
         if (slot >= vertices->attribute_count)
-            return sn_gltf_fail(gltf, index, "sets of joints and weights must be numbered from 0 without gaps");
+            return sn_import_fail(gltf->import, index,
+                                  "sets of joints and weights must be numbered from 0 without gaps");
         if (accessor && slot >= 0)
             vertices->attributes[slot] = *accessor;
     }
     const sn_accessor *indices = sn_gltf_accessor(gltf, SN_FIELD(gltf, vertices->json, "indices", NUMBER), 1, 1);
     if (indices)
         vertices->indices = *indices;
-    return vertices->attributes && sn_gltf_ok(gltf);
+    return vertices->attributes && sn_import_ok(gltf->import);
 }
 
 /* Checks that an accessor has an element for each vertex, and pays for them. */
 static bool admit(sn_gltf *gltf, const sn_gltf_vertices *vertices, const sn_accessor *accessor, size_t bytes_a_float) {
     if (accessor->count != vertices->desc.vertex_count)
-        return sn_gltf_fail(gltf, vertices->json, "the count of accessors[%d] is %d, but POSITION has %d vertices",
-                            (int)(accessor->json - gltf->lists.accessors.items), accessor->count,
-                            vertices->desc.vertex_count);
-    return sn_gltf_spend(gltf, accessor->json, (uint64_t)accessor->count + BLOCK, accessor->width * bytes_a_float);
+        return sn_import_fail(
+            gltf->import, vertices->json, "the count of accessors[%d] is %d, but POSITION has %d vertices",
+            (int)(accessor->json - gltf->lists.accessors.items), accessor->count, vertices->desc.vertex_count);
+    return sn_import_spend(gltf->import, accessor->json, (uint64_t)accessor->count + BLOCK,
+                           accessor->width * bytes_a_float);
 }
 
 static bool read_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
@@ -78,7 +80,8 @@ static bool read_attributes(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     for (int i = 0; i < SN_JOINTS; i++)
         if (vertices->attributes[i].json)
             *arrays[i] = sn_accessor_read(gltf, &vertices->attributes[i], fixed[i].width, &vertices->scratch);
-    return sn_gltf_ok(gltf);
+    /* The other attributes can be repaired. */
+    return sn_accessor_check_finite(gltf, &vertices->attributes[SN_POSITION], desc->positions);
 }
 
 static bool read_indices(sn_gltf *gltf, sn_gltf_vertices *vertices) {
@@ -89,22 +92,23 @@ static bool read_indices(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     const sinew_json *mode_json = SN_FIELD(gltf, vertices->json, "mode", NUMBER);
     const uint64_t mode = mode_json ? sn_gltf_size(gltf, mode_json) : 4;
     if (mode >= (uint64_t)SN_COUNT_OF(modes))
-        return sn_gltf_fail(gltf, mode_json, "%llu is not a mode: the range is 0 to 6", (unsigned long long)mode);
+        return sn_import_fail(gltf->import, mode_json, "%llu is not a mode: the range is 0 to 6",
+                              (unsigned long long)mode);
     const sn_accessor *indices = &vertices->indices;
     /* Draco always decodes to separate triangles. */
     desc->topology = indices->decoded ? SINEW_TOPOLOGY_TRIANGLES : modes[mode];
     if (desc->topology == SINEW_TOPOLOGY_TRIANGLES && (indices->json ? indices->count : desc->vertex_count) % 3)
-        sn_gltf_warn(gltf, SN_QUIRK_PARTIAL_TRIANGLE, vertices->json, "its last triangle is incomplete, and not drawn");
-    if (!indices->json || !sn_gltf_spend(gltf, indices->json, (uint64_t)indices->count, sizeof(uint32_t)))
-        return sn_gltf_ok(gltf);
+        sn_import_warn(gltf->import, vertices->json, "its last triangle is incomplete, and not drawn");
+    if (!indices->json || !sn_import_spend(gltf->import, indices->json, (uint64_t)indices->count, sizeof(uint32_t)))
+        return sn_import_ok(gltf->import);
     desc->index_count = indices->count;
     desc->indices = sn_accessor_integers(gltf, indices, &vertices->scratch);
     for (int i = 0; desc->indices && i < desc->index_count; i++)
         if (desc->indices[i] >= (uint32_t)desc->vertex_count)
-            return sn_gltf_fail(gltf, sn_json_get(vertices->json, "indices"),
-                                "index %d is %lu, but there are only %d vertices", i, (unsigned long)desc->indices[i],
-                                desc->vertex_count);
-    return sn_gltf_ok(gltf);
+            return sn_import_fail(gltf->import, sn_json_get(vertices->json, "indices"),
+                                  "index %d is %lu, but there are only %d vertices", i, (unsigned long)desc->indices[i],
+                                  desc->vertex_count);
+    return sn_import_ok(gltf->import);
 }
 
 /* NULL where there are none, or they have no data, or the mesh lacks what they would move. */
@@ -121,9 +125,9 @@ static const float *read_deltas(sn_gltf *gltf, sn_gltf_vertices *vertices, const
 
 static bool read_targets(sn_gltf *gltf, sn_gltf_vertices *vertices) {
     const sn_gltf_list list = sn_gltf_list_of(gltf, vertices->json, "targets");
-    sn_gltf_spend(gltf, vertices->json, (uint64_t)list.count, BYTES_A_TARGET);
+    sn_import_spend(gltf->import, vertices->json, (uint64_t)list.count, BYTES_A_TARGET);
     sinew_target_desc *targets =
-        sn_gltf_take(gltf, &vertices->scratch, vertices->json, (uint64_t)list.count, sizeof *targets);
+        sn_import_take(gltf->import, &vertices->scratch, vertices->json, (uint64_t)list.count, sizeof *targets);
     for (int i = 0; targets && i < list.count; i++) {
         const sinew_json *json = &list.items[i];
         targets[i].size = sizeof *targets;
@@ -131,33 +135,32 @@ static bool read_targets(sn_gltf *gltf, sn_gltf_vertices *vertices) {
         targets[i].normals = read_deltas(gltf, vertices, json, SN_NORMAL);
         targets[i].tangents = read_deltas(gltf, vertices, json, SN_TANGENT);
         if (sn_json_get(json, "COLOR_0") || sn_json_get(json, "TEXCOORD_0"))
-            sn_gltf_warn(gltf, SN_QUIRK_TARGET_ATTRIBUTE, json, "colours and texture coordinates are not morphed");
+            sn_import_warn(gltf->import, json, "colours and texture coordinates are not morphed");
     }
     vertices->desc.targets = targets;
     vertices->desc.target_count = list.count;
-    return sn_gltf_ok(gltf);
+    return sn_import_ok(gltf->import);
 }
 
 static bool build(sn_gltf *gltf, sn_gltf_vertices *vertices, sn_gltf_primitive *primitive) {
-    if (!sn_gltf_spend(gltf, vertices->json, 1, BYTES_A_MESH) || !find_attributes(gltf, vertices))
+    if (!sn_import_spend(gltf->import, vertices->json, 1, BYTES_A_MESH) || !find_attributes(gltf, vertices))
         return false;
     const sinew_json *compressed = SN_EXTENSION(gltf, vertices->json, "KHR_draco_mesh_compression");
     if (compressed && !sn_gltf_decode_draco(gltf, compressed, vertices))
         return false;
     if (!vertices->attributes[SN_POSITION].count || (vertices->indices.json && !vertices->indices.count)) {
-        sn_gltf_warn(gltf, SN_QUIRK_EMPTY_PRIMITIVE, vertices->json,
-                     "it has no POSITION or nothing to draw, and is left out");
-        return sn_gltf_ok(gltf);
+        sn_import_warn(gltf->import, vertices->json, "it has no POSITION or nothing to draw, and is left out");
+        return sn_import_ok(gltf->import);
     }
-    return read_attributes(gltf, vertices) && read_indices(gltf, vertices) &&
-           sn_gltf_read_influences(gltf, vertices, primitive) && read_targets(gltf, vertices) &&
-           sn_gltf_adopt(gltf, vertices->json, sinew_mesh_create(&vertices->desc, &primitive->mesh, &gltf->failure));
+    if (read_attributes(gltf, vertices) && read_indices(gltf, vertices) &&
+        sn_gltf_read_influences(gltf, vertices, primitive) && read_targets(gltf, vertices))
+        primitive->mesh = sn_import_add_mesh(gltf->import, vertices->json, &vertices->desc);
+    return primitive->mesh;
 }
 
 bool sn_gltf_build_primitive(sn_gltf *gltf, const sinew_json *json, sn_gltf_primitive *primitive) {
-    sn_gltf_vertices vertices = {.json = json,
-                                 .scratch = sn_arena_make(&gltf->files.allocator),
-                                 .desc = {.size = sizeof vertices.desc, .allocator = gltf->files.allocator}};
+    sn_gltf_vertices vertices = {
+        .json = json, .scratch = sn_arena_make(&gltf->import->files.allocator), .desc = {.size = sizeof vertices.desc}};
     primitive->material = sn_gltf_index_or_none(gltf, SN_FIELD(gltf, json, "material", NUMBER), &gltf->lists.materials);
     const bool built = build(gltf, &vertices, primitive);
     sn_arena_free(&vertices.scratch);

@@ -1,0 +1,80 @@
+/* The clips' names: one of its own for each, the file's name for a stock one, and the options' choice. */
+#include "io/import/front.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    SUFFIX_CAPACITY = 32
+};
+
+/* Makes up a name that no clip has. `repeats` remembers the last suffix of each name, so none is tried twice. */
+static const char *make_name(sn_import *import, sn_names *taken, int *repeats, int clip) {
+    const char *given = import->clips[clip].name;
+    const size_t capacity = (given ? strlen(given) : 0) + 2 * (size_t)SUFFIX_CAPACITY;
+    char *name = SN_IMPORT_TAKE(import, NULL, char, capacity);
+    if (!name)
+        return NULL;
+    const int length = given ? snprintf(name, capacity, "%s", given) : snprintf(name, capacity, "animation_%d", clip);
+    const int first = sn_names_find(taken, name);
+    while (first >= 0 && sn_names_find(taken, name) >= 0)
+        snprintf(name + length, SUFFIX_CAPACITY, "_%d", ++repeats[first] + 1);
+    if (given)
+        sn_import_warn(import, NULL, "%s[%d]: an earlier clip has the same name, so this one is \"%.200s\"",
+                       import->clip_list, clip, name);
+    sn_names_add(taken, &import->arena, name);
+    return name;
+}
+
+/* The first clip with each name keeps it, whatever is made up for the others. */
+static bool make_names_unique(sn_import *import) {
+    sn_names taken = {0};
+    int *repeats = SN_IMPORT_TAKE(import, NULL, int, import->clip_count);
+    bool *keeps = SN_IMPORT_TAKE(import, NULL, bool, import->clip_count);
+    if (!repeats || !keeps)
+        return false;
+    for (int i = 0; i < import->clip_count; i++) {
+        const char *name = import->clips[i].name;
+        keeps[i] = name && sn_names_find(&taken, name) < 0 && sn_names_add(&taken, &import->arena, name) >= 0;
+    }
+    for (int i = 0; i < import->clip_count && sn_import_check_arena(import); i++)
+        if (!keeps[i])
+            import->clips[i].name = make_name(import, &taken, repeats, i);
+    return sn_import_check_arena(import);
+}
+
+static bool keep_only(sn_import *import, const char *name) {
+    const char **names = SN_IMPORT_TAKE(import, NULL, const char *, import->clip_count);
+    if (!names)
+        return false;
+    for (int i = 0; i < import->clip_count; i++) {
+        const sinew_clip_desc *clip = &import->clips[i];
+        names[i] = clip->name;
+        if (strcmp(clip->name, name) == 0) {
+            import->clips += i;
+            import->clip_count = 1;
+            return true;
+        }
+    }
+    sn_fail_name("clip", name, names, import->clip_count, &import->failure);
+    return false;
+}
+
+static void rename_only_clip(sn_import *import, const char *name) {
+    if (import->clip_count == 1) {
+        import->clips[0].name = name;
+    } else {
+        sn_import_stop(import, SINEW_ERROR_NOT_FOUND, NULL, "one clip is to be named \"%.200s\", but the file has %d%s",
+                       name, import->clip_count, import->clip_count ? "; pick one with the option \"clip\"" : "");
+    }
+}
+
+bool sn_import_name_clips(sn_import *import) {
+    if (!make_names_unique(import))
+        return false;
+    if (import->options.clip && !keep_only(import, import->options.clip))
+        return false;
+    if (import->options.clip_name)
+        rename_only_clip(import, import->options.clip_name);
+    return sn_import_ok(import);
+}
