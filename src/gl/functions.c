@@ -16,6 +16,27 @@ static sinew_gl_function find(sinew_gl_function (*load)(const char *name), const
         *missing = name;
     return function;
 }
+
+static void load_compatibility(sn_gl_functions *api, sinew_gl_function (*load)(const char *name)) {
+    enum {
+        CONTEXT_FLAGS = 0x821E,
+        FORWARD_COMPATIBLE_BIT = 1,
+        CONTEXT_PROFILE_MASK = 0x9126,
+        CORE_PROFILE_BIT = 1
+    };
+    GLint flags = 0, profile = 0;
+    api->GetIntegerv(CONTEXT_FLAGS, &flags);
+    api->GetIntegerv(CONTEXT_PROFILE_MASK, &profile);
+    /* A context that was created without asking for a profile may name neither. */
+    if (profile & CORE_PROFILE_BIT || flags & FORWARD_COMPATIBLE_BIT)
+        return;
+    const char *missing = NULL;
+    api->PixelTransferf = (void(GL_APIENTRYP)(GLenum, GLfloat))FIND(PixelTransferf);
+    api->GetTexEnvfv = (void(GL_APIENTRYP)(GLenum, GLenum, GLfloat *))FIND(GetTexEnvfv);
+    api->TexEnvf = (void(GL_APIENTRYP)(GLenum, GLenum, GLfloat))FIND(TexEnvf);
+    /* A host whose loader knows only the core profile keeps to it. */
+    api->compatibility = !missing;
+}
 #endif
 
 static sinew_status read_version(sn_gl_functions *api, sinew_error *error) {
@@ -44,6 +65,8 @@ sinew_status sn_gl_load(sn_gl_functions *api, sinew_gl_function (*load)(const ch
 #ifndef __EMSCRIPTEN__
         api->DepthRange = (void(GL_APIENTRYP)(double, double))FIND(DepthRange);
         api->PolygonMode = (void(GL_APIENTRYP)(GLenum, GLenum))FIND(PolygonMode);
+        if (!missing)
+            load_compatibility(api, load);
 #endif
     }
     return missing ? sn_fail(error, SINEW_ERROR_UNSUPPORTED, "`load` finds no %s", missing) : SINEW_OK;

@@ -49,6 +49,10 @@ typedef struct sn_gl_functions {
     PFNGLDEPTHRANGEFPROC DepthRangef;                      /* only there */
     void(GL_APIENTRYP DepthRange)(double from, double to); /* only on the desktop, as is the next */
     void(GL_APIENTRYP PolygonMode)(GLenum face, GLenum mode);
+    bool compatibility; /* the desktop's profile that still has the fixed pipeline, and the functions below */
+    void(GL_APIENTRYP PixelTransferf)(GLenum name, GLfloat value);
+    void(GL_APIENTRYP GetTexEnvfv)(GLenum target, GLenum name, GLfloat *value);
+    void(GL_APIENTRYP TexEnvf)(GLenum target, GLenum name, GLfloat value);
 } sn_gl_functions;
 
 /* Also checks that a context is current, and new enough. */

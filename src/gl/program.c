@@ -34,14 +34,13 @@ static const char *const sampler_names[SN_UNIT_COUNT] = {
 };
 
 /* Defold's shaders ask for mediump matrices, which would make a model shake where that really means 16 bits. */
-#define DIALECT "#define gl_VertexIndex gl_VertexID\n#define mediump highp\n#define lowp highp\n"
+static const char dialect[] = "#define gl_VertexIndex gl_VertexID\n#define mediump highp\n#define lowp highp\n";
 
-static const char desktop_header[] = "#version 330 core\n" DIALECT;
-static const char es_header[] = "#version 300 es\n" DIALECT "precision highp float;\n"
-                                "precision highp int;\n"
-                                "precision highp sampler2D;\n"
-                                "precision highp sampler2DArray;\n"
-                                "precision highp sampler2DShadow;\n";
+static const char es_precisions[] = "precision highp float;\n"
+                                    "precision highp int;\n"
+                                    "precision highp sampler2D;\n"
+                                    "precision highp sampler2DArray;\n"
+                                    "precision highp sampler2DShadow;\n";
 
 /* The first line of a log that tells of an error, cut at its end. */
 static char *first_error(char *log) {
@@ -74,10 +73,15 @@ static sinew_status fail_to_compile(const char *name, char *log, sinew_error *er
 
 static sinew_status attach(const sn_gl_functions *api, GLuint program, GLenum stage, const sn_gl_source *source,
                            sinew_error *error) {
-    const char *pieces[SN_GL_MAX_PIECES + 1] = {api->es ? es_header : desktop_header};
-    int count = 1;
-    for (; count <= SN_GL_MAX_PIECES && source->pieces[count - 1]; count++)
-        pieces[count] = source->pieces[count - 1];
+    enum {
+        OUR_PIECES = 4
+    };
+    const char *pieces[OUR_PIECES + SN_GL_MAX_PIECES] = {
+        api->es ? "#version 300 es\n#line 1 1\n" : "#version 330 core\n#line 1 1\n",
+        source->extensions ? source->extensions : "", dialect, api->es ? es_precisions : ""};
+    int count = OUR_PIECES;
+    for (int i = 0; i < SN_GL_MAX_PIECES && source->pieces[i]; i++)
+        pieces[count++] = source->pieces[i];
     const GLuint shader = api->CreateShader(stage);
     api->ShaderSource(shader, count, pieces, NULL);
     api->CompileShader(shader);

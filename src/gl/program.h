@@ -47,6 +47,7 @@ enum {
 typedef struct sn_gl_source {
     const char *name; /* of the file whose lines the text numbers as source string 1 */
     const char *pieces[SN_GL_MAX_PIECES];
+    const char *extensions; /* as in sn_gl_text */
 } sn_gl_source;
 
 /* Links a program with its samplers set to their units, and leaves it in use. */

@@ -55,12 +55,12 @@ static sinew_status create_objects(sinew_gl *gl, sinew_error *error) {
     gl->frame_texture = sn_gl_texture_create(gl, SN_UNIT_FRAME);
     gl->no_shadow = sn_gl_shadow_texture_create(gl, 1);
 
-    SN_TRY(sn_gl_program_create(gl, &(sn_gl_source){"floor.vert", {sn_glsl_floor_vert}},
-                                &(sn_gl_source){"floor.frag", {sn_glsl_lighting_glsl, sn_glsl_floor_frag}}, "floor",
-                                NULL, &gl->arena, &gl->floor, error));
-    SN_TRY(sn_gl_program_create(gl, &(sn_gl_source){"line.vert", {sn_glsl_functions_glsl, sn_glsl_line_vert}},
-                                &(sn_gl_source){"line.frag", {sn_glsl_lighting_glsl, sn_glsl_line_frag}}, "lines", NULL,
-                                &gl->arena, &gl->lines, error));
+    SN_TRY(sn_gl_program_create(gl, &(sn_gl_source){"floor.vert", {sn_glsl_floor_vert}, NULL},
+                                &(sn_gl_source){"floor.frag", {sn_glsl_lighting_glsl, sn_glsl_floor_frag}, NULL},
+                                "floor", NULL, &gl->arena, &gl->floor, error));
+    SN_TRY(sn_gl_program_create(gl, &(sn_gl_source){"line.vert", {sn_glsl_functions_glsl, sn_glsl_line_vert}, NULL},
+                                &(sn_gl_source){"line.frag", {sn_glsl_lighting_glsl, sn_glsl_line_frag}, NULL}, "lines",
+                                NULL, &gl->arena, &gl->lines, error));
     SN_TRY(sinew_gl_shader_create(gl, NULL, &gl->stock, error));
     return sn_gl_check(api, "creating the renderer", error);
 }

@@ -53,7 +53,7 @@ void sn_gl_program_free(const sinew_gl *gl, const sn_gl_program *program) {
 static sinew_status build(sinew_gl_shader *shader, const sinew_gl_shader_desc *desc, sinew_error *error) {
     static const char restart[] = "\n#line 1 1\n";
     sn_gl_source vertex = {.name = desc->vertex ? "the vertex shader" : "the built-in vertex shader"};
-    sn_gl_text text = {sn_glsl_model_vert, true};
+    sn_gl_text text = {.text = sn_glsl_model_vert, .includes_skinning = true};
     if (desc->vertex) {
         vertex.name = desc->vertex_name ? desc->vertex_name : vertex.name;
         SN_TRY(sn_gl_read_text(desc->vertex, vertex.name, &shader->arena, &text, error));
@@ -62,18 +62,19 @@ static sinew_status build(sinew_gl_shader *shader, const sinew_gl_shader_desc *d
     /* The functions come only on request, since a shader may have pasted them. */
     vertex = (sn_gl_source){
         vertex.name,
-        {shader->skins ? sn_glsl_functions_glsl : "", shader->skins ? sn_glsl_skinning_glsl : "", restart, text.text}};
+        {shader->skins ? sn_glsl_functions_glsl : "", shader->skins ? sn_glsl_skinning_glsl : "", restart, text.text},
+        text.extensions};
 
     char outputs[512];
     sn_gl_describe_outputs(text.text, outputs, sizeof outputs);
-    sn_gl_source fragment = {"the stock fragment shader",
-                             {outputs, sn_glsl_lighting_glsl, restart, sn_glsl_model_frag}};
+    sn_gl_source fragment = {
+        "the stock fragment shader", {outputs, sn_glsl_lighting_glsl, restart, sn_glsl_model_frag}, NULL};
     const sn_gl_source shadow = {
-        fragment.name, {"#define SHADOW_PASS\n", outputs, sn_glsl_lighting_glsl, restart, sn_glsl_model_frag}};
+        fragment.name, {"#define SHADOW_PASS\n", outputs, sn_glsl_lighting_glsl, restart, sn_glsl_model_frag}, NULL};
     if (desc->fragment) {
         const char *name = desc->fragment_name ? desc->fragment_name : "the fragment shader";
         SN_TRY(sn_gl_read_text(desc->fragment, name, &shader->arena, &text, error));
-        fragment = (sn_gl_source){name, {restart, text.text}};
+        fragment = (sn_gl_source){name, {restart, text.text}, text.extensions};
     }
 
     sinew_error both;

@@ -43,6 +43,47 @@ static const char *after_directive(const char *line, const char *directive) {
     return line + strlen(directive) + strspn(line + strlen(directive), " \t");
 }
 
+/* Where a line ends, with those that backslashes join to it. */
+static char *end_of_joined_line(char *line, const char *last) {
+    char *end = line + strcspn(line, "\n");
+    while (end < last && end > line && end[-1] == '\\')
+        end += 1 + strcspn(end + 1, "\n");
+    return end;
+}
+
+static bool steers_preprocessor(const char *line) {
+    static const char *const directives[] = {"if", "el", "endif", "define", "undef", "extension"}; /* as prefixes */
+    for (int i = 0; i < SN_COUNT_OF(directives); i++)
+        if (after_directive(line, directives[i]))
+            return true;
+    return false;
+}
+
+/*
+ * `#extension` must come before all code, ours too, and may stand in an `#if` that tests the shader's own macros. So
+ * those directives are all copied, and the macros then undefined, to keep them out of our code.
+ */
+static const char *copy_extensions(const char *text, sn_arena *arena) {
+    const size_t length = strlen(text), capacity = 2 * length + 3;
+    char *copy = SN_TAKE(arena, char, capacity);
+    if (!copy)
+        return NULL;
+    memcpy(copy, text, length);
+    copy[length] = '\n';
+    size_t used = length + 1;
+    copy[used] = '\0';
+    for (char *line = copy, *end; line < copy + length; line = end + 1) {
+        end = end_of_joined_line(line, copy + length);
+        const char *macro = after_directive(line, "define");
+        if (macro)
+            used += (size_t)snprintf(copy + used, capacity - used, "#undef %.*s\n", (int)strspn(macro, word_letters),
+                                     macro);
+        if (!steers_preprocessor(line))
+            blank(line, end);
+    }
+    return copy;
+}
+
 sinew_status sn_gl_read_text(const char *source, const char *name, sn_arena *arena, sn_gl_text *result,
                              sinew_error *error) {
     source += strncmp(source, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -51,7 +92,7 @@ sinew_status sn_gl_read_text(const char *source, const char *name, sn_arena *are
         return sn_fail_memory(error);
     unify_line_ends(text);
     blank_comments(text);
-    *result = (sn_gl_text){text, false};
+    *result = (sn_gl_text){.text = text};
     for (int number = 1; *text; number++) {
         char *end = text + strcspn(text, "\n");
         const char *path = after_directive(text, "include");
@@ -59,7 +100,10 @@ sinew_status sn_gl_read_text(const char *source, const char *name, sn_arena *are
             return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "%s:%d: only \"" SKINNING_PATH "\" can be included", name,
                            number);
         result->includes_skinning |= path != NULL;
-        if (path || after_directive(text, "version"))
+        const bool extension = after_directive(text, "extension") != NULL;
+        if (extension && !result->extensions && (result->extensions = copy_extensions(result->text, arena)) == NULL)
+            return sn_fail_memory(error);
+        if (path || extension || after_directive(text, "version"))
             blank(text, end);
         text = *end ? end + 1 : end;
     }

@@ -4,10 +4,11 @@
 
 #include "base/memory.h"
 
-/* A copy without its byte-order mark, comments, `#version` and `#include`, in which every line keeps its number. */
+/* In both texts, every line keeps its number. */
 typedef struct sn_gl_text {
-    const char *text;
+    const char *text; /* without its byte-order mark, comments, `#version`, `#extension` and `#include` */
     bool includes_skinning;
+    const char *extensions; /* the `#extension` lines under their conditions, to go before any code; or NULL */
 } sn_gl_text;
 
 sinew_status sn_gl_read_text(const char *source, const char *name, sn_arena *arena, sn_gl_text *result,

@@ -1,10 +1,12 @@
 #include "gl/state.h"
 
 #include "base/compiler.h"
+#include "gl/webgl.h"
 
 typedef enum scope {
     EVERYWHERE,
     DESKTOP,
+    COMPATIBILITY,
     WEB
 } scope;
 
@@ -44,6 +46,12 @@ static const setting switches[] = {
     {0x3005, 0, DESKTOP},
     {0x3006, 0, DESKTOP},
     {0x3007, 0, DESKTOP},
+    /* Shaders replace lighting, fog and texturing, but not these parts of the fixed pipeline. */
+    {0x0B10, 0, COMPATIBILITY}, /* POINT_SMOOTH */
+    {0x0B24, 0, COMPATIBILITY}, /* LINE_STIPPLE */
+    {0x0B42, 0, COMPATIBILITY}, /* POLYGON_STIPPLE */
+    {0x0BC0, 0, COMPATIBILITY}, /* ALPHA_TEST */
+    {0x8861, 1, COMPATIBILITY}, /* POINT_SPRITE, which the core profile always has */
 };
 
 static const setting pixel_store[] = {
@@ -62,6 +70,19 @@ static const setting pixel_store[] = {
     {0x9241, 0, WEB},     /* UNPACK_PREMULTIPLY_ALPHA_WEBGL */
 };
 
+/* These would change the textures that we upload, palettes included, and the pixels that we read. */
+static const setting pixel_transfer[] = {
+    {0x0D10, 0, COMPATIBILITY}, /* MAP_COLOR */
+    {0x0D14, 1, COMPATIBILITY}, /* RED_SCALE */
+    {0x0D15, 0, COMPATIBILITY}, /* RED_BIAS */
+    {0x0D18, 1, COMPATIBILITY}, /* GREEN_SCALE */
+    {0x0D19, 0, COMPATIBILITY}, /* GREEN_BIAS */
+    {0x0D1A, 1, COMPATIBILITY}, /* BLUE_SCALE */
+    {0x0D1B, 0, COMPATIBILITY}, /* BLUE_BIAS */
+    {0x0D1C, 1, COMPATIBILITY}, /* ALPHA_SCALE */
+    {0x0D1D, 0, COMPATIBILITY}, /* ALPHA_BIAS */
+};
+
 static const struct {
     GLenum target, binding;
 } buffers[] = {
@@ -73,7 +94,9 @@ static const struct {
 
 enum {
     POLYGON_MODE = 0x0B40,
-    FILL = 0x1B02
+    FILL = 0x1B02,
+    TEXTURE_FILTER_CONTROL = 0x8500,
+    TEXTURE_LOD_BIAS = 0x8501
 };
 
 static bool exists(const sn_gl_functions *api, const setting *item) {
@@ -81,7 +104,8 @@ static bool exists(const sn_gl_functions *api, const setting *item) {
     if (item->where == WEB)
         return true;
 #endif
-    return item->where == EVERYWHERE || (item->where == DESKTOP && !api->es);
+    return item->where == EVERYWHERE || (item->where == DESKTOP && !api->es) ||
+           (item->where == COMPATIBILITY && api->compatibility);
 }
 
 void sn_gl_switch(const sn_gl_functions *api, GLenum capability, bool on) {
@@ -182,6 +206,27 @@ static void set_raster(const sn_gl_functions *api, const sn_gl_state *state) {
         api->PolygonMode(GL_BACK, (GLenum)state->polygon_mode[1]);
 }
 
+static void enter_compatibility(const sn_gl_functions *api, sn_gl_state *host) {
+    for (int i = 0; i < SN_COUNT_OF(pixel_transfer); i++) {
+        api->GetFloatv(pixel_transfer[i].name, &host->pixel_transfer[i]);
+        api->PixelTransferf(pixel_transfer[i].name, (GLfloat)pixel_transfer[i].neutral);
+    }
+    for (GLuint i = SN_UNIT_COUNT; i-- > 0;) {
+        api->ActiveTexture(GL_TEXTURE0 + i);
+        api->GetTexEnvfv(TEXTURE_FILTER_CONTROL, TEXTURE_LOD_BIAS, &host->lod_biases[i]);
+        api->TexEnvf(TEXTURE_FILTER_CONTROL, TEXTURE_LOD_BIAS, 0);
+    }
+}
+
+static void leave_compatibility(const sn_gl_functions *api, const sn_gl_state *host) {
+    for (int i = 0; i < SN_COUNT_OF(pixel_transfer); i++)
+        api->PixelTransferf(pixel_transfer[i].name, host->pixel_transfer[i]);
+    for (GLuint i = 0; i < SN_UNIT_COUNT; i++) {
+        api->ActiveTexture(GL_TEXTURE0 + i);
+        api->TexEnvf(TEXTURE_FILTER_CONTROL, TEXTURE_LOD_BIAS, host->lod_biases[i]);
+    }
+}
+
 void sn_gl_enter(const sn_gl_functions *api, sn_gl_state *host) {
     static const sn_gl_state neutral = {
         .blend_factors = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
@@ -195,12 +240,14 @@ void sn_gl_enter(const sn_gl_functions *api, sn_gl_state *host) {
         .color_mask = {1, 1, 1, 1},
         .depth_mask = 1,
     };
-    *host = (sn_gl_state){0};
+    *host = (sn_gl_state){.lent_names = sn_gl_lend_names(SN_UNIT_COUNT, SN_GL_MAX_BLOCKS)};
     api->GetIntegerv(GL_VIEWPORT, host->viewport);
     api->GetIntegerv(GL_SCISSOR_BOX, host->scissor);
     save_bindings(api, host);
     save_raster(api, host);
     set_raster(api, &neutral);
+    if (api->compatibility)
+        enter_compatibility(api, host);
     for (int i = 0; i < SN_COUNT_OF(switches); i++) {
         if (exists(api, &switches[i])) {
             host->switches |= (uint64_t)(api->IsEnabled(switches[i].name) != 0) << i;
@@ -222,8 +269,11 @@ void sn_gl_leave(const sn_gl_functions *api, const sn_gl_state *host) {
     for (int i = 0; i < SN_COUNT_OF(switches); i++)
         if (exists(api, &switches[i]))
             sn_gl_switch(api, switches[i].name, host->switches >> i & 1);
+    if (api->compatibility)
+        leave_compatibility(api, host);
     set_raster(api, host);
     restore_bindings(api, host);
+    sn_gl_take_names_back(host->lent_names);
     api->Scissor(host->scissor[0], host->scissor[1], host->scissor[2], host->scissor[3]);
     api->Viewport(host->viewport[0], host->viewport[1], host->viewport[2], host->viewport[3]);
 }

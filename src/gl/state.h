@@ -36,6 +36,8 @@ typedef struct sn_gl_state {
     GLint depth_function, cull_face, front_face, polygon_mode[2];
     GLfloat depth_range[2], line_width;
     GLboolean color_mask[4], depth_mask;
+    GLfloat pixel_transfer[9], lod_biases[SN_UNIT_COUNT]; /* of a compatibility context */
+    int lent_names;                                       /* what sn_gl_lend_names() returned */
 } sn_gl_state;
 
 /* Leaves the framebuffers and the viewport as they are, and the first texture unit active. */

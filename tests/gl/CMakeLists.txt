@@ -8,6 +8,9 @@ foreach(name feedback host images materials shaders)
   set_property(TEST gl_${name} APPEND PROPERTY ENVIRONMENT
     MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_GLES_VERSION_OVERRIDE=3.0)
 endforeach()
+add_test(NAME gl_host_compatibility COMMAND test_gl_host)
+set_tests_properties(gl_host_compatibility PROPERTIES SKIP_RETURN_CODE 77
+  ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3COMPAT;EXPECT_COMPATIBILITY=1")
 if(WEBP_INCLUDE_DIR AND WEBP_LIBRARY)
   target_compile_definitions(test_gl_images PRIVATE HAVE_WEBP)
 endif()

@@ -12,14 +12,20 @@ static const GLenum stores[] = {
 
 enum {
     UNITS = 8,
+    FILTER_CONTROL = 0x8500,
+    LOD_BIAS = 0x8501,
     LAST_NAME = 0x9300
 };
 
 /* Every piece of state that the context can be asked for, found by trying every name. */
 typedef struct all_state {
     GLfloat plain[LAST_NAME][4];
-    GLint units[UNITS][3], blocks[UNITS][3], attribute_enabled;
+    GLint units[UNITS][4], blocks[UNITS][3], attribute_enabled;
 } all_state;
+
+static bool has_fixed_pipeline(void) {
+    return strstr((const char *)GL(GetString)(GL_VERSION), "Compatibility") != NULL;
+}
 
 static void read_state(all_state *state) {
     const GLenum timestamp = 0x8E28;
@@ -37,6 +43,9 @@ static void read_state(all_state *state) {
         GL(GetIntegerv)(GL_TEXTURE_BINDING_2D, &state->units[i][0]);
         GL(GetIntegerv)(GL_TEXTURE_BINDING_2D_ARRAY, &state->units[i][1]);
         GL(GetIntegerv)(GL_SAMPLER_BINDING, &state->units[i][2]);
+        if (has_fixed_pipeline())
+            ((void (*)(GLenum, GLenum, GLint *))headless_load("glGetTexEnviv"))(FILTER_CONTROL, LOD_BIAS,
+                                                                                &state->units[i][3]);
         GL(GetIntegeri_v)(GL_UNIFORM_BUFFER_BINDING, i, &state->blocks[i][0]);
         GL(GetIntegeri_v)(GL_UNIFORM_BUFFER_START, i, &state->blocks[i][1]);
         GL(GetIntegeri_v)(GL_UNIFORM_BUFFER_SIZE, i, &state->blocks[i][2]);
@@ -82,7 +91,36 @@ static void bind_odd_objects(void) {
     }
 }
 
+static void set_pixel_transfer(float scale, float bias) {
+    static const GLenum scales[] = {0x0D14, 0x0D18, 0x0D1A, 0x0D1C}; /* red to alpha, each before its bias */
+    void (*transfer)(GLenum, GLfloat) = (void (*)(GLenum, GLfloat))headless_load("glPixelTransferf");
+    transfer(0x0D10, bias); /* MAP_COLOR */
+    for (int i = 0; i < SN_COUNT_OF(scales); i++) {
+        transfer(scales[i], scale);
+        transfer(scales[i] + 1, bias);
+    }
+}
+
+static void leave_odd_fixed_pipeline(void) {
+    /* Point smoothing, the two stipples, lighting, fog, the alpha test and texturing. */
+    static const GLenum fixed[] = {0x0B10, 0x0B24, 0x0B42, 0x0B50, 0x0B60, 0x0BC0, GL_TEXTURE_2D};
+    static const GLubyte nothing[128];
+    for (GLuint i = 0; i < UNITS; i++) {
+        GL(ActiveTexture)(GL_TEXTURE0 + i);
+        ((void (*)(GLenum, GLenum, GLfloat))headless_load("glTexEnvf"))(FILTER_CONTROL, LOD_BIAS, 12);
+    }
+    ((void (*)(GLenum, GLfloat))headless_load("glAlphaFunc"))(GL_NEVER, 0);
+    ((void (*)(GLint, GLushort))headless_load("glLineStipple"))(1, 0);
+    ((void (*)(const GLubyte *))headless_load("glPolygonStipple"))(nothing);
+    for (int i = 0; i < SN_COUNT_OF(fixed); i++)
+        GL(Enable)(fixed[i]);
+    set_pixel_transfer(0.5F, 0.25F);
+}
+
 static void leave_odd_state(void) {
+    assert_int_equal(has_fixed_pipeline(), !seen.es && getenv("EXPECT_COMPATIBILITY"));
+    if (has_fixed_pipeline())
+        leave_odd_fixed_pipeline();
     bind_odd_objects();
     for (int i = 0; i < SN_COUNT_OF(switches); i++)
         GL(Enable)(switches[i]);
@@ -133,6 +171,8 @@ static picture read_host_target(int left) {
     GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
     for (int i = 0; i < 3; i++)
         GL(PixelStorei)(stores[i], 0);
+    if (has_fixed_pipeline())
+        set_pixel_transfer(1, 0);
     GL(ReadPixels)(left, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, image.bytes);
     return image;
 }

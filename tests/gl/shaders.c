@@ -137,6 +137,32 @@ TEST(the_pasteable_functions_compile_in_a_custom_shader) {
     close_card(&one);
 }
 
+TEST(extensions_come_before_our_code_and_keep_their_conditions) {
+    static const char vertex[] = "#version 140\r\n"
+                                 "#define first 1\r\n" /* also a name in our skinning code */
+                                 "#if first && defined(GL_ES)\r\n"
+                                 "  # extension GL_EXT_shader_implicit_conversions : warn\r\n"
+                                 "#elif first\r\n"
+                                 "#extension GL_ARB_explicit_uniform_location : require\r\n"
+                                 "layout(location = 40)\r\n"
+                                 "#else\r\n"
+                                 "#extension GL_NO_such_thing : require\r\n"
+                                 "#endif\r\n"
+                                 "uniform mat4 mtx_worldviewproj;\r\n"
+                                 "#include \"/builtins/materials/skinning.glsl\"\r\n"
+                                 "in vec4 position;\r\n"
+                                 "void main() { gl_Position = mtx_worldviewproj * get_skinned_position(position); }\r\n"
+                                 "#define LAST";
+    static const char fragment[] = "out vec4 color;\n#extension all : warn\nvoid main() { color = vec4(1.0); }";
+    card one;
+    open_morphed(&one, 0, true);
+    const picture built_in = capture(&one);
+    assert_ok(compile(&one, vertex, fragment, &error));
+    const picture custom = capture(&one);
+    assert_same(&custom, &built_in);
+    close_card(&one);
+}
+
 TEST(errors_name_the_file_and_the_line) {
     static const struct {
         const char *vertex, *fragment;
@@ -148,6 +174,8 @@ TEST(errors_name_the_file_and_the_line) {
         {"#include \"/builtins/materials/skinning.glsl\"\r\rvoid main() { oops(); }\r", NULL, SINEW_ERROR_GRAPHICS,
          "wave.vp:3: "},
         {NULL, "#version 140\nvoid main() { @ }\n", SINEW_ERROR_GRAPHICS, "wave.fp:2: "},
+        {NULL, "#version 140\n\n#extension GL_NO_such_thing : require\n", SINEW_ERROR_GRAPHICS, "wave.fp:3: "},
+        {NULL, "#extension all : warn\nvoid main() { @ }\n", SINEW_ERROR_GRAPHICS, "wave.fp:2: "},
         {"\n#include \"../../secret\"\n", NULL, SINEW_ERROR_UNSUPPORTED, "wave.vp:2: only"},
         {"void mane() {}", NULL, SINEW_ERROR_GRAPHICS, "wave.vp does not link"},
         {"in vec4 positon; void main() { gl_Position = positon; }", NULL, SINEW_ERROR_NOT_FOUND,
@@ -176,6 +204,7 @@ int main(void) {
         cmocka_unit_test(skinning_is_included_and_matrices_may_be_inputs),
         cmocka_unit_test(a_fragment_shader_gets_the_texture_and_the_tint),
         cmocka_unit_test(the_pasteable_functions_compile_in_a_custom_shader),
+        cmocka_unit_test(extensions_come_before_our_code_and_keep_their_conditions),
         cmocka_unit_test(errors_name_the_file_and_the_line),
     };
     return run_on_both(tests, sizeof tests / sizeof *tests);
