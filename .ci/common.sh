@@ -9,6 +9,12 @@ need() {
     tools/install-packages "$@"
 }
 
+# The pieces that call this give gcc the same code with the same flags, so each file is compiled once between them.
+use_cached_gcc() {
+    need cache
+    export CC=gcc CXX=g++ CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+}
+
 need_npm_packages() {
     make --silent node_modules/.package-lock.json
 }
@@ -16,6 +22,13 @@ need_npm_packages() {
 # configure NAME CMAKE_FLAG...: sets up build/NAME with warnings as errors.
 configure() {
     cmake -S . -B "build/$1" -G Ninja --log-level=NOTICE -DSINEW_STRICT=ON "${@:2}"
+}
+
+# The tests and the fuzzers share build/sanitize. `char` is unsigned there, as on ARM, where few tests run.
+configure_sanitized() {
+    local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-omit-frame-pointer -funsigned-char"
+    CC=clang CXX=clang++ configure sanitize -DSINEW_FUZZ=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" \
+        -DCMAKE_CXX_FLAGS="$flags"
 }
 
 # compile NAME TARGET...
@@ -26,4 +39,13 @@ compile() {
 # run_tests NAME CTEST_FLAG...
 run_tests() {
     ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
+}
+
+# test_path NAME PATH: in build/NAME, the tests of the kernels, and the conformance cases on one SIMD path.
+test_path() {
+    local status=0
+    compile "$1" sinew_cli tests_kernels
+    run_tests "$1" --label-regex kernels || status=1
+    run_tests "$1" --tests-regex "^conformance_$2\$" || status=1
+    return $status
 }
