@@ -1,0 +1,78 @@
+/* Snapshots that release 1.0 saved still restore, and play on as they did there. */
+#include "release/scenes.h"
+
+#include "support/test.h"
+
+#include <stdio.h>
+
+static unsigned char snapshot[1 << 16];
+
+static size_t read_stored(const scene *which, const char *ending, void *bytes, size_t capacity) {
+    char path[1024];
+    snprintf(path, sizeof path, RELEASE_FOLDER "%s.%s", which->name, ending);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    const size_t size = fread(bytes, 1, capacity, file);
+    fclose(file);
+    return size;
+}
+
+static void assert_plays_as_stored(const scene *which, sinew_animator *animator) {
+    static float wanted[SCENE_FRAMES][SCENE_FLOATS];
+    static float played[SCENE_FRAMES][SCENE_FLOATS];
+    assert_int_equal(read_stored(which, "frames", wanted, sizeof wanted), sizeof wanted);
+    scene_play_on(animator, played);
+    for (int frame = 0; frame < SCENE_FRAMES; frame++)
+        for (int i = which->corrected ? SCENE_FLOATS - 7 : 0; i < SCENE_FLOATS; i++)
+            if (!(fabsf(played[frame][i] - wanted[frame][i]) < 2e-5F))
+                fail_msg("%s, frame %d, float %d: %g, and %g in the release", which->name, frame, i,
+                         (double)played[frame][i], (double)wanted[frame][i]);
+}
+
+static sinew_animator *open_restored(const scene *which, sinew_simd simd) {
+    sinew_animator *animator = scene_open(which, simd);
+    const size_t size = read_stored(which, "snapshot", snapshot, sizeof snapshot);
+    assert_int_equal(snapshot[4], 1);
+    assert_ok(sinew_animator_restore(animator, snapshot, size, &error));
+    return animator;
+}
+
+TEST(they_restore_and_play_on_on_every_path) {
+    for (sinew_simd simd = SINEW_SIMD_SCALAR; sinew_simd_name(simd); simd++) {
+        for (int i = 0; i < SCENE_COUNT && sinew_simd_supported(simd); i++) {
+            sinew_animator *animator = open_restored(&scenes[i], simd);
+            assert_plays_as_stored(&scenes[i], animator);
+            sinew_animator_destroy(animator);
+        }
+    }
+}
+
+TEST(saved_again_they_lose_nothing) {
+    for (int i = 0; i < SCENE_COUNT; i++) {
+        sinew_animator *old = open_restored(&scenes[i], SINEW_SIMD_BEST);
+        sinew_animator *other = scene_open(&scenes[i], SINEW_SIMD_BEST);
+        assert_ok(sinew_animator_save(old, snapshot, sizeof snapshot, &error));
+        assert_ok(sinew_animator_restore(other, snapshot, sinew_animator_snapshot_size(old), &error));
+        assert_plays_as_stored(&scenes[i], other);
+        sinew_animator_destroy(old);
+        sinew_animator_destroy(other);
+    }
+}
+
+TEST(they_still_fit_no_other_definition_and_not_when_cut) {
+    sinew_animator *plain = scene_open(&scenes[0], SINEW_SIMD_BEST);
+    size_t size = read_stored(&scenes[1], "snapshot", snapshot, sizeof snapshot);
+    assert_fails(sinew_animator_restore(plain, snapshot, size, &error), SINEW_ERROR_DATA, "another animator");
+    size = read_stored(&scenes[0], "snapshot", snapshot, sizeof snapshot);
+    assert_fails(sinew_animator_restore(plain, snapshot, size - 1, &error), SINEW_ERROR_DATA, "cut short");
+    sinew_animator_destroy(plain);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(they_restore_and_play_on_on_every_path),
+        cmocka_unit_test(saved_again_they_lose_nothing),
+        cmocka_unit_test(they_still_fit_no_other_definition_and_not_when_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
