@@ -28,6 +28,7 @@ typedef struct sinew_animator_options {
     int event_capacity;      /**< clip events in one update: 32 by default, at most 4096 */
     bool inertial; /**< reserve room on every layer for inertial transitions from code; a graph reserves its own */
     sinew_simd simd;
+    sinew_reporter reporter; /**< hears, during the call, of skipped curves and of two clips with one name */
 } sinew_animator_options;
 
 /** Creates an animator in the rest pose, with every layer at START. */
@@ -53,14 +54,15 @@ SINEW_API const sinew_graph *sinew_animator_graph(const sinew_animator *animator
 SINEW_API sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_graph *graph, sinew_error *error);
 /**
  * Adds a clip, or replaces the one with its name, also while it plays. A clip of another rig is bound by name; call
- * sinew_clip_bind() first to hear what is skipped, or to share the result. At most 65535 clips. Allocates.
+ * sinew_clip_bind() first to hear what is skipped, or to share the result. Two clips of one name are both kept if their
+ * aliases differ, and the name then means the later. At most 65535 clips. Allocates.
  */
 SINEW_API sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip *clip, sinew_error *error);
 /** The number of clips. The model's come first, and keep their indices. */
 SINEW_API int sinew_animator_clip_count(const sinew_animator *animator);
 /** A clip. */
 SINEW_API const sinew_clip *sinew_animator_clip(const sinew_animator *animator, int clip);
-/** Finds a clip. */
+/** Finds a clip by its name, or else by its alias. */
 SINEW_API int sinew_animator_find_clip(const sinew_animator *animator, const char *name, sinew_error *error);
 
 /** @}
@@ -131,7 +133,7 @@ typedef enum sinew_event_type {
 /** Something that happened in an update, valid until the next. Later releases may add fields. */
 typedef struct sinew_event {
     sinew_event_type type;
-    int layer;
+    int layer; /**< its index now: -1 if it has been removed since */
     const char *state;
     const sinew_clip *clip;       /**< the state's heaviest, or NULL */
     const sinew_event_desc *data; /**< the name and payload of a SINEW_EVENT_CLIP, else NULL */

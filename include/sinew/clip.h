@@ -62,6 +62,7 @@ typedef struct sinew_clip_desc {
     int event_count;
     double duration;         /**< the clip lasts until its last key, or this long if that is longer */
     sinew_reporter reporter; /**< hears of skipped curves */
+    const char *alias;       /**< a second name that finds it while no clip has that as its own; may be NULL */
 } sinew_clip_desc;
 
 /** Builds a clip. It is an error if it has curves and all are skipped. */
@@ -101,6 +102,8 @@ SINEW_API void sinew_clip_release(const sinew_clip *clip);
 
 /** The clip's name. */
 SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
+/** Its second name, or NULL. A file's only clip has the file's name as one, if an exporter made its own up. */
+SINEW_API const char *sinew_clip_alias(const sinew_clip *clip);
 /** The clip's length. */
 SINEW_API double sinew_clip_duration(const sinew_clip *clip);
 /** The rig that it is bound to. */

@@ -12,6 +12,10 @@ SINEW_BEGIN
 SINEW_API sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight,
                                                 const sinew_mask *mask, sinew_blend blend, int *layer,
                                                 sinew_error *error);
+/** Removes a layer with all that it plays; those above it move down by one. The last one cannot go. Allocates. */
+SINEW_API sinew_status sinew_animator_remove_layer(sinew_animator *animator, int layer, sinew_error *error);
+/** Moves a layer so that its index becomes `place`. It plays on, and the others keep their order. Allocates. */
+SINEW_API sinew_status sinew_animator_move_layer(sinew_animator *animator, int layer, int place, sinew_error *error);
 /** The number of layers. */
 SINEW_API int sinew_animator_layer_count(const sinew_animator *animator);
 /** Finds a layer. */

@@ -51,6 +51,9 @@ SINEW_API sinew_rig *sinew_rig_retain(const sinew_rig *rig);
 /** Gives a reference back. */
 SINEW_API void sinew_rig_release(const sinew_rig *rig);
 
+/** The allocator that it was made with, which everything made from it uses too. */
+SINEW_API const sinew_allocator *sinew_rig_allocator(const sinew_rig *rig);
+
 /** The number of nodes. */
 SINEW_API int sinew_rig_node_count(const sinew_rig *rig);
 /** A node, with every default filled in. */

@@ -10,6 +10,7 @@
 #include <sinew/clip.h>
 #include <sinew/constraint.h>
 #include <sinew/crowd.h>
+#include <sinew/curves.h>
 #include <sinew/deform.h>
 #include <sinew/graph.h>
 #include <sinew/layer.h>

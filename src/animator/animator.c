@@ -76,6 +76,51 @@ static sinew_status base_graph(const sinew_allocator *allocator, sinew_graph **g
     return status;
 }
 
+sinew_status sn_add_clip(sn_library *library, const sinew_rig *rig, const sinew_clip *clip, sinew_reporter reporter,
+                         sn_library_change *change, sinew_error *error) {
+    if (!clip)
+        return sn_fail_null(error, "the clip");
+    if (sn_rig_same(clip->rig, rig))
+        return sn_library_put(library, clip, change, error);
+    sinew_clip *bound;
+    SN_TRY(sinew_clip_bind(clip, rig, SINEW_WITH(sinew_bind_options, .reporter = reporter), &bound, error));
+    const sinew_status status = sn_library_put(library, bound, change, error);
+    sinew_clip_release(bound);
+    return status;
+}
+
+static sinew_status add_clips(sn_library *library, const sinew_rig *rig, const sinew_clip *const *clips, int count,
+                              sinew_reporter reporter, sinew_error *error) {
+    for (int i = 0; i < count; i++) {
+        sn_library_change change;
+        SN_TRY(sn_add_clip(library, rig, clips[i], reporter, &change, error));
+        sinew_clip_release(change.replaced);
+        if (change.namesake >= 0)
+            sn_warn(&reporter, "two clips are named \"%.200s\": %s", clips[i]->name,
+                    change.replaced ? "the later replaces the earlier; rename one to keep both"
+                                    : "that name means the later, so ask for each by its file's name");
+    }
+    return SINEW_OK;
+}
+
+static sinew_status define(const sinew_model *model, const sinew_animator_options *options, sinew_simd path,
+                           sn_library *library, sn_definition **definition, sinew_error *error) {
+    const sinew_model_desc *data = &model->data;
+    SN_TRY(add_clips(library, data->rig, data->clips, data->clip_count, options->reporter, error));
+    SN_TRY(add_clips(library, data->rig, options->clips, options->clip_count, options->reporter, error));
+    sinew_graph *graph = sinew_graph_retain(options->graph);
+    if (!graph)
+        SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
+    const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, options->normalize_weights,
+                                           options->inertial, options->root_bone, options->entity_name},
+                              .graph = graph,
+                              .library = library,
+                              .reporter = options->reporter};
+    const sinew_status status = sn_definition_create(&recipe, definition, error);
+    sinew_graph_release(graph);
+    return status;
+}
+
 sinew_status sinew_animator_create(const sinew_model *model, const sinew_animator_options *options,
                                    sinew_animator **animator, sinew_error *error) {
     if (!model || !animator)
@@ -89,19 +134,12 @@ sinew_status sinew_animator_create(const sinew_model *model, const sinew_animato
     if (given.event_capacity > MOST_EVENTS)
         return sn_fail(error, SINEW_ERROR_LIMIT, "event_capacity is %d, and the limit is %d", given.event_capacity,
                        MOST_EVENTS);
-    sinew_graph *graph = sinew_graph_retain(given.graph);
-    if (!graph)
-        SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
-    const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, given.normalize_weights, given.inertial,
-                                           given.root_bone, given.entity_name},
-                              .graph = graph,
-                              .clips = model->data.clips,
-                              .clip_count = model->data.clip_count,
-                              .more_clips = given.clips,
-                              .more_clip_count = given.clip_count};
+    sn_library *library = sn_library_create(&model->asset.arena.allocator, NULL);
+    if (!library)
+        return sn_fail_memory(error);
     sn_definition *definition;
-    const sinew_status status = sn_definition_create(&recipe, &definition, error);
-    sinew_graph_release(graph);
+    const sinew_status status = define(model, &given, path, library, &definition, error);
+    sn_library_release(library);
     SN_TRY(status);
     return create(definition, given.event_capacity ? given.event_capacity : USUAL_EVENTS, &definition->rig->rest_pose,
                   animator, error);
@@ -177,15 +215,16 @@ const sinew_graph *sinew_animator_graph(const sinew_animator *animator) {
 }
 
 int sinew_animator_clip_count(const sinew_animator *animator) {
-    return animator ? animator->body.definition->clip_names.count : 0;
+    return animator ? animator->body.definition->library->count : 0;
 }
 
 const sinew_clip *sinew_animator_clip(const sinew_animator *animator, int clip) {
-    return clip >= 0 && clip < sinew_animator_clip_count(animator) ? animator->body.definition->clips[clip] : NULL;
+    return clip >= 0 && clip < sinew_animator_clip_count(animator) ? animator->body.definition->library->clips[clip]
+                                                                   : NULL;
 }
 
 int sinew_animator_find_clip(const sinew_animator *animator, const char *name, sinew_error *error) {
-    return sn_names_require(animator ? &animator->body.definition->clip_names : NULL, "clip", name, error);
+    return sn_library_require(animator ? animator->body.definition->library : NULL, name, error);
 }
 
 int sinew_animator_find_parameter(const sinew_animator *animator, const char *name, sinew_error *error) {

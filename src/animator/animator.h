@@ -40,6 +40,9 @@ struct sinew_animator {
 /* A body in its first state. It takes over the caller's reference to the definition, also on failure. */
 sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sinew_error *error);
 void sn_body_destroy(sn_body *body);
+/* Puts a clip of any rig into a library for `rig`. */
+sinew_status sn_add_clip(sn_library *library, const sinew_rig *rig, const sinew_clip *clip, sinew_reporter reporter,
+                         sn_library_change *change, sinew_error *error);
 void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask *mask);
 
 static inline sn_layer sn_body_layer(const sn_body *body, int layer) {

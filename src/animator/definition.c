@@ -6,32 +6,10 @@
 #include "base/error.h"
 
 enum {
-    MOST_CLIPS = UINT16_MAX,
     LONGEST_CHAIN = 256
 };
 
 #define LARGEST_STATE ((uint64_t)1 << 30)
-
-static sinew_status add_clip(sn_definition *definition, const sinew_clip *clip, sinew_error *error) {
-    if (!clip)
-        return sn_fail_null(error, "the clip");
-    sinew_clip *own = NULL;
-    if (sn_rig_same(clip->rig, definition->rig))
-        own = sinew_clip_retain(clip);
-    else
-        SN_TRY(sinew_clip_bind(clip, definition->rig, NULL, &own, error));
-    const int index = sn_names_add(&definition->clip_names, &definition->asset.arena, own->name);
-    if (index < 0) {
-        sinew_clip_release(own);
-        return sn_fail_memory(error);
-    }
-    definition->clip_names.names[index] = own->name;
-    sinew_clip_release(definition->clips[index]);
-    definition->clips[index] = own;
-    if (index >= MOST_CLIPS)
-        return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", MOST_CLIPS);
-    return SINEW_OK;
-}
 
 static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recipe, sinew_error *error) {
     const int count = definition->graph->layer_names.count;
@@ -39,8 +17,9 @@ static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recip
     for (int i = 0; i < count; i++) {
         const sinew_layer_desc *layer = &definition->graph->layers[i].desc;
         sinew_mask *mask = NULL;
-        if (i < recipe->mask_count)
-            mask = sinew_mask_retain(recipe->masks[i]);
+        const int same = recipe->earlier ? sn_names_find(&recipe->earlier->graph->layer_names, layer->name) : -1;
+        if (same >= 0)
+            mask = sinew_mask_retain(recipe->earlier->masks[same]);
         else if (i == count - 1 && recipe->top_mask)
             mask = sinew_mask_retain(recipe->top_mask);
         else if (layer->masked)
@@ -113,12 +92,16 @@ static sinew_status lay_out_state(sn_definition *definition, size_t *offsets, si
     return SINEW_OK;
 }
 
-static uint64_t fingerprint(const sn_definition *definition) {
-    const uint64_t words[] = {definition->rig->fingerprint, definition->graph->fingerprint,
-                              definition->settings.normalize_weights, definition->settings.inertial};
-    uint64_t hash = sn_hash_string(sn_hash(0, words, sizeof words), definition->settings.root_bone);
-    for (int i = 0; i < definition->clip_names.count; i++)
-        hash = sn_hash(hash, &definition->clips[i]->fingerprint, sizeof(uint64_t));
+static uint64_t hash_all_but_clips(const sn_definition *definition, uint64_t of_rig) {
+    const uint64_t words[] = {of_rig, definition->graph->fingerprint, definition->settings.normalize_weights,
+                              definition->settings.inertial};
+    return sn_hash_string(sn_hash(0, words, sizeof words), definition->settings.root_bone);
+}
+
+uint64_t sn_definition_fingerprint_1(const sn_definition *definition) {
+    uint64_t hash = hash_all_but_clips(definition, definition->rig->hinted_fingerprint);
+    for (int i = 0; i < definition->library->count; i++)
+        hash = sn_hash(hash, &definition->library->clips[i]->fingerprints.version_1, sizeof(uint64_t));
     return hash;
 }
 
@@ -130,23 +113,17 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->settings.root_bone = sn_arena_string(arena, recipe->settings.root_bone);
     definition->settings.entity_name = sn_arena_string(arena, recipe->settings.entity_name);
     definition->constraint_count = graph->constraint_names.count;
-    definition->clips =
-        SN_TAKE(arena, const sinew_clip *, (size_t)recipe->clip_count + (size_t)recipe->more_clip_count);
+    definition->library = sn_asset_retain(recipe->library);
     definition->masks = SN_TAKE(arena, const sinew_mask *, graph->layer_names.count);
     sn_constraint *constraints = SN_TAKE(arena, sn_constraint, definition->constraint_count);
     size_t *offsets = SN_TAKE(arena, size_t, graph->layer_names.count);
     if (arena->failed)
         return sn_fail_memory(error);
 
-    sn_machine_desc desc = {graph, definition->rig,          definition->clips, &definition->clip_names,
-                            -1,    recipe->settings.inertial};
+    sn_machine_desc desc = {graph, definition->rig, recipe->library, -1, recipe->settings.inertial};
     if (recipe->settings.root_bone)
         SN_TRY_AT(sn_path_require(desc.rig, recipe->settings.root_bone, -1, &desc.root_bone, error), error,
                   "the root bone");
-    for (int i = 0; i < recipe->clip_count; i++)
-        SN_TRY(add_clip(definition, recipe->clips[i], error));
-    for (int i = 0; i < recipe->more_clip_count; i++)
-        SN_TRY(add_clip(definition, recipe->more_clips[i], error));
     SN_TRY(bind_masks(definition, recipe, error));
     SN_TRY(sn_machine_bind(&definition->machine, &desc, arena, error));
     for (int i = 0; i < definition->constraint_count; i++) {
@@ -155,7 +132,8 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
                   graph->constraints[i].name);
     }
     definition->constraints = constraints;
-    definition->fingerprint = fingerprint(definition);
+    definition->fingerprint = sn_hash(hash_all_but_clips(definition, definition->rig->fingerprint),
+                                      &recipe->library->fingerprint, sizeof(uint64_t));
     return lay_out_state(definition, offsets, error);
 }
 
@@ -172,8 +150,7 @@ sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **defin
 void sn_definition_release(const sn_definition *definition) {
     if (!sn_asset_drop(definition))
         return;
-    for (int i = 0; i < definition->clip_names.count; i++)
-        sinew_clip_release(definition->clips[i]);
+    sn_library_release(definition->library);
     for (int i = 0; definition->masks && i < definition->graph->layer_names.count; i++)
         sinew_mask_release(definition->masks[i]);
     sinew_graph_release(definition->graph);

@@ -2,7 +2,7 @@
 #ifndef SINEW_ANIMATOR_DEFINITION_H
 #define SINEW_ANIMATOR_DEFINITION_H
 
-#include "control/machine.h"
+#include "control/library.h"
 #include "pose/constraint.h"
 
 /* What stays the same through every edit. */
@@ -41,8 +41,7 @@ typedef struct sn_definition {
     bool inertial;                 /* some layer has them */
     size_t scratch_size;
     const sinew_graph *graph;
-    const sinew_clip **clips;
-    sn_names clip_names;
+    const sn_library *library;
     const sinew_mask **masks; /* that each layer starts with */
     uint64_t fingerprint;
 } sn_definition;
@@ -50,17 +49,16 @@ typedef struct sn_definition {
 typedef struct sn_recipe {
     sn_settings settings;
     const sinew_graph *graph;
-    const sinew_clip *const *clips; /* of this rig, with different names */
-    int clip_count;
-    const sinew_clip *const *more_clips; /* of any rig, replacing those of the same name */
-    int more_clip_count;
-    const sinew_mask *const *masks; /* for the first layers, in place of the graph's */
-    int mask_count;
-    const sinew_mask *top_mask; /* likewise for the last layer, unless NULL */
+    const sn_library *library;
+    const sn_definition *earlier; /* whose layers' masks stand in for the graph's, by name; or NULL */
+    const sinew_mask *top_mask;   /* likewise for the last layer, unless NULL */
+    sinew_reporter reporter;
 } sn_recipe;
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error);
 void sn_definition_release(const sn_definition *definition);
+/* What a snapshot of format version 1 knows it by. */
+uint64_t sn_definition_fingerprint_1(const sn_definition *definition);
 
 /* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */
 static inline size_t sn_flat_floats(const sinew_rig *rig) {

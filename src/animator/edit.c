@@ -7,10 +7,8 @@
 static sn_recipe recipe_of(const sn_definition *definition) {
     return (sn_recipe){.settings = definition->settings,
                        .graph = definition->graph,
-                       .clips = definition->clips,
-                       .clip_count = definition->clip_names.count,
-                       .masks = definition->masks,
-                       .mask_count = definition->machine.layer_count};
+                       .library = definition->library,
+                       .earlier = definition};
 }
 
 static void carry_layers(const sn_body *body, const sn_body *old) {
@@ -43,18 +41,30 @@ static void carry(const sn_body *body, const sn_body *old) {
     memcpy(sn_overrides_of(is, body->control), sn_overrides_of(was, old->control), sn_overrides_size(is->rig));
 }
 
+/* A host may well edit in answer to an event, while it is still reading the others. */
+static void hold_events(sinew_animator *animator) {
+    if (animator->events_held)
+        return;
+    sn_definition_release(animator->reporting);
+    animator->reporting = animator->events.count ? sn_asset_retain(animator->body.definition) : NULL;
+    animator->events_held = true;
+}
+
+static void renumber_events(sn_event_list *events, const sinew_graph *graph, const sinew_graph *old) {
+    for (int i = 0; i < events->count; i++) {
+        int *layer = &events->records[i].event.layer;
+        *layer = *layer < 0 ? -1 : sn_names_find(&graph->layer_names, old->layers[*layer].desc.name);
+    }
+}
+
 static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sinew_error *error) {
     sn_definition *definition;
     sn_body body;
     SN_TRY(sn_definition_create(recipe, &definition, error));
     SN_TRY(sn_body_create(&body, definition, error));
     carry(&body, &animator->body);
-    /* A host may well edit in answer to an event, while it is still reading the others. */
-    if (!animator->events_held) {
-        sn_definition_release(animator->reporting);
-        animator->reporting = animator->events.count ? sn_asset_retain(animator->body.definition) : NULL;
-        animator->events_held = true;
-    }
+    hold_events(animator);
+    renumber_events(&animator->events, definition->graph, animator->body.definition->graph);
     sn_body_destroy(&animator->body);
     animator->body = body;
     return SINEW_OK;
@@ -94,8 +104,30 @@ sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name
         sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = name, .blend = blend), weight, error);
     SN_TRY(commit(animator, builder, status, recipe, error));
     if (layer)
-        *layer = recipe.mask_count;
+        *layer = sinew_animator_layer_count(animator) - 1;
     return SINEW_OK;
+}
+
+/* Moves a layer to another place among the layers, or for -1 out of them. */
+static sinew_status move_layer(sinew_animator *animator, int layer, int place, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    return commit(animator, builder, sn_graph_move_layer(builder, layer, place, error),
+                  recipe_of(animator->body.definition), error);
+}
+
+sinew_status sinew_animator_remove_layer(sinew_animator *animator, int layer, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    if (sinew_animator_layer_count(animator) == 1)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" is the only one, and an animator needs a layer",
+                       sinew_layer_name(animator, layer));
+    return move_layer(animator, layer, -1, error);
+}
+
+sinew_status sinew_animator_move_layer(sinew_animator *animator, int layer, int place, sinew_error *error) {
+    SN_TRY(sn_check_layer(animator, layer, error));
+    SN_TRY(sn_check_layer(animator, place, error));
+    return move_layer(animator, layer, place, error);
 }
 
 /* The branch at the end of a path such as "Child.Grandchild", or -1. A name may itself hold a dot. */
@@ -206,13 +238,33 @@ sinew_status sinew_animator_set_root_motion(sinew_animator *animator, const char
                   recipe_of(animator->body.definition), error);
 }
 
+static sinew_status put_clip(sinew_animator *animator, sn_library *library, const sinew_clip *clip,
+                             sinew_error *error) {
+    sn_recipe recipe = recipe_of(animator->body.definition);
+    recipe.library = library;
+    sn_library_change change;
+    SN_TRY(sn_add_clip(library, animator->pose.rig, clip, recipe.reporter, &change, error));
+    const sinew_status status = adopt(animator, &recipe, error);
+    if (status == SINEW_OK)
+        sinew_clip_release(change.replaced);
+    else
+        sn_library_undo(library, &change);
+    return status;
+}
+
 sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip *clip, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
-    sn_recipe recipe = recipe_of(animator->body.definition);
-    recipe.more_clips = &clip;
-    recipe.more_clip_count = 1;
-    return adopt(animator, &recipe, error);
+    hold_events(animator);
+    const sn_definition *definition = animator->body.definition;
+    const sn_library *library = definition->library;
+    /* Copying the library for each of many clips would take quadratic time. */
+    const bool alone =
+        sn_atomic_load(&definition->asset.references) == 1 && sn_atomic_load(&library->asset.references) == 1;
+    sn_library *own = alone ? sn_asset_retain(library) : sn_library_create(&library->asset.arena.allocator, library);
+    const sinew_status status = own ? put_clip(animator, own, clip, error) : sn_fail_memory(error);
+    sn_library_release(own);
+    return status;
 }
 
 /* Gives a state's branches the clips assigned to those with the same path in an old one, unless they name their own. */
@@ -257,7 +309,7 @@ sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_grap
     const sinew_graph *old = sinew_animator_graph(animator);
     sn_recipe recipe = recipe_of(animator->body.definition);
     recipe.graph = graph;
-    recipe.mask_count = 0;
+    recipe.earlier = NULL;
     if (!carry_states(graph, old, NULL))
         return adopt(animator, &recipe, error);
     sinew_graph_builder *builder;

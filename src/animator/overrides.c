@@ -44,17 +44,15 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
     SN_TRY(sn_check_finite("blend", blend, error));
     if (node != -1 && sinew_rig_find_target(rig, node, rig->target_names.names[target], error) < 0)
         return sinew_rig_node(rig, node) ? SINEW_ERROR_NOT_FOUND : SINEW_ERROR_ARGUMENT;
-    const int first = node < 0 ? 0 : rig->first_value[node];
-    const int end = node < 0 ? rig->weight_count : first + rig->nodes[node].target_count;
+    int count;
+    const int *weights = sn_rig_weights_named(rig, target, node, &count);
     const sn_target_override wanted =
         blend > 0 ? (sn_target_override){value, fminf(blend, 1)} : (sn_target_override){0, 0};
     sn_overrides *overrides = sn_overrides_of(animator->body.definition, animator->body.control);
     sn_target_override *targets = sn_target_overrides(overrides);
-    for (int i = first; i < end; i++) {
-        if (rig->weight_names[i] == target) {
-            overrides->targets += (uint32_t)(wanted.blend > 0) - (uint32_t)(targets[i].blend > 0);
-            targets[i] = wanted;
-        }
+    for (int i = 0; i < count; i++) {
+        overrides->targets += (uint32_t)(wanted.blend > 0) - (uint32_t)(targets[weights[i]].blend > 0);
+        targets[weights[i]] = wanted;
     }
     return SINEW_OK;
 }

@@ -7,7 +7,7 @@
 #include "control/lifecycle.h"
 
 enum {
-    VERSION = 1
+    VERSION = 2
 };
 
 typedef struct header {
@@ -120,11 +120,12 @@ static sinew_status check_header(const sinew_animator *animator, const unsigned 
     if (size < sizeof head || memcmp(bytes, magic, sizeof magic) != 0)
         return sn_fail(error, SINEW_ERROR_DATA, "this is not a sinew snapshot");
     memcpy(&head, bytes, sizeof head);
-    if (head.version != VERSION)
+    if (head.version < 1 || head.version > VERSION)
         return sn_fail(error, SINEW_ERROR_UNSUPPORTED,
                        "the snapshot has format version %u, and sinew %s reads up to %d", (unsigned)head.version,
                        SINEW_VERSION, VERSION);
-    if (head.fingerprint != animator->body.definition->fingerprint)
+    const sn_definition *definition = animator->body.definition;
+    if (head.fingerprint != (head.version == 1 ? sn_definition_fingerprint_1(definition) : definition->fingerprint))
         return sn_fail(error, SINEW_ERROR_DATA,
                        "the snapshot is of another animator: its rig, clips, graph or options differ");
     if (size < sinew_animator_snapshot_size(animator))

@@ -27,6 +27,13 @@ static sinew_status read_event(sinew_clip *clip, sinew_event_desc *event, sinew_
     return clip->asset.arena.failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
+static uint64_t fingerprint(const sinew_clip *clip, uint64_t of_curves) {
+    uint64_t hash = sn_hash_number(sn_hash_string(of_curves, clip->name), clip->duration);
+    for (int i = 0; i < clip->event_count; i++)
+        hash = sn_hash_number(sn_hash_string(hash, clip->events[i].name), clip->events[i].time);
+    return hash;
+}
+
 static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events, int count, sinew_error *error) {
     SN_TRY(sn_check_array("events", events, count, error));
     sinew_event_desc *copies = SN_TAKE(&clip->asset.arena, sinew_event_desc, count);
@@ -38,14 +45,12 @@ static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events
         copies[i].size = (size_t)i;
     }
     qsort(copies, (size_t)count, sizeof *copies, compare_events);
-    uint64_t hash = sn_hash_number(sn_hash_string(clip->curves.fingerprint, clip->name), clip->duration);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         copies[i].size = sizeof *copies;
-        hash = sn_hash_number(sn_hash_string(hash, copies[i].name), copies[i].time);
-    }
     clip->events = copies;
     clip->event_count = count;
-    clip->fingerprint = hash;
+    clip->fingerprints = (sn_fingerprints){fingerprint(clip, clip->curve_fingerprints.authored),
+                                           fingerprint(clip, clip->curve_fingerprints.version_1)};
     return SINEW_OK;
 }
 
@@ -57,17 +62,36 @@ static sinew_status hand_over(sinew_clip *built, sinew_status status, sinew_clip
     return status;
 }
 
-sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc, sn_track *tracks, int count,
-                              sinew_clip **clip, sinew_error *error) {
+static sinew_status fill(sinew_clip *clip, const sinew_clip_desc *desc, sn_track_list *list, sinew_error *error) {
+    sn_arena *arena = &clip->asset.arena;
+    clip->name = sn_arena_string(arena, desc->name);
+    clip->alias = sn_arena_string(arena, desc->alias);
+    clip->duration = desc->duration;
+    if (arena->failed || !sn_curves_pack(&clip->curves, clip->rig, list->tracks, list->count, arena))
+        return sn_fail_memory(error);
+    uint64_t sum = 0;
+    for (int i = 0; !list->fingerprints && i < clip->curves.track_count; i++)
+        sum += sn_track_hash(&list->tracks[i]);
+    clip->curve_fingerprints = list->fingerprints ? *list->fingerprints : (sn_fingerprints){sum, sum};
+    return read_events(clip, desc->events, desc->event_count, error);
+}
+
+sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc, sn_track_list *list, sinew_clip **clip,
+                              sinew_error *error) {
+    if (list->skipped.count && !list->count)
+        return sn_fail(error, SINEW_ERROR_NOT_FOUND,
+                       "clip \"%.100s\" binds to nothing: it animates %s, and the rig has %s; a name map can pair them",
+                       desc->name, list->skipped.text, sn_list_nodes(rig).text);
     sinew_clip *built = sn_asset_create(&rig->asset.arena.allocator, sizeof *built);
     if (!built)
         return sn_fail_memory(error);
     built->rig = sinew_rig_retain(rig);
-    built->name = sn_arena_string(&built->asset.arena, desc->name);
-    built->duration = desc->duration;
-    if (!built->name || !sn_curves_pack(&built->curves, rig, tracks, count, &built->asset.arena))
-        return hand_over(built, sn_fail_memory(error), clip);
-    return hand_over(built, read_events(built, desc->events, desc->event_count, error), clip);
+    SN_TRY(hand_over(built, fill(built, desc, list, error), clip));
+    if (list->skipped.count)
+        sn_warn(&desc->reporter,
+                "clip \"%.200s\": the curves of %s have no match in the rig, and are skipped (%d in all)", desc->name,
+                list->skipped.text, list->skipped.count);
+    return SINEW_OK;
 }
 
 sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_desc *events, int count,
@@ -80,6 +104,8 @@ sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_de
     built->owner = sinew_clip_retain(clip->owner ? clip->owner : clip);
     built->rig = sinew_rig_retain(clip->rig);
     built->name = clip->name;
+    built->alias = clip->alias;
+    built->curve_fingerprints = clip->curve_fingerprints;
     built->duration = clip->duration;
     built->curves = clip->curves;
     return hand_over(built, read_events(built, events, count, error), result);
@@ -99,6 +125,10 @@ void sinew_clip_release(const sinew_clip *clip) {
 
 const char *sinew_clip_name(const sinew_clip *clip) {
     return clip ? clip->name : NULL;
+}
+
+const char *sinew_clip_alias(const sinew_clip *clip) {
+    return clip ? clip->alias : NULL;
 }
 
 double sinew_clip_duration(const sinew_clip *clip) {

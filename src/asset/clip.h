@@ -6,6 +6,7 @@
 #ifndef SINEW_ASSET_CLIP_H
 #define SINEW_ASSET_CLIP_H
 
+#include "asset/path.h"
 #include "asset/timeline.h"
 #include "asset/track.h"
 
@@ -82,8 +83,13 @@ typedef struct sn_curves {
     int run_count;
     const sn_value_run *runs; /* in order of value */
     int track_count;
-    uint64_t fingerprint;
 } sn_curves;
+
+/* What snapshots know a clip by. */
+typedef struct sn_fingerprints {
+    uint64_t authored;  /* from the keys as first given, and the nodes that they were bound to since */
+    uint64_t version_1; /* the same, but for a rebound clip: from the keys as read back from the packed original */
+} sn_fingerprints;
 
 struct sinew_clip {
     sn_asset asset;
@@ -91,10 +97,11 @@ struct sinew_clip {
     double duration;
     int event_count;
     const sinew_event_desc *events;
-    const char *name;
+    const char *name, *alias;
     const sinew_rig *rig;
-    const sinew_clip *owner; /* the clip that holds the curves and the name, unless this one does */
-    uint64_t fingerprint;
+    const sinew_clip *owner; /* the clip that holds the curves and the names, unless this one does */
+    sn_fingerprints curve_fingerprints;
+    sn_fingerprints fingerprints; /* with the name, the length and the events */
 };
 
 /* NULL if the clip animates nothing there. */
@@ -112,7 +119,7 @@ static inline int sn_loose_kind(bool rotations, bool cubic) {
     return 2 * rotations + cubic;
 }
 
-/* Packs tracks, which it sorts, into one block of the arena. False without memory. */
+/* Sorts tracks, with those that count first, and packs them into one block of the arena. False without memory. */
 bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, int count, sn_arena *arena);
 /* The track on a channel of a node, if the clip has one. */
 bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *track);
@@ -123,8 +130,20 @@ bool sn_clip_covers_values(const sinew_clip *clip, int first, int count);
 sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count);
 sn_track sn_loose_layout(int channel, sinew_interpolation interpolation);
 
-/* Makes a clip of checked tracks and unchecked events. It lasts `desc->duration`; `desc->curves` is not read. */
-sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc, sn_track *tracks, int count,
-                              sinew_clip **clip, sinew_error *error);
+/* The tracks of a clip to be. */
+typedef struct sn_track_list {
+    sn_arena scratch;
+    sn_track *tracks;
+    int count;
+    sn_name_list skipped;                /* what matched nothing in the rig */
+    const sn_fingerprints *fingerprints; /* NULL if the tracks are the keys as first given */
+} sn_track_list;
+
+/*
+ * Makes a clip of checked tracks and unchecked events, and reports what was skipped. It lasts `desc->duration`;
+ * `desc->curves` is not read.
+ */
+sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc, sn_track_list *list, sinew_clip **clip,
+                              sinew_error *error);
 
 #endif

@@ -1,6 +1,5 @@
-/* The two sources of a clip's tracks: a caller's curves, and a clip of another rig. */
+/* Making a clip from a caller's curves. */
 #include "asset/clip.h"
-#include "asset/path.h"
 
 #include "base/error.h"
 
@@ -12,28 +11,6 @@ enum {
 };
 
 #define LONGEST_CLIP 1e9
-
-typedef struct track_list {
-    sn_arena scratch;
-    sn_track *tracks;
-    int count;
-    sn_name_list skipped;
-} track_list;
-
-/* Reports what was skipped, and makes the clip of the rest. */
-static sinew_status finish(const sinew_rig *rig, const sinew_clip_desc *desc, track_list *list, sinew_clip **clip,
-                           sinew_error *error) {
-    if (list->skipped.count && !list->count)
-        return sn_fail(error, SINEW_ERROR_NOT_FOUND,
-                       "clip \"%.100s\" binds to nothing: it animates %s, and the rig has %s; a name map can pair them",
-                       desc->name, list->skipped.text, sn_list_nodes(rig).text);
-    SN_TRY(sn_clip_assemble(rig, desc, list->tracks, list->count, clip, error));
-    if (list->skipped.count)
-        sn_warn(&desc->reporter,
-                "clip \"%.200s\": the curves of %s have no match in the rig, and are skipped (%d in all)", desc->name,
-                list->skipped.text, list->skipped.count);
-    return SINEW_OK;
-}
 
 /* Sets the curve's index, to -1 if its name matches nothing. */
 static sinew_status find_owner(const sinew_rig *rig, sinew_curve_desc *curve, sinew_error *error) {
@@ -89,7 +66,7 @@ static sinew_status check_curve(const sinew_rig *rig, sinew_curve_desc *curve, s
     return sn_check_floats("values", curve->values, curve->value_count, error);
 }
 
-static void add_curve(const sinew_rig *rig, const sinew_curve_desc *curve, track_list *list) {
+static void add_curve(const sinew_rig *rig, const sinew_curve_desc *curve, sn_track_list *list) {
     const bool transform = curve->channel <= SINEW_CHANNEL_SCALE;
     const int count = transform ? 1 : curve_width(rig, curve);
     sn_track track = sn_row_layout(transform ? (int)curve->channel : SN_VALUE, curve->interpolation, count);
@@ -106,7 +83,7 @@ static void add_curve(const sinew_rig *rig, const sinew_curve_desc *curve, track
         list->tracks[list->count++] = track;
 }
 
-static sinew_status create(const sinew_rig *rig, sinew_clip_desc *desc, track_list *list, sinew_clip **clip,
+static sinew_status create(const sinew_rig *rig, sinew_clip_desc *desc, sn_track_list *list, sinew_clip **clip,
                            sinew_error *error) {
     SN_TRY(sn_check_array("curves", desc->curves, desc->curve_count, error));
     SN_TRY(sn_check_not_negative("duration", desc->duration, error));
@@ -133,7 +110,7 @@ static sinew_status create(const sinew_rig *rig, sinew_clip_desc *desc, track_li
     for (int i = 0; i < desc->curve_count; i++)
         if (curves[i].index >= 0)
             add_curve(rig, &curves[i], list);
-    return finish(rig, desc, list, clip, error);
+    return sn_clip_assemble(rig, desc, list, clip, error);
 }
 
 sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **clip,
@@ -144,76 +121,8 @@ sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_desc *desc
     SN_TRY(SN_READ_OPTIONS(&given, desc, error));
     if (!given.name)
         return sn_fail_null(error, "the clip's name");
-    track_list list = {.scratch = sn_arena_make(&rig->asset.arena.allocator)};
+    sn_track_list list = {.scratch = sn_arena_make(&rig->asset.arena.allocator)};
     const sinew_status status = create(rig, &given, &list, clip, error);
-    sn_arena_free(&list.scratch);
-    return status;
-}
-
-static void move_transforms(const sinew_clip *clip, const int *matches, track_list *list) {
-    for (int node = 0; node < clip->rig->node_count; node++) {
-        bool animated = false;
-        for (int channel = 0; channel < SN_CHANNELS; channel++) {
-            sn_track track;
-            if (!sn_clip_track(clip, node, channel, &track))
-                continue;
-            animated = true;
-            track.index = matches[node];
-            if (track.index >= 0)
-                list->tracks[list->count++] = track;
-        }
-        if (animated && matches[node] < 0)
-            sn_name_list_add(&list->skipped, clip->rig->nodes[node].name);
-    }
-}
-
-static void move_values(const sinew_clip *clip, const int *matches, track_list *list) {
-    const sinew_rig *rig = clip->rig;
-    int property = 0;
-    for (int i = 0; i < clip->curves.run_count; i++) {
-        for (int offset = 0; offset < clip->curves.runs[i].width; offset++) {
-            sn_track track = sn_run_track(&clip->curves.runs[i], offset);
-            const int value = track.index;
-            track.index = matches[value];
-            while (property + 1 < rig->property_count && rig->property_value[property] < value)
-                property++;
-            if (track.index >= 0)
-                list->tracks[list->count++] = track;
-            else if (value < rig->weight_count)
-                sn_name_list_add(&list->skipped, rig->target_names.names[rig->weight_names[value]]);
-            else if (value == rig->property_value[property])
-                sn_name_list_add(&list->skipped, rig->properties[property].name);
-        }
-    }
-}
-
-static sinew_status bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options,
-                         track_list *list, sinew_clip **bound, sinew_error *error) {
-    int *nodes = SN_TAKE(&list->scratch, int, clip->rig->node_count);
-    int *values = SN_TAKE(&list->scratch, int, clip->rig->value_count);
-    list->tracks = SN_TAKE(&list->scratch, sn_track, clip->curves.track_count);
-    if (!nodes || !values || !list->tracks)
-        return sn_fail_memory(error);
-    SN_TRY(sn_match_nodes(clip->rig, rig, options, &list->scratch, nodes, error));
-    SN_TRY(sn_match_values(clip->rig, rig, nodes, &list->scratch, values, error));
-    move_transforms(clip, nodes, list);
-    move_values(clip, values, list);
-    const sinew_clip_desc desc = {.name = clip->name,
-                                  .events = clip->events,
-                                  .event_count = clip->event_count,
-                                  .duration = clip->duration,
-                                  .reporter = options->reporter};
-    return finish(rig, &desc, list, bound, error);
-}
-
-sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options,
-                             sinew_clip **bound, sinew_error *error) {
-    if (!clip || !rig || !bound)
-        return sn_fail_null(error, !clip ? "clip" : !rig ? "rig" : "bound");
-    sinew_bind_options given;
-    SN_TRY(SN_READ_OPTIONS(&given, options, error));
-    track_list list = {.scratch = sn_arena_make(&rig->asset.arena.allocator)};
-    const sinew_status status = bind(clip, rig, &given, &list, bound, error);
     sn_arena_free(&list.scratch);
     return status;
 }

@@ -380,7 +380,6 @@ bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, i
         track->motion = track->channel == SN_VALUE ? SN_MOVING : sn_track_motion(track, rig);
         transforms += track->channel != SN_VALUE;
         most_keys = SN_MAX(most_keys, track->key_count);
-        curves->fingerprint += sn_track_hash(track);
     }
     float *times = sn_allocate_raw(&arena->allocator, (size_t)most_keys + 1, SN_LANES * sizeof *times);
     const sn_track *leader = choose_main(tracks, transforms);

@@ -88,6 +88,9 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
 /* Sets the clip of a branch that is not a tree; NULL makes it empty. False without memory. */
 bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, const char *clip);
 
+/* Moves a layer to another index, or for -1 removes it. After a failure the builder can only be destroyed. */
+sinew_status sn_graph_move_layer(sinew_graph_builder *builder, int layer, int place, sinew_error *error);
+
 /* A builder that holds all that `graph` does. */
 sinew_status sn_graph_edit(const sinew_graph *graph, const sinew_allocator *allocator, sinew_graph_builder **builder,
                            sinew_error *error);

@@ -42,6 +42,21 @@ sinew_status sn_graph_edit(const sinew_graph *graph, const sinew_allocator *allo
     return status;
 }
 
+sinew_status sn_graph_move_layer(sinew_graph_builder *builder, int layer, int place, sinew_error *error) {
+    sinew_graph *graph = &builder->graph;
+    const int count = graph->layer_names.count - (place < 0);
+    const sn_graph_layer moved = graph->layers[layer];
+    const int end = place < 0 ? count : place;
+    for (int step = end > layer ? 1 : -1; layer != end; layer += step)
+        graph->layers[layer] = graph->layers[layer + step];
+    graph->layers[end] = moved;
+    graph->layer_names = (sn_names){0};
+    for (int i = 0; i < count; i++)
+        if (sn_names_add(&graph->layer_names, &graph->asset.arena, graph->layers[i].desc.name) < 0)
+            return sn_fail_memory(error);
+    return SINEW_OK;
+}
+
 static int compare_transitions(const void *left, const void *right) {
     const sn_transition *a = *(const sn_transition *const *)left;
     const sn_transition *b = *(const sn_transition *const *)right;

@@ -142,11 +142,49 @@ static sinew_status index_names(sinew_rig *rig, sinew_error *error) {
     return SINEW_OK;
 }
 
-static uint64_t fingerprint(const sinew_rig *rig) {
+static sinew_status index_weights(sinew_rig *rig, sinew_error *error) {
+    int *starts = SN_TAKE(&rig->asset.arena, int, rig->target_names.count + 1);
+    int *weights = SN_TAKE(&rig->asset.arena, int, rig->weight_count);
+    if (!starts || !weights)
+        return sn_fail_memory(error);
+    for (int value = 0; value < rig->weight_count; value++)
+        starts[rig->weight_names[value]]++;
+    for (int name = 0; name < rig->target_names.count; name++)
+        starts[name + 1] += starts[name];
+    for (int value = rig->weight_count - 1; value >= 0; value--)
+        weights[--starts[rig->weight_names[value]]] = value;
+    rig->named_starts = starts;
+    rig->named_weights = weights;
+    return SINEW_OK;
+}
+
+static const int *first_at_least(const int *first, const int *end, int value) {
+    while (first < end) {
+        const int *middle = first + (end - first) / 2;
+        if (*middle < value)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+const int *sn_rig_weights_named(const sinew_rig *rig, int name, int node, int *count) {
+    const int *first = rig->named_weights + (name < 0 ? 0 : rig->named_starts[name]);
+    const int *end = rig->named_weights + rig->named_starts[name + 1];
+    if (node >= 0) {
+        first = first_at_least(first, end, rig->first_value[node]);
+        end = first_at_least(first, end, rig->first_value[node] + rig->nodes[node].target_count);
+    }
+    *count = (int)(end - first);
+    return first;
+}
+
+static uint64_t fingerprint(const sinew_rig *rig, bool hinted) {
     uint64_t hash = sn_hash(0, rig->rest_pose.values, (size_t)rig->value_count * sizeof(float));
     for (int i = 0; i < rig->node_count; i++) {
         const sinew_node_desc *node = &rig->nodes[i];
-        const int32_t numbers[] = {node->parent, node->target_count, node->still};
+        const int32_t numbers[] = {node->parent, node->target_count, hinted && node->still};
         hash = sn_hash(sn_hash_string(hash, node->name), numbers, sizeof numbers);
         hash = sn_hash(hash, node->rest, sizeof *node->rest);
         for (int target = 0; target < node->target_count; target++)
@@ -170,8 +208,10 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, sinew_erro
     SN_TRY(read_properties(rig, desc, error));
     SN_TRY(copy_values(rig, nodes, error));
     SN_TRY(index_names(rig, error));
+    SN_TRY(index_weights(rig, error));
     SN_TRY(sn_rig_lay_out(rig, error));
-    rig->fingerprint = fingerprint(rig);
+    rig->fingerprint = fingerprint(rig, false);
+    rig->hinted_fingerprint = fingerprint(rig, true);
     return SINEW_OK;
 }
 
@@ -203,6 +243,10 @@ void sinew_rig_release(const sinew_rig *rig) {
         sn_asset_free(rig);
 }
 
+const sinew_allocator *sinew_rig_allocator(const sinew_rig *rig) {
+    return rig ? &rig->asset.arena.allocator : NULL;
+}
+
 int sinew_rig_node_count(const sinew_rig *rig) {
     return rig ? rig->node_count : 0;
 }
@@ -215,10 +259,10 @@ int sinew_rig_find_target(const sinew_rig *rig, int node, const char *name, sine
     if (sn_check_index("node", node, sinew_rig_node_count(rig), error) != SINEW_OK)
         return -1;
     const sinew_node_desc *owner = &rig->nodes[node];
-    const int wanted = sn_names_find(&rig->target_names, name);
-    for (int target = 0; target < owner->target_count; target++)
-        if (rig->weight_names[rig->first_value[node] + target] == wanted)
-            return target;
+    int count;
+    const int *weights = sn_rig_weights_named(rig, sn_names_find(&rig->target_names, name), node, &count);
+    if (count)
+        return weights[0] - rig->first_value[node];
     sn_fail_name("morph target", name, owner->target_names, owner->target_count, error);
     sn_error_prefix(error, "node \"%.200s\"", owner->name);
     return -1;

@@ -35,15 +35,18 @@ struct sinew_rig {
     const int *first_named; /* by number in node_names: a node */
     const int *next_named;  /* by node: the next with its name, or -1 */
     size_t longest_name;
-    const int *weight_names; /* by morph weight: its number in target_names */
+    const int *weight_names;  /* by morph weight: its number in target_names */
+    const int *named_weights; /* the morph weights, in order of that number and then of node */
+    const int *named_starts;  /* by that number, and one more: where its weights start in named_weights */
 
-    uint64_t fingerprint;
+    uint64_t fingerprint;        /* of what was authored */
+    uint64_t hinted_fingerprint; /* with the `still` hints, which choose the lanes. Version 1 snapshots hash this one */
 };
 
 /* Whether clips, masks and poses of one rig fit the other, as they do for two loads of one file. */
 static inline bool sn_rig_same(const sinew_rig *a, const sinew_rig *b) {
     /* The counts keep memory safe even if a file was made to match the hash. */
-    return a == b || (a->fingerprint == b->fingerprint && a->node_count == b->node_count &&
+    return a == b || (a->hinted_fingerprint == b->hinted_fingerprint && a->node_count == b->node_count &&
                       a->value_count == b->value_count && a->weight_count == b->weight_count);
 }
 
@@ -51,6 +54,9 @@ static inline bool sn_rig_same(const sinew_rig *a, const sinew_rig *b) {
 static inline int sn_rig_ordered(const sinew_rig *rig, int position) {
     return (int)(rig->steps.items[position].matrix / 12);
 }
+
+/* The morph weights whose name has this number in target_names, on one node or for -1 on all, as indices of values. */
+const int *sn_rig_weights_named(const sinew_rig *rig, int name, int node, int *count);
 
 /* Gives a rig whose nodes are known its lanes, its steps and its rest pose. */
 sinew_status sn_rig_lay_out(sinew_rig *rig, sinew_error *error);

@@ -1,6 +1,7 @@
 #include "control/machine.h"
 
 #include "base/error.h"
+#include "control/library.h"
 #include "control/root_motion.h"
 
 #include <math.h>
@@ -14,12 +15,12 @@ static sinew_status bind_reference(const binder *b, const char *name, double tim
                                    sinew_error *error) {
     if (!name)
         return SINEW_OK;
-    const int clip = sn_names_require(b->desc->clip_names, "clip", name, error);
+    const int clip = sn_library_require(b->desc->library, name, error);
     if (clip < 0) {
         sn_error_prefix(error, "the reference pose");
         return SINEW_ERROR_NOT_FOUND;
     }
-    *reference = sn_reference_create(b->desc->clips[clip], time, b->arena);
+    *reference = sn_reference_create(b->desc->library->clips[clip], time, b->arena);
     return *reference ? SINEW_OK : sn_fail_memory(error);
 }
 
@@ -85,12 +86,12 @@ static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound
     do {
         const sinew_child_desc *desc = &source->branches[i].desc;
         const bool plays = desc->tree == SINEW_TREE_NONE && !desc->empty;
-        const int index = plays ? sn_names_find(b->desc->clip_names, desc->clip ? desc->clip : desc->name) : -1;
-        const sinew_clip *clip = index < 0 ? NULL : b->desc->clips[index];
+        const int index = plays ? sn_library_find(b->desc->library, desc->clip ? desc->clip : desc->name) : -1;
+        const sinew_clip *clip = index < 0 ? NULL : b->desc->library->clips[index];
         speeds[i] = source->branches[i].speed * speeds[source->branches[i].parent];
         lengths[i] = sn_timed_length(clip) / fabs(speeds[i]);
         if (clip) {
-            leaves[state->leaf_count++] = (sn_leaf){clip, index, i, (speeds[i] < 0) != (source->speed < 0), NULL};
+            leaves[state->leaf_count++] = sn_leaf_of(clip, index, i, (speeds[i] < 0) != (source->speed < 0));
             state->has_events |= clip->event_count > 0;
         }
         i = next_branch(source->branches, i);
@@ -130,30 +131,6 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &layer->reference, error);
 }
 
-static sinew_status bind_direct_states(const binder *b, sn_machine *machine, sinew_error *error) {
-    sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, machine->clip_count);
-    sn_leaf *leaves = SN_TAKE(b->arena, sn_leaf, machine->clip_count);
-    double *lengths = SN_TAKE(b->arena, double, machine->clip_count);
-    if (b->arena->failed)
-        return sn_fail_memory(error);
-    static const sn_branch lone_clip = {.speed = 1};
-    for (int i = 0; i < machine->clip_count; i++) {
-        const sinew_clip *clip = b->desc->clips[i];
-        leaves[i] = (sn_leaf){.clip = clip, .index = i};
-        lengths[i] = sn_timed_length(clip);
-        states[i] = (sn_bound_state){.leaves = &leaves[i],
-                                     .leaf_count = 1,
-                                     .branch_count = 1,
-                                     .lengths = &lengths[i],
-                                     .speed = 1,
-                                     .branches = &lone_clip,
-                                     .has_events = clip->event_count > 0,
-                                     .name = clip->name};
-    }
-    machine->direct = states;
-    return SINEW_OK;
-}
-
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error) {
     const sinew_graph *graph = desc->graph;
     const binder b = {desc, arena};
@@ -163,7 +140,8 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
     *machine = (sn_machine){.layers = layers,
                             .layer_count = graph->layer_names.count,
                             .graph = graph,
-                            .clip_count = desc->clip_names->count};
+                            .direct = desc->library->direct,
+                            .clip_count = desc->library->count};
     machine->layers_offset = sizeof(sn_control) + (size_t)graph->parameter_names.count * sizeof(sn_parameter);
     machine->size = machine->layers_offset + (size_t)machine->layer_count * sizeof(sn_layer_state);
     for (int i = 0; i < machine->layer_count; i++) {
@@ -172,5 +150,5 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
     }
     if (graph->root_node)
         SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
-    return bind_direct_states(&b, machine, error);
+    return SINEW_OK;
 }

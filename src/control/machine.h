@@ -22,6 +22,10 @@ typedef struct sn_leaf {
     const double *markers; /* as phases in the direction of play, rising from the first to the first of the next loop */
 } sn_leaf;
 
+static inline sn_leaf sn_leaf_of(const sinew_clip *clip, int index, int branch, bool backward) {
+    return (sn_leaf){.clip = clip, .index = index, .branch = branch, .backward = backward};
+}
+
 typedef struct sn_bound_state {
     const sn_leaf *leaves; /* depth first */
     int leaf_count;
@@ -66,8 +70,7 @@ typedef struct sn_machine {
 typedef struct sn_machine_desc {
     const sinew_graph *graph;
     const sinew_rig *rig;
-    const sinew_clip *const *clips;
-    const sn_names *clip_names;
+    const struct sn_library *library;
     int root_bone; /* or -1 */
     bool inertial; /* on every layer */
 } sn_machine_desc;

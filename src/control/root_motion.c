@@ -2,6 +2,7 @@
 
 #include "asset/path.h"
 #include "base/error.h"
+#include "control/library.h"
 
 static sn_vec3 turn(sn_vec3 a, double yaw) {
     const double sine = sin(yaw);
@@ -145,7 +146,7 @@ static bool bind_curves(const sn_root_motion *root, const sinew_clip *clip, sn_r
 sinew_status sn_root_motion_bind(const sn_root_motion **root, const sn_machine_desc *desc, sn_arena *arena,
                                  sinew_error *error) {
     sn_root_motion *made = SN_TAKE(arena, sn_root_motion, 1);
-    sn_root_curves *curves = SN_TAKE(arena, sn_root_curves, desc->clip_names->count);
+    sn_root_curves *curves = SN_TAKE(arena, sn_root_curves, desc->library->count);
     if (!made || !curves)
         return sn_fail_memory(error);
     SN_TRY(sn_path_require(desc->rig, desc->graph->root_node, desc->root_bone, &made->node, error));
@@ -161,8 +162,8 @@ sinew_status sn_root_motion_bind(const sn_root_motion **root, const sn_machine_d
     /* As a product of two directions, the axis turns round in a mirror, just as a yaw does. */
     const sn_vec3 axis = sn_cross(sn_affine_column(made->to_parent, 2), sn_affine_column(made->to_parent, 0));
     made->yaw_axis = sn_length(axis) > 0 ? sn_scale(axis, 1 / sn_length(axis)) : (sn_vec3){0, 1, 0};
-    for (int i = 0; i < desc->clip_names->count; i++)
-        if (!bind_curves(made, desc->clips[i], &curves[i], arena))
+    for (int i = 0; i < desc->library->count; i++)
+        if (!bind_curves(made, desc->library->clips[i], &curves[i], arena))
             return sn_fail_memory(error);
     *root = made;
     return SINEW_OK;

@@ -1,1 +1,1 @@
-sinew_add_test(crowd SOURCES crowd.c)
+sinew_add_test(crowd SOURCES crowd.c LABELS platform)

@@ -183,8 +183,8 @@ FEATURE(every_flipped_byte_and_every_cut_is_refused_and_changes_nothing) {
     assert_same_pose(a, witness);
     assert_same_reports(a, witness);
     assert_fails(sinew_animator_save(a, saved.bytes, saved.size - 1, &error), SINEW_ERROR_ARGUMENT, "a snapshot takes");
-    saved.bytes[4] = 2;
-    assert_fails(sinew_animator_restore(a, saved.bytes, saved.size, &error), SINEW_ERROR_UNSUPPORTED, "version 2");
+    saved.bytes[4] = 3;
+    assert_fails(sinew_animator_restore(a, saved.bytes, saved.size, &error), SINEW_ERROR_UNSUPPORTED, "version 3");
 }
 
 FEATURE(a_snapshot_fits_an_equal_definition_and_no_other) {

@@ -1,0 +1,174 @@
+#include "control/library.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum {
+    MOST_CLIPS = UINT16_MAX
+};
+
+/* What a clip's own state points to. */
+typedef struct lone_clip {
+    sn_leaf leaf;
+    double length;
+} lone_clip;
+
+static int look_up(const sn_clip_names *table, const char *name) {
+    const int number = sn_names_find(&table->names, name);
+    return number < 0 ? -1 : table->clips[number];
+}
+
+/* The name's number, or -1 without memory. */
+static int list_name(sn_clip_names *table, sn_arena *arena, const char *name) {
+    int number = sn_names_find(&table->names, name);
+    if (number >= 0)
+        return number;
+    int *clips = sn_arena_grow(arena, table->clips, table->names.count, sizeof *clips);
+    number = clips ? sn_names_add(&table->names, arena, sn_arena_string(arena, name)) : -1;
+    if (number >= 0) {
+        table->clips = clips;
+        clips[number] = -1;
+    }
+    return number;
+}
+
+static int find_alias(const sn_library *library, const char *alias) {
+    const int index = look_up(&library->aliases, alias);
+    /* The clip that had it may have been replaced, or taken back. */
+    const char *own = index >= 0 && index < library->count ? library->clips[index]->alias : NULL;
+    return own && strcmp(own, alias) == 0 ? index : -1;
+}
+
+int sn_library_find(const sn_library *library, const char *name) {
+    const int index = look_up(&library->own, name);
+    return index >= 0 ? index : find_alias(library, name);
+}
+
+int sn_library_require(const sn_library *library, const char *name, sinew_error *error) {
+    const int index = library ? sn_library_find(library, name) : -1;
+    if (index >= 0 || !library || !name)
+        return index >= 0 ? index : sn_names_require(library ? &library->own.names : NULL, "clip", name, error);
+    const sn_names *names = &library->own.names;
+    const sn_names *aliases = &library->aliases.names;
+    const int by_name = sinew_nearest_name(name, names->names, names->count);
+    const int by_alias = sinew_nearest_name(name, aliases->names, aliases->count);
+    if (by_alias >= 0 &&
+        sn_name_distance(name, aliases->names[by_alias]) < sn_name_distance(name, names->names[by_name]))
+        names = aliases;
+    sn_fail_name("clip", name, names->names, names->count, error);
+    return -1;
+}
+
+static uint64_t fingerprint_at(const sn_library *library, int index) {
+    return sn_hash_number(library->clips[index]->fingerprints.authored, index);
+}
+
+static void place(sn_library *library, int index, const sinew_clip *clip, lone_clip *lone) {
+    static const sn_branch lone_branch = {.speed = 1};
+    *lone = (lone_clip){sn_leaf_of(clip, index, 0, false), sn_timed_length(clip)};
+    library->clips[index] = clip;
+    library->direct[index] = (sn_bound_state){.leaves = &lone->leaf,
+                                              .leaf_count = 1,
+                                              .branch_count = 1,
+                                              .lengths = &lone->length,
+                                              .speed = 1,
+                                              .branches = &lone_branch,
+                                              .has_events = clip->event_count > 0,
+                                              .name = clip->name};
+    library->fingerprint += fingerprint_at(library, index);
+}
+
+/* Returns the clip that was there. */
+static const sinew_clip *replace(sn_library *library, int index, const sinew_clip *clip) {
+    const sinew_clip *old = library->clips[index];
+    library->fingerprint -= fingerprint_at(library, index);
+    place(library, index, clip, (lone_clip *)library->direct[index].leaves);
+    return old;
+}
+
+static bool append(sn_library *library, const sinew_clip *clip) {
+    sn_arena *arena = &library->asset.arena;
+    const sinew_clip **clips = sn_arena_grow(arena, library->clips, library->count, sizeof(sinew_clip *));
+    sn_bound_state *direct = sn_arena_grow(arena, library->direct, library->count, sizeof *direct);
+    lone_clip *lone = SN_TAKE(arena, lone_clip, 1);
+    if (!clips || !direct || !lone)
+        return false;
+    library->clips = clips;
+    library->direct = direct;
+    place(library, library->count++, sinew_clip_retain(clip), lone);
+    return true;
+}
+
+/* The clip that a new one takes the place of, or -1. */
+static int find_predecessor(const sn_library *library, const sinew_clip *clip, int namesake) {
+    if (namesake < 0 || !clip->alias || !library->clips[namesake]->alias)
+        return namesake;
+    if (strcmp(clip->alias, library->clips[namesake]->alias) == 0)
+        return namesake;
+    const int index = find_alias(library, clip->alias);
+    return index >= 0 && strcmp(library->clips[index]->name, clip->name) == 0 ? index : -1;
+}
+
+sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_library_change *change,
+                            sinew_error *error) {
+    sn_arena *arena = &library->asset.arena;
+    arena->failed = false; /* an earlier call may have failed, and left the library whole */
+    const int name = list_name(&library->own, arena, clip->name);
+    const int alias = clip->alias ? list_name(&library->aliases, arena, clip->alias) : 0;
+    if (name < 0 || alias < 0)
+        return sn_fail_memory(error);
+    const int namesake = library->own.clips[name];
+    *change = (sn_library_change){find_predecessor(library, clip, namesake), NULL, name, namesake};
+    if (change->index >= 0)
+        change->replaced = replace(library, change->index, sinew_clip_retain(clip));
+    else if (library->count == MOST_CLIPS)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", MOST_CLIPS);
+    else if (append(library, clip))
+        change->index = library->own.clips[name] = library->count - 1;
+    else
+        return sn_fail_memory(error);
+    if (clip->alias && find_alias(library, clip->alias) < 0)
+        library->aliases.clips[alias] = change->index;
+    return SINEW_OK;
+}
+
+void sn_library_undo(sn_library *library, const sn_library_change *change) {
+    library->own.clips[change->name] = change->namesake;
+    if (change->replaced) {
+        sinew_clip_release(replace(library, change->index, change->replaced));
+        return;
+    }
+    library->fingerprint -= fingerprint_at(library, change->index);
+    sinew_clip_release(library->clips[--library->count]);
+}
+
+static bool copy_names(sn_clip_names *table, sn_arena *arena, const sn_clip_names *source) {
+    for (int i = 0; i < source->names.count; i++) {
+        if (list_name(table, arena, source->names.names[i]) < 0)
+            return false;
+        table->clips[i] = source->clips[i];
+    }
+    return true;
+}
+
+sn_library *sn_library_create(const sinew_allocator *allocator, const sn_library *source) {
+    sn_library *library = sn_asset_create(allocator, sizeof *library);
+    if (!library || !source)
+        return library;
+    bool copied = copy_names(&library->own, &library->asset.arena, &source->own) &&
+                  copy_names(&library->aliases, &library->asset.arena, &source->aliases);
+    for (int i = 0; copied && i < source->count; i++)
+        copied = append(library, source->clips[i]);
+    if (!copied)
+        sn_library_release(library);
+    return copied ? library : NULL;
+}
+
+void sn_library_release(const sn_library *library) {
+    if (!sn_asset_drop(library))
+        return;
+    for (int i = 0; i < library->count; i++)
+        sinew_clip_release(library->clips[i]);
+    sn_asset_free(library);
+}
