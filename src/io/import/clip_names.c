@@ -43,6 +43,19 @@ static bool make_names_unique(sn_import *import) {
     return sn_import_check_arena(import);
 }
 
+/* Converters wrap an exporter's name in others, as in `Armature|mixamo.com|Layer0` and `AnimStack::Take 001`. */
+static bool is_stock_name(const char *name) {
+    static const char *const stock[] = {"mixamo.com", "Take 001", "Take 01", "Take 1", "Take_001", "Take001"};
+    for (const char *part = name; *part;) {
+        const size_t length = strcspn(part, "|:");
+        for (int i = 0; i < SN_COUNT_OF(stock); i++)
+            if (strlen(stock[i]) == length && memcmp(part, stock[i], length) == 0)
+                return true;
+        part += length + (part[length] != '\0');
+    }
+    return false;
+}
+
 static bool keep_only(sn_import *import, const char *name) {
     const char **names = SN_IMPORT_TAKE(import, NULL, const char *, import->clip_count);
     if (!names)
@@ -50,7 +63,7 @@ static bool keep_only(sn_import *import, const char *name) {
     for (int i = 0; i < import->clip_count; i++) {
         const sinew_clip_desc *clip = &import->clips[i];
         names[i] = clip->name;
-        if (strcmp(clip->name, name) == 0) {
+        if (strcmp(clip->name, name) == 0 || (clip->alias && strcmp(clip->alias, name) == 0)) {
             import->clips += i;
             import->clip_count = 1;
             return true;
@@ -63,6 +76,7 @@ static bool keep_only(sn_import *import, const char *name) {
 static void rename_only_clip(sn_import *import, const char *name) {
     if (import->clip_count == 1) {
         import->clips[0].name = name;
+        import->clips[0].alias = NULL;
     } else {
         sn_import_stop(import, SINEW_ERROR_NOT_FOUND, NULL, "one clip is to be named \"%.200s\", but the file has %d%s",
                        name, import->clip_count, import->clip_count ? "; pick one with the option \"clip\"" : "");
@@ -72,6 +86,8 @@ static void rename_only_clip(sn_import *import, const char *name) {
 bool sn_import_name_clips(sn_import *import) {
     if (!make_names_unique(import))
         return false;
+    if (import->clip_count == 1 && is_stock_name(import->clips[0].name))
+        import->clips[0].alias = sn_import_file_stem(import);
     if (import->options.clip && !keep_only(import, import->options.clip))
         return false;
     if (import->options.clip_name)
