@@ -1,4 +1,4 @@
-/* Animations. Keys go to the clip as the file has them, since version 1 snapshots hash them: see import/still.c. */
+/* Animations. Keys must go to the clip bit for bit as the file has them: version 1 snapshots hash them. */
 #include "io/gltf/accessor.h"
 
 #include <math.h>

@@ -1,7 +1,21 @@
 /* From a reader's descriptions to the model. */
+#include "base/rest.h"
 #include "io/import/front.h"
 
+/* Version 1 snapshots hash these flags, so for a glTF file they must stay as they are. tests/release pins them. */
+static void find_still_nodes(sn_import *import) {
+    for (int i = 0; i < import->node_count; i++)
+        import->nodes[i].still = true;
+    for (int i = 0; i < import->clip_count; i++)
+        for (int j = 0; j < import->clips[i].curve_count; j++) {
+            const sinew_curve_desc *curve = &import->clips[i].curves[j];
+            if (curve->channel <= SINEW_CHANNEL_SCALE && import->nodes[curve->index].still)
+                import->nodes[curve->index].still = sn_curve_stays_at(curve, &import->rests[curve->index]);
+        }
+}
+
 static bool build_rig(sn_import *import) {
+    find_still_nodes(import);
     for (int i = 0; i < import->node_count; i++)
         import->nodes[i].rest = &import->rests[i];
     const sinew_rig_desc desc = {.size = sizeof desc,

@@ -16,7 +16,6 @@ bool sn_import_check_kind(sn_import *import);
 bool sn_import_read(sn_import *import);
 /* Gives each clip a name of its own, and applies the options that pick and rename one. */
 bool sn_import_name_clips(sn_import *import);
-void sn_import_find_still_nodes(sn_import *import);
 bool sn_import_build(sn_import *import, sinew_model **model);
 
 #endif
