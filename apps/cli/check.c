@@ -187,7 +187,8 @@ const cli_command cli_check_command = {
     .operand = "FILE",
     .summary = "List every problem in a model, graph, mask or take, with its place",
     .details = "Problems go to standard error as FILE:LINE:COLUMN: MESSAGE. The exit status is 1\n"
-               "if there is an error. A take is checked with everything that it names.\n",
+               "if there is an error. A take is checked with everything that it names, and its\n"
+"Lua script is run for a first frame.\n",
     .options = options,
     .loads_model = true,
 .run = run};

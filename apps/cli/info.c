@@ -175,6 +175,10 @@ static void print_clips(const sinew_model *model) {
         const sinew_clip *clip = sinew_model_clip(model, i);
         const int nodes = info_animated_nodes(clip);
         print_item(i, sinew_clip_name(clip));
+        if (sinew_clip_alias(clip)) {
+            fputs(", or ", stdout);
+            cli_print_text(stdout, sinew_clip_alias(clip));
+        }
         printf(": %.3f s, %d node%s\n", sinew_clip_duration(clip), nodes, nodes == 1 ? "" : "s");
     }
     if (!sinew_model_clip_count(model))
@@ -203,8 +207,7 @@ static int run(const cli_arguments *arguments) {
     return status;
 }
 
-static const cli_option options[] = {{.name = "json", NULL, "print one line of JSON instead"},
-                                     {0}};
+static const cli_option options[] = {{.name = "json", NULL, "print one line of JSON instead"}, {0}};
 
 const cli_command cli_info_command = {.name = "info",
                                       .operand = "MODEL",
@@ -212,4 +215,4 @@ const cli_command cli_info_command = {.name = "info",
                                       .details = "Given a take, it describes the take's model.\n",
                                       .options = options,
                                       .loads_model = true,
-.run = run};
+                                      .run = run};

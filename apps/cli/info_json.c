@@ -60,6 +60,8 @@ static void write_property(sinew_json_writer *writer, const sinew_model *model, 
 static void write_clip(sinew_json_writer *writer, const sinew_model *model, int index) {
     const sinew_clip *clip = sinew_model_clip(model, index);
     sinew_json_write_string(writer, "name", sinew_clip_name(clip));
+    if (sinew_clip_alias(clip))
+        sinew_json_write_string(writer, "alias", sinew_clip_alias(clip));
     sinew_json_write_float(writer, "duration", (float)sinew_clip_duration(clip));
     sinew_json_write_number(writer, "nodes", info_animated_nodes(clip));
     sinew_json_write_number(writer, "bytes", (double)sinew_clip_memory(clip));

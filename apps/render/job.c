@@ -142,10 +142,6 @@ int job_fit(const cli_arguments *arguments, const take_file *take, job *self) {
     if ((self->kind == JOB_GIF || self->kind == JOB_FRAMES) && self->frame < 0 && frames > JOB_MOST_FRAMES)
         return cli_fail("the take has %d frames, and the limit for an animation is %d; lower --duration or --fps",
                         frames, JOB_MOST_FRAMES);
-    if (sinew_model_part_count(take_model(take, 0)) == 0 && !self->skeleton) {
-        cli_warn("%s has no meshes, so its skeleton is drawn", take_model_path(take, 0));
-        self->skeleton = true;
-    }
     return CLI_OK;
 }
 
@@ -159,7 +155,8 @@ int job_numbered_frame(const job *self, int index) {
 
 int job_numbered_path(const job *self, int index, char path[JOB_PATH_CAPACITY]) {
     if (snprintf(path, JOB_PATH_CAPACITY, "%.*s%0*d%s", self->number.start, self->output, self->number.digits,
-                 job_numbered_frame(self, index), self->output + self->number.start + self->number.length) >= JOB_PATH_CAPACITY)
+                 job_numbered_frame(self, index),
+                 self->output + self->number.start + self->number.length) >= JOB_PATH_CAPACITY)
         return cli_fail("the output's path is too long");
     return CLI_OK;
 }

@@ -241,7 +241,8 @@ static sinew_gl_batch make_batch(const stage *self, const stage_cast *cast, cons
                             .model = self->models[model],
                             .instances = instances,
                             .instance_count = count,
-                            .shader = self->shader};
+                            .shader = self->shader,
+                            .skeleton = model == 0 && sinew_model_part_count(take_model(self->take, 0)) == 0};
 }
 
 sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *scene, sinew_error *error) {

@@ -33,7 +33,7 @@ typedef struct stage_cast {
     take_player *const *players; /* the others stand beside and behind the first, and take its root motion */
     int count;
     bool follow;              /* bound the characters where they are now, instead of their whole way */
-    bool skeleton;            /* of the first character */
+    bool skeleton;            /* of the first character; those without meshes always show theirs */
     const float *node_colors; /* as in sinew_gl_batch */
 } stage_cast;
 

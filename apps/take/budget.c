@@ -28,15 +28,16 @@ static double graph_size(const sinew_graph *graph) {
 bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at) {
     const double size = graph_size(sinew_animator_graph(animator)) + sinew_animator_clip_count(animator) +
                         rig_size(loader->rig) / RIG_ITEMS_A_PART;
-    /* No edit makes the graph smaller, so a take that will pass the limit is refused well before it does. */
+    /* Counting ahead refuses a take that will pass the limit well before it does. */
     if (loader->rebuilt + size * edits_left <= MOST_REBUILT) {
         loader->rebuilt += size;
         return true;
     }
-    sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT,
-                      "each added layer, assignment and constraint rebuilds the graph, and this take's would pass the "
-                      "limit of %d parts rebuilt; put them in its \"graph\" instead",
-                      MOST_REBUILT);
+    sinew_form_report(
+        &loader->form, at, SINEW_ERROR_LIMIT,
+        "each added or removed layer, assignment and constraint rebuilds the graph, and this take's would pass the "
+        "limit of %d parts rebuilt; put them in its \"graph\" instead",
+        MOST_REBUILT);
     loader->form.stopped = true;
     return false;
 }
@@ -51,5 +52,15 @@ bool take_afford_masks(take_loader *loader, const sinew_json *script) {
     sinew_form_report(&loader->form, script, SINEW_ERROR_LIMIT,
                       "the script has %d masks, and the limit for a model of this size is %d", count,
                       (int)(MOST_MASKED / size));
+    return false;
+}
+
+bool take_afford_clip(take_loader *loader, const sinew_clip *clip, const sinew_json *at) {
+    const double limit = (double)loader->take->limits.memory_bytes;
+    if (loader->edited_bytes + (double)sinew_clip_memory(clip) <= limit)
+        return true;
+    sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT, "the edited clips are past the memory limit of %g MiB",
+                      limit / 0x1p20);
+    loader->form.stopped = true;
     return false;
 }

@@ -1,11 +1,16 @@
-/* Limits on the work of a take whose cost is a product: edits times the graph's size, and masks times the rig's. */
+/* Limits on the work of a take whose cost is a product: edits times the graph's or a clip's size, and masks times the
+ * rig's. */
 #ifndef SINEW_TAKE_BUDGET_H
 #define SINEW_TAKE_BUDGET_H
 
 #include "take/loader.h"
 
-/* These are false after reporting that a limit is passed. The edit about to be made counts among `edits_left`. */
+/* These are false after reporting that a limit is passed. */
+
+/* `edits_left` counts the one about to be made, and those after it that will meet a graph at least as large. */
 bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at);
 bool take_afford_masks(take_loader *loader, const sinew_json *script);
+/* For one more edit of a clip, after those that have made `edited_bytes`. */
+bool take_afford_clip(take_loader *loader, const sinew_clip *clip, const sinew_json *at);
 
 #endif

@@ -1,20 +1,36 @@
 #include "take/clips.h"
 
+#include "take/clip_edits.h"
+#include "take/clip_list.h"
 #include "take/curves.h"
 #include "take/error.h"
 #include "take/name_map.h"
 
 #include <math.h>
+#include <string.h>
 
-void take_add_clip(take_loader *loader, const sinew_clip *clip) {
-    const sinew_clip **clips =
-        take_grow(loader, loader->clips, loader->clip_count, &loader->clip_capacity, sizeof(sinew_clip *));
-    if (!clips) {
+/* An entry that starts from a file, or from a clip that is already there. */
+typedef struct clip_entry {
+    take_clip_origin origin;
+    const sinew_json *file, *clip;
+    const char *name;
+    double scale;
+    sinew_bind_options bind;
+    take_clip_edits edits;
+} clip_entry;
+
+static void add_edited(take_loader *loader, const clip_entry *entry, const sinew_clip *source) {
+    sinew_clip *clip = take_clip_edits_apply(loader, &entry->edits, source);
+    if (clip && entry->name) {
+        sinew_clip *renamed = NULL;
+        sinew_error error;
+        sinew_form_check(&loader->form, entry->origin.entry, sinew_clip_rename(clip, entry->name, &renamed, &error),
+                         &error);
         sinew_clip_release(clip);
-        return;
+        clip = renamed;
     }
-    loader->clips = clips;
-    clips[loader->clip_count++] = clip;
+    if (clip)
+        take_add_clip(loader, clip, entry->origin);
 }
 
 /* Every clip of a file tends to skip the same nodes, so only the first warning is shown. */
@@ -29,53 +45,140 @@ static void note_skipped(void *user, const sinew_problem *problem) {
         take_set_error(&skipped->first, SINEW_ERROR_NOT_FOUND, "%s", problem->message);
 }
 
-static void bind_clips(take_loader *loader, const sinew_model *source, const sinew_json *at,
-                       sinew_bind_options options) {
+static void bind_clips(take_loader *loader, const clip_entry *entry, const sinew_model *source, int first, int count) {
+    const int errors = loader->form.errors;
     skipped_curves skipped = {0};
+    sinew_bind_options options = entry->bind;
     options.reporter = (sinew_reporter){note_skipped, &skipped};
-    if (!sinew_model_clip_count(source))
-        sinew_form_report(&loader->form, at, SINEW_ERROR_DATA, "this file has no clips");
-    for (int i = 0; i < sinew_model_clip_count(source); i++) {
+    for (int i = first; i < first + count && loader->form.errors == errors; i++) {
         sinew_clip *clip = NULL;
         sinew_error error;
         const sinew_status status = sinew_clip_bind(sinew_model_clip(source, i), loader->rig, &options, &clip, &error);
-        if (!sinew_form_check(&loader->form, at, status, &error))
+        if (!sinew_form_check(&loader->form, entry->file, status, &error))
             return;
-        take_add_clip(loader, clip);
+        add_edited(loader, entry, clip);
+        sinew_clip_release(clip);
     }
     if (skipped.count == 1)
-        sinew_form_report(&loader->form, at, SINEW_OK, "%s", skipped.first.message);
+        sinew_form_report(&loader->form, entry->file, SINEW_OK, "%s", skipped.first.message);
     if (skipped.count > 1)
-        sinew_form_report(&loader->form, at, SINEW_OK, "%s (and %d more like it in this file)", skipped.first.message,
-                          skipped.count - 1);
+        sinew_form_report(&loader->form, entry->file, SINEW_OK, "%s (and %d more like it in this file)",
+                          skipped.first.message, skipped.count - 1);
 }
 
-static void read_clip_file(take_loader *loader, const sinew_json *json) {
-    const sinew_json *file = json;
-    sinew_bind_options options = loader->name_map;
-    if (!sinew_json_string(json)) {
-        const sinew_json *map = NULL;
-        const sinew_field fields[] = {{"file", .value = &file, .types = SINEW_FIELD_TYPE(STRING), .required = true},
-                                      {"nameMap", .value = &map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
-                                      {0}};
-        sinew_form_read(&loader->form, json, "an entry of \"clips\"", fields);
-        take_read_name_map(loader, map, &options);
+/* -1 after an error. */
+static int pick_clip(take_loader *loader, const sinew_model *source, const sinew_json *value) {
+    const int count = sinew_model_clip_count(source);
+    const double index = sinew_json_number(value, -1);
+    if (index >= 0 && index < count && index == floor(index))
+        return (int)index;
+    sinew_error error;
+    take_set_error(&error, SINEW_ERROR_NOT_FOUND,
+                   "\"clip\" must be a name, or the index of one of the file's clips, from 0 to %d", count - 1);
+    const int clip = sinew_json_string(value) ? sinew_model_find_clip(source, sinew_json_string(value), &error) : -1;
+    if (clip < 0)
+        sinew_form_check(&loader->form, value, error.status, &error);
+    return clip;
+}
+
+static void choose_clips(take_loader *loader, const clip_entry *entry, const sinew_model *source) {
+    const int count = sinew_model_clip_count(source);
+    if (!count) {
+        sinew_form_report(&loader->form, entry->file, SINEW_ERROR_DATA, "this file has no clips");
+    } else if (entry->clip) {
+        const int picked = pick_clip(loader, source, entry->clip);
+        bind_clips(loader, entry, source, picked, picked >= 0);
+    } else if (count > 1 && (entry->name || entry->edits.from || entry->edits.to)) {
+        sinew_form_report(&loader->form, entry->origin.entry, SINEW_ERROR_DATA,
+                          "\"name\", \"from\" and \"to\" are for one clip, and this file has %d; pick one with "
+                          "\"clip\", such as \"%.200s\"",
+                          count, sinew_clip_name(sinew_model_clip(source, 0)));
+    } else {
+        bind_clips(loader, entry, source, 0, count);
     }
+}
+
+/* `usable` is false to check only that the file loads. */
+static void add_from_file(take_loader *loader, clip_entry *entry, bool usable) {
     sinew_load_options loading = take_load_options(loader->take);
     loading.skip_meshes = true;
-    sinew_model *source = take_load_model(loader, take_resolve(loader, file, TAKE_ROLE_MODEL), file, loading);
-    if (source && loader->rig)
-        bind_clips(loader, source, file, options);
+    loading.scale = entry->scale;
+    entry->origin.file = take_resolve(loader, entry->file, TAKE_ROLE_MODEL);
+    sinew_model *source = take_load_model(loader, entry->origin.file, entry->file, loading);
+    if (source && usable)
+        choose_clips(loader, entry, source);
     sinew_model_release(source);
+}
+
+/* Without a new name, the result takes the place of the clip that it is made from. */
+static void add_from_take(take_loader *loader, clip_entry *entry) {
+    const sinew_clip *source = take_listed_clip(loader, entry->clip);
+    if (!source)
+        return;
+    entry->origin.replaces |= !entry->name || strcmp(entry->name, sinew_clip_name(source)) == 0;
+    add_edited(loader, entry, source);
+}
+
+static void read_entry_fields(take_loader *loader, const sinew_json *json, clip_entry *entry) {
+    const sinew_json *map = NULL;
+    const sinew_field fields[] = {
+        {"file", .value = &entry->file, .types = SINEW_FIELD_TYPE(STRING)},
+        {"nameMap", .value = &map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"scale", .number = &entry->scale, .low = TAKE_MIN_SCALE, .high = TAKE_MAX_SCALE},
+        {"clip", .value = &entry->clip, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NUMBER)},
+        {"name", .string = &entry->name},
+        {"replace", .boolean = &entry->origin.replaces},
+        {"from", .value = &entry->edits.from, .types = SINEW_FIELD_TYPE(NUMBER)},
+        {"to", .value = &entry->edits.to, .types = SINEW_FIELD_TYPE(NUMBER)},
+        {"speed", .value = &entry->edits.speed, .types = SINEW_FIELD_TYPE(NUMBER)},
+        {"resample", .value = &entry->edits.resample, .types = SINEW_FIELD_TYPE(NUMBER)},
+        {"curves", .value = &entry->edits.curves, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"keep", .value = &entry->edits.keep.json, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"drop", .value = &entry->edits.drop.json, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"inPlace", .value = &entry->edits.in_place, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
+        {"closeLoop", .value = &entry->edits.close_loop, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
+        {0}};
+    const bool valid = sinew_form_read(&loader->form, json, "an entry of \"clips\"", fields);
+    if (valid && !entry->file && !entry->clip)
+        sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
+                          "an entry of \"clips\" needs a \"file\", a \"clip\" to edit, or a \"name\" with \"curves\"");
+    else if (valid && !entry->file && (map || entry->scale != 0))
+        sinew_form_report(&loader->form, json, SINEW_ERROR_DATA, "\"%s\" is for an entry with a \"file\"",
+                          map ? "nameMap" : "scale");
+    take_read_name_map(loader, map, &entry->bind);
+    take_clip_edits_prepare(loader, &entry->edits);
+}
+
+static void read_entry(take_loader *loader, const sinew_json *json) {
+    const int errors = loader->form.errors;
+    if (++loader->clip_entries > TAKE_MAX_CLIP_ENTRIES) {
+        sinew_form_report(&loader->form, json, SINEW_ERROR_LIMIT,
+                          "at most %d entries of \"clips\" may have a \"file\" or a \"clip\"", TAKE_MAX_CLIP_ENTRIES);
+        loader->form.stopped = true;
+        return;
+    }
+    clip_entry entry = {.origin = {json}, .bind = loader->name_map};
+    if (sinew_json_string(json))
+        entry.file = json;
+    else
+        read_entry_fields(loader, json, &entry);
+    const bool usable = loader->rig && loader->form.errors == errors && !loader->form.stopped;
+    if (entry.file)
+        add_from_file(loader, &entry, usable);
+    else if (usable)
+        add_from_take(loader, &entry);
+    take_clip_edits_free(&entry.edits);
 }
 
 static void read_written_clip(take_loader *loader, const sinew_json *json) {
     const int errors = loader->form.errors;
     sinew_clip_desc desc = {.size = sizeof desc};
+    take_clip_origin origin = {json, NULL, false};
     const sinew_json *list = NULL;
     const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
                                   {"curves", .value = &list, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
                                   {"duration", .number = &desc.duration, .high = INFINITY},
+                                  {"replace", .boolean = &origin.replaces},
                                   {0}};
     sinew_form_read(&loader->form, json, "a clip", fields);
     desc.curves = take_read_curves(loader, list);
@@ -84,21 +187,24 @@ static void read_written_clip(take_loader *loader, const sinew_json *json) {
     sinew_error error;
     if (loader->rig && loader->form.errors == errors && !loader->form.stopped &&
         sinew_form_check(&loader->form, json, sinew_clip_create(loader->rig, &desc, &clip, &error), &error))
-        take_add_clip(loader, clip);
+        take_add_clip(loader, clip, origin);
+}
+
+static bool has(const sinew_json *object, const char *key) {
+    return sinew_json_type_of(sinew_json_get(object, key)) > SINEW_JSON_NULL;
 }
 
 void take_read_clips(take_loader *loader, const sinew_json *list) {
     const int errors = loader->form.errors;
-    if (sinew_json_string(list))
-        read_clip_file(loader, list);
-    for (int i = 0; i < sinew_json_count(list) && !loader->form.stopped; i++) {
-        const sinew_json *entry = sinew_json_at(list, i);
-        if (sinew_json_get(entry, "curves") || sinew_json_get(entry, "name"))
+    const int count = sinew_json_string(list) ? 1 : sinew_json_count(list);
+    for (int i = 0; i < count && !loader->form.stopped; i++) {
+        const sinew_json *entry = sinew_json_string(list) ? list : sinew_json_at(list, i);
+        if (has(entry, "curves") && !has(entry, "file") && !has(entry, "clip"))
             read_written_clip(loader, entry);
         else if (sinew_form_value(
                      &loader->form, entry,
                      &(sinew_field){"clips", .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(OBJECT)}))
-            read_clip_file(loader, entry);
+            read_entry(loader, entry);
+        loader->clips_incomplete = loader->form.errors != errors;
     }
-    loader->clips_incomplete = loader->form.errors != errors;
 }

@@ -1,5 +1,6 @@
 #include "take/commands.h"
 
+#include "take/clip_names.h"
 #include "take/error.h"
 #include "take/glide.h"
 
@@ -22,21 +23,7 @@ static bool given(const take_run *run, const char *key) {
 }
 
 static sinew_status find_clip(take_run *run, int *clip) {
-    const sinew_json *json = run->command->clip;
-    if (sinew_json_string(json))
-        return found(run, "clip", sinew_animator_find_clip(run->animator, sinew_json_string(json), &run->error), clip);
-    const int count = sinew_model_clip_count(sinew_animator_model(run->animator));
-    const double index = sinew_json_number(json, -1);
-    if (index >= 0 && index < count && index == floor(index))
-        return found(run, "clip", (int)index, clip);
-    if (count)
-        take_set_error(&run->error, SINEW_ERROR_NOT_FOUND,
-                       "\"clip\" must be a name, or the index of one of the model's own clips, from 0 to %d",
-                       count - 1);
-    else
-        take_set_error(&run->error, SINEW_ERROR_NOT_FOUND,
-                       "\"clip\" must be a name: the model has no clips of its own");
-    return found(run, "clip", -1, clip);
+    return found(run, "clip", take_find_clip(run->animator, run->command->clip, &run->error), clip);
 }
 
 /* NULL for "clip": null. */
@@ -44,9 +31,9 @@ static sinew_status find_clip_name(take_run *run, const char **name) {
     *name = NULL;
     if (sinew_json_type_of(run->command->clip) <= SINEW_JSON_NULL)
         return SINEW_OK;
-    int clip;
-    TAKE_TRY(find_clip(run, &clip));
-    *name = sinew_clip_name(sinew_animator_clip(run->animator, clip));
+    int index;
+    TAKE_TRY(find_clip(run, &index));
+    *name = take_clip_name(run->animator, index);
     return SINEW_OK;
 }
 
@@ -72,6 +59,11 @@ static sinew_status add_layer(take_run *run) {
     const take_command *command = run->command;
     return sinew_animator_add_layer(run->animator, command->layer, command->weight, command->mask,
                                     (sinew_blend)command->blend, NULL, &run->error);
+}
+
+static sinew_status remove_layer(take_run *run) {
+    run->blame = "layer";
+    return sinew_animator_remove_layer(run->animator, run->layer, &run->error);
 }
 
 static sinew_status assign_animation(take_run *run) {
@@ -282,6 +274,7 @@ static sinew_status reset(take_run *run) {
 
 const take_verb take_verbs[] = {
     {"addLayer", add_layer, {"!layer", "weight", "mask", "blendType"}},
+    {"removeLayer", remove_layer, {"!layer"}},
     {"assignAnimation", assign_animation, {"layer", "!state", "!clip", "speed", "loop"}},
     {"set", set_parameter, {"!parameter", "!value", "singleFrame", "time"}},
     {"transition", transition, {"layer", "!state", "time", "offset", "inertial"}},
@@ -320,8 +313,8 @@ bool take_command_is(const take_command *command, const char *verb) {
 
 bool take_is_edit(const take_command *command) {
     const take_verb *verb = command->verb;
-    return verb->run == add_layer || verb->run == assign_animation || verb->run == set_reference ||
-           verb->run == set_root_motion;
+    return verb->run == add_layer || verb->run == remove_layer || verb->run == assign_animation ||
+           verb->run == set_reference || verb->run == set_root_motion;
 }
 
 sinew_status take_run_command(take_character *character, const take_command *command, take_run *run) {

@@ -1,6 +1,6 @@
 #include "take/events.h"
 
-#include "take/clips.h"
+#include "take/clip_list.h"
 
 #include <string.h>
 
@@ -43,28 +43,16 @@ static bool read_event(take_loader *loader, const sinew_json *json, sinew_event_
     return valid;
 }
 
-static void give_events(take_loader *loader, const sinew_animator *clips, const sinew_json *name,
-                        const sinew_event_desc *events, int count) {
-    sinew_error error;
-    const int index = sinew_animator_find_clip(clips, sinew_json_string(name), &error);
-    if (index < 0) {
-        if (!loader->clips_incomplete)
-            sinew_form_check(&loader->form, name, error.status, &error);
-        return;
-    }
+static void give_events(take_loader *loader, const sinew_json *name, const sinew_event_desc *events, int count) {
+    const sinew_clip *plain = take_listed_clip(loader, name);
     sinew_clip *clip = NULL;
-    const sinew_status status = sinew_clip_with_events(sinew_animator_clip(clips, index), events, count, &clip, &error);
-    if (sinew_form_check(&loader->form, name, status, &error))
-        take_add_clip(loader, clip);
+    sinew_error error;
+    if (plain &&
+        sinew_form_check(&loader->form, name, sinew_clip_with_events(plain, events, count, &clip, &error), &error))
+        take_add_clip(loader, clip, (take_clip_origin){name, .replaces = true});
 }
 
 void take_read_events(take_loader *loader, const sinew_json *map) {
-    /* An animator knows which clip of each name wins. */
-    sinew_animator *clips = NULL;
-    sinew_error error;
-    const sinew_animator_options options = {sizeof options, .clips = loader->clips, .clip_count = loader->clip_count};
-    if (map && loader->model)
-        sinew_form_check(&loader->form, map, sinew_animator_create(loader->model, &options, &clips, &error), &error);
     for (int i = 0; i < sinew_json_count(map); i++) {
         const sinew_json *name = sinew_json_key(map, i);
         const sinew_json *list = sinew_json_at(map, i);
@@ -75,8 +63,6 @@ void take_read_events(take_loader *loader, const sinew_json *map) {
         int count = 0;
         for (int event = 0; events && event < sinew_json_count(list); event++)
             count += read_event(loader, sinew_json_at(list, event), &events[count]);
-        if (clips)
-            give_events(loader, clips, name, events, count);
+        give_events(loader, name, events, count);
     }
-    sinew_animator_destroy(clips);
 }

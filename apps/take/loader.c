@@ -1,5 +1,7 @@
 #include "take/loader.h"
 
+#include "take/kind.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,12 +94,31 @@ static void pass_warning(void *user, const sinew_problem *problem) {
         reporter->report(reporter->user, problem);
 }
 
+/* A model being loaded, whose files become sources. */
+typedef struct listening {
+    take_loader *loader;
+    const char *model;
+} listening;
+
+static void hear_file(void *user, const char *path) {
+    const listening *self = user;
+    if (strcmp(path, self->model) != 0)
+        take_add_source(self->loader, take_copy_text(self->loader, path), TAKE_ROLE_OTHER);
+}
+
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
+    if (!path)
+        return NULL;
+    /* glTF is in metres, so a take that mixes formats means its scale for the others. */
+    if (options.scale == 0 && !take_named_as_gltf(path)) {
+        options.scale = loader->scale;
+        loader->scale_used = true;
+    }
+    options.listener = (sinew_file_listener){hear_file, &(listening){loader, path}};
     options.reporter = (sinew_reporter){pass_warning, &loader->form.reporter};
     sinew_model *model = NULL;
     sinew_error error;
-    if (path)
-        sinew_form_check(&loader->form, at, sinew_model_load(path, &options, &model, &error), &error);
+    sinew_form_check(&loader->form, at, sinew_model_load(path, &options, &model, &error), &error);
     return model;
 }
 
@@ -145,4 +166,13 @@ void take_nested_close(take_loader *loader, take_nested *nested) {
     form->errors += nested->own.errors;
     form->stopped |= nested->own.stopped || form->errors >= SINEW_MAX_PROBLEMS;
     sinew_json_destroy(nested->document);
+}
+
+sinew_mask *take_read_mask(take_loader *loader, const sinew_json *value) {
+    take_nested nested;
+    if (!take_nested_open(loader, value, TAKE_ROLE_MASK, &nested))
+        return NULL;
+    sinew_mask *mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->take->paths);
+    take_nested_close(loader, &nested);
+    return mask;
 }

@@ -14,12 +14,19 @@ typedef struct take_loader {
     take_options options;
     sinew_form form;
     int file_uses, source_capacity;
+    double scale; /* for FBX and BVH files, or 0 */
+    bool scale_used;
     double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;
     sinew_bind_options name_map;
-    const sinew_clip **clips; /* besides the model's; owned */
+    const sinew_clip **clips;        /* besides the model's; owned */
+    const char **clip_files;         /* the origin of each */
+    sinew_animator *clip_index;      /* has them all so far, to say which one a name means */
+    const sinew_json *clashed_entry; /* the last that was warned of */
     int clip_count, clip_capacity;
+    int clip_entries;      /* that pick or edit clips, so far */
+    double edited_bytes;   /* that their edits have made */
     bool clips_incomplete; /* some did not load, so an unknown clip may not be the script's fault */
 } take_loader;
 
@@ -46,5 +53,8 @@ typedef struct take_nested {
 
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
+
+/* A mask, written in place or named by its path. NULL for null, for no value, and after an error. */
+sinew_mask *take_read_mask(take_loader *loader, const sinew_json *value);
 
 #endif

@@ -1,8 +1,8 @@
 #include "take/options.h"
 
 sinew_limits take_limits(const take_options *options) {
-    const size_t usual_file_bytes = (size_t)1 << 30;
-    /* Whoever allows more memory than the usual limit on files means to load a file of that size. */
-    return (sinew_limits){sizeof(sinew_limits), .memory_bytes = options->memory_limit,
-                          .file_bytes = options->memory_limit > usual_file_bytes ? options->memory_limit : 0};
+    const size_t usual = (size_t)1 << 30;
+    const size_t memory = options->memory_limit ? options->memory_limit : usual;
+    /* Whoever allows more memory means to load a larger file too. */
+    return (sinew_limits){sizeof(sinew_limits), .memory_bytes = memory, .file_bytes = memory > usual ? memory : usual};
 }

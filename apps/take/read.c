@@ -28,12 +28,19 @@ typedef struct take_parts {
 static void adopt_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options,
                         int attachments) {
     take_file *take = loader->take;
+    loader->scale = loader->options.scale > 0 ? loader->options.scale : loader->scale;
     take->items = take_allocate(loader, attachments + 1, sizeof *take->items);
     if (!take->items)
         return;
     take->items[take->item_count++] = (take_item){.path = path, .model = take_load_model(loader, path, at, options)};
     loader->model = take->items[0].model;
     loader->rig = sinew_model_rig(loader->model);
+}
+
+static void warn_of_idle_scale(take_loader *loader, const sinew_json *at) {
+    if (loader->scale > 0 && !loader->scale_used && !loader->form.errors)
+        sinew_form_report(&loader->form, at, SINEW_OK,
+                          "the scale does nothing here: it is for FBX and BVH files, and glTF is always in metres");
 }
 
 static void set_timing(take_loader *loader, const sinew_json *at) {
@@ -84,6 +91,7 @@ void take_read_bare_model(take_loader *loader) {
     /* The model's own messages name the file. */
     loader->form.name = NULL;
     adopt_model(loader, take_source(take, 0), NULL, take_load_options(take), 0);
+    warn_of_idle_scale(loader, NULL);
     if (!create_animator(loader, NULL, (sinew_animator_options){0}))
         return;
     const int clip = choose_clip(loader);
@@ -138,7 +146,8 @@ static void set_paths(take_loader *loader, const sinew_json *json, sinew_animato
         sinew_form_check(&loader->form, sinew_json_get(json, "rootBone"), error.status, &error);
         options->root_bone = NULL;
     }
-    loader->take->paths = (sinew_mask_options){sizeof loader->take->paths, options->root_bone, options->entity_name};
+    loader->take->paths = (sinew_mask_options){
+        .size = sizeof loader->take->paths, .root_bone = options->root_bone, .entity_name = options->entity_name};
 }
 
 static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
@@ -206,6 +215,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
     const unsigned text = SINEW_FIELD_TYPE(STRING);
     const sinew_field fields[] = {
         {"model", .value = &parts->model, .types = text, .required = true},
+        {"scale", .number = &loader->scale, .low = TAKE_MIN_SCALE, .high = TAKE_MAX_SCALE},
         {"clips", .value = &parts->clips, .types = SINEW_FIELD_TYPE(ARRAY) | text},
         {"nameMap", .value = &parts->name_map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {"graph", .value = &parts->graph, .types = SINEW_FIELD_TYPE(OBJECT) | text},
@@ -246,6 +256,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     take_read_clips(loader, parts.clips);
     take_read_events(loader, parts.events);
     take_read_attachments(loader, parts.attachments);
+    warn_of_idle_scale(loader, sinew_json_get(json, "scale"));
     take_read_script(loader, parts.script);
     if (take->duration < 0)
         take->duration = default_duration(loader);

@@ -16,6 +16,17 @@ static void rehearse_command(take_loader *loader, take_character *character, con
         sinew_layer_assign(run.animator, run.layer, command->state, NULL, NULL, NULL);
 }
 
+/* The edits from this command on that meet a graph at least as large as it does. */
+static int edits_until_removal(const take_file *take, int first) {
+    int count = 0;
+    for (int i = first; i < take->command_count; i++) {
+        count += take_is_edit(&take->commands[i]);
+        if (take_command_is(&take->commands[i], "removeLayer"))
+            break;
+    }
+    return count;
+}
+
 void take_rehearse(take_loader *loader) {
     take_file *take = loader->take;
     take_character character;
@@ -25,10 +36,10 @@ void take_rehearse(take_loader *loader) {
     const double last_due = fmax(0, take_frame_count(take) - 2) / take->fps + TAKE_TOLERANCE;
     bool warned = loader->options.duration > 0;
     int edits_left = 0;
-    for (int i = 0; i < take->command_count; i++)
-        edits_left += take_is_edit(&take->commands[i]);
     for (int i = 0; i < take->command_count && !loader->form.stopped; i++) {
         const take_command *command = &take->commands[i];
+        if (take_is_edit(command) && !edits_left)
+            edits_left = edits_until_removal(take, i);
         if (take_is_edit(command) && !take_afford_edit(loader, character.animator, edits_left--, command->json))
             break;
         /* Between two times the layers leave START, as they will when it plays. */

@@ -95,14 +95,6 @@ static bool read_fields(sinew_form *form, take_command *command) {
     return valid;
 }
 
-static void prepare_mask(take_loader *loader, take_command *command) {
-    take_nested nested;
-    if (!take_nested_open(loader, command->mask_json, TAKE_ROLE_MASK, &nested))
-        return;
-    command->mask = sinew_form_mask(nested.form, nested.json, loader->rig, &loader->take->paths);
-    take_nested_close(loader, &nested);
-}
-
 static bool prepare_weights(take_loader *loader, take_command *command) {
     const int count = sinew_json_count(command->weights_json);
     command->weights = take_allocate(loader, count, sizeof *command->weights);
@@ -169,7 +161,7 @@ static bool read_command(take_loader *loader, take_command *command, const char 
     if (!command->verb)
         return false;
     const bool valid = read_fields(&loader->form, command);
-    prepare_mask(loader, command);
+    command->mask = take_read_mask(loader, command->mask_json);
     if (valid)
         return prepare(loader, command, snapshot_names);
     /* Later commands should not be blamed for the lack of what this one was to add. */

@@ -41,6 +41,8 @@ sinew_status edit_apply(const edit *change, sinew_animator *animator, double fad
         return sinew_layer_set_mask(animator, subject, change->off ? NULL : change->mask, error);
     case EDIT_STATE:
         return enter_state(change, animator, subject, fade, error);
+    case EDIT_REMOVE:
+        return sinew_animator_remove_layer(animator, subject, error);
     case EDIT_PARAMETER:
         return sinew_animator_set_parameter(animator, subject, change->value, error);
     case EDIT_TARGET:

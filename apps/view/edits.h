@@ -14,6 +14,7 @@ typedef enum edit_kind {
     EDIT_BLEND,
     EDIT_MASK,
     EDIT_STATE,
+    EDIT_REMOVE, /* a layer */
     EDIT_PARAMETER,
     EDIT_TARGET,
     EDIT_CLICK /* for the script, not the animator */

@@ -1,11 +1,13 @@
 /* The controls of each layer, and the colours that stand for layers. */
 #include "view/panels.h"
 
+#include "take/clip_names.h"
 #include "view/memory.h"
 
 #include <sinew/enum.h>
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define STATE_FADE 0.3
@@ -64,7 +66,7 @@ static void show_state(panels *self, int layer) {
     ui_text(NULL, "Any clip, outside the graph:", true);
     ui_push_id("clip");
     for (int i = 0; i < sinew_animator_clip_count(animator); i++) {
-        const char *name = sinew_clip_name(sinew_animator_clip(animator, i));
+        const char *name = take_clip_name(animator, i);
         if (ui_choice(name, i, sinew_layer_state_index(animator, layer) < 0 && strcmp(name, active) == 0)) {
             change.state = name;
             change.direct = true;
@@ -87,7 +89,7 @@ static void show_mix(const sinew_animator *animator, int layer) {
     for (int i = 0; count > 1 && i < count && i < MOST; i++) {
         const size_t length = strlen(text);
         snprintf(text + length, sizeof text - length, "%s%.40s %.0f%%", i > 0 ? ", " : "",
-                 sinew_clip_name(sinew_animator_clip(animator, clips[i].clip)), 100 * (double)clips[i].weight);
+                 take_clip_name(animator, clips[i].clip), 100 * (double)clips[i].weight);
     }
     ui_same_line();
     ui_note("mix", text);
@@ -159,14 +161,27 @@ static void show_mask_switch(panels *self, int layer) {
         panels_edit_mask(self, editing ? NULL : change.name);
 }
 
+/* Whether the user clicked it. An animator keeps at least one layer. */
+static bool show_remove(const sinew_animator *animator) {
+    if (sinew_animator_layer_count(animator) == 1)
+        return false;
+    ui_align_right(1.6F);
+    const bool clicked = ui_button("remove", "x", -1);
+    ui_tip("Remove this layer, until you reset");
+    return clicked;
+}
+
 void panels_show_layers(panels *self) {
     const sinew_animator *animator = session_animator(self->playing);
+    char *removed = NULL; /* a copy, since the name goes with the layer */
     for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
         const char *name = sinew_layer_name(animator, layer);
         ui_push_id(name);
         ui_swatch(layer_color(layer));
         ui_text(NULL, name, false);
         show_mix(animator, layer);
+        if (show_remove(animator))
+            removed = view_copy_text(name);
         show_state(self, layer);
         show_weight(self, layer);
         show_blend(self, layer);
@@ -174,4 +189,7 @@ void panels_show_layers(panels *self) {
         ui_gap();
         ui_pop_id();
     }
+    if (removed)
+        session_edit(self->playing, &(edit){.kind = EDIT_REMOVE, .name = removed}, 0);
+    free(removed);
 }

@@ -2,7 +2,6 @@
 
 #include "take/crowd.h"
 #include "view/memory.h"
-#include "view/sources.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -193,8 +192,8 @@ static sinew_status load(session *self, sinew_error *error) {
     performer lead = {0};
     const session_files *files = &self->files;
     sinew_status status = take_open(files->take, &files->options, &take, error);
-    if (status == SINEW_OK)
-        watch_add_take(&self->sources, take);
+    for (int i = 0; status == SINEW_OK && i < take_source_count(take); i++)
+        watch_add(&self->sources, take_source(take, i));
     if (status == SINEW_OK)
         status = stage_create(self->gl, take, files->vertex_shader, files->fragment_shader, &set, error);
     if (status == SINEW_OK)

@@ -156,6 +156,34 @@ class Features(TakeTest):
         frames = self.play(PLAY_X, at(0.2, "save", snapshot="a"), at(0.4, "save"), at(0.7, "restore", snapshot="a"))
         self.assertEqual(frames[8]["nodes"], frames[3]["nodes"])
 
+    def test_removing_a_layer_leaves_the_others_playing(self) -> None:
+        frames = self.play(
+            at(0, "playAnim", clip="Y"),
+            at(0, "addLayer", layer="Top", weight=0),
+            PLAY_X | {"layer": "Top"},
+            at(0, "blendToWeight", layer="Top", weight=1, time=1),
+            at(0.3, "removeLayer", layer="Base"),
+            at(0.4, "save"),
+            at(0.6, "restore"),
+            at(0.7, "addLayer", layer="Base"),
+            at(0.8, "pause"),
+            events={"X": [{"time": 0.35, "name": "step"}]},
+        )
+        self.near(root(frames[3]) + root(frames[4]), [0.09, 2.8, 0, 0.16, 0, 0])
+        self.assertEqual([event["layer"] for event in frames[4]["events"]], ["Top"])
+        self.assertEqual(frames[7]["nodes"], frames[5]["nodes"])
+        self.assertEqual([layer["name"] for layer in frames[8]["layers"]], ["Top", "Base"])
+        self.near(root(frames[20]), [0.6, 0, 0])
+
+    def test_what_needs_a_removed_layer_is_refused_at_once(self) -> None:
+        script = [at(0, "addLayer", layer="Top"), at(0, "save"), at(1, "removeLayer", layer="Top")]
+        for words, command in {
+            'no layer named "Top"': at(1.5, "pause", layer="Top"),
+            "snapshot": at(1.5, "restore"),
+            "layer": at(1.5, "removeLayer", layer="Base"),
+        }.items():
+            self.refused(1, words, "sample", self.take(script=[*script, command]))
+
     def test_masks_from_files_and_detail(self) -> None:
         self.write("hip.mask.json", '{"Hip": true} // only')
         clips = [slide("K", "Knee", [0, 0, 0], [1, 0, 0])]
@@ -236,6 +264,9 @@ class Refusals(TakeTest):
         for fields in ({"script": [assign] * 1300}, {"constraints": constraints}):
             self.refused(1, "5000000 parts rebuilt", "sample", self.take(clips=CLIPS, graph=graph, **fields))
         self.near(root(self.play(*[assign] * 1300)[5]), [0.5, 0, 0])
+        shrink = [assign, at(0, "addLayer", layer="Small"), at(0, "removeLayer", layer="Base")]
+        result = run("sample", self.take(clips=CLIPS, graph=graph, script=shrink + [assign] * 1300), "--frames=5")
+        self.near(root(json.loads(result.stdout)), [0.5, 0, 0])
 
     def test_masks_are_limited_by_the_size_of_the_model(self) -> None:
         self.write("rig.gltf", {"asset": RIG["asset"], "nodes": [{}] * 20000})

@@ -117,6 +117,17 @@ class ViewerTest(unittest.TestCase):
         viewer.expect_words("mask/outcome", "own input files")
         self.assertEqual(json.loads(path.read_text()), take)
 
+    def test_a_removed_layer_stays_away_until_a_reset(self) -> None:
+        viewer = self.start("character.take.json")
+        viewer.expect("Base/blend", "Overwrite")
+        top = viewer.frame["Base/blend"]["place"]
+        viewer.click("Base/remove")
+        self.pause_at(viewer, 0.01, json.loads((EXAMPLES / "character.take.json").read_text())["duration"])
+        self.assertEqual((viewer.frame["Aim/blend"]["place"], viewer.value("Aim/blend")), (top, "Model space"))
+        self.assertNotIn("Base/blend", viewer.frame)
+        viewer.click("reset")
+        viewer.expect("Base/blend", "Overwrite")
+
     def test_editing_a_mask_keeps_its_properties(self) -> None:
         path = self.folder / "lamp.take.json"
         take = {
