@@ -88,6 +88,7 @@ typedef struct sinew_state_desc {
     int marker_count;
     const char *reference_clip; /**< replaces the layer's reference pose for this state */
     double reference_time;
+    bool pose; /**< plays the pose that the host gives its layer with sinew_layer_set_pose(); implies `empty` */
 } sinew_state_desc;
 
 /** A clip or a subtree in a state's blend tree. Its speed is an argument, and is not 0. */

@@ -18,5 +18,6 @@
 #include <sinew/mesh.h>
 #include <sinew/model.h>
 #include <sinew/rig.h>
+#include <sinew/root_motion.h>
 
 #endif

@@ -120,7 +120,8 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     if (arena->failed)
         return sn_fail_memory(error);
 
-    sn_machine_desc desc = {graph, definition->rig, recipe->library, -1, recipe->settings.inertial};
+    sn_machine_desc desc = {graph, definition->rig,           recipe->library,
+                            -1,    recipe->settings.inertial, recipe->earlier_root};
     if (recipe->settings.root_bone)
         SN_TRY_AT(sn_path_require(desc.rig, recipe->settings.root_bone, -1, &desc.root_bone, error), error,
                   "the root bone");

@@ -2,6 +2,7 @@
 #ifndef SINEW_ANIMATOR_DEFINITION_H
 #define SINEW_ANIMATOR_DEFINITION_H
 
+#include "asset/root_frame.h"
 #include "control/library.h"
 #include "pose/constraint.h"
 
@@ -52,6 +53,7 @@ typedef struct sn_recipe {
     const sn_library *library;
     const sn_definition *earlier; /* whose layers' masks stand in for the graph's, by name; or NULL */
     const sinew_mask *top_mask;   /* likewise for the last layer, unless NULL */
+    const sn_root *earlier_root;  /* see sn_machine_desc */
     sinew_reporter reporter;
 } sn_recipe;
 

@@ -8,7 +8,8 @@ static sn_recipe recipe_of(const sn_definition *definition) {
     return (sn_recipe){.settings = definition->settings,
                        .graph = definition->graph,
                        .library = definition->library,
-                       .earlier = definition};
+                       .earlier = definition,
+                       .earlier_root = definition->machine.root};
 }
 
 static void carry_layers(const sn_body *body, const sn_body *old) {
@@ -244,7 +245,11 @@ static sinew_status put_clip(sinew_animator *animator, sn_library *library, cons
     recipe.library = library;
     sn_library_change change;
     SN_TRY(sn_add_clip(library, animator->pose.rig, clip, recipe.reporter, &change, error));
-    const sinew_status status = adopt(animator, &recipe, error);
+    sinew_status status = SINEW_OK;
+    if (recipe.earlier_root)
+        status = sn_root_path_prepare(recipe.earlier_root, library->clips[change.index], error);
+    if (status == SINEW_OK)
+        status = adopt(animator, &recipe, error);
     if (status == SINEW_OK)
         sinew_clip_release(change.replaced);
     else

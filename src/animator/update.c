@@ -72,11 +72,12 @@ static void start_means(sn_workspace *workspace) {
     memset(workspace->other.values, 0, (size_t)(rig->value_count + SN_LANES) * sizeof(float));
 }
 
-static void remove_root_motion(const sn_root_motion *root, sn_local_pose *pose) {
+static void remove_root_motion(const sn_root *root, sn_local_pose *pose) {
     if (!root)
         return;
     sinew_transform local = sn_pose_get(pose, root->node);
-    sn_root_motion_remove(root, &local);
+    const double yaw = root->parts & SINEW_ROOT_YAW ? sn_root_twist(root, sn_root_change(root, local.rotation)) : 0;
+    sn_root_remove(root, sn_root_frame(root, local.translation, sn_angle_near(yaw, 0)), &local);
     sn_pose_set(pose, root->node, &local);
 }
 

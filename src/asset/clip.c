@@ -1,6 +1,7 @@
 /* A clip's life, its events and its queries. */
 #include "asset/clip.h"
 
+#include "asset/root_path.h"
 #include "base/error.h"
 #include "base/vector.h"
 
@@ -118,6 +119,7 @@ sinew_clip *sinew_clip_retain(const sinew_clip *clip) {
 void sinew_clip_release(const sinew_clip *clip) {
     if (!sn_asset_drop(clip))
         return;
+    sn_root_paths_free(clip);
     sinew_clip_release(clip->owner);
     sinew_rig_release(clip->rig);
     sn_asset_free(clip);

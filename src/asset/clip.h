@@ -100,6 +100,7 @@ struct sinew_clip {
     const char *name, *alias;
     const sinew_rig *rig;
     const sinew_clip *owner; /* the clip that holds the curves and the names, unless this one does */
+    void *root_paths;        /* a list that only grows; see root_path.h */
     sn_fingerprints curve_fingerprints;
     sn_fingerprints fingerprints; /* with the name, the length and the events */
 };

@@ -79,6 +79,7 @@ struct sinew_graph_builder {
 /* Checks a value for a parameter, and rounds it to the parameter's type. */
 sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error);
 sinew_status sn_check_speed(double speed, sinew_error *error);
+sinew_status sn_check_root_parts(unsigned parts, sinew_error *error);
 /* The length of a fade, and the progress that it starts from. */
 sinew_status sn_check_fade(double time, double offset, sinew_error *error);
 

@@ -210,6 +210,10 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
     SN_TRY(sn_check_speed(speed, error));
     SN_TRY(sn_check_not_negative("the reference time", kept->reference_time, error));
     SN_TRY(check_markers(kept, error));
+    if (kept->pose && (kept->clip || kept->tree != SINEW_TREE_NONE))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "state \"%.200s\" plays the host's pose, so it takes no clip or tree", kept->name);
+    kept->empty |= kept->pose;
     sn_branch top = {.speed = 1,
                      .desc = {.size = sizeof top.desc,
                               .name = kept->name,
@@ -243,6 +247,7 @@ bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, 
     leaf->assigned = true;
     state->desc.clip = state->branches[0].desc.clip;
     state->desc.empty = state->branches[0].desc.empty;
+    state->desc.pose = false;
     return !arena_of(builder)->failed;
 }
 
@@ -403,13 +408,19 @@ sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, const sine
                         sizeof constraint, error);
 }
 
+sinew_status sn_check_root_parts(unsigned parts, sinew_error *error) {
+    if (parts && parts < 2 * SINEW_ROOT_YAW)
+        return SINEW_OK;
+    return sn_fail(error, SINEW_ERROR_ARGUMENT, "root motion takes one or more of x, y, z and yaw, not the set %u",
+                   parts);
+}
+
 sinew_status sinew_graph_set_root_motion(sinew_graph_builder *builder, const char *node, unsigned parts,
                                          sinew_error *error) {
     if (!builder)
         return sn_fail_null(error, "builder");
-    if (node && (!parts || parts >= 2 * SINEW_ROOT_YAW))
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "root motion takes one or more of x, y, z and yaw, not the set %u",
-                       parts);
+    if (node)
+        SN_TRY(sn_check_root_parts(parts, error));
     keep_string(builder, &node);
     SN_TRY(check_kept(builder, error));
     builder->graph.root_node = node;

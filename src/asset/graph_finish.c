@@ -106,6 +106,9 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
     const sinew_state_desc *desc = &state->desc;
     hash = HASH_NUMBERS(hash, state->speed, desc->once, desc->unsynchronized, desc->reference_time);
     hash = sn_hash_string(hash, desc->reference_clip);
+    /* A later field counts only when it is set, so that stored snapshots keep fitting. */
+    if (desc->pose)
+        hash = sn_hash_string(hash, "pose");
     for (int i = 0; i < desc->marker_count; i++)
         hash = sn_hash_string(hash, desc->markers[i]);
     for (int i = 0; i < state->branch_count; i++) {

@@ -2,14 +2,19 @@
 
 #include "base/vector.h"
 
-static sinew_transform change_to_rest(const sinew_clip *clip, int node, double time) {
-    const sinew_transform *rest = clip->rig->nodes[node].rest;
-    sinew_transform posed = *rest;
+sinew_transform sn_clip_transform(const sinew_clip *clip, int node, double time) {
+    sinew_transform posed = *clip->rig->nodes[node].rest;
     float *const channels[SN_CHANNELS] = {posed.translation, posed.rotation, posed.scale};
     sn_track track;
     for (int channel = 0; channel < SN_CHANNELS; channel++)
         if (sn_clip_track(clip, node, channel, &track))
             sn_track_sample(&track, time, channels[channel]);
+    return posed;
+}
+
+static sinew_transform change_to_rest(const sinew_clip *clip, int node, double time) {
+    const sinew_transform *rest = clip->rig->nodes[node].rest;
+    sinew_transform posed = sn_clip_transform(clip, node, time);
     for (int k = 0; k < 3; k++) {
         posed.translation[k] = rest->translation[k] - posed.translation[k];
         posed.scale[k] = rest->scale[k] - posed.scale[k];

@@ -32,6 +32,9 @@ static inline sn_sample sn_sample_of(const sinew_clip *clip, int index, double c
         index, over};
 }
 
+/* One node of a clip, sampled the plain way. */
+sinew_transform sn_clip_transform(const sinew_clip *clip, int node, double time);
+
 /* NULL without memory. */
 const sn_reference *sn_reference_create(const sinew_clip *clip, double time, sn_arena *arena);
 

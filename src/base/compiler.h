@@ -2,6 +2,7 @@
 #ifndef SINEW_BASE_COMPILER_H
 #define SINEW_BASE_COMPILER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __SANITIZE_ADDRESS__
@@ -45,6 +46,15 @@ static inline void sn_atomic_store(sn_atomic *value, int32_t replacement) { // N
     __atomic_store_n(value, replacement, __ATOMIC_RELEASE);
 }
 
+static inline void *sn_atomic_load_pointer(void *const *place) {
+    return __atomic_load_n(place, __ATOMIC_ACQUIRE);
+}
+
+/* Stores `replacement` if the place still holds `expected`, and returns whether it did. */
+static inline bool sn_atomic_swap_pointer(void **place, void *expected, void *replacement) {
+    return __atomic_compare_exchange_n(place, &expected, replacement, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+
 #else
 
 #include <intrin.h>
@@ -67,6 +77,14 @@ static inline int32_t sn_atomic_load(const sn_atomic *value) {
 
 static inline void sn_atomic_store(sn_atomic *value, int32_t replacement) {
     _InterlockedExchange(value, replacement);
+}
+
+static inline void *sn_atomic_load_pointer(void *const *place) {
+    return _InterlockedCompareExchangePointer((void *volatile *)place, 0, 0);
+}
+
+static inline bool sn_atomic_swap_pointer(void **place, void *expected, void *replacement) {
+    return _InterlockedCompareExchangePointer(place, replacement, expected) == expected;
 }
 
 #endif

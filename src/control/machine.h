@@ -59,8 +59,8 @@ typedef struct sn_machine {
     int layer_count;
     int most_samples; /* in all the layers together */
     size_t layers_offset;
-    const sn_bound_state *direct;      /* by clip: the state that plays it outside the graph */
-    const struct sn_root_motion *root; /* or NULL */
+    const sn_bound_state *direct; /* by clip: the state that plays it outside the graph */
+    const struct sn_root *root;   /* or NULL */
     const sinew_graph *graph;
     int clip_count;
     size_t size; /* of control's part of the state block */
@@ -71,8 +71,9 @@ typedef struct sn_machine_desc {
     const sinew_graph *graph;
     const sinew_rig *rig;
     const struct sn_library *library;
-    int root_bone; /* or -1 */
-    bool inertial; /* on every layer */
+    int root_bone;                      /* or -1 */
+    bool inertial;                      /* on every layer */
+    const struct sn_root *earlier_root; /* one for which all the clips have their paths, or NULL */
 } sn_machine_desc;
 
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error);

@@ -4,16 +4,6 @@
 #include "base/error.h"
 #include "control/library.h"
 
-static sn_vec3 turn(sn_vec3 a, double yaw) {
-    const double sine = sin(yaw);
-    const double cosine = cos(yaw);
-    return (sn_vec3){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
-}
-
-sn_move sn_move_then(sn_move first, sn_move second) {
-    return (sn_move){sn_add(first.translation, turn(second.translation, first.yaw)), first.yaw + second.yaw};
-}
-
 static sn_move repeat(sn_move move, double times) {
     sn_move total = {{0, 0, 0}, 0};
     for (uint64_t left = (uint64_t)times; left; left /= 2) {
@@ -24,47 +14,21 @@ static sn_move repeat(sn_move move, double times) {
     return total;
 }
 
-/* The twist about model space's Y in a local rotation's change from rest, taken within half a turn of `near`. */
-static double yaw_of(const sn_root_motion *root, const float *rotation, double near) {
-    if (!(root->parts & SINEW_ROOT_YAW))
-        return 0;
-    const sn_quat change =
-        sn_quat_multiply(sn_quat_load(rotation), sn_quat_inverse(sn_quat_load(root->rest->rotation)));
-    const double yaw = 2 * atan2(sn_dot(change.v, root->yaw_axis), change.w);
-    return near + remainder(yaw - near, 2 * SN_PI);
+static sn_move frame_at(const sn_root *root, const sn_root_path *path, double time) {
+    const sn_root_place place = sn_root_path_at(root, path, time);
+    return sn_root_frame(root, place.translation, place.yaw);
 }
 
-/* The frame in which the node, so placed and turned, stands where it does at rest on the chosen axes. */
-static sn_move frame_of(const sn_root_motion *root, const float *translation, double yaw) {
-    const sn_vec3 at_rest = sn_affine_point(root->to_model, sn_vec3_load(root->rest->translation));
-    const sn_vec3 place = sn_sub(sn_affine_point(root->to_model, sn_vec3_load(translation)), turn(at_rest, yaw));
-    return (sn_move){{root->parts & SINEW_ROOT_X ? place.x : 0, root->parts & SINEW_ROOT_Y ? place.y : 0,
-                      root->parts & SINEW_ROOT_Z ? place.z : 0},
-                     yaw};
-}
-
-static sn_move frame_at(const sn_root_motion *root, const sn_leaf *leaf, double cursor) {
-    const sn_root_curves *curves = &root->curves[leaf->index];
-    const double time = cursor * leaf->clip->duration;
-    sinew_transform local = *root->rest;
-    double yaw = 0;
-    if (curves->tracks[SN_TRANSLATION].key_count)
-        sn_track_sample(&curves->tracks[SN_TRANSLATION], time, local.translation);
-    if (curves->tracks[SN_ROTATION].key_count) {
-        sn_track_sample(&curves->tracks[SN_ROTATION], time, local.rotation);
-        yaw = yaw_of(root, local.rotation, curves->yaws[sn_track_key(&curves->tracks[SN_ROTATION], time)]);
-    }
-    return frame_of(root, local.translation, yaw);
-}
-
-static sn_move move_within(const sn_root_motion *root, const sn_stretch *stretch, double pass, double from, double to) {
+static sn_move move_within(const sn_root *root, const sn_stretch *stretch, double pass, double from, double to) {
+    const sinew_clip *clip = stretch->leaf->clip;
+    const sn_root_path *path = sn_root_path_of(root, clip);
     const bool backward = sn_stretch_backward(stretch, pass);
-    const sn_move start = frame_at(root, stretch->leaf, backward ? 1 - from : from);
-    const sn_move end = frame_at(root, stretch->leaf, backward ? 1 - to : to);
-    return (sn_move){turn(sn_sub(end.translation, start.translation), -start.yaw), end.yaw - start.yaw};
+    const sn_move start = frame_at(root, path, (backward ? 1 - from : from) * clip->duration);
+    const sn_move end = frame_at(root, path, (backward ? 1 - to : to) * clip->duration);
+    return (sn_move){sn_turn(sn_sub(end.translation, start.translation), -start.yaw), end.yaw - start.yaw};
 }
 
-static sn_move move_over(const sn_root_motion *root, const sn_stretch *stretch) {
+static sn_move move_over(const sn_root *root, const sn_stretch *stretch) {
     const sn_place from = stretch->from;
     const sn_place to = stretch->to;
     if (from.pass == to.pass)
@@ -78,16 +42,18 @@ static sn_move move_over(const sn_root_motion *root, const sn_stretch *stretch) 
     return sn_move_then(move, move_within(root, stretch, to.pass, 0, to.phase));
 }
 
-void sn_move_blend_add(sn_move_blend *blend, const sn_root_motion *root, const sn_clock *clock, double seconds,
-                       double share) {
+void sn_move_blend_add(sn_move_blend *blend, const sn_root *root, const sn_clock *clock, double seconds, double share) {
     for (int i = 0; i < clock->state->leaf_count; i++) {
         const sn_leaf *leaf = &clock->state->leaves[i];
-        const sn_track *tracks = root->curves[leaf->index].tracks;
         const double weight = share * clock->mix.weights[leaf->branch];
-        if (weight == 0 || !(tracks[SN_TRANSLATION].key_count || tracks[SN_ROTATION].key_count))
+        if (weight == 0)
+            continue;
+        const sn_root_path *path = sn_root_path_of(root, leaf->clip);
+        const bool covers[2] = {sn_root_path_covers(path, SN_TRANSLATION), sn_root_path_covers(path, SN_ROTATION)};
+        if (!covers[0] && !covers[1])
             continue;
         for (int channel = 0; channel < 2; channel++)
-            blend->cover[channel] += tracks[channel].key_count ? weight : 0;
+            blend->cover[channel] += covers[channel] ? weight : 0;
         const sn_stretch stretch = sn_clock_stretch(clock, i, seconds);
         const sn_move move = move_over(root, &stretch);
         blend->move.translation = sn_add(blend->move.translation, sn_scale(move.translation, weight));
@@ -114,57 +80,18 @@ void sn_move_blend_hold(sn_move_blend *blend, const sn_layer *layer) {
     blend->move = (sn_move){{0, 0, 0}, 0};
 }
 
-void sn_root_motion_remove(const sn_root_motion *root, sinew_transform *local) {
-    const sn_move frame = frame_of(root, local->translation, yaw_of(root, local->rotation, 0));
-    const sn_vec3 place = sn_affine_point(root->to_model, sn_vec3_load(local->translation));
-    sn_vec3_store(local->translation,
-                  sn_affine_point(root->to_parent, turn(sn_sub(place, frame.translation), -frame.yaw)));
-    const sn_quat undone = sn_quat_exp(sn_scale(root->yaw_axis, -frame.yaw));
-    sn_quat_store(local->rotation, sn_quat_multiply(undone, sn_quat_load(local->rotation)));
-}
-
-static bool bind_curves(const sn_root_motion *root, const sinew_clip *clip, sn_root_curves *curves, sn_arena *arena) {
-    sn_clip_track(clip, root->node, SN_TRANSLATION, &curves->tracks[SN_TRANSLATION]);
-    const sn_track *turning = &curves->tracks[SN_ROTATION];
-    if (!(root->parts & SINEW_ROOT_YAW) || !sn_clip_track(clip, root->node, SN_ROTATION, &curves->tracks[SN_ROTATION]))
-        return true;
-    double *yaws = SN_TAKE(arena, double, turning->key_count);
-    for (int key = 0; yaws && key < turning->key_count; key++) {
-        /* Going by the middle tells which way round a step of half a turn goes, and anchors the whole step. */
-        const double time = sn_track_time(turning, key);
-        const double next = sn_track_time(turning, SN_MIN(key + 1, turning->key_count - 1));
-        float rotation[4];
-        sn_track_read(turning, key, SN_KEY_VALUE, rotation);
-        yaws[key] = yaw_of(root, rotation, key ? yaws[key - 1] : 0);
-        sn_track_sample(turning, (time + next) / 2, rotation);
-        yaws[key] = yaw_of(root, rotation, yaws[key]);
-    }
-    curves->yaws = yaws;
-    return yaws != NULL;
-}
-
-sinew_status sn_root_motion_bind(const sn_root_motion **root, const sn_machine_desc *desc, sn_arena *arena,
+sinew_status sn_root_motion_bind(const sn_root **root, const sn_machine_desc *desc, sn_arena *arena,
                                  sinew_error *error) {
-    sn_root_motion *made = SN_TAKE(arena, sn_root_motion, 1);
-    sn_root_curves *curves = SN_TAKE(arena, sn_root_curves, desc->library->count);
-    if (!made || !curves)
+    sn_root *made = SN_TAKE(arena, sn_root, 1);
+    if (!made)
         return sn_fail_memory(error);
-    SN_TRY(sn_path_require(desc->rig, desc->graph->root_node, desc->root_bone, &made->node, error));
-    const sinew_node_desc *node = &desc->rig->nodes[made->node];
-    made->parts = desc->graph->root_parts;
-    made->rest = node->rest;
-    made->curves = curves;
-    sn_affine_identity(made->to_model);
-    if (node->parent >= 0)
-        memcpy(made->to_model, desc->rig->rest_pose.matrices + 12 * node->parent, sizeof made->to_model);
-    if (!sn_affine_invert(made->to_parent, made->to_model))
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is below a node whose scale is 0", node->name);
-    /* As a product of two directions, the axis turns round in a mirror, just as a yaw does. */
-    const sn_vec3 axis = sn_cross(sn_affine_column(made->to_parent, 2), sn_affine_column(made->to_parent, 0));
-    made->yaw_axis = sn_length(axis) > 0 ? sn_scale(axis, 1 / sn_length(axis)) : (sn_vec3){0, 1, 0};
-    for (int i = 0; i < desc->library->count; i++)
-        if (!bind_curves(made, desc->library->clips[i], &curves[i], arena))
-            return sn_fail_memory(error);
+    int node;
+    SN_TRY(sn_path_require(desc->rig, desc->graph->root_node, desc->root_bone, &node, error));
+    SN_TRY(sn_root_make(made, desc->rig, node, desc->graph->root_parts, error));
+    const sn_root *earlier = desc->earlier_root;
+    const bool prepared = earlier && earlier->node == node && earlier->parts == made->parts;
+    for (int i = 0; !prepared && i < desc->library->count; i++)
+        SN_TRY(sn_root_path_prepare(made, desc->library->clips[i], error));
     *root = made;
     return SINEW_OK;
 }
