@@ -12,7 +12,7 @@ const cli_option job_options[] = {
     {"sheet", "N", "make the PNG a contact sheet of N frames from start to end", 0, false},
     {"size", "WxH", "the pixels of each frame: 640x480, or 320x240 on a sheet", 0, false},
     {"camera", "YAW[,PITCH[,ZOOM]]", "degrees around and above the model, and magnification: 29,15,1", 0, false},
-    {"follow", NULL, "move the camera along with root motion", 0, false},
+    {"follow", NULL, "move the camera with a character that travels", 0, false},
     {"background", "COLOUR", "RRGGBB or RGB in hex, white, black, dark or transparent", 0, false},
     {"no-floor", NULL, "leave out the floor and the shadows", 0, false},
     {"skeleton", NULL, "draw the skeleton over the model", 0, false},

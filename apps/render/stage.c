@@ -21,6 +21,7 @@ struct stage {
     float *positions; /* room for the largest mesh */
     sinew_box body;   /* all that was measured, in model space */
     sinew_box way;    /* the same in the world */
+    sinew_box close;  /* the same around the middle of the nodes, along the ground */
     bool turns;
 };
 
@@ -93,7 +94,7 @@ sinew_status stage_create(sinew_gl *gl, const take_file *take, const char *verte
     stage *self = malloc(sizeof *self);
     if (!self)
         return take_fail_memory(error);
-    *self = (stage){.take = take, .body = empty_box, .way = empty_box};
+    *self = (stage){.take = take, .body = empty_box, .way = empty_box, .close = empty_box};
     sinew_status status = compile(self, gl, vertex_path, fragment_path, error);
     if (status == SINEW_OK)
         status = upload(self, gl, error);
@@ -124,20 +125,45 @@ static void widen(sinew_box *box, const float *point) {
     }
 }
 
-static void measure_point(stage *self, const float *point, const take_placement *placement) {
+/* Where a character is in one frame. */
+typedef struct footing {
+    take_placement placement;
+    float middle[3]; /* of its nodes, in model space, at height 0 */
+} footing;
+
+static footing footing_of(const take_player *player) {
+    footing found = {take_player_placement(player), {0}};
+    const sinew_pose *pose = take_player_pose(player, 0);
+    const int count = sinew_rig_node_count(pose->rig);
+    for (int node = 0; node < count; node++) {
+        const float *m = pose->matrices + 12 * (size_t)node;
+        if (isfinite(m[3] + m[11])) {
+            found.middle[0] += m[3] / (float)count;
+            found.middle[2] += m[11] / (float)count;
+        }
+    }
+    return found;
+}
+
+static void place_point(const take_placement *placement, const float *point, float placed[3]) {
     const float *m = placement->matrix;
-    float placed[3];
     for (int i = 0; i < 3; i++)
         placed[i] = m[i] * point[0] + m[4 + i] * point[1] + m[8 + i] * point[2] + m[12 + i];
+}
+
+static void measure_point(stage *self, const float *point, const footing *at) {
+    float placed[3];
+    place_point(&at->placement, point, placed);
     if (isfinite(placed[0] + placed[1] + placed[2])) {
         widen(&self->body, point);
         widen(&self->way, placed);
+        widen(&self->close, (const float[]){point[0] - at->middle[0], point[1], point[2] - at->middle[2]});
     }
 }
 
 /* sinew_model_bounds() is too generous for this: the floor would lie below the feet. */
 static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose,
-                                  const take_placement *placement, sinew_error *error) {
+                                  const footing *at, sinew_error *error) {
     for (int part = 0; part < sinew_model_part_count(model); part++) {
         if (!sinew_model_part_visible(model, part, pose))
             continue;
@@ -145,22 +171,22 @@ static sinew_status measure_model(stage *self, const sinew_model *model, const s
         TAKE_TRY(sinew_model_deform(
             model, part, pose, SINEW_WITH(sinew_vertices, .capacity = count, .positions = self->positions), error));
         for (size_t i = 0; i < (size_t)count; i++)
-            measure_point(self, self->positions + 3 * i, placement);
+            measure_point(self, self->positions + 3 * i, at);
     }
     /* A file of clips has only its skeleton to show. */
     for (int node = 0; sinew_model_part_count(model) == 0 && node < sinew_rig_node_count(pose->rig); node++) {
         const float *m = pose->matrices + 12 * (size_t)node;
-        measure_point(self, (const float[]){m[3], m[7], m[11]}, placement);
+        measure_point(self, (const float[]){m[3], m[7], m[11]}, at);
     }
     return SINEW_OK;
 }
 
 sinew_status stage_measure(stage *self, const take_player *player, sinew_error *error) {
-    const take_placement placement = take_player_placement(player);
-    self->turns |= fabsf(placement.yaw) > 0.05F;
+    const footing at = footing_of(player);
+    self->turns |= fabsf(at.placement.yaw) > 0.05F;
     for (int i = 0; i < self->model_count; i++)
         if (take_player_pose(player, i))
-            TAKE_TRY(measure_model(self, take_model(self->take, i), take_player_pose(player, i), &placement, error));
+            TAKE_TRY(measure_model(self, take_model(self->take, i), take_player_pose(player, i), &at, error));
     return SINEW_OK;
 }
 
@@ -178,9 +204,23 @@ sinew_status stage_measure_take(stage *self, sinew_error *error) {
     return status;
 }
 
-/* The room that one character needs whichever way it has faced, around its own origin. */
-static sinew_box room_of(const stage *self) {
-    sinew_box room = self->body;
+static float ground_size(const sinew_box *box) {
+    return fmaxf(box->max[0] - box->min[0], box->max[2] - box->min[2]);
+}
+
+/* Whether the clips themselves carry the character far, as motion capture does. */
+static bool wanders(const stage *self) {
+    return ground_size(&self->body) > 1.5F * fmaxf(ground_size(&self->close), self->close.max[1] - self->close.min[1]);
+}
+
+void stage_focus(const stage *self, const stage_cast *cast, float point[3]) {
+    const footing at = footing_of(cast->players[0]);
+    place_point(&at.placement, cast->count == 1 && wanders(self) ? at.middle : (const float[3]){0}, point);
+}
+
+/* The room that one character needs whichever way it has faced, around the focus. */
+static sinew_box room_of(const stage *self, const stage_cast *cast) {
+    sinew_box room = cast->count == 1 && wanders(self) ? self->close : self->body;
     if (self->turns) {
         const float reach = fmaxf(fmaxf(-room.min[0], room.max[0]), fmaxf(-room.min[2], room.max[2]));
         room.min[0] = room.min[2] = -reach;
@@ -203,14 +243,15 @@ static void find_spot(const sinew_box *room, int index, int count, float spot[3]
 }
 
 static sinew_box bounds_of(const stage *self, const stage_cast *cast, const sinew_box *room) {
-    const take_placement leader = take_player_placement(cast->players[0]);
+    float focus[3];
+    stage_focus(self, cast, focus);
     const sinew_box *one = cast->follow ? room : &self->way;
     sinew_box all = empty_box;
     for (int i = 0; i < cast->count; i++) {
         float spot[3];
         find_spot(room, i, cast->count, spot);
         for (int k = 0; k < 3; k++) {
-            spot[k] += cast->follow ? leader.position[k] : 0;
+            spot[k] += cast->follow ? focus[k] : 0;
             all.min[k] = fminf(all.min[k], one->min[k] + spot[k]);
             all.max[k] = fmaxf(all.max[k], one->max[k] + spot[k]);
         }
@@ -257,7 +298,7 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         self->instance_capacity = needed;
     }
     const bool measured = self->body.min[0] <= self->body.max[0];
-    const sinew_box room = measured ? room_of(self) : (sinew_box){{-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F}};
+    const sinew_box room = measured ? room_of(self, cast) : (sinew_box){{-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F}};
     *scene = (sinew_gl_scene){.size = sizeof *scene,
                               .batches = self->batches,
                               .batch_count = self->model_count,

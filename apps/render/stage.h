@@ -37,6 +37,9 @@ typedef struct stage_cast {
     const float *node_colors; /* as in sinew_gl_batch */
 } stage_cast;
 
+/* The point for a camera to follow: where root motion, or the travel in a lone character's clips, has led. */
+void stage_focus(const stage *self, const stage_cast *cast, float point[3]);
+
 /*
  * A cleared scene with a floor and the default background, which lasts until the next call. Its `bounds` hold what was
  * measured, for sinew_gl_orbit_frame(). The caller sets the camera, and changes what else it likes.

@@ -33,7 +33,7 @@ static void warn_of_clash(take_loader *loader, const sinew_clip *first, const si
                           take_clip_origin origin, bool both_kept) {
     char outcome[300] = "the second replaces the first. Add \"replace\": true if that is meant, or";
     if (both_kept)
-        snprintf(outcome, sizeof outcome, "the name means the second. Ask for them as \"%.80s\" and \"%.80s\", and",
+        snprintf(outcome, sizeof outcome, "the name means the second. Ask for them as \"%.80s\" and \"%.80s\", or",
                  sinew_clip_alias(first), sinew_clip_alias(second));
     sinew_form_report(&loader->form, origin.entry, SINEW_OK,
                       "two clips are named \"%.100s\", from %s and from %s: %s rename it with %s",

@@ -20,7 +20,7 @@ typedef struct viewer {
     sinew_gl_orbit orbit;
     float framed_distance;
     float framed_aspect; /* of the picture that the model fits; 0 once the user has panned or zoomed */
-    float followed[3];   /* where root motion had the character in the last frame */
+    float followed[3];   /* the stage's focus in the last frame */
     bool tracing;
 } viewer;
 
@@ -62,11 +62,12 @@ static void handle_gesture(viewer *self, ui_rect picture) {
             &(edit){.kind = EDIT_CLICK, .x = gesture.x - picture.x, .y = picture.y + picture.height - gesture.y}, 0);
 }
 
-static void aim_camera(viewer *self, sinew_gl_scene *scene, float aspect) {
-    const take_placement placement = take_player_placement(self->playing.lead.player);
+static void aim_camera(viewer *self, const stage_cast *cast, sinew_gl_scene *scene, float aspect) {
+    float focus[3];
+    stage_focus(self->playing.set, cast, focus);
     for (int axis = 0; axis < 3; axis += 2) {
-        self->orbit.target[axis] += placement.position[axis] - self->followed[axis];
-        self->followed[axis] = placement.position[axis];
+        self->orbit.target[axis] += focus[axis] - self->followed[axis];
+        self->followed[axis] = focus[axis];
     }
     if (self->controls.frame_model || (self->framed_aspect > 0 && self->framed_aspect != aspect)) {
         self->framed_aspect = aspect;
@@ -92,7 +93,7 @@ static sinew_status draw_picture(viewer *self, ui_rect picture, sinew_error *err
         return status;
     scene.floor = controls->floor;
     memcpy(scene.background, (float[]){0.17F, 0.185F, 0.235F, 1}, sizeof scene.background);
-    aim_camera(self, &scene, picture.width / picture.height);
+    aim_camera(self, &cast, &scene, picture.width / picture.height);
     paint_aim(&self->brush, picture);
     return sinew_gl_draw(self->gl, &scene, error);
 }

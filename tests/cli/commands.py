@@ -1,7 +1,6 @@
 """The program's commands, messages and exit statuses."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -9,11 +8,10 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from program import EXAMPLES, PROGRAM, RIG, Json, ProgramTest, main, run, slide
+from program import EXAMPLES, PROGRAM, RIG, Json, ProgramTest, main, run, runs_lua, slide
 
 HOSTILE = 'a"] --> <b>&amp;\\N #x;`\x1b[2J\nend'
 GO = {"parameterName": "go", "predicate": "EQUAL_TO", "value": True}
-runs_lua = unittest.skipUnless(os.environ.get("SINEW_RUNS_LUA") == "1", "needs a build with Lua")
 
 
 def graph(first: str) -> Json:

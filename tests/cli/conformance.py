@@ -1,7 +1,7 @@
 """Runs the public conformance cases on the SIMD path that SINEW_SIMD names.
 
-SINEW_DECODERS lists the optional decoders that the build was configured with. A case is left out only if its model
-needs another, so a decoder that stops working cannot excuse itself.
+A case is left out only if its model needs a decoder that the build was configured without, so one that stops working
+cannot excuse itself.
 """
 
 import json
@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from program import EXAMPLES, PROGRAM, run
+from program import EXAMPLES, PROGRAM, READERS, run
 
 SKIPPED = 77
 DECODERS = {
@@ -37,10 +37,9 @@ def main() -> int:
     if "this machine lacks" in trial.stderr:
         print("Skipped:", trial.stderr)
         return SKIPPED
-    built = set(os.environ["SINEW_DECODERS"].split())
     takes = []
     for take in sorted(folder.rglob("*.take.json")):
-        if take.parent.name == "compressed" and decoders_needed(take) - built:
+        if take.parent.name == "compressed" and decoders_needed(take) - READERS:
             print("Left out, for lack of its decoder:", take.name, flush=True)
         else:
             takes.append(take)

@@ -4,12 +4,9 @@ import os
 import signal
 import subprocess
 import time
-import unittest
 from pathlib import Path
 
-from program import EXAMPLES, PROGRAM, RIG, ProgramTest, main, moves, run
-
-renders = unittest.skipUnless(os.environ.get("SINEW_RENDERS") == "1", "needs `sinew render`")
+from program import EXAMPLES, PROGRAM, RIG, ProgramTest, main, moves, renders, run
 
 
 class Inputs(ProgramTest):

@@ -13,6 +13,11 @@ PROGRAM = sys.argv[1:]
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 Json = dict[str, Any]
 
+# The build's configuration says what may be missing, and never the program itself.
+READERS = set(os.environ.get("SINEW_READERS", "").split())
+renders = unittest.skipUnless(os.environ.get("SINEW_RENDERS") == "1", "needs `sinew render`")
+runs_lua = unittest.skipUnless(os.environ.get("SINEW_RUNS_LUA") == "1", "needs a build with Lua")
+
 # Root > Hip > Knee > Foot hang straight down, a metre apart. Face has morph targets.
 RIG: Json = {
     "asset": {"version": "2.0"},

@@ -120,10 +120,10 @@ class ViewerTest(unittest.TestCase):
     def test_a_removed_layer_stays_away_until_a_reset(self) -> None:
         viewer = self.start("character.take.json")
         viewer.expect("Base/blend", "Overwrite")
-        top = viewer.frame["Base/blend"]["place"]
+        top = viewer.frame["Base/blend"]["place"][1]
         viewer.click("Base/remove")
         self.pause_at(viewer, 0.01, json.loads((EXAMPLES / "character.take.json").read_text())["duration"])
-        self.assertEqual((viewer.frame["Aim/blend"]["place"], viewer.value("Aim/blend")), (top, "Model space"))
+        self.assertEqual((viewer.frame["Aim/blend"]["place"][1], viewer.value("Aim/blend")), (top, "Model space"))
         self.assertNotIn("Base/blend", viewer.frame)
         viewer.click("reset")
         viewer.expect("Base/blend", "Overwrite")
