@@ -6,6 +6,17 @@ endforeach()
 foreach(topic accessors files limits locale)
   sinew_add_test(gltf_${topic} SOURCES ${topic}.c maker.c LIBRARIES sinew_io LABELS platform)
 endforeach()
+sinew_add_test(import_options SOURCES options.c maker.c LIBRARIES sinew_io)
+
+# As in a program that leaves out the optional readers, which only a static library allows.
+if(NOT BUILD_SHARED_LIBS)
+  sinew_add_test(import_gltf_only SOURCES gltf_only.c ${PROJECT_SOURCE_DIR}/src/io/import/formats.c LIBRARIES sinew_io)
+endif()
+
+if(SINEW_BVH)
+  sinew_add_test(bvh SOURCES bvh.c bvh_maker.c maker.c LIBRARIES sinew_io LABELS platform)
+  sinew_add_test(bvh_limits SOURCES bvh_limits.c bvh_maker.c maker.c LIBRARIES sinew_io)
+endif()
 
 if(SINEW_MESHOPT AND MESHOPT_INCLUDE_DIR AND MESHOPT_LIBRARY)
   target_compile_definitions(test_gltf_compressed PRIVATE HAVE_MESHOPT)

@@ -219,6 +219,158 @@ TEST(visibility_hides_a_subtree) {
     sinew_model_release(model);
 }
 
+static maker *three_times(maker *m, float second, float third) {
+    FLOATS(m, "SCALAR", 0, second, third, 2 * second);
+    FLOATS(m, "VEC3", 0, 0, 0, 1, 0, 0, 1, 0, 0, 2, 0, 0);
+    return m;
+}
+
+TEST(a_key_out_of_order_by_rounding_is_moved) {
+    maker m = {0};
+    assert_plays(load(three_times(&m, 1, 0.99999994F), MOVE(""), "key 2 is out of order by rounding"), 1.5, 1.5);
+    assert_plays(load(three_times(&m, 1, 0.9995F), MOVE(""), "by rounding"), 1.5, 1.5);
+    assert_plays(load(three_times(&m, 65536, 65535.996F), MOVE(""), "by rounding"), 98304, 1.5);
+    assert_refused(three_times(&m, 1, 0.99F), MOVE(""), SINEW_ERROR_DATA, "key 2 is at 0.99 and follows 1");
+    /* Small falls must not add up to a large one. */
+    FLOATS(&m, "SCALAR", 1, 0.9993F, 0.9986F, 2);
+    FLOATS(&m, "VEC3", 0, 0, 0, 1, 0, 0, 1, 0, 0, 2, 0, 0);
+    assert_refused(&m, MOVE(""), SINEW_ERROR_DATA, "key 2 is at 0.9986 and follows 1");
+}
+
+#define LIGHT "/extensions/KHR_lights_punctual/lights/0/"
+#define MATERIAL(extension) "/materials/0/extensions/KHR_materials_" extension
+
+TEST(a_pointer_to_a_value_that_is_left_out_rests_at_its_default) {
+    static const struct {
+        const char *pointer;
+        int width;
+        float rest[4];
+    } cases[] = {
+        {"/materials/0/pbrMetallicRoughness/baseColorFactor", 4, {1, 1, 1, 1}},
+        {"/materials/0/alphaCutoff", 1, {0.5F}},
+        {"/materials/0/normalTexture/scale", 1, {1}},
+        {"/materials/0/normalTexture/extensions/KHR_texture_transform/scale", 2, {1, 1}},
+        {"/materials/0/normalTexture/extensions/KHR_texture_transform/rotation", 1, {0}},
+        {MATERIAL("specular/specularFactor"), 1, {1}},
+        {MATERIAL("pbrSpecularGlossiness/specularFactor"), 3, {1, 1, 1}},
+        {MATERIAL("pbrSpecularGlossiness/diffuseFactor"), 4, {1, 1, 1, 1}},
+        {MATERIAL("diffuse_transmission/diffuseTransmissionFactor"), 1, {0}},
+        {MATERIAL("diffuse_transmission/diffuseTransmissionColorFactor"), 3, {1, 1, 1}},
+        {"/extensions/EXT_lights_image_based/lights/0/rotation", 4, {0, 0, 0, 1}},
+        {"/nodes/0/extensions/KHR_node_selectability/selectable", 1, {1}},
+        {LIGHT "intensity", 1, {1}},
+        /* These have no finite default, and rest at the first key. */
+        {LIGHT "range", 1, {7}},
+        {MATERIAL("volume/attenuationDistance"), 1, {7}},
+        {"/cameras/0/perspective/zfar", 1, {7}},
+        {"/cameras/0/perspective/aspectRatio", 1, {7}},
+    };
+    static const char *const types[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
+    for (int i = 0; i < SN_COUNT_OF(cases); i++) {
+        const int width = cases[i].width;
+        maker m = {0};
+        FLOATS(&m, "SCALAR", 0, 1);
+        add_data(&m, types[width], 5126, (const float[8]){7, 9}, 2 * sizeof(float) * (size_t)width, "");
+        text json = {0};
+        append(&json, "'nodes':[{}],'materials':[{'alphaCutoff':null}]," ANIMATION(SAMPLER(0, 1, ""), POINTER(0, "%s")),
+               cases[i].pointer);
+        sinew_model *model = load(&m, json.bytes, NULL);
+        const sinew_property_desc *property = sinew_rig_property(sinew_model_rig(model), 0);
+        assert_int_equal(property->width, width);
+        assert_memory_equal(property->rest, cases[i].rest, sizeof(float) * (size_t)width);
+        sinew_animator *animator = play(model, 0, 0);
+        assert_floats(sinew_animator_pose(animator)->values, 7);
+        sinew_animator_destroy(animator);
+        sinew_model_release(model);
+        free(json.bytes);
+    }
+}
+
+#define SHARED_MESH                                                                                                    \
+    "'nodes':[{'mesh':0},{'mesh':0,'weights':[3,3]},{'mesh':0}],'meshes':[{'primitives':[{'attributes':{},'targets':[" \
+    "{},{}]}]}],"
+
+TEST(a_pointer_to_the_weights_of_a_mesh_morphs_the_nodes_that_have_none) {
+    maker m = {.options.skip_meshes = true};
+    FLOATS(two_keys(&m), "SCALAR", 0, 0, 4, 8);
+    sinew_model *model = load(&m, SHARED_MESH ANIMATION(SAMPLER(0, 2, ""), POINTER(0, "/meshes/0/weights")), NULL);
+    sinew_animator *animator = play(model, 0, 1);
+    assert_floats(sinew_animator_pose(animator)->values, 2, 4, 3, 3, 2, 4);
+    sinew_animator_destroy(animator);
+    sinew_model_release(model);
+    model = load(two_keys(&m), SHARED_MESH ANIMATION(SAMPLER(0, 0, ""), POINTER(0, "/meshes/0/weights/1")), NULL);
+    animator = play(model, 0, 1);
+    assert_floats(sinew_animator_pose(animator)->values, 0, 1, 3, 3, 0, 1);
+    sinew_animator_destroy(animator);
+    sinew_model_release(model);
+    assert_refused(two_keys(&m), SHARED_MESH ANIMATION(SAMPLER(0, 0, ""), POINTER(0, "/meshes/0/weights/2")),
+                   SINEW_ERROR_DATA, "names morph target 2 of only 2");
+}
+
+TEST(a_property_kept_in_extras_has_its_own_name) {
+    maker m = {0};
+    sinew_model *model = load(two_keys(&m),
+                              "'extras':{'sinew':{'properties':{'eye/glow':0.5}}}," ANIMATION(
+                                  SAMPLER(0, 0, ""), POINTER(0, "/extras/sinew/properties/eye~1glow")),
+                              NULL);
+    assert_string_equal(sinew_rig_property(sinew_model_rig(model), 0)->name, "eye/glow");
+    assert_floats(sinew_rig_rest_pose(sinew_model_rig(model))->values, 0.5);
+    sinew_model_release(model);
+}
+
+#define SOME_WEIGHTS(targets)            \
+    MORPHED ANIMATION(SAMPLER(0, 2, ""), \
+                      "{'sampler':0,'target':{'node':0,'path':'weights'},'extras':{'sinew':{'targets':" targets "}}}")
+
+static void assert_morphs(const char *members, const char *warning, double first, double second) {
+    maker m = {.options.skip_meshes = true};
+    FLOATS(two_keys(&m), "SCALAR", 0, 0, 4, 8);
+    sinew_model *model = load(&m, members, warning);
+    sinew_animator *animator = play(model, 0, 1);
+    assert_floats(sinew_animator_pose(animator)->values, first, second);
+    sinew_animator_destroy(animator);
+    sinew_model_release(model);
+}
+
+TEST(extras_may_say_which_morph_targets_a_channel_animates) {
+    assert_morphs(SOME_WEIGHTS("[1]"), NULL, 0.5, 4);
+    assert_morphs(SOME_WEIGHTS("[1,0]"), NULL, 2, 4);
+    assert_morphs(SOME_WEIGHTS("[2]"), "all are animated", 2, 4);
+    assert_morphs(SOME_WEIGHTS("'all'"), "all are animated", 2, 4);
+}
+
+#define EVENTS(events)                                                                     \
+    "'nodes':[{}],'animations':[{'samplers':[" SAMPLER(0, 1, "") "],'channels':[" CHANNEL( \
+        0, 0, "scale") "],'extras':{'sinew':{'events':" events "}}}]"
+
+TEST(events_are_read_from_extras) {
+    maker m = {0};
+    sinew_model *model = load(two_keys(&m),
+                              EVENTS("[{'time':9,'name':'end','number':'two','at':[1,{'a':null}]},{'time':0.5,'name':'"
+                                     "step','number':2,'string':'left'}]"),
+                              NULL);
+    const sinew_clip *clip = sinew_model_clip(model, 0);
+    assert_int_equal(sinew_clip_event_count(clip), 2);
+    const sinew_event_desc *step = sinew_clip_event(clip, 0);
+    assert_true(step->time == 0.5 && step->number == 2 && !step->json);
+    assert_string_equal(step->name, "step");
+    assert_string_equal(step->string, "left");
+    const sinew_event_desc *end = sinew_clip_event(clip, 1);
+    assert_true(end->time == 2 && end->number == 0 && !end->string);
+    assert_string_equal(end->json, "{\"number\":\"two\",\"at\":[1,{\"a\":null}]}");
+    sinew_model_release(model);
+}
+
+TEST(malformed_events_only_warn) {
+    maker m = {0};
+    sinew_model *model = load(two_keys(&m), EVENTS("[7,{'time':'1','name':'a'},{'time':1},{'time':1,'name':'b'}]"),
+                              "animations[0].extras.sinew.events[0]: an event needs a time");
+    assert_int_equal(sinew_clip_event_count(sinew_model_clip(model, 0)), 1);
+    sinew_model_release(model);
+    sinew_model_release(load(two_keys(&m), EVENTS("{}"), "not a list of events"));
+    sinew_model_release(load(&m, "'animations':[{'extras':'sinew'},{'extras':{'sinew':1}}]", NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_interpolation_plays),
@@ -232,6 +384,13 @@ int main(void) {
         cmocka_unit_test(pointers_to_a_node_are_ordinary_channels),
         cmocka_unit_test(other_pointers_become_properties_after_those_of_the_host),
         cmocka_unit_test(visibility_hides_a_subtree),
+        cmocka_unit_test(a_key_out_of_order_by_rounding_is_moved),
+        cmocka_unit_test(a_pointer_to_a_value_that_is_left_out_rests_at_its_default),
+        cmocka_unit_test(a_pointer_to_the_weights_of_a_mesh_morphs_the_nodes_that_have_none),
+        cmocka_unit_test(a_property_kept_in_extras_has_its_own_name),
+        cmocka_unit_test(extras_may_say_which_morph_targets_a_channel_animates),
+        cmocka_unit_test(events_are_read_from_extras),
+        cmocka_unit_test(malformed_events_only_warn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,7 +33,7 @@ TEST(a_missing_decoder_is_named) {
         if (sinew_gltf_extension_supported(names[i]))
             sinew_model_release(load(&m, json, NULL));
         else
-            assert_refused(&m, json, SINEW_ERROR_UNSUPPORTED, "this build of sinew was made without");
+            assert_refused(&m, json, SINEW_ERROR_UNSUPPORTED, i ? "-DSINEW_MESHOPT=ON" : "-DSINEW_DRACO=ON");
     }
 }
 

@@ -11,34 +11,19 @@ static text make_sample(void) {
     add_accessor(&m, "'type':'VEC3','componentType':5126,'count':3,"
                      "'sparse':{'count':2,'indices':{'bufferView':3,'componentType':5121},'values':{'bufferView':0}}");
     add_accessor(&m, "'type':'MAT4','componentType':5126,'count':2");
+    FLOATS(&m, "VEC3", 0, 0, 1, NAN, 0, 0, 0, 0, 1);
     return make_glb(
         &m,
         "'nodes':[{'mesh':0,'skin':0,'children':[1]},{'extensions':{'KHR_node_visibility':{}}}],"
         "'skins':[{'joints':[0,1],'inverseBindMatrices':5}],'meshes':[{'extras':{'targetNames':['a']},'weights':[1],"
-        "'primitives':[{'attributes':{'POSITION':0,'NORMAL':0,'JOINTS_0':1,'WEIGHTS_0':2},'indices':3,'material':0,"
+        "'primitives':[{'attributes':{'POSITION':0,'NORMAL':6,'JOINTS_0':1,'WEIGHTS_0':2},'indices':3,'material':0,"
         "'targets':[{'POSITION':4}]}]}],'materials':[{'emissiveTexture':{'index':0}}],'textures':[{'source':0}],"
-        "'images':[{'uri':'data:;base64,AAAA'}],'animations':[{'name':'a'},{'name':'a','samplers':["
+        "'images':[{'uri':'data:;base64,AAAA'}],'animations':[{'name':'a','extras':{'sinew':{'events':[{'time':0,'name'"
+        ":'e','more':1}]}}},{'name':'a','samplers':["
         "{'input':3,'output':2},{'input':3,'output':3}],'channels':[{'sampler':0,'target':{'node':1,'path':'rotation'}}"
         ","
         "{'sampler':1,'target':{'node':0,'path':'weights'}},{'sampler':1,'target':{'extensions':"
         "{'KHR_animation_pointer':{'pointer':'/materials/0/alphaCutoff'}}}}]}]");
-}
-
-/* Loads an exact copy, so that a sanitizer sees any read past its end, and checks that nothing is left behind. */
-static sinew_status load_counted(const void *bytes, size_t size, counted_memory *memory) {
-    void *copy = size ? malloc(size) : NULL;
-    sinew_model *model = NULL;
-    sinew_error error = {SINEW_OK, ""};
-    const sinew_status status =
-        sinew_model_load_memory(copy ? memcpy(copy, bytes, size) : NULL, size,
-                                SINEW_WITH(sinew_load_options, .allocator = counted_allocator(memory)), &model, &error);
-    free(copy);
-    assert_int_equal(error.status, status);
-    assert_int_equal(model != NULL, status == SINEW_OK);
-    assert_int_equal(!error.message[0], status == SINEW_OK);
-    sinew_model_release(model);
-    assert_int_equal(memory->live_bytes, 0);
-    return status;
 }
 
 TEST(every_allocation_may_fail) {
@@ -106,27 +91,6 @@ TEST(each_limit_is_named_and_can_be_raised) {
                  "the file size limit");
     sinew_model_release(model);
     free(glb.bytes);
-}
-
-typedef struct meter {
-    size_t live, peak, total;
-} meter;
-
-static void *metered_allocate(void *user, size_t size) {
-    meter *memory = user;
-    memory->live += size;
-    memory->total += size;
-    memory->peak = SN_MAX(memory->peak, memory->live);
-    return malloc(size);
-}
-
-static void metered_release(void *user, void *block, size_t size) {
-    ((meter *)user)->live -= size;
-    free(block);
-}
-
-static maker metered(meter *memory) {
-    return (maker){.options.allocator = {metered_allocate, metered_release, memory}};
 }
 
 #define TRANSLATE \

@@ -65,17 +65,16 @@ int add_data(maker *m, const char *type, int component, const void *bytes, size_
                         type, component, count, fields);
 }
 
-/* The fuzzer starts from every small model that the tests make. */
-static void keep_as_seed(text glb) {
+void keep_as_seed(text file) {
     const char *folder = getenv("SINEW_FUZZ_SEEDS");
-    if (!folder || glb.size > 16384)
+    if (!folder || file.size > 16384)
         return;
     char path[1024];
-    snprintf(path, sizeof path, "%s/%016llx.glb", folder, (unsigned long long)sn_hash(0, glb.bytes, glb.size));
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    fwrite(glb.bytes, 1, glb.size, file);
-    fclose(file);
+    snprintf(path, sizeof path, "%s/%016llx", folder, (unsigned long long)sn_hash(0, file.bytes, file.size));
+    FILE *stream = fopen(path, "wb");
+    assert_non_null(stream);
+    fwrite(file.bytes, 1, file.size, stream);
+    fclose(stream);
 }
 
 text make_glb(maker *m, const char *members) {
@@ -153,4 +152,37 @@ sinew_animator *play(const sinew_model *model, int clip, double time) {
     assert_ok(sinew_layer_play_clip(animator, 0, clip, SINEW_PLAYBACK_ONCE_FORWARD, 1, NULL, &error));
     assert_ok(sinew_animator_update(animator, time, &error));
     return animator;
+}
+
+sinew_status load_counted(const void *bytes, size_t size, counted_memory *memory) {
+    void *copy = size ? malloc(size) : NULL;
+    sinew_model *model = NULL;
+    sinew_error error = {SINEW_OK, ""};
+    const sinew_status status =
+        sinew_model_load_memory(copy ? memcpy(copy, bytes, size) : NULL, size,
+                                SINEW_WITH(sinew_load_options, .allocator = counted_allocator(memory)), &model, &error);
+    free(copy);
+    assert_int_equal(error.status, status);
+    assert_int_equal(model != NULL, status == SINEW_OK);
+    assert_int_equal(!error.message[0], status == SINEW_OK);
+    sinew_model_release(model);
+    assert_int_equal(memory->live_bytes, 0);
+    return status;
+}
+
+static void *metered_allocate(void *user, size_t size) {
+    meter *memory = user;
+    memory->live += size;
+    memory->total += size;
+    memory->peak = SN_MAX(memory->peak, memory->live);
+    return malloc(size);
+}
+
+static void metered_release(void *user, void *block, size_t size) {
+    ((meter *)user)->live -= size;
+    free(block);
+}
+
+maker metered(meter *memory) {
+    return (maker){.options.allocator = {metered_allocate, metered_release, memory}};
 }

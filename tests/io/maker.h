@@ -48,6 +48,19 @@ sinew_model *load(maker *m, const char *members, const char *warning);
 void assert_refused(maker *m, const char *members, sinew_status status, const char *words);
 void assert_warned(const maker *m, const char *warning);
 
+/* Loads an exact copy, so that a sanitizer sees any read past its end, and checks that nothing is left behind. */
+sinew_status load_counted(const void *bytes, size_t size, counted_memory *memory);
+
+typedef struct meter {
+    size_t live, peak, total;
+} meter;
+
+/* A maker whose loads count their bytes. */
+maker metered(meter *memory);
+
+/* Keeps a small file for a fuzzer to start from, if the build asks for seeds. */
+void keep_as_seed(text file);
+
 /* An animator that has played a clip for so long, holding its last pose. */
 sinew_animator *play(const sinew_model *model, int clip, double time);
 const sinew_mesh_desc *mesh_of(const sinew_model *model, int part);

@@ -89,6 +89,9 @@ TEST(skin_weights_are_repaired_or_refused) {
     assert_influences(load(one_vertex(&m, 0, 0.75F, 0.25F), ONE_SET, NULL), 1, 0.75, 0.25);
     assert_influences(load(one_vertex(&m, 0, 3, 1), ONE_SET, "sum to 4"), 1, 0.75, 0.25);
     assert_influences(load(one_vertex(&m, 0, 1, -1e-7F), ONE_SET, NULL), 1, 1, 0);
+    assert_influences(load(one_vertex(&m, 0, 1.01F, -0.01F), ONE_SET, "slightly negative"), 1, 1, 0);
+    assert_influences(load(one_vertex(&m, 0, 1, NAN), ONE_SET, "vertex 0 is NaN or infinite"), 1, 1, 0);
+    assert_influences(load(one_vertex(&m, 0, 1, -INFINITY), ONE_SET, "NaN or infinite"), 1, 1, 0);
     assert_influences(load(one_vertex(&m, 0, 0, 0), ONE_SET, "all 0"), 0, 1, 0);
     assert_influences(load(one_vertex(&m, 255, 1, 0), ONE_SET, "joint 255"), 1, 1, 0);
     assert_refused(one_vertex(&m, 2, 0.5F, 0.5F), ONE_SET, SINEW_ERROR_DATA,
@@ -96,6 +99,74 @@ TEST(skin_weights_are_repaired_or_refused) {
     assert_refused(one_vertex(&m, 0, 1.5F, -0.5F), ONE_SET, SINEW_ERROR_DATA, "negative weight");
     sinew_model *model = load(one_vertex(&m, 0, 1, 0), SKINNED(""), "no JOINTS_0");
     assert_int_equal(sinew_model_part(model, 0)->skin, -1);
+    sinew_model_release(model);
+}
+
+TEST(a_vertex_whose_weights_are_all_nan_follows_the_first_joint) {
+    maker m = {0};
+    const text glb = make_glb(one_vertex(&m, 1, NAN, INFINITY), ONE_SET);
+    sinew_model *model = NULL;
+    assert_ok(sinew_model_load_memory(glb.bytes, glb.size, options_of(&m), &model, &error));
+    assert_true(strstr(m.warnings, "NaN") && strstr(m.warnings, "first joint"));
+    assert_influences(model, 0, 1, 0);
+    free(glb.bytes);
+}
+
+/* Accessor 0 is a triangle that faces +z, and accessor 1 its normals. */
+static maker *facing_z(maker *m) {
+    TRIANGLE(m);
+    FLOATS(m, "VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1);
+    return m;
+}
+
+TEST(normals_that_are_not_finite_come_from_their_triangles) {
+    maker m = {0};
+    FLOATS(facing_z(&m), "VEC3", 1, 0, 0, NAN, NAN, NAN, 0, INFINITY, 0);
+    sinew_model *model = load(&m, MESH(",'NORMAL':2", ""), "meshes[0].primitives[0]: the normal of vertex 1 is NaN");
+    assert_floats(mesh_of(model, 0)->normals, 1, 0, 0, 0, 0, 1, 0, 0, 1);
+    sinew_model_release(model);
+    /* The strip's first triangle has no area, and its second is wound the other way. */
+    FLOATS(facing_z(&m), "VEC3", NAN, 0, 0, NAN, 0, 0, NAN, 0, 0);
+    BYTES(&m, "SCALAR", 0, 0, 1, 2);
+    model = load(&m, MESH(",'NORMAL':2", ",'indices':3,'mode':5"), "normal");
+    assert_floats(mesh_of(model, 0)->normals, 0, 0, -1, 0, 0, -1, 0, 0, -1);
+    sinew_model_release(model);
+    FLOATS(facing_z(&m), "VEC3", NAN, 0, 0, 1, 0, 0, 1, 0, 0);
+    model = load(&m, MESH(",'NORMAL':2", ",'mode':0"), "normal");
+    assert_floats(mesh_of(model, 0)->normals, 0, 1, 0, 1, 0, 0);
+    sinew_model_release(model);
+}
+
+TEST(other_attributes_that_are_not_finite_are_repaired) {
+    maker m = {0};
+    FLOATS(facing_z(&m), "VEC4", 0, 1, 0, NAN, NAN, 0, 0, -1, 0, 1, 0, -1);
+    sinew_model *model = load(&m, MESH(",'NORMAL':1,'TANGENT':2", ""), "the tangent of vertex 0");
+    assert_floats(mesh_of(model, 0)->tangents, 0, 1, 0, 1, 1, 0, 0, -1, 0, 1, 0, -1);
+    sinew_model_release(model);
+    FLOATS(facing_z(&m), "VEC2", 1, 2, 3, NAN, -INFINITY, 6);
+    model = load(&m, MESH(",'TEXCOORD_0':2,'TEXCOORD_1':2", ""), "a texture coordinate of vertex 1");
+    assert_floats(mesh_of(model, 0)->texcoords[0], 1, 2, 3, 0, 0, 6);
+    assert_floats(mesh_of(model, 0)->texcoords[1], 1, 2, 3, 0, 0, 6);
+    sinew_model_release(model);
+    FLOATS(facing_z(&m), "VEC3", 0, 0, 0, 0, 0, 0, 0.5F, NAN, 0);
+    model = load(&m, MESH(",'COLOR_0':2", ""), "the colour of vertex 2");
+    assert_floats(mesh_of(model, 0)->colors + 8, 0.5, 1, 0, 1);
+    sinew_model_release(model);
+    FLOATS(&m, "VEC3", 0, NAN, 0);
+    assert_refused(&m, MESH("", ",'mode':0"), SINEW_ERROR_DATA, "accessors[0]: value[1] is NaN");
+}
+
+TEST(morph_deltas_that_are_not_finite_are_0) {
+    maker m = {0};
+    FLOATS(facing_z(&m), "VEC3", 0, 0, 2, NAN, NAN, 2, 0, 0, INFINITY);
+    sinew_model *model = load(&m, MESH(",'NORMAL':1", ",'targets':[{},{'POSITION':2,'NORMAL':2}]"),
+                              "morph target 1 has NaN or infinity at vertex 1");
+    sinew_pose pose = *sinew_rig_rest_pose(sinew_model_rig(model));
+    pose.values = (const float[]){0, 1};
+    float positions[9];
+    assert_ok(
+        sinew_model_deform(model, 0, &pose, SINEW_WITH(sinew_vertices, .capacity = 3, .positions = positions), &error));
+    assert_floats(positions, 0, 0, 2, 1, 0, 2, 0, 1, 0);
     sinew_model_release(model);
 }
 
@@ -177,6 +248,10 @@ int main(void) {
         cmocka_unit_test(primitives_keep_their_number_when_one_is_left_out),
         cmocka_unit_test(broken_primitives_are_refused_with_their_path),
         cmocka_unit_test(skin_weights_are_repaired_or_refused),
+        cmocka_unit_test(a_vertex_whose_weights_are_all_nan_follows_the_first_joint),
+        cmocka_unit_test(normals_that_are_not_finite_come_from_their_triangles),
+        cmocka_unit_test(other_attributes_that_are_not_finite_are_repaired),
+        cmocka_unit_test(morph_deltas_that_are_not_finite_are_0),
         cmocka_unit_test(every_set_of_influences_counts),
         cmocka_unit_test(morph_targets_have_names_and_rest_weights),
         cmocka_unit_test(targets_may_be_quantized_or_have_no_data),

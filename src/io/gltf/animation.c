@@ -1,6 +1,7 @@
 /* Animations. Keys must go to the clip bit for bit as the file has them: version 1 snapshots hash them. */
 #include "io/gltf/accessor.h"
 
+#include <limits.h>
 #include <math.h>
 
 /* How far rounding can put a key before the one ahead of it: in seconds, and as a part of its time. */
@@ -19,6 +20,7 @@ typedef struct animation {
     sn_gltf_list sampler_list;
     sampler *samplers;
     sinew_curve_desc *curves;
+    int curve_capacity;
     sinew_clip_desc *desc;
 } animation;
 
@@ -73,8 +75,8 @@ static const float *read_times(sn_gltf *gltf, sn_accessor *input) {
     return input->times;
 }
 
-/* Sets a curve's channel and index. False if it is to be left out, or on failure. */
-static bool aim(sn_gltf *gltf, const sinew_json *channel, const sampler *source, sinew_curve_desc *curve) {
+/* Sets a curve's channel and index. */
+static sn_gltf_aim aim(sn_gltf *gltf, const sinew_json *channel, const sampler *source, sinew_curve_desc *curve) {
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     const sinew_json *target = SN_FIELD(gltf, channel, "target", OBJECT);
     const sinew_json *node = SN_FIELD(gltf, target, "node", NUMBER);
@@ -83,15 +85,15 @@ static bool aim(sn_gltf *gltf, const sinew_json *channel, const sampler *source,
     for (int i = 0; curve->index >= 0 && path && i < SN_COUNT_OF(paths); i++)
         if (*path == *paths[i] && strcmp(path, paths[i]) == 0) {
             curve->channel = (sinew_channel)i;
-            return true;
+            return SN_AIM_ONE;
         }
     const sinew_json *extension = SN_EXTENSION(gltf, target, "KHR_animation_pointer");
     if (extension) {
         const sinew_json *pointer = SN_REQUIRED(gltf, extension, "pointer", STRING);
-        return pointer && sn_gltf_aim_pointer(gltf, pointer, source->output, curve);
+        return pointer ? sn_gltf_aim_pointer(gltf, pointer, source->output, curve) : SN_AIM_NOTHING;
     }
     sn_import_warn(gltf->import, channel, "it has no target node or no known path, and is left out");
-    return false;
+    return SN_AIM_NOTHING;
 }
 
 /* The floats in one of a curve's values. */
@@ -135,35 +137,35 @@ static void note_on_node(sn_gltf *gltf, const sinew_json *channel, int clip, con
     *last_clip = clip + 1;
 }
 
-/* Fills a curve, and returns whether the clip is to have it. One that is left out still counts for its length. */
-static bool read_channel(sn_gltf *gltf, const animation *clip, const sinew_json *json, sinew_curve_desc *curve) {
+/* Fills a curve. One that is left out still counts for the clip's length. */
+static sn_gltf_aim read_channel(sn_gltf *gltf, const animation *clip, const sinew_json *json, sinew_curve_desc *curve) {
     const int index = sn_gltf_index(gltf, SN_REQUIRED(gltf, json, "sampler", NUMBER), &clip->sampler_list);
     const sampler *source = index < 0 ? NULL : &clip->samplers[index];
     if (!source)
-        return false;
+        return SN_AIM_NOTHING;
     *curve = (sinew_curve_desc){
         .size = sizeof *curve, .interpolation = source->interpolation, .key_count = source->input->count};
     if (!curve->key_count) {
         sn_import_warn(gltf->import, json, "its sampler has no keys, so it is left out");
-        return false;
+        return SN_AIM_NOTHING;
     }
-    const bool aimed = aim(gltf, json, source, curve);
-    const int width = aimed ? width_of(gltf, curve) : 0;
-    if (aimed && !width)
+    const sn_gltf_aim aimed = aim(gltf, json, source, curve);
+    const int width = aimed != SN_AIM_NOTHING ? width_of(gltf, curve) : 0;
+    if (aimed != SN_AIM_NOTHING && !width)
         sn_import_warn(gltf->import, json, "its node has no morph targets, so it is left out");
     if (width ? !read_values(gltf, source, width, curve)
               : !sn_import_spend_curve(gltf->import, source->json, (uint64_t)curve->key_count, 0, curve->interpolation))
-        return false;
+        return SN_AIM_NOTHING;
     curve->times = read_times(gltf, source->input);
     if (!curve->times)
-        return false;
+        return SN_AIM_NOTHING;
     clip->desc->duration = SN_MAX(clip->desc->duration, curve->times[curve->key_count - 1]);
     if (width && curve->channel <= SINEW_CHANNEL_WEIGHTS)
         note_on_node(gltf, json, clip->index, curve);
     else if (width && curve->channel == SINEW_CHANNEL_PROPERTY && source->output->component != SN_FLOAT &&
              sn_gltf_is_visibility(&gltf->import->properties[curve->index]))
         make_boolean(gltf, json, curve);
-    return width;
+    return width ? aimed : SN_AIM_NOTHING;
 }
 
 static bool lists_targets(const sinew_json *list, int target_count) {
@@ -175,7 +177,21 @@ static bool lists_targets(const sinew_json *list, int target_count) {
     return sn_json_type(list) == SINEW_JSON_ARRAY;
 }
 
-static void add_target_curve(sn_gltf *gltf, const animation *clip, const sinew_json *target, sinew_curve_desc curve) {
+/* There is room for a curve for each channel, but a few channels make several. */
+static void add_curve(sn_gltf *gltf, animation *clip, const sinew_json *where, const sinew_curve_desc *curve) {
+    const int count = clip->desc->curve_count;
+    if (count == clip->curve_capacity) {
+        const int capacity = count + SN_MIN(count, INT_MAX - count);
+        sinew_curve_desc *larger = SN_IMPORT_TAKE(gltf->import, where, sinew_curve_desc, capacity);
+        if (!larger)
+            return;
+        clip->desc->curves = clip->curves = memcpy(larger, clip->curves, (size_t)count * sizeof *larger);
+        clip->curve_capacity = capacity;
+    }
+    clip->curves[clip->desc->curve_count++] = *curve;
+}
+
+static void add_target_curve(sn_gltf *gltf, animation *clip, const sinew_json *target, sinew_curve_desc curve) {
     const size_t width = (size_t)width_of(gltf, &curve);
     curve.channel = SINEW_CHANNEL_WEIGHT;
     curve.target = (int)sn_json_number(target);
@@ -185,30 +201,35 @@ static void add_target_curve(sn_gltf *gltf, const animation *clip, const sinew_j
     for (size_t i = 0; column && i < curve.value_count; i++)
         column[i] = curve.values[i * width + (size_t)curve.target];
     curve.values = column;
-    clip->curves[clip->desc->curve_count++] = curve;
+    add_curve(gltf, clip, target, &curve);
 }
 
 /* glTF animates all of a node's morph targets or none, so the writer lists those that the clip really has. */
-static void add_curves(sn_gltf *gltf, const animation *clip, const sinew_json *channel) {
-    sinew_curve_desc curve;
-    if (!read_channel(gltf, clip, channel, &curve))
-        return;
-    const sinew_json *targets = curve.channel == SINEW_CHANNEL_WEIGHTS ? sn_gltf_own_extra(channel, "targets") : NULL;
-    if (targets && lists_targets(targets, width_of(gltf, &curve))) {
+static void add_weights(sn_gltf *gltf, animation *clip, const sinew_json *channel, const sinew_curve_desc *curve) {
+    const sinew_json *targets = sn_gltf_own_extra(channel, "targets");
+    if (targets && lists_targets(targets, width_of(gltf, curve))) {
         for (int i = 0; i < sn_json_length(targets); i++)
-            add_target_curve(gltf, clip, &targets->items[i], curve);
+            add_target_curve(gltf, clip, &targets->items[i], *curve);
         return;
     }
     if (targets)
         sn_import_warn(gltf->import, targets, "this is not a list of the node's morph targets, so all are animated");
-    clip->curves[clip->desc->curve_count++] = curve;
+    add_curve(gltf, clip, channel, curve);
 }
 
-static uint64_t most_curves(const sn_gltf *gltf, sn_gltf_list channels) {
-    uint64_t count = (uint64_t)channels.count;
-    for (int i = 0; gltf->lists.meshes.count && i < channels.count; i++)
-        count += (uint64_t)sinew_json_count(sn_gltf_own_extra(&channels.items[i], "targets"));
-    return count;
+static void add_curves(sn_gltf *gltf, animation *clip, const sinew_json *channel) {
+    sinew_curve_desc curve;
+    const sn_gltf_aim aimed = read_channel(gltf, clip, channel, &curve);
+    if (aimed == SN_AIM_ONE && curve.channel == SINEW_CHANNEL_WEIGHTS)
+        add_weights(gltf, clip, channel, &curve);
+    else if (aimed != SN_AIM_NOTHING)
+        add_curve(gltf, clip, channel, &curve);
+    while (aimed == SN_AIM_FOLLOWERS && gltf->nodes[curve.index].next_follower &&
+           sn_import_spend_curve(gltf->import, channel, (uint64_t)curve.key_count, width_of(gltf, &curve),
+                                 curve.interpolation)) {
+        curve.index = gltf->nodes[curve.index].next_follower - 1;
+        add_curve(gltf, clip, channel, &curve);
+    }
 }
 
 static void read_animation(sn_gltf *gltf, int index) {
@@ -217,7 +238,8 @@ static void read_animation(sn_gltf *gltf, int index) {
     animation clip = {.index = index, .sampler_list = sn_gltf_list_of(gltf, json, "samplers")};
     sn_arena scratch = sn_arena_make(&gltf->import->files.allocator);
     clip.samplers = sn_import_take(gltf->import, &scratch, json, (uint64_t)clip.sampler_list.count, sizeof(sampler));
-    clip.curves = SN_IMPORT_TAKE(gltf->import, json, sinew_curve_desc, most_curves(gltf, channels));
+    clip.curves = SN_IMPORT_TAKE(gltf->import, json, sinew_curve_desc, channels.count);
+    clip.curve_capacity = channels.count;
     clip.desc = sn_import_add_clip(gltf->import, json, sn_gltf_name(json));
     if (clip.desc) {
         clip.desc->curves = clip.curves;

@@ -6,7 +6,7 @@
 
 #define SN_VISIBLE "/extensions/KHR_node_visibility/visible"
 
-/* Fills in the default of a value, or of one element of it, and returns its width; 0 if it has none. */
+/* Fills in the default of a value, and returns its width; 0 if it has none. */
 int sn_gltf_default(const char *pointer, float value[4]);
 /* Whether it is one float that is infinite, or up to the viewer, when left out. */
 bool sn_gltf_is_unbounded(const char *pointer);

@@ -26,7 +26,8 @@ typedef struct sn_gltf_list {
 typedef struct sn_gltf_node {
     int mesh, skin; /* or -1 */
     bool in_scene;
-    int last_clip[4]; /* 1 plus the last clip that animated each channel */
+    int next_follower; /* 1 plus the next node that takes the same mesh's weights, or 0 */
+    int last_clip[4];  /* 1 plus the last clip that animated each channel */
 } sn_gltf_node;
 
 typedef struct sn_gltf_primitive {
@@ -43,6 +44,7 @@ typedef struct sn_gltf_mesh {
     const char **target_names;
     size_t name_bytes;
     const float *weights;
+    int first_follower; /* 1 plus the first node that takes these weights, having none of its own; or 0 */
 } sn_gltf_mesh;
 
 typedef struct sn_gltf {
@@ -133,11 +135,16 @@ const float *sn_gltf_rest_weights(sn_gltf *gltf, const sinew_json *object, int c
 void sn_gltf_read_events(sn_gltf *gltf, const sinew_json *animation, sinew_clip_desc *clip);
 bool sn_gltf_build_primitive(sn_gltf *gltf, const sinew_json *json, sn_gltf_primitive *primitive);
 
-/*
- * Aims a curve at what a KHR_animation_pointer names, adding a property for the `output` values if need be. False if
- * the curve is to be left out, or on failure.
- */
-bool sn_gltf_aim_pointer(sn_gltf *gltf, const sinew_json *pointer, struct sn_accessor *output, sinew_curve_desc *curve);
+/* What a channel animates. */
+typedef enum sn_gltf_aim {
+    SN_AIM_NOTHING, /* also after a failure */
+    SN_AIM_ONE,
+    SN_AIM_FOLLOWERS /* a mesh's weights: the curve's node, and each `next_follower` after it */
+} sn_gltf_aim;
+
+/* Aims a curve at what a KHR_animation_pointer names, adding a property for the `output` values if need be. */
+sn_gltf_aim sn_gltf_aim_pointer(sn_gltf *gltf, const sinew_json *pointer, struct sn_accessor *output,
+                                sinew_curve_desc *curve);
 /* Whether a property is a node's visibility. */
 bool sn_gltf_is_visibility(const sinew_property_desc *property);
 

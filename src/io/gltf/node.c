@@ -67,11 +67,15 @@ static void read_node(sn_gltf *gltf, int index) {
         sn_import_warn(gltf->import, json, "EXT_mesh_gpu_instancing is not supported; one copy is drawn");
     if (node->mesh < 0)
         return;
-    const sn_gltf_mesh *mesh = &gltf->meshes[node->mesh];
+    sn_gltf_mesh *mesh = &gltf->meshes[node->mesh];
     sn_import_spend(gltf->import, json, (uint64_t)mesh->target_count * BYTES_A_TARGET + mesh->name_bytes, 1);
     desc->target_count = mesh->target_count;
     desc->target_names = mesh->target_names;
     desc->target_weights = sn_gltf_rest_weights(gltf, json, mesh->target_count, mesh->weights);
+    if (desc->target_weights == mesh->weights) {
+        node->next_follower = mesh->first_follower;
+        mesh->first_follower = index + 1;
+    }
 }
 
 /* Marks the nodes that the default scene lists. A file without scenes shows everything. */

@@ -171,26 +171,48 @@ static bool aim_at_property(sn_gltf *gltf, const sinew_json *pointer, int node, 
     return add_property(gltf, pointer, &desc);
 }
 
-bool sn_gltf_aim_pointer(sn_gltf *gltf, const sinew_json *pointer, sn_accessor *output, sinew_curve_desc *curve) {
-    static const char *const channels[] = {"/translation", "/rotation", "/scale", "/weights"};
-    const char *rest = pointer->text;
-    const int node = pass_element(&rest, "/nodes");
-    if (node >= gltf->lists.nodes.count)
-        return sn_import_fail(gltf->import, pointer, "nodes[%d] does not exist: there are %d", node,
-                              gltf->lists.nodes.count);
-    if (node < 0)
-        return aim_at_property(gltf, pointer, node, output, curve);
+/* Aims at a node's weights, or at one of them, if that is what the rest of the pointer names. */
+static bool aim_at_weights(sn_gltf *gltf, const sinew_json *pointer, const char *rest, int target_count,
+                           sinew_curve_desc *curve) {
+    const bool all = strcmp(rest, "/weights") == 0;
+    const int target = pass_element(&rest, "/weights");
+    if (!all && (target < 0 || *rest))
+        return false;
+    curve->channel = all ? SINEW_CHANNEL_WEIGHTS : SINEW_CHANNEL_WEIGHT;
+    curve->target = SN_MAX(target, 0);
+    if (target >= target_count)
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, pointer, "\"%.200s\" names morph target %d of only %d",
+                       pointer->text, target, target_count);
+    return true;
+}
+
+static bool aim_at_node(sn_gltf *gltf, const sinew_json *pointer, const char *rest, int node, sinew_curve_desc *curve) {
+    static const char *const channels[] = {"/translation", "/rotation", "/scale"};
     curve->index = node;
     for (int i = 0; i < SN_COUNT_OF(channels); i++)
         if (strcmp(rest, channels[i]) == 0) {
             curve->channel = (sinew_channel)i;
             return true;
         }
-    const int target = pass_element(&rest, "/weights");
-    if (target < 0 || *rest)
-        return aim_at_property(gltf, pointer, node, output, curve);
-    curve->channel = SINEW_CHANNEL_WEIGHT;
-    curve->target = target;
-    return target < gltf->import->nodes[node].target_count ||
-           sn_import_fail(gltf->import, pointer, "nodes[%d] has no morph target %d", node, target);
+    return aim_at_weights(gltf, pointer, rest, gltf->import->nodes[node].target_count, curve);
+}
+
+sn_gltf_aim sn_gltf_aim_pointer(sn_gltf *gltf, const sinew_json *pointer, sn_accessor *output,
+                                sinew_curve_desc *curve) {
+    const char *rest = pointer->text;
+    const int node = pass_element(&rest, "/nodes");
+    const int mesh = node < 0 ? pass_element(&rest, "/meshes") : -1;
+    if (node >= gltf->lists.nodes.count) {
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, pointer, "nodes[%d] does not exist: there are %d", node,
+                       gltf->lists.nodes.count);
+        return SN_AIM_NOTHING;
+    }
+    if (mesh >= 0 && mesh < gltf->lists.meshes.count &&
+        aim_at_weights(gltf, pointer, rest, gltf->meshes[mesh].target_count, curve)) {
+        curve->index = gltf->meshes[mesh].first_follower - 1;
+        return curve->index >= 0 && sn_import_ok(gltf->import) ? SN_AIM_FOLLOWERS : SN_AIM_NOTHING;
+    }
+    const bool aimed = (node >= 0 && aim_at_node(gltf, pointer, rest, node, curve)) ||
+                       aim_at_property(gltf, pointer, node, output, curve);
+    return aimed && sn_import_ok(gltf->import) ? SN_AIM_ONE : SN_AIM_NOTHING;
 }
