@@ -11,6 +11,21 @@ foreach(folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(DIRECTORY ${folder} APPEND PROPERTY LINK_OPTIONS ${sanitizers})
 endforeach()
 
+# Gives the fuzzer `name` its seeds: the small files that these tests make when SINEW_FUZZ_SEEDS names a folder.
+function(sinew_seed_from_tests name)
+  set(seeds ${PROJECT_BINARY_DIR}/seeds/${name})
+  add_custom_target(${name}_seeds COMMAND ${CMAKE_COMMAND} -E make_directory ${seeds})
+  add_dependencies(${name}_fuzzer ${name}_seeds)
+  if(NOT SINEW_TESTING)
+    return()
+  endif()
+  foreach(test ${ARGN})
+    add_custom_command(TARGET ${name}_seeds POST_BUILD
+      COMMAND ${CMAKE_COMMAND} -E env SINEW_FUZZ_SEEDS=${seeds} $<TARGET_FILE:test_${test}> > ${seeds}.log 2>&1)
+    add_dependencies(${name}_seeds test_${test})
+  endforeach()
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.c)
 foreach(source ${sources})
   get_filename_component(target ${source} NAME_WE)

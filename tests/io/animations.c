@@ -304,7 +304,7 @@ TEST(a_pointer_to_the_weights_of_a_mesh_morphs_the_nodes_that_have_none) {
     sinew_animator_destroy(animator);
     sinew_model_release(model);
     assert_refused(two_keys(&m), SHARED_MESH ANIMATION(SAMPLER(0, 0, ""), POINTER(0, "/meshes/0/weights/2")),
-                   SINEW_ERROR_DATA, "names morph target 2 of only 2");
+                   SINEW_ERROR_DATA, "no morph target 2: there are 2");
 }
 
 TEST(a_property_kept_in_extras_has_its_own_name) {
@@ -357,7 +357,7 @@ TEST(events_are_read_from_extras) {
     assert_string_equal(step->string, "left");
     const sinew_event_desc *end = sinew_clip_event(clip, 1);
     assert_true(end->time == 2 && end->number == 0 && !end->string);
-    assert_string_equal(end->json, "{\"number\":\"two\",\"at\":[1,{\"a\":null}]}");
+    assert_string_equal(end->json, "{\"number\": \"two\", \"at\": [1, {\"a\": null}]}");
     sinew_model_release(model);
 }
 

@@ -155,16 +155,16 @@ TEST(names_stay_text) {
 
 TEST(the_lines_decide_how_many_frames_there_are) {
     maker m = {0};
-    assert_kicks(load_bvh(&m, LEG MOTION(1, .5) STAND KICK, "line 17: the file says that it has 1 frames, but the 2"));
-    assert_kicks(load_bvh(&m, LEG MOTION(0, .5) STAND KICK, "has 0 frames"));
-    assert_kicks(load_bvh(&m, LEG MOTION(9e15, .5) STAND KICK, "has 9e+15 frames"));
+    assert_kicks(load_bvh(&m, LEG MOTION(1, .5) STAND KICK, "line 17: the count of frames is given as 1, but is 2"));
+    assert_kicks(load_bvh(&m, LEG MOTION(0, .5) STAND KICK, "given as 0"));
+    assert_kicks(load_bvh(&m, LEG MOTION(9e15, .5) STAND KICK, "given as 9e+15"));
     assert_kicks(load_bvh(&m, LEG MOTION(3, .5) STAND KICK "1 2 3", "line 21: the last frame is cut short"));
     assert_kicks(load_bvh(&m, LEG MOTION(3, .5) STAND KICK "1 2 3 4 5 6 7 8 -", "the last frame is cut short"));
 }
 
 TEST(a_skeleton_alone_has_no_clip) {
     static const char *const cases[][2] = {
-        {LEG, "no MOTION"}, {LEG MOTION(0, 0), NULL}, {LEG MOTION(5, 1), "but the 0"}};
+        {LEG, "no MOTION"}, {LEG MOTION(0, 0), NULL}, {LEG MOTION(5, 1), "but is 0"}};
     for (int i = 0; i < SN_COUNT_OF(cases); i++) {
         sinew_model *model = load_bvh(&(maker){0}, cases[i][0], cases[i][1]);
         assert_int_equal(sinew_rig_node_count(sinew_model_rig(model)), 3);

@@ -89,8 +89,7 @@ static size_t count_frames(sn_bvh bvh, const heading *head) {
     else if (values)
         sn_import_warn(bvh.import, bvh.end - 1, "the last frame is cut short, and is left out; %zu are played", frames);
     else if ((double)frames != head->frames && bvh.channel_count)
-        sn_import_warn(bvh.import, head->frames_at,
-                       "the file says that it has %s frames, but the %zu that follow are played",
+        sn_import_warn(bvh.import, head->frames_at, "the count of frames is given as %s, but is %zu; the lines decide",
                        sn_number(head->frames).text, frames);
     return frames;
 }

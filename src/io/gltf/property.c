@@ -181,8 +181,8 @@ static bool aim_at_weights(sn_gltf *gltf, const sinew_json *pointer, const char 
     curve->channel = all ? SINEW_CHANNEL_WEIGHTS : SINEW_CHANNEL_WEIGHT;
     curve->target = SN_MAX(target, 0);
     if (target >= target_count)
-        sn_import_stop(gltf->import, SINEW_ERROR_DATA, pointer, "\"%.200s\" names morph target %d of only %d",
-                       pointer->text, target, target_count);
+        sn_import_stop(gltf->import, SINEW_ERROR_DATA, pointer, "there is no morph target %d: there are %d", target,
+                       target_count);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* URIs: data in place, or the name of a file. */
 #include "io/gltf/gltf.h"
+#include "io/import/base64.h"
 #include "io/json/unicode.h"
 #include "io/system.h"
 
@@ -34,32 +35,6 @@ static size_t decode_percent(char *text) {
     return length;
 }
 
-/* In place. Both alphabets are taken, with or without padding and line breaks. */
-static bool decode_base64(unsigned char *text, size_t *length) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    unsigned char values[256] = {['-'] = 63, ['_'] = 64}; /* plus 1 */
-    for (unsigned char i = 0; i < 64; i++)
-        values[(int)alphabet[i]] = (unsigned char)(i + 1);
-    size_t used = 0;
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (size_t i = 0; i < *length; i++) {
-        if (!values[text[i]]) {
-            if (!text[i] || !strchr("= \r\n", text[i]))
-                return false;
-            continue;
-        }
-        bits = bits << 6 | (values[text[i]] - 1U);
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            text[used++] = (unsigned char)(bits >> bit_count);
-        }
-    }
-    *length = used;
-    return true;
-}
-
 static char *copy_text(sn_gltf *gltf, const sinew_json *uri, const char *text) {
     const size_t size = strlen(text) + 1;
     char *copy = SN_IMPORT_TAKE(gltf->import, uri, char, size);
@@ -75,7 +50,7 @@ static bool read_data(sn_gltf *gltf, const sinew_json *uri, sn_bytes *bytes) {
         return false;
     *bytes = (sn_bytes){(const unsigned char *)data, strchr(data, '%') ? decode_percent(data) : strlen(data)};
     const bool base64 = comma - uri->text >= 7 && has_scheme(comma - 7, ";base64");
-    return !base64 || decode_base64((unsigned char *)data, &bytes->size) ||
+    return !base64 || sn_decode_base64((unsigned char *)data, &bytes->size) ||
            sn_import_fail(gltf->import, uri, "the data URI has a character that is not base64");
 }
 

@@ -1,0 +1,3 @@
+if(SINEW_BVH)
+  sinew_seed_from_tests(bvh bvh)
+endif()
