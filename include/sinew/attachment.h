@@ -30,6 +30,13 @@ SINEW_API sinew_status sinew_attachment_update(sinew_attachment *attachment, con
 /** The attached rig's pose, in the host's model space. The pointer lasts as long as the attachment. */
 SINEW_API const sinew_pose *sinew_attachment_pose(const sinew_attachment *attachment);
 
+/** Experimental: the host's node whose matrix one of the attached nodes takes, or -1. */
+SINEW_API int sinew_attachment_leader(const sinew_attachment *attachment, int node);
+/** Experimental: the place in the host pose's `values` that one of the attached pose's follows, or -1. */
+SINEW_API int sinew_attachment_weight_leader(const sinew_attachment *attachment, int value);
+/** Experimental: the host's node that a prop follows, and its offset unless that is NULL; -1 for clothing. */
+SINEW_API int sinew_attachment_anchor(const sinew_attachment *attachment, sinew_transform *offset);
+
 SINEW_END
 
 #endif

@@ -143,6 +143,17 @@ typedef enum sinew_layout {
 /** Experimental: the index of the candidate most like `name`, or -1 if there is none, for a host's "did you mean". */
 SINEW_API int sinew_nearest_name(const char *name, const char *const *candidates, int count);
 
+/** Experimental: a name made ready for a message, and cut to 200 bytes. */
+typedef struct sinew_shown_name {
+    char text[201];
+} sinew_shown_name;
+
+/**
+ * Experimental: `name` as it should be shown beside `other`. Where the two differ, a character that is invisible or
+ * passes for another, such as a no-break space or a decomposed accent, is written as its JSON escape.
+ */
+SINEW_API sinew_shown_name sinew_show_name(const char *name, const char *other);
+
 SINEW_END
 
 #endif

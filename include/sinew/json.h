@@ -93,7 +93,7 @@ SINEW_API char *sinew_json_print_float(float number, char buffer[SINEW_JSON_NUMB
 SINEW_API size_t sinew_json_print_string(const char *text, char *buffer, size_t capacity);
 
 /**
- * Builds JSON text in memory, so that a failure half way leaves no broken output. Zero it, set any of the first three
+ * Builds JSON text in memory, so that a failure half way leaves no broken output. Zero it, set any of the first four
  * fields, write one value, ask sinew_json_writer_check() once at the end, and free it. After a failure, writing does
  * nothing. In the calls that write, `key` is NULL for an array's element and for the outermost value.
  */
@@ -101,6 +101,7 @@ typedef struct sinew_json_writer {
     sinew_allocator allocator;
     size_t limit;        /**< the most bytes of text, or 0 for no limit */
     int indented_depth;  /**< in so many of the outermost arrays and objects, each item has a line of its own */
+    bool compact;        /**< no space after a colon or a comma */
     sinew_status status; /**< SINEW_ERROR_MEMORY or SINEW_ERROR_LIMIT after a failure */
     char *text;          /**< ends with a NUL; NULL until something is written */
     size_t length;       /**< without the NUL */
@@ -128,7 +129,7 @@ SINEW_API void sinew_json_write_raw(sinew_json_writer *writer, const char *key, 
 SINEW_API void sinew_json_write_value(sinew_json_writer *writer, const char *key, const sinew_json *value);
 /** Returns the writer's status, and explains a failure. */
 SINEW_API sinew_status sinew_json_writer_check(const sinew_json_writer *writer, sinew_error *error);
-/** Frees the text. The writer keeps its first three fields, and can be used again. */
+/** Frees the text. The writer keeps its first four fields, and can be used again. */
 SINEW_API void sinew_json_writer_free(sinew_json_writer *writer);
 
 SINEW_END

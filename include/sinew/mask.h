@@ -32,13 +32,18 @@ typedef struct sinew_mask_entry {
     const int *target_indices;
     int target_name_count;
     int target_index_count;
+    bool skip_unknown; /**< Experimental: as in sinew_mask_options, for this entry */
 } sinew_mask_entry;
 
-/** Where paths start. */
+/** Where paths start, and what becomes of those that lead nowhere. */
 typedef struct sinew_mask_options {
     size_t size;
     const char *root_bone;   /**< the name or path of the node that whole paths start from */
     const char *entity_name; /**< the host's name for the character; as a path on its own it means every root */
+    /** Experimental: a path or morph target that matches nothing is passed over with a warning, as by PlayCanvas. */
+    bool skip_unknown;
+    /** Experimental: hears those warnings, and each faulty entry's error. Their `line` is the entry's place, from 1. */
+    sinew_reporter reporter;
 } sinew_mask_options;
 
 /** Builds a mask. One without entries covers nothing. Of two entries for one node, the later counts. */
@@ -52,6 +57,8 @@ SINEW_API sinew_mask *sinew_mask_retain(const sinew_mask *mask);
 /** Gives a reference back. */
 SINEW_API void sinew_mask_release(const sinew_mask *mask);
 
+/** Experimental: whether a mask was made for this rig, or for one just like it. The NULL mask fits every rig. */
+SINEW_API bool sinew_mask_fits(const sinew_mask *mask, const sinew_rig *rig);
 /** The weight of a node's transform; 1 for the NULL mask. */
 SINEW_API float sinew_mask_node_weight(const sinew_mask *mask, int node);
 /** The weight of one of a node's morph targets; 1 for the NULL mask. */

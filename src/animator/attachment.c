@@ -12,7 +12,8 @@ struct sinew_attachment {
     int *leaders;       /* by node: the host's node whose matrix it takes, or -1 */
     int *value_leaders; /* likewise by value */
     int anchor;         /* the host's node that the other roots follow, or -1 for its origin */
-    float offset[12];
+    sinew_transform place;
+    float offset[12]; /* `place` as a matrix */
 };
 
 static sinew_status create(const sinew_rig *host, const sinew_rig *rig, sinew_attachment **attachment,
@@ -33,6 +34,7 @@ static sinew_status create(const sinew_rig *host, const sinew_rig *rig, sinew_at
     memset(made->leaders, -1, (size_t)(rig->node_count + rig->value_count) * sizeof(int));
     made->value_leaders = made->leaders + rig->node_count;
     made->anchor = -1;
+    made->place = (sinew_transform)SINEW_TRANSFORM_IDENTITY;
     sn_affine_identity(made->offset);
     *attachment = made;
     return SINEW_OK;
@@ -49,6 +51,7 @@ sinew_status sinew_attachment_create_prop(const sinew_rig *host, const sinew_rig
     SN_TRY_AT(sn_read_transform(&place, offset, error), error, "the offset");
     SN_TRY(create(host, rig, attachment, error));
     (*attachment)->anchor = anchor;
+    (*attachment)->place = place;
     sn_affine_from_transform((*attachment)->offset, &place);
     return sinew_attachment_update(*attachment, &host->rest_pose, error);
 }
@@ -133,4 +136,19 @@ sinew_status sinew_attachment_update(sinew_attachment *attachment, const sinew_p
 
 const sinew_pose *sinew_attachment_pose(const sinew_attachment *attachment) {
     return attachment ? &attachment->pose : NULL;
+}
+
+int sinew_attachment_leader(const sinew_attachment *attachment, int node) {
+    return attachment && sinew_rig_node(attachment->pose.rig, node) ? attachment->leaders[node] : -1;
+}
+
+int sinew_attachment_weight_leader(const sinew_attachment *attachment, int value) {
+    return attachment && value >= 0 && value < attachment->pose.rig->value_count ? attachment->value_leaders[value]
+                                                                                 : -1;
+}
+
+int sinew_attachment_anchor(const sinew_attachment *attachment, sinew_transform *offset) {
+    if (attachment && offset)
+        *offset = attachment->place;
+    return attachment ? attachment->anchor : -1;
 }

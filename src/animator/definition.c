@@ -13,7 +13,8 @@ enum {
 
 static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recipe, sinew_error *error) {
     const int count = definition->graph->layer_names.count;
-    const sinew_mask_options options = {sizeof options, recipe->settings.root_bone, recipe->settings.entity_name};
+    const sinew_mask_options options = {sizeof options, recipe->settings.root_bone, recipe->settings.entity_name,
+                                        .reporter = recipe->reporter};
     for (int i = 0; i < count; i++) {
         const sinew_layer_desc *layer = &definition->graph->layers[i].desc;
         sinew_mask *mask = NULL;

@@ -4,15 +4,26 @@
 #include "base/error.h"
 #include "base/vector.h"
 
+enum {
+    /* Suggesting a name means comparing it with every other, so a mask with many wrong ones gets only so many. */
+    LEAST_SUGGESTIONS = 4,
+    SUGGESTED_COMPARISONS = 20000
+};
+
 typedef struct resolver {
     const sinew_rig *rig;
+    sinew_mask_options options;
     sn_arena scratch;
     int root_bone;
-    const char *entity_name;
     sinew_mask_entry *entries;
-    const sinew_mask_entry **own;       /* by node, and then by property */
-    const sinew_mask_entry **inherited; /* by node: the entry that its children take */
-    bool *names_used;                   /* by target name */
+    int entry_count;
+    const sinew_mask_entry **own;                 /* by node, and then by property */
+    const sinew_mask_entry **inherited;           /* by node: the entry that its children take */
+    int *first_node, *next_node;                  /* the nodes that take each entry, as lists of indices plus 1 */
+    int *owners;                                  /* by target name: 1 plus the node last seen to have it */
+    int seen_node;                                /* likewise, the node last looked at */
+    const sinew_mask_entry **by_name, **by_index; /* the entry last seen to list each target */
+    int suggestions;
 } resolver;
 
 sinew_status sn_check_mask_entry(const sinew_mask_entry *entry, sinew_error *error) {
@@ -27,32 +38,96 @@ sinew_status sn_check_mask_entry(const sinew_mask_entry *entry, sinew_error *err
     return SINEW_OK;
 }
 
+bool sinew_mask_fits(const sinew_mask *mask, const sinew_rig *rig) {
+    return rig && (!mask || sn_rig_same(mask->rig, rig));
+}
+
 sinew_status sn_check_mask_fits(const sinew_mask *mask, const sinew_rig *rig, sinew_error *error) {
-    if (mask && !sn_rig_same(mask->rig, rig))
+    if (!sinew_mask_fits(mask, rig))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "the mask was made for another rig");
     return SINEW_OK;
 }
 
-/* An entry for a subtree may name a target that any node has; one for a single node, only that node's. */
-static sinew_status check_targets(const sinew_rig *rig, const sinew_mask_entry *entry, int node, sinew_error *error) {
-    for (int i = 0; entry->targets_only && i < entry->target_name_count; i++) {
-        const char *name = entry->target_names[i];
-        if (entry->children ? sn_names_require(&rig->target_names, "morph target", name, error) < 0
-                            : sinew_rig_find_target(rig, node, name, error) < 0)
-            return SINEW_ERROR_NOT_FOUND;
-    }
-    const int count = entry->children ? rig->most_targets : rig->nodes[node].target_count;
-    for (int i = 0; entry->targets_only && i < entry->target_index_count; i++)
-        SN_TRY(sn_check_index("morph target", entry->target_indices[i], count, error));
+static void report(const resolver *r, const sinew_mask_entry *entry, sinew_severity severity, const char *message) {
+    const sinew_reporter *reporter = &r->options.reporter;
+    if (reporter->report)
+        reporter->report(reporter->user, &(sinew_problem){severity, message, .line = (int)(entry - r->entries) + 1});
+}
+
+static bool skips_unknown(const resolver *r, const sinew_mask_entry *entry) {
+    return entry->skip_unknown || r->options.skip_unknown;
+}
+
+static bool may_suggest(resolver *r, const sinew_mask_entry *entry, int candidates) {
+    const bool heard = r->options.reporter.report || !skips_unknown(r, entry);
+    return heard && r->suggestions++ < LEAST_SUGGESTIONS + SUGGESTED_COMPARISONS / (candidates + 1);
+}
+
+/* Takes the error about something that the rig lacks, and returns whether that fails the entry. */
+static sinew_status judge_unknown(const resolver *r, const sinew_mask_entry *entry, sinew_error *problem) {
+    if (!skips_unknown(r, entry))
+        return problem->status;
+    sn_error_prefix(problem, "left out of the mask");
+    report(r, entry, SINEW_SEVERITY_WARNING, problem->message);
     return SINEW_OK;
 }
 
-static sinew_status place_on_node(resolver *r, const sinew_mask_entry *entry, int node, sinew_error *error) {
-    r->own[node] = entry;
-    r->inherited[node] = entry->children ? entry : NULL;
-    return check_targets(r->rig, entry, node, error);
+/* `node` is -1 for any. */
+static bool has_target(resolver *r, int node, const char *name) {
+    const sinew_rig *rig = r->rig;
+    const int number = sn_names_find(&rig->target_names, name);
+    if (number < 0 || node < 0)
+        return number >= 0;
+    for (int i = 0; r->seen_node != node + 1 && i < rig->nodes[node].target_count; i++)
+        r->owners[rig->weight_names[rig->first_value[node] + i]] = node + 1;
+    r->seen_node = node + 1;
+    return r->owners[number] == node + 1;
 }
 
+/* An entry for a subtree may name a target that any node has; one for a single node, only that node's. */
+static sinew_status check_targets(resolver *r, const sinew_mask_entry *entry, int node, sinew_error *error) {
+    const sinew_rig *rig = r->rig;
+    const int count = entry->children ? rig->most_targets : rig->nodes[node].target_count;
+    for (int i = 0; i < entry->target_name_count; i++) {
+        const char *name = entry->target_names[i];
+        if (has_target(r, entry->children ? -1 : node, name))
+            continue;
+        if (!may_suggest(r, entry, rig->target_names.count))
+            sn_error_set(error, SINEW_ERROR_NOT_FOUND, "no morph target named \"%.200s\"", name);
+        else if (entry->children)
+            sn_names_require(&rig->target_names, "morph target", name, error);
+        else
+            sinew_rig_find_target(rig, node, name, error);
+        SN_TRY(judge_unknown(r, entry, error));
+    }
+    for (int i = 0; i < entry->target_index_count; i++)
+        if (sn_check_index("morph target", entry->target_indices[i], count, error) != SINEW_OK)
+            SN_TRY(judge_unknown(r, entry, error));
+    return SINEW_OK;
+}
+
+static void place(resolver *r, const sinew_mask_entry *entry, int node) {
+    r->own[node] = entry;
+    r->inherited[node] = entry->children ? entry : NULL;
+}
+
+static sinew_status place_on_node(resolver *r, const sinew_mask_entry *entry, int node, sinew_error *error) {
+    place(r, entry, node);
+    return check_targets(r, entry, node, error);
+}
+
+static sinew_status place_on_roots(resolver *r, const sinew_mask_entry *entry, sinew_error *error) {
+    if (r->root_bone >= 0)
+        return place_on_node(r, entry, r->root_bone, error);
+    for (int i = 0; i < r->rig->steps.root_count; i++) {
+        place(r, entry, sn_rig_ordered(r->rig, i));
+        if (i == 0 || !entry->children)
+            SN_TRY(check_targets(r, entry, sn_rig_ordered(r->rig, i), error));
+    }
+    return SINEW_OK;
+}
+
+/* `error` is not NULL. */
 static sinew_status place_entry(resolver *r, const sinew_mask_entry *entry, sinew_error *error) {
     const sinew_rig *rig = r->rig;
     int node = entry->node;
@@ -61,41 +136,63 @@ static sinew_status place_entry(resolver *r, const sinew_mask_entry *entry, sine
         SN_TRY(sn_check_index("node", node, rig->node_count, error));
         return place_on_node(r, entry, node, error);
     }
-    const bool unmatched = sn_path_match(rig, entry->path, r->root_bone, &node) == 0;
-    if (unmatched && r->entity_name && strcmp(entry->path, r->entity_name) == 0) {
-        if (r->root_bone >= 0)
-            return place_on_node(r, entry, r->root_bone, error);
-        for (int i = 0; i < rig->steps.root_count; i++)
-            SN_TRY(place_on_node(r, entry, sn_rig_ordered(rig, i), error));
-        return SINEW_OK;
-    }
-    const int property = unmatched ? sn_names_find(&rig->property_names, entry->path) : -1;
+    const int matches = sn_path_match(rig, entry->path, r->root_bone, &node);
+    if (matches == 1)
+        return place_on_node(r, entry, node, error);
+    if (matches > 1)
+        return sn_path_require(rig, entry->path, r->root_bone, &node, error);
+    if (r->options.entity_name && strcmp(entry->path, r->options.entity_name) == 0)
+        return place_on_roots(r, entry, error);
+    const int property = sn_names_find(&rig->property_names, entry->path);
     if (property >= 0) {
         r->own[rig->node_count + property] = entry;
         return SINEW_OK;
     }
-    SN_TRY(sn_path_require(rig, entry->path, r->root_bone, &node, error));
-    return place_on_node(r, entry, node, error);
+    if (may_suggest(r, entry, rig->node_names.count))
+        sn_path_require(rig, entry->path, r->root_bone, &node, error);
+    else
+        sn_error_set(error, SINEW_ERROR_NOT_FOUND, "no node matches \"%.200s\"", entry->path);
+    return judge_unknown(r, entry, error);
+}
+
+/* Gives the first error. A reporter hears the others too. */
+static sinew_status place_entries(resolver *r, sinew_error *error) {
+    sinew_status first = SINEW_OK;
+    for (int i = 0; i < r->entry_count && (first == SINEW_OK || r->options.reporter.report); i++) {
+        sinew_error problem;
+        const sinew_status status = place_entry(r, &r->entries[i], &problem);
+        if (status == SINEW_OK)
+            continue;
+        report(r, &r->entries[i], SINEW_SEVERITY_ERROR, problem.message);
+        if (first == SINEW_OK)
+            first = sn_fail(error, status, "%s", problem.message);
+    }
+    return first;
 }
 
 static float entry_weight(const sinew_mask_entry *entry) {
     return !entry ? 0 : entry->weighted ? (float)sn_clamp(entry->weight, 0, 1) : 1;
 }
 
-static void weigh_targets(const resolver *r, const sinew_mask_entry *entry, int node, float *weights) {
+/* Marks what the entry lists once, and then goes through all the nodes that take it. */
+static void weigh_targets(const resolver *r, int index, float *values) {
     const sinew_rig *rig = r->rig;
-    const int count = rig->nodes[node].target_count;
-    const int listed = entry->targets_only && count ? entry->target_name_count : 0;
-    for (int i = 0; i < listed; i++)
-        r->names_used[sn_names_find(&rig->target_names, entry->target_names[i])] = true;
-    for (int target = 0; target < count; target++)
-        if (!entry->targets_only || r->names_used[rig->weight_names[rig->first_value[node] + target]])
-            weights[target] = entry_weight(entry);
-    for (int i = 0; i < listed; i++)
-        r->names_used[sn_names_find(&rig->target_names, entry->target_names[i])] = false;
-    for (int i = 0; entry->targets_only && count && i < entry->target_index_count; i++)
-        if (entry->target_indices[i] < count)
-            weights[entry->target_indices[i]] = entry_weight(entry);
+    const sinew_mask_entry *entry = &r->entries[index];
+    for (int i = 0; i < entry->target_name_count; i++) {
+        const int name = sn_names_find(&rig->target_names, entry->target_names[i]);
+        if (name >= 0)
+            r->by_name[name] = entry;
+    }
+    for (int i = 0; i < entry->target_index_count; i++)
+        if (entry->target_indices[i] >= 0 && entry->target_indices[i] < rig->most_targets)
+            r->by_index[entry->target_indices[i]] = entry;
+    for (int node = r->first_node[index] - 1; node >= 0; node = r->next_node[node] - 1) {
+        for (int target = 0; target < rig->nodes[node].target_count; target++) {
+            const int value = rig->first_value[node] + target;
+            if (!entry->targets_only || r->by_index[target] == entry || r->by_name[rig->weight_names[value]] == entry)
+                values[value] = entry_weight(entry);
+        }
+    }
 }
 
 static void weigh(const resolver *r, float *weights, float *values) {
@@ -110,8 +207,11 @@ static void weigh(const resolver *r, float *weights, float *values) {
         if (!entry)
             continue;
         weights[rig->lanes[node]] = entry->targets_only ? 0 : entry_weight(entry);
-        weigh_targets(r, entry, node, values + rig->first_value[node]);
+        r->next_node[node] = r->first_node[entry - r->entries];
+        r->first_node[entry - r->entries] = node + 1;
     }
+    for (int i = 0; i < r->entry_count; i++)
+        weigh_targets(r, i, values);
     for (int i = 0; i < rig->property_count; i++) {
         const sinew_property_desc *property = &rig->properties[i];
         const sinew_mask_entry *entry = r->own[rig->node_count + i];
@@ -188,13 +288,16 @@ static sinew_status build(sinew_mask *mask, resolver *r, const sinew_mask_entry 
     r->entries = SN_TAKE(&r->scratch, sinew_mask_entry, count);
     r->own = SN_TAKE(&r->scratch, const sinew_mask_entry *, rig->node_count + rig->property_count);
     r->inherited = SN_TAKE(&r->scratch, const sinew_mask_entry *, rig->node_count);
-    r->names_used = SN_TAKE(&r->scratch, bool, rig->target_names.count);
+    r->first_node = SN_TAKE(&r->scratch, int, count);
+    r->next_node = SN_TAKE(&r->scratch, int, rig->node_count);
+    r->owners = SN_TAKE(&r->scratch, int, rig->target_names.count);
+    r->by_name = SN_TAKE(&r->scratch, const sinew_mask_entry *, rig->target_names.count);
+    r->by_index = SN_TAKE(&r->scratch, const sinew_mask_entry *, rig->most_targets);
     if (r->scratch.failed)
         return sn_fail_memory(error);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         SN_TRY(SN_READ_ELEMENT(&r->entries[i], entries, i, error));
-        SN_TRY(place_entry(r, &r->entries[i], error));
-    }
+    SN_TRY(place_entries(r, error));
     return fill(mask, r, error);
 }
 
@@ -207,8 +310,9 @@ sinew_status sinew_mask_create(const sinew_rig *rig, const sinew_mask_entry *ent
     SN_TRY(sn_check_array("entries", entries, count, error));
     resolver r = {.rig = rig,
                   .scratch = sn_arena_make(&rig->asset.arena.allocator),
+                  .options = given,
                   .root_bone = -1,
-                  .entity_name = given.entity_name};
+                  .entry_count = count};
     if (given.root_bone)
         SN_TRY_AT(sn_path_require(rig, given.root_bone, -1, &r.root_bone, error), error, "the root bone");
     sinew_mask *built = sn_asset_create(&rig->asset.arena.allocator, sizeof *built);

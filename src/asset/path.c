@@ -61,9 +61,46 @@ static reading read_upwards(const sinew_rig *rig, int node, const char *path, si
     return best;
 }
 
+static void add_range(matches *found, const sinew_rig *rig, sn_path_range range) {
+    for (int i = 0; i < range.end - range.first && found->count + i < SHOWN_PATHS; i++)
+        found->nodes[found->count + i] = rig->paths.keys[range.first + i].node;
+    found->count += range.end - range.first;
+}
+
+/* The nodes at the end of a whole path. The root bone, having been found by a path, shares its own with no node. */
+static sn_path_range descend_from(const sinew_rig *rig, int root_bone, const char *path, bool renamed) {
+    if (root_bone < 0)
+        return sn_path_descend(rig, renamed ? (sn_path_range){0, rig->steps.root_count} : SN_ABOVE_ROOTS, path);
+    const sn_path_range start = {rig->paths.ranks[root_bone], rig->paths.ranks[root_bone] + 1};
+    if (renamed)
+        return sn_path_descend(rig, start, path);
+    const size_t length = strcspn(path, "/");
+    if (strncmp(rig->nodes[root_bone].name, path, length) != 0 || rig->nodes[root_bone].name[length])
+        return (sn_path_range){0, 0};
+    return path[length] ? sn_path_descend(rig, start, path + length + 1) : start;
+}
+
+/* Gives what trying each node with read_upwards() would. */
+static matches look_up(const sinew_rig *rig, const char *path, int root_bone) {
+    matches found = {0};
+    add_range(&found, rig, descend_from(rig, root_bone, path, false));
+    if (found.count)
+        return found;
+    add_range(&found, rig, sn_path_descend(rig, SN_ABOVE_ROOTS, path));
+    add_range(&found, rig, sn_path_descend(rig, (sn_path_range){0, rig->node_count}, path));
+    const char *slash = strchr(path, '/');
+    for (reading read = AFTER_ENTITY; slash && !found.count && read < NO_READING; read++) {
+        const bool renamed = read == ROOT_RENAMED || read == ROOT_RENAMED_ABOVE_ROOT_BONE;
+        add_range(&found, rig, descend_from(rig, read <= ROOT_RENAMED ? root_bone : -1, slash + 1, renamed));
+    }
+    return found;
+}
+
 static matches find_matches(const sinew_rig *rig, const char *path, int root_bone) {
     matches found = {.best = NO_READING};
     const size_t length = strlen(path);
+    if (rig->paths.keys && length <= LONGEST_PATH)
+        return look_up(rig, path, root_bone);
     for (size_t start = length - SN_MIN(length, rig->longest_name); length <= LONGEST_PATH && start < length; start++) {
         const int name = start == 0 || path[start - 1] == '/' ? sn_names_find(&rig->node_names, path + start) : -1;
         for (int node = name < 0 ? -1 : rig->first_named[name]; node >= 0; node = rig->next_named[node]) {
@@ -96,7 +133,8 @@ static matches find_nearest(const sinew_rig *rig, const char *path) {
 }
 
 /* Writes the paths in quotes. A long one loses its start, and is then still a path that matches. */
-static void show_paths(const sinew_rig *rig, const matches *found, const char *joint, char *text, size_t capacity) {
+static void show_paths(const sinew_rig *rig, const matches *found, const char *given, const char *joint, char *text,
+                       size_t capacity) {
     size_t used = 0;
     text[0] = '\0';
     for (int i = 0; i < SN_MIN(found->count, SHOWN_PATHS); i++) {
@@ -110,7 +148,8 @@ static void show_paths(const sinew_rig *rig, const matches *found, const char *j
             memcpy(path + start + 1, rig->nodes[node].name, length);
         }
         const char *shown = start < SHOWN_BYTES ? path + start + 1 : rig->nodes[found->nodes[i]].name;
-        used += (size_t)snprintf(text + used, capacity - used, "%s\"%.*s\"", i ? joint : "", SHOWN_BYTES, shown);
+        used += (size_t)snprintf(text + used, capacity - used, "%s\"%s\"", i ? joint : "",
+                                 sinew_show_name(shown, given ? given : shown).text);
     }
 }
 
@@ -127,15 +166,16 @@ sinew_status sn_path_require(const sinew_rig *rig, const char *path, int root_bo
     }
     char paths[SHOWN_PATHS * (SHOWN_BYTES + 8)];
     if (found.count) {
-        show_paths(rig, &found, ", ", paths, sizeof paths);
+        show_paths(rig, &found, NULL, ", ", paths, sizeof paths);
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "\"%.200s\" matches %d nodes: %s%s", path, found.count, paths,
                        found.count > SHOWN_PATHS ? ", ..." : "");
     }
     if (!error || !rig->node_count)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no node matches \"%.200s\": there are none", path);
     const matches nearest = find_nearest(rig, path);
-    show_paths(rig, &nearest, " or ", paths, sizeof paths);
-    return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no node matches \"%.200s\"; did you mean %s?", path, paths);
+    show_paths(rig, &nearest, path, " or ", paths, sizeof paths);
+    return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no node matches \"%s\"; did you mean %s?",
+                   sinew_show_name(path, rig->nodes[nearest.nodes[0]].name).text, paths);
 }
 
 int sinew_rig_find_node(const sinew_rig *rig, const char *path, sinew_error *error) {

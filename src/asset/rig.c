@@ -210,6 +210,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, sinew_erro
     SN_TRY(index_names(rig, error));
     SN_TRY(index_weights(rig, error));
     SN_TRY(sn_rig_lay_out(rig, error));
+    SN_TRY(sn_index_paths(rig, error));
     rig->fingerprint = fingerprint(rig, false);
     rig->hinted_fingerprint = fingerprint(rig, true);
     return SINEW_OK;

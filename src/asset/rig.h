@@ -3,6 +3,7 @@
 #define SINEW_ASSET_RIG_H
 
 #include "asset/lanes.h"
+#include "asset/path_index.h"
 #include "base/names.h"
 
 #include <sinew/rig.h>
@@ -35,6 +36,7 @@ struct sinew_rig {
     const int *first_named; /* by number in node_names: a node */
     const int *next_named;  /* by node: the next with its name, or -1 */
     size_t longest_name;
+    sn_path_index paths;
     const int *weight_names;  /* by morph weight: its number in target_names */
     const int *named_weights; /* the morph weights, in order of that number and then of node */
     const int *named_starts;  /* by that number, and one more: where its weights start in named_weights */

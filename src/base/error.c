@@ -4,30 +4,32 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The length of the well-formed, printable UTF-8 character at `text`, or 0. */
-static size_t printable_length(const unsigned char *text) {
-    if (text[0] < 0x80)
-        return text[0] >= 0x20 && text[0] != 0x7f;
-    if (text[0] < 0xc2 || text[0] > 0xf4)
+size_t sn_printable_character(const char *text, uint32_t *code) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    *code = bytes[0];
+    if (bytes[0] < 0x80)
+        return bytes[0] >= 0x20 && bytes[0] != 0x7f;
+    if (bytes[0] < 0xc2 || bytes[0] > 0xf4)
         return 0;
-    const size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & (0x7fU >> length);
+    const size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
+    *code &= 0x7fU >> length;
     for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
+        if ((bytes[i] & 0xc0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3fU);
+        *code = *code << 6 | (bytes[i] & 0x3fU);
     }
     static const uint32_t lowest[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const bool surrogate = code >= 0xd800 && code < 0xe000;
-    const bool moves_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return code < lowest[length] || code > 0x10ffff || surrogate || moves_text ? 0 : length;
+    const bool surrogate = *code >= 0xd800 && *code < 0xe000;
+    const bool moves_text = (*code >= 0x2028 && *code <= 0x202e) || (*code >= 0x2066 && *code <= 0x2069);
+    return *code < lowest[length] || *code > 0x10ffff || surrogate || moves_text ? 0 : length;
 }
 
 static void copy_escaped(char *out, size_t capacity, const char *text) {
     const unsigned char *in = (const unsigned char *)text;
     size_t used = 0;
     while (*in && used + 8 < capacity) {
-        const size_t length = printable_length(in);
+        uint32_t code;
+        const size_t length = sn_printable_character((const char *)in, &code);
         if (length) {
             memcpy(out + used, in, length);
             used += length;

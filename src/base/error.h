@@ -38,6 +38,9 @@ void sn_error_set_list(sinew_error *error, sinew_status status, const char *form
 void sn_error_prefix(sinew_error *error, const char *format, ...) SN_PRINTF(2, 3);
 void sn_warn(const sinew_reporter *reporter, const char *format, ...) SN_PRINTF(2, 3);
 
+/* The length of the well-formed, printable UTF-8 character at `text`, or 0. */
+size_t sn_printable_character(const char *text, uint32_t *code);
+
 typedef struct sn_number_text {
     char text[32];
 } sn_number_text;

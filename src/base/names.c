@@ -37,16 +37,21 @@ uint64_t sn_hash_number(uint64_t hash, double number) {
 }
 
 /* The bucket that holds the name, or the empty one where it belongs. */
-static int *bucket_of(const sn_names *set, const char *name) {
-    for (size_t i = (size_t)sn_hash_string(0, name);; i++) {
+static int *bucket_of(const sn_names *set, const char *name, size_t length) {
+    for (size_t i = (size_t)sn_hash(0, name, length);; i++) {
         int *bucket = &set->buckets[i & (set->bucket_count - 1)];
-        if (!*bucket || strcmp(set->names[*bucket - 1], name) == 0)
+        const char *held = *bucket ? set->names[*bucket - 1] : NULL;
+        if (!held || (strncmp(held, name, length) == 0 && !held[length]))
             return bucket;
     }
 }
 
+int sn_names_find_part(const sn_names *set, const char *text, size_t length) {
+    return set->count ? *bucket_of(set, text, length) - 1 : -1;
+}
+
 int sn_names_find(const sn_names *set, const char *name) {
-    return set->count && name ? *bucket_of(set, name) - 1 : -1;
+    return name ? sn_names_find_part(set, name, strlen(name)) : -1;
 }
 
 int sn_names_add(sn_names *set, sn_arena *arena, const char *name) {
@@ -59,12 +64,12 @@ int sn_names_add(sn_names *set, sn_arena *arena, const char *name) {
         grown.bucket_count = set->count ? 2 * set->bucket_count : 8;
         grown.buckets = SN_TAKE(arena, int, grown.bucket_count);
         for (int i = 0; grown.names && grown.buckets && i < set->count; i++)
-            *bucket_of(&grown, set->names[i]) = i + 1;
+            *bucket_of(&grown, set->names[i], strlen(set->names[i])) = i + 1;
     }
     if (!grown.names || !grown.buckets)
         return -1;
     grown.names[grown.count++] = name;
-    *bucket_of(&grown, name) = grown.count;
+    *bucket_of(&grown, name, strlen(name)) = grown.count;
     *set = grown;
     return set->count - 1;
 }
@@ -87,8 +92,8 @@ sinew_status sn_fail_name(const char *what, const char *name, const char *const 
     const int nearest = error ? sinew_nearest_name(name, candidates, count) : -1;
     if (nearest < 0)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no %s named \"%.200s\": there are none", what, name);
-    return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no %s named \"%.200s\"; did you mean \"%.200s\"?", what, name,
-                   candidates[nearest]);
+    return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no %s named \"%s\"; did you mean \"%s\"?", what,
+                   sinew_show_name(name, candidates[nearest]).text, sinew_show_name(candidates[nearest], name).text);
 }
 
 static int fold_case(const char *name, char folded[COMPARED_BYTES + 1]) {

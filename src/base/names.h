@@ -15,6 +15,8 @@ typedef struct sn_names {
 /* The name's number, which is `count` before the call if it is new; -1 without memory, with the set unchanged. */
 int sn_names_add(sn_names *set, sn_arena *arena, const char *name);
 int sn_names_find(const sn_names *set, const char *name);
+/* The same for the first `length` bytes of a text. */
+int sn_names_find_part(const sn_names *set, const char *text, size_t length);
 /* As sn_names_find(), with an error such as `no clip named "Wlak"; did you mean "Walk"?` for -1. `set` may be NULL. */
 int sn_names_require(const sn_names *set, const char *what, const char *name, sinew_error *error);
 

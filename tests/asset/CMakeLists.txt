@@ -1,1 +1,3 @@
-sinew_add_test(asset_names SOURCES names_test.c)
+foreach(topic names masks)
+  sinew_add_test(asset_${topic} SOURCES ${topic}_test.c)
+endforeach()

@@ -1,3 +1,8 @@
-foreach(name enum_names graph_file graph_problems mask_file)
+foreach(name editor_graphs enum_names graph_file graph_problems mask_file)
   sinew_add_test(${name} SOURCES ${name}.c LIBRARIES sinew_io)
 endforeach()
+
+if(UNIX AND NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  sinew_add_test(graph_stack SOURCES graph_stack.c LIBRARIES sinew_io Threads::Threads LABELS external)
+endif()

@@ -245,6 +245,11 @@ TEST(the_writer_separates_escapes_and_indents) {
     assert_int_equal(writer.length, strlen(writer.text));
     sinew_json_writer_free(&writer);
 
+    sinew_json_writer compact = {.compact = true};
+    write_example(&compact);
+    assert_non_null(strstr(compact.text, ",\"floats\":[0.1,null],"));
+    sinew_json_writer_free(&compact);
+
     writer.indented_depth = 2;
     write_example(&writer);
     assert_string_equal(writer.text, "{\n  \"say \\\"\": \"{\\n\xef\xbf\xbd\",\n"

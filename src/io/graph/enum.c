@@ -55,8 +55,9 @@ int sn_find_choice(const char *const *choices, const char *what, const char *wor
     char all[600] = "";
     for (int i = first; i < count; i++)
         sn_list_alternative(all, sizeof all, choices[i], i == count - 1);
-    sn_error_set(error, SINEW_ERROR_NOT_FOUND, "unknown %s \"%.100s\"; did you mean \"%s\"? It may be %s", what, word,
-                 choices[first + sinew_nearest_name(word, choices + first, count - first)], all);
+    const char *nearest = choices[first + sinew_nearest_name(word, choices + first, count - first)];
+    sn_error_set(error, SINEW_ERROR_NOT_FOUND, "unknown %s \"%s\"; did you mean \"%s\"? It may be %s", what,
+                 sinew_show_name(word, nearest).text, nearest, all);
     return -1;
 }
 

@@ -198,11 +198,12 @@ static int report_unknown(sinew_form *form, const sinew_json *key, const char *w
         return -1;
     const int nearest = sinew_nearest_name(text, keys, count);
     const int allowed = strlen(text) > 5 ? sn_name_distance("ab", "cd") : sn_name_distance("a", "b");
+    const sinew_shown_name shown = sinew_show_name(text, keys[nearest]);
     if (sn_name_distance(text, keys[nearest]) <= allowed) {
-        sn_form_error(form, key, "%s has no key \"%.200s\"; did you mean \"%s\"?", what, text, keys[nearest]);
+        sn_form_error(form, key, "%s has no key \"%s\"; did you mean \"%s\"?", what, shown.text, keys[nearest]);
         return nearest;
     }
-    sn_form_warn(form, key, "%s has no key \"%.200s\", so it is ignored; the nearest is \"%s\"", what, text,
+    sn_form_warn(form, key, "%s has no key \"%s\", so it is ignored; the nearest is \"%s\"", what, shown.text,
                  keys[nearest]);
     return -1;
 }

@@ -1,5 +1,6 @@
 /* A graph's outer parts from JSON: parameters, layers, and the Editor's tables. */
 #include "io/graph/reader.h"
+#include "io/json/json.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,7 +9,8 @@
 
 enum {
     GRAPH_VERSION = 1,
-    REUSE_FACTOR = 64
+    REUSE_FACTOR = 64,
+    EXACT_DIGITS = 15 /* a whole number of so few prints as it was written */
 };
 
 #define COLLECTION (SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT))
@@ -26,30 +28,48 @@ bool sn_graph_check_clip(sn_graph_reader *reader, const sinew_json *object, cons
     return !reader->rig || !sinew_json_string(name) || sn_graph_require(reader, &reader->clip_names, "clip", name) >= 0;
 }
 
+static void add_id(sn_graph_reader *reader, sn_id_table *table, const char *key, const sinew_json *value) {
+    const int id = sn_names_add(&table->ids, reader->arena, key);
+    if (id >= 0)
+        table->values[id] = value;
+}
+
+/* The Editor's ids have up to 17 digits, which a double cannot hold: printed again, one need not be its key. */
 static void index_table(sn_graph_reader *reader, sn_id_table *table) {
     if (sinew_json_type_of(table->json) != SINEW_JSON_OBJECT)
         return;
-    table->values = SN_TAKE(reader->arena, const sinew_json *, sinew_json_count(table->json));
-    for (int i = 0; table->values && i < sinew_json_count(table->json); i++) {
-        const int id = sn_names_add(&table->ids, reader->arena, sinew_json_string(sinew_json_key(table->json, i)));
-        if (id >= 0)
-            table->values[id] = sinew_json_at(table->json, i);
+    const int count = sinew_json_count(table->json);
+    table->values = SN_TAKE(reader->arena, const sinew_json *, 2 * count);
+    for (int i = 0; table->values && i < count; i++) {
+        const char *key = sinew_json_string(sinew_json_key(table->json, i));
+        char printed[SINEW_JSON_NUMBER_CAPACITY];
+        if (strlen(key) > EXACT_DIGITS && !key[strspn(key, "0123456789")])
+            add_id(reader, table,
+                   sn_arena_string(reader->arena, sinew_json_print_number(sn_json_convert(key), printed)),
+                   sinew_json_at(table->json, i));
     }
+    for (int i = 0; table->values && i < count; i++)
+        add_id(reader, table, sinew_json_string(sinew_json_key(table->json, i)), sinew_json_at(table->json, i));
     sn_form_allocated(reader->form, !reader->arena->failed);
 }
 
 const sinew_json *sn_graph_find_id(sn_graph_reader *reader, const sn_id_table *table, const sinew_json *id) {
-    char digits[SINEW_JSON_NUMBER_CAPACITY];
     const double number = sinew_json_number(id, -1);
-    const char *text = sinew_json_string(id) ? sinew_json_string(id) : sinew_json_print_number(number, digits);
-    const int index = sn_names_find(&table->ids, text);
+    const char *text = sinew_json_string(id);
+    size_t length = text ? strlen(text) : 0;
+    if (!text)
+        text = sinew_json_source(reader->form->document, id, &length);
+    int index = sn_names_find_part(&table->ids, text, length);
+    char printed[SINEW_JSON_NUMBER_CAPACITY];
+    if (index < 0 && !sinew_json_string(id))
+        index = sn_names_find(&table->ids, sinew_json_print_number(number, printed));
     if (index >= 0)
         return table->values[index];
     if (sinew_json_type_of(table->json) == SINEW_JSON_ARRAY && number >= 0 && number == floor(number) &&
         number < sinew_json_count(table->json))
         return sinew_json_at(table->json, (int)number);
-    sinew_form_report(reader->form, id, SINEW_ERROR_NOT_FOUND, "the graph's \"%ss\" have no %s with the id %.100s",
-                      table->what, table->what, text);
+    sinew_form_report(reader->form, id, SINEW_ERROR_NOT_FOUND, "the graph's \"%ss\" have no %s with the id %.*s",
+                      table->what, table->what, (int)SN_MIN(length, 100), text);
     return NULL;
 }
 
@@ -94,12 +114,8 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
         return;
     if (type != SN_UNKNOWN_TYPE)
         desc.type = (sinew_parameter_type)type;
-    if (value && type != SN_UNKNOWN_TYPE && sn_graph_read_value(reader->form, value, desc.name, type, &desc.value) &&
-        type == SINEW_PARAMETER_INTEGER) {
-        int whole = 0;
-        sinew_form_value(reader->form, value, &(sinew_field){"value", .integer = &whole});
-        desc.value = whole;
-    }
+    if (value && type != SN_UNKNOWN_TYPE)
+        sn_graph_read_first_value(reader, value, &desc);
     sinew_error error;
     if (!sinew_form_check(reader->form, json, sinew_graph_add_parameter(reader->builder, &desc, &error), &error))
         return;
@@ -120,6 +136,8 @@ static void read_parameters(sn_graph_reader *reader, const sinew_json *list) {
 
 static void read_layer_mask(sn_graph_reader *reader, const sinew_json *json, sinew_layer_desc *desc) {
     const sn_mask_source source = sn_form_mask_entries(reader->form, reader->arena, json);
+    for (int i = 0; i < source.count; i++)
+        source.entries[i].skip_unknown = sn_from_editor(reader);
     sinew_mask *bound = reader->rig ? sn_form_bind_mask(reader->form, &source, reader->rig, &reader->paths) : NULL;
     if (bound || !reader->rig) {
         desc->masked = true;
@@ -127,6 +145,19 @@ static void read_layer_mask(sn_graph_reader *reader, const sinew_json *json, sin
         desc->mask_count = source.count;
     }
     sinew_mask_release(bound);
+}
+
+/* The Editor calls every layer "New Layer" until it is renamed. */
+static const char *unique_layer_name(sn_graph_reader *reader, const sinew_json *json, const char *name, int index) {
+    if (sn_names_find(&reader->layer_names, name) >= 0) {
+        char numbered[256];
+        snprintf(numbered, sizeof numbered, "%.200s (%d)", name, index);
+        sn_form_warn(reader->form, sn_form_place(json, "name"),
+                     "there is already a layer named \"%.200s\", so this one is \"%s\"", name, numbered);
+        name = sn_arena_string(reader->arena, numbered);
+    }
+    sn_form_allocated(reader->form, sn_names_add(&reader->layer_names, reader->arena, name) >= 0);
+    return name;
 }
 
 static bool add_layer(sn_graph_reader *reader, const sinew_json *json, const sinew_layer_desc *desc, float weight,
@@ -185,6 +216,8 @@ static void read_layer(sn_graph_reader *reader, const sinew_json *json, int inde
                                   {0}};
     sinew_form_read(reader->form, json, "a layer", fields);
     desc.blend = (sinew_blend)blend;
+    if (desc.name && sn_from_editor(reader))
+        desc.name = unique_layer_name(reader, json, desc.name, index);
     if (mask)
         read_layer_mask(reader, mask, &desc);
     if (!sn_graph_check_clip(reader, json, "referenceClip"))
@@ -303,7 +336,8 @@ static sinew_status prepare(sn_graph_reader *reader, const sinew_graph_context *
     sinew_graph_context given;
     SN_TRY(SN_READ_OPTIONS(&given, context, error));
     reader->rig = sinew_model_rig(given.model);
-    reader->paths = (sinew_mask_options){sizeof reader->paths, given.root_bone, given.entity_name};
+    reader->paths =
+        (sinew_mask_options){sizeof reader->paths, .root_bone = given.root_bone, .entity_name = given.entity_name};
     if (reader->rig) {
         /* Otherwise a wrong root bone would be blamed on every key of every mask. */
         sinew_mask *empty = NULL;

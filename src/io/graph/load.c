@@ -55,6 +55,9 @@ static sinew_status load_mask(const text_source *source, const sinew_rig *rig, c
     sinew_json_document *document;
     sinew_form form;
     SN_TRY(open_form(source, options, &document, &form, error));
+    sinew_mask_options given;
+    if (!form.reporter.report && SN_READ_OPTIONS(&given, paths, NULL) == SINEW_OK)
+        form.reporter = given.reporter;
     sinew_mask *read = sinew_form_mask(&form, sinew_json_root(document), rig, paths);
     if (!form.errors)
         *mask = read;

@@ -62,29 +62,33 @@ sn_mask_source sn_form_mask_entries(sinew_form *form, sn_arena *arena, const sin
     return source;
 }
 
+typedef struct mask_listener {
+    sinew_form *form;
+    const sn_mask_source *source;
+} mask_listener;
+
+static void report_at_key(void *user, const sinew_problem *problem) {
+    const mask_listener *listener = user;
+    const sinew_status status = problem->severity == SINEW_SEVERITY_ERROR ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
+    sinew_form_report(listener->form, listener->source->keys[problem->line - 1], status, "%s", problem->message);
+}
+
 sinew_mask *sn_form_bind_mask(sinew_form *form, const sn_mask_source *source, const sinew_rig *rig,
                               const sinew_mask_options *paths) {
-    sinew_mask *mask = NULL;
+    sinew_mask_options options;
     sinew_error error;
-    if (form->stopped)
+    if (form->stopped || !sinew_form_check(form, NULL, SN_READ_OPTIONS(&options, paths, &error), &error))
         return NULL;
-    const sinew_status status = sinew_mask_create(rig, source->entries, source->count, paths, &mask, &error);
-    if (status == SINEW_OK)
-        return mask;
-    if (source->count <= 1 || status == SINEW_ERROR_MEMORY) {
-        sinew_form_check(form, source->count ? source->keys[0] : NULL, status, &error);
-        return NULL;
-    }
-    /* Each try costs a pass over the rig, so find the faulty entries by halving. */
-    const int half = source->count / 2;
-    const sn_mask_source halves[] = {{source->entries, source->keys, half},
-                                     {source->entries + half, source->keys + half, source->count - half}};
+    options.reporter = (sinew_reporter){report_at_key, &(mask_listener){form, source}};
     const int errors = form->errors;
-    for (int i = 0; i < 2; i++)
-        sinew_mask_release(sn_form_bind_mask(form, &halves[i], rig, paths));
+    const bool first = form->first.status == SINEW_OK;
+    sinew_mask *mask = NULL;
+    const sinew_status status = sinew_mask_create(rig, source->entries, source->count, &options, &mask, &error);
     if (form->errors == errors)
-        sinew_form_check(form, source->keys[0], status, &error);
-    return NULL;
+        sinew_form_check(form, source->count ? source->keys[0] : NULL, status, &error);
+    else if (first) /* a reporter hears no status */
+        form->first.status = status == SINEW_ERROR_ARGUMENT ? SINEW_ERROR_DATA : status;
+    return mask;
 }
 
 sinew_mask *sinew_form_mask(sinew_form *form, const sinew_json *value, const sinew_rig *rig,

@@ -23,7 +23,7 @@ enum {
 typedef struct sn_id_table {
     const char *what;
     const sinew_json *json;
-    sn_names ids;
+    sn_names ids;              /* each key, and a numeral also as the double that it reads as */
     const sinew_json **values; /* by the id's number */
 } sn_id_table;
 
@@ -59,7 +59,14 @@ typedef struct sn_graph_reader {
     sn_id_table states, transitions;
     size_t reuse_left; /* bytes that ids may still stand for, so that a small file cannot ask for a huge graph */
     sn_layer_source layer;
+    sn_names layer_names;
+    struct sn_tree_level *levels; /* the open trees of the state being read */
 } sn_graph_reader;
+
+/* The Editor saves things that its user can neither see nor mend, so there they are warnings and not errors. */
+static inline bool sn_from_editor(const sn_graph_reader *reader) {
+    return reader->states.json != NULL;
+}
 
 /* graph.c */
 
@@ -81,8 +88,14 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json);
 /* transition.c */
 
 void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json);
-/* Reads a value for a parameter of a type: its first, or one that a condition compares it with. */
-bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *parameter, int type, double *value);
+
+/* value.c */
+
+/* The value that a parameter starts with. */
+void sn_graph_read_first_value(sn_graph_reader *reader, const sinew_json *json, sinew_parameter_desc *parameter);
+/* The "value" of the condition `json`, whose parameter and predicate are known. Returns whether they all agree. */
+bool sn_graph_read_operand(sn_graph_reader *reader, const sinew_json *json, sinew_parameter_type type,
+                           sinew_condition *condition);
 
 /* lint.c: warnings about graphs that load, and probably do not do what was meant. */
 

@@ -15,28 +15,22 @@ typedef struct tree_source {
 } tree_source;
 
 /* clang-format off */
-#define TREE_FIELDS(tree, needed)                                                                   \
-    {"type", .integer = &(tree).type, .choices = sinew_enum_names(SINEW_ENUM_TREE), .required = (needed)},    \
-    {"parameter", .value = &(tree).parameter, .types = SINEW_FIELD_TYPE(STRING)},                         \
-    {"parameters", .value = &(tree).parameters, .types = SINEW_FIELD_TYPE(ARRAY)},                        \
-    {"syncAnimations", .boolean = &(tree).synchronized},                                            \
+#define TREE_FIELDS(tree, needed)                                                                          \
+    {"type", .integer = &(tree).type, .choices = sinew_enum_names(SINEW_ENUM_TREE), .required = (needed)}, \
+    {"parameter", .value = &(tree).parameter, .types = SINEW_FIELD_TYPE(STRING)},                          \
+    {"parameters", .value = &(tree).parameters, .types = SINEW_FIELD_TYPE(ARRAY)},                         \
+    {"syncAnimations", .boolean = &(tree).synchronized},                                                   \
     {"children", .value = &(tree).children, .types = SINEW_FIELD_TYPE(ARRAY), .required = (needed)}
 /* clang-format on */
 
-/* The state whose tree is being read. */
-typedef struct tree_reader {
-    sn_graph_reader *graph;
-    const sinew_state_desc *state;
-    int child_count; /* at all depths; its limit also bounds the recursion */
-} tree_reader;
-
 /* A tree that children are being read into. */
-typedef struct tree_parent {
-    const tree_source *tree;
+typedef struct sn_tree_level {
+    tree_source tree;
     const char *path;
     int index;  /* in the builder: a child, or -1 for the state */
     bool added; /* otherwise its children are only checked */
-} tree_parent;
+    int read;   /* how many of its children have been */
+} sn_tree_level;
 
 int sn_control_state(const char *name, bool any_case) {
     static const char *const names[] = {"START", "END", "ANY"};
@@ -66,7 +60,7 @@ static bool check_tree(sn_graph_reader *reader, const tree_source *tree, const c
         sn_form_error(reader->form, tree->children, "a blend tree needs at least one child");
     if (valid && given != needed) {
         sn_form_error(reader->form, tree->parameters ? tree->parameters : tree->json,
-                      "this %s tree needs %d parameter%s%s, and has %d", sinew_enum_names(SINEW_ENUM_TREE)[tree->type],
+                      "this %s tree needs %d parameter%s%s, and has %d", sinew_enum_name(SINEW_ENUM_TREE, tree->type),
                       needed, needed == 1 ? "" : "s", tree->type == SINEW_TREE_DIRECT ? " (one for each child)" : "",
                       given);
         valid = false;
@@ -107,7 +101,7 @@ static bool read_point(sinew_form *form, const sinew_json *json, int parent_type
     }
     if (!value) {
         sn_form_error(form, json, "a child of a %s tree needs the key \"point\"",
-                      sinew_enum_names(SINEW_ENUM_TREE)[parent_type]);
+                      sinew_enum_name(SINEW_ENUM_TREE, parent_type));
         return false;
     }
     const int count = parent_type != SINEW_TREE_1D ? 2 : sinew_json_type_of(value) == SINEW_JSON_ARRAY;
@@ -124,11 +118,11 @@ static const char *join_path(sn_graph_reader *reader, const char *parent, const 
     return path;
 }
 
-static void read_children(tree_reader *reader, const tree_parent *parent);
-
-static void read_child(tree_reader *reader, const tree_parent *parent, int position) {
-    sn_graph_reader *graph = reader->graph;
-    const sinew_json *json = sinew_json_at(parent->tree->children, position);
+/* Reads the parent's next child, and describes it in `self`, which has no children unless it is a tree. */
+static void read_child(sn_graph_reader *graph, const sinew_state_desc *state, sn_tree_level *parent,
+                       sn_tree_level *self) {
+    const int position = parent->read++;
+    const sinew_json *json = sinew_json_at(parent->tree.children, position);
     const bool subtree = sinew_json_type_of(sinew_json_get(json, "children")) > SINEW_JSON_NULL;
     sinew_child_desc desc = {.size = sizeof desc, .name = sinew_json_string(sinew_json_get(json, "clip"))};
     tree_source tree = {.json = json};
@@ -141,45 +135,63 @@ static void read_child(tree_reader *reader, const tree_parent *parent, int posit
                                   TREE_FIELDS(tree, subtree),
                                   {0}};
     sinew_form_read(graph->form, json, "a tree's child", fields);
+    *self = (sn_tree_level){0};
     if (!desc.name)
         return;
     if (!subtree && tree.type != SINEW_TREE_NONE)
         sn_form_error(graph->form, json, "a child with a \"type\" is a tree, and needs the key \"children\"");
-    const bool placed = read_point(graph->form, json, parent->tree->type, subtree, desc.point);
-    tree_parent self = {&tree, join_path(graph, parent->path, desc.name), -1, false};
+    const bool placed = read_point(graph->form, json, parent->tree.type, subtree, desc.point);
+    *self = (sn_tree_level){tree, join_path(graph, parent->path, desc.name), .index = -1};
     if (subtree)
         refuse_clip(graph->form, json);
     if (subtree && check_tree(graph, &tree, &desc.parameter_x, &desc.parameter_y))
         desc.tree = (sinew_tree)tree.type;
     else
-        desc.empty = subtree || read_clip(graph, json, self.path, desc.name, reader->state, &desc.clip);
-    if (parent->tree->type == SINEW_TREE_DIRECT)
-        desc.parameter = sinew_json_string(tree_parameter(parent->tree, position));
+        desc.empty = subtree || read_clip(graph, json, self->path, desc.name, state, &desc.clip);
+    if (parent->tree.type == SINEW_TREE_DIRECT)
+        desc.parameter = sinew_json_string(tree_parameter(&parent->tree, position));
     sinew_error error;
     if (parent->added && placed) {
         const sinew_status status =
-            sinew_graph_add_child(graph->builder, parent->index, &desc, speed, &self.index, &error);
-        self.added = sinew_form_check(graph->form, json, status, &error) && desc.tree != SINEW_TREE_NONE;
+            sinew_graph_add_child(graph->builder, parent->index, &desc, speed, &self->index, &error);
+        self->added = sinew_form_check(graph->form, json, status, &error) && desc.tree != SINEW_TREE_NONE;
     }
-    read_children(reader, &self);
 }
 
-static void read_children(tree_reader *reader, const tree_parent *parent) {
-    const int count = sinew_json_count(parent->tree->children);
-    if (!count || reader->child_count > SINEW_MAX_CHILDREN)
-        return;
-    if (count > SINEW_MAX_CHILDREN - reader->child_count) {
-        sinew_form_report(reader->graph->form, parent->tree->children, SINEW_ERROR_LIMIT,
+/* Whether a tree has children to read. `total` counts those of the state at all depths, which also bounds the depth. */
+static bool open_tree(sinew_form *form, const tree_source *tree, int *total) {
+    const int count = sinew_json_count(tree->children);
+    if (!count || *total > SINEW_MAX_CHILDREN)
+        return false;
+    *total += count;
+    if (*total > SINEW_MAX_CHILDREN)
+        sinew_form_report(form, tree->children, SINEW_ERROR_LIMIT,
                           "a state's blend tree may have at most %d children, at all depths together",
                           SINEW_MAX_CHILDREN);
-        reader->child_count = SINEW_MAX_CHILDREN + 1;
+    return *total <= SINEW_MAX_CHILDREN;
+}
+
+/* Goes depth first without recursion, so that the stack needed is the same for every graph. */
+static void read_trees(sn_graph_reader *reader, const sinew_state_desc *state, const sn_tree_level *top) {
+    int total = 0;
+    if (!open_tree(reader->form, &top->tree, &total))
         return;
+    if (!reader->levels)
+        reader->levels = SN_TAKE(reader->arena, sn_tree_level, SINEW_MAX_CHILDREN + 1);
+    if (!sn_form_allocated(reader->form, reader->levels != NULL))
+        return;
+    reader->levels[0] = *top;
+    for (int depth = 0; depth >= 0 && !reader->form->stopped;) {
+        sn_tree_level *level = &reader->levels[depth];
+        if (level->read < sinew_json_count(level->tree.children)) {
+            read_child(reader, state, level, level + 1);
+            depth += open_tree(reader->form, &level[1].tree, &total);
+        } else {
+            if (level->tree.type == SINEW_TREE_2D_DIRECTIONAL)
+                sn_lint_directions(reader, level->tree.children, level->path);
+            depth--;
+        }
     }
-    reader->child_count += count;
-    for (int i = 0; i < count && !reader->graph->form->stopped; i++)
-        read_child(reader, parent, i);
-    if (parent->tree->type == SINEW_TREE_2D_DIRECTIONAL)
-        sn_lint_directions(reader->graph, parent->tree->children, parent->path);
 }
 
 static void read_markers(sinew_form *form, const sinew_json *list, const char **markers, sinew_state_desc *desc) {
@@ -251,6 +263,5 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
     else
         desc.empty = read_clip(reader, json, desc.name, desc.name, &desc, &desc.clip);
     const bool added = add_state(reader, json, &desc, speed);
-    read_children(&(tree_reader){reader, &desc, 0},
-                  &(tree_parent){&tree, desc.name, -1, added && desc.tree != SINEW_TREE_NONE});
+    read_trees(reader, &desc, &(sn_tree_level){tree, desc.name, -1, .added = added && desc.tree != SINEW_TREE_NONE});
 }

@@ -1,63 +1,27 @@
 /* Transitions and their conditions from JSON. */
 #include "io/graph/reader.h"
 
-#include <float.h>
 #include <math.h>
-
-static bool is_flag(int type) {
-    return type == SINEW_PARAMETER_BOOLEAN || type == SINEW_PARAMETER_TRIGGER;
-}
-
-bool sn_graph_read_value(sinew_form *form, const sinew_json *json, const char *parameter, int type, double *value) {
-    const sinew_json_type wanted = is_flag(type) ? SINEW_JSON_BOOLEAN : SINEW_JSON_NUMBER;
-    if (sinew_json_type_of(json) != wanted) {
-        sn_form_error(form, json, "the parameter \"%.200s\" has the type %s, so this value must be %s, not %s",
-                      parameter, sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, (int)type), sinew_json_type_name(wanted),
-                      sinew_json_type_name(sinew_json_type_of(json)));
-        return false;
-    }
-    if (!is_flag(type))
-        return sinew_form_value(form, json, &(sinew_field){"value", .number = value, .low = -FLT_MAX, .high = FLT_MAX});
-    *value = sinew_json_boolean(json, false);
-    return true;
-}
-
-static bool check_predicate(sinew_form *form, const sinew_json *json, const sinew_condition *condition, int type) {
-    const bool equality =
-        condition->predicate == SINEW_PREDICATE_EQUAL_TO || condition->predicate == SINEW_PREDICATE_NOT_EQUAL_TO;
-    if (is_flag(type) && !equality) {
-        sn_form_error(form, sn_form_place(json, "predicate"),
-                      "the parameter \"%.200s\" has the type %s, which has no order; use EQUAL_TO or NOT_EQUAL_TO",
-                      condition->parameter, sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, (int)type));
-        return false;
-    }
-    if (type == SINEW_PARAMETER_INTEGER && equality && condition->value != floor(condition->value)) {
-        sn_form_error(form, sn_form_place(json, "value"),
-                      "the parameter \"%.200s\" has the type INTEGER, so it never equals %s; use a whole number",
-                      condition->parameter, sn_number(condition->value).text);
-        return false;
-    }
-    return true;
-}
 
 static bool read_condition(sn_graph_reader *reader, const sinew_json *json, sinew_condition *condition) {
     const sinew_json *name = NULL;
     const sinew_json *value = NULL;
+    /* The Editor saves null for a number's field that was cleared. */
+    const unsigned value_types = sn_from_editor(reader) ? ~0U : 0;
     int predicate = SINEW_PREDICATE_EQUAL_TO;
     const sinew_field fields[] = {
         {"parameterName", .value = &name, .types = SINEW_FIELD_TYPE(STRING), .required = true},
         {"predicate", .integer = &predicate, .choices = sinew_enum_names(SINEW_ENUM_PREDICATE), .required = true},
-        {"value", .value = &value, .required = true},
+        {"value", .value = &value, .types = value_types, .required = true},
         {.key = "id"},
         {0}};
     const bool valid = sinew_form_read(reader->form, json, "a condition", fields);
     const int parameter = name ? sn_graph_require(reader, &reader->parameters, "parameter", name) : -1;
     if (parameter < 0 || !value || reader->parameter_types[parameter] == SN_UNKNOWN_TYPE)
         return false;
-    const int type = reader->parameter_types[parameter];
     *condition = (sinew_condition){sinew_json_string(name), (sinew_predicate)predicate, 0};
-    const bool typed = sn_graph_read_value(reader->form, value, condition->parameter, type, &condition->value);
-    return check_predicate(reader->form, json, condition, type) && typed && valid;
+    return sn_graph_read_operand(reader, json, (sinew_parameter_type)reader->parameter_types[parameter], condition) &&
+           valid;
 }
 
 /* The Editor saves a condition before its parameter has been picked. */
@@ -125,7 +89,7 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
     const sinew_json *to = NULL;
     const sinew_json *conditions = NULL;
     int interruption = SINEW_INTERRUPTION_NONE;
-    const unsigned end_types = SINEW_FIELD_TYPE(STRING) | (reader->states.json ? SINEW_FIELD_TYPE(NUMBER) : 0);
+    const unsigned end_types = SINEW_FIELD_TYPE(STRING) | (sn_from_editor(reader) ? SINEW_FIELD_TYPE(NUMBER) : 0);
     const sinew_field fields[] = {
         {"from", .value = &from, .types = end_types, .required = true},
         {"to", .value = &to, .types = end_types, .required = true},

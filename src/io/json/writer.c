@@ -62,12 +62,12 @@ static bool is_indented(const sinew_json_writer *writer) {
 
 static void start_value(sinew_json_writer *writer, const char *key) {
     if (follows_value(writer))
-        append(writer, is_indented(writer) ? "," : ", ");
+        append(writer, is_indented(writer) || writer->compact ? "," : ", ");
     if (is_indented(writer))
         start_line(writer, writer->depth);
     if (key) {
         append_string(writer, key);
-        append(writer, ": ");
+        append(writer, writer->compact ? ":" : ": ");
     }
 }
 
@@ -141,6 +141,8 @@ void sinew_json_writer_free(sinew_json_writer *writer) {
     if (!writer)
         return;
     sn_free(&writer->allocator, writer->text);
-    *writer = (sinew_json_writer){
-        .allocator = writer->allocator, .limit = writer->limit, .indented_depth = writer->indented_depth};
+    *writer = (sinew_json_writer){.allocator = writer->allocator,
+                                  .limit = writer->limit,
+                                  .indented_depth = writer->indented_depth,
+                                  .compact = writer->compact};
 }
