@@ -77,7 +77,7 @@ TEST(a_condition_of_another_type_compares_as_in_javascript) {
             assert_ok(sinew_animator_set_parameter(animator, 0, value, &error));
             for (int frame = 0; frame < 3; frame++)
                 assert_ok(sinew_animator_update(animator, 0.1, &error));
-            if (sinew_layer_state(animator, 0) != cases[i].holds[value])
+            if (strcmp(sinew_layer_state(animator, 0), cases[i].holds[value] ? "Walk" : "Idle") != 0)
                 fail_msg("%s %d %s %s", cases[i].type, value, cases[i].predicate, cases[i].value);
             sinew_animator_destroy(animator);
         }

@@ -201,7 +201,8 @@ TEST(depth_is_limited_but_uses_no_stack) {
     assert_fails(sinew_json_parse(text, sizeof text, NULL, &document, &error), SINEW_ERROR_LIMIT, "column 201");
     sinew_limits limits = {.size = sizeof limits, .depth = DEPTH, .memory_bytes = 1000000};
     const sinew_json_options options = {.size = sizeof options, .limits = &limits};
-    assert_fails(sinew_json_parse(text, sizeof text, &options, &document, &error), SINEW_ERROR_LIMIT, "memory_bytes");
+    assert_fails(sinew_json_parse(text, sizeof text, &options, &document, &error), SINEW_ERROR_LIMIT,
+                 "the memory limit");
     limits.memory_bytes = 0;
     assert_ok(sinew_json_parse(text, sizeof text, &options, &document, &error));
     sinew_json_destroy(document);

@@ -322,10 +322,13 @@ static sinew_status add_clips(sn_graph_reader *reader, const sinew_graph_context
     SN_TRY(sn_check_array("clips", context->clips, context->clip_count, error));
     const size_t own = (size_t)sinew_model_clip_count(context->model);
     const size_t count = own + (size_t)context->clip_count;
-    reader->clips = SN_TAKE(reader->arena, const sinew_clip *, count);
-    for (size_t i = 0; reader->clips && i < count; i++) {
-        const sinew_clip *clip = i < own ? sinew_model_clip(context->model, (int)i) : context->clips[i - own];
-        const int index = sn_names_add(&reader->clip_names, reader->arena, sinew_clip_name(clip));
+    reader->clips = SN_TAKE(reader->arena, const sinew_clip *, 2 * count);
+    /* The aliases come first, so that a clip's own name replaces one. */
+    for (size_t i = 0; reader->clips && i < 2 * count; i++) {
+        const size_t at = i % count;
+        const sinew_clip *clip = at < own ? sinew_model_clip(context->model, (int)at) : context->clips[at - own];
+        const char *name = i < count ? sinew_clip_alias(clip) : sinew_clip_name(clip);
+        const int index = sn_names_add(&reader->clip_names, reader->arena, name);
         if (index >= 0)
             reader->clips[index] = clip;
     }

@@ -42,7 +42,7 @@ static const char *stop(sn_parser *parser, sinew_status status) {
 static sinew_status check_memory(const sn_parser *parser, size_t entries) {
     const size_t limit = parser->rules.limits->memory_bytes;
     if (sn_json_memory(parser->document) + (uint64_t)entries * sizeof(sinew_json) > limit)
-        return sn_fail_limit("the memory that the JSON needs", "memory_bytes", limit, parser->error);
+        return sn_fail_past_limit("what the JSON needs", parser->rules.limits, SN_LIMIT_MEMORY, parser->error);
     return SINEW_OK;
 }
 
@@ -82,7 +82,8 @@ static const char *open_container(sn_parser *parser, const char *at, sinew_json 
     const int limit = parser->rules.limits->depth;
     if (parser->depth++ == limit) {
         parser->fault = at;
-        return stop(parser, sn_fail_limit("the nesting of arrays and objects", "depth", (size_t)limit, parser->error));
+        return stop(parser, sn_fail_past_limit("the nesting of arrays and objects", parser->rules.limits,
+                                               SN_LIMIT_DEPTH, parser->error));
     }
     value->tag = sn_json_tag(*at == '[' ? SINEW_JSON_ARRAY : SINEW_JSON_OBJECT, parser->open);
     parser->open = parser->used;
@@ -227,7 +228,7 @@ sinew_status sn_json_read(sn_bytes text, const sn_json_rules *rules, sinew_json_
                           sn_json_place *place, sinew_error *error) {
     *place = (sn_json_place){0};
     if (text.size > rules->limits->file_bytes)
-        return sn_fail_limit("the text's size in bytes", "file_bytes", rules->limits->file_bytes, error);
+        return sn_fail_past_limit("the text", rules->limits, SN_LIMIT_FILE, error);
     SN_TRY(sn_text_to_utf8(&text, rules->lenient, &document->arena, error));
     if (text.size >= INT32_MAX)
         return sn_fail(error, SINEW_ERROR_LIMIT, "the JSON is 2 GiB or more");
