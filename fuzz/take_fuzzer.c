@@ -1,6 +1,7 @@
 /* Opens any bytes as a take, whose files all come from memory. One that is accepted is played and sampled. */
 #include "messages.h"
 #include "take/sample.h"
+#include "take/take.h"
 
 #include <string.h>
 
@@ -55,7 +56,8 @@ static void play(const take_file *take) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int errors = 0;
     take_file *take = NULL;
-    const take_options options = {.memory_limit = 1 << 24, .reporter = {count_errors, &errors}, .reader = {.read = lend}};
+    const take_options options = {
+        .memory_limit = 1 << 24, .reporter = {count_errors, &errors}, .reader = {.read = lend}};
     const sinew_status status = take_open_text("t.json", data, size, &options, &take, &error);
     REQUIRE((status == SINEW_OK) == (take != NULL) && (status == SINEW_OK) == (errors == 0));
     if (take)

@@ -12,7 +12,8 @@ const cli_option job_options[] = {
     {"sheet", "N", "make the PNG a contact sheet of N frames from start to end", 0, false},
     {"size", "WxH", "the pixels of each frame: 640x480, or 320x240 on a sheet", 0, false},
     {"camera", "YAW[,PITCH[,ZOOM]]", "degrees around and above the model, and magnification: 29,15,1", 0, false},
-    {"follow", NULL, "move the camera with a character that travels", 0, false},
+    {"follow", NULL, "move the camera with a character that travels, as it does for a lone skeleton", 0, false},
+    {"no-follow", NULL, "show a skeleton's whole way instead", 0, false},
     {"background", "COLOUR", "RRGGBB or RGB in hex, white, black, dark or transparent", 0, false},
     {"no-floor", NULL, "leave out the floor and the shadows", 0, false},
     {"skeleton", NULL, "draw the skeleton over the model", 0, false},
@@ -115,6 +116,8 @@ int job_read(const cli_arguments *arguments, job *self) {
                   .vertex_shader = cli_text(arguments, "vertex-shader"),
                   .fragment_shader = cli_text(arguments, "fragment-shader"),
                   .lua = cli_text(arguments, "lua")};
+    if (self->follow && cli_given(arguments, "no-follow"))
+        return cli_usage(arguments, "--follow cannot go with --no-follow");
     CLI_TRY(read_output(arguments, self));
     CLI_TRY(read_background(arguments, self));
     CLI_TRY(cli_integer(arguments, "crowd", 1, 10000, &self->crowd));
@@ -142,6 +145,9 @@ int job_fit(const cli_arguments *arguments, const take_file *take, job *self) {
     if ((self->kind == JOB_GIF || self->kind == JOB_FRAMES) && self->frame < 0 && frames > JOB_MOST_FRAMES)
         return cli_fail("the take has %d frames, and the limit for an animation is %d; lower --duration or --fps",
                         frames, JOB_MOST_FRAMES);
+    /* Motion capture crosses a room, and bones seen from that far run together. */
+    if (sinew_model_part_count(take_model(take, 0)) == 0 && self->crowd == 1)
+        self->follow = !cli_given(arguments, "no-follow");
     return CLI_OK;
 }
 

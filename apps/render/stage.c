@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    MOST_SHADER_BYTES = 1 << 20
+    MOST_SHADER_BYTES = 1 << 20,
+    LEAST_BODY_BONES = 12
 };
 
 struct stage {
@@ -161,9 +162,22 @@ static void measure_point(stage *self, const float *point, const footing *at) {
     }
 }
 
+/* A whole body's roots are left out: one is either the hips, within the rest, or a holder that stays behind. */
+static void measure_skeleton(stage *self, const sinew_pose *pose, const footing *at) {
+    const int count = sinew_rig_node_count(pose->rig);
+    int joined = 0;
+    for (int node = 0; node < count; node++)
+        joined += sinew_rig_node(pose->rig, node)->parent >= 0;
+    for (int node = 0; node < count; node++) {
+        const float *m = pose->matrices + 12 * (size_t)node;
+        if (joined < LEAST_BODY_BONES || sinew_rig_node(pose->rig, node)->parent >= 0)
+            measure_point(self, (const float[]){m[3], m[7], m[11]}, at);
+    }
+}
+
 /* sinew_model_bounds() is too generous for this: the floor would lie below the feet. */
-static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose,
-                                  const footing *at, sinew_error *error) {
+static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose, const footing *at,
+                                  sinew_error *error) {
     for (int part = 0; part < sinew_model_part_count(model); part++) {
         if (!sinew_model_part_visible(model, part, pose))
             continue;
@@ -173,11 +187,8 @@ static sinew_status measure_model(stage *self, const sinew_model *model, const s
         for (size_t i = 0; i < (size_t)count; i++)
             measure_point(self, self->positions + 3 * i, at);
     }
-    /* A file of clips has only its skeleton to show. */
-    for (int node = 0; sinew_model_part_count(model) == 0 && node < sinew_rig_node_count(pose->rig); node++) {
-        const float *m = pose->matrices + 12 * (size_t)node;
-        measure_point(self, (const float[]){m[3], m[7], m[11]}, at);
-    }
+    if (sinew_model_part_count(model) == 0)
+        measure_skeleton(self, pose, at);
     return SINEW_OK;
 }
 

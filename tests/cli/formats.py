@@ -107,9 +107,9 @@ class Bvh(ProgramTest):
             return (self.folder / "out.png").read_bytes()
 
         self.assertEqual(picture(), picture("--skeleton"))
-        self.assertNotEqual(picture(), picture("--frame=30"))
+        self.assertNotEqual(picture("--no-follow"), picture("--no-follow", "--frame=30"))
         self.assertEqual(picture("--crowd=2"), picture("--crowd=2", "--skeleton"))
-        self.assertEqual(picture("--follow"), picture("--follow", "--frame=30"))
+        self.assertEqual(picture(), picture("--frame=30"), "the camera keeps up with it")
 
 
 class Fbx(Bvh):

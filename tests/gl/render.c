@@ -5,6 +5,7 @@
 #include "render/headless.h"
 #include "render/stage.h"
 #include "support/test.h"
+#include "take/crowd.h"
 
 #include "cli/cli.h"
 
@@ -262,7 +263,7 @@ TEST(a_member_of_a_crowd_runs_the_commands_on_its_way_at_their_times) {
     assert_ok(take_open_text("take", text, strlen(text), NULL, &take, &error));
     assert_ok(take_player_create(take, &leader, &error));
     assert_ok(take_player_step(leader, &error));
-    assert_ok(stage_recruit(leader, 1, take_duration(take), &member, &error));
+    assert_ok(take_crowd_recruit(leader, 1, take_duration(take), &member, &error));
     assert_near(take_player_time(member), 0.6, 1e-9);
     assert_near(sinew_layer_time(take_player_animator(member), 0), 0.4, 1e-6);
     take_player_destroy(member);
