@@ -4,6 +4,14 @@
 
 #include <sinew/base.h>
 
+/* A universal macOS build names the paths of both processors, and each half of it has only its own. */
+#if defined(__APPLE__) && !defined(__x86_64__)
+#undef SN_HAVE_SSE2
+#endif
+#if defined(__APPLE__) && !defined(__aarch64__)
+#undef SN_HAVE_NEON
+#endif
+
 /* Turns SINEW_SIMD_BEST into a path, and refuses one that this build or processor lacks. */
 sinew_status sn_simd_choose(sinew_simd wanted, sinew_simd *path, sinew_error *error);
 

@@ -1,4 +1,4 @@
-# deb.sh and fetch.sh each need a build of their own, so only .ci/package runs them.
+# deb.sh, fetch.sh and universal.sh each need a build of their own, so only .ci/package runs them.
 
 include(../support/ScriptTests.cmake)
 
