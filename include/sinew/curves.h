@@ -31,8 +31,8 @@ SINEW_API int sinew_curves_count(const sinew_curves *curves);
 /** A curve. Its times and values last as long as `curves`, and curves with equal times may share that array. */
 SINEW_API const sinew_curve_desc *sinew_curves_get(const sinew_curves *curves, int curve);
 /**
- * The whole clip, for sinew_clip_create(): these curves, with the clip's name, events and duration. To read a curve,
- * use sinew_curves_get(), since the elements of the array may grow in later releases.
+ * The whole clip, for sinew_clip_create(): these curves, with the clip's name, alias, events and duration. To read a
+ * curve, use sinew_curves_get(), since the elements of the array may grow in later releases.
  */
 SINEW_API const sinew_clip_desc *sinew_curves_desc(const sinew_curves *curves);
 

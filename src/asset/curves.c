@@ -7,7 +7,7 @@
 
 struct sinew_curves {
     sn_asset asset;
-    const sinew_clip *clip; /* holds the name and the events */
+    const sinew_clip *clip; /* holds the names and the events */
     sinew_clip_desc desc;
 };
 
@@ -106,7 +106,8 @@ sinew_status sinew_curves_read(const sinew_clip *clip, sinew_curves **curves, si
                                    .curve_count = r.count,
                                    .events = clip->events,
                                    .event_count = clip->event_count,
-                                   .duration = clip->duration};
+                                   .duration = clip->duration,
+                                   .alias = clip->alias};
     *curves = made;
     return SINEW_OK;
 }

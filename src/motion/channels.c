@@ -77,6 +77,8 @@ static sinew_status select_curves(sn_draft *draft, const selection *s, sinew_err
                        "the kinds of curve are one or more of translation, rotation, scale, weights and properties, "
                        "not the set %u",
                        s->kinds);
+    if (!sinew_mask_fits(s->mask, draft->rig))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the mask was made for another rig");
     const sinew_curve_desc *given = draft->curves;
     const int count = draft->curve_count;
     if (!sn_draft_reserve(draft, (size_t)sinew_rig_value_count(draft->rig)))

@@ -12,10 +12,11 @@ sinew_status sn_draft_open(sn_draft *draft, const sinew_clip *clip, sinew_clip *
         return sn_fail_null(error, clip ? "result" : "clip");
     *draft = (sn_draft){.rig = sinew_clip_rig(clip),
                         .name = sinew_clip_name(clip),
+                        .alias = sinew_clip_alias(clip),
                         .duration = sinew_clip_duration(clip),
                         .event_count = sinew_clip_event_count(clip)};
     SN_TRY(sinew_curves_read(clip, &draft->source, error));
-    draft->arena = sn_arena_make(&((const sn_asset *)clip)->arena.allocator);
+    draft->arena = sn_arena_make(sinew_rig_allocator(draft->rig));
     draft->curve_count = sinew_curves_count(draft->source);
     draft->curves = SN_TAKE(&draft->arena, sinew_curve_desc, draft->curve_count);
     draft->events = SN_TAKE(&draft->arena, sinew_event_desc, draft->event_count);
@@ -43,7 +44,8 @@ sinew_status sn_draft_close(sn_draft *draft, sinew_status status, sinew_clip **r
                                   .curve_count = draft->curve_count,
                                   .events = draft->events,
                                   .event_count = draft->event_count,
-                                  .duration = draft->duration};
+                                  .duration = draft->duration,
+                                  .alias = draft->alias};
     if (draft->arena.failed)
         status = sn_fail_memory(error);
     else if (status == SINEW_OK)

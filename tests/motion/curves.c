@@ -13,6 +13,7 @@ TEST(a_clip_made_of_what_was_read_samples_the_same) {
         assert_ok(sinew_curves_read(clip, &curves, &error));
         assert_ok(sinew_clip_create(rig, sinew_curves_desc(curves), &copy, &error));
         assert_string_equal(sinew_clip_name(copy), "Random");
+        assert_string_equal(sinew_clip_alias(copy), "file");
         assert_true(sinew_clip_duration(copy) == sinew_clip_duration(clip));
         assert_event(copy, 2, "end", sinew_clip_duration(clip));
         for (int step = 0; step <= 20; step++) {
@@ -88,13 +89,14 @@ TEST(keys_come_back_as_given_and_a_constant_as_one) {
     sinew_rig_release(rig);
 }
 
-TEST(renaming_keeps_all_else) {
+TEST(renaming_drops_the_alias_and_keeps_all_else) {
     uint64_t seed = 1;
     sinew_rig *rig = make_rig(&seed, NULL);
     sinew_clip *clip = random_clip(rig, &seed, WITH_JUMPS);
     sinew_clip *renamed = NULL;
     assert_ok(sinew_clip_rename(clip, "Gehen ü", &renamed, &error));
     assert_string_equal(sinew_clip_name(renamed), "Gehen ü");
+    assert_null(sinew_clip_alias(renamed));
     assert_string_equal(sinew_clip_name(clip), "Random");
     assert_near(pose_distance(pose_at(renamed, 0.31), pose_at(clip, 0.31)), 0, 1e-6);
     sinew_clip_release(clip);
@@ -248,7 +250,7 @@ int main(void) {
         cmocka_unit_test(a_clip_made_of_what_was_read_samples_the_same),
         cmocka_unit_test(curves_come_in_the_order_of_the_rig),
         cmocka_unit_test(keys_come_back_as_given_and_a_constant_as_one),
-        cmocka_unit_test(renaming_keeps_all_else),
+        cmocka_unit_test(renaming_drops_the_alias_and_keeps_all_else),
         cmocka_unit_test(an_added_curve_replaces_its_channel_and_may_lengthen_the_clip),
         cmocka_unit_test(a_mask_and_kinds_pick_the_curves_to_drop_or_keep),
         cmocka_unit_test(every_allocation_may_fail),

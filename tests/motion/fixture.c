@@ -117,7 +117,7 @@ sinew_clip *random_clip(const sinew_rig *rig, uint64_t *seed, unsigned features)
         {.size = sizeof *events, .name = "end", .time = 100}};
     sinew_clip *clip = NULL;
     assert_ok(sinew_clip_create(rig,
-                                SINEW_WITH(sinew_clip_desc, .name = "Random", .curves = m.curves,
+                                SINEW_WITH(sinew_clip_desc, .name = "Random", .alias = "file", .curves = m.curves,
                                            .curve_count = m.count, .events = events, .event_count = SN_COUNT_OF(events),
                                            .duration = random_between(seed, 0.5, 1.7)),
                                 &clip, &error));

@@ -37,7 +37,7 @@ enum {
     WITH_WIDE_TURNS = 2 /* any rotations, where others keep within a third of a turn of rest */
 };
 
-/* Named "Random", with events at both ends and between. */
+/* Named "Random" with the alias "file", and with events at both ends and between. */
 sinew_clip *random_clip(const sinew_rig *rig, uint64_t *seed, unsigned features);
 
 #define FLOATS(...) ((const float[]){__VA_ARGS__})

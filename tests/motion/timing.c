@@ -28,6 +28,7 @@ static void check_trim(const sinew_clip *clip, double duration, uint64_t *seed) 
     const double to = random_below(seed, 6) ? random_time(seed, from, duration) : duration;
     sinew_clip *part = NULL;
     assert_ok(sinew_clip_trim(clip, from, to, &part, &error));
+    assert_string_equal(sinew_clip_alias(part), "file");
     assert_near(sinew_clip_duration(part), to - from, 3e-7);
     assert_near(pose_distance(pose_at(part, 0), pose_at(clip, from)), 0, TOLERANCE);
     assert_near(pose_distance(pose_at(part, sinew_clip_duration(part)), pose_at(clip, to)), 0, TOLERANCE);

@@ -19,6 +19,7 @@ build_and_run() (
     cmake -S . -B build --log-level=NOTICE "$@"
     cmake --build build --parallel "${JOBS:-$(nproc)}" >build.log || fail "$(cat build.log)"
     build/example
+    build/edit || fail "sinew_motion does not edit a clip"
     build/not_a_number || fail "sinew accepts a NaN"
 )
 

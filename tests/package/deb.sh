@@ -28,3 +28,6 @@ use_pkg_config "$prefix"
 # shellcheck disable=SC2046 # one word for each flag
 cc example.c $(pkg-config --cflags --libs sinew_io) -o example
 ./example
+# shellcheck disable=SC2046 # likewise
+cc edit.c $(pkg-config --cflags --libs sinew_motion) -o edit
+./edit
