@@ -1,5 +1,6 @@
 #include "asset/track.h"
 
+#include "base/rest.h"
 #include "base/vector.h"
 
 SN_INLINE void read_key(const sn_track *track, int key, int part, int channel, float *out) {
@@ -96,27 +97,20 @@ bool sn_tracks_share_times(const sn_track *a, const sn_track *b) {
     return true;
 }
 
-static bool within(const float *a, const float *b, float sign, int width, float noise) {
-    for (int k = 0; k < width; k++)
-        if (!(fabsf(a[k] - sign * b[k]) <= noise))
-            return false;
-    return true;
-}
-
-static bool stays_put(const sn_track *track, const float *first, float noise) {
+static bool stays_put(const sn_track *track, const float *first, sn_noise noise) {
     const int width = sn_channel_width(track->channel);
     const bool cubic = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
     const float zero[4] = {0};
     for (int key = 1; key < track->key_count; key++) {
         float value[4];
         sn_track_read(track, key, SN_KEY_VALUE, value);
-        if (!within(value, first, 1, width, noise) &&
-            !(track->channel == SN_ROTATION && !cubic && within(value, first, -1, width, noise)))
+        if (!sn_is_near(value, first, 1, width, noise) &&
+            !(track->channel == SN_ROTATION && !cubic && sn_is_near(value, first, -1, width, noise)))
             return false;
         const float span = sn_track_time(track, key) - sn_track_time(track, key - 1);
         for (int side = 0; cubic && side < 2; side++) {
             sn_track_read(track, key - side, side ? SN_OUT_TANGENT : SN_IN_TANGENT, value);
-            if (!within(zero, value, span, width, noise))
+            if (!sn_is_near(zero, value, span, width, noise))
                 return false;
         }
     }
@@ -124,21 +118,16 @@ static bool stays_put(const sn_track *track, const float *first, float noise) {
 }
 
 sn_motion sn_track_motion(const sn_track *track, const sinew_rig *rig) {
-    const int width = sn_channel_width(track->channel);
     float first[4] = {0};
     sn_track_read(track, 0, SN_KEY_VALUE, first);
     const sinew_transform *rest = rig->nodes[track->index].rest;
     const float largest = fmaxf(fmaxf(fabsf(first[0]), fabsf(first[1])), fmaxf(fabsf(first[2]), fabsf(first[3])));
-    const float noise = track->channel == SN_TRANSLATION ? 1e-6F * largest + 3e-7F * fminf(rig->reach, 1)
-                        : track->channel == SN_ROTATION  ? 5e-7F * largest
-                                                         : 2e-6F * largest;
+    const float size = track->channel == SN_TRANSLATION ? 1e-6F * largest + 3e-7F * fminf(rig->reach, 1)
+                       : track->channel == SN_ROTATION  ? 5e-7F * largest
+                                                        : 2e-6F * largest;
+    const sn_noise noise = {size, false};
     if (!stays_put(track, first, noise))
         return SN_MOVING;
-    if (track->channel != SN_ROTATION)
-        return within(first, track->channel == SN_SCALE ? rest->scale : rest->translation, 1, width, noise)
-                   ? SN_AT_REST
-                   : SN_CONSTANT;
-    return within(first, rest->rotation, 1, width, noise) || within(first, rest->rotation, -1, width, noise)
-               ? SN_AT_REST
-               : SN_CONSTANT;
+    const float *at_rest = sn_transform_part(rest, (sinew_channel)track->channel);
+    return sn_key_is_near(first, at_rest, track->channel == SN_ROTATION, noise) ? SN_AT_REST : SN_CONSTANT;
 }

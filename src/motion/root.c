@@ -1,5 +1,7 @@
 #include "motion/root.h"
 
+#include "base/rest.h"
+
 static sn_vec3 turn(sn_vec3 a, double yaw) {
     return sn_rotate(sn_quat_exp((sn_vec3){0, yaw, 0}), a);
 }
@@ -41,7 +43,7 @@ static sinew_curve_desc rest_curve(const sn_draft_root *root, sinew_channel chan
                               .interpolation = SINEW_INTERPOLATION_STEP,
                               .key_count = 1,
                               .times = &start,
-                              .values = rotation ? root->space.rest->rotation : root->space.rest->translation,
+                              .values = sn_transform_part(root->space.rest, channel),
                               .value_count = rotation ? 4 : 3};
 }
 
@@ -79,24 +81,11 @@ sinew_transform sn_draft_root_sample(const sn_draft_root *root, double time, sn_
     return local;
 }
 
-/* But for rounding. */
-static bool stays_at(const sinew_curve_desc *curve, const float *rest) {
-    const size_t width = sn_curve_width(curve);
-    float largest = 0;
-    for (size_t k = 0; k < width; k++)
-        largest = fmaxf(largest, fabsf(rest[k]));
-    for (int key = 0; key < curve->key_count; key++)
-        for (size_t k = 0; k < width; k++)
-            if (fabsf(sn_curve_value(curve, key)[k] - rest[k]) > 1e-6F * fmaxf(largest, 0.1F))
-                return false;
-    return true;
-}
-
 void sn_draft_root_replace(const sn_draft_root *root, sn_draft *draft, const sinew_curve_desc *curve) {
     sinew_curve_desc *own = find_curve(draft, root->node, curve->channel);
     /* Even a curve at rest would hide the layers below. */
     if (own)
         *own = *curve;
-    else if (!stays_at(curve, rest_curve(root, curve->channel).values) && sn_draft_reserve(draft, 1))
+    else if (!sn_curve_stays_at(curve, root->space.rest) && sn_draft_reserve(draft, 1))
         draft->curves[draft->curve_count++] = *curve;
 }
