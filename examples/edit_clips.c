@@ -44,8 +44,8 @@ static sinew_status add_clips(sinew_animator *fox, const sinew_model *model, sin
         sinew_clip_trim(arm[0], 0.5, 1.3, &arm[1], error) || sinew_clip_close_loop(arm[1], NULL, &arm[2], error) ||
         sinew_clip_rename(arm[2], "KeepWaving", &arm[3], error) ||
 
-        describe(legs[3], error) || describe(arm[3], error) || sinew_animator_add_clip(fox, legs[3], error) ||
-        sinew_animator_add_clip(fox, arm[3], error);
+        describe(legs[3], error) || describe(arm[3], error) || sinew_animator_set_clip(fox, legs[3], error) ||
+        sinew_animator_set_clip(fox, arm[3], error);
     for (int i = 0; i < STEPS; i++) {
         sinew_clip_release(legs[i]);
         sinew_clip_release(arm[i]);
