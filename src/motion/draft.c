@@ -10,7 +10,8 @@ static void free_draft(sn_draft *draft) {
 sinew_status sn_draft_open(sn_draft *draft, const sinew_clip *clip, sinew_clip *const *result, sinew_error *error) {
     if (!clip || !result)
         return sn_fail_null(error, clip ? "result" : "clip");
-    *draft = (sn_draft){.rig = sinew_clip_rig(clip),
+    *draft = (sn_draft){.clip = clip,
+                        .rig = sinew_clip_rig(clip),
                         .name = sinew_clip_name(clip),
                         .alias = sinew_clip_alias(clip),
                         .duration = sinew_clip_duration(clip),

@@ -10,6 +10,7 @@
 /* An edit need not report that the arena has failed: closing does. */
 typedef struct sn_draft {
     sn_arena arena;
+    const sinew_clip *clip; /* as it was */
     const sinew_rig *rig;
     sinew_curves *source;
     const char *name, *alias;

@@ -4,6 +4,8 @@
  */
 #include "motion/root.h"
 
+#include <float.h>
+
 /* In radians, or as a part of a translation's length. */
 #define TOLERANCE 5e-5
 
@@ -12,23 +14,17 @@ enum {
 };
 
 static void remove_travel(const sn_draft_root *root, sn_draft *draft) {
-    const sn_root_space *space = &root->space;
     const sinew_curve_desc *curve = &root->curves[SINEW_CHANNEL_TRANSLATION];
     sn_keys keys;
     if (!sn_keys_begin(&keys, curve, curve->interpolation, (size_t)curve->key_count, &draft->arena))
         return;
     for (int key = 0; key < curve->key_count; key++) {
         float *value = sn_keys_copy(&keys, curve->times[key], curve, key);
-        sinew_transform local = *space->rest;
-        memcpy(local.translation, value, sizeof local.translation);
-        sn_root_frame_remove(space, &local);
-        memcpy(value, local.translation, sizeof local.translation);
+        sn_draft_root_remove(root, 0, value);
         for (int offset = -3; sn_curve_is_cubic(curve) && offset <= 3; offset += 6) {
-            const sn_vec3 velocity = sn_affine_direction(space->to_model, sn_vec3_load(value + offset));
-            const sn_vec3 left = {space->parts & SINEW_ROOT_X ? 0 : velocity.x,
-                                  space->parts & SINEW_ROOT_Y ? 0 : velocity.y,
-                                  space->parts & SINEW_ROOT_Z ? 0 : velocity.z};
-            sn_vec3_store(value + offset, sn_affine_direction(space->to_parent, left));
+            const sn_vec3 velocity = sn_affine_direction(root->to_model, sn_vec3_load(value + offset));
+            const sn_vec3 left = sn_draft_root_pick(root, (sn_vec3){0, 0, 0}, velocity);
+            sn_vec3_store(value + offset, sn_affine_direction(root->to_parent, left));
         }
     }
     sn_draft_root_replace(root, draft, &keys.curve);
@@ -50,16 +46,16 @@ typedef struct point {
 } point;
 
 static point point_at(const fit *f, float time, sn_side side) {
-    sinew_transform local = sn_draft_root_sample(f->root, time, side);
-    const double length = sn_length(sn_vec3_load(local.translation));
-    sn_root_frame_remove(&f->root->space, &local);
     point p = {.time = time, .tolerance = TOLERANCE};
-    if (f->rotation) {
-        memcpy(p.value, local.rotation, sizeof local.rotation);
-    } else {
-        memcpy(p.value, local.translation, sizeof local.translation);
-        p.tolerance *= fmax(length, sn_length(sn_vec3_load(local.translation)));
-    }
+    const double yaw = sn_draft_root_yaw(f->root, time, side, p.value);
+    if (f->rotation)
+        return p;
+    p.value[3] = 0;
+    sn_curve_sample(&f->root->curves[SINEW_CHANNEL_TRANSLATION], time, side, p.value);
+    const double length = sn_length(sn_vec3_load(p.value));
+    sn_draft_root_remove(f->root, yaw, p.value);
+    /* After hundreds of turns, the yaw's own rounding is more than the tolerance. */
+    p.tolerance = fmax(TOLERANCE, 2 * FLT_EPSILON * fabs(yaw)) * fmax(length, sn_length(sn_vec3_load(p.value)));
     return p;
 }
 

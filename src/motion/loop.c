@@ -130,21 +130,23 @@ static void close_curve(sinew_curve_desc *curve, window w, sn_arena *arena) {
 
 /* The root's first pose, carried to where its travel ends. */
 static sinew_transform root_target(const sn_draft_root *root, window w) {
-    const sn_root_space *space = &root->space;
-    sinew_transform target = sn_draft_root_sample(root, 0, SN_AFTER);
-    const sinew_transform end = sn_draft_root_sample(root, w.end, SN_AFTER);
-    const sn_root_frame from = sn_root_frame_of(space, &target);
-    const sn_root_frame to = sn_root_frame_of(space, &end);
-    const double yaw = to.yaw - from.yaw;
-    const sn_vec3 first = sn_sub(sn_affine_point(space->to_model, sn_vec3_load(target.translation)), from.translation);
-    const sn_vec3 carried = sn_rotate(sn_quat_exp((sn_vec3){0, yaw, 0}), first);
-    const sn_vec3 reached = sn_affine_point(space->to_model, sn_vec3_load(end.translation));
-    const sn_vec3 place = {space->parts & SINEW_ROOT_X ? reached.x : carried.x,
-                           space->parts & SINEW_ROOT_Y ? reached.y : carried.y,
-                           space->parts & SINEW_ROOT_Z ? reached.z : carried.z};
-    sn_vec3_store(target.translation, sn_affine_point(space->to_parent, place));
-    sn_quat_store(target.rotation,
-                  sn_quat_multiply(sn_quat_exp(sn_scale(space->yaw_axis, yaw)), sn_quat_load(target.rotation)));
+    sinew_transform target = *root->rest;
+    const double first_yaw = sn_draft_root_yaw(root, 0, SN_AFTER, target.rotation);
+    sn_curve_sample(&root->curves[SINEW_CHANNEL_TRANSLATION], 0, SN_AFTER, target.translation);
+    sn_draft_root_remove(root, first_yaw, target.translation);
+
+    sinew_transform end;
+    float end_without_yaw[4];
+    const double last_yaw = sn_draft_root_yaw(root, w.end, SN_AFTER, end_without_yaw);
+    sn_curve_sample(&root->curves[SINEW_CHANNEL_TRANSLATION], w.end, SN_AFTER, end.translation);
+    sn_curve_sample(&root->curves[SINEW_CHANNEL_ROTATION], w.end, SN_AFTER, end.rotation);
+
+    const sn_vec3 carried =
+        sn_rotate_about_y(sn_affine_point(root->to_model, sn_vec3_load(target.translation)), last_yaw);
+    const sn_vec3 reached = sn_affine_point(root->to_model, sn_vec3_load(end.translation));
+    sn_vec3_store(target.translation, sn_affine_point(root->to_parent, sn_draft_root_pick(root, reached, carried)));
+    const sn_quat turn = sn_quat_multiply(sn_quat_load(end.rotation), sn_quat_inverse(sn_quat_load(end_without_yaw)));
+    sn_quat_store(target.rotation, sn_quat_normalize(sn_quat_multiply(turn, sn_quat_load(target.rotation))));
     return target;
 }
 

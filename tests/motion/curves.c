@@ -199,28 +199,33 @@ static sinew_status edit(int which, const sinew_clip *clip, sinew_clip **result,
     }
 }
 
-TEST(every_allocation_may_fail) {
+/* Fails one allocation of an edit of a random clip. False if the edit has fewer. */
+static bool fail_allocation(int which, uint64_t seed, size_t allocation) {
     counted_memory memory = {0};
     const sinew_allocator allocator = counted_allocator(&memory);
-    for (uint64_t i = 0; i < (uint64_t)12 * EDITS; i++) {
-        uint64_t seed = i;
-        sinew_rig *rig = make_rig(&seed, &allocator);
-        sinew_clip *clip = random_clip(rig, &seed, WITH_JUMPS);
-        const size_t live = memory.live_bytes;
-        sinew_clip *result = NULL;
-        size_t failures = 0;
-        for (sinew_error error; !result; failures++) {
-            memory.fail_at = memory.requests + failures + 1;
-            const sinew_status status = edit((int)(i % EDITS), clip, &result, &error);
-            assert_int_equal(status, memory.requests >= memory.fail_at ? SINEW_ERROR_MEMORY : SINEW_OK);
-            assert_true(status == SINEW_OK || (!result && memory.live_bytes == live && error.status == status));
-        }
-        assert_true(failures > 4);
-        memory.fail_at = 0;
-        sinew_clip_release(result);
-        sinew_clip_release(clip);
-        sinew_rig_release(rig);
-        assert_int_equal(memory.live_blocks, 0);
+    sinew_rig *rig = make_rig(&seed, &allocator);
+    sinew_clip *clip = random_clip(rig, &seed, WITH_JUMPS);
+    sinew_clip *result = NULL;
+    sinew_error error = {0};
+    memory.fail_at = memory.requests + allocation;
+    const sinew_status status = edit(which, clip, &result, &error);
+    const bool failed = memory.requests >= memory.fail_at;
+    assert_int_equal(status, failed ? SINEW_ERROR_MEMORY : SINEW_OK);
+    assert_int_equal(error.status, status);
+    assert_int_equal(result == NULL, failed);
+    sinew_clip_release(result);
+    sinew_clip_release(clip);
+    sinew_rig_release(rig);
+    assert_int_equal(memory.live_blocks, 0);
+    return failed;
+}
+
+TEST(every_allocation_may_fail) {
+    for (int i = 0; i < 12 * EDITS; i++) {
+        size_t allocation = 1;
+        while (fail_allocation(i % EDITS, (uint64_t)i, allocation))
+            allocation++;
+        assert_true(allocation > 4);
     }
 }
 

@@ -1,6 +1,8 @@
 /* Closing loops, and playing in place. */
 #include "motion/fixture.h"
 
+#include <sinew/root_motion.h>
+
 enum {
     GROUND = SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW
 };
@@ -113,15 +115,18 @@ TEST(a_clip_in_place_has_the_poses_that_root_motion_leaves) {
         uint64_t seed = i;
         const unsigned parts = 1 + (unsigned)(i % 15);
         sinew_rig *rig = make_rig(&seed, NULL);
-        sinew_clip *clip = random_clip(rig, &seed, i % 2 ? WITH_JUMPS : 0);
+        sinew_clip *clip = random_clip(rig, &seed, (i & 1 ? WITH_JUMPS : 0U) | (i & 2 ? WITH_WIDE_TURNS : 0U));
         sinew_clip *still = NULL;
         assert_ok(sinew_clip_in_place(clip, "Armature/Root", parts, &still, &error));
         assert_event(still, 1, "left", 0.25);
         for (int k = 0; k < 12; k++) {
             const double time = sinew_clip_duration(clip) * (k < 2 ? k : random_unit(&seed));
+            local_pose expected = pose_without_root(clip, time, parts);
+            /* Through rolls and flips, ask the clip itself for its heading. */
+            if (i & 2)
+                assert_ok(sinew_clip_root_motion(clip, ROOT, parts, time, &expected.nodes[ROOT], NULL, NULL, &error));
             /* A fitted translation is within 1e-4 of its length, which is up to 4. */
-            assert_near(pose_distance(pose_at(still, time), pose_without_root(clip, time, parts)), 0,
-                        parts & SINEW_ROOT_YAW ? 4e-4 : 1e-5);
+            assert_near(pose_distance(pose_at(still, time), expected), 0, parts & SINEW_ROOT_YAW ? 4e-4 : 1e-5);
         }
         sinew_clip_release(still);
         sinew_clip_release(clip);
@@ -146,6 +151,21 @@ TEST(a_walk_round_a_bend_stays_put_and_still_bobs) {
     assert_only_curve(channels[1], CURVE(ROOT, ROTATION, STEP, FLOATS(0), FLOATS(0, 0, 0, 1)));
     sinew_clip_release(channels[0]);
     sinew_clip_release(channels[1]);
+    sinew_clip_release(still);
+    sinew_clip_release(clip);
+    sinew_rig_release(rig);
+}
+
+TEST(a_forward_roll_in_place_still_rolls) {
+    const float half = sqrtf(0.5F);
+    const sinew_curve_desc roll =
+        CURVE(ROOT, ROTATION, LINEAR, FLOATS(0, 1, 2, 3, 4),
+              FLOATS(0, 0, 0, 1, half, 0, 0, half, 1, 0, 0, 0, half, 0, 0, -half, 0, 0, 0, -1));
+    sinew_rig *rig = make_rig(NULL, NULL);
+    sinew_clip *clip = clip_of(rig, &roll, 1);
+    sinew_clip *still = NULL;
+    assert_ok(sinew_clip_in_place(clip, "Root", GROUND, &still, &error));
+    assert_only_curve(still, roll);
     sinew_clip_release(still);
     sinew_clip_release(clip);
     sinew_rig_release(rig);
@@ -198,6 +218,7 @@ int main(void) {
         cmocka_unit_test(closing_a_loop_can_keep_the_travel),
         cmocka_unit_test(a_clip_in_place_has_the_poses_that_root_motion_leaves),
         cmocka_unit_test(a_walk_round_a_bend_stays_put_and_still_bobs),
+        cmocka_unit_test(a_forward_roll_in_place_still_rolls),
         cmocka_unit_test(a_root_without_curves_gets_none),
         cmocka_unit_test(bad_roots_and_times_are_refused),
     };
