@@ -55,12 +55,19 @@ static void name_stops(sn_fbx *fbx, const sn_fbx_object *object, const sn_fbx_ch
     channel->stops[channel->stop_count - 1].name = name;
 }
 
+static double percent_at_rest(sn_fbx_document *document, const sn_fbx_object *channel) {
+    const bool in_mesh = sn_fbx_is(channel->record->name, "Shape");
+    const char *name = in_mesh ? sn_fbx_string(document, channel->record, channel->name) : "DeformPercent";
+    if (!name)
+        return 0;
+    sn_fbx_property percent = {.numbers = {sn_fbx_field(document, channel->record, "DeformPercent").number}};
+    sn_fbx_read_properties(document, in_mesh ? channel->record->parent : channel->record, &name, 1, &percent);
+    return percent.numbers[0];
+}
+
 static void read_channel(sn_fbx *fbx, const sn_fbx_object *object, sn_fbx_channel *channel) {
-    static const char *const name = "DeformPercent";
     sn_fbx_document *document = &fbx->document;
-    sn_fbx_property percent = {.numbers = {sn_fbx_field(document, object->record, name).number}};
-    sn_fbx_read_properties(document, object->record, &name, 1, &percent);
-    channel->percent = percent.numbers[0];
+    channel->percent = percent_at_rest(document, object);
 
     int count = 0;
     FOR_LINKS(link, document, object->sources, SN_FBX_SHAPE) {

@@ -38,7 +38,7 @@ typedef struct family {
     int parent, first_child, last_child, next_sibling;
 } family;
 
-/* Entry 0 stands for the scene. A node that has several parents stays under the last. */
+/* Entry 0 stands for the scene. */
 static family *find_families(sn_fbx *fbx) {
     const int count = fbx->objects.counts[SN_FBX_MODEL];
     family *families = SN_FBX_SCRATCH(fbx, NULL, family, count + 1);
@@ -47,9 +47,10 @@ static family *find_families(sn_fbx *fbx) {
         FOR_LINKS(link, &fbx->document, model->destinations, SN_FBX_MODEL) {
             if (link->property.length)
                 continue;
-            if (families[i].parent && families[i].parent != link->object->index + 1)
-                sn_import_warn(fbx->import, model->record, "it has several parents, and appears under the last only");
-            families[i].parent = link->object->index + 1;
+            if (!families[i].parent)
+                families[i].parent = link->object->index + 1;
+            else if (families[i].parent != link->object->index + 1)
+                sn_import_warn(fbx->import, model->record, "it has several parents, and appears under the first only");
         }
         family *parent = &families[families[i].parent];
         *(parent->last_child ? &families[parent->last_child].next_sibling : &parent->first_child) = i;

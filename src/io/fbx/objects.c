@@ -144,7 +144,8 @@ bool sn_fbx_read_objects(sn_fbx_document *document, sn_fbx_objects *objects) {
         return sn_import_fail(document->import, NULL, "the file is cut short, or damaged: it has no %s",
                               list ? "Connections" : "Objects");
     directory ids = {0};
-    return list_objects(document, list, objects, &ids) && connect_objects(document, connections, &ids);
+    return list_objects(document, list, objects, &ids) && connect_objects(document, connections, &ids) &&
+           sn_fbx_upgrade_shapes(document, objects);
 }
 
 const sn_fbx_link *sn_fbx_seek(sn_fbx_document *document, const sn_fbx_link *link, sn_fbx_kind kind) {

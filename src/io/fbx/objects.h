@@ -50,6 +50,8 @@ typedef struct sn_fbx_objects {
 } sn_fbx_objects;
 
 bool sn_fbx_read_objects(sn_fbx_document *document, sn_fbx_objects *objects);
+/* Gives the blend shapes of an older file the form of a newer one's. Such a channel's record lies in its mesh's. */
+bool sn_fbx_upgrade_shapes(sn_fbx_document *document, sn_fbx_objects *objects);
 
 /* The first link from `link` on that leads to an object of that kind. NULL if there is none, and after a failure. */
 const sn_fbx_link *sn_fbx_seek(sn_fbx_document *document, const sn_fbx_link *link, sn_fbx_kind kind);

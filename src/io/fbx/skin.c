@@ -5,24 +5,41 @@ typedef struct cluster {
     sn_fbx_array points, weights;
 } cluster;
 
+static void find_rest_matrix(sn_import *import, int node, float *matrix) {
+    sn_affine_identity(matrix);
+    for (; node >= 0 && sn_import_spend(import, NULL, 12, sizeof *matrix); node = import->nodes[node].parent) {
+        float local[12];
+        sn_affine_from_transform(local, &import->rests[node]);
+        sn_affine_multiply(matrix, local, matrix);
+    }
+}
+
+static void bind_at_rest(const sn_fbx_geometry *geometry, const sn_fbx_node *joint, float *out) {
+    float matrix[12];
+    find_rest_matrix(geometry->fbx->import, joint->scaled, matrix);
+    sn_affine_invert(out, matrix);
+    find_rest_matrix(geometry->fbx->import, geometry->node->scaled, matrix);
+    sn_affine_multiply(out, out, matrix);
+}
+
 /* The cluster's Transform takes the mesh node's space to the joint's. It is stored by columns. */
 static void read_inverse_bind(const sn_fbx_geometry *geometry, const sn_fbx_record *record, const sn_fbx_node *joint,
                               float *out) {
     sn_fbx *fbx = geometry->fbx;
     const sn_fbx_array given = sn_fbx_array_field(&fbx->document, &fbx->scratch, record, "Transform", SN_FBX_DOUBLE);
-    sn_affine_identity(out);
-    if (given.count && given.count != 16)
+    if (!given.count)
+        bind_at_rest(geometry, joint, out);
+    else if (given.count != 16)
         sn_import_stop(fbx->import, SINEW_ERROR_DATA, record, "Transform has %d numbers, not 16", given.count);
-    const double side = fbx->space.mirrored ? -1 : 1;
-    for (int row = 0; row < 3; row++) {
+    for (int row = 0; row < 3 && given.count == 16; row++) {
         for (int column = 0; column < 4; column++) {
-            const double value = given.count == 16 ? given.doubles[4 * column + row] : row == column;
-            const double mirror = (row == 0) != (column == 0) ? side : 1;
-            out[4 * row + column] = (float)(value * mirror * joint->unit / (column < 3 ? geometry->node->unit : 1));
-            if (!isfinite(out[4 * row + column]))
-                sn_import_stop(fbx->import, SINEW_ERROR_DATA, record, "Transform is NaN, or too large for floats");
+            const double mirror = fbx->space.mirrored && (row == 0) != (column == 0) ? -1 : 1;
+            const double units = joint->unit / (column < 3 ? geometry->node->unit : 1);
+            out[4 * row + column] = (float)(given.doubles[4 * column + row] * mirror * units);
         }
     }
+    if (sn_check_floats("", out, 12, NULL) != SINEW_OK)
+        sn_import_stop(fbx->import, SINEW_ERROR_DATA, record, "Transform is NaN, or too large for floats");
 }
 
 static cluster read_cluster(const sn_fbx_geometry *geometry, const sn_fbx_record *record) {

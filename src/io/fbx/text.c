@@ -140,7 +140,7 @@ bool sn_fbx_parse_text(sn_fbx_document *document) {
 
 /* As C libraries print them: `nan`, `-nan(ind)`, `inf`, `1.#INF`. */
 static bool is_not_finite(sn_fbx_text unsigned_word) {
-    static const char *const starts[] = {"1.#", "nan", "NaN", "NAN", "inf", "Inf", "INF"};
+    static const char *const starts[] = {"1.#", "0.#", "nan", "NaN", "NAN", "inf", "Inf", "INF"};
     for (int i = 0; i < SN_COUNT_OF(starts); i++)
         if (sn_fbx_starts(unsigned_word, starts[i]))
             return true;

@@ -1,6 +1,6 @@
 /*
  * Chooses the instants at which a take is baked. They are the file's frames wherever something moves, the keys that lie
- * between frames, both sides of each jump, and parts of a frame where a node turns fast.
+ * between frames, both sides of each jump, and parts of a frame where a node turns fast or a curve bends sharply.
  */
 #include "io/fbx/stack.h"
 
@@ -9,10 +9,16 @@
 
 #define DEGREES_A_PART 15.0 /* the most that an angle should change between instants */
 #define LARGE_STEP 60.0     /* degrees: between keys on neighbouring frames, less needs no parts and is no flip */
+#define DEGREES_A_SLOW_STEP 0.25
+#define SAG_DEGREES 1.0   /* how far a cubic angle may be from the straight line between two instants */
+#define SAG_SHARE 0.01    /* the same for any other cubic curve, of its range */
+#define SMALLEST_SAG 1e-3 /* so that noise adds no instants */
 #define ONE_FRAME (1 + 2 * SN_FBX_SNAP)
 
 enum {
     MOST_PARTS = 64,
+    MOST_PARTS_FOR_BEND = 8,
+    INSTANTS_A_SLOW_SEGMENT = 512,
     MOST_KEYS_A_FRAME = 16 /* jumps aside; curves that each have their own times would otherwise multiply */
 };
 
@@ -72,14 +78,16 @@ static void mark(planner *self, double position, int reasons) {
         add_moment(self, position, reasons);
 }
 
-/* Marks a stretch in which a curve moves, turning by `degrees` a frame at most. */
-static void mark_stretch(planner *self, double from, double to, double degrees) {
+/* Marks a stretch in which a curve moves. `density` is the instants that it needs in a frame, and may be below 1. */
+static void mark_stretch(planner *self, double from, double to, double density) {
     from = SN_MAX(from, 0);
     to = SN_MIN(to, self->length);
-    if (from >= to || !sn_import_spend(self->fbx->import, self->stack->record, (uint64_t)(to - from), sizeof(frame)))
+    const int stride = (int)sn_clamp(1 / density, 1, self->frame_count);
+    if (from >= to ||
+        !sn_import_spend(self->fbx->import, self->stack->record, (uint64_t)((to - from) / stride), sizeof(frame)))
         return;
-    const uint8_t parts = (uint8_t)sn_clamp(ceil(degrees / DEGREES_A_PART), 1, MOST_PARTS);
-    for (int i = (int)(from + SN_FBX_SNAP); i < self->frame_count && i < to - SN_FBX_SNAP; i++) {
+    const uint8_t parts = (uint8_t)sn_clamp(ceil(density), 1, MOST_PARTS);
+    for (int i = (int)(from + SN_FBX_SNAP); i < self->frame_count && i < to - SN_FBX_SNAP; i += stride) {
         self->frames[i].reasons |= SAMPLED;
         self->frames[i].parts = SN_MAX(self->frames[i].parts, parts);
     }
@@ -87,16 +95,33 @@ static void mark_stretch(planner *self, double from, double to, double degrees) 
         mark(self, to, SAMPLED);
 }
 
-/* How far a segment's value would go in its time, at the steepest that it gets. */
-static double steepest_change(const sn_fbx_curve *curve, int key) {
+/* The most that a segment's first and second derivatives reach, with its length as the unit of time. */
+typedef struct shape {
+    double speed, bend;
+} shape;
+
+static shape shape_of(const sn_fbx_curve *curve, int key) {
     const double change = (double)curve->values[key + 1] - curve->values[key];
     if (sn_fbx_segment_at(curve, key) != SN_FBX_CUBIC)
-        return fabs(change);
+        return (shape){fabs(change), 0};
     sn_fbx_handle handles[2];
     sn_fbx_handles(curve, key, handles);
     const double seconds = (curve->times[key + 1] - curve->times[key]) / curve->ticks_a_second;
-    const double middle = 1.5 * change - (handles[0].slope + handles[1].slope) * seconds / 4;
-    return fmax(fabs(middle), fmax(fabs(handles[0].slope), fabs(handles[1].slope)) * seconds);
+    const double start = handles[0].slope * seconds;
+    const double end = handles[1].slope * seconds;
+    return (shape){fmax(fabs(1.5 * change - (start + end) / 4), fmax(fabs(start), fabs(end))),
+                   fmax(fabs(6 * change - 4 * start - 2 * end), fabs(6 * change - 2 * start - 4 * end))};
+}
+
+/* How far a curve that is no angle may be from the straight line between two instants. */
+static double sag_allowed(const sn_fbx_curve *curve) {
+    float low = curve->values[0];
+    float high = low;
+    for (int key = 1; key < curve->key_count; key++) {
+        low = SN_MIN(low, curve->values[key]);
+        high = SN_MAX(high, curve->values[key]);
+    }
+    return fmax(SAG_SHARE * ((double)high - low), SMALLEST_SAG);
 }
 
 /* The rotation curves of a node in one layer. */
@@ -139,8 +164,17 @@ static void add_flip(planner *self, const rotation *angles, const sn_fbx_curve *
     *angles->flips = flip;
 }
 
-/* Returns the most that it turns by in a frame. `angles` is NULL unless the curve is one of them. */
-static double mark_segment(planner *self, const sn_fbx_curve *curve, int key, const rotation *angles) {
+/* The instants a frame for a segment of that many frames. A slow one is exact to 1 part in 10^5 without every frame. */
+static double density_for(shape segment, double frames, double sag, bool angle) {
+    const double for_bend = fmin(sqrt(segment.bend / (8 * sag)) / frames, MOST_PARTS_FOR_BEND);
+    const double degrees = angle ? segment.speed / frames : 0;
+    const double for_frames = fmin(fmax(INSTANTS_A_SLOW_SEGMENT / frames, degrees / DEGREES_A_SLOW_STEP), 1);
+    return fmax(fmax(for_bend, for_frames), degrees / DEGREES_A_PART);
+}
+
+/* Returns the density that it needs. `angles` is NULL unless the curve is one of them; `*sag` is found at first need.
+ */
+static double mark_segment(planner *self, const sn_fbx_curve *curve, int key, const rotation *angles, double *sag) {
     const double from = position_of(self, curve->times[key]);
     const double to = position_of(self, curve->times[key + 1]);
     const double step = fabs((double)curve->values[key + 1] - curve->values[key]);
@@ -151,18 +185,22 @@ static double mark_segment(planner *self, const sn_fbx_curve *curve, int key, co
             mark(self, after ? from : to, SAMPLED | (after ? JUMPS_AFTER : JUMPS_BEFORE));
         return 0;
     }
-    double change = steepest_change(curve, key);
-    if (change == 0)
-        return 0;
-    if (angles && to - from <= ONE_FRAME) {
-        const bool flips = step > LARGE_STEP && is_flip(angles, curve, key);
-        if (flips)
+    double density = 1;
+    if (to - from > ONE_FRAME) {
+        const shape own = shape_of(curve, key);
+        if (own.speed == 0)
+            return 0;
+        if (*sag == 0)
+            *sag = angles ? SAG_DEGREES : sag_allowed(curve);
+        density = density_for(own, to - from, *sag, angles);
+    } else if (angles && step > LARGE_STEP) {
+        if (is_flip(angles, curve, key))
             add_flip(self, angles, curve, key);
-        change = flips || step <= LARGE_STEP ? 0 : step;
+        else
+            density = step / (to - from) / DEGREES_A_PART;
     }
-    const double degrees = angles ? change / (to - from) : 0;
-    mark_stretch(self, from, to, degrees);
-    return degrees;
+    mark_stretch(self, from, to, density);
+    return density;
 }
 
 /* Marks the keys, and the frames between those that are no more than a frame apart. */
@@ -189,17 +227,18 @@ static void mark_curve(planner *self, const sn_fbx_curve *curve, const rotation 
     const int last = curve->key_count - 1;
     const double longest = curve->holds ? 0 : self->fbx->ticks_a_frame + curve->snap;
     const float largest = angles ? (float)LARGE_STEP : INFINITY;
-    double fastest = 0;
+    double densest = 1;
+    double sag = 0;
     for (int key = 0; key < last; key++) {
         /* Most segments of a baked curve need nothing more. */
         const double span = curve->times[key + 1] - curve->times[key];
         if (span <= curve->snap || span > longest || fabsf(curve->values[key + 1] - curve->values[key]) > largest)
-            fastest = fmax(fastest, mark_segment(self, curve, key, angles));
+            densest = fmax(densest, mark_segment(self, curve, key, angles, &sag));
     }
     if (curve->before.mode != 'C')
-        mark_stretch(self, 0, position_of(self, curve->times[0]), fastest);
+        mark_stretch(self, 0, position_of(self, curve->times[0]), densest);
     if (curve->after.mode != 'C')
-        mark_stretch(self, position_of(self, curve->times[last]), self->length, fastest);
+        mark_stretch(self, position_of(self, curve->times[last]), self->length, densest);
 }
 
 static void mark_drivers(planner *self, const sn_fbx_driver *driver, rotation *angles) {
