@@ -63,6 +63,8 @@ SINEW_API void sinew_mesh_release(const sinew_mesh *mesh);
  * stored sparsely: see sinew_mesh_morph_texture().
  */
 SINEW_API const sinew_mesh_desc *sinew_mesh_data(const sinew_mesh *mesh);
+/** Experimental: whether a layer of sinew_mesh_morph_texture() has any delta that is not 0. */
+SINEW_API bool sinew_mesh_target_moves(const sinew_mesh *mesh, int layer);
 
 /** A skin. */
 typedef struct sinew_skin_desc {

@@ -108,7 +108,7 @@ SINEW_API const sinew_rig *sinew_model_rig(const sinew_model *model);
 SINEW_API int sinew_model_clip_count(const sinew_model *model);
 /** A clip. */
 SINEW_API const sinew_clip *sinew_model_clip(const sinew_model *model, int clip);
-/** Finds a clip. */
+/** Finds a clip by its name, or else by its alias. */
 SINEW_API int sinew_model_find_clip(const sinew_model *model, const char *name, sinew_error *error);
 /** The number of skins. */
 SINEW_API int sinew_model_skin_count(const sinew_model *model);

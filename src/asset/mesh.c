@@ -125,3 +125,8 @@ void sinew_mesh_release(const sinew_mesh *mesh) {
 const sinew_mesh_desc *sinew_mesh_data(const sinew_mesh *mesh) {
     return mesh ? &mesh->data : NULL;
 }
+
+bool sinew_mesh_target_moves(const sinew_mesh *mesh, int layer) {
+    return mesh && layer >= 0 && layer / SN_ATTRIBUTES < mesh->data.target_count &&
+           mesh->targets[layer / SN_ATTRIBUTES].deltas[layer % SN_ATTRIBUTES].spans;
+}

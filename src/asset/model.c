@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
 sinew_model *sinew_model_retain(const sinew_model *model) {
     return sn_asset_retain(model);
 }
@@ -33,10 +35,17 @@ const sinew_clip *sinew_model_clip(const sinew_model *model, int clip) {
 }
 
 int sinew_model_find_clip(const sinew_model *model, const char *name, sinew_error *error) {
-    if (model && name)
-        return sn_names_require(&model->clip_names, "clip", name, error);
-    (void)sn_fail_null(error, model ? "name" : "model");
-    return -1;
+    if (!model || !name) {
+        (void)sn_fail_null(error, model ? "name" : "model");
+        return -1;
+    }
+    const int found = sn_names_find(&model->clip_names, name);
+    for (int i = 0; found < 0 && i < model->data.clip_count; i++) {
+        const char *alias = sinew_clip_alias(model->data.clips[i]);
+        if (alias && strcmp(alias, name) == 0)
+            return i;
+    }
+    return found < 0 ? sn_names_require(&model->clip_names, "clip", name, error) : found;
 }
 
 int sinew_model_skin_count(const sinew_model *model) {

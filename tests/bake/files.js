@@ -1,11 +1,11 @@
-// What bake keeps of a small hand-made file, and what it refuses.
+// What bake and convert keep of a small hand-made file, and what they refuse.
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import test from 'node:test';
 
-import { attempt, sample, scratch, write } from '../support/program.js';
+import { assertNear, attempt, sample, scratch, write } from '../support/program.js';
 import { complaints } from '../support/validator.js';
-import { assertSameFrames, bake, replay } from './replay.js';
+import { assertSameFrames, bake, convert, replay, validatorErrors } from './replay.js';
 
 const PIXEL = Buffer.from(
     'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg==',
@@ -71,7 +71,7 @@ test('files and data URIs are embedded, and matrices become transforms', async (
     assert.deepEqual([json.nodes[0].matrix, json.nodes[0].extras], [undefined, { mesh: 7 }]);
     assert.deepEqual([view(json.images[0].bufferView), view(json.images[1].bufferView)], [PIXEL, PIXEL]);
     assert.equal(json.images[0].name, 'file');
-    assert.equal(json.accessors.length, 4, "the positions, and the new clip's three");
+    assert.equal(json.accessors.length, 5, "the positions, and the new clip's four");
 
     const frames = sample(take, '--vertices');
     assert.deepEqual([frames[2].properties?.[COLOUR], frames[5].properties?.[VISIBLE]], [[0.5, 0, 0.5, 1], [0]]);
@@ -118,13 +118,13 @@ test('skin weights are scaled to sum to 1, and joints out of range are cleared',
         ],
         [
             Uint8Array.of(127, 127, 0, 0, 4, 1, 0, 0, 0, 0, 0, 0),
-            Uint8Array.of(128, 127, 0, 0, 204, 51, 0, 0, 255, 0, 0, 0),
+            Float32Array.of(0.5, 0.5, 0, 0, 0.8, 0.2, 0, 0, 1, 0, 0, 0),
         ],
     ]) {
         const { bytes, json, view } = bake(write('model.gltf', skinned(weights, 255)));
         assert.deepEqual(await complaints(bytes), []);
         const baked = view(json.accessors[json.meshes[0].primitives[0].attributes.WEIGHTS_0].bufferView);
-        assert.deepEqual(baked, Buffer.from(expected.buffer));
+        assertNear([...new Float32Array(new Uint8Array(baked).buffer)], [...expected], 'weights');
         assert.deepEqual(json.skins, [{ joints: [0, 1], skeleton: 0 }]);
     }
 });
@@ -171,17 +171,86 @@ test('a missing image is a warning', () => {
     assert.deepEqual(json.images, [{ uri: 'gone.png' }]);
 });
 
+test('convert leaves a missing image out, with the textures that use it', async () => {
+    const materials = [{ name: 'Skin', normalTexture: { index: 0 }, occlusionTexture: { index: 1 } }];
+    const images = [{ uri: 'gone.png' }, { uri: 'pixel.png' }];
+    const source = { ...model(), animations: [], materials, images, textures: [{ source: 0 }, { source: 1 }] };
+    const { bytes, json, view, stderr } = convert(write('model.gltf', source));
+    assert.match(stderr, /images\[0\] cannot be read/);
+    assert.deepEqual(await validatorErrors(bytes), []);
+    assert.deepEqual(json.materials, [{ name: 'Skin', occlusionTexture: { index: 1 } }]);
+    assert.deepEqual(view(json.images[1].bufferView), PIXEL);
+});
+
+test('an image that glTF cannot hold becomes a PNG', async () => {
+    write('red.tga', Uint8Array.of(0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 0, 0, 0, 255, 0, 0, 255));
+    const { bytes, json, view, stderr } = convert(write('model.gltf', { ...model(), images: [{ uri: 'red.tga' }] }));
+    assert.deepEqual([stderr, await complaints(bytes)], ['', []]);
+    const png = view(json.images[0].bufferView);
+    assert.deepEqual([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)], ['PNG', 2, 1]);
+});
+
+test('what sinew does not read is carried over', async () => {
+    const source = model();
+    const light = { KHR_lights_punctual: { light: 0 } };
+    const attributes = { POSITION: 3, _HEAT: 3 };
+    const rich = {
+        ...source,
+        extensionsUsed: [...source.extensionsUsed, 'KHR_lights_punctual'],
+        extensions: { KHR_lights_punctual: { lights: [{ type: 'point' }] } },
+        extras: { id: 'ID', list: [], none: null },
+        cameras: [{ type: 'perspective', perspective: { yfov: 1, znear: 0.1 } }],
+        scenes: [{ nodes: [0] }, { name: 'Other', nodes: [2] }],
+        nodes: [...source.nodes, { name: 'node_2', camera: 0, extensions: light }],
+        meshes: [{ name: 'Used', primitives: [{ attributes, extras: [1] }] }, { primitives: [{ attributes }] }],
+        animations: [{ ...source.animations[0], name: 'Blink', extras: { author: 'Zoë' } }],
+    };
+    write('model.gltf', Buffer.from(JSON.stringify(rich).replace('"ID"', '12345678901234567891')));
+    for (const { bytes, json, view } of [bake('model.gltf'), convert('model.gltf')]) {
+        assert.deepEqual(await complaints(bytes), []);
+        for (const key of /** @type {const} */ (['asset', 'extensions', 'cameras', 'scenes', 'materials'])) {
+            assert.deepEqual(json[key], rich[key]);
+        }
+        assert.deepEqual([json.nodes[0].name, json.nodes[2]], [undefined, rich.nodes[2]]);
+        assert.ok(bytes.includes('"id": 12345678901234567891, "list": [], "none": null'));
+        assert.deepEqual([json.meshes[0].name, json.meshes[0].primitives[0].extras], ['Used', [1]]);
+        for (const { primitives } of json.meshes) {
+            const heat = view(json.accessors[primitives[0].attributes._HEAT].bufferView);
+            assert.deepEqual(heat, readFileSync(`${scratch}/a b.bin`));
+        }
+    }
+    assert.deepEqual(convert('model.gltf').json.animations[0].extras, { author: 'Zoë' });
+});
+
+test("a prop's materials keep their own textures", async () => {
+    const textured = (/** @type {string} */ name) => ({
+        ...model(),
+        materials: [{ name, pbrMetallicRoughness: {}, occlusionTexture: { index: 0, strength: 0.5 } }],
+        textures: [{ source: 1, sampler: 0 }],
+        samplers: [{ name }],
+    });
+    const attachments = [{ model: write('prop.gltf', textured('Prop')), node: 'node_0' }];
+    const { bytes, json } = bake(write('take.json', { model: write('model.gltf', textured('Host')), attachments }));
+    assert.deepEqual(await validatorErrors(bytes), []);
+    const material = json.materials[json.meshes[1].primitives[0].material];
+    assert.deepEqual([material.name, material.occlusionTexture], ['Prop', { index: 1, strength: 0.5 }]);
+    assert.deepEqual([json.textures[1], json.samplers[1]], [{ source: 3, sampler: 1 }, { name: 'Prop' }]);
+});
+
 test('a refusal names its cause and changes no file', () => {
     const { bytes } = bake(write('model.gltf', model()));
-    write('broken.gltf', { ...model(), images: [{ bufferView: 9, mimeType: 'image/png' }] });
+    write('broken.gltf', {
+        ...model(),
+        meshes: [...model().meshes, { primitives: [{ attributes: { POSITION: 9 } }] }],
+    });
     const before = readdirSync(scratch);
     /** @type {[string[], number, RegExp][]} */
     const refusals = [
         [['model.gltf'], 2, /--output/],
         [['model.gltf', '-o', 'out.gltf'], 2, /\.glb/],
         [['model.gltf', '-o', 'nowhere/out.glb'], 1, /nowhere/],
-        [['baked.glb', '-o', './baked.glb'], 1, /own files/],
-        [['broken.gltf', '-o', 'baked.glb'], 1, /buffer ?view/i],
+        [['baked.glb', '-o', './baked.glb'], 1, /baked\.glb/],
+        [['broken.gltf', '-o', 'baked.glb'], 1, /no index into its accessors/],
     ];
     for (const [words, status, message] of refusals) {
         const result = attempt('bake', ...words);

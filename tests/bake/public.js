@@ -1,47 +1,53 @@
-// Public models, baked. The second argument is their folder.
+// Every public model and motion, converted and baked. The second argument is the folder that holds them.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import test from 'node:test';
 
-import { sample } from '../support/program.js';
-import { complaints } from '../support/validator.js';
-import { assertSameFrames, bake, replay, replayInThree } from './replay.js';
+import { sample, write } from '../support/program.js';
+import { assertSameFrames, bake, convert, play, replay, replayInThree, validatorErrors } from './replay.js';
 
-const folder = process.argv[3];
-if (!existsSync(folder)) {
+const shared = resolve(process.argv[3]);
+if (!existsSync(join(shared, 'models'))) {
     process.exit(77);
 }
 
-const MODELS = [
-    'AnimatedColorsCube/AnimatedColorsCube.glb',
-    'AnimatedMorphCube-Quantized/AnimatedMorphCube.gltf',
-    'Animation_Node/Animation_Node_03.gltf',
-    'Animation_Skin/Animation_Skin_06.gltf',
-    'Accessor_Sparse/Accessor_Sparse_01.gltf',
-    'CesiumMan-Draco/CesiumMan.gltf',
-    'CubeVisibility/CubeVisibility.glb',
-    'Fox-Meshopt/Fox.glb',
-    'KayKit-Knight/Knight.glb',
-    'RiggedFigure/RiggedFigure.glb',
-    'RobotExpressive/RobotExpressive.glb',
-    'SimpleSkin/SimpleSkin.gltf',
-];
+/** @type {(folder: string) => string[]} */
+const filesIn = (folder) =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+        entry.isDirectory() ? filesIn(join(folder, entry.name)) : [join(folder, entry.name)],
+    );
 
-for (const name of MODELS) {
-    test(name, async () => {
-        const take = [resolve(folder, name), '--fps', '4', '--duration', '1.5'];
-        const frames = sample(...take, '--vertices');
-        const { bytes, json } = bake(...take);
-        assert.deepEqual(
-            (await complaints(bytes)).filter(({ severity }) => severity === 0),
-            [],
-        );
-        assertSameFrames(replay(frames, '--vertices'), frames);
-        // In Node, three.js has no Draco decoder.
-        if (!json.extensionsRequired?.includes('KHR_draco_mesh_compression')) {
-            const poses = frames.map(({ time, nodes }) => ({ time, nodes }));
-            assertSameFrames(await replayInThree(bytes, poses), poses);
+/** @param {import('../support/program.js').Frame[]} frames */
+const posesOf = (frames) => frames.map(({ time, nodes }) => ({ time, nodes }));
+
+const timing = { fps: 3.1, duration: 4 / 3.1 };
+
+for (const model of ['models', 'motion'].flatMap((folder) => filesIn(join(shared, folder)))) {
+    if (!/\.(glb|gltf|vrm|fbx|bvh)$/.test(model)) {
+        continue;
+    }
+    test(relative(shared, model), async () => {
+        const converted = convert(model);
+        assert.deepEqual(await validatorErrors(converted.bytes), []);
+        const count = converted.json.animations?.length ?? 0;
+        const clip = count >> 1;
+        const script = count ? [{ do: 'playAnim', clip, playback: 'ONCE_FORWARD' }] : [];
+        const take = write('take.json', { model, ...timing, script });
+        const frames = sample(take);
+        const vertices = ['--frames', '2', '--vertices'];
+        const deformed = sample(take, ...vertices);
+        assertSameFrames(play('converted.glb', { ...timing, script }, clip), frames);
+        assertSameFrames(play('converted.glb', { ...timing, script }, clip, ...vertices), deformed);
+        assertSameFrames(await replayInThree(converted.bytes, frames, clip), posesOf(frames));
+
+        const baked = bake(take);
+        assert.deepEqual(await validatorErrors(baked.bytes), []);
+        assertSameFrames(replay(frames), frames);
+        assertSameFrames(replay(frames, ...vertices), deformed);
+        for (const compression of ['Draco', 'Meshopt']) {
+            const has = (/** @type {any} */ json) => String(json.extensionsUsed).includes(compression.toLowerCase());
+            assert.deepEqual([has(baked.json), has(converted.json)], [model.includes(compression), false]);
         }
     });
 }

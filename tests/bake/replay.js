@@ -1,26 +1,60 @@
-// Bakes a take, and checks the result against it.
+// Bakes and converts, and checks the result against what it was made from.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AnimationMixer, LoopOnce } from 'three';
+import { AnimationClip, AnimationMixer, LoopOnce } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 import { assertNear, run, sample, scratch, write } from '../support/program.js';
+import { complaints } from '../support/validator.js';
 
 /** @typedef {import('../support/program.js').Frame} Frame */
 
-/** @param {string[]} words the take, and options */
-export function bake(...words) {
-    const { stderr } = run('bake', ...words, '-o', 'baked.glb');
-    const bytes = readFileSync(join(scratch, 'baked.glb'));
+/**
+ * Runs a command that writes a GLB, and takes that apart.
+ * @param {string} command
+ * @param {string} name of the file
+ * @param {string[]} words
+ */
+function produce(command, name, words) {
+    const { stderr } = run(command, ...words, '-o', name);
+    const bytes = readFileSync(join(scratch, name));
     const end = 20 + bytes.readUInt32LE(12);
     const json = JSON.parse(bytes.toString('utf8', 20, end));
-    assert.equal(json.animations.length, 1);
     /** @param {number} index */
     const view = (index) =>
         bytes.subarray(end + 8 + json.bufferViews[index].byteOffset).subarray(0, json.bufferViews[index].byteLength);
     return { bytes, json, view, stderr };
+}
+
+/** @param {string[]} words the take, and options */
+export function bake(...words) {
+    const result = produce('bake', 'baked.glb', words);
+    assert.equal(result.json.animations.length, 1);
+    return result;
+}
+
+/** @param {string[]} words the model or take, and options */
+export function convert(...words) {
+    return produce('convert', 'converted.glb', words);
+}
+
+/**
+ * Plays one of a model's clips once.
+ * @param {string} model
+ * @param {object} keys of the take, such as `fps` and `duration`
+ * @param {number | string} clip
+ * @param {string[]} options of `sinew sample`
+ */
+export function play(model, keys, clip, ...options) {
+    const script = [{ do: 'playAnim', clip, playback: 'ONCE_FORWARD' }];
+    return sample(write('play.json', { model, script, ...keys }), ...options);
+}
+
+/** @param {Uint8Array} bytes */
+export async function validatorErrors(bytes) {
+    return (await complaints(bytes)).filter(({ severity }) => severity === 0);
 }
 
 /**
@@ -30,9 +64,7 @@ export function bake(...words) {
  */
 export function replay(frames, ...options) {
     const duration = frames[frames.length - 1].time;
-    const script = [{ do: 'playAnim', clip: 0, playback: 'ONCE_FORWARD' }];
-    const take = { model: 'baked.glb', fps: (frames.length - 1) / duration, duration, script };
-    return sample(write('replay.json', take), ...options);
+    return play('baked.glb', { fps: (frames.length - 1) / duration, duration }, 0, ...options);
 }
 
 /**
@@ -59,9 +91,10 @@ export function assertSameFrames(got, want) {
  * Plays a file's clip in three.js, without its textures, which need a browser.
  * @param {Uint8Array} bytes
  * @param {Frame[]} frames for their times
+ * @param {number} clip
  * @returns {Promise<Frame[]>}
  */
-export async function replayInThree(bytes, frames) {
+export async function replayInThree(bytes, frames, clip = 0) {
     const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
     loader.register((parser) => {
         parser.assignTexture = async () => null;
@@ -71,12 +104,15 @@ export async function replayInThree(bytes, frames) {
     /** @type {import('three').Mesh[]} */
     const nodes = await gltf.parser.getDependencies('node');
     const mixer = new AnimationMixer(gltf.scene);
-    const action = mixer.clipAction(gltf.animations[0]).setLoop(LoopOnce, 1).play();
+    const action = mixer
+        .clipAction(gltf.animations[clip] ?? new AnimationClip('none', 0, []))
+        .setLoop(LoopOnce, 1)
+        .play();
     action.paused = true;
     return frames.map(({ time }) => {
         action.time = time;
         mixer.update(0);
-        gltf.scene.updateMatrixWorld(true);
+        nodes.forEach((node) => node.updateWorldMatrix(true, false));
         const posed = nodes.map((node) => {
             // A mesh of several primitives becomes a group of meshes.
             const meshes = [
