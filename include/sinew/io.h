@@ -16,7 +16,7 @@
 
 SINEW_BEGIN
 
-/** Hears which files a model is made of, for a tool that watches them or must not write over them. */
+/** Experimental: hears which files a model is made of, for a tool that watches them or must not write over them. */
 typedef struct sinew_file_listener {
     /** Gets the model's own path, and that of each file that it names, even one that is missing or is not read. */
     void (*hear)(void *user, const char *path);
@@ -53,17 +53,17 @@ SINEW_API sinew_status sinew_model_load(const char *path, const sinew_load_optio
 SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                                sinew_model **model, sinew_error *error);
 
-/** The formats of models. Later releases may add to them. */
+/** Experimental: the formats of models. Later releases may add to them. */
 typedef enum sinew_format {
     SINEW_FORMAT_GLTF = 0, /**< or none that is known: the glTF reader says what is wrong with it */
     SINEW_FORMAT_FBX = 1,
     SINEW_FORMAT_BVH = 2
 } sinew_format;
 
-/** The format that a file would be read as. Its first 1024 bytes are enough. */
+/** Experimental: the format that a file would be read as. Its first 1024 bytes are enough. */
 SINEW_API sinew_format sinew_format_of(const void *bytes, size_t byte_count);
 
-/** Whether this build reads a format. FBX and BVH can be left out. */
+/** Experimental: whether this build reads a format. FBX and BVH can be left out. */
 SINEW_API bool sinew_format_supported(sinew_format format);
 
 /** Whether this build reads a glTF extension. Those for Draco and meshopt compression are optional. */

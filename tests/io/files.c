@@ -39,7 +39,7 @@ TEST(other_formats_are_named) {
     assert_bytes_refused("glTF\2\0\0\0\0\0\0\0", 12, SINEW_ERROR_DATA, "JSON chunk");
     assert_bytes_refused("glTF\2\0\0\0\24\0\0\0\377\377\377\377JSON", 20, SINEW_ERROR_DATA, "claims 4294967295");
     assert_bytes_refused("{\"layers\":[]}", 13, SINEW_ERROR_DATA, "not glTF");
-    assert_bytes_refused("v 0 0 0", 7, SINEW_ERROR_DATA, "not valid glTF or GLB");
+    assert_bytes_refused("v 0 0 0", 7, SINEW_ERROR_DATA, "not valid glTF or GLB, nor FBX or BVH");
     assert_bytes_refused(NULL, 0, SINEW_ERROR_DATA, "the file is empty");
     assert_bytes_refused(NULL, 1, SINEW_ERROR_ARGUMENT, "bytes is NULL");
 }

@@ -57,9 +57,11 @@ static bool parse(sn_gltf *gltf, sn_bytes json, bool wrapped) {
     gltf->import->arena = gltf->document.arena;
     if (status != SINEW_OK) {
         sn_json_prefix_place(&gltf->import->failure, NULL, place);
-        if (gltf->import->failure.status == SINEW_ERROR_DATA && json.size)
-            sn_error_prefix(&gltf->import->failure,
-                            wrapped ? "the GLB's JSON is damaged" : "this is not valid glTF or GLB");
+        const char *verdict = wrapped                                ? "the GLB's JSON is damaged"
+                              : place.line == 1 && place.column == 1 ? "this is not valid glTF or GLB, nor FBX or BVH"
+                                                                     : "this is not valid glTF or GLB";
+        if (status == SINEW_ERROR_DATA && json.size)
+            sn_error_prefix(&gltf->import->failure, "%s", verdict);
         return false;
     }
     if (gltf->document.repaired) {
