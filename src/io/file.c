@@ -29,10 +29,6 @@ sinew_status sn_files_make(const sinew_file_reader *reader, const sinew_allocato
     return SINEW_OK;
 }
 
-sinew_status sn_fail_limit(const char *what, const char *field, size_t limit, sinew_error *error) {
-    return sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the limit of %zu (sinew_limits.%s)", what, limit, field);
-}
-
 sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error) {
     static const char *const names[] = {"file size", "memory", "image size", "key", "node", "depth"};
     const size_t values[] = {limits->file_bytes, limits->memory_bytes,  limits->image_bytes,

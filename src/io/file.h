@@ -41,7 +41,5 @@ typedef enum sn_limit {
 
 /* `what` is past one of the limits. The message names it in plain words, as every language and tool shows it. */
 sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error);
-/* `what` is past the sinew_limits field of that name. */
-sinew_status sn_fail_limit(const char *what, const char *field, size_t limit, sinew_error *error);
 
 #endif

@@ -232,6 +232,15 @@ static void add_curves(sn_gltf *gltf, animation *clip, const sinew_json *channel
     }
 }
 
+static void read_clip(sn_gltf *gltf, const sinew_json *json, sn_gltf_list channels, animation *clip) {
+    clip->desc->curves = clip->curves;
+    sn_gltf_read_events(gltf, json, clip->desc);
+    for (int i = 0; i < clip->sampler_list.count && sn_import_ok(gltf->import); i++)
+        read_sampler(gltf, &clip->sampler_list.items[i], &clip->samplers[i]);
+    for (int i = 0; i < channels.count && sn_import_ok(gltf->import); i++)
+        add_curves(gltf, clip, &channels.items[i]);
+}
+
 static void read_animation(sn_gltf *gltf, int index) {
     const sinew_json *json = &gltf->lists.animations.items[index];
     const sn_gltf_list channels = sn_gltf_list_of(gltf, json, "channels");
@@ -241,14 +250,8 @@ static void read_animation(sn_gltf *gltf, int index) {
     clip.curves = SN_IMPORT_TAKE(gltf->import, json, sinew_curve_desc, channels.count);
     clip.curve_capacity = channels.count;
     clip.desc = sn_import_add_clip(gltf->import, json, sn_gltf_name(json));
-    if (clip.desc) {
-        clip.desc->curves = clip.curves;
-        sn_gltf_read_events(gltf, json, clip.desc);
-    }
-    for (int i = 0; i < clip.sampler_list.count && sn_import_ok(gltf->import); i++)
-        read_sampler(gltf, &clip.sampler_list.items[i], &clip.samplers[i]);
-    for (int i = 0; i < channels.count && sn_import_ok(gltf->import); i++)
-        add_curves(gltf, &clip, &channels.items[i]);
+    if (clip.desc)
+        read_clip(gltf, json, channels, &clip);
     sn_arena_free(&scratch);
 }
 

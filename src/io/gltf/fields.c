@@ -54,8 +54,9 @@ int sn_gltf_choice(sn_gltf *gltf, const sinew_json *value, const char *const *na
     for (; names[count]; count++)
         if (strcmp(value->text, names[count]) == 0)
             return count;
+    const char *nearest = names[sinew_nearest_name(value->text, names, count)];
     sn_import_stop(gltf->import, SINEW_ERROR_DATA, value, "\"%.60s\" is not allowed here; did you mean \"%s\"?",
-                   value->text, names[sinew_nearest_name(value->text, names, count)]);
+                   sinew_show_name(value->text, nearest).text, nearest);
     return 0;
 }
 
