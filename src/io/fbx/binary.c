@@ -173,17 +173,17 @@ sn_fbx_value sn_fbx_next_binary(sn_fbx_cursor *cursor) {
     return (sn_fbx_value){0};
 }
 
-/* `items` are in this machine's byte order. */
-static void convert(sn_fbx_array array, sn_fbx_element element, const void *items, char letter) {
+/* `items` are in this machine's byte order, and may be where the array is if they are no smaller than its elements. */
+static void convert(sn_fbx_array array, sn_fbx_element element, const char *items, char letter) {
     static const sn_fbx_document native;
+    const size_t size = number_size(letter);
     if (letter == 'L' && element == SN_FBX_DOUBLE) {
         for (int i = 0; i < array.count; i++)
-            array.doubles[i] = (double)((const int64_t *)items)[i];
+            array.doubles[i] = read_number(&native, 'L', items + (size_t)i * sizeof(int64_t)).number;
         return;
     }
-    const size_t size = number_size(letter);
     for (int i = 0; i < array.count; i++)
-        sn_fbx_store(array, element, i, read_number(&native, letter, (const char *)items + (size_t)i * size).number);
+        sn_fbx_store(array, element, i, read_number(&native, letter, items + (size_t)i * size).number);
 }
 
 sn_fbx_array sn_fbx_unpack(sn_fbx_document *document, sn_arena *arena, const sn_fbx_record *record, sn_fbx_text packed,
@@ -212,7 +212,8 @@ sn_fbx_array sn_fbx_unpack(sn_fbx_document *document, sn_arena *arena, const sn_
     sn_fbx_array array = {.items = items, .count = (int)count};
     if (letter == letters[element])
         return array;
-    array.items = sn_import_take(import, arena, record, count, sn_fbx_element_size(element));
+    if (size < sn_fbx_element_size(element))
+        array.items = sn_import_take(import, arena, record, count, sn_fbx_element_size(element));
     if (!array.items)
         return (sn_fbx_array){0};
     convert(array, element, items, letter);

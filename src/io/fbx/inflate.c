@@ -1,9 +1,16 @@
-/* Compressed arrays, by stb_image's zlib decoder: it is a header, so every target has it, and it allocates nothing. */
+/*
+ * Compressed arrays. stb_image's zlib decoder is a header that allocates nothing, so it serves every target and every
+ * host. libdeflate is several times as fast, but takes its state from malloc, so it serves hosts that use malloc too.
+ */
 #include "io/fbx/document.h"
 
-#ifdef SN_HAVE_STB
-
 #include <limits.h>
+
+#ifdef SN_HAVE_DEFLATE
+#include <libdeflate.h>
+#endif
+
+#ifdef SN_HAVE_STB
 
 /* gcc gives this even for a system header's code. */
 #if defined(__GNUC__) && !defined(__clang__)
@@ -42,20 +49,36 @@ static bool sum_matches(const unsigned char *bytes, size_t size, const unsigned 
     return high == ((uint32_t)sum[0] << 8 | sum[1]) && low == ((uint32_t)sum[2] << 8 | sum[3]);
 }
 
-bool sn_fbx_inflate(sn_import *import, const sn_fbx_record *where, sn_fbx_text stream, void *out, size_t size) {
-    return (stream.length > ADLER_BYTES && stream.length <= INT_MAX &&
-            stbi_zlib_decode_buffer(out, (int)size, stream.start, (int)stream.length) == (int)size &&
-            sum_matches(out, size, (const unsigned char *)stream.start + stream.length - ADLER_BYTES)) ||
-           sn_import_fail(import, where, "the file is damaged: this array does not inflate to its %zu bytes", size);
-}
-
-#else
-
-bool sn_fbx_inflate(sn_import *import, const sn_fbx_record *where, sn_fbx_text stream, void *out, size_t size) {
-    (void)stream, (void)out, (void)size;
-    sn_import_stop(import, SINEW_ERROR_UNSUPPORTED, where,
-                   "it is compressed, and sinew_io was built without stb_image.h (libstb-dev)");
-    return false;
-}
-
 #endif
+
+static sinew_status inflate_exactly(const sn_import *import, sn_fbx_text stream, void *out, size_t size) {
+    (void)import, (void)stream, (void)out, (void)size;
+#ifdef SN_HAVE_DEFLATE
+    struct libdeflate_decompressor *state = import->files.allocator.allocate ? NULL : libdeflate_alloc_decompressor();
+    if (state) {
+        const bool whole =
+            libdeflate_zlib_decompress(state, stream.start, stream.length, out, size, NULL) == LIBDEFLATE_SUCCESS;
+        libdeflate_free_decompressor(state);
+        return whole ? SINEW_OK : SINEW_ERROR_DATA;
+    }
+#endif
+#ifdef SN_HAVE_STB
+    const bool whole = stream.length > ADLER_BYTES && stream.length <= INT_MAX &&
+                       stbi_zlib_decode_buffer(out, (int)size, stream.start, (int)stream.length) == (int)size &&
+                       sum_matches(out, size, (const unsigned char *)stream.start + stream.length - ADLER_BYTES);
+    return whole ? SINEW_OK : SINEW_ERROR_DATA;
+#else
+    return SINEW_ERROR_UNSUPPORTED;
+#endif
+}
+
+bool sn_fbx_inflate(sn_import *import, const sn_fbx_record *where, sn_fbx_text stream, void *out, size_t size) {
+    const sinew_status status = inflate_exactly(import, stream, out, size);
+    if (status == SINEW_ERROR_DATA)
+        sn_import_stop(import, status, where, "the file is damaged: this array does not inflate to its %zu bytes",
+                       size);
+    else if (status != SINEW_OK)
+        sn_import_stop(import, status, where,
+                       "it is compressed, and sinew_io was built without stb_image.h (libstb-dev)");
+    return status == SINEW_OK;
+}

@@ -87,7 +87,7 @@ static bool is_plain(const sn_fbx *fbx, const sn_fbx_take *take, int child) {
 static bool can_divide(sn_fbx *fbx, const sn_fbx_take *take, int child) {
     const sn_fbx_track scales = SN_FBX_TRACK(fbx, take, fbx->nodes[child].parent, total_scale);
     const sn_fbx_track rotations = SN_FBX_TRACK(fbx, take, child, rotation);
-    const int count = SN_MAX(scales.count, rotations.count);
+    const int count = is_always_even(scales) ? scales.count : SN_MAX(scales.count, rotations.count);
     sn_vec3 last = {0};
     for (int i = 0; i < count; i++) {
         sn_vec3 along;

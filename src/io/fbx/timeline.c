@@ -49,7 +49,7 @@ typedef struct planner {
     int frame_count;
     moment *moments;
     int moment_count;
-    const double *marked; /* times whose keys all have their moments */
+    const sn_fbx_curve *longest; /* of those marked so far, or NULL */
 } planner;
 
 static double position_of(const planner *self, double tick) {
@@ -203,27 +203,41 @@ static double mark_segment(planner *self, const sn_fbx_curve *curve, int key, co
     return density;
 }
 
-/* Marks the keys, and the frames between those that are no more than a frame apart. */
+/*
+ * Marks the keys, and the frames between those that are no more than a frame apart. Baked curves mostly have the same
+ * keys but for a few that were dropped, so those of the longest curve so far are passed over.
+ */
 static void mark_keys(planner *self, const sn_fbx_curve *curve) {
-    double previous = -INFINITY;
-    for (int key = 0; key < curve->key_count; key++) {
-        const double position = position_of(self, curve->times[key]);
-        mark(self, position, SAMPLED);
-        if (position - previous <= ONE_FRAME) {
-            mark(self, floor(position), SAMPLED);
-            if (previous < self->length && position > self->length)
-                mark(self, self->length, SAMPLED);
+    const sn_fbx_curve *known = self->longest;
+    const int known_count = known ? known->key_count : 0;
+    if ((known && known->times == curve->times) ||
+        !sn_import_spend(self->fbx->import, self->stack->record, (uint64_t)known_count, 1))
+        return;
+    bool last_was_new = false;
+    for (int key = 0, other = 0; key < curve->key_count; key++) {
+        while (other < known_count && known->times[other] < curve->times[key])
+            other++;
+        const bool is_new = other == known_count || known->times[other] != curve->times[key];
+        other += !is_new;
+        if (is_new || last_was_new) {
+            const double position = position_of(self, curve->times[key]);
+            mark(self, position, SAMPLED);
+            if (key && position - position_of(self, curve->times[key - 1]) <= ONE_FRAME) {
+                mark(self, floor(position), SAMPLED);
+                if (position > self->length && position - ONE_FRAME < self->length)
+                    mark(self, self->length, SAMPLED);
+            }
         }
-        previous = position;
+        last_was_new = is_new;
     }
-    self->marked = curve->times;
+    if (curve->key_count > known_count)
+        self->longest = curve;
 }
 
 static void mark_curve(planner *self, const sn_fbx_curve *curve, const rotation *angles) {
     if (!curve || !curve->moves || !sn_fbx_ok(self->fbx))
         return;
-    if (curve->times != self->marked)
-        mark_keys(self, curve);
+    mark_keys(self, curve);
     const int last = curve->key_count - 1;
     const double longest = curve->holds ? 0 : self->fbx->ticks_a_frame + curve->snap;
     const float largest = angles ? (float)LARGE_STEP : INFINITY;

@@ -8,14 +8,32 @@ static const struct {
     double hand;
 } orders[] = {{0, 1, 2, 1}, {0, 2, 1, -1}, {1, 2, 0, 1}, {1, 0, 2, -1}, {2, 0, 1, 1}, {2, 1, 0, -1}};
 
+/*
+ * The sine and cosine of half an angle, within 1e-11. The C library's took a sixth of the time to load motion capture.
+ * Whole half turns come off exactly, and leave at most 45 degrees for Taylor's series.
+ */
+static inline void half_angle(double degrees, double *sine, double *cosine) {
+    if (SN_UNLIKELY(!(fabs(degrees) < 1e9)))
+        degrees = isfinite(degrees) ? fmod(degrees, 720) : 0;
+    const int half_turns = (int)(degrees * (1.0 / 180) + copysign(0.5, degrees));
+    const double x = (degrees - 180.0 * half_turns) * (RADIANS_A_DEGREE / 2);
+    const double xx = x * x;
+    const double s =
+        x + x * xx * (-1.0 / 6 + xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880 - xx * (1.0 / 39916800)))));
+    const double c =
+        1 + xx * (-0.5 + xx * (1.0 / 24 + xx * (-1.0 / 720 +
+                                                xx * (1.0 / 40320 + xx * (-1.0 / 3628800 + xx * (1.0 / 479001600))))));
+    const double sign = half_turns & 2 ? -1 : 1;
+    *sine = sign * (half_turns & 1 ? c : s);
+    *cosine = sign * (half_turns & 1 ? -s : c);
+}
+
 sn_quat sn_fbx_from_euler(sn_vec3 degrees, int order) {
     const double angles[3] = {degrees.x, degrees.y, degrees.z};
     double sines[3];
     double cosines[3];
-    for (int axis = 0; axis < 3; axis++) {
-        sines[axis] = sin(angles[axis] * (RADIANS_A_DEGREE / 2));
-        cosines[axis] = cos(angles[axis] * (RADIANS_A_DEGREE / 2));
-    }
+    for (int axis = 0; axis < 3; axis++)
+        half_angle(angles[axis], &sines[axis], &cosines[axis]);
     const int i = orders[order].first;
     const int j = orders[order].second;
     const int k = orders[order].third;
