@@ -1,11 +1,9 @@
 #include "io/fbx/images.h"
 
+#include "io/fbx/places.h"
 #include "io/import/base64.h"
 
-#include <stdio.h>
-
 enum {
-    MOST_PLACES = 6,
     BYTES_AN_IMAGE = 16384 /* mostly for the time that looking for its file takes */
 };
 
@@ -71,53 +69,6 @@ static bool read_embedded(sn_fbx *fbx, const sn_fbx_record *content, sn_bytes *b
     return sn_fbx_ok(fbx);
 }
 
-static const char *base_name(const char *path) {
-    const char *name = path;
-    for (; *path; path++)
-        name = *path == '/' || *path == '\\' ? path + 1 : name;
-    return name;
-}
-
-static const char *join(sn_fbx *fbx, const char *stem, const char *folder, const char *name) {
-    const size_t size = strlen(stem) + strlen(folder) + strlen(name) + 1;
-    char *path = SN_FBX_KEEP(fbx, NULL, char, size);
-    if (path)
-        snprintf(path, size, "%s%s%s", stem, folder, name);
-    return path;
-}
-
-/* The names in a file are those on its author's machine, so the usual places near the model are tried too. */
-static int list_places(sn_fbx *fbx, const char *given, sn_fbx_text absolute, const char **places) {
-    const char *name = base_name(given);
-    const char *stem = sn_import_file_stem(fbx->import);
-    int count = 0;
-    if (name != given)
-        places[count++] = given;
-    places[count++] = name;
-    if (stem)
-        places[count++] = join(fbx, stem, ".fbm/", name);
-    places[count++] = join(fbx, "", "textures/", name);
-    places[count++] = join(fbx, "", "Textures/", name);
-    if (fbx->import->options.allow_outside && absolute.length)
-        places[count++] = sn_fbx_string(&fbx->document, NULL, absolute);
-    return sn_fbx_ok(fbx) ? count : 0;
-}
-
-/* If no place has it, the failure is that of the first. */
-static bool read_external(sn_fbx *fbx, const char *const *places, int count, sn_bytes *bytes) {
-    sn_import *import = fbx->import;
-    if (!count || sn_import_read_file(import, NULL, places[0], bytes))
-        return sn_fbx_ok(fbx);
-    const sinew_error first = import->failure;
-    for (int i = 1; i < count && import->failure.status == SINEW_ERROR_FILE; i++) {
-        import->failure.status = SINEW_OK;
-        sn_import_read_file(import, NULL, places[i], bytes);
-    }
-    if (import->failure.status == SINEW_ERROR_FILE)
-        import->failure = first;
-    return sn_fbx_ok(fbx);
-}
-
 static bool has_mark(sn_bytes bytes, size_t at, const char *mark) {
     return bytes.size > at && sn_fbx_starts((sn_fbx_text){(const char *)bytes.data + at, bytes.size - at}, mark);
 }
@@ -130,14 +81,11 @@ static bool check_format(sn_import *import, sn_bytes bytes) {
 
 static int add_image(sn_fbx *fbx, const char *name, const sn_fbx_record *content, sn_fbx_text absolute) {
     sn_import *import = fbx->import;
-    const char *places[MOST_PLACES];
-    const int count = content ? 0 : list_places(fbx, name, absolute, places);
-    for (int i = 0; i < count; i++)
-        sn_import_mention_file(import, places[i]);
+    const sn_fbx_places places = content ? (sn_fbx_places){0} : sn_fbx_places_for(fbx, name, absolute);
     if (import->options.skip_meshes || import->options.skip_images || !sn_import_spend(import, NULL, 1, BYTES_AN_IMAGE))
         return -1;
     sn_bytes bytes = {0};
-    const bool read = content ? read_embedded(fbx, content, &bytes) : read_external(fbx, places, count, &bytes);
+    const bool read = content ? read_embedded(fbx, content, &bytes) : sn_fbx_read_first(fbx, &places, &bytes);
     if (!read || !sn_import_check_image(import, NULL, bytes) || !check_format(import, bytes)) {
         if (read || content)
             sn_error_prefix(&import->failure, "\"%.300s\"", name);
@@ -148,7 +96,7 @@ static int add_image(sn_fbx *fbx, const char *name, const sn_fbx_record *content
         sn_import_grow(import, NULL, (void *)import->model.images, import->model.image_count, sizeof *list);
     if (!sn_fbx_ok(fbx))
         return -1;
-    list[import->model.image_count] = (sinew_image){sizeof *list, base_name(name), bytes.data, bytes.size};
+    list[import->model.image_count] = (sinew_image){sizeof *list, sn_fbx_base_name(name), bytes.data, bytes.size};
     import->model.images = list;
     return import->model.image_count++;
 }

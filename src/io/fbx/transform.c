@@ -13,7 +13,7 @@ static const struct {
  * Whole half turns come off exactly, and leave at most 45 degrees for Taylor's series.
  */
 static inline void half_angle(double degrees, double *sine, double *cosine) {
-    if (SN_UNLIKELY(!(fabs(degrees) < 1e9)))
+    if (!(fabs(degrees) < 1e9))
         degrees = isfinite(degrees) ? fmod(degrees, 720) : 0;
     const int half_turns = (int)(degrees * (1.0 / 180) + copysign(0.5, degrees));
     const double x = (degrees - 180.0 * half_turns) * (RADIANS_A_DEGREE / 2);
