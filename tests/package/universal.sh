@@ -13,7 +13,7 @@ cmake -S "$here/../.." -B "$scratch/build" --log-level=ERROR -DCMAKE_SYSTEM_NAME
     -DCMAKE_OSX_ARCHITECTURES="x86_64;arm64" -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-apple-macos11 \
     -DCMAKE_C_FLAGS="$flags" -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_AR="$(command -v true)" \
     -DCMAKE_RANLIB="$(command -v true)" -DCMAKE_OSX_SYSROOT=/ -DSINEW_STRICT=ON \
-    -DSINEW_{BUILD_GL,BUILD_APPS,BUILD_TESTS,INSTALL,DRACO,MESHOPT}=OFF
+    -DSINEW_{BUILD_GL,BUILD_APPS,BUILD_TESTS,INSTALL,DRACO,MESHOPT,DEFLATE}=OFF
 cmake --build "$scratch/build" --target sinew --parallel "${JOBS:-$(nproc)}" >"$scratch/log" || fail "$(cat "$scratch/log")"
 
 # expect ARCHITECTURE PATHS: the kernel tables that its objects define are these, and so are those that they use.
