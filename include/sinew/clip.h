@@ -71,8 +71,8 @@ SINEW_API sinew_status sinew_clip_create(const sinew_rig *rig, const sinew_clip_
 
 /** An entry of a name map. */
 typedef struct sinew_rename {
-    const char *from; /**< a node's name in the clip's rig */
-    const char *to;   /**< a node's name or path in the new rig */
+    const char *from; /**< a node's name or path in the clip's rig, in any spelling that binding accepts */
+    const char *to;   /**< likewise in the new rig */
 } sinew_rename;
 
 /** Options of sinew_clip_bind(). */
@@ -80,13 +80,16 @@ typedef struct sinew_bind_options {
     size_t size;
     const sinew_rename *renames;
     int rename_count;
-    sinew_reporter reporter; /**< hears of skipped curves */
+    sinew_reporter reporter; /**< hears of skipped curves, and of doubtful matches */
+    const char *name;        /**< Experimental: the bound clip's name, in place of the clip's name and alias; or NULL */
 } sinew_bind_options;
 
 /**
  * Makes a copy of a clip for another rig. A node is matched by the name map, else by its name, else by its name
- * without a prefix that ends in `:` or `|`; where names repeat, the paths decide. Morph targets are matched by name,
- * or by position if no name matches. A clip that binds to nothing is an error that shows names from both rigs.
+ * without a prefix that ends in `:` or `|`, else by its name as three.js writes it; where names repeat, the paths
+ * decide. Unnamed nodes are matched by the hierarchy. Morph targets are matched by name, or by position if no name
+ * matches. Curves are converted where the two armatures rest in different axes or units. A clip that binds to nothing
+ * is an error that shows names from both rigs.
  */
 SINEW_API sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options,
                                        sinew_clip **bound, sinew_error *error);

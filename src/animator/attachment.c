@@ -1,5 +1,6 @@
 #include <sinew/attachment.h>
 
+#include "asset/match.h"
 #include "asset/path.h"
 #include "base/error.h"
 #include "base/vector.h"
@@ -56,28 +57,62 @@ sinew_status sinew_attachment_create_prop(const sinew_rig *host, const sinew_rig
     return sinew_attachment_update(*attachment, &host->rest_pose, error);
 }
 
+/* An unnamed leaf with another scale than the host's holds a mesh of its own, such as one that gltfpack moved. */
+static bool is_own_mesh(const sinew_rig *rig, int node, const sinew_rig *host, int leader, const bool *parents) {
+    const sinew_transform *own = rig->nodes[node].rest;
+    const sinew_transform *other = host->nodes[leader].rest;
+    const sn_vec3 scale = sn_vec3_load(own->scale);
+    return !parents[node] && sn_is_unnamed(rig, node) && sn_is_unnamed(host, leader) &&
+           sn_length(sn_sub(scale, sn_vec3_load(other->scale))) > 1e-4 * sn_length(scale);
+}
+
+/*
+ * Clothing is a mesh of its own, so a target follows the first of that name on any of the host's nodes. A made-up name
+ * is only a position, which counts in the matching mesh, or else in a host whose targets are just as many.
+ */
+static int find_weight_leader(const sn_matches *matches, int node, int target) {
+    const sinew_rig *host = matches->to;
+    const sinew_node_desc *desc = &matches->from->nodes[node];
+    int count;
+    const int *values =
+        sn_rig_weights_named(host, sn_names_find(&host->target_names, desc->target_names[target]), -1, &count);
+    if (!sn_is_invented(desc->target_names[target], "target", target))
+        return count ? values[0] : -1;
+    const int matched = matches->values[matches->from->first_value[node] + target];
+    const bool one_mesh = count == 1 && host->weight_count == desc->target_count;
+    return matched < 0 && one_mesh ? values[0] : matched;
+}
+
 static sinew_status match(sinew_attachment *made, const sinew_bind_options *options, sn_arena *scratch,
                           sinew_error *error) {
     const sinew_rig *rig = made->pose.rig;
     const sinew_rig *host = made->host;
-    SN_TRY(sn_match_nodes(rig, host, options, scratch, made->leaders, error));
-    bool any = false;
+    sn_matches matches = {.from = rig, .to = host};
+    SN_TRY(sn_match_rigs(&matches, options, scratch, error));
+    bool *parents = SN_TAKE(scratch, bool, rig->node_count);
+    if (!parents)
+        return sn_fail_memory(error);
     for (int node = 0; node < rig->node_count; node++)
+        if (rig->nodes[node].parent >= 0)
+            parents[rig->nodes[node].parent] = true;
+    bool any = false;
+    sn_name_list ambiguous = {0};
+    for (int node = 0; node < rig->node_count; node++) {
+        const int leader = matches.nodes[node];
+        if (leader >= 0 && !is_own_mesh(rig, node, host, leader, parents))
+            made->leaders[node] = leader;
         any |= made->leaders[node] >= 0;
+        if (matches.doubts[node] == SN_AMBIGUOUS)
+            sn_name_list_add(&ambiguous, rig->nodes[node].name);
+        for (int target = 0; target < rig->nodes[node].target_count; target++)
+            made->value_leaders[rig->first_value[node] + target] = find_weight_leader(&matches, node, target);
+    }
+    if (ambiguous.count)
+        sn_warn(&options->reporter, "the clothing's %s " SN_AMBIGUITY, ambiguous.text);
     if (!any)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND,
                        "the clothing binds to nothing: it has %s, and the host has %s; a name map can pair them",
                        sn_list_nodes(rig).text, sn_list_nodes(host).text);
-    /* Clothing is a mesh of its own, so a target follows the first of that name on any of the host's nodes. */
-    int *firsts = SN_TAKE(scratch, int, host->target_names.count);
-    if (!firsts)
-        return sn_fail_memory(error);
-    for (int value = host->weight_count - 1; value >= 0; value--)
-        firsts[host->weight_names[value]] = value;
-    for (int value = 0; value < rig->weight_count; value++) {
-        const int name = sn_names_find(&host->target_names, rig->target_names.names[rig->weight_names[value]]);
-        made->value_leaders[value] = name < 0 ? -1 : firsts[name];
-    }
     return sinew_attachment_update(made, &host->rest_pose, error);
 }
 

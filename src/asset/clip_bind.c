@@ -1,46 +1,61 @@
 /* Making a clip from one of another rig. */
-#include "asset/clip.h"
-
+#include "asset/armature.h"
 #include "base/error.h"
-
-/* Where a clip's curves go in the new rig: by node and by value of the old one, an index or -1. */
-typedef struct matches {
-    int *nodes, *values;
-} matches;
 
 typedef struct binder {
     const sinew_clip *clip;
-    matches found;
-    matches version_1; /* as release 1.0 matched them, which is what its snapshots hash */
+    sn_matches found, version_1;
+    const sn_conversion *conversions;
     sn_fingerprints fingerprints;
     sn_track_list list;
+    sn_name_list ambiguous, by_position; /* animated nodes with those doubts */
 } binder;
 
-/* Returns whether the track has a place in the new rig. */
-static bool move_track(binder *b, sn_track track) {
+/* Takes a track of the old rig into the fingerprints, and returns its first place in the new one, or -1. */
+static int follow_track(binder *b, sn_track track) {
     const int from = track.index;
     const bool value = track.channel == SN_VALUE;
     track.index = (value ? b->version_1.values : b->version_1.nodes)[from];
     if (track.index >= 0)
         b->fingerprints.version_1 += sn_track_hash(&track);
-    track.index = (value ? b->found.values : b->found.nodes)[from];
-    if (track.index != from)
-        b->fingerprints.authored += sn_hash(0, (const int32_t[]){track.channel, from, track.index}, sizeof(int32_t[3]));
-    if (track.index >= 0)
-        b->list.tracks[b->list.count++] = track;
-    return track.index >= 0;
+    const int to = (value ? b->found.values : b->found.nodes)[from];
+    if (to != from)
+        b->fingerprints.authored += sn_hash(0, (const int32_t[]){track.channel, from, to}, sizeof(int32_t[3]));
+    return to;
 }
 
-static void move_transforms(binder *b) {
+static sinew_status move_transforms(binder *b, sinew_error *error) {
     const sinew_rig *rig = b->clip->rig;
     for (int node = 0; node < rig->node_count; node++) {
+        const char *name = rig->nodes[node].name;
         bool skipped = false;
-        sn_track track;
-        for (int channel = 0; channel < SN_CHANNELS; channel++)
-            skipped |= sn_clip_track(b->clip, node, channel, &track) && !move_track(b, track);
+        for (int channel = 0; channel < SN_CHANNELS; channel++) {
+            sn_track track;
+            if (!sn_clip_track(b->clip, node, channel, &track))
+                continue;
+            track.index = follow_track(b, track);
+            skipped = track.index < 0;
+            if (skipped)
+                continue;
+            SN_TRY_AT(sn_convert_track(&track, &b->conversions[node], &b->list.scratch, error), error,
+                      "a curve of \"%.200s\"", name);
+            b->list.tracks[b->list.count++] = track;
+        }
         if (skipped)
-            sn_name_list_add(&b->list.skipped, rig->nodes[node].name);
+            sn_name_list_add(&b->list.skipped, name);
+        const sn_doubt doubt = b->found.doubts[node];
+        if (doubt && (sinew_clip_animates(b->clip, node, SINEW_CHANNEL_WEIGHTS) || (skipped && doubt == SN_AMBIGUOUS)))
+            sn_name_list_add(doubt == SN_AMBIGUOUS ? &b->ambiguous : &b->by_position, name);
     }
+    return SINEW_OK;
+}
+
+/* Returns whether the track has a place in the new rig. */
+static bool move_value(binder *b, sn_track track) {
+    const int first = follow_track(b, track);
+    for (track.index = first; track.index >= 0; track.index = b->found.more_values[track.index])
+        b->list.tracks[b->list.count++] = track;
+    return first >= 0;
 }
 
 static void move_values(binder *b) {
@@ -50,7 +65,7 @@ static void move_values(binder *b) {
     for (int i = 0; i < curves->run_count; i++) {
         for (int offset = 0; offset < curves->runs[i].width; offset++) {
             const sn_track track = sn_run_track(&curves->runs[i], offset);
-            if (move_track(b, track))
+            if (move_value(b, track))
                 continue;
             while (property + 1 < rig->property_count && rig->property_value[property] < track.index)
                 property++;
@@ -62,28 +77,61 @@ static void move_values(binder *b) {
     }
 }
 
+static void warn_of_names(const binder *b, const char *name, const sinew_reporter *reporter) {
+    if (b->ambiguous.count)
+        sn_warn(reporter, "clip \"%.200s\": %s " SN_AMBIGUITY, name, b->ambiguous.text);
+    if (b->by_position.count)
+        sn_warn(reporter,
+                "clip \"%.200s\": the morph targets of %s are matched by position, as no names agree, but the rig has "
+                "another number of them",
+                name, b->by_position.text);
+}
+
+static void warn_of_armature(const binder *b, const char *name, const sinew_reporter *reporter,
+                             const sn_armature_doubt *doubt) {
+    if (doubt->node >= 0)
+        sn_warn(reporter,
+                "clip \"%.200s\": the armature above \"%.200s\" rests turned by %s degrees and scaled by %s from the "
+                "rig's, and the rest poses do not show how to make up for that, so the character may lie or move "
+                "wrongly; apply the armature's transform before exporting both",
+                name, b->clip->rig->nodes[doubt->node].name, sn_number(round(doubt->angle * 180 / SN_PI)).text,
+                sn_number(round(doubt->factor * 1e4) / 1e4).text);
+}
+
+static sinew_status match(binder *b, const sinew_rig *rig, const sinew_bind_options *options, sinew_error *error) {
+    b->found = (sn_matches){.from = b->clip->rig, .to = rig};
+    b->version_1 = (sn_matches){.from = b->clip->rig, .to = rig, .as_version_1 = true};
+    SN_TRY(sn_match_rigs(&b->found, options, &b->list.scratch, error));
+    /* What that release could not bind is in none of its snapshots. */
+    if (sn_match_rigs(&b->version_1, options, &b->list.scratch, NULL) != SINEW_OK)
+        b->version_1 = b->found;
+    return SINEW_OK;
+}
+
 static sinew_status bind(binder *b, const sinew_rig *rig, const sinew_bind_options *options, sinew_clip **bound,
                          sinew_error *error) {
     const sinew_clip *clip = b->clip;
     sn_arena *scratch = &b->list.scratch;
-    b->found = (matches){SN_TAKE(scratch, int, clip->rig->node_count), SN_TAKE(scratch, int, clip->rig->value_count)};
-    b->list.tracks = SN_TAKE(scratch, sn_track, clip->curves.track_count);
+    sn_armature_doubt doubt;
+    SN_TRY(match(b, rig, options, error));
+    b->conversions = sn_compare_armatures(clip, &b->found, scratch, &doubt);
+    b->list.tracks = SN_TAKE(scratch, sn_track, clip->curves.track_count + rig->weight_count);
     if (scratch->failed)
         return sn_fail_memory(error);
-    SN_TRY(sn_match_nodes(clip->rig, rig, options, scratch, b->found.nodes, error));
-    SN_TRY(sn_match_values(clip->rig, rig, b->found.nodes, scratch, b->found.values, error));
-    b->version_1 = b->found;
     b->fingerprints.authored = clip->curve_fingerprints.authored;
     b->list.fingerprints = &b->fingerprints;
-    move_transforms(b);
+    SN_TRY(move_transforms(b, error));
     move_values(b);
-    const sinew_clip_desc desc = {.name = clip->name,
+    const sinew_clip_desc desc = {.name = options->name ? options->name : clip->name,
                                   .events = clip->events,
                                   .event_count = clip->event_count,
                                   .duration = clip->duration,
                                   .reporter = options->reporter,
-                                  .alias = clip->alias};
-    return sn_clip_assemble(rig, &desc, &b->list, bound, error);
+                                  .alias = options->name ? NULL : clip->alias};
+    warn_of_names(b, desc.name, &options->reporter);
+    SN_TRY(sn_clip_assemble(rig, &desc, &b->list, bound, error));
+    warn_of_armature(b, desc.name, &options->reporter, &doubt);
+    return SINEW_OK;
 }
 
 sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options,

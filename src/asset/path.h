@@ -1,22 +1,13 @@
-/* Finding nodes: by a path that a user typed, and by the names of another rig. */
+/* Finding nodes by a path that a user typed, and listing their names in messages. */
 #ifndef SINEW_ASSET_PATH_H
 #define SINEW_ASSET_PATH_H
 
 #include "asset/rig.h"
 
-#include <sinew/clip.h>
-
 /* Returns how many nodes the best reading of a path matches, and the first of them. `root_bone` is a node or -1. */
 int sn_path_match(const sinew_rig *rig, const char *path, int root_bone, int *node);
 /* Finds the one node that a path matches. The error shows the nearest paths. */
 sinew_status sn_path_require(const sinew_rig *rig, const char *path, int root_bone, int *node, sinew_error *error);
-
-/* Fills `matches`, by node of `from`, with a node of `to` or -1, as sinew_clip_bind() describes. None is used twice. */
-sinew_status sn_match_nodes(const sinew_rig *from, const sinew_rig *to, const sinew_bind_options *options,
-                            sn_arena *scratch, int *matches, sinew_error *error);
-/* The same for morph weights and property floats, by value of `from`, given the nodes' matches. */
-sinew_status sn_match_values(const sinew_rig *from, const sinew_rig *to, const int *nodes, sn_arena *scratch,
-                             int *matches, sinew_error *error);
 
 /* The first few of some names, in quotes, for a message. */
 typedef struct sn_name_list {

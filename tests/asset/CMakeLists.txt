@@ -1,3 +1,3 @@
-foreach(topic names masks)
+foreach(topic binding masks names)
   sinew_add_test(asset_${topic} SOURCES ${topic}_test.c)
 endforeach()

@@ -241,6 +241,7 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
                                   {"loop", .boolean = &loop},
                                   {"defaultState", .boolean = &desc.is_default},
                                   {"clip", .types = CLIP_TYPES},
+                                  {"pose", .boolean = &desc.pose},
                                   {"blendTree", .value = &tree.json, .types = SINEW_FIELD_TYPE(OBJECT)},
                                   {"syncMarkers", .value = &marker_list, .types = SINEW_FIELD_TYPE(ARRAY)},
                                   {"referenceClip", .string = &desc.reference_clip},
@@ -258,9 +259,15 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
     desc.once = !loop;
     if (!sn_graph_check_clip(reader, json, "referenceClip"))
         desc.reference_clip = NULL;
+    if (desc.pose && (tree.json || sinew_json_string(sinew_json_get(json, "clip")))) {
+        sn_form_error(reader->form, sn_form_place(json, "pose"),
+                      "this state plays the host's pose, so it cannot have a \"%s\" as well",
+                      tree.json ? "blendTree" : "clip");
+        desc.pose = false;
+    }
     if (tree.json)
         read_top_tree(reader, json, &tree, &desc);
-    else
+    else if (!desc.pose)
         desc.empty = read_clip(reader, json, desc.name, desc.name, &desc, &desc.clip);
     const bool added = add_state(reader, json, &desc, speed);
     read_trees(reader, &desc, &(sn_tree_level){tree, desc.name, -1, .added = added && desc.tree != SINEW_TREE_NONE});
