@@ -25,6 +25,8 @@ typedef struct sinew_graph_context {
     int assigned_count;
     const char *const *entered; /**< Experimental: states that code goes to, so that no transition needs to */
     int entered_count;
+    int reserved;      /**< ignored: it lies where older programs have padding */
+    bool skip_unknown; /**< Experimental: see sinew_mask_options. A graph in the Editor's form needs no asking */
 } sinew_graph_context;
 
 /** Options of the calls that load a graph or a mask. */

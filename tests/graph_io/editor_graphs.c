@@ -136,6 +136,11 @@ TEST(a_stale_mask_path_is_a_warning) {
     assert_fails(load_graph("{'layers': [{'name': 'Top', " STALE_MASK "}]}",
                             SINEW_WITH(sinew_graph_context, .model = model), &log, &graph, &error),
                  SINEW_ERROR_NOT_FOUND, "g.json:2:1: no node matches");
+    assert_ok(load_graph("{'layers': [{'name': 'Top', " STALE_MASK "}]}",
+                         SINEW_WITH(sinew_graph_context, .model = model, .skip_unknown = true), &log, &graph, &error));
+    assert_heard(&log, "W 2:1 left out of the mask");
+    assert_true(sinew_graph_layer(graph, 0, NULL)->mask[1].skip_unknown);
+    sinew_graph_release(graph);
     sinew_model_release(model);
 }
 

@@ -51,6 +51,11 @@ static void check_faults(const fault *faults, size_t count) {
 #define COMPASS "'type': '2D_DIRECTIONAL', 'parameters': ['speed', 'n']"
 #define AT(point) "{'name': 'Walk', 'point': " point "}"
 
+TEST(a_state_may_play_the_hosts_pose) {
+    CHECK_FAULTS({"{'name': 'Ragdoll', 'pose': true}", "", NULL, NULL},
+                 {"{'name': 'Ragdoll', 'pose': true, 'clip': 'Walk'}", "", "E 2:29", "cannot have a \"clip\""});
+}
+
 TEST(faults_in_transitions) {
     CHECK_FAULTS({TWO, "{'from': 'Idel', 'to': 'Walk'}", "E 3:10", "did you mean \"Idle\""},
                  {TWO, "{'from': 'ANYY', 'to': 'Walk'}", "E 3:10", "did you mean \"ANY\""},
@@ -195,7 +200,8 @@ TEST(limits) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(faults_in_transitions),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_state_may_play_the_hosts_pose),
+                                       cmocka_unit_test(faults_in_transitions),
                                        cmocka_unit_test(faults_in_states),
                                        cmocka_unit_test(faults_in_trees),
                                        cmocka_unit_test(states_that_can_be_stuck),

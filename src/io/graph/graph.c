@@ -137,7 +137,7 @@ static void read_parameters(sn_graph_reader *reader, const sinew_json *list) {
 static void read_layer_mask(sn_graph_reader *reader, const sinew_json *json, sinew_layer_desc *desc) {
     const sn_mask_source source = sn_form_mask_entries(reader->form, reader->arena, json);
     for (int i = 0; i < source.count; i++)
-        source.entries[i].skip_unknown = sn_from_editor(reader);
+        source.entries[i].skip_unknown = reader->paths.skip_unknown || sn_from_editor(reader);
     sinew_mask *bound = reader->rig ? sn_form_bind_mask(reader->form, &source, reader->rig, &reader->paths) : NULL;
     if (bound || !reader->rig) {
         desc->masked = true;
@@ -339,8 +339,8 @@ static sinew_status prepare(sn_graph_reader *reader, const sinew_graph_context *
     sinew_graph_context given;
     SN_TRY(SN_READ_OPTIONS(&given, context, error));
     reader->rig = sinew_model_rig(given.model);
-    reader->paths =
-        (sinew_mask_options){sizeof reader->paths, .root_bone = given.root_bone, .entity_name = given.entity_name};
+    reader->paths = (sinew_mask_options){sizeof reader->paths, .root_bone = given.root_bone,
+                                         .entity_name = given.entity_name, .skip_unknown = given.skip_unknown};
     if (reader->rig) {
         /* Otherwise a wrong root bone would be blamed on every key of every mask. */
         sinew_mask *empty = NULL;
