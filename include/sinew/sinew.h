@@ -14,9 +14,11 @@
 #include <sinew/deform.h>
 #include <sinew/graph.h>
 #include <sinew/layer.h>
+#include <sinew/local_pose.h>
 #include <sinew/mask.h>
 #include <sinew/mesh.h>
 #include <sinew/model.h>
+#include <sinew/pose_input.h>
 #include <sinew/rig.h>
 #include <sinew/root_motion.h>
 

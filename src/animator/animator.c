@@ -1,6 +1,7 @@
 /* An animator's life, and the calls on it as a whole. */
 #include "animator/animator.h"
 
+#include "animator/inertia.h"
 #include "asset/model.h"
 #include "control/lifecycle.h"
 #include "simd/paths.h"
@@ -19,7 +20,8 @@ static void start_state(const sn_body *body) {
 sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sinew_error *error) {
     const int layers = definition->machine.layer_count;
     const size_t masks_size = sn_align((size_t)layers * sizeof(sinew_mask *), sizeof(double));
-    const size_t scratch_offset = sn_align(masks_size + definition->state_size, SN_CACHE_LINE);
+    const size_t cuts_size = (size_t)definition->cut_capacity * sn_cut_size(definition);
+    const size_t scratch_offset = sn_align(masks_size + definition->state_size + cuts_size, SN_CACHE_LINE);
     const size_t scratch_size = definition->scratch_size > SN_STACK_SCRATCH ? definition->scratch_size : 0;
     unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, scratch_offset + scratch_size);
     if (!block) {
@@ -157,7 +159,9 @@ sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator
     const sn_definition *definition = sn_asset_retain(animator->body.definition);
     sinew_animator *made;
     SN_TRY(create(definition, animator->events.capacity, &animator->pose, &made, error));
-    memcpy(made->body.control, animator->body.control, definition->state_size);
+    memcpy(made->body.control, animator->body.control,
+           definition->state_size + animator->cut_count * sn_cut_size(definition));
+    made->cut_count = animator->cut_count;
     for (int i = 0; i < definition->machine.layer_count; i++)
         replace_mask(&made->body.masks[i], animator->body.masks[i]);
     for (int i = 0; i < SN_FORMER_MASKS; i++)
@@ -200,6 +204,7 @@ void sinew_animator_reset(sinew_animator *animator) {
     if (!animator)
         return;
     start_state(&animator->body);
+    animator->cut_count = 0;
     for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
         sn_animator_put_mask(animator, i, animator->body.definition->masks[i]);
     sn_forget_update(animator);

@@ -12,7 +12,8 @@ enum {
     SN_FORMER_MASKS = 8
 };
 
-/* What follows from a definition, in one block: each layer's mask, the state, and any workspace of its own. */
+/* What follows from a definition, in one block: each layer's mask, the state, the cuts, and any workspace of its own.
+ */
 typedef struct sn_body {
     const sn_definition *definition;
     const sinew_mask **masks; /* the block's start */
@@ -26,7 +27,9 @@ struct sinew_animator {
     float *matrices; /* its own or the host's */
     const sinew_mask *detail;
     bool rigid;
-    bool events_held; /* `reporting` has been settled for the present events */
+    bool events_held;  /* an edit since the last update has already set `reporting` */
+    uint8_t cut_count; /* inertial transitions whose offsets are still to be found; see inertia.h */
+    int crowd_place;   /* its index in the last crowd that it was in */
     sn_event_list events;
     float *values;
     sn_move root_move;
@@ -76,10 +79,14 @@ static inline sinew_status sn_check_layer(const sinew_animator *animator, int la
 /* A speed or rate: 0 or more, and within the limit. */
 sinew_status sn_check_rate(const char *what, double rate, sinew_error *error);
 
-/* Opens the animator's own workspace, or one on `stack`. */
+static inline void *sn_animator_scratch(const sinew_animator *animator, sn_stack_scratch *stack) {
+    return animator->body.scratch ? animator->body.scratch : stack;
+}
+
+/* Opens the animator's own workspace, or one on `stack`. It serves any animator of the same definition. */
 static inline void sn_animator_workspace(const sinew_animator *animator, sn_stack_scratch *stack,
                                          sn_workspace *workspace) {
-    sn_workspace_open(workspace, animator->body.definition, animator->body.scratch ? animator->body.scratch : stack);
+    sn_workspace_open(workspace, animator->body.definition, sn_animator_scratch(animator, stack));
 }
 
 static inline void sn_forget_update(sinew_animator *animator) {
@@ -87,28 +94,9 @@ static inline void sn_forget_update(sinew_animator *animator) {
     animator->events.count = 0;
     animator->events.clip_count = 0;
     animator->events.overflowed = false;
-    animator->root_move = (sn_move){{0, 0, 0}, 0};
+    animator->root_move = SN_NO_MOVE.move;
 }
 
-/* The two halves of an update. A workspace serves any animator of its definition. `upcoming` is as in sn_hierarchy, or
- * NULL. */
-void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer);
-void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
-
-/* Blends the first `count` layers into the workspace's pose, as `control` has them. */
-void sn_blend_layers(const sinew_animator *animator, sn_workspace *workspace, const sn_control *control, int count,
-                     const sinew_mask *detail);
 void sn_apply_overrides(const sn_body *body, float *values);
-
-/* The `user` of an sn_inertia_hook with these two functions. */
-typedef struct sn_inertia_context {
-    sinew_animator *animator;
-    sn_workspace *workspace;
-} sn_inertia_context;
-
-void sn_inertia_before(const sn_inertia_hook *hook, int layer);
-void sn_inertia_after(const sn_inertia_hook *hook, int layer);
-/* Adds what is left of a layer's offsets to the workspace's pose. */
-void sn_inertia_apply(const sn_body *body, sn_workspace *workspace, const sn_layer *layer);
 
 #endif

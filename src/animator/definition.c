@@ -1,11 +1,13 @@
 #include "animator/definition.h"
 
-#include "animator/workspace.h"
+#include "animator/inertia.h"
+#include "animator/input.h"
 #include "asset/model.h"
 #include "asset/path.h"
 #include "base/error.h"
 
 enum {
+    MOST_CUTS = 4, /* inertial transitions that may wait for the next pose */
     LONGEST_CHAIN = 256
 };
 
@@ -73,21 +75,30 @@ static sinew_status bind_constraint(sn_definition *definition, sn_constraint *co
     return SINEW_OK;
 }
 
-static sinew_status lay_out_state(sn_definition *definition, size_t *offsets, sinew_error *error) {
+static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *parts, sinew_error *error) {
     const sinew_rig *rig = definition->rig;
-    definition->goals_offset = definition->machine.size;
+    const sn_machine *machine = &definition->machine;
+    for (int i = 0; i < machine->layer_count; i++) {
+        const bool inertial = machine->layers[i].inertia_offset;
+        definition->cut_capacity = SN_MIN(definition->cut_capacity + inertial, MOST_CUTS);
+        definition->inertial_above |= inertial && i > 0;
+        definition->inputs |= machine->layers[i].input_offset != 0;
+    }
+    definition->goals_offset = machine->size;
     definition->overrides_offset = definition->goals_offset + (size_t)definition->constraint_count * sizeof(sn_goal);
-    uint64_t size = definition->overrides_offset + sn_overrides_size(rig);
-    for (int i = 0; i < definition->machine.layer_count; i++) {
-        if (definition->machine.layers[i].inertia_offset) {
-            definition->inertial = true;
-            offsets[i] = (size_t)size;
-            size += 2 * (uint64_t)sn_flat_floats(rig) * sizeof(float);
-        }
+    uint64_t size = definition->inputs_offset = definition->overrides_offset + sn_overrides_size(rig);
+    for (int i = 0; i < machine->layer_count; i++) {
+        parts[i].input = machine->layers[i].input_offset ? (size_t)size : 0;
+        size += parts[i].input ? sn_input_size(definition) : 0;
+    }
+    definition->inertia_offset = (size_t)size;
+    for (int i = 0; i < machine->layer_count; i++) {
+        parts[i].inertia = machine->layers[i].inertia_offset ? (size_t)size : 0;
+        size += parts[i].inertia ? sn_inertia_size(rig) : 0;
     }
     if (size > LARGEST_STATE)
         return sn_fail(error, SINEW_ERROR_LIMIT, "an animator's state would be over a gigabyte");
-    definition->offsets_offsets = offsets;
+    definition->parts = parts;
     definition->state_size = (size_t)size;
     definition->scratch_size = sn_workspace_size(definition);
     return SINEW_OK;
@@ -117,7 +128,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->library = sn_asset_retain(recipe->library);
     definition->masks = SN_TAKE(arena, const sinew_mask *, graph->layer_names.count);
     sn_constraint *constraints = SN_TAKE(arena, sn_constraint, definition->constraint_count);
-    size_t *offsets = SN_TAKE(arena, size_t, graph->layer_names.count);
+    sn_layer_parts *parts = SN_TAKE(arena, sn_layer_parts, graph->layer_names.count);
     if (arena->failed)
         return sn_fail_memory(error);
 
@@ -136,7 +147,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->constraints = constraints;
     definition->fingerprint = sn_hash(hash_all_but_clips(definition, definition->rig->fingerprint),
                                       &recipe->library->fingerprint, sizeof(uint64_t));
-    return lay_out_state(definition, offsets, error);
+    return lay_out_state(definition, parts, error);
 }
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error) {

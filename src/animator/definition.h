@@ -14,7 +14,8 @@ typedef struct sn_settings {
     const char *root_bone, *entity_name;
 } sn_settings;
 
-/* After control's part of the state block come the goals, the morph overrides, and each layer's inertial offsets. */
+/* After control's part of the state block come the goals, the morph overrides, the host's poses, and inertial offsets.
+ */
 typedef struct sn_overrides {
     uint32_t all;     /* the weights that follow replace every node's */
     uint32_t targets; /* how many morph weights have an override of their own */
@@ -30,6 +31,11 @@ static inline size_t sn_overrides_size(const sinew_rig *rig) {
                              : 0;
 }
 
+/* Where a layer's optional parts start in the state block, or 0. */
+typedef struct sn_layer_parts {
+    size_t input, inertia;
+} sn_layer_parts;
+
 typedef struct sn_definition {
     sn_asset asset;
     sn_machine machine;
@@ -37,9 +43,11 @@ typedef struct sn_definition {
     sn_settings settings;
     int constraint_count;
     const sn_constraint *constraints;
-    size_t goals_offset, overrides_offset, state_size;
-    const size_t *offsets_offsets; /* by layer, or 0: a pose of inertial offsets, and then one of their velocities */
-    bool inertial;                 /* some layer has them */
+    size_t goals_offset, overrides_offset, inputs_offset, inertia_offset, state_size;
+    const sn_layer_parts *parts; /* by layer */
+    int cut_capacity;            /* 0 unless some layer is inertial */
+    bool inertial_above;         /* one that is has layers below it */
+    bool inputs;                 /* some layer plays the host's pose */
     size_t scratch_size;
     const sinew_graph *graph;
     const sn_library *library;
@@ -61,10 +69,5 @@ sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **defin
 void sn_definition_release(const sn_definition *definition);
 /* What a snapshot of format version 1 knows it by. */
 uint64_t sn_definition_fingerprint_1(const sn_definition *definition);
-
-/* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */
-static inline size_t sn_flat_floats(const sinew_rig *rig) {
-    return (size_t)rig->tile_count * 10 * SN_LANES + sn_align((size_t)rig->value_count, SN_LANES) + SN_LANES;
-}
 
 #endif

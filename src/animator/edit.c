@@ -1,7 +1,7 @@
 /* Calls that change the definition. Each builds a whole new one first, so that a failure leaves the animator as it was.
  */
-#include "animator/animator.h"
-
+#include "animator/inertia.h"
+#include "animator/input.h"
 #include "control/lifecycle.h"
 
 static sn_recipe recipe_of(const sn_definition *definition) {
@@ -23,9 +23,12 @@ static void carry_layers(const sn_body *body, const sn_body *old) {
             sinew_mask_release(body->masks[i]);
             body->masks[i] = sinew_mask_retain(old->masks[same]);
         }
-        if (is->offsets_offsets[i] && was->offsets_offsets[same])
-            memcpy(sn_state_at(body->control, is->offsets_offsets[i]),
-                   sn_state_at(old->control, was->offsets_offsets[same]), 2 * sn_flat_floats(is->rig) * sizeof(float));
+        if (is->parts[i].inertia && was->parts[same].inertia)
+            memcpy(sn_inertia_of(is, body->control, i), sn_inertia_of(was, old->control, same),
+                   sn_inertia_size(is->rig));
+        if (is->parts[i].input && was->parts[same].input)
+            memcpy(sn_state_at(body->control, is->parts[i].input), sn_state_at(old->control, was->parts[same].input),
+                   SN_MIN(sn_input_size(is), sn_input_size(was)));
     }
 }
 
@@ -63,6 +66,7 @@ static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sin
     sn_body body;
     SN_TRY(sn_definition_create(recipe, &definition, error));
     SN_TRY(sn_body_create(&body, definition, error));
+    sn_animator_settle(animator);
     carry(&body, &animator->body);
     hold_events(animator);
     renumber_events(&animator->events, definition->graph, animator->body.definition->graph);
@@ -173,7 +177,7 @@ static sinew_status find_place(const sn_graph_layer *layer, const char *name, in
     return SINEW_OK;
 }
 
-static sinew_status assign(sinew_graph_builder *builder, int layer, const char *name, const char *clip,
+static sinew_status assign(sinew_graph_builder *builder, int layer, const char *name, const char *clip, bool pose,
                            const sinew_assign_options *options, sinew_error *error) {
     sn_graph_layer *owner = &builder->graph.layers[layer];
     int index;
@@ -183,12 +187,18 @@ static sinew_status assign(sinew_graph_builder *builder, int layer, const char *
         index = owner->state_names.count;
         SN_TRY(sn_graph_add_state(builder, layer, SINEW_WITH(sinew_state_desc, .name = name), 1, error));
     }
+    if (pose && branch)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is in a blend tree, and only a state can play a pose",
+                       name);
     sn_state *state = &owner->states[index];
     if (options->set_speed)
         state->speed = options->speed;
     if (options->set_loop)
         state->desc.once = !options->loop;
-    return sn_graph_assign(builder, state, branch, clip) ? SINEW_OK : sn_fail_memory(error);
+    if (!sn_graph_assign(builder, state, branch, clip))
+        return sn_fail_memory(error);
+    state->desc.pose = pose;
+    return SINEW_OK;
 }
 
 sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char *state, const char *clip,
@@ -203,7 +213,17 @@ sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char 
     if (clip && sinew_animator_find_clip(animator, clip, error) < 0)
         return SINEW_ERROR_NOT_FOUND;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, assign(builder, layer, state, clip, &given, error),
+    return commit(animator, builder, assign(builder, layer, state, clip, false, &given, error),
+                  recipe_of(animator->body.definition), error);
+}
+
+sinew_status sinew_layer_assign_pose(sinew_animator *animator, int layer, const char *state, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(sn_check_layer(animator, layer, error));
+    if (!state)
+        return sn_fail_null(error, "the state's name");
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    return commit(animator, builder, assign(builder, layer, state, NULL, true, &(sinew_assign_options){0}, error),
                   recipe_of(animator->body.definition), error);
 }
 
@@ -261,6 +281,7 @@ sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip 
     if (!animator)
         return sn_fail_null(error, "the animator");
     hold_events(animator);
+    sn_animator_settle(animator);
     const sn_definition *definition = animator->body.definition;
     const sn_library *library = definition->library;
     /* Copying the library for each of many clips would take quadratic time. */
@@ -284,9 +305,11 @@ static bool carry_assigned(sinew_graph_builder *builder, sn_state *state, const 
             same[i] = was ? was : -1;
         }
         const bool open = branch->desc.tree == SINEW_TREE_NONE && !branch->desc.clip && !branch->desc.empty;
-        if (open && same[i] >= 0 && old->branches[same[i]].assigned &&
-            !sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
+        if (!open || same[i] < 0 || !old->branches[same[i]].assigned)
+            continue;
+        if (!sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
             return false;
+        state->desc.pose = old->desc.pose;
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /* The calls that drive a layer. None allocates. */
-#include "animator/animator.h"
+#include "animator/inertia.h"
 
 sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
                                          sinew_error *error) {
@@ -21,6 +21,8 @@ sinew_status sinew_layer_set_weight(sinew_animator *animator, int layer, float w
 sinew_status sinew_layer_set_mask(sinew_animator *animator, int layer, const sinew_mask *mask, sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
+    if (mask != animator->body.masks[layer])
+        sn_animator_settle(animator);
     sn_animator_put_mask(animator, layer, mask);
     return SINEW_OK;
 }
@@ -30,6 +32,13 @@ sinew_status sinew_layer_set_blend(sinew_animator *animator, int layer, sinew_bl
     SN_TRY(sn_check_enum("sinew_blend", (int)blend, SINEW_BLEND_MODEL_SPACE, error));
     sn_body_layer(&animator->body, layer).state->blend = (uint8_t)blend;
     return SINEW_OK;
+}
+
+static SN_NOINLINE void note_cut(sinew_animator *animator, int layer, sn_entry entry) {
+    sn_stack_scratch stack;
+    sn_workspace workspace;
+    sn_animator_workspace(animator, &stack, &workspace);
+    sn_inertia_note_cut(animator, &workspace, &(sn_cut){.entry = entry, .layer = layer});
 }
 
 static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, const sinew_play_options *options,
@@ -46,11 +55,9 @@ static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, c
     entry.fade = given.fade;
     entry.offset = given.offset;
     entry.inertial = given.inertial;
-    sn_stack_scratch stack;
-    sn_workspace workspace;
-    sn_animator_workspace(animator, &stack, &workspace);
-    sn_inertia_context context = {animator, &workspace};
-    sn_layer_enter(&own, &entry, &(sn_inertia_hook){sn_inertia_before, sn_inertia_after, &context, 0});
+    if (sn_is_inertial(&entry))
+        note_cut(animator, layer, entry);
+    sn_layer_enter(&own, &entry);
     return SINEW_OK;
 }
 

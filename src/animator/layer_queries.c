@@ -1,5 +1,6 @@
 /* What a layer is doing. */
-#include "animator/animator.h"
+#include "animator/input.h"
+#include "control/samples.h"
 
 /* False if there is no such layer. */
 static bool open_layer(const sinew_animator *animator, int index, sn_layer *layer) {
@@ -142,16 +143,20 @@ static int list_samples(const sinew_animator *animator, int layer, sn_stack_scra
     if (!open_layer(animator, layer, &own))
         return 0;
     sn_animator_workspace(animator, stack, workspace);
-    return sn_layer_samples(&own, workspace->samples);
+    return sn_layer_samples(own, workspace->samples);
 }
 
 int sinew_layer_playing_clips(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity) {
     sn_stack_scratch stack;
     sn_workspace workspace;
     const int count = list_samples(animator, layer, &stack, &workspace);
-    for (int i = 0; clips && i < SN_MIN(count, capacity); i++)
-        clips[i] = (sinew_playing){workspace.samples[i].index, workspace.samples[i].time, workspace.samples[i].weight};
-    return count;
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+        const sn_sample *sample = &workspace.samples[i];
+        if (sample->index != SN_HOST_POSE && listed++ < capacity && clips)
+            clips[listed - 1] = (sinew_playing){sample->index, sample->time, sample->weight};
+    }
+    return listed;
 }
 
 float sinew_layer_influence(const sinew_animator *animator, int layer, int node) {
@@ -160,9 +165,12 @@ float sinew_layer_influence(const sinew_animator *animator, int layer, int node)
     const int count = list_samples(animator, layer, &stack, &workspace);
     if (!count || !sinew_rig_node(animator->pose.rig, node))
         return 0;
+    const unsigned given =
+        animator->body.definition->parts[layer].input ? sn_input_parts(&animator->body, layer, node) : 0;
     float cover = 0;
     for (int channel = 0; channel < SN_CHANNELS; channel++)
-        cover = fmaxf(cover, sn_samples_cover(workspace.samples, count, animator->pose.rig->lanes[node], channel));
+        cover = fmaxf(cover, sn_samples_cover(workspace.samples, count, animator->pose.rig->lanes[node], channel,
+                                              given >> channel & 1));
     return fminf(cover, 1) * sinew_layer_weight(animator, layer) *
            sinew_mask_node_weight(animator->body.masks[layer], node);
 }

@@ -2,8 +2,9 @@
  * A snapshot is a header, the state block up to its inertial offsets, the fingerprint of each layer's mask (0 for
  * none), and those offsets in the nodes' order. It is little-endian; docs/snapshots.md has the whole format.
  */
-#include "animator/animator.h"
-
+#include "animator/inertia.h"
+#include "animator/input.h"
+#include "animator/stages.h"
 #include "control/lifecycle.h"
 
 enum {
@@ -19,28 +20,37 @@ typedef struct header {
 
 static const char magic[4] = {'S', 'N', 'E', 'W'};
 
-/* The part of the state block that is saved as it is. */
-static size_t plain_size(const sn_definition *definition) {
-    return definition->overrides_offset + sn_overrides_size(definition->rig);
+/* The sizes of what a version saves. Version 1 had no fade starts, no poses from the host, and no `in_place`. */
+typedef struct format {
+    size_t control, rest; /* the two runs of the state block that are saved as they are */
+    size_t inertia_head;
+} format;
+
+static format format_of(const sn_definition *definition, uint32_t version) {
+    if (version == 1)
+        return (format){definition->machine.starts_offset, definition->inputs_offset - definition->goals_offset, 0};
+    return (format){definition->machine.size, definition->inertia_offset - definition->goals_offset,
+                    sizeof(sn_inertia)};
 }
 
 /* Where the offsets start, after the header. */
-static size_t offsets_start(const sn_definition *definition) {
-    return plain_size(definition) + (size_t)definition->machine.layer_count * sizeof(uint64_t);
+static size_t offsets_start(const sn_definition *definition, format saved) {
+    return saved.control + saved.rest + (size_t)definition->machine.layer_count * sizeof(uint64_t);
 }
 
 static size_t saved_pose_size(const sinew_rig *rig) {
     return (size_t)rig->node_count * sizeof(sinew_transform) + (size_t)rig->value_count * sizeof(float);
 }
 
-size_t sinew_animator_snapshot_size(const sinew_animator *animator) {
-    if (!animator)
-        return 0;
-    const sn_definition *definition = animator->body.definition;
-    size_t size = sizeof(header) + offsets_start(definition);
-    for (int i = 0; definition->inertial && i < definition->machine.layer_count; i++)
-        size += definition->offsets_offsets[i] ? 2 * saved_pose_size(definition->rig) : 0;
+static size_t size_of(const sn_definition *definition, format saved) {
+    size_t size = sizeof(header) + offsets_start(definition, saved);
+    for (int i = 0; definition->cut_capacity && i < definition->machine.layer_count; i++)
+        size += definition->parts[i].inertia ? saved.inertia_head + 2 * saved_pose_size(definition->rig) : 0;
     return size;
+}
+
+size_t sinew_animator_snapshot_size(const sinew_animator *animator) {
+    return animator ? size_of(animator->body.definition, format_of(animator->body.definition, VERSION)) : 0;
 }
 
 static void save_pose(const sinew_rig *rig, const float *flat, unsigned char *out) {
@@ -54,7 +64,6 @@ static void save_pose(const sinew_rig *rig, const float *flat, unsigned char *ou
 
 static void load_pose(const sinew_rig *rig, float *flat, const unsigned char *in) {
     sn_tile *tiles = (void *)flat;
-    memset(flat, 0, sn_flat_floats(rig) * sizeof *flat);
     for (int node = 0; node < rig->node_count; node++, in += sizeof(sinew_transform)) {
         sinew_transform offset;
         memcpy(&offset, in, sizeof offset);
@@ -63,34 +72,43 @@ static void load_pose(const sinew_rig *rig, float *flat, const unsigned char *in
     memcpy(tiles + rig->tile_count, in, (size_t)rig->value_count * sizeof(float));
 }
 
-/* `which` is 0 for a layer's offsets, and 1 for their velocities. */
-static float *flat_offsets(const sn_definition *definition, const sn_control *control, int layer, int which) {
-    return (float *)sn_state_at(control, definition->offsets_offsets[layer]) +
-           (size_t)which * sn_flat_floats(definition->rig);
-}
-
 /* Offsets that have died away are saved as zeros: they differ between SIMD paths, and nothing reads them. */
 static void save_offsets(const sn_body *body, unsigned char *out) {
     const sn_definition *definition = body->definition;
+    const size_t pose_size = saved_pose_size(definition->rig);
     for (int i = 0; i < definition->machine.layer_count; i++) {
         const sn_layer layer = sn_body_layer(body, i);
         const sn_inertia_clock *clock = sn_layer_inertia(&layer);
-        for (int which = 0; clock && which < 2; which++, out += saved_pose_size(definition->rig)) {
-            if (clock->time > 0)
-                save_pose(definition->rig, flat_offsets(definition, body->control, i, which), out);
-            else
-                memset(out, 0, saved_pose_size(definition->rig));
+        if (!clock)
+            continue;
+        const sn_inertia *inertia = sn_inertia_of(definition, body->control, i);
+        if (clock->time > 0) {
+            memcpy(out, inertia, sizeof *inertia);
+            save_pose(definition->rig, inertia->poses, out + sizeof *inertia);
+            save_pose(definition->rig, inertia->poses + sn_flat_floats(definition->rig),
+                      out + sizeof *inertia + pose_size);
+        } else {
+            memset(out, 0, sizeof *inertia + 2 * pose_size);
         }
+        out += sizeof *inertia + 2 * pose_size;
     }
 }
 
-static void load_state(const sn_definition *definition, sn_control *control, const unsigned char *in) {
-    memcpy(control, in, plain_size(definition));
-    in += offsets_start(definition);
-    for (int i = 0; i < definition->machine.layer_count; i++)
-        for (int which = 0; definition->offsets_offsets[i] && which < 2;
-             which++, in += saved_pose_size(definition->rig))
-            load_pose(definition->rig, flat_offsets(definition, control, i, which), in);
+static void load_state(const sn_definition *definition, format saved, sn_control *control, const unsigned char *in) {
+    const sinew_rig *rig = definition->rig;
+    memset(control, 0, definition->state_size);
+    memcpy(control, in, saved.control);
+    memcpy(sn_state_at(control, definition->goals_offset), in + saved.control, saved.rest);
+    in += offsets_start(definition, saved);
+    for (int i = 0; i < definition->machine.layer_count; i++) {
+        if (!definition->parts[i].inertia)
+            continue;
+        sn_inertia *inertia = sn_inertia_of(definition, control, i);
+        memcpy(inertia, in, saved.inertia_head);
+        in += saved.inertia_head;
+        for (size_t which = 0; which < 2; which++, in += saved_pose_size(rig))
+            load_pose(rig, inertia->poses + which * sn_flat_floats(rig), in);
+    }
 }
 
 sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, size_t capacity, sinew_error *error) {
@@ -102,19 +120,21 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "the buffer holds %zu bytes, and a snapshot takes %zu", capacity,
                        size);
     unsigned char *state = (unsigned char *)buffer + sizeof(header);
-    memcpy(state, animator->body.control, plain_size(definition));
+    /* This changes nothing that a caller can see. */
+    sn_animator_settle((sinew_animator *)animator);
+    memcpy(state, animator->body.control, definition->inertia_offset);
     for (int i = 0; i < definition->machine.layer_count; i++) {
         const uint64_t mask = sn_mask_fingerprint(animator->body.masks[i]);
-        memcpy(state + plain_size(definition) + (size_t)i * sizeof mask, &mask, sizeof mask);
+        memcpy(state + definition->inertia_offset + (size_t)i * sizeof mask, &mask, sizeof mask);
     }
-    save_offsets(&animator->body, state + offsets_start(definition));
+    save_offsets(&animator->body, state + offsets_start(definition, format_of(definition, VERSION)));
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
     return SINEW_OK;
 }
 
-static sinew_status check_header(const sinew_animator *animator, const unsigned char *bytes, size_t size,
+static sinew_status check_header(const sinew_animator *animator, const unsigned char *bytes, size_t size, format *saved,
                                  sinew_error *error) {
     header head;
     if (size < sizeof head || memcmp(bytes, magic, sizeof magic) != 0)
@@ -128,19 +148,27 @@ static sinew_status check_header(const sinew_animator *animator, const unsigned 
     if (head.fingerprint != (head.version == 1 ? sn_definition_fingerprint_1(definition) : definition->fingerprint))
         return sn_fail(error, SINEW_ERROR_DATA,
                        "the snapshot is of another animator: its rig, clips, graph or options differ");
-    if (size < sinew_animator_snapshot_size(animator))
-        return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is cut short: it has %zu of its %zu bytes", size,
-                       sinew_animator_snapshot_size(animator));
-    if (head.checksum != sn_hash(0, bytes + sizeof head, sinew_animator_snapshot_size(animator) - sizeof head))
+    *saved = format_of(definition, head.version);
+    const size_t whole = size_of(definition, *saved);
+    if (size < whole)
+        return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is cut short: it has %zu of its %zu bytes", size, whole);
+    if (head.checksum != sn_hash(0, bytes + sizeof head, whole - sizeof head))
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is damaged: its checksum does not match");
     return SINEW_OK;
 }
 
-/* Everything after control's part is floats, but for a few counts that read as tiny ones. */
+static bool all_finite(const sn_control *control, size_t start, size_t end) {
+    return sn_check_floats("", sn_state_at(control, start), (end - start) / sizeof(float), NULL) == SINEW_OK;
+}
+
 static bool state_valid(const sn_definition *definition, const sn_control *control) {
-    const size_t floats = (definition->state_size - definition->goals_offset) / sizeof(float);
-    if (sn_check_floats("", sn_state_at(control, definition->goals_offset), floats, NULL) != SINEW_OK)
+    /* The goals and overrides are checked as floats. Their few integers are small, and so are finite as floats too. */
+    if (!all_finite(control, definition->goals_offset, definition->inputs_offset) ||
+        !all_finite(control, definition->inertia_offset, definition->state_size))
         return false;
+    for (int i = 0; i < definition->machine.layer_count; i++)
+        if (definition->parts[i].input && !sn_input_valid(definition, control, i))
+            return false;
     for (int i = 0; i < definition->constraint_count; i++)
         if (sn_goals(definition, control)[i].weight > 1)
             return false;
@@ -182,27 +210,31 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
                                     sinew_error *error) {
     if (!animator || !snapshot)
         return sn_fail_null(error, animator ? "snapshot" : "the animator");
-    SN_TRY(check_header(animator, snapshot, byte_count, error));
+    format saved;
+    SN_TRY(check_header(animator, snapshot, byte_count, &saved, error));
     const sn_definition *definition = animator->body.definition;
     const unsigned char *state = (const unsigned char *)snapshot + sizeof(header);
-    sn_stack_scratch stack;
-    sn_workspace workspace;
-    sn_animator_workspace(animator, &stack, &workspace);
     /* The copy is aligned, and cannot change between being checked and being used. */
-    load_state(definition, workspace.spare_state, state);
-    if (!state_valid(definition, workspace.spare_state))
+    sn_stack_scratch stack;
+    sn_control *copy = sn_animator_scratch(animator, &stack);
+    const sinew_mask **masks = sn_state_at(copy, definition->state_size);
+    load_state(definition, saved, copy, state);
+    if (!state_valid(definition, copy))
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is damaged: it holds a state that cannot be");
-    SN_TRY(find_masks(animator, state + plain_size(definition), workspace.spare_masks, error));
+    SN_TRY(find_masks(animator, state + saved.control + saved.rest, masks, error));
 
-    memcpy(animator->body.control, workspace.spare_state, definition->state_size);
+    memcpy(animator->body.control, copy, definition->state_size);
+    animator->cut_count = 0;
     const int count = definition->machine.layer_count;
     for (int i = 0; i < count; i++)
-        sinew_mask_retain(workspace.spare_masks[i]);
+        sinew_mask_retain(masks[i]);
     for (int i = 0; i < count; i++) {
-        sn_animator_put_mask(animator, i, workspace.spare_masks[i]);
-        sinew_mask_release(workspace.spare_masks[i]);
+        sn_animator_put_mask(animator, i, masks[i]);
+        sinew_mask_release(masks[i]);
     }
     sn_forget_update(animator);
+    sn_workspace workspace;
+    sn_animator_workspace(animator, &stack, &workspace);
     sn_evaluate(animator, &workspace, NULL);
     return SINEW_OK;
 }

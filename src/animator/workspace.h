@@ -6,27 +6,31 @@
 #define SINEW_ANIMATOR_WORKSPACE_H
 
 #include "animator/definition.h"
-
-enum {
-    SN_STACK_SCRATCH = 48 * 1024
-};
-
-typedef struct sn_stack_scratch {
-    _Alignas(SN_CACHE_LINE) float floats[SN_STACK_SCRATCH / sizeof(float)];
-} sn_stack_scratch;
+#include "pose/scratch.h"
 
 typedef struct sn_workspace {
     const sn_definition *definition;
     sn_local_pose pose;
     sn_local_pose other; /* a model-space layer's own pose, or the totals of normalizeWeights */
     sn_pose_scratch scratch;
-    sn_sample *samples;             /* of all the layers */
-    int *counts;                    /* of samples, by layer */
-    float *captures;                /* with inertial layers: four flat poses */
-    sn_control *spare_state;        /* room for a copy of the state block */
-    const sinew_mask **spare_masks; /* and of the layers' masks */
+    sn_sample *samples; /* of all the layers */
+    int *counts;        /* of samples, by layer */
+
+    /* With inertial layers. */
+    float *captures;                   /* two flat poses */
+    sn_control *probed, *update_start; /* copies of control's state */
+
+    /* With layers that play the host's pose. */
+    sn_local_pose input;
+    void *held; /* for sn_hold_pose() */
 } sn_workspace;
 
+/* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */
+static inline size_t sn_flat_floats(const sinew_rig *rig) {
+    return (size_t)rig->tile_count * 10 * SN_LANES + sn_align((size_t)rig->value_count, SN_LANES) + SN_LANES;
+}
+
+/* The bytes that a workspace needs. They would also hold a copy of the state block and of the layers' masks. */
 size_t sn_workspace_size(const sn_definition *definition);
 void sn_workspace_open(sn_workspace *workspace, const sn_definition *definition, void *memory);
 

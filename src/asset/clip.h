@@ -83,6 +83,7 @@ typedef struct sn_curves {
     int run_count;
     const sn_value_run *runs; /* in order of value */
     int track_count;
+    bool jumps; /* some curve steps, or repeats a time */
 } sn_curves;
 
 /* What snapshots know a clip by. */
@@ -127,6 +128,8 @@ bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *trac
 sn_track sn_run_track(const sn_value_run *run, int offset);
 /* Whether the clip animates any of these values. */
 bool sn_clip_covers_values(const sinew_clip *clip, int first, int count);
+/* The lanes of a tile whose rotation is a STEP curve. Unlike other keys, theirs may lie on either side of the last. */
+unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile);
 /* Tracks with strides and no keys: of one among `count` stored by rows, and of one in a loose bundle. */
 sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count);
 sn_track sn_loose_layout(int channel, sinew_interpolation interpolation);

@@ -13,6 +13,7 @@ typedef struct packer {
     const sn_track *leader; /* a track on the main timeline, or NULL */
     float *keys;            /* on it */
     size_t row_floats, row_used;
+    bool jumps;
 } packer;
 
 /* Tracks that are stored together. */
@@ -31,6 +32,8 @@ static sn_timeline pack_times(packer *p, uint32_t count) {
     sn_timeline timeline = sn_timeline_plan(p->times, count);
     float *times = take(p, count + timeline.span, sizeof *times);
     uint32_t *buckets = take(p, count, sizeof *buckets);
+    for (uint32_t key = 1; times && key < count; key++)
+        p->jumps |= p->times[key] == p->times[key - 1];
     if (times)
         sn_timeline_fill(&timeline, p->times, times, buckets);
     return timeline;
@@ -169,6 +172,7 @@ static sn_loose pack_loose(packer *p, const group *g) {
         bundle.key_counts[i] = (uint32_t)track->key_count;
         bundle.stepped |= (uint16_t)((track->interpolation == SINEW_INTERPOLATION_STEP) << i);
     }
+    p->jumps |= bundle.stepped != 0;
     bundle.part_count = find_loose_parts(&bundle);
     int keys[SN_LANES] = {0};
     uint32_t row_count = 1;
@@ -315,6 +319,7 @@ static void pack_runs(packer *p, sn_curves *curves, const sn_track *tracks, int 
         const sn_track *track = &tracks[first];
         sn_value_run run = {.first = track->place, .width = run_end(tracks, first, count) - first};
         run.interpolation = track->interpolation;
+        p->jumps |= run.interpolation == SINEW_INTERPOLATION_STEP && track->key_count > 1;
         run.timeline = pack_timeline(p, track);
         const sn_track layout = sn_row_layout(SN_VALUE, run.interpolation, run.width);
         float *keys = take(p, (uint64_t)track->key_count, layout.key_stride * sizeof *keys);
@@ -390,9 +395,22 @@ bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, i
         pack_bundles(&p, curves, tracks, transforms);
         pack_runs(&p, curves, tracks + transforms, curves->track_count - transforms);
         take(&p, SN_LANES, sizeof(float));
+        curves->jumps = p.jumps;
         if (!block && (p.used > SIZE_MAX / 4 || !(block = sn_arena_take(arena, (size_t)p.used, 1))))
             break;
     }
     sn_free(&arena->allocator, times);
     return block != NULL;
+}
+
+unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile) {
+    unsigned lanes = 0;
+    for (int b = 0; b < clip->curves.loose_count; b++) {
+        const sn_loose *bundle = &clip->curves.loose[b];
+        for (int i = 0; bundle->rotations && bundle->stepped >> i; i++) {
+            const uint32_t lane = bundle->places[i] - sn_lane_place(tile * SN_LANES, SN_ROTATION);
+            lanes |= lane < SN_LANES ? (bundle->stepped >> i & 1U) << lane : 0;
+        }
+    }
+    return lanes;
 }

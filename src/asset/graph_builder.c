@@ -247,7 +247,6 @@ bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, 
     leaf->assigned = true;
     state->desc.clip = state->branches[0].desc.clip;
     state->desc.empty = state->branches[0].desc.empty;
-    state->desc.pose = false;
     return !arena_of(builder)->failed;
 }
 

@@ -47,10 +47,10 @@ const sn_reference *sn_reference_create(const sinew_clip *clip, double time, sn_
     return reference;
 }
 
-float sn_samples_cover(const sn_sample *samples, int count, int lane, int channel) {
+float sn_samples_cover(const sn_sample *samples, int count, int lane, int channel, bool given) {
     float cover = 0;
     for (int i = 0; i < count; i++)
-        if (sn_clip_covers(samples[i].clip, lane, channel))
-            cover += samples[i].weight * (samples[i].over ? 1 - cover : 1);
+        if (samples[i].clip ? sn_clip_covers(samples[i].clip, lane, channel) : given)
+            cover += samples[i].weight * (sn_is_one_shot(&samples[i]) ? 1 - cover : 1);
     return cover;
 }

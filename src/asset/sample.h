@@ -13,24 +13,48 @@ typedef struct sn_reference {
     const float *values;
 } sn_reference;
 
+enum {
+    SN_SLOTS = 8,      /* states that one layer can hold in a fade */
+    SN_ONE_SHOT = 255, /* in place of a slot: where it has a curve, it takes its weight from the samples before it */
+    SN_HOST_POSE = -1  /* in place of a clip's index */
+};
+
 typedef struct sn_sample {
-    const sinew_clip *clip;
+    const sinew_clip *clip;        /* for the host's pose, NULL until the animator has dressed that as one */
     const sn_reference *reference; /* or NULL */
     float time, weight;
     sn_instant instant; /* on the clip's main timeline */
     int index;          /* of the clip, in its animator */
-    bool over;          /* where it has a curve, it takes its weight from the samples before it */
+    uint8_t slot;       /* of its state, in the layer */
 } sn_sample;
 
-/* The search for the key is a long chain of loads. Started here, it is over by the time that the keys are needed. */
-static inline sn_sample sn_sample_of(const sinew_clip *clip, int index, double cursor, float weight,
-                                     const sn_reference *reference, bool over) {
-    const float time = (float)(cursor * clip->duration);
-    const sn_timeline *timeline = clip->curves.main_timeline;
-    return (sn_sample){
-        clip,  reference, time, weight, timeline ? sn_timeline_instant(timeline, time) : (sn_instant){0, 0},
-        index, over};
+static inline bool sn_is_one_shot(const sn_sample *sample) {
+    return sample->slot == SN_ONE_SHOT;
 }
+
+/* The search for the key is a long chain of loads. Started here, it is over by the time that the keys are needed. */
+static inline sn_sample sn_sample_of(const sinew_clip *clip, int index, float time, float weight,
+                                     const sn_reference *reference, int slot) {
+    const sn_timeline *timeline = clip->curves.main_timeline;
+    const sn_instant instant = timeline ? sn_timeline_instant(timeline, time) : (sn_instant){0, 0};
+    return (sn_sample){clip, reference, time, weight, instant, index, (uint8_t)slot};
+}
+
+/* A state in a cross-fade, by the clip that was its heaviest when it joined: its lead. */
+typedef struct sn_fading_state {
+    const sinew_clip *lead; /* or NULL */
+    const sn_reference *reference;
+    float share; /* in proportion to the others' */
+    float now;
+    float times[SN_SLOTS]; /* by this slot or a later one: where the lead was when that state was entered */
+    unsigned wrapped;      /* a bit for each of those: the lead has looped an odd number of times since */
+} sn_fading_state;
+
+/* What it takes to tell which way round each rotation was shorter when each state was entered. */
+typedef struct sn_fade {
+    int count;
+    sn_fading_state states[SN_SLOTS];
+} sn_fade;
 
 /* One node of a clip, sampled the plain way. */
 sinew_transform sn_clip_transform(const sinew_clip *clip, int node, double time);
@@ -38,7 +62,7 @@ sinew_transform sn_clip_transform(const sinew_clip *clip, int node, double time)
 /* NULL without memory. */
 const sn_reference *sn_reference_create(const sinew_clip *clip, double time, sn_arena *arena);
 
-/* The share of a channel that the samples animate. */
-float sn_samples_cover(const sn_sample *samples, int count, int lane, int channel);
+/* The share of a channel that the samples animate. One without a clip counts if the host has `given` the channel. */
+float sn_samples_cover(const sn_sample *samples, int count, int lane, int channel, bool given);
 
 #endif

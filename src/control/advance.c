@@ -6,235 +6,243 @@ enum {
     FIRST_SHOT_AGE = 1 << 20
 };
 
-typedef struct run {
-    const sn_layer *layer;
-    sn_update *update;
-    double dt;
-    double left;     /* of dt; just below 0 after reaching an instant past the update's end */
-    double examined; /* see sn_next_transition() */
-    int transitions;
-    int ages[SN_SLOTS];
-    sn_clock active; /* open whenever the layer has a state */
-} run;
-
-static double now(const run *r) {
-    return r->dt - sn_clamp(r->left, 0, r->dt);
+double sn_run_time(const sn_run *run) {
+    return run->dt - sn_clamp(run->left, 0, run->dt);
 }
 
-static sn_span span_of(const run *r, const sn_clock *clock, int slot, double seconds) {
-    const sn_layer_state *state = r->layer->state;
-    return (sn_span){r->layer,
+static sn_span span_of(const sn_run *run, const sn_clock *clock, int slot, double seconds) {
+    const sn_layer_state *state = run->layer.state;
+    return (sn_span){&run->layer,
                      clock,
-                     r->ages[slot],
-                     now(r),
+                     run->ages[slot],
+                     sn_run_time(run),
                      seconds,
                      sn_slot_share(state, slot, sn_fade_after(state, 0)),
                      sn_slot_share(state, slot, sn_fade_after(state, seconds))};
 }
 
-static void open_active(run *r) {
-    sn_clock_open_slot(&r->active, r->layer, r->layer->state->count - 1);
-    if (r->active.state->timing == SN_MARKER_CLOCK)
-        sn_clock_settle(&r->active);
+static void open_active(sn_run *run) {
+    sn_clock_open_slot(&run->active, &run->layer, run->layer.state->count - 1);
+    if (run->active.state->timing == SN_MARKER_CLOCK)
+        sn_clock_settle(&run->active);
 }
 
-static void report_entries(run *r) {
-    for (int i = 0; i < r->layer->state->count; i++) {
-        sn_slot *slot = &r->layer->state->slots[i];
+static void report_entries(sn_run *run) {
+    for (int i = 0; i < run->layer.state->count; i++) {
+        sn_slot *slot = &run->layer.state->slots[i];
         if (!(slot->flags & SN_UNREPORTED))
             continue;
         slot->flags &= (uint8_t)~SN_UNREPORTED;
         sn_clock clock;
-        sn_clock_open_slot(&clock, r->layer, i);
-        const sn_span span = span_of(r, &clock, i, 0);
-        sn_events_report(r->update->events, &span, SINEW_EVENT_ENTERED, 0);
+        sn_clock_open_slot(&clock, &run->layer, i);
+        const sn_span span = span_of(run, &clock, i, 0);
+        sn_events_report(run->events, &span, SINEW_EVENT_ENTERED, 0);
     }
-    r->examined = 1e-12;
+    run->examined = 1e-12;
 }
 
-/* `transition` is NULL for entering the default state of a layer that has none from START. */
-static void take(run *r, const sn_transition *transition) {
-    const sn_layer *layer = r->layer;
+static void choose(sn_run *run, const sn_transition *transition) {
+    run->due = true;
+    run->transition = transition;
+    run->entry = sn_transition_entry(&run->layer, transition);
+}
+
+static void take(sn_run *run) {
+    const sn_layer *layer = &run->layer;
     const bool started = layer->state->count > 0;
-    if (r->update->observer)
-        sn_explain(r->update->observer, layer, started ? &r->active : NULL, transition, now(r));
-    const sn_entry entry = sn_transition_entry(layer, transition);
-    if (transition && started)
-        sn_use_triggers(layer, transition);
-    sn_inertia_hook hook = *r->update->inertia;
-    hook.lead = r->dt - now(r);
-    const int dropped = sn_layer_enter(layer, &entry, &hook);
+    if (run->observer)
+        sn_explain(run->observer, layer, started ? &run->active : NULL, run->transition, sn_run_time(run));
+    if (run->transition && started)
+        sn_use_triggers(layer, run->transition);
+    run->due = run->at_cut = false;
+    const int dropped = sn_layer_enter(layer, &run->entry);
     for (int i = dropped; dropped >= 0 && i + 1 < SN_SLOTS; i++)
-        r->ages[i] = r->ages[i + 1];
-    r->ages[layer->state->count - 1] = SN_SLOTS + r->transitions++;
-    open_active(r);
-    report_entries(r);
+        run->ages[i] = run->ages[i + 1];
+    run->ages[layer->state->count - 1] = SN_SLOTS + run->transitions++;
+    open_active(run);
+    report_entries(run);
 }
 
 /* Plays one state through a span. */
-static void play(const run *r, const sn_span *span, bool reports_end, sn_move_blend *move) {
+static void play(const sn_run *run, const sn_span *span, bool reports_end, sn_move_blend *move) {
     const sn_clock *clock = span->clock;
     sn_slot *slot = clock->slot;
     if (clock->state->has_events)
-        sn_events_find(r->update->events, span);
-    if (r->layer->machine->root)
-        sn_move_blend_add(move, r->layer->machine->root, clock, span->seconds,
+        sn_events_find(run->events, span);
+    if (run->layer.machine->root)
+        sn_move_blend_add(move, run->layer.machine->root, clock, span->seconds,
                           (span->first_share + span->last_share) / 2);
     const double progress_left = (double)sn_playback_passes(slot->playback) - slot->passes - slot->phase;
     sn_clock_advance(clock, span->seconds);
     if (reports_end && sn_slot_ended(slot) && !(slot->flags & SN_FINISHED)) {
         slot->flags |= SN_FINISHED;
-        sn_events_report(r->update->events, span, SINEW_EVENT_FINISHED, progress_left / clock->pace);
+        sn_events_report(run->events, span, SINEW_EVENT_FINISHED, progress_left / clock->pace);
     }
 }
 
-static void add_root_motion(const run *r, sn_move_blend *total, const sn_move_blend *move, double seconds) {
+static void add_root_motion(const sn_run *run, sn_move_blend *total, const sn_move_blend *move, double seconds) {
     total->move = sn_move_then(total->move, move->move);
-    for (int k = 0; k < 2 && r->dt > 0; k++)
-        total->cover[k] = fmin(total->cover[k] + move->cover[k] * seconds / r->dt, 1);
+    for (int k = 0; k < SN_COVERS && run->dt > 0; k++)
+        total->cover[k] = fmin(total->cover[k] + move->cover[k] * seconds / run->dt, 1);
 }
 
-static void pass_time(run *r, double seconds) {
-    sn_layer_state *state = r->layer->state;
-    sn_move_blend move = {{{0, 0, 0}, 0}, {0, 0}};
+static void pass_time(sn_run *run, double seconds) {
+    sn_layer_state *state = run->layer.state;
+    sn_move_blend move = SN_NO_MOVE;
     for (int i = 0; i < state->count - 1; i++) {
         sn_clock clock;
-        sn_clock_open_slot(&clock, r->layer, i);
+        sn_clock_open_slot(&clock, &run->layer, i);
         if (state->slots[i].flags & SN_FOLLOWS)
-            sn_clock_follow(&clock, &r->active);
+            sn_clock_follow(&clock, &run->active);
         if (clock.state->timing == SN_MARKER_CLOCK)
             sn_clock_settle(&clock);
-        const sn_span span = span_of(r, &clock, i, seconds);
-        play(r, &span, false, &move);
+        const sn_span span = span_of(run, &clock, i, seconds);
+        play(run, &span, false, &move);
     }
-    const sn_span span = span_of(r, &r->active, state->count - 1, seconds);
-    play(r, &span, true, &move);
-    if (r->layer->machine->root)
-        add_root_motion(r, &r->update->move, &move, seconds);
+    const sn_span span = span_of(run, &run->active, state->count - 1, seconds);
+    play(run, &span, true, &move);
+    if (run->layer.machine->root)
+        add_root_motion(run, &run->move, &move, seconds);
     if (state->fade_time > 0)
         state->fade_elapsed = fmin(state->fade_elapsed + seconds, state->fade_time);
-    sn_inertia_clock *inertia = sn_layer_inertia(r->layer);
+    sn_inertia_clock *inertia = sn_layer_inertia(&run->layer);
     if (inertia && inertia->time > 0) {
         inertia->elapsed += seconds;
         if (inertia->elapsed >= inertia->time)
             *inertia = (sn_inertia_clock){0, 0};
     }
-    r->left -= seconds;
+    run->left -= seconds;
 }
 
 /* Goes to the next instant at which something changes, if the update reaches it, and otherwise to the update's end. */
-static bool reach_next_instant(run *r) {
-    sn_layer_state *state = r->layer->state;
+static bool reach_next_instant(sn_run *run) {
+    sn_layer_state *state = run->layer.state;
     double wait = INFINITY;
-    const sn_transition *next =
-        sn_has_exits(r->layer, r->active.state) ? sn_next_transition(r->layer, &r->active, r->examined, &wait) : NULL;
+    const sn_transition *next = sn_has_exits(&run->layer, run->active.state)
+                                    ? sn_next_transition(&run->layer, &run->active, run->examined, &wait)
+                                    : NULL;
     const double fade_left = state->fade_time > 0 ? state->fade_time - state->fade_elapsed : (double)INFINITY;
-    if (SN_MIN(wait, fade_left) > r->left + SN_REACH) {
-        pass_time(r, SN_MAX(r->left, 0));
+    if (SN_MIN(wait, fade_left) > run->left + SN_REACH) {
+        pass_time(run, SN_MAX(run->left, 0));
         return false;
     }
     if (next && wait < fade_left - SN_SAME_INSTANT) {
-        pass_time(r, wait);
+        pass_time(run, wait);
         if (next->desc.inertial && wait > 0)
-            sn_clock_stay_at_end(&r->active);
-        take(r, next);
+            sn_clock_stay_at_end(&run->active);
+        choose(run, next);
         return true;
     }
-    pass_time(r, fade_left);
-    r->ages[0] = r->ages[state->count - 1];
-    sn_layer_end_fade(r->layer);
-    open_active(r);
-    r->examined = -SN_REACH;
+    pass_time(run, fade_left);
+    run->ages[0] = run->ages[state->count - 1];
+    sn_layer_end_fade(&run->layer);
+    open_active(run);
+    run->examined = -SN_REACH;
     return true;
 }
 
-static void run_states(run *r) {
-    const sn_layer *layer = r->layer;
-    if (!layer->state->count) {
-        take(r, layer->bound->source->start);
-    } else if (sn_has_exits(layer, r->active.state)) {
-        const sn_transition *ready = sn_ready_transition(layer, &r->active);
-        if (ready)
-            take(r, ready);
-    }
-    while (r->transitions < MOST_TRANSITIONS && reach_next_instant(r))
-        continue;
-    layer->state->ahead = r->left < 0 ? (float)-r->left : 0;
-}
-
 /* Plays a one-shot in spans, through each of which its weight is linear. Returns whether it goes on. */
-static bool run_shot(const run *r, sn_shot *shot, int age) {
+static bool run_shot(sn_run *run, sn_shot *shot, int age) {
     sn_slot *slot = &shot->slot;
     sn_clock clock;
-    sn_clock_open(&clock, r->layer, slot, NULL);
-    if (r->layer->state->paused)
+    sn_clock_open(&clock, &run->layer, slot, NULL);
+    if (run->layer.state->paused)
         clock.pace = 0;
     const double fades = (double)shot->rise + shot->fall;
     const double peak = fades > 0 ? shot->until * (shot->rise / fades) : 0;
     const double corners[] = {fmin(shot->rise, peak), fmax((double)shot->until - shot->fall, peak), shot->until};
-    sn_move_blend own = {{{0, 0, 0}, 0}, {0, 0}};
+    sn_move_blend own = SN_NO_MOVE;
     double start = 0;
     for (int i = 0; i < 3 && !sn_slot_ended(slot); i++) {
-        const double seconds = sn_clamp((corners[i] - slot->phase) / clock.pace, 0, fmax(r->dt - start, 0));
+        const double seconds = sn_clamp((corners[i] - slot->phase) / clock.pace, 0, fmax(run->dt - start, 0));
         const double first = sn_shot_weight_at(shot, slot->phase);
         const double last = sn_shot_weight_at(shot, slot->phase + clock.pace * seconds);
-        sn_move_blend move = {{{0, 0, 0}, 0}, {0, 0}};
-        play(r, &(sn_span){r->layer, &clock, age, start, seconds, first, last}, true, &move);
-        if (r->layer->machine->root)
-            add_root_motion(r, &own, &move, seconds);
+        sn_move_blend move = SN_NO_MOVE;
+        play(run, &(sn_span){&run->layer, &clock, age, start, seconds, first, last}, true, &move);
+        if (run->layer.machine->root)
+            add_root_motion(run, &own, &move, seconds);
         start += seconds;
     }
-    sn_move_blend_cover(&r->update->move, &own);
+    sn_move_blend_cover(&run->move, &own);
     return !sn_slot_ended(slot) && slot->phase + clock.pace * SN_REACH < shot->until;
 }
 
-static void run_shots(const run *r) {
-    sn_layer_state *state = r->layer->state;
+static void run_shots(sn_run *run) {
+    sn_layer_state *state = run->layer.state;
     int kept = 0;
     for (int i = 0; i < state->shot_count; i++) {
         sn_shot shot = state->shots[i];
         state->shots[i] = (sn_shot){0};
-        if (run_shot(r, &shot, FIRST_SHOT_AGE + i))
+        if (run_shot(run, &shot, FIRST_SHOT_AGE + i))
             state->shots[kept++] = shot;
     }
     state->shot_count = (uint8_t)kept;
 }
 
-void sn_layer_advance(const sn_layer *layer, double dt, sn_update *update) {
-    sn_layer_state *state = layer->state;
-    const int first_event = update->events->count;
-    run r;
-    r.layer = layer;
-    r.update = update;
-    r.dt = dt;
-    r.left = dt - state->ahead;
-    r.examined = SN_REACH - state->ahead;
-    r.transitions = 0;
+void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer) {
+    const sn_layer_state *state = layer->state;
+    run->move = SN_NO_MOVE;
+    run->layer = *layer;
+    run->events = events;
+    run->observer = observer;
+    run->dt = dt;
+    run->left = dt - state->ahead;
+    run->examined = SN_REACH - state->ahead;
+    run->first_event = events->count;
+    run->transitions = 0;
+    run->playing = !state->paused && (state->count || layer->bound->source->default_state >= 0);
+    run->due = run->at_cut = false;
     for (int i = 0; i < SN_SLOTS; i++)
-        r.ages[i] = i;
-    update->move = (sn_move_blend){{{0, 0, 0}, 0}, {0, 0}};
+        run->ages[i] = i;
 
     if (state->count)
-        open_active(&r);
-    if (state->count && r.active.slot->flags & SN_UNREPORTED)
-        report_entries(&r);
-    if (!state->paused && (state->count || layer->bound->source->default_state >= 0))
-        run_states(&r);
-    else if (layer->machine->root)
-        sn_move_blend_hold(&update->move, layer);
-    if (update->observer && state->count && !r.transitions)
-        sn_explain(update->observer, layer, &r.active, NULL, dt);
+        open_active(run);
+    if (state->count && run->active.slot->flags & SN_UNREPORTED)
+        report_entries(run);
+    if (run->playing && !state->count) {
+        choose(run, layer->bound->source->start);
+    } else if (run->playing && sn_has_exits(layer, run->active.state)) {
+        const sn_transition *ready = sn_ready_transition(layer, &run->active);
+        if (ready)
+            choose(run, ready);
+    } else if (!run->playing && layer->machine->root) {
+        sn_move_blend_hold(&run->move, layer);
+    }
+}
+
+static void finish(sn_run *run) {
+    const sn_layer *layer = &run->layer;
+    sn_layer_state *state = layer->state;
+    const double dt = run->dt;
+    if (run->playing)
+        state->ahead = run->left < 0 ? (float)-run->left : 0;
+    if (run->observer && state->count && !run->transitions)
+        sn_explain(run->observer, layer, &run->active, NULL, dt);
     if (state->shot_count)
-        run_shots(&r);
-    if (update->events->count > first_event + 1)
-        sn_events_sort(update->events, first_event);
-    update->mean_weight = sn_weight_after(state, dt);
+        run_shots(run);
+    if (run->events->count > run->first_event + 1)
+        sn_events_sort(run->events, run->first_event);
+    sn_input_clock *input = sn_layer_input_clock(layer);
+    if (input)
+        input->age = (float)fmin(input->age + dt, SN_FASTEST);
+    run->mean_weight = sn_weight_after(state, dt);
     if (state->weight_time > 0) {
-        update->mean_weight +=
-            (state->weight - update->mean_weight) / 2 * (state->weight_time / fmax(dt, state->weight_time));
+        run->mean_weight +=
+            (state->weight - run->mean_weight) / 2 * (state->weight_time / fmax(dt, state->weight_time));
         state->weight = sn_weight_after(state, dt);
         state->weight_time = dt + SN_REACH < state->weight_time ? state->weight_time - dt : 0;
     }
+}
+
+bool sn_run_to_cut(sn_run *run) {
+    while (run->playing && run->transitions < MOST_TRANSITIONS && (run->due || reach_next_instant(run))) {
+        if (run->due && !run->at_cut && sn_is_inertial(&run->entry))
+            return run->at_cut = true;
+        if (run->due)
+            take(run);
+    }
+    finish(run);
+    return false;
 }
 
 void sn_expire_triggers(const sn_machine *machine, sn_control *control) {

@@ -7,29 +7,48 @@
 #include "control/slots.h"
 #include "control/transition.h"
 
-typedef struct sn_update {
+/* One layer's update. The caller reads the first two fields when it is over, and `entry` while it is at a cut. */
+typedef struct sn_run {
+    sn_move_blend move; /* the layer's root motion, if the machine has any */
+    double mean_weight; /* the layer's, through the update */
+    sn_entry entry;
+
+    sn_layer layer;
     sn_event_list *events;
-    const sn_inertia_hook *inertia;
     const sn_observer *observer; /* or NULL */
-    sn_move_blend move;          /* the root motion of the layer last advanced, if the machine has any */
-    double mean_weight;          /* and that layer's, through the update */
-} sn_update;
+    double dt;
+    double left;     /* of dt; just below 0 after reaching an instant past the update's end */
+    double examined; /* see sn_next_transition() */
+    int first_event, transitions;
+    bool playing;                    /* its states have time left to pass */
+    bool due, at_cut;                /* a transition is to be taken now; the caller has been told of it */
+    const sn_transition *transition; /* that one; NULL to enter the default state of a layer with none from START */
+    int ages[SN_SLOTS];
+    sn_clock active; /* open whenever the layer has a state */
+} sn_run;
 
 /* `dt` is already scaled by the animator's speed. */
-void sn_layer_advance(const sn_layer *layer, double dt, sn_update *update);
+void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer);
+/*
+ * Goes on to just before the next inertial transition, so that the caller can note the state that it leaves, and
+ * returns true; or else to the update's end.
+ */
+bool sn_run_to_cut(sn_run *run);
+/* How far into its dt the run is. */
+double sn_run_time(const sn_run *run);
 
 /*
- * Most updates of most layers only move one clock a little. This does so as sn_layer_advance() would, or returns false,
+ * Most updates of most layers only move one clock a little. This does so as a run would, or returns false,
  * having changed nothing.
  */
-SN_INLINE bool sn_layer_coast(sn_layer layer, double dt) {
+SN_INLINE bool sn_layer_tick(sn_layer layer, double dt) {
     sn_layer_state *state = layer.state;
     sn_slot *slot = &state->slots[0];
     if (state->count != 1 || state->shot_count | state->paused | (slot->flags & SN_UNREPORTED) ||
         state->fade_time + state->weight_time + state->ahead > 0 || slot->playback < SINEW_PLAYBACK_LOOP_FORWARD)
         return false;
     const sn_bound_state *playing = sn_slot_state(&layer, slot);
-    if (!playing->may_coast || (playing->has_exits && sn_has_candidate(layer.machine, layer.control, layer.index)))
+    if (!playing->just_ticks || (playing->has_exits && sn_has_candidate(layer.machine, layer.control, layer.index)))
         return false;
     sn_mix mix;
     sn_weigh(playing, layer.control, &mix);

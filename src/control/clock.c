@@ -181,3 +181,10 @@ void sn_clock_nudge(const sn_clock *clock, double seconds) {
 double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf) {
     return sn_clamp(state->timing == SN_OWN_CLOCKS ? extra[leaf] : marked_place(state, leaf, 0, extra[0]).phase, 0, 1);
 }
+
+bool sn_leaf_in_odd_loop(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {
+    if (!sn_playback_loops(slot->playback) || sn_playback_turns(slot->playback))
+        return false;
+    const bool ahead = state->timing == SN_MARKER_CLOCK && marked_place(state, leaf, 0, extra[0]).pass > 0;
+    return (slot->passes + ahead) & 1;
+}

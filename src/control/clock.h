@@ -89,6 +89,9 @@ static inline double sn_slot_cursor(const sn_slot *slot) {
 
 double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf);
 
+/* Whether a leaf on the shared clock or the markers' has looped an odd number of times. */
+bool sn_leaf_in_odd_loop(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf);
+
 /* Where a leaf is in its clip, 0..1. */
 static inline double sn_leaf_cursor(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {
     const double cursor = state->timing == SN_SHARED_CLOCK ? sn_slot_cursor(slot) : sn_extra_cursor(state, extra, leaf);

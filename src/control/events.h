@@ -20,6 +20,9 @@ typedef struct sn_event_list {
     bool overflowed;
 } sn_event_list;
 
+/* A list with no room, for an update whose events nobody reads. */
+#define SN_NO_EVENTS ((sn_event_list){.capacity = -SN_REPORT_ROOM})
+
 /* A state during a span of the update, in which its share changes linearly. Times are the animator's, after its speed.
  */
 typedef struct sn_span {

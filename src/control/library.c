@@ -53,7 +53,7 @@ int sn_library_require(const sn_library *library, const char *name, sinew_error 
     const sn_names *aliases = &library->aliases.names;
     const int by_name = sinew_nearest_name(name, names->names, names->count);
     const int by_alias = sinew_nearest_name(name, aliases->names, aliases->count);
-    if (by_alias >= 0 &&
+    if (by_alias >= 0 && find_alias(library, aliases->names[by_alias]) >= 0 &&
         sn_name_distance(name, aliases->names[by_alias]) < sn_name_distance(name, names->names[by_name]))
         names = aliases;
     sn_fail_name("clip", name, names->names, names->count, error);
@@ -75,6 +75,7 @@ static void place(sn_library *library, int index, const sinew_clip *clip, lone_c
                                               .speed = 1,
                                               .branches = &lone_branch,
                                               .has_events = clip->event_count > 0,
+                                              .plain = !clip->curves.jumps,
                                               .name = clip->name};
     library->fingerprint += fingerprint_at(library, index);
 }

@@ -1,5 +1,6 @@
 #include "control/lifecycle.h"
 
+#include "control/fade_starts.h"
 #include "control/slots.h"
 
 #include <float.h>
@@ -15,6 +16,19 @@ void sn_control_start(const sn_machine *machine, sn_control *control) {
         state->weight = machine->graph->layers[i].weight;
         state->blend = (uint8_t)machine->graph->layers[i].desc.blend;
     }
+}
+
+static void copy_part(const sn_layer *layer, const sn_control *from, const void *part, size_t size) {
+    if (part)
+        memcpy((void *)part, sn_state_at(from, (size_t)((const char *)part - (const char *)layer->control)), size);
+}
+
+void sn_layer_copy(const sn_layer *layer, const sn_control *from) {
+    copy_part(layer, from, layer->state, sizeof *layer->state);
+    copy_part(layer, from, sn_slot_clocks(layer, 0), (size_t)layer->bound->clock_count * SN_SLOTS * sizeof(double));
+    copy_part(layer, from, sn_layer_inertia(layer), sizeof(sn_inertia_clock));
+    copy_part(layer, from, sn_layer_input_clock(layer), sizeof(sn_input_clock));
+    copy_part(layer, from, sn_layer_starts(layer), sizeof(sn_fade_starts));
 }
 
 static int same_state(const sn_layer *layer, const sn_layer *old, int state) {
@@ -70,6 +84,8 @@ static void carry_layer(const sn_layer *layer, const sn_layer *old) {
         state->blend = defaults.blend;
     if (sn_layer_inertia(layer) && sn_layer_inertia(old))
         *sn_layer_inertia(layer) = *sn_layer_inertia(old);
+    if (sn_layer_input_clock(layer) && sn_layer_input_clock(old))
+        *sn_layer_input_clock(layer) = *sn_layer_input_clock(old);
     if (state->previous_kind == SN_PREVIOUS_STATE) {
         const int previous = same_state(layer, old, state->previous);
         state->previous = (uint16_t)SN_MAX(previous, 0);
@@ -88,6 +104,9 @@ static void carry_layer(const sn_layer *layer, const sn_layer *old) {
     for (int i = 0; i < state->count; i++)
         if (!in_step(layer, &state->slots[i]))
             state->slots[i].flags &= (uint8_t)~SN_FOLLOWS;
+    *sn_layer_starts(layer) = *sn_layer_starts(old);
+    if (state->count != old->state->count || !sn_fade_starts_valid(layer))
+        *sn_layer_starts(layer) = (sn_fade_starts){{0}, {0}};
 }
 
 void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
@@ -149,6 +168,7 @@ static bool slots_valid(const sn_layer *layer) {
 static bool layer_valid(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     const sn_inertia_clock *inertia = sn_layer_inertia(layer);
+    const sn_input_clock *input = sn_layer_input_clock(layer);
     const int previous_counts[] = {1, layer->bound->source->state_names.count, layer->machine->clip_count};
     return state->count <= SN_SLOTS && state->shot_count <= SN_SHOTS && state->blend <= SINEW_BLEND_MODEL_SPACE &&
            state->interruption <= SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE &&
@@ -158,7 +178,8 @@ static bool layer_valid(const sn_layer *layer) {
            between(state->fade_elapsed, 0, state->fade_time) && (state->count <= 1 || state->fade_time > 0) &&
            between(state->ahead, 0, 1) &&
            (!inertia || (between(inertia->time, 0, DBL_MAX) && between(inertia->elapsed, 0, inertia->time))) &&
-           slots_valid(layer);
+           (!input || (between(input->age, 0, SN_FASTEST) && between(input->interval, 0, SN_FASTEST))) &&
+           slots_valid(layer) && sn_fade_starts_valid(layer);
 }
 
 bool sn_control_valid(const sn_machine *machine, const sn_control *control) {

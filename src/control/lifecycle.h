@@ -10,5 +10,7 @@ void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_m
                       const sn_control *old);
 /* Whether every index and number in the block is one that control could have written. */
 bool sn_control_valid(const sn_machine *machine, const sn_control *control);
+/* Gives a layer the state that it has in another block of the same machine. */
+void sn_layer_copy(const sn_layer *layer, const sn_control *from);
 
 #endif

@@ -80,6 +80,7 @@ static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound
                               .branches = source->branches,
                               .exits = source->exits,
                               .once = source->desc.once,
+                              .host_pose = source->desc.pose,
                               .name = source->desc.name};
     double speeds[SINEW_MAX_CHILDREN + 1] = {1};
     int i = 0;
@@ -99,6 +100,8 @@ static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound
     if (source->desc.tree != SINEW_TREE_NONE && source->desc.unsynchronized)
         state->timing = SN_OWN_CLOCKS;
     bind_markers(b, &source->desc, state, leaves);
+    state->plain = state->branch_count == 1 && state->timing == SN_SHARED_CLOCK && !state->host_pose &&
+                   !(state->leaf_count && leaves->clip->curves.jumps);
     return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &state->reference, error);
 }
 
@@ -108,14 +111,17 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     if (!states)
         return sn_fail_memory(error);
     const bool inertial = source->inertial || b->desc->inertial;
+    bool input = false;
+    for (int i = 0; i < source->state_names.count; i++)
+        input |= source->states[i].desc.pose;
     int most_leaves = 1;
     for (int i = 0; i < source->state_names.count; i++) {
         sn_bound_state *state = &states[i];
         SN_TRY_AT(bind_state(b, &source->states[i], state, error), error, "state \"%.200s\"",
                   source->states[i].desc.name);
         state->has_exits = state->exits.count || source->any.count;
-        state->may_coast =
-            state->timing == SN_SHARED_CLOCK && !state->has_events && !inertial && !machine->graph->root_node;
+        state->just_ticks =
+            state->timing == SN_SHARED_CLOCK && !state->has_events && !inertial && !input && !machine->graph->root_node;
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
         most_leaves = SN_MAX(most_leaves, state->leaf_count);
@@ -127,6 +133,10 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     if (inertial) {
         layer->inertia_offset = machine->size;
         machine->size += sizeof(sn_inertia_clock);
+    }
+    if (input) {
+        layer->input_offset = machine->size;
+        machine->size += sizeof(sn_input_clock);
     }
     return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &layer->reference, error);
 }
@@ -148,6 +158,8 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
         layers[i].source = &graph->layers[i];
         SN_TRY_AT(bind_layer(&b, machine, &layers[i], error), error, "layer \"%.200s\"", graph->layers[i].desc.name);
     }
+    machine->starts_offset = machine->size;
+    machine->size += (size_t)machine->layer_count * sizeof(sn_fade_starts);
     if (graph->root_node)
         SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
     return SINEW_OK;

@@ -38,8 +38,10 @@ typedef struct sn_bound_state {
     uint8_t marker_count;
     bool has_events;
     bool once;
-    bool has_exits; /* its own, or those from ANY */
-    bool may_coast; /* it has one clock and no events, and there is no root motion or inertia to keep up */
+    bool has_exits;  /* its own, or those from ANY */
+    bool just_ticks; /* it has one clock and no events, and its layer has nothing else to keep up */
+    bool plain;      /* it plays one clip without jumps, or none, on the shared clock */
+    bool host_pose;  /* it plays the host's pose, and has no leaves */
     const sn_reference *reference;
     uint64_t marker_names; /* their hash */
     const char *name;
@@ -51,6 +53,7 @@ typedef struct sn_bound_layer {
     const sn_reference *reference;
     size_t clocks_offset;  /* in the state block */
     size_t inertia_offset; /* likewise, or 0 if the layer has no inertial transitions */
+    size_t input_offset;   /* likewise, or 0 if it has no state that plays the host's pose */
     int clock_count;       /* extra clocks for each slot */
 } sn_bound_layer;
 
@@ -63,6 +66,7 @@ typedef struct sn_machine {
     const struct sn_root *root;   /* or NULL */
     const sinew_graph *graph;
     int clip_count;
+    size_t starts_offset;
     size_t size; /* of control's part of the state block */
 } sn_machine;
 
@@ -120,7 +124,16 @@ static inline double *sn_slot_clocks(const sn_layer *layer, int slot) {
     return (double *)sn_state_at(layer->control, layer->bound->clocks_offset) + slot * layer->bound->clock_count;
 }
 
-/* NULL if the layer has none. */
+static inline sn_fade_starts *sn_layer_starts(const sn_layer *layer) {
+    return (sn_fade_starts *)sn_state_at(layer->control, layer->machine->starts_offset) + layer->index;
+}
+
+/* These two give NULL if the layer has none. */
+
+static inline sn_input_clock *sn_layer_input_clock(const sn_layer *layer) {
+    return layer->bound->input_offset ? sn_state_at(layer->control, layer->bound->input_offset) : NULL;
+}
+
 static inline sn_inertia_clock *sn_layer_inertia(const sn_layer *layer) {
     return layer->bound->inertia_offset ? sn_state_at(layer->control, layer->bound->inertia_offset) : NULL;
 }

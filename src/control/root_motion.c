@@ -43,6 +43,8 @@ static sn_move move_over(const sn_root *root, const sn_stretch *stretch) {
 }
 
 void sn_move_blend_add(sn_move_blend *blend, const sn_root *root, const sn_clock *clock, double seconds, double share) {
+    if (clock->state->host_pose)
+        blend->cover[SN_HOST_COVER] += share;
     for (int i = 0; i < clock->state->leaf_count; i++) {
         const sn_leaf *leaf = &clock->state->leaves[i];
         const double weight = share * clock->mix.weights[leaf->branch];

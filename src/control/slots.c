@@ -1,14 +1,20 @@
 #include "control/slots.h"
 
 #include "base/vector.h"
+#include "control/fade_starts.h"
 
 /* How far before their start, in seconds, inertial offsets may be probed. */
 #define LONGEST_PRELUDE 0.01
 
+/* Removes one slot, or else all but one at most. */
 static void remove_slots(const sn_layer *layer, int first, int count) {
     sn_layer_state *state = layer->state;
     const size_t later = (size_t)(state->count - first - count);
     const size_t clock_bytes = (size_t)layer->bound->clock_count * sizeof(double);
+    if (state->count - count > 1)
+        sn_fade_starts_remove(layer, first);
+    else if (state->count > 1)
+        *sn_layer_starts(layer) = (sn_fade_starts){{0}, {0}};
     memmove(&state->slots[first], &state->slots[first + count], later * sizeof(sn_slot));
     memmove(sn_slot_clocks(layer, first), sn_slot_clocks(layer, first + count), later * clock_bytes);
     state->count = (uint8_t)(state->count - count);
@@ -109,6 +115,8 @@ static int enter(const sn_layer *layer, const sn_entry *entry, double fade) {
         clock.extra[0] = markers;
         sn_clock_settle(&clock);
     }
+    if (state->count > 1)
+        sn_fade_starts_add(layer);
     return dropped;
 }
 
@@ -124,18 +132,12 @@ sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transit
                       .inertial = desc->inertial};
 }
 
-int sn_layer_enter(const sn_layer *layer, const sn_entry *entry, const sn_inertia_hook *hook) {
+int sn_layer_enter(const sn_layer *layer, const sn_entry *entry) {
     sn_inertia_clock *inertia = sn_layer_inertia(layer);
-    if (inertia && entry->fade == 0)
-        *inertia = (sn_inertia_clock){0, 0};
-    if (!inertia || !entry->inertial || entry->fade == 0)
-        return enter(layer, entry, entry->fade);
-    hook->before(hook, layer->index);
-    *inertia = (sn_inertia_clock){0, 0};
-    enter(layer, entry, 0);
-    hook->after(hook, layer->index);
-    inertia->time = entry->fade;
-    return -1;
+    const bool cut = entry->fade == 0 || sn_is_inertial(entry);
+    if (inertia && cut)
+        *inertia = (sn_inertia_clock){0, entry->fade};
+    return enter(layer, entry, cut ? 0 : entry->fade);
 }
 
 static bool runs_backward(const sn_layer *layer, const sn_slot *slot) {
@@ -227,54 +229,4 @@ void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, 
         .rate = rate, .state = (uint16_t)clip, .playback = SINEW_PLAYBACK_ONCE_FORWARD, .flags = SN_DIRECT};
     state->shots[state->shot_count - 1] =
         (sn_shot){slot, shot_phase(layer, &slot, fade_in), shot_phase(layer, &slot, fade_out), 1, 0};
-}
-
-static const sn_reference *reference_of(const sn_layer *layer, const sn_bound_state *state) {
-    if (layer->state->blend != SINEW_BLEND_ADDITIVE)
-        return NULL;
-    return state->reference ? state->reference : layer->bound->reference;
-}
-
-SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, bool over,
-                               sn_sample *next) {
-    const sn_bound_state *state = sn_slot_state(layer, slot);
-    const sn_reference *reference = reference_of(layer, state);
-    sn_mix mix;
-    sn_weigh(state, layer->control, &mix);
-    for (int i = 0; i < state->leaf_count; i++) {
-        const sn_leaf *leaf = &state->leaves[i];
-        const float weight = (float)(share * mix.weights[leaf->branch]);
-        /* Below this a weight changes nothing, and would only bring denormals. */
-        if (weight > 1e-12F)
-            *next++ =
-                sn_sample_of(leaf->clip, leaf->index, sn_leaf_cursor(state, slot, extra, i), weight, reference, over);
-    }
-    return next;
-}
-
-static SN_NOINLINE int list_all(const sn_layer *layer, sn_sample *samples) {
-    const sn_layer_state *state = layer->state;
-    const double fade = sn_fade_after(state, 0);
-    sn_sample *next = samples;
-    for (int i = 0; i < state->count; i++)
-        next = list_slot(layer, &state->slots[i], sn_slot_clocks(layer, i), sn_slot_share(state, i, fade), false, next);
-    for (int i = 0; i < state->shot_count; i++)
-        next = list_slot(layer, &state->shots[i].slot, NULL, sn_shot_weight(&state->shots[i]), true, next);
-    return (int)(next - samples);
-}
-
-int sn_layer_samples(const sn_layer *layer, sn_sample *samples) {
-    const sn_layer_state *state = layer->state;
-    const sn_slot *slot = state->slots;
-    if (state->count != 1 || state->shot_count || state->fade_time > 0)
-        return list_all(layer, samples);
-    const sn_bound_state *playing = sn_slot_state(layer, slot);
-    if (playing->branch_count > 1 || playing->timing != SN_SHARED_CLOCK)
-        return list_all(layer, samples);
-    /* A lone clip, as in most layers most of the time. */
-    const sn_leaf *leaf = playing->leaves;
-    if (playing->leaf_count)
-        *samples = sn_sample_of(leaf->clip, leaf->index, sn_leaf_cursor(playing, slot, NULL, 0), 1,
-                                reference_of(layer, playing), false);
-    return playing->leaf_count;
 }

@@ -1,16 +1,8 @@
-/* The states that a layer is playing: entering and dropping them, and listing their clips. */
+/* The states that a layer is playing: entering and dropping them. */
 #ifndef SINEW_CONTROL_SLOTS_H
 #define SINEW_CONTROL_SLOTS_H
 
 #include "control/clock.h"
-
-/* Lets whoever sees poses look at a layer just before and just after the cut of an inertial transition. */
-typedef struct sn_inertia_hook {
-    void (*before)(const struct sn_inertia_hook *hook, int layer);
-    void (*after)(const struct sn_inertia_hook *hook, int layer);
-    void *user;
-    double lead; /* seconds by which the layers below have already passed the cut, in the middle of an update */
-} sn_inertia_hook;
 
 typedef struct sn_entry {
     int state; /* or with `direct`, a clip */
@@ -22,10 +14,15 @@ typedef struct sn_entry {
     bool inertial; /* the layer must have an inertia clock */
 } sn_entry;
 
+/* Whether an entry is a cut that leaves inertial offsets behind. */
+static inline bool sn_is_inertial(const sn_entry *entry) {
+    return entry->inertial && entry->fade > 0;
+}
+
 /* Where a transition leads. NULL leads to the default state, by a cut. */
 sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transition);
 /* Makes a state the active one. Returns the slot that was dropped to make room for it in a fade, or -1. */
-int sn_layer_enter(const sn_layer *layer, const sn_entry *entry, const sn_inertia_hook *hook);
+int sn_layer_enter(const sn_layer *layer, const sn_entry *entry);
 /* Drops every state but the active one. */
 void sn_layer_end_fade(const sn_layer *layer);
 /* Drops every state, one-shot and inertial offset. */
@@ -42,8 +39,5 @@ void sn_shot_stop(const sn_layer *layer, sn_shot *shot, double fade);
 /* Its weight at a phase, were it not to end. */
 double sn_shot_weight_at(const sn_shot *shot, double phase);
 double sn_shot_weight(const sn_shot *shot);
-
-/* Lists the clips that have a weight, oldest state first and one-shots last. At most the machine's `most_samples`. */
-int sn_layer_samples(const sn_layer *layer, sn_sample *samples);
 
 #endif

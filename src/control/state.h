@@ -5,11 +5,12 @@
 #ifndef SINEW_CONTROL_STATE_H
 #define SINEW_CONTROL_STATE_H
 
+#include "asset/sample.h"
+
 #include <sinew/layer.h>
 
 enum {
-    SN_SLOTS = 8, /* states that one layer can hold in a fade */
-    SN_SHOTS = 2  /* a one-shot, and the one that it takes over from */
+    SN_SHOTS = 2 /* a one-shot, and the one that it takes over from */
 };
 
 /* An instant this soon after an update's end, in seconds, counts as reached in it. */
@@ -67,6 +68,18 @@ typedef struct sn_inertia_clock {
     double elapsed, time;
 } sn_inertia_clock;
 
+/* Of a layer that plays the host's pose: the seconds since that was given, and between it and the one before. */
+typedef struct sn_input_clock {
+    float age, interval;
+} sn_input_clock;
+
+/* Where a layer's states were when each was entered; see sn_fade. All zero unless it holds several. */
+typedef struct sn_fade_starts {
+    uint8_t leads[SN_SLOTS]; /* by slot: a leaf plus 1, or 0 */
+    /* For each slot, a row over it and those before: the lead's cursor, plus 2 if that was in an odd loop. */
+    float places[SN_SLOTS * (SN_SLOTS + 1) / 2];
+} sn_fade_starts;
+
 typedef struct sn_parameter {
     double value;
     uint16_t used_by; /* during an update: the last layer to use this trigger, plus 1 */
@@ -74,7 +87,7 @@ typedef struct sn_parameter {
     uint8_t unused[5];
 } sn_parameter;
 
-/* Followed by the parameters, the layers and the layers' extra clocks, where sn_machine says. */
+/* Followed by the parameters, the layers, their extra clocks and their fade starts, where sn_machine says. */
 typedef struct sn_control {
     double speed;
     uint8_t paused;
@@ -83,7 +96,7 @@ typedef struct sn_control {
 } sn_control;
 
 _Static_assert(sizeof(sn_slot) == 24 && sizeof(sn_layer_state) == 320 && sizeof(sn_parameter) == 16 &&
-                   sizeof(sn_control) == 16,
+                   sizeof(sn_control) == 16 && sizeof(sn_fade_starts) == 152,
                "the snapshot format is fixed");
 
 static inline bool sn_playback_loops(unsigned playback) {

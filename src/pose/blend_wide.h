@@ -5,8 +5,7 @@
 #ifndef SINEW_POSE_BLEND_WIDE_H
 #define SINEW_POSE_BLEND_WIDE_H
 
-#include "pose/rules_wide.h"
-#include "pose/sample_wide.h"
+#include "pose/fade_wide.h"
 
 typedef enum method {
     REPLACE, /* overwrite at full strength */
@@ -82,8 +81,9 @@ SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int
 }
 
 /* Adds a sample to the sums. For the second, the sums are still the first sample, without its weight. */
-SN_INLINE void sum_channel(const sn_sample *samples, int index, const region *where, const sn_pose_scratch *scratch,
+SN_INLINE void sum_channel(const sn_pass *pass, int index, const region *where, const sn_pose_scratch *scratch,
                            int channel) {
+    const sn_sample *samples = pass->samples;
     const int width = sn_channel_width(channel);
     const sn_sample *sample = &samples[index];
     for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
@@ -93,6 +93,8 @@ SN_INLINE void sum_channel(const sn_sample *samples, int index, const region *wh
         float *sums = scratch->sums[tile].rows + sn_channel_start(channel);
         float *covers = scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
         const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
+        const bool fading = channel == SN_ROTATION && pass->fade && !sn_is_one_shot(sample);
+        const unsigned sided = fading ? sided_lanes(pass, tile) : 0;
         FOR_SLICES (lane, lanes) {
             layer_sum layer;
             wide value[4];
@@ -101,7 +103,8 @@ SN_INLINE void sum_channel(const sn_sample *samples, int index, const region *wh
             layer.cover = index == 1 ? weight_on(first_animated >> lane, samples->weight) : wide_load(covers + lane);
             for (int k = 0; index == 1 && k < width; k++)
                 layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
-            accumulate(&layer, value, weight_on(animated >> lane, sample->weight), sample->over, channel);
+            accumulate(&layer, value, weight_on(animated >> lane, sample->weight), sn_is_one_shot(sample),
+                       sided >> lane, channel);
             rows_store(sums + lane, layer.sum, width);
             wide_store(covers + lane, layer.cover);
         }
@@ -110,11 +113,20 @@ SN_INLINE void sum_channel(const sn_sample *samples, int index, const region *wh
 
 static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
     const sn_pose_scratch scratch = *pass->scratch;
-    for (int i = 1; i < pass->count; i++) {
-        sample_clip(&pass->samples[i], where, scratch.sampled);
-        sum_channel(pass->samples, i, where, &scratch, SN_TRANSLATION);
-        sum_channel(pass->samples, i, where, &scratch, SN_ROTATION);
-        sum_channel(pass->samples, i, where, &scratch, SN_SCALE);
+    int guided = -1;
+    if (pass->fade)
+        find_signs(pass, where);
+    for (int i = 0; i < pass->count; i++) {
+        sn_tile *to = i ? scratch.sampled : scratch.sums;
+        if (pass->fade)
+            sample_sided(pass, &pass->samples[i], where, &guided, to);
+        else
+            sample_clip(&pass->samples[i], where, to);
+        if (i == 0)
+            continue;
+        sum_channel(pass, i, where, &scratch, SN_TRANSLATION);
+        sum_channel(pass, i, where, &scratch, SN_ROTATION);
+        sum_channel(pass, i, where, &scratch, SN_SCALE);
     }
 }
 
@@ -145,7 +157,7 @@ static SN_NOINLINE void mix_clips(sn_tile *tiles, const sn_pass *pass, const reg
     sn_tile *sampled = pass->scratch->sampled;
     for (int i = 1; i < pass->count; i++) {
         const sn_sample *sample = &pass->samples[i];
-        const float kept = (i == 1 ? pass->samples->weight : 1) * (sample->over ? 1 - sample->weight : 1);
+        const float kept = (i == 1 ? pass->samples->weight : 1) * (sn_is_one_shot(sample) ? 1 - sample->weight : 1);
         const bool last = i + 1 == pass->count;
         sample_clip(sample, where, sampled);
         mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_ROTATION);
@@ -218,7 +230,7 @@ static SN_NOINLINE void sum_run(const sn_pose_scratch *scratch, const sn_sample 
         layer_sum layer;
         layer.sum[0] = wide_load(scratch->value_sums + first);
         layer.cover = wide_load(scratch->value_covers + first);
-        accumulate(&layer, &value, weight_on(lanes, sample->weight), sample->over, SN_VALUE);
+        accumulate(&layer, &value, weight_on(lanes, sample->weight), sn_is_one_shot(sample), 0, SN_VALUE);
         wide_store(scratch->value_sums + first, layer.sum[0]);
         wide_store(scratch->value_covers + first, layer.cover);
     }
@@ -261,7 +273,7 @@ static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
 SN_INLINE bool at_full_strength(const sn_pass *pass, int count) {
     float total = pass->samples->weight;
     for (int i = 1; i < count; i++)
-        total += pass->samples[i].weight * (pass->samples[i].over ? 1 - total : 1);
+        total += pass->samples[i].weight * (sn_is_one_shot(&pass->samples[i]) ? 1 - total : 1);
     return pass->mode == SN_OVERWRITE && pass->weight * total > 1 - 2e-7F && !(pass->mask && pass->mask->partial);
 }
 
@@ -269,14 +281,15 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
     bool even;
     const region where = find_region(pose, pass, count, &even);
     const bool replaces = even && at_full_strength(pass, count);
-    if (replaces && !pose->written_end && !pass->mask) {
+    if (replaces && !pose->written_end && !pass->mask && (count == 1 || !pass->fade)) {
         sample_clip(pass->samples, &where, pose->tiles);
         if (count > 1)
             mix_clips(pose->tiles, pass, &where);
     } else {
-        sample_clip(pass->samples, &where, pass->scratch->sums);
         if (count > 1)
             sum_clips(pass, &where);
+        else
+            sample_clip(pass->samples, &where, pass->scratch->sums);
         if (count == 1 && replaces)
             replace_with_clip(pose, pass, &where);
         else if (pass->mode == SN_OVERWRITE)

@@ -85,26 +85,6 @@ static void reach_for(const sn_constraint *limb, const sn_goal *goal, sn_local_p
     swing(pose, limb->middle, sn_sub(place_of(pose, limb->node), middle), sn_sub(end, middle), 1);
 }
 
-/* The local transform that gives a node this model-space matrix, as nearly as one without shear can. */
-static bool local_for(const sn_local_pose *pose, int node, const float *matrix, sinew_transform *local) {
-    float space[12];
-    if (!parent_space(pose, node, space))
-        return false;
-    sn_affine_multiply(space, space, matrix);
-    const sinew_transform found = sn_affine_to_transform(space);
-    /* A mirror may be on any axis. Keep it where the node has it, with a half turn to make up the difference. */
-    const float *scale = local->scale;
-    const double signs[3] = {copysign(1, scale[0] * found.scale[0]), copysign(1, scale[1]), copysign(1, scale[2])};
-    const bool same_hand = signs[0] * signs[1] * signs[2] > 0;
-    const bool turned = same_hand && signs[0] + signs[1] + signs[2] < 0;
-    const sn_quat half_turn = turned ? (sn_quat){{signs[0] > 0, signs[1] > 0, signs[2] > 0}, 0} : SN_NO_TURN;
-    *local = found;
-    for (int k = 0; turned && k < 3; k++)
-        local->scale[k] *= (float)signs[k];
-    sn_quat_store(local->rotation, sn_quat_multiply(sn_quat_load(found.rotation), half_turn));
-    return isfinite(sn_length(sn_vec3_load(local->translation)) + sn_length(sn_vec3_load(local->scale)));
-}
-
 static void two_bone_ik(const sn_constraint *limb, const sn_goal *goal, sn_local_pose *pose) {
     const int joints[2] = {limb->root, limb->middle};
     const sn_quat animated[2] = {rotation_of(pose, joints[0]), rotation_of(pose, joints[1])};
@@ -113,8 +93,12 @@ static void two_bone_ik(const sn_constraint *limb, const sn_goal *goal, sn_local
     reach_for(limb, goal, pose);
     for (int i = 0; goal->weight < 1 && i < 2; i++)
         set_rotation(pose, joints[i], sn_quat_slerp(animated[i], rotation_of(pose, joints[i]), goal->weight));
+    if (!limb->desc->keep_rotation)
+        return;
+    float parent[12];
+    sn_pose_matrix(pose, pose->rig->nodes[limb->node].parent, parent);
     sinew_transform local = sn_pose_get(pose, limb->node);
-    if (limb->desc->keep_rotation && local_for(pose, limb->node, tip, &local))
+    if (sn_local_below(parent, tip, &local))
         set_rotation(pose, limb->node, sn_quat_load(local.rotation));
 }
 
@@ -135,29 +119,75 @@ static void look_at(const sn_constraint *constraint, const sn_goal *goal, sn_loc
     }
 }
 
-static void set_transform(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
-    sinew_transform local = sn_pose_get(pose, constraint->node);
-    sinew_transform wanted = goal->transform;
-    if (constraint->desc->type == SINEW_CONSTRAINT_SET_MODEL) {
-        float matrix[12];
-        sn_affine_from_transform(matrix, &goal->transform);
-        wanted = local;
-        if (!local_for(pose, constraint->node, matrix, &wanted))
-            return;
-    }
-    sn_vec3_store(local.translation,
-                  sn_lerp(sn_vec3_load(local.translation), sn_vec3_load(wanted.translation), goal->weight));
-    sn_vec3_store(local.scale, sn_lerp(sn_vec3_load(local.scale), sn_vec3_load(wanted.scale), goal->weight));
-    sn_quat_store(local.rotation,
-                  sn_quat_blend(sn_quat_load(local.rotation), sn_quat_load(wanted.rotation), goal->weight));
-    sn_pose_set(pose, constraint->node, &local);
+/* A chain set in model space turns by exactly its weight's share. A local transform blends as a layer does. */
+static sinew_transform blend_transforms(sinew_transform from, const sinew_transform *to, double t, bool even) {
+    sn_vec3_store(from.translation, sn_lerp(sn_vec3_load(from.translation), sn_vec3_load(to->translation), t));
+    sn_vec3_store(from.scale, sn_lerp(sn_vec3_load(from.scale), sn_vec3_load(to->scale), t));
+    sn_quat_store(from.rotation, (even && t < 1 ? sn_quat_slerp : sn_quat_blend)(sn_quat_load(from.rotation),
+                                                                                 sn_quat_load(to->rotation), t));
+    return from;
 }
 
-void sn_constraint_apply(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose) {
-    if (constraint->desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
-        two_bone_ik(constraint, goal, pose);
-    else if (constraint->desc->type == SINEW_CONSTRAINT_LOOK_AT)
-        look_at(constraint, goal, pose);
-    else
-        set_transform(constraint, goal, pose);
+/* The nodes that have been set at a partial weight so far: by lane, that weight, and where 1 would have put them. */
+typedef struct partly_set {
+    float *weights;
+    sn_tile *wanted;
+    bool any;
+} partly_set;
+
+/*
+ * The parent's matrix that a model-space goal of this weight is measured from. Each ancestor counts as set by its own
+ * weight over this one, so equal weights blend between two whole poses, and a weight of 1 lands on its goal.
+ */
+static void parent_for_goal(const sn_local_pose *pose, const partly_set *set, int node, double weight, float *matrix) {
+    sn_affine_identity(matrix);
+    while ((node = pose->rig->nodes[node].parent) >= 0) {
+        const int lane = pose->rig->lanes[node];
+        const double own = set->any ? set->weights[lane] : 0;
+        sinew_transform local = sn_pose_get(pose, node);
+        if (own > 0 && own < 1) {
+            const sinew_transform wanted = sn_lane_get(set->wanted, lane);
+            local = blend_transforms(local, &wanted, (fmin(own / weight, 1) - own) / (1 - own), true);
+        }
+        float own_matrix[12];
+        sn_affine_from_transform(own_matrix, &local);
+        sn_affine_multiply(matrix, own_matrix, matrix);
+    }
+}
+
+static void set_transform(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose, partly_set *set) {
+    sinew_transform local = sn_pose_get(pose, constraint->node);
+    sinew_transform wanted = goal->transform;
+    const bool model_space = constraint->desc->type == SINEW_CONSTRAINT_SET_MODEL;
+    if (model_space) {
+        float parent[12];
+        float matrix[12];
+        parent_for_goal(pose, set, constraint->node, goal->weight, parent);
+        sn_affine_from_transform(matrix, &goal->transform);
+        wanted = local;
+        if (!sn_local_below(parent, matrix, &wanted))
+            return;
+    }
+    local = blend_transforms(local, &wanted, goal->weight, model_space);
+    sn_pose_set(pose, constraint->node, &local);
+    if (!set->any && goal->weight < 1)
+        memset(set->weights, 0, (size_t)pose->rig->node_count * sizeof *set->weights);
+    set->any |= goal->weight < 1;
+    set->weights[pose->rig->lanes[constraint->node]] = goal->weight;
+    sn_lane_set(set->wanted, pose->rig->lanes[constraint->node], &wanted);
+}
+
+void sn_constraints_apply(const sn_constraint *constraints, const sn_goal *goals, int count, sn_local_pose *pose,
+                          const sn_pose_scratch *scratch) {
+    partly_set set = {scratch->covers, scratch->sums, false};
+    for (int i = 0; i < count; i++) {
+        if (!(goals[i].weight > 0))
+            continue;
+        if (constraints[i].desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
+            two_bone_ik(&constraints[i], &goals[i], pose);
+        else if (constraints[i].desc->type == SINEW_CONSTRAINT_LOOK_AT)
+            look_at(&constraints[i], &goals[i], pose);
+        else
+            set_transform(&constraints[i], &goals[i], pose, &set);
+    }
 }

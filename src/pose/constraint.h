@@ -24,6 +24,8 @@ typedef struct sn_goal {
 
 _Static_assert(sizeof(sn_goal) == 64, "the snapshot format is fixed");
 
-void sn_constraint_apply(const sn_constraint *constraint, const sn_goal *goal, sn_local_pose *pose);
+/* Applies those that have a weight, in order. */
+void sn_constraints_apply(const sn_constraint *constraints, const sn_goal *goals, int count, sn_local_pose *pose,
+                          const sn_pose_scratch *scratch);
 
 #endif

@@ -39,7 +39,7 @@ void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose
         const int lane = rig->lanes[node];
         const int parent = rig->nodes[node].parent;
         const double weight = pass->weight * (pass->mask ? pass->mask->weights[lane] : 1) *
-                              sn_samples_cover(pass->samples, pass->count, lane, SN_ROTATION);
+                              sn_samples_cover(pass->samples, pass->count, lane, SN_ROTATION, false);
         sinew_transform local = sn_pose_get(pose, node);
         const sinew_transform layer = sn_pose_get(own, node);
         const sn_quat above = parent_rotation(scratch, parent, BLENDED);

@@ -69,3 +69,24 @@ void sn_pose_matrix(const sn_local_pose *pose, int node, float *matrix) {
         sn_affine_multiply(matrix, local, matrix);
     }
 }
+
+bool sn_local_below(const float *parent, const float *matrix, sinew_transform *local) {
+    float relative[12];
+    if (!sn_affine_invert(relative, parent))
+        return false;
+    sn_affine_multiply(relative, relative, matrix);
+    const sinew_transform found = sn_affine_to_transform(relative);
+    if (!isfinite(sn_length(sn_vec3_load(found.translation)) + sn_length(sn_vec3_load(found.scale))))
+        return false;
+    /* A mirror may be on any axis. Keep it where the node has it, with a half turn to make up the difference. */
+    const float *scale = local->scale;
+    const double signs[3] = {copysign(1, scale[0] * found.scale[0]), copysign(1, scale[1]), copysign(1, scale[2])};
+    const bool same_hand = signs[0] * signs[1] * signs[2] > 0;
+    const bool turned = same_hand && signs[0] + signs[1] + signs[2] < 0;
+    const sn_quat half_turn = turned ? (sn_quat){{signs[0] > 0, signs[1] > 0, signs[2] > 0}, 0} : SN_NO_TURN;
+    *local = found;
+    for (int k = 0; turned && k < 3; k++)
+        local->scale[k] *= (float)signs[k];
+    sn_quat_store(local->rotation, sn_quat_multiply(sn_quat_load(found.rotation), half_turn));
+    return true;
+}

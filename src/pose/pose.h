@@ -22,6 +22,12 @@ void sn_pose_set(sn_local_pose *pose, int node, const sinew_transform *transform
 /* A node's model-space matrix, by climbing to its root. Node -1 gives the identity. */
 void sn_pose_matrix(const sn_local_pose *pose, int node, float *matrix);
 
+/*
+ * Changes `local` into the transform that gives this model-space matrix below a parent's, as nearly as one without
+ * shear can. False, with `local` as it was, if the parent has collapsed to a plane or a point.
+ */
+bool sn_local_below(const float *parent, const float *matrix, sinew_transform *local);
+
 typedef enum sn_mode {
     SN_OVERWRITE,
     SN_ADD,
@@ -45,6 +51,7 @@ typedef struct sn_pose_scratch {
 typedef struct sn_pass {
     const sn_sample *samples;
     int count;
+    const sn_fade *fade; /* NULL unless the samples are of several states */
     float weight;
     const sinew_mask *mask;   /* or NULL */
     const sinew_mask *detail; /* only its carried lanes matter; or NULL */

@@ -15,8 +15,8 @@ SN_INLINE wide weight_on(unsigned lanes, float weight) {
     return wide_select(wide_lanes(lanes), wide_splat(weight), wide_splat(0));
 }
 
-/* `weight` is 0 in the lanes that the clip does not animate. */
-SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool over, int channel) {
+/* `weight` is 0 in the lanes that the clip does not animate. Rotations in the lanes `sided` keep their signs. */
+SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool over, unsigned sided, int channel) {
     const int width = sn_channel_width(channel);
     if (SN_UNLIKELY(over)) {
         layer->cover = wide_nmadd(layer->cover, weight, layer->cover);
@@ -24,8 +24,10 @@ SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool
             layer->sum[k] = wide_nmadd(layer->sum[k], weight, layer->sum[k]);
     }
     layer->cover = wide_add(layer->cover, weight);
-    if (channel == SN_ROTATION)
-        weight = wide_flip(weight, quat_dot(layer->sum, value));
+    if (channel == SN_ROTATION) {
+        const wide nearer = wide_flip(weight, quat_dot(layer->sum, value));
+        weight = sided ? wide_select(wide_lanes(sided), weight, nearer) : nearer;
+    }
     for (int k = 0; k < width; k++)
         layer->sum[k] = wide_madd(value[k], weight, layer->sum[k]);
 }

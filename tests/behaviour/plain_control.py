@@ -62,6 +62,7 @@ class Playing:
         self.end = math.inf if "ONCE" not in self.playback else 2 if "PINGPONG" in self.playback else 1
         self.speed = 0 if playback == "NONE" else exact(state.get("speed", 1))
         self.progress, self.share, self.finished = exact(offset), 0, False
+        self.lead, self.entered = None, {}
 
     def leaves(self, node=None, weight=1, speed=1):
         """Each is (clip or None, weight, speed)."""
@@ -82,12 +83,19 @@ class Playing:
         turned = "BACKWARD" in self.playback or ("PINGPONG" in self.playback and whole % 2 == 1)
         return turned ^ (speed < 0) ^ (self.speed < 0)
 
-    def clips(self):
+    def moment(self, leaf=None):
+        """Where a leaf is, or else the lead: (clip, time, loops)."""
+        clip, _, speed = leaf or self.lead
         whole = min(math.floor(self.progress), self.end - 1) if self.speed else 0
-        for clip, weight, speed in self.leaves():
-            cursor = 1 + whole - self.progress if self.backward(speed, whole) else self.progress - whole
-            if clip:
-                yield self.world.clips[clip], float(cursor * self.world.lengths[clip]), float(weight)
+        cursor = 1 + whole - self.progress if self.backward(speed, whole) else self.progress - whole
+        loops = 0 if "PINGPONG" in self.playback else whole
+        return self.world.clips[clip], float(cursor * self.world.lengths[clip]), loops
+
+    def clips(self):
+        return [(*self.moment(leaf)[:2], float(leaf[1])) for leaf in self.leaves() if leaf[0]]
+
+    def heaviest(self):
+        return max((leaf for leaf in self.leaves() if leaf[0] and leaf[1]), key=lambda x: x[1], default=None)
 
     def seek(self, cursor):
         self.progress, self.finished = 1 - cursor if self.backward(1, 0) else cursor, False
@@ -95,9 +103,7 @@ class Playing:
     def play(self, seconds):
         """Returns the names of the events passed."""
         start, self.progress = self.progress, min(self.progress + self.pace() * seconds, self.end)
-        clip, _, speed = max(
-            (leaf for leaf in self.leaves() if leaf[0] and leaf[1]), key=lambda x: x[1], default=[0] * 3
-        )
+        clip, _, speed = self.heaviest() or [0] * 3
         passed = []
         for whole in range(math.floor(start), math.floor(self.progress) + 1):
             for event in self.world.events.get(clip, []):
@@ -132,6 +138,8 @@ class Layer:
         self.previous = self.playing[-1] if self.playing else None
         for each, share in zip(self.playing, self.shares()):
             each.share = share
+        for each in self.playing if len(self.playing) == 1 else []:
+            each.lead, each.entered = None, {}
         if len(self.playing) == 8:
             total = sum(each.share for each in self.playing)
             lightest, second = sorted(self.playing, key=lambda each: each.share)[:2]
@@ -144,6 +152,11 @@ class Layer:
         self.playing = (self.playing if time else []) + [playing]
         self.fade_time = self.fade_left = exact(time)
         self.interruption = interruption
+        for index, each in enumerate(self.playing if len(self.playing) > 1 else []):
+            later = [playing] if each.lead else self.playing[index:]
+            each.lead = each.lead or each.heaviest()
+            for other in later if each.lead else []:
+                other.entered[each] = each.moment()
 
     def target_of(self, transition):
         return self.transitions[0]["to"] if transition["to"] == "END" else transition["to"]

@@ -31,19 +31,47 @@ def slerp(a, b, t):
 
 
 def sample(keys, time):
-    """`keys` are (time, value), from 0 on."""
-    for (start, a), (end, b) in zip(keys, keys[1:]):
+    """`keys` are (time, value), from 0 on. A rotation's sign runs on from the first key without a jump."""
+    a = keys[0][1]
+    for (start, _), (end, b) in zip(keys, keys[1:]):
         if time < end:
             t = (time - start) / (end - start)
             return slerp(a, b, t) if len(a) == 4 else mix(a, 1 - t, b, t)
-    return keys[-1][1]
+        a = [x * side(a, b) for x in b] if len(a) == 4 else b
+    return a
 
 
-def mean(weighted):
+def looped(moment, channel):
+    """A rotation at (clip, time, loops), with its sign running on through the loops too."""
+    clip, time, loops = moment
+    keys = clip[channel]
+    return [x * side(keys[0][1], sample(keys, math.inf)) ** loops for x in sample(keys, time)]
+
+
+def mean(weighted, signed=False):
     total = [0] * len(weighted[0][1])
     for weight, value in weighted:
-        total = mix(total, 1, value, weight * (side(total, value) if len(value) == 4 else 1))
+        total = mix(total, 1, value, weight * (side(total, value) if len(value) == 4 and not signed else 1))
     return unit(total) if len(total) == 4 else [x / sum(weight for weight, _ in weighted) for x in total]
+
+
+def fading_rotation(layer, channel):
+    """The layer's rotation with each state on the side that was nearer when it was entered, or None if none is kept."""
+    signs, weighted = {}, []
+    for each, share in zip(layer.playing, layer.shares()):
+        playing = [(w * float(share), clip, time) for clip, time, w in each.clips() if w * share and channel in clip]
+        if each.lead is None or channel not in each.moment()[0]:
+            if playing:
+                return None
+            continue
+        older = [0] * 4
+        for other, sign in signs.items():
+            older = mix(older, 1, looped(each.entered[other], channel), sign * float(other.share))
+        signs[each] = side(older, looped(each.entered[each], channel))
+        for weight, clip, time in playing:
+            value = sample(clip[channel], time)
+            weighted.append((weight, [x * signs[each] * side(value, looped(each.moment(), channel)) for x in value]))
+    return mean(weighted, signed=True)
 
 
 def mask_weight(mask, path):
@@ -61,7 +89,8 @@ def contributions(layers, channel, path):
         playing = [(w, sample(clip[channel], time)) for clip, time, w in layer.clips() if w > 0 and channel in clip]
         share = mask_weight(layer.mask, path) * sum(weight for weight, _ in playing)
         if share > 0:
-            yield layer.additive, float(layer.weight) * share, mean(playing)
+            kept = len(layer.playing) > 1 and channel[1] == "rotation" and fading_rotation(layer, channel)
+            yield layer.additive, float(layer.weight) * share, kept or mean(playing)
 
 
 def stack(rest, layers):

@@ -171,16 +171,18 @@ static sinew_animator *layered(dice *d, sinew_simd simd, bool normalize) {
     return animator;
 }
 
+/* Clips stand at their offsets, so the signs that a fade keeps from its start are still the nearer ones. */
 static void stir(sinew_animator *animator, dice *d) {
     const int layer = roll(d, LAYERS);
-    const sinew_play_options options = {.size = sizeof options, .fade = roll(d, 2) * 0.7};
+    const sinew_play_options options = {
+        .size = sizeof options, .fade = roll(d, 2) * 0.7, .offset = roll_between(d, 0, 1)};
     sinew_mask *mask;
     assert_int_equal(make_mask(sinew_animator_pose(animator)->rig, d, &mask), SINEW_OK);
     assert_ok(sinew_layer_set_mask(animator, layer, roll(d, 2) ? mask : NULL, &error));
     assert_ok(sinew_layer_set_weight(animator, layer, (float)roll_between(d, -0.3, 1.8), &error));
     assert_ok(
         sinew_layer_set_blend(animator, layer, roll(d, 3) ? SINEW_BLEND_OVERWRITE : SINEW_BLEND_ADDITIVE, &error));
-    assert_ok(sinew_layer_play_clip(animator, layer, roll(d, CLIPS), SINEW_PLAYBACK_LOOP_FORWARD, 1, &options, &error));
+    assert_ok(sinew_layer_play_clip(animator, layer, roll(d, CLIPS), SINEW_PLAYBACK_LOOP_FORWARD, 0, &options, &error));
     assert_ok(sinew_animator_update(animator, roll_between(d, 0, 0.3), &error));
     sinew_mask_release(mask);
 }

@@ -1,0 +1,89 @@
+/* Updating many animators at once. */
+#include "animator/stages.h"
+
+#include <sinew/crowd.h>
+
+enum {
+    CROWD_TASK = 32 /* animators: enough work to hide the cost of handing it out */
+};
+
+typedef struct crowd {
+    sinew_animator *const *animators;
+    int count;
+    double dt;
+    bool posed;
+} crowd;
+
+/* Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. */
+SN_INLINE void fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine) {
+    if (left > 4) {
+        SN_PREFETCH(animators[4]);
+        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
+    }
+    if (left > 2 && &animators[2]->body.definition->machine == machine) {
+        const sn_body *body = &animators[2]->body;
+        SN_PREFETCH(body->masks);
+        for (int i = 0; i < machine->layer_count; i++) {
+            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
+            SN_PREFETCH(state);
+            SN_PREFETCH(&state->slots[0].flags);
+        }
+    }
+}
+
+static void update_range(const crowd *all, int first, int end) {
+    sn_stack_scratch stack;
+    sn_workspace workspace;
+    for (int i = first; i < end; i++) {
+        sinew_animator *animator = all->animators[i];
+        if (i == first || workspace.definition != animator->body.definition)
+            sn_animator_workspace(animator, &stack, &workspace);
+        fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
+        sn_advance(animator, &workspace, all->dt, NULL);
+        const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
+        if (all->posed)
+            sn_evaluate(animator, &workspace,
+                        (next->body.definition == animator->body.definition ? next : animator)->matrices);
+    }
+}
+
+static void update_task(void *context, int index) {
+    const crowd *all = context;
+    update_range(all, index * CROWD_TASK, index * CROWD_TASK + SN_MIN(CROWD_TASK, all->count - index * CROWD_TASK));
+}
+
+/* Each animator remembers its place, so one that is listed twice finds itself there the second time. */
+static sinew_status check_members(sinew_animator *const *animators, int count, sinew_error *error) {
+    for (int i = 0; i < count; i++) {
+        if (!animators[i])
+            return sn_fail(error, SINEW_ERROR_ARGUMENT, "animator %d is NULL", i);
+        const int place = animators[i]->crowd_place;
+        if (place == i)
+            continue;
+        if (place < i && animators[place] == animators[i])
+            return sn_fail(error, SINEW_ERROR_ARGUMENT, "animators %d and %d are the same one", place, i);
+        animators[i]->crowd_place = i;
+    }
+    return SINEW_OK;
+}
+
+static sinew_status update_crowd(crowd all, const sinew_parallel *parallel, sinew_error *error) {
+    SN_TRY(sn_check_array("animators", all.animators, all.count, error));
+    SN_TRY(sn_check_not_negative("dt", all.dt, error));
+    SN_TRY(check_members(all.animators, all.count, error));
+    if (parallel && parallel->run && all.count > CROWD_TASK)
+        parallel->run(parallel->user, (all.count - 1) / CROWD_TASK + 1, update_task, &all);
+    else
+        update_range(&all, 0, all.count);
+    return SINEW_OK;
+}
+
+sinew_status sinew_crowd_update(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel,
+                                sinew_error *error) {
+    return update_crowd((crowd){animators, count, dt, true}, parallel, error);
+}
+
+sinew_status sinew_crowd_advance(sinew_animator *const *animators, int count, double dt, const sinew_parallel *parallel,
+                                 sinew_error *error) {
+    return update_crowd((crowd){animators, count, dt, false}, parallel, error);
+}

@@ -1,0 +1,74 @@
+#include "animator/layers.h"
+
+#include "animator/inertia.h"
+#include "animator/input.h"
+#include "control/fade_starts.h"
+#include "control/samples.h"
+
+static void start_means(sn_workspace *workspace) {
+    const sinew_rig *rig = workspace->pose.rig;
+    sn_pose_fill(&workspace->pose);
+    memset(workspace->other.tiles, 0, (size_t)rig->tile_count * sizeof(sn_tile));
+    memset(workspace->other.values, 0, (size_t)(rig->value_count + SN_LANES) * sizeof(float));
+}
+
+/* A layer in a cross-fade, in model space, or with the host's pose. */
+static SN_NOINLINE void blend_fully(sn_blending *blending, int index, const sn_pass *plain) {
+    const sn_definition *definition = blending->body->definition;
+    sn_workspace *workspace = blending->workspace;
+    const sn_layer layer = sn_blended_layer(blending, index);
+    const bool model_space = layer.state->blend == SINEW_BLEND_MODEL_SPACE && !definition->settings.normalize_weights;
+    sn_pass pass = *plain;
+    sn_fade fade;
+    if (layer.state->count > 1) {
+        sn_layer_fade(&layer, &fade);
+        pass.fade = &fade;
+    }
+    if (definition->parts[index].input)
+        sn_input_supply(blending, index, &pass, model_space);
+    if (!model_space) {
+        definition->settings.kernels->blend(&workspace->pose, &pass);
+        return;
+    }
+    /* Model space turns with the character, so the yaw that the host is given must be out of the way. */
+    if (definition->machine.root)
+        sn_remove_root_motion(blending, index);
+    sn_blend_in_model_space(definition->settings.kernels, &workspace->pose, &pass, &workspace->other);
+}
+
+void sn_blend_layers(sn_blending *blending, int count) {
+    const sn_definition *definition = blending->body->definition;
+    sn_workspace *workspace = blending->workspace;
+    const sn_layer_state *states = sn_blended_layer(blending, 0).state;
+    const bool means = definition->settings.normalize_weights;
+    /* Listed all together, the layers' searches for their keys overlap. */
+    sn_sample *next = workspace->samples;
+    for (int i = 0; i < count; i++) {
+        const int listed = states[i].weight > 0 || means ? sn_layer_samples(sn_blended_layer(blending, i), next) : 0;
+        workspace->counts[i] = listed;
+        next += listed;
+    }
+    sn_pose_clear(&workspace->pose);
+    if (means)
+        start_means(workspace);
+    sn_pass pass = {.samples = workspace->samples,
+                    .detail = blending->detail,
+                    .scratch = &workspace->scratch,
+                    .totals = &workspace->other};
+    for (int i = 0; i < count; i++) {
+        const bool additive = states[i].blend == SINEW_BLEND_ADDITIVE;
+        pass.weight = (float)states[i].weight;
+        pass.samples += pass.count;
+        pass.count = workspace->counts[i];
+        pass.mask = blending->body->masks[i];
+        pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
+        if (pass.count && (states[i].count > 1 || states[i].blend == SINEW_BLEND_MODEL_SPACE || definition->inputs))
+            blend_fully(blending, i, &pass);
+        else if (pass.count)
+            definition->settings.kernels->blend(&workspace->pose, &pass);
+        if (definition->cut_capacity)
+            sn_inertia_apply(blending, i);
+    }
+    if (means)
+        definition->settings.kernels->normalize(&workspace->pose);
+}

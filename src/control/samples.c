@@ -1,0 +1,60 @@
+#include "control/samples.h"
+
+#include "control/slots.h"
+
+/* Twice a float's rounding: of the clip's length, and of the host's dt. Both add up loop after loop. */
+#define DRIFT 1.2e-7
+/* Seconds, too few to see. */
+#define LONGEST_REACH 2e-4
+
+/*
+ * The cursor of a clip with jumps, moved on a little. Played at the rate of its keys, it lands on one in every frame,
+ * and rounding would leave it just short of some.
+ */
+static SN_NOINLINE double reach_jumps(const sn_slot *slot, const sn_leaf *leaf, double cursor) {
+    const double length = sn_timed_length(leaf->clip);
+    const double reach = fmin(SN_REACH + DRIFT * (slot->passes + 1.0) * length, LONGEST_REACH) / length;
+    const bool backward = leaf->backward != sn_playback_backward(slot->playback, false);
+    const double left = backward ? cursor : 1 - cursor;
+    const bool wraps = slot->playback >= SINEW_PLAYBACK_LOOP_FORWARD && !sn_playback_turns(slot->playback);
+    if (wraps && left > 0 && left < reach)
+        cursor = backward;
+    return fmin(cursor + reach, 1);
+}
+
+SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, int index,
+                               sn_sample *next) {
+    /* Below this a weight changes nothing, and would only bring denormals. */
+    const float least = 1e-12F;
+    const sn_bound_state *state = sn_slot_state(layer, slot);
+    const sn_reference *reference = sn_reference_of(layer, state);
+    if (SN_UNLIKELY(state->host_pose) && share > least)
+        *next++ =
+            (sn_sample){.reference = reference, .weight = (float)share, .index = SN_HOST_POSE, .slot = (uint8_t)index};
+    sn_mix mix;
+    sn_weigh(state, layer->control, &mix);
+    for (int i = 0; i < state->leaf_count; i++) {
+        const sn_leaf *leaf = &state->leaves[i];
+        const float weight = (float)(share * mix.weights[leaf->branch]);
+        if (!(weight > least))
+            continue;
+        double cursor = sn_leaf_cursor(state, slot, extra, i);
+        if (SN_UNLIKELY(leaf->clip->curves.jumps))
+            cursor = reach_jumps(slot, leaf, cursor);
+        *next++ =
+            sn_sample_of(leaf->clip, leaf->index, (float)(cursor * leaf->clip->duration), weight, reference, index);
+    }
+    return next;
+}
+
+int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_sample *samples) {
+    const sn_layer layer = sn_layer_of(machine, control, index);
+    const sn_layer_state *state = layer.state;
+    const double fade = sn_fade_after(state, 0);
+    sn_sample *next = samples;
+    for (int i = 0; i < state->count; i++)
+        next = list_slot(&layer, &state->slots[i], sn_slot_clocks(&layer, i), sn_slot_share(state, i, fade), i, next);
+    for (int i = 0; i < state->shot_count; i++)
+        next = list_slot(&layer, &state->shots[i].slot, NULL, sn_shot_weight(&state->shots[i]), SN_ONE_SHOT, next);
+    return (int)(next - samples);
+}
