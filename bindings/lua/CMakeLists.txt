@@ -14,12 +14,12 @@ function(sinew_add_lua_module name version package)
   sinew_configure(${name})
   target_include_directories(${name} SYSTEM PUBLIC ${${package}_INCLUDE_DIRS})
   target_include_directories(${name} INTERFACE ${PROJECT_SOURCE_DIR}/bindings)
-  target_link_libraries(${name} PUBLIC sinew_io sinew)
+  target_link_libraries(${name} PUBLIC sinew_io sinew_motion sinew)
 
   # A module takes Lua's functions from the program that loads it.
   add_library(${name}_module MODULE $<TARGET_OBJECTS:${name}>)
   sinew_configure(${name}_module)
-  target_link_libraries(${name}_module PRIVATE sinew_io sinew)
+  target_link_libraries(${name}_module PRIVATE sinew_io sinew_motion sinew)
   set_target_properties(${name}_module PROPERTIES
     PREFIX "" OUTPUT_NAME sinew LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lua/${version})
   if(APPLE)

@@ -25,16 +25,14 @@ int sn_lua_create_animator(lua_State *L) {
         "graph", "clips", "normalize_weights", "root_bone", "entity_name", "event_capacity", "inertial", "simd", NULL};
     const sn_lua_object *model = sn_lua_check(L, 1, &sn_lua_model_class, "the model");
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
-    const char *paths[16] = {NULL};
-    for (int i = 0; i < 15 && sinew_simd_name((sinew_simd)i); i++)
-        paths[i] = sinew_simd_name((sinew_simd)i);
-    sinew_animator_options options = {
-        .size = sizeof options,
-        .normalize_weights = sn_lua_flag(L, SN_LUA_FIELD(fields, "normalize_weights")),
-        .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
-        .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
-        .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial")),
-        .simd = (sinew_simd)sn_lua_choice(L, SN_LUA_FIELD(fields, "simd"), paths, SINEW_SIMD_BEST)};
+    sn_lua_report report;
+    sinew_animator_options options = {.size = sizeof options,
+                                      .reporter = sn_lua_reporter(&report, true),
+                                      .normalize_weights = sn_lua_flag(L, SN_LUA_FIELD(fields, "normalize_weights")),
+                                      .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
+                                      .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
+                                      .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial")),
+                                      .simd = sn_lua_simd(L, SN_LUA_FIELD(fields, "simd"))};
     if (!lua_isnil(L, sn_lua_field(fields, "event_capacity")))
         options.event_capacity = sn_lua_integer(L, SN_LUA_FIELD(fields, "event_capacity"), 1, 4096);
     options.clips = sn_lua_clip_list(L, SN_LUA_FIELD(fields, "clips"), &options.clip_count);
@@ -50,6 +48,7 @@ int sn_lua_create_animator(lua_State *L) {
     sinew_animator *animator = NULL;
     SN_LUA_TRY(L, sinew_animator_create(model->pointer, &options, &animator, &error));
     adopt(L, object, animator);
+    sn_lua_keep_warnings(L, &report);
     return 1;
 }
 
@@ -112,6 +111,14 @@ int sn_lua_clip_index(lua_State *L, int index, const sinew_animator *animator) {
     const int clip = sn_lua_index_or_name(L, index, "clip", sinew_animator_clip_count(animator), &name);
     sinew_error error;
     return name ? sn_lua_found(L, sinew_animator_find_clip(animator, name, &error), &error) : clip;
+}
+
+static int find_clip(lua_State *L) {
+    lua_settop(L, 2);
+    sn_lua_object *clip = sn_lua_new(L, &sn_lua_clip_class, sizeof *clip);
+    const sinew_animator *animator = self(L)->pointer;
+    clip->pointer = sinew_clip_retain(sinew_animator_clip(animator, sn_lua_clip_index(L, 2, animator)));
+    return 1;
 }
 
 /* Parameters */
@@ -246,13 +253,9 @@ static int set_detail(lua_State *L) {
 }
 
 static int set_root_motion(lua_State *L) {
-    static const char *const names[] = {"x", "y", "z", "yaw", NULL}; /* in the order of their bits */
     sinew_animator *animator = self(L)->pointer;
     const char *node = sn_lua_text_or_null(L, 2, "the node");
-    unsigned parts = lua_isnoneornil(L, 3) ? SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW : 0;
-    const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the parts", names);
-    for (unsigned i = 0; names[i]; i++)
-        parts |= sn_lua_flag(L, SN_LUA_FIELD(fields, names[i])) ? 1U << i : 0;
+    const unsigned parts = sn_lua_root_parts(L, 3, "the parts");
     SN_LUA_TRY(L, sinew_animator_set_root_motion(animator, node, parts, &error));
     return 0;
 }
@@ -260,9 +263,7 @@ static int set_root_motion(lua_State *L) {
 static int root_motion(lua_State *L) {
     float motion[4];
     sinew_animator_root_delta(self(L)->pointer, motion, &motion[3]);
-    for (int i = 0; i < 4; i++)
-        lua_pushnumber(L, motion[i]);
-    return 4;
+    return sn_lua_push_numbers(L, motion, 4);
 }
 
 /* Morph overrides */
@@ -316,6 +317,7 @@ static const sn_lua_property properties[] = {{"model", get_model, NULL},
                                              {"clips", get_clips, NULL},
                                              {"layers", sn_lua_animator_layers, NULL},
                                              {"parameters", get_parameters, NULL},
+                                             {"warnings", sn_lua_warnings, NULL},
                                              {"speed", get_speed, set_speed},
                                              {"paused", get_paused, set_paused},
                                              {"events", sn_lua_animator_events, NULL},
@@ -324,7 +326,9 @@ static const sn_lua_property properties[] = {{"model", get_model, NULL},
 
 static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"set_clip", set_clip},
+                                   {"clip", find_clip},
                                    {"add_layer", sn_lua_add_layer},
+                                   {"remove_layer", sn_lua_remove_layer},
                                    {"layer", sn_lua_find_layer},
                                    {"add_constraint", sn_lua_add_constraint},
                                    {"constraint", sn_lua_find_constraint},

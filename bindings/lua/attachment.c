@@ -25,6 +25,9 @@ static sn_lua_attachment *push_attachment(lua_State *L, const sinew_rig **host, 
     attachment_object *made = (attachment_object *)sn_lua_new(L, &sn_lua_attachment_class, sizeof *made);
     lua_pushvalue(L, 1);
     sn_lua_set_link(L, -2, "animator");
+    sn_lua_check(L, 2, &sn_lua_model_class, "the model");
+    lua_pushvalue(L, 2);
+    sn_lua_set_link(L, -2, "model");
     *host = sinew_animator_pose(sn_lua_self(L, &sn_lua_animator_class)->pointer)->rig;
     made->held.model = sinew_model_retain(sn_lua_check(L, 2, &sn_lua_model_class, "the model")->pointer);
     made->object.pointer = &made->held;
@@ -47,7 +50,7 @@ int sn_lua_attach(lua_State *L) {
 int sn_lua_wear(lua_State *L) {
     lua_settop(L, 3);
     sn_lua_report report;
-    const sinew_bind_options options = sn_lua_bind_options(L, 3, &report);
+    const sinew_bind_options options = sn_lua_bind_options(L, 3, false, &report);
     const sinew_rig *host = NULL;
     const sinew_rig *rig = NULL;
     sn_lua_attachment *held = push_attachment(L, &host, &rig);

@@ -9,7 +9,9 @@
 #ifndef SINEW_LUA_BINDING_H
 #define SINEW_LUA_BINDING_H
 
+#include <sinew/enum.h>
 #include <sinew/io.h>
+#include <sinew/local_pose.h>
 #include <sinew/sinew.h>
 
 #include <lauxlib.h>
@@ -54,7 +56,7 @@ typedef struct sn_lua_object {
 
 extern const sn_lua_class sn_lua_model_class, sn_lua_clip_class, sn_lua_graph_class, sn_lua_mask_class,
     sn_lua_animator_class, sn_lua_layer_class, sn_lua_constraint_class, sn_lua_attachment_class, sn_lua_pool_class,
-    sn_lua_memory_class;
+    sn_lua_pose_class, sn_lua_memory_class, sn_lua_curves_class, sn_lua_written_class;
 
 void sn_lua_register(lua_State *L, const sn_lua_class *type, bool makers);
 /* Pushes an object that has no pointer yet. `size` is that of a struct that starts with sn_lua_object. */
@@ -65,6 +67,7 @@ void sn_lua_adopt(lua_State *L, sn_lua_object *object, void *pointer, size_t byt
 sn_lua_object *sn_lua_test(lua_State *L, int index, const sn_lua_class *type);
 /* An object of that class that is still open. `what` names it in the error. */
 sn_lua_object *sn_lua_check(lua_State *L, int index, const sn_lua_class *type, const char *what);
+#define SN_LUA_SELF "self (call methods with a colon)"
 sn_lua_object *sn_lua_self(lua_State *L, const sn_lua_class *type);
 void sn_lua_close(sn_lua_object *object);
 /* Every object has a private table of the Lua values that it keeps alive. Setting pops the value. */
@@ -81,11 +84,17 @@ typedef int sn_lua_finder(const sinew_animator *animator, const char *name, sine
 
 /* Replaces the name on top of the stack by that member of the animator at `owner`: the same object every time. */
 void sn_lua_push_member(lua_State *L, int owner, const sn_lua_class *type);
-sn_lua_member sn_lua_self_member(lua_State *L, const sn_lua_class *type, sn_lua_finder *find);
+/* The member at `index`, whose `index` is -1 if it is gone from its animator. */
+sn_lua_member sn_lua_find_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find);
+/* The same, with an error if it is gone. */
+sn_lua_member sn_lua_check_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find);
+/* Removes a member for good: one that gets its name later is another object. */
+void sn_lua_remove_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find,
+                          sinew_status (*remove)(sinew_animator *, int, sinew_error *));
 /* The getter of a member's `name`. */
 int sn_lua_member_name(lua_State *L);
 
-/* Values in and out: values.c. Nothing is coerced, and no metamethod runs. `what` names the value in errors. */
+/* Values in: values.c. Nothing is coerced, and no metamethod runs. `what` names the value in errors. */
 
 /* Takes the conversions of lua_pushfstring(). */
 _Noreturn void sn_lua_raise(lua_State *L, const char *format, ...);
@@ -102,6 +111,17 @@ const char *sn_lua_text(lua_State *L, int index, const char *what);
 const char *sn_lua_text_or_null(lua_State *L, int index, const char *what);
 /* The index of a string among `names`, which end with NULL. Nil gives `fallback`, unless that is negative. */
 int sn_lua_choice(lua_State *L, int index, const char *what, const char *const *names, int fallback);
+/* The same for a value of one of the library's enums. */
+int sn_lua_enum(lua_State *L, int index, const char *what, sinew_enum type, int fallback);
+/* A table of flags such as {x = true}, as a set of bits in the order of `names`. Nil gives `fallback`. */
+unsigned sn_lua_flags(lua_State *L, int index, const char *what, const char *const *names, unsigned fallback);
+/* {x, y, z, yaw}, and for nil all but y. */
+unsigned sn_lua_root_parts(lua_State *L, int index, const char *what);
+sinew_simd sn_lua_simd(lua_State *L, int index, const char *what);
+/* Nil gives columns_4x4. */
+sinew_layout sn_lua_layout(lua_State *L, int index);
+int sn_lua_matrix_floats(sinew_layout layout);
+int sn_lua_count_keys(lua_State *L, int table);
 /* The length of a list. */
 int sn_lua_length(lua_State *L, int index, const char *what);
 /* A list of exactly `count` numbers. */
@@ -110,6 +130,14 @@ void sn_lua_floats(lua_State *L, int index, const char *what, float *values, int
 float *sn_lua_float_list(lua_State *L, int index, const char *what, int *count);
 /* {translation, rotation, scale}, each optional. */
 sinew_transform sn_lua_transform(lua_State *L, int index, const char *what);
+/* Sets only the parts that are given, and returns them as SINEW_POSE_ flags. */
+unsigned sn_lua_read_transform(lua_State *L, int index, const char *what, sinew_transform *transform);
+
+/* Reads the element on top of the stack into `item`. Whatever it leaves on the stack stays alive. */
+typedef void sn_lua_element_reader(lua_State *L, const void *context, void *item);
+/* A list, or nil, as an array that is left on the stack. */
+void *sn_lua_list(lua_State *L, int index, const char *what, size_t size, sn_lua_element_reader *read,
+                  const void *context, int *count);
 
 /* A number from 1 to `count`, as an index from 0; or -1 with `*name` set, for the caller to find. */
 int sn_lua_index_or_name(lua_State *L, int index, const char *what, int count, const char **name);
@@ -133,15 +161,23 @@ void *sn_lua_scratch(lua_State *L, int count, size_t size);
 /* Moves everything above the table at `table` into it, so that it stays alive without filling the stack. */
 void sn_lua_stash(lua_State *L, int table);
 
+/* Values out: push.c */
+
 /* Pushes a borrowed string, or nil for NULL. */
 void sn_lua_push_text(lua_State *L, const char *text);
+/* Pushes the name of an enum's value, in lower case. */
+void sn_lua_push_enum(lua_State *L, sinew_enum type, int value);
 void sn_lua_push_floats(lua_State *L, const float *values, int count);
+/* Pushes a few floats side by side, and returns how many. */
+int sn_lua_push_numbers(lua_State *L, const float *values, int count);
+int sn_lua_push_velocity(lua_State *L, const sinew_velocity *velocity);
 void sn_lua_push_transform(lua_State *L, sinew_transform transform);
 /* Pushes the list of what `name` gives for an object's pointer, until NULL. */
 int sn_lua_push_names(lua_State *L, const sn_lua_object *object, const char *(*name)(const void *pointer, int index));
 /* Set a field of the table on top of the stack. */
 void sn_lua_put_number(lua_State *L, const char *key, double value);
 void sn_lua_put_text(lua_State *L, const char *key, const char *text);
+void sn_lua_put_enum(lua_State *L, const char *key, sinew_enum type, int value);
 
 /* Tables as JSON: json.c */
 
@@ -162,6 +198,7 @@ typedef struct sn_lua_report {
 sinew_reporter sn_lua_reporter(sn_lua_report *report, bool from_table);
 /* Raises the load's error, if `status` is one. */
 void sn_lua_check_report(lua_State *L, const sn_lua_report *report, sinew_status status, const sinew_error *error);
+void sn_lua_push_warnings(lua_State *L, const sn_lua_report *report);
 /* Gives the object on top of the stack its `warnings`. */
 void sn_lua_keep_warnings(lua_State *L, const sn_lua_report *report);
 int sn_lua_warnings(lua_State *L);
@@ -169,26 +206,48 @@ int sn_lua_warnings(lua_State *L);
 /* The classes' services to each other, and the module's functions. */
 
 void sn_lua_push_model(lua_State *L, const sinew_model *(*model)(const void *pointer), const sn_lua_object *from);
+/* As sn_lua_pin_clip(). */
+const sinew_model *sn_lua_pin_model(lua_State *L, int index, const char *what);
 /* A node by path or number. */
 int sn_lua_node(lua_State *L, int index, const sinew_rig *rig);
+/* One of a node's morph targets by name or number. */
+int sn_lua_target(lua_State *L, int index, const sinew_rig *rig, int node);
+int sn_lua_property_index(lua_State *L, int index, const sinew_rig *rig);
 int sn_lua_load_model(lua_State *L);
 int sn_lua_parse_model(lua_State *L);
+int sn_lua_write_model(lua_State *L);
 
 /* A list of clips, or nil, with references of its own that are left on the stack. */
 const sinew_clip *const *sn_lua_clip_list(lua_State *L, int index, const char *what, int *count);
-/* {renames}, with its memory left on the stack. */
-sinew_bind_options sn_lua_bind_options(lua_State *L, int index, sn_lua_report *report);
+/* The clip at `index`, by a reference left on the stack that no Lua code can close. */
+const sinew_clip *sn_lua_pin_clip(lua_State *L, int index, const char *what);
+/* {renames}, and for a clip {name}, with its memory left on the stack. */
+sinew_bind_options sn_lua_bind_options(lua_State *L, int index, bool for_clip, sn_lua_report *report);
 /* Sets the name and payload of the table on top of the stack. The caller keeps the event's clip alive. */
 void sn_lua_put_payload(lua_State *L, const sinew_event_desc *event);
 int sn_lua_create_clip(lua_State *L);
+
+/* A list of curves, or nil, for a pinned rig, with its memory left on the stack. */
+const sinew_curve_desc *sn_lua_curve_list(lua_State *L, int index, const char *what, const sinew_rig *rig, int *count);
+int sn_lua_read_curves(lua_State *L);
+
+int sn_lua_rename_clip(lua_State *L);
+int sn_lua_trim_clip(lua_State *L);
+int sn_lua_change_speed(lua_State *L);
+int sn_lua_resample(lua_State *L);
+int sn_lua_add_curves(lua_State *L);
+int sn_lua_drop_curves(lua_State *L);
+int sn_lua_keep_curves(lua_State *L);
+int sn_lua_close_loop(lua_State *L);
+int sn_lua_in_place(lua_State *L);
 
 /* Pushes a graph object for a graph, a table or JSON text. */
 sn_lua_object *sn_lua_to_graph(lua_State *L, int index);
 int sn_lua_create_graph(lua_State *L);
 int sn_lua_load_graph(lua_State *L);
 
-/* Pushes a new mask object for a mask, a table, JSON text or nil, read for the animator at `animator`. */
-sn_lua_object *sn_lua_to_mask(lua_State *L, int index, int animator);
+/* Pushes a new mask object for a mask, a table, JSON text or nil, read for the rig of the object at `owner`. */
+sn_lua_object *sn_lua_to_mask(lua_State *L, int index, int owner);
 int sn_lua_create_mask(lua_State *L);
 int sn_lua_load_mask(lua_State *L);
 
@@ -198,12 +257,32 @@ int sn_lua_create_animator(lua_State *L);
 int sn_lua_animator_events(lua_State *L);
 int sn_lua_explain(lua_State *L);
 int sn_lua_add_layer(lua_State *L);
+int sn_lua_remove_layer(lua_State *L);
 int sn_lua_find_layer(lua_State *L);
 int sn_lua_animator_layers(lua_State *L);
+int sn_lua_assign_pose(lua_State *L);
+int sn_lua_set_pose(lua_State *L);
 int sn_lua_add_constraint(lua_State *L);
 int sn_lua_find_constraint(lua_State *L);
 
+/* An animator, an attachment or a pose, in model space. */
+typedef struct sn_lua_posed {
+    const sinew_model *model;
+    const sinew_pose *pose;
+} sn_lua_posed;
+
+sn_lua_posed sn_lua_to_posed(lua_State *L, int index, const char *what);
 extern const luaL_Reg sn_lua_pose_methods[];
+
+/* A pose object's pointer. */
+typedef struct sn_lua_local_pose {
+    sinew_local_pose *local;
+    sinew_model *model;
+    const sinew_pose *in_model_space; /* NULL from a change until it is asked for */
+} sn_lua_local_pose;
+
+int sn_lua_create_pose(lua_State *L);
+
 /* An attachment's pointer. */
 typedef struct sn_lua_attachment {
     sinew_attachment *attachment;

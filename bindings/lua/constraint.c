@@ -2,17 +2,16 @@
 #include "binding.h"
 
 static sn_lua_member self(lua_State *L) {
-    return sn_lua_self_member(L, &sn_lua_constraint_class, sinew_animator_find_constraint);
+    return sn_lua_check_member(L, 1, &sn_lua_constraint_class, sinew_animator_find_constraint);
 }
 
 int sn_lua_add_constraint(lua_State *L) {
     static const char *const names[] = {"type", "node",      "name",          "middle", "root",
                                         "axis", "max_angle", "keep_rotation", NULL};
-    static const char *const types[] = {"two_bone_ik", "look_at", "set_local", "set_model", NULL};
     const sn_lua_object *animator = sn_lua_self(L, &sn_lua_animator_class);
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the constraint", names);
     sinew_constraint_desc desc = {.size = sizeof desc};
-    desc.type = (sinew_constraint_type)sn_lua_choice(L, SN_LUA_FIELD(fields, "type"), types, -1);
+    desc.type = (sinew_constraint_type)sn_lua_enum(L, SN_LUA_FIELD(fields, "type"), SINEW_ENUM_CONSTRAINT, -1);
     desc.node = sn_lua_text(L, SN_LUA_FIELD(fields, "node"));
     desc.name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "name"));
     desc.middle = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "middle"));

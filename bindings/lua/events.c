@@ -3,7 +3,6 @@
 
 /* Sets the fields of the table on top of the stack. `pin` keeps the event's clip, and so its payload, alive. */
 static void put_event(lua_State *L, const sn_lua_object *animator, int index, sn_lua_object *pin) {
-    static const char *const types[] = {"clip", "finished", "entered"};
     const sinew_event *borrowed = sinew_animator_event(animator->pointer, index);
     if (!borrowed)
         return;
@@ -12,7 +11,7 @@ static void put_event(lua_State *L, const sn_lua_object *animator, int index, sn
     pin->pointer = sinew_clip_retain(event.clip);
 
     sn_lua_put_text(L, "state", event.state);
-    sn_lua_put_text(L, "type", types[event.type]);
+    sn_lua_put_enum(L, "type", SINEW_ENUM_EVENT, (int)event.type);
     sn_lua_put_text(L, "layer", sinew_layer_name(animator->pointer, event.layer));
     sn_lua_put_text(L, "clip", sinew_clip_name(event.clip));
     sn_lua_put_number(L, "time", event.time);

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-/* The library must never be left by a Lua error, so its decisions wait in memory that an object owns. */
 const sn_lua_class sn_lua_memory_class = {.name = "sinew.memory", .release = free};
 
+/* The library must never be left by a Lua error, so its decisions wait in memory that an object owns. */
 typedef struct decision_list {
     sn_lua_object memory;
     size_t count, capacity;
@@ -28,13 +28,11 @@ static void keep(void *user, const sinew_decision *decision) {
 
 static void push_decision(lua_State *L, const sinew_graph *graph, const sinew_decision *decision,
                           const sinew_transition_desc *transition) {
-    static const char *const verdicts[] = {"taken", "condition", "waiting",   "missed",
-                                           "self",  "fading",    "outranked", "paused"};
     lua_newtable(L);
     sn_lua_put_text(L, "layer", sinew_graph_layer(graph, decision->layer, NULL)->name);
     sn_lua_put_text(L, "from", transition->from);
     sn_lua_put_text(L, "to", transition->to);
-    sn_lua_put_text(L, "verdict", verdicts[decision->verdict]);
+    sn_lua_put_enum(L, "verdict", SINEW_ENUM_VERDICT, (int)decision->verdict);
     sn_lua_put_number(L, "progress", decision->progress);
     sn_lua_put_number(L, "time", decision->time);
     if (decision->verdict == SINEW_VERDICT_CONDITION) {

@@ -45,11 +45,12 @@ static sn_lua_object *push_graph(lua_State *L, int index, bool is_path, const sn
 }
 
 static int make_graph(lua_State *L, bool is_path) {
-    static const char *const names[] = {"model", "clips", "root_bone", "entity_name", NULL};
+    static const char *const names[] = {"model", "clips", "root_bone", "entity_name", "skip_unknown", NULL};
     lua_settop(L, 2);
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
     sinew_graph_context context = {.root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
-                                   .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name"))};
+                                   .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
+                                   .skip_unknown = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_unknown"))};
     context.clips = sn_lua_clip_list(L, SN_LUA_FIELD(fields, "clips"), &context.clip_count);
     const int model = sn_lua_field(fields, "model");
     push_graph(L, 1, is_path, lua_isnil(L, model) ? NULL : sn_lua_check(L, model, &sn_lua_model_class, "model"),
@@ -77,14 +78,21 @@ const sn_lua_class sn_lua_graph_class = {
     .properties = (const sn_lua_property[]){{"warnings", sn_lua_warnings, NULL}, {NULL, NULL, NULL}},
     .release = release_graph};
 
-/* `owner` is a model or an animator. The pointer of the result is NULL for JSON's `null`. */
+static const sinew_rig *rig_of(const sn_lua_object *owner) {
+    if (owner->type == &sn_lua_clip_class)
+        return sinew_clip_rig(owner->pointer);
+    if (owner->type == &sn_lua_pose_class)
+        return owner->pointer ? sinew_local_pose_rig(((const sn_lua_local_pose *)owner->pointer)->local) : NULL;
+    return sinew_model_rig(owner->type == &sn_lua_model_class ? owner->pointer : sinew_animator_model(owner->pointer));
+}
+
+/* The pointer of the result is NULL for JSON's `null`. */
 static sn_lua_object *push_mask(lua_State *L, int index, bool is_path, const sn_lua_object *owner,
                                 const sinew_mask_options *paths) {
     source from;
     read_source(L, index, "the mask", is_path, &from);
     sn_lua_object *object = sn_lua_new(L, &sn_lua_mask_class, sizeof *object);
-    const sinew_rig *rig =
-        sinew_model_rig(owner->type == &sn_lua_model_class ? owner->pointer : sinew_animator_model(owner->pointer));
+    const sinew_rig *rig = rig_of(owner);
     sinew_mask *mask = NULL;
     sinew_error error;
     const sinew_status status =
@@ -97,13 +105,14 @@ static sn_lua_object *push_mask(lua_State *L, int index, bool is_path, const sn_
 }
 
 static int make_mask(lua_State *L, bool is_path) {
-    static const char *const names[] = {"root_bone", "entity_name", NULL};
+    static const char *const names[] = {"root_bone", "entity_name", "skip_unknown", NULL};
     lua_settop(L, 3);
     const sn_lua_object *model = sn_lua_check(L, 1, &sn_lua_model_class, "the model");
     const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
     const sinew_mask_options paths = {.size = sizeof paths,
                                       .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
-                                      .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name"))};
+                                      .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
+                                      .skip_unknown = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_unknown"))};
     if (!push_mask(L, 2, is_path, model, &paths)->pointer)
         lua_pushnil(L);
     return 1;
@@ -117,18 +126,18 @@ int sn_lua_load_mask(lua_State *L) {
     return make_mask(L, true);
 }
 
-sn_lua_object *sn_lua_to_mask(lua_State *L, int index, int animator) {
+sn_lua_object *sn_lua_to_mask(lua_State *L, int index, int owner) {
     if (lua_isnil(L, index) || lua_isuserdata(L, index)) {
         sn_lua_object *object = sn_lua_new(L, &sn_lua_mask_class, sizeof *object);
         if (lua_touserdata(L, index))
             object->pointer = sinew_mask_retain(sn_lua_check(L, index, &sn_lua_mask_class, "the mask")->pointer);
         return object;
     }
-    sn_lua_get_link(L, animator, "root_bone");
-    sn_lua_get_link(L, animator, "entity_name");
+    sn_lua_get_link(L, owner, "root_bone");
+    sn_lua_get_link(L, owner, "entity_name");
     const sinew_mask_options paths = {
         .size = sizeof paths, .root_bone = lua_tostring(L, -2), .entity_name = lua_tostring(L, -1)};
-    return push_mask(L, index, false, lua_touserdata(L, animator), &paths);
+    return push_mask(L, index, false, lua_touserdata(L, owner), &paths);
 }
 
 const sn_lua_class sn_lua_mask_class = {

@@ -15,34 +15,23 @@ enum {
 typedef struct writer {
     lua_State *L;
     const char *what;
-    int slot; /* where the text's userdata is on the stack */
-    char *text;
-    size_t length, capacity;
+    int slot; /* where the text's userdata is on the stack. The one that it outgrew is in the next */
+    sinew_json_writer json;
 } writer;
 
-static void write_value(writer *out, const char *key, int depth);
+static void write_value(writer *out, const char *key, const char *around, int depth);
 
-/* Room for `size` more bytes and a NUL. */
-static char *reserve(writer *out, size_t size) {
-    if (size > MAX_BYTES - out->length)
-        sn_lua_raise(out->L, "%s is too large: the limit is %d MiB as JSON", out->what, MAX_BYTES >> 20);
-    if (out->length + size >= out->capacity) {
-        out->capacity = 2 * (out->length + size);
-        out->text = memcpy(sn_lua_scratch(out->L, 1, out->capacity), out->text, out->length);
-        lua_replace(out->L, out->slot);
-    }
-    out->length += size;
-    return out->text + out->length - size;
+/* The text is Lua's memory, so an error loses nothing, and a sandbox counts it. */
+static void *allocate(void *user, size_t size) {
+    const writer *out = user;
+    lua_copy(out->L, out->slot, out->slot + 1);
+    void *block = sn_lua_scratch(out->L, 1, size);
+    lua_replace(out->L, out->slot);
+    return block;
 }
 
-static void write_text(writer *out, const char *text) {
-    const size_t size = strlen(text);
-    memcpy(reserve(out, size), text, size + 1);
-}
-
-static void write_string(writer *out, const char *text) {
-    const size_t size = sinew_json_print_string(text, NULL, 0);
-    sinew_json_print_string(text, reserve(out, size), size + 1);
+static void leave_to_collector(void *user, void *block, size_t size) {
+    (void)user, (void)block, (void)size;
 }
 
 /* An empty table could be either a list or an object; these are the keys whose values are lists. */
@@ -55,13 +44,6 @@ static bool holds_list(const char *key) {
     return false;
 }
 
-static int count_keys(lua_State *L, int table) {
-    int count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        count++;
-    return count;
-}
-
 static bool is_list(lua_State *L, int table, int count) {
     bool whole = true;
     for (int i = 1; i <= count && whole; i++) {
@@ -72,14 +54,11 @@ static bool is_list(lua_State *L, int table, int count) {
     return whole;
 }
 
-static void write_list(writer *out, int table, int count, const char *key, int depth) {
-    write_text(out, "[");
+static void write_elements(writer *out, int table, int count, const char *around, int depth) {
     for (int i = 1; i <= count; i++) {
-        write_text(out, i > 1 ? "," : "");
         lua_rawgeti(out->L, table, i);
-        write_value(out, key, depth + 1);
+        write_value(out, NULL, around, depth + 1);
     }
-    write_text(out, "]");
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -87,7 +66,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 /* Keys are sorted, since Lua's order changes from run to run, and a snapshot depends on the order of parameters. */
-static void write_object(writer *out, int table, int depth) {
+static void write_members(writer *out, int table, int depth) {
     lua_State *L = out->L;
     lua_newtable(L);
     const int members = lua_gettop(L);
@@ -98,26 +77,21 @@ static void write_object(writer *out, int table, int depth) {
         lua_tostring(L, -1);
         lua_insert(L, -2);
     }
-    const int count = count_keys(L, members);
+    const int count = sn_lua_count_keys(L, members);
     const char **keys = sn_lua_scratch(L, count, sizeof *keys);
     lua_pushnil(L);
     for (int i = 0; lua_next(L, members); lua_pop(L, 1))
         keys[i++] = sn_lua_text(L, -2, "a key");
     qsort((void *)keys, (size_t)count, sizeof *keys, compare_keys);
 
-    write_text(out, "{");
     for (int i = 0; i < count; i++) {
-        write_text(out, i > 0 ? "," : "");
-        write_string(out, keys[i]);
-        write_text(out, ":");
         lua_getfield(L, members, keys[i]);
-        write_value(out, keys[i], depth + 1);
+        write_value(out, keys[i], keys[i], depth + 1);
     }
-    write_text(out, "}");
 }
 
-/* Writes and pops the value on top of the stack. `key` is that of the nearest member around it. */
-static void write_value(writer *out, const char *key, int depth) {
+/* Writes and pops the value on top of the stack. `key` is its own or NULL, and `around` that of the nearest member. */
+static void write_value(writer *out, const char *key, const char *around, int depth) {
     lua_State *L = out->L;
     const int value = lua_gettop(L);
     const int type = lua_type(L, value);
@@ -126,25 +100,29 @@ static void write_value(writer *out, const char *key, int depth) {
     luaL_checkstack(L, LUA_MINSTACK, out->what);
 
     if (type == LUA_TTABLE) {
-        const int count = count_keys(L, value);
-        if (count > 0 ? is_list(L, value, count) : holds_list(key))
-            write_list(out, value, count, key, depth);
+        const int count = sn_lua_count_keys(L, value);
+        const bool list = count > 0 ? is_list(L, value, count) : holds_list(around);
+        sinew_json_write_open(&out->json, key, list ? '[' : '{');
+        if (list)
+            write_elements(out, value, count, around, depth);
         else
-            write_object(out, value, depth);
+            write_members(out, value, depth);
+        sinew_json_write_close(&out->json, list ? ']' : '}');
     } else if (type == LUA_TSTRING) {
-        write_string(out, sn_lua_text(L, value, key));
+        sinew_json_write_string(&out->json, key, sn_lua_text(L, value, around));
     } else if (type == LUA_TNUMBER) {
-        char number[SINEW_JSON_NUMBER_CAPACITY];
         if (!isfinite(lua_tonumber(L, value)))
-            sn_lua_raise(L, "\"%s\" in %s is not a finite number", key, out->what);
-        write_text(out, sinew_json_print_number(lua_tonumber(L, value), number));
+            sn_lua_raise(L, "\"%s\" in %s is not a finite number", around, out->what);
+        sinew_json_write_number(&out->json, key, lua_tonumber(L, value));
     } else if (type == LUA_TBOOLEAN) {
-        write_text(out, lua_toboolean(L, value) ? "true" : "false");
+        sinew_json_write_boolean(&out->json, key, lua_toboolean(L, value));
     } else if (type == LUA_TLIGHTUSERDATA && !lua_touserdata(L, value)) {
-        write_text(out, "null");
+        sinew_json_write_raw(&out->json, key, NULL);
     } else {
-        sn_lua_raise_type(L, value, lua_pushfstring(L, "\"%s\" in %s", key, out->what), "plain data");
+        sn_lua_raise_type(L, value, lua_pushfstring(L, "\"%s\" in %s", around, out->what), "plain data");
     }
+    if (out->json.status != SINEW_OK)
+        sn_lua_raise(L, "%s is too large: the limit is %d MiB as JSON", out->what, MAX_BYTES >> 20);
     lua_settop(L, value - 1);
 }
 
@@ -153,10 +131,13 @@ const char *sn_lua_json(lua_State *L, int index, const char *what, size_t *lengt
         return lua_tolstring(L, index, length);
     if (!lua_istable(L, index))
         sn_lua_raise_type(L, index, what, "a table or JSON text");
-    writer out = {.L = L, .what = what, .slot = lua_gettop(L) + 1, .capacity = 256};
-    out.text = sn_lua_scratch(L, 1, out.capacity);
+    writer out = {.L = L, .what = what, .slot = lua_gettop(L) + 1};
+    out.json =
+        (sinew_json_writer){.allocator = {allocate, leave_to_collector, &out}, .limit = MAX_BYTES, .compact = true};
+    luaL_checkstack(L, LUA_MINSTACK, what);
+    lua_settop(L, out.slot + 1);
     lua_pushvalue(L, index);
-    write_value(&out, "", 0);
-    *length = out.length;
-    return out.text;
+    write_value(&out, NULL, "", 0);
+    *length = out.json.length;
+    return out.json.text;
 }

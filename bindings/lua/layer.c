@@ -1,10 +1,8 @@
 /* Layers, as objects that belong to an animator. */
 #include "binding.h"
 
-static const char *const blends[] = {"overwrite", "additive", "model_space", NULL};
-
 static sn_lua_member self(lua_State *L) {
-    return sn_lua_self_member(L, &sn_lua_layer_class, sinew_animator_find_layer);
+    return sn_lua_check_member(L, 1, &sn_lua_layer_class, sinew_animator_find_layer);
 }
 
 int sn_lua_add_layer(lua_State *L) {
@@ -13,7 +11,7 @@ int sn_lua_add_layer(lua_State *L) {
     const char *name = sn_lua_text(L, 2, "the name");
     const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
     const float weight = (float)sn_lua_number_or(L, SN_LUA_FIELD(fields, "weight"), 1);
-    const int blend = sn_lua_choice(L, SN_LUA_FIELD(fields, "blend"), blends, SINEW_BLEND_OVERWRITE);
+    const int blend = sn_lua_enum(L, SN_LUA_FIELD(fields, "blend"), SINEW_ENUM_BLEND, SINEW_BLEND_OVERWRITE);
     const sn_lua_object *mask = sn_lua_to_mask(L, sn_lua_field(fields, "mask"), 1);
     lua_pushvalue(L, 2);
     sn_lua_push_member(L, 1, &sn_lua_layer_class);
@@ -36,6 +34,18 @@ int sn_lua_find_layer(lua_State *L) {
         layer = sn_lua_found(L, sinew_animator_find_layer(animator->pointer, name, &error), &error);
     push_layer(L, animator, layer);
     return 1;
+}
+
+int sn_lua_remove_layer(lua_State *L) {
+    const sn_lua_object *animator = sn_lua_self(L, &sn_lua_animator_class);
+    lua_settop(L, 2);
+    if (!lua_isuserdata(L, 2))
+        sn_lua_find_layer(L);
+    const int layer = lua_gettop(L);
+    if (sn_lua_check_member(L, layer, &sn_lua_layer_class, sinew_animator_find_layer).animator != animator->pointer)
+        sn_lua_raise(L, "the layer belongs to another animator");
+    sn_lua_remove_member(L, layer, &sn_lua_layer_class, sinew_animator_find_layer, sinew_animator_remove_layer);
+    return 0;
 }
 
 int sn_lua_animator_layers(lua_State *L) {
@@ -64,8 +74,8 @@ int sn_lua_animator_layers(lua_State *L) {
         return 0;                                                                          \
     }
 
-static const char *blend_name(const sinew_animator *animator, int layer) {
-    return blends[sinew_layer_blend(animator, layer)];
+static void push_blend(lua_State *L, sinew_blend blend) {
+    sn_lua_push_enum(L, SINEW_ENUM_BLEND, (int)blend);
 }
 
 static const char *one_shot_name(const sinew_animator *animator, int layer) {
@@ -73,7 +83,7 @@ static const char *one_shot_name(const sinew_animator *animator, int layer) {
 }
 
 GETTER(weight, lua_pushnumber, sinew_layer_weight)
-GETTER(blend, lua_pushstring, blend_name)
+GETTER(blend, push_blend, sinew_layer_blend)
 GETTER(paused, lua_pushboolean, sinew_layer_paused)
 GETTER(rate, lua_pushnumber, sinew_layer_rate)
 GETTER(cursor, lua_pushnumber, sinew_layer_cursor)
@@ -86,10 +96,27 @@ GETTER(fade, lua_pushnumber, sinew_layer_fade_progress)
 GETTER(one_shot, sn_lua_push_text, one_shot_name)
 
 SETTER(weight, (float)sn_lua_number(L, 2, "weight"))
-SETTER(blend, (sinew_blend)sn_lua_choice(L, 2, "blend", blends, -1))
+SETTER(blend, (sinew_blend)sn_lua_enum(L, 2, "blend", SINEW_ENUM_BLEND, -1))
 SETTER(paused, sn_lua_flag(L, 2, "paused"))
 SETTER(rate, (float)sn_lua_number(L, 2, "rate"))
 SETTER(cursor, sn_lua_number(L, 2, "cursor"))
+
+static int get_index(lua_State *L) {
+    lua_pushinteger(L, self(L).index + 1);
+    return 1;
+}
+
+static int set_index(lua_State *L) {
+    const sn_lua_member layer = self(L);
+    const int position = sn_lua_integer(L, 2, "index", 1, sinew_animator_layer_count(layer.animator)) - 1;
+    SN_LUA_TRY(L, sinew_animator_move_layer(layer.animator, layer.index, position, &error));
+    return 0;
+}
+
+static int get_removed(lua_State *L) {
+    lua_pushboolean(L, sn_lua_find_member(L, 1, &sn_lua_layer_class, sinew_animator_find_layer).index < 0);
+    return 1;
+}
 
 static int get_mask(lua_State *L) {
     sn_lua_object *mask = sn_lua_new(L, &sn_lua_mask_class, sizeof *mask);
@@ -237,12 +264,11 @@ static int child_weights(lua_State *L) {
 
 static int play_clip(lua_State *L) {
     static const char *const names[] = {"playback", "rate", "fade", "offset", "inertial", NULL};
-    static const char *const playbacks[] = {"none",         "once_forward",  "once_backward", "once_pingpong",
-                                            "loop_forward", "loop_backward", "loop_pingpong", NULL};
     const sn_lua_member layer = self(L);
     const int clip = sn_lua_clip_index(L, 2, layer.animator);
     const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
-    const int playback = sn_lua_choice(L, SN_LUA_FIELD(fields, "playback"), playbacks, SINEW_PLAYBACK_LOOP_FORWARD);
+    const int playback =
+        sn_lua_enum(L, SN_LUA_FIELD(fields, "playback"), SINEW_ENUM_PLAYBACK, SINEW_PLAYBACK_LOOP_FORWARD);
     const float rate = (float)sn_lua_number_or(L, SN_LUA_FIELD(fields, "rate"), 1);
     const sinew_play_options options = play_options(L, fields);
     SN_LUA_TRY(
@@ -270,6 +296,8 @@ static int stop_one_shot(lua_State *L) {
 }
 
 static const sn_lua_property properties[] = {{"name", sn_lua_member_name, NULL},
+                                             {"index", get_index, set_index},
+                                             {"removed", get_removed, NULL},
                                              {"weight", get_weight, set_weight},
                                              {"mask", get_mask, set_mask},
                                              {"blend", get_blend, set_blend},
@@ -291,6 +319,8 @@ static const luaL_Reg methods[] = {{"blend_to_weight", blend_to_weight},
                                    {"set_reference", set_reference},
                                    {"influence", influence},
                                    {"assign", assign},
+                                   {"assign_pose", sn_lua_assign_pose},
+                                   {"set_pose", sn_lua_set_pose},
                                    {"transition", transition},
                                    {"play", play},
                                    {"reset", reset},

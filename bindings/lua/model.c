@@ -26,21 +26,37 @@ static size_t estimate_bytes(const sinew_model *model) {
     return bytes;
 }
 
+static bool has_texcoords(const sinew_model *model) {
+    for (int i = 0; i < sinew_model_part_count(model); i++)
+        if (sinew_mesh_data(sinew_model_part(model, i)->mesh)->texcoords[0])
+            return true;
+    return false;
+}
+
 static int load(lua_State *L, const char *path, const char *bytes, size_t size) {
-    static const char *const names[] = {"skip_meshes", "allow_outside", "name", NULL};
+    static const char *const names[] = {"skip_meshes", "keep_images", "allow_outside", "name",
+                                        "scale",       "clip",        "clip_name",     NULL};
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
     sn_lua_report report;
     const sinew_load_options options = {.size = sizeof options,
                                         .skip_meshes = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_meshes")),
-                                        .skip_images = true, /* nothing here draws */
+                                        .skip_images = !sn_lua_flag(L, SN_LUA_FIELD(fields, "keep_images")),
                                         .allow_outside = sn_lua_flag(L, SN_LUA_FIELD(fields, "allow_outside")),
                                         .name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "name")),
-                                        .reporter = sn_lua_reporter(&report, false)};
+                                        .reporter = sn_lua_reporter(&report, false),
+                                        .scale = sn_lua_number_or(L, SN_LUA_FIELD(fields, "scale"), 0),
+                                        .clip = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "clip")),
+                                        .clip_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "clip_name"))};
     sn_lua_object *object = sn_lua_new(L, &sn_lua_model_class, sizeof *object);
+    lua_pushstring(L, path);
+    sn_lua_set_link(L, -2, "source");
     sinew_model *model = NULL;
     SN_LUA_TRY(L, path ? sinew_model_load(path, &options, &model, &error)
                        : sinew_model_load_memory(bytes, size, &options, &model, &error));
+    const bool may_lack_images = options.skip_images && has_texcoords(model);
     sn_lua_adopt(L, object, model, estimate_bytes(model));
+    lua_pushboolean(L, may_lack_images);
+    sn_lua_set_link(L, -2, "may_lack_images");
     sn_lua_keep_warnings(L, &report);
     return 1;
 }
@@ -62,6 +78,18 @@ int sn_lua_node(lua_State *L, int index, const sinew_rig *rig) {
     const int node = sn_lua_index_or_name(L, index, "node", sinew_rig_node_count(rig), &path);
     sinew_error error;
     return path ? sn_lua_found(L, sinew_rig_find_node(rig, path, &error), &error) : node;
+}
+
+int sn_lua_target(lua_State *L, int index, const sinew_rig *rig, int node) {
+    const char *name = NULL;
+    const int target = sn_lua_index_or_name(L, index, "target", sinew_rig_node(rig, node)->target_count, &name);
+    sinew_error error;
+    return name ? sn_lua_found(L, sinew_rig_find_target(rig, node, name, &error), &error) : target;
+}
+
+int sn_lua_property_index(lua_State *L, int index, const sinew_rig *rig) {
+    sinew_error error;
+    return sn_lua_found(L, sinew_rig_find_property(rig, sn_lua_text(L, index, "the name"), &error), &error);
 }
 
 static const char *clip_name(const void *model, int index) {
@@ -94,10 +122,9 @@ static const sinew_model *same_model(const void *model) {
     return model;
 }
 
-/* The model, by a reference left on the stack that no Lua code can close. */
-static const sinew_model *pin_self(lua_State *L) {
-    sn_lua_push_model(L, same_model, self(L));
-    return sn_lua_check(L, -1, &sn_lua_model_class, "self")->pointer;
+const sinew_model *sn_lua_pin_model(lua_State *L, int index, const char *what) {
+    sn_lua_push_model(L, same_model, sn_lua_check(L, index, &sn_lua_model_class, what));
+    return sn_lua_check(L, -1, &sn_lua_model_class, what)->pointer;
 }
 
 /* Lua counts from 1, and has nil for none. */
@@ -109,7 +136,7 @@ static void put_index(lua_State *L, const char *key, int index) {
 }
 
 static int get_skins(lua_State *L) {
-    const sinew_model *model = pin_self(L);
+    const sinew_model *model = sn_lua_pin_model(L, 1, SN_LUA_SELF);
     lua_newtable(L);
     for (int i = 0; i < sinew_model_skin_count(model); i++) {
         const sinew_skin_desc *skin = sinew_skin_data(sinew_model_skin(model, i));
@@ -127,7 +154,7 @@ static int get_skins(lua_State *L) {
 }
 
 static int get_parts(lua_State *L) {
-    const sinew_model *model = pin_self(L);
+    const sinew_model *model = sn_lua_pin_model(L, 1, SN_LUA_SELF);
     lua_newtable(L);
     for (int i = 0; i < sinew_model_part_count(model); i++) {
         const sinew_part *part = sinew_model_part(model, i);
@@ -143,7 +170,7 @@ static int get_parts(lua_State *L) {
 
 static int describe_node(lua_State *L) {
     lua_settop(L, 2);
-    const sinew_rig *rig = sinew_model_rig(pin_self(L));
+    const sinew_rig *rig = sinew_model_rig(sn_lua_pin_model(L, 1, SN_LUA_SELF));
     const int index = sn_lua_node(L, 2, rig);
     const sinew_node_desc *node = sinew_rig_node(rig, index);
     const size_t capacity = sinew_rig_node_path(rig, index, NULL, 0) + 1;
@@ -168,7 +195,7 @@ static int describe_node(lua_State *L) {
 
 static int find_clip(lua_State *L) {
     lua_settop(L, 2);
-    const sinew_model *model = pin_self(L);
+    const sinew_model *model = sn_lua_pin_model(L, 1, SN_LUA_SELF);
     const char *name = NULL;
     int clip = sn_lua_index_or_name(L, 2, "clip", sinew_model_clip_count(model), &name);
     sinew_error error;

@@ -14,6 +14,7 @@ enum {
 
 typedef struct member_object {
     sn_lua_object object; /* its pointer is the animator's sn_lua_object, which a link keeps alive */
+    bool removed;
     char name[];
 } member_object;
 
@@ -154,7 +155,7 @@ sn_lua_object *sn_lua_check(lua_State *L, int index, const sn_lua_class *type, c
 }
 
 sn_lua_object *sn_lua_self(lua_State *L, const sn_lua_class *type) {
-    return sn_lua_check(L, 1, type, "self (call methods with a colon)");
+    return sn_lua_check(L, 1, type, SN_LUA_SELF);
 }
 
 void sn_lua_get_link(lua_State *L, int object, const char *key) {
@@ -170,10 +171,15 @@ void sn_lua_set_link(lua_State *L, int object, const char *key) {
     lua_pop(L, 1);
 }
 
+/* The name of the animator's link to a member. */
+static const char *push_member_key(lua_State *L, const sn_lua_class *type, const char *name) {
+    return lua_pushfstring(L, "%s %s", type->name, name);
+}
+
 void sn_lua_push_member(lua_State *L, int owner, const sn_lua_class *type) {
     const int top = lua_gettop(L);
     const char *name = sn_lua_text(L, top, "the name");
-    const char *key = lua_pushfstring(L, "%s %s", type->name, name);
+    const char *key = push_member_key(L, type, name);
     sn_lua_get_link(L, owner, key);
     if (lua_isnil(L, -1)) {
         const size_t size = strlen(name) + 1;
@@ -189,13 +195,36 @@ void sn_lua_push_member(lua_State *L, int owner, const sn_lua_class *type) {
     lua_settop(L, top);
 }
 
-sn_lua_member sn_lua_self_member(lua_State *L, const sn_lua_class *type, sn_lua_finder *find) {
-    const member_object *member = (const member_object *)sn_lua_self(L, type);
+sn_lua_member sn_lua_find_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find) {
+    const member_object *member =
+        (const member_object *)sn_lua_check(L, index, type, index == 1 ? SN_LUA_SELF : "the argument");
     const sn_lua_object *owner = member->object.pointer;
     if (!owner->pointer)
         sn_lua_raise(L, "the animator of this %s is closed", type->name);
-    sinew_error error;
-    return (sn_lua_member){owner->pointer, sn_lua_found(L, find(owner->pointer, member->name, &error), &error)};
+    return (sn_lua_member){owner->pointer, member->removed ? -1 : find(owner->pointer, member->name, NULL)};
+}
+
+sn_lua_member sn_lua_check_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find) {
+    const sn_lua_member found = sn_lua_find_member(L, index, type, find);
+    if (found.index < 0)
+        sn_lua_raise(L, "the %s \"%s\" has been removed from its animator", strchr(type->name, '.') + 1,
+                     ((const member_object *)lua_touserdata(L, index))->name);
+    return found;
+}
+
+void sn_lua_remove_member(lua_State *L, int index, const sn_lua_class *type, sn_lua_finder *find,
+                          sinew_status (*remove)(sinew_animator *, int, sinew_error *)) {
+    member_object *member = lua_touserdata(L, index);
+    /* What can run out of memory comes first. */
+    sn_lua_get_link(L, index, "animator");
+    lua_getuservalue(L, -1);
+    push_member_key(L, type, member->name);
+    const sn_lua_member found = sn_lua_check_member(L, index, type, find);
+    SN_LUA_TRY(L, remove(found.animator, found.index, &error));
+    member->removed = true;
+    lua_pushnil(L);
+    lua_rawset(L, -3);
+    lua_pop(L, 2);
 }
 
 int sn_lua_member_name(lua_State *L) {

@@ -1,35 +1,34 @@
-/* Reading the pose of an animator or an attachment. */
+/* Reading an animator, an attachment or a pose in model space. */
 #include "binding.h"
 
-typedef struct posed {
-    const sinew_model *model;
-    const sinew_pose *pose;
-} posed;
-
-static posed self(lua_State *L) {
-    if (sn_lua_test(L, 1, &sn_lua_attachment_class)) {
-        const sn_lua_attachment *held = sn_lua_self(L, &sn_lua_attachment_class)->pointer;
-        return (posed){held->model, sinew_attachment_pose(held->attachment)};
+sn_lua_posed sn_lua_to_posed(lua_State *L, int index, const char *what) {
+    if (sn_lua_test(L, index, &sn_lua_attachment_class)) {
+        const sn_lua_attachment *held = sn_lua_check(L, index, &sn_lua_attachment_class, what)->pointer;
+        return (sn_lua_posed){held->model, sinew_attachment_pose(held->attachment)};
     }
-    const sinew_animator *animator = sn_lua_self(L, &sn_lua_animator_class)->pointer;
-    return (posed){sinew_animator_model(animator), sinew_animator_pose(animator)};
+    if (sn_lua_test(L, index, &sn_lua_pose_class)) {
+        sn_lua_local_pose *held = sn_lua_check(L, index, &sn_lua_pose_class, what)->pointer;
+        if (!held->in_model_space)
+            held->in_model_space = sinew_local_pose_to_model(held->local);
+        return (sn_lua_posed){held->model, held->in_model_space};
+    }
+    if (!sn_lua_test(L, index, &sn_lua_animator_class))
+        sn_lua_raise_type(L, index, what, "sinew.animator, sinew.attachment or sinew.pose");
+    const sinew_animator *animator = sn_lua_check(L, index, &sn_lua_animator_class, what)->pointer;
+    return (sn_lua_posed){sinew_animator_model(animator), sinew_animator_pose(animator)};
 }
 
-static sinew_layout layout_argument(lua_State *L, int index, int *floats) {
-    static const char *const layouts[] = {"rows_3x4", "columns_3x4", "rows_4x4", "columns_4x4", NULL};
-    const sinew_layout layout = (sinew_layout)sn_lua_choice(L, index, "layout", layouts, SINEW_LAYOUT_COLUMNS_4X4);
-    *floats = layout == SINEW_LAYOUT_ROWS_3X4 || layout == SINEW_LAYOUT_COLUMNS_3X4 ? 12 : 16;
-    return layout;
+static sn_lua_posed self(lua_State *L) {
+    return sn_lua_to_posed(L, 1, SN_LUA_SELF);
 }
 
 static int matrix(lua_State *L) {
     const sinew_pose *pose = self(L).pose;
     const int node = sn_lua_node(L, 2, pose->rig);
-    int count = 0;
-    const sinew_layout layout = layout_argument(L, 3, &count);
+    const sinew_layout layout = sn_lua_layout(L, 3);
     float values[16];
     SN_LUA_TRY(L, sinew_pose_matrix(pose, node, layout, values, &error));
-    sn_lua_push_floats(L, values, count);
+    sn_lua_push_floats(L, values, sn_lua_matrix_floats(layout));
     return 1;
 }
 
@@ -39,6 +38,15 @@ static int position(lua_State *L) {
     for (size_t row = 0; row < 3; row++)
         lua_pushnumber(L, rows[4 * row + 3]);
     return 3;
+}
+
+static int velocity(lua_State *L) {
+    const sinew_pose *pose = self(L).pose;
+    const int node = sn_lua_node(L, 2, pose->rig);
+    const sinew_pose *before = sn_lua_to_posed(L, 3, "the pose before").pose;
+    sinew_velocity found;
+    SN_LUA_TRY(L, sinew_pose_velocity(before, pose, node, sn_lua_number(L, 4, "dt"), &found, &error));
+    return sn_lua_push_velocity(L, &found);
 }
 
 /* Pushes floats of the pose, which is asked for again once the list has its room. */
@@ -67,8 +75,7 @@ static int weights(lua_State *L) {
 
 static int property(lua_State *L) {
     const sinew_rig *rig = self(L).pose->rig;
-    sinew_error error;
-    const int index = sn_lua_found(L, sinew_rig_find_property(rig, sn_lua_text(L, 2, "the name"), &error), &error);
+    const int index = sn_lua_property_index(L, 2, rig);
     return push_values(L, sinew_pose_property, index, sinew_rig_property(rig, index)->width);
 }
 
@@ -77,11 +84,12 @@ static const float *compute_palette(lua_State *L, int *count) {
     const sinew_model *model = self(L).model;
     const int skins = sinew_model_skin_count(model);
     const int skin = lua_isnoneornil(L, 2) && skins > 0 ? 0 : sn_lua_integer(L, 2, "skin", 1, skins) - 1;
-    const sinew_layout layout = layout_argument(L, 3, count);
+    const sinew_layout layout = sn_lua_layout(L, 3);
+    *count = sn_lua_matrix_floats(layout);
     const int joints = sinew_skin_data(sinew_model_skin(model, skin))->joint_count;
     float *palette = sn_lua_scratch(L, joints, (size_t)*count * sizeof *palette);
     *count *= joints;
-    const posed now = self(L);
+    const sn_lua_posed now = self(L);
     SN_LUA_TRY(L, sinew_skin_palette(sinew_model_skin(now.model, skin), now.pose, layout, palette, joints, &error));
     return palette;
 }
@@ -105,7 +113,7 @@ static int part_argument(lua_State *L, const sinew_model *model) {
 }
 
 static int visible(lua_State *L) {
-    const posed now = self(L);
+    const sn_lua_posed now = self(L);
     lua_pushboolean(L, sinew_model_part_visible(now.model, part_argument(L, now.model), now.pose));
     return 1;
 }
@@ -118,7 +126,7 @@ static int vertices(lua_State *L) {
     sinew_vertices out = {.size = sizeof out, .capacity = mesh->vertex_count};
     out.positions = sn_lua_scratch(L, out.capacity, 3 * sizeof(float));
     out.normals = has_normals ? sn_lua_scratch(L, out.capacity, 3 * sizeof(float)) : NULL;
-    const posed now = self(L);
+    const sn_lua_posed now = self(L);
     SN_LUA_TRY(L, sinew_model_deform(now.model, part, now.pose, &out, &error));
     sn_lua_push_floats(L, out.positions, 3 * out.capacity);
     if (has_normals)
@@ -127,7 +135,7 @@ static int vertices(lua_State *L) {
 }
 
 static int bounds(lua_State *L) {
-    const posed now = self(L);
+    const sn_lua_posed now = self(L);
     sinew_box box;
     SN_LUA_TRY(L, sinew_model_bounds(now.model, now.pose, &box, &error));
     if (box.min[0] > box.max[0])
@@ -137,8 +145,14 @@ static int bounds(lua_State *L) {
     return 2;
 }
 
-const luaL_Reg sn_lua_pose_methods[] = {{"matrix", matrix},     {"position", position},
-                                        {"weights", weights},   {"property", property},
-                                        {"palette", palette},   {"palette_bytes", palette_bytes},
-                                        {"vertices", vertices}, {"bounds", bounds},
-                                        {"visible", visible},   {NULL, NULL}};
+const luaL_Reg sn_lua_pose_methods[] = {{"matrix", matrix},
+                                        {"position", position},
+                                        {"velocity", velocity},
+                                        {"weights", weights},
+                                        {"property", property},
+                                        {"palette", palette},
+                                        {"palette_bytes", palette_bytes},
+                                        {"vertices", vertices},
+                                        {"bounds", bounds},
+                                        {"visible", visible},
+                                        {NULL, NULL}};

@@ -38,7 +38,7 @@ void sn_lua_check_report(lua_State *L, const sn_lua_report *report, sinew_status
     sn_lua_raise(L, "%s", without_place ? report->first_error.message : error->message);
 }
 
-void sn_lua_keep_warnings(lua_State *L, const sn_lua_report *report) {
+void sn_lua_push_warnings(lua_State *L, const sn_lua_report *report) {
     int count = 0;
     lua_newtable(L);
     for (size_t at = 0; at < report->length; at += strlen(report->warnings + at) + 1) {
@@ -49,6 +49,10 @@ void sn_lua_keep_warnings(lua_State *L, const sn_lua_report *report) {
         lua_pushfstring(L, "and %d more", report->left_out);
         lua_rawseti(L, -2, ++count);
     }
+}
+
+void sn_lua_keep_warnings(lua_State *L, const sn_lua_report *report) {
+    sn_lua_push_warnings(L, report);
     sn_lua_set_link(L, -2, "warnings");
 }
 

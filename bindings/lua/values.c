@@ -1,4 +1,4 @@
-/* Reading arguments, with errors that name them, and pushing results. */
+/* Reading arguments, with errors that name them. */
 #include "binding.h"
 
 #include <limits.h>
@@ -41,7 +41,9 @@ void sn_lua_raise_name(lua_State *L, const char *what, const char *name, const c
     const int nearest = sinew_nearest_name(name, names, count_names(names));
     if (nearest < 0)
         sn_lua_raise(L, "no %s named \"%s\"", what, name);
-    sn_lua_raise(L, "no %s named \"%s\"; did you mean \"%s\"?", what, name, names[nearest]);
+    const sinew_shown_name given = sinew_show_name(name, names[nearest]);
+    const sinew_shown_name meant = sinew_show_name(names[nearest], name);
+    sn_lua_raise(L, "no %s named \"%s\"; did you mean \"%s\"?", what, given.text, meant.text);
 }
 
 double sn_lua_number(lua_State *L, int index, const char *what) {
@@ -93,6 +95,56 @@ int sn_lua_choice(lua_State *L, int index, const char *what, const char *const *
     return choice;
 }
 
+int sn_lua_enum(lua_State *L, int index, const char *what, sinew_enum type, int fallback) {
+    if (fallback >= 0 && lua_isnoneornil(L, index))
+        return fallback;
+    const char *name = sn_lua_text(L, index, what);
+    const int value = sinew_enum_find(type, what, name, NULL);
+    if (value >= 0)
+        return value;
+    const char *const *names = sinew_enum_names(type);
+    sn_lua_push_enum(L, type, sinew_nearest_name(name, names, count_names(names)));
+    sn_lua_raise_name(L, what, name, (const char *const[]){lua_tostring(L, -1), NULL});
+}
+
+unsigned sn_lua_flags(lua_State *L, int index, const char *what, const char *const *names, unsigned fallback) {
+    if (lua_isnoneornil(L, index))
+        return fallback;
+    const sn_lua_fields fields = sn_lua_read_fields(L, index, what, names);
+    unsigned flags = 0;
+    for (unsigned i = 0; names[i]; i++)
+        flags |= sn_lua_flag(L, SN_LUA_FIELD(fields, names[i])) ? 1U << i : 0;
+    lua_settop(L, fields.first - 1);
+    return flags;
+}
+
+unsigned sn_lua_root_parts(lua_State *L, int index, const char *what) {
+    return sn_lua_flags(L, index, what, sinew_enum_names(SINEW_ENUM_ROOT_PART),
+                        SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW);
+}
+
+sinew_simd sn_lua_simd(lua_State *L, int index, const char *what) {
+    const char *paths[16] = {NULL};
+    for (int i = 0; i < 15 && sinew_simd_name((sinew_simd)i); i++)
+        paths[i] = sinew_simd_name((sinew_simd)i);
+    return (sinew_simd)sn_lua_choice(L, index, what, paths, SINEW_SIMD_BEST);
+}
+
+sinew_layout sn_lua_layout(lua_State *L, int index) {
+    return (sinew_layout)sn_lua_enum(L, index, "layout", SINEW_ENUM_LAYOUT, SINEW_LAYOUT_COLUMNS_4X4);
+}
+
+int sn_lua_matrix_floats(sinew_layout layout) {
+    return layout == SINEW_LAYOUT_ROWS_3X4 || layout == SINEW_LAYOUT_COLUMNS_3X4 ? 12 : 16;
+}
+
+int sn_lua_count_keys(lua_State *L, int table) {
+    int count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
 int sn_lua_length(lua_State *L, int index, const char *what) {
     if (!lua_istable(L, index))
         sn_lua_raise_type(L, index, what, "a list");
@@ -127,19 +179,44 @@ float *sn_lua_float_list(lua_State *L, int index, const char *what, int *count) 
     return values;
 }
 
-static void read_floats_if_given(lua_State *L, int index, const char *what, float *values, int count) {
-    if (!lua_isnil(L, index))
-        sn_lua_floats(L, index, what, values, count);
+void *sn_lua_list(lua_State *L, int index, const char *what, size_t size, sn_lua_element_reader *read,
+                  const void *context, int *count) {
+    *count = lua_isnil(L, index) ? 0 : sn_lua_length(L, index, what);
+    char *items = sn_lua_scratch(L, *count, size);
+    lua_newtable(L);
+    const int kept = lua_gettop(L);
+    for (int i = 0; i < *count; i++) {
+        lua_rawgeti(L, index, i + 1);
+        read(L, context, items + (size_t)i * size);
+        sn_lua_stash(L, kept);
+    }
+    return items;
+}
+
+static bool read_floats_if_given(lua_State *L, int index, const char *what, float *values, int count) {
+    if (lua_isnil(L, index))
+        return false;
+    sn_lua_floats(L, index, what, values, count);
+    return true;
+}
+
+unsigned sn_lua_read_transform(lua_State *L, int index, const char *what, sinew_transform *transform) {
+    static const char *const names[] = {"translation", "rotation", "scale", NULL};
+    const sn_lua_fields fields = sn_lua_read_fields(L, index, what, names);
+    unsigned parts = 0;
+    if (read_floats_if_given(L, SN_LUA_FIELD(fields, "translation"), transform->translation, 3))
+        parts |= SINEW_POSE_TRANSLATION;
+    if (read_floats_if_given(L, SN_LUA_FIELD(fields, "rotation"), transform->rotation, 4))
+        parts |= SINEW_POSE_ROTATION;
+    if (read_floats_if_given(L, SN_LUA_FIELD(fields, "scale"), transform->scale, 3))
+        parts |= SINEW_POSE_SCALE;
+    lua_settop(L, fields.first - 1);
+    return parts;
 }
 
 sinew_transform sn_lua_transform(lua_State *L, int index, const char *what) {
-    static const char *const names[] = {"translation", "rotation", "scale", NULL};
-    const sn_lua_fields fields = sn_lua_read_fields(L, index, what, names);
     sinew_transform transform = SINEW_TRANSFORM_IDENTITY;
-    read_floats_if_given(L, SN_LUA_FIELD(fields, "translation"), transform.translation, 3);
-    read_floats_if_given(L, SN_LUA_FIELD(fields, "rotation"), transform.rotation, 4);
-    read_floats_if_given(L, SN_LUA_FIELD(fields, "scale"), transform.scale, 3);
-    lua_settop(L, fields.first - 1);
+    sn_lua_read_transform(L, index, what, &transform);
     return transform;
 }
 
@@ -195,53 +272,4 @@ void sn_lua_stash(lua_State *L, int table) {
         else
             lua_rawseti(L, table, (int)lua_rawlen(L, table) + 1);
     }
-}
-
-void sn_lua_push_text(lua_State *L, const char *text) {
-    if (!text) {
-        lua_pushnil(L);
-        return;
-    }
-    /* LuaJIT's lua_pushstring() runs finalizers before it copies, and a buffer copies first. */
-    luaL_Buffer buffer;
-    luaL_buffinit(L, &buffer);
-    luaL_addstring(&buffer, text);
-    luaL_pushresult(&buffer);
-}
-
-void sn_lua_push_floats(lua_State *L, const float *values, int count) {
-    lua_createtable(L, count, 0);
-    for (int i = 0; i < count; i++) {
-        lua_pushnumber(L, values[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
-}
-
-void sn_lua_push_transform(lua_State *L, sinew_transform transform) {
-    lua_createtable(L, 0, 3);
-    sn_lua_push_floats(L, transform.translation, 3);
-    lua_setfield(L, -2, "translation");
-    sn_lua_push_floats(L, transform.rotation, 4);
-    lua_setfield(L, -2, "rotation");
-    sn_lua_push_floats(L, transform.scale, 3);
-    lua_setfield(L, -2, "scale");
-}
-
-int sn_lua_push_names(lua_State *L, const sn_lua_object *object, const char *(*name)(const void *pointer, int index)) {
-    lua_newtable(L);
-    for (int i = 0; name(object->pointer, i); i++) {
-        sn_lua_push_text(L, name(object->pointer, i));
-        lua_rawseti(L, -2, i + 1);
-    }
-    return 1;
-}
-
-void sn_lua_put_number(lua_State *L, const char *key, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, key);
-}
-
-void sn_lua_put_text(lua_State *L, const char *key, const char *text) {
-    sn_lua_push_text(L, text);
-    lua_setfield(L, -2, key);
 }

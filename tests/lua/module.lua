@@ -333,6 +333,32 @@ function test.a_snapshot_rolls_back()
     check.near(animator:position(BASE), 2.5)
 end
 
+function test.layer_objects_stay_right_when_layers_move_or_go()
+    local animator, base = new_arm()
+    local middle, top = animator:add_layer("Middle"), animator:add_layer("Top", { weight = 0.5 })
+    base:play_clip("Two")
+    middle:play_clip("Six")
+    top:play_clip("Slide", { playback = "once_forward" })
+    animator:update(1)
+    check.near(x_of(animator, BASE), 8)
+    animator:remove_layer(middle)
+    check.equal({ top.index, top.weight, top.removed, middle.removed, middle.name }, { 2, 0.5, false, true, "Middle" })
+    check.equal(events_of(animator, "finished")[1].layer, "Top")
+    check.near(x_of(animator, BASE), 6)
+    assert(animator:add_layer("Middle") ~= middle)
+    check.fails('the layer "Middle" has been removed', middle.play_clip, middle, "Two")
+    check.fails("has been removed", animator.remove_layer, animator, middle)
+    check.fails("another animator", animator.remove_layer, animator:clone(), top)
+
+    top.index = 1
+    check.equal({ animator:layer(1) == top, base.index }, { true, 2 })
+    check.near(x_of(animator, BASE), 2)
+    animator:remove_layer("Middle")
+    animator:remove_layer(2)
+    check.fails("layer", animator.remove_layer, animator, top)
+    check.equal({ base.removed, top.removed, #animator.layers }, { true, false, 1 })
+end
+
 function test.an_update_explains_its_transitions()
     local animator = new_arm { graph = {
         parameters = { go = { name = "go", type = "FLOAT", value = 2 } },

@@ -57,6 +57,15 @@ local function exercise(animator)
     animator:update(0.1)
     animator:restore(animator:save())
     animator:explain(1)
+    local pose, top = sinew.pose(fox), animator:add_layer("Host")
+    pose:sample(animator:clip("Wave"), 0.5)
+    pose:blend(sinew.pose(fox), 0.5, { Head = true })
+    pose:from_model(animator)
+    top:assign_pose("Live")
+    top:set_pose(pose)
+    top:set_pose { nodes = animator:local_pose(), weights = { smile = 1 } }
+    top.index = 1
+    animator:remove_layer(top)
     return animator.events, animator.layers, animator.clips, animator.parameters, layer.playing, layer.states,
         layer.mask, animator:layer(1):child_weights(animator:layer(1).state), animator:weights(), animator:palette(),
         animator:attach(fox, "Head"):matrix(1), animator:clone(), animator.model:node("Face"), animator:bounds()
@@ -100,6 +109,22 @@ if host then
         end
         assert(count > 100)
     end
+
+    function test.memory_may_run_out_while_clips_are_edited_and_written()
+        local sword = sinew.load_model("sword.glb")
+        local function body()
+            local clip = fox:clip("Wave"):trim(0, 0.1):keep_curves { Hand_R = true }
+            clip = clip:add_curves(clip:curves()):close_loop():bind(fox, { name = "Short" })
+            local twin = sinew.animator(sword):attach(sword, sword.nodes[1])
+            sinew.write_model(sword, { clips = {}, attachments = { twin } })
+            return clip
+        end
+        local count = 0
+        while not host.starve(count, body) do
+            count = count + 1
+        end
+        assert(count > 30)
+    end
 end
 
 local members = [[load_model parse_model load_graph graph load_mask mask clip animator update_crowd advance_crowd
@@ -107,15 +132,22 @@ local members = [[load_model parse_model load_graph graph load_mask mask clip an
     evaluate reset local_pose set_detail set_root_motion root_motion override_weights override_target save restore clone
     attach wear matrix position weights property palette palette_bytes vertices bounds blend_to_weight set_reference
     influence assign transition play child_weights play_clip play_one_shot stop_one_shot set_target set_pole
-    set_transform weight blend paused rate cursor speed events playing states skins parts]]
+    set_transform weight blend paused rate cursor speed events playing states skins parts index removed remove_layer
+    pose sample from_model translation rotation scale set_translation set_rotation set_scale set_weight set_property
+    velocity assign_pose set_pose curves rename trim change_speed resample add_curves drop_curves keep_curves close_loop
+    in_place alias write_model]]
 
 function test.any_arguments_give_a_result_or_a_message()
     local animator, closed = sinew.animator(fox, { graph = graph }), sinew.animator(fox)
     closed:close()
+    local host_layer = sinew.animator(fox):layer(1)
+    host_layer:assign_pose("Live")
     local objects = { sinew, fox, graph, animator, animator:layer(2), fox:clip(1), sinew.mask(fox, {}), closed,
-        animator:add_constraint { type = "look_at", node = "Head" }, animator:attach(fox, "Head"), sinew.pool(1) }
+        animator:add_constraint { type = "look_at", node = "Head" }, animator:attach(fox, "Head"), sinew.pool(1),
+        sinew.pose(fox), host_layer }
     local values = { 0, 1, 2, -1, 0.5, 2 ^ 31, 1e300, 0 / 0, true, false, "", "Head", "Walk", "speed", "Aim", "blink",
         "{}", "a\0b", {}, { 1, 2, 3 }, { {} }, { Head = true }, { [true] = 1 }, { fade = 1 }, { animator }, sinew.null,
+        { nodes = { Head = { scale = { 1, 2, 3 } } } }, { weights = { 1, blink = 1 } }, { nodes = { 1 } },
         print, io.stdout, unpack(objects) }
     local seed, successes = 1, 0
     local function pick(list, spare)
