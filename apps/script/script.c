@@ -1,27 +1,24 @@
-/* Joins a sandbox, an animator and defold.lua, which has the conventions themselves. */
+/* Joins a sandbox, an animator and the Lua files of defold/, which have the conventions themselves. */
 #include "script/script.h"
 
 #include "lua/module.h"
 #include "script/sandbox.h"
+#include "script/skeletal_clip.h"
 #include "take/take.h"
 
 #include <lauxlib.h>
 
 #include <stdlib.h>
 
-#define ENTRIES "sinew.script" /* the registry's key of what defold.lua returns */
+#define ENTRIES "sinew.script" /* the registry's key of what main.lua returns */
 
-static const unsigned char defold_source[] = {
-#include "defold.lua.inc"
-};
-static const unsigned char animate_source[] = {
-#include "animate.lua.inc"
-};
-static const unsigned char timer_source[] = {
-#include "timer.lua.inc"
-};
-static const unsigned char vmath_source[] = {
-#include "vmath.lua.inc"
+/* The files of defold/. */
+static const struct source {
+    const char *name;
+    const unsigned char *text;
+    size_t size;
+} sources[] = {
+#include "defold.inc"
 };
 
 struct script {
@@ -52,15 +49,40 @@ static int make_native(lua_State *L) {
     return 1;
 }
 
+static int add_skeletal_clip(lua_State *L) {
+    sinew_animator *animator = lua_touserdata(L, lua_upvalueindex(1));
+    sinew_error error;
+    if (skeletal_clip_add(animator, luaL_checkstring(L, 1), luaL_checkstring(L, 2), &error) != SINEW_OK)
+        return luaL_error(L, "%s", error.message);
+    return 0;
+}
+
+static void push_chunks(lua_State *L) {
+    lua_newtable(L);
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        sandbox_load_support(L, sources[i].text, sources[i].size);
+        lua_setfield(L, -2, sources[i].name);
+    }
+}
+
+static void push_host(lua_State *L, const character *driven) {
+    lua_newtable(L);
+    sn_lua_lend_animator(L, driven->animator, driven->paths);
+    lua_setfield(L, -2, "animator");
+    lua_pushcfunction(L, make_native);
+    lua_setfield(L, -2, "native");
+    lua_pushlightuserdata(L, driven->animator);
+    lua_pushcclosure(L, add_skeletal_clip, 1);
+    lua_setfield(L, -2, "add_skeletal_clip");
+}
+
 static int run_top_level(lua_State *L) {
     const character *driven = lua_touserdata(L, 1);
-    sandbox_load_support(L, defold_source, sizeof defold_source);
-    sn_lua_lend_animator(L, driven->animator, driven->paths);
-    lua_pushcfunction(L, make_native);
-    sandbox_load_support(L, animate_source, sizeof animate_source);
-    sandbox_load_support(L, timer_source, sizeof timer_source);
-    sandbox_load_support(L, vmath_source, sizeof vmath_source);
-    lua_call(L, 5, 1);
+    push_chunks(L);
+    lua_getfield(L, -1, "main");
+    lua_insert(L, -2);
+    push_host(L, driven);
+    lua_call(L, 2, 1);
     lua_setfield(L, LUA_REGISTRYINDEX, ENTRIES);
     sandbox_load_script(L);
     lua_call(L, 0, 0);

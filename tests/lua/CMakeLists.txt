@@ -23,7 +23,7 @@ endfunction()
 
 if(TARGET sinew_lua)
   add_module_tests(lua 5.4 lua5.4 sinew_script PkgConfig::LUA54)
-  add_lua_test(lua_scripts lua_runner scripts)
+  add_lua_test(lua_scripts lua_runner scripts defold_layers)
   add_lua_test(lua_defold_example lua_runner defold_example)
 endif()
 if(TARGET sinew_luajit)

@@ -1,6 +1,7 @@
--- The vectors of Defold's `vmath`. Returns its members, and their metatable.
+-- The vectors of Defold's `vmath`. quat.lua and matrix.lua add to its members, and to the set of its metatables.
 
-local expect, fail = ...
+local import = ...
+local expect, fail = import("check").expect, import("check").fail
 
 local AXES = { "x", "y", "z", "w" }
 
@@ -111,4 +112,4 @@ function members.clamp(value, low, high)
     end)
 end
 
-return members, class
+return { members = members, classes = { [class] = true }, size_of = size_of }

@@ -1,6 +1,8 @@
 -- Defold's `timer`, on the script's own time. Returns its members, and the function that lets time pass.
 
-local instance, expect, fail = ...
+local import = ...
+local expect, fail = import("check").expect, import("check").fail
+local instance = import("host").instance
 
 local TOLERANCE = 1e-9 -- so that a sum of frames reaches the time that it should
 
@@ -71,4 +73,4 @@ local function pass(dt)
     end
 end
 
-return members, pass
+return { members = members, pass = pass }

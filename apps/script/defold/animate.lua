@@ -1,6 +1,7 @@
 -- What go.animate does to a number. Returns the names of the easings, and start, cancel and pass.
 
-local expect, fail = ...
+local import = ...
+local expect, fail = import("check").expect, import("check").fail
 
 local TOLERANCE = 1e-9 -- so that a sum of frames reaches the duration
 
@@ -42,7 +43,7 @@ local function cancel(owner, name)
     end
 end
 
--- `property` is {owner, name, get, set}, and `playback` a name such as "once_forward".
+-- `property` is {owner, name, get, set, is_gone}, the last optional, and `playback` a name such as "once_forward".
 local function start(property, playback, to, easing, duration, delay, on_complete)
     expect(property.get(), "number", "a property to animate")
     local tween = {
@@ -81,6 +82,7 @@ local function pass(dt)
     for i = 1, #kept do
         local tween = kept[i]
         tween.time = tween.time + dt
+        tween.ended = tween.ended or tween.property.is_gone and tween.property.is_gone()
         if not tween.ended and tween.time >= 0 then
             move(tween)
         end
