@@ -137,6 +137,8 @@ static void print_state(diagram *self, int state) {
     print_line(self, desc->name);
     if (desc->tree != SINEW_TREE_NONE) {
         print_tree(self, state, desc);
+    } else if (desc->pose) {
+        print_line(self, "the host's pose");
     } else if (desc->empty) {
         print_line(self, "empty");
     } else if (desc->clip && strcmp(desc->clip, desc->name) != 0) {

@@ -10,8 +10,8 @@ typedef struct entry {
 } entry;
 
 static const entry entries[] = {
-    {"info", &cli_info_command, NULL},       {"check", &cli_check_command, NULL},
-    {"sample", &cli_sample_command, NULL},   {"graph", &cli_graph_command, NULL},
+    {"info", &cli_info_command, NULL},     {"check", &cli_check_command, NULL},
+    {"sample", &cli_sample_command, NULL}, {"graph", &cli_graph_command, NULL},
 #ifdef CLI_RENDER_MISSING
     {"render", NULL, CLI_RENDER_MISSING},
 #else
@@ -22,14 +22,7 @@ static const entry entries[] = {
 #else
     {"view", &cli_view_command, NULL},
 #endif
-#ifdef CLI_BAKE_MISSING
-    {"bake", NULL, CLI_BAKE_MISSING},
-#else
-    {"bake", &cli_bake_command, NULL},
-#endif
-#ifndef CLI_CONVERT_MISSING
-    {"convert", &cli_convert_command, NULL},
-#endif
+    {"bake", &cli_bake_command, NULL},     {"convert", &cli_convert_command, NULL},
     {"bench", &cli_bench_command, NULL},
 #ifdef CLI_DEMO_MISSING
     {"demo", NULL, CLI_DEMO_MISSING},
@@ -71,8 +64,9 @@ static int run_command(const char *name, int count, const char *const *words) {
         return cli_usage(NULL, "unknown option %s; a command comes first", name);
     if (strpbrk(name, "./"))
         return cli_usage(NULL, "a command comes before the file, such as \"sinew info %s\"", name);
-    return cli_usage(NULL, "unknown command \"%s\"; did you mean \"%s\"?", name,
-                     names[sinew_nearest_name(name, names, ENTRY_COUNT)]);
+    const char *nearest = names[sinew_nearest_name(name, names, ENTRY_COUNT)];
+    return cli_usage(NULL, "unknown command \"%s\"; did you mean \"%s\"?", sinew_show_name(name, nearest).text,
+                     nearest);
 }
 
 static int run(int count, const char *const *words) {

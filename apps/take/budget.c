@@ -44,13 +44,16 @@ bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int e
 
 bool take_afford_masks(take_loader *loader, const sinew_json *script) {
     int count = 0;
-    for (int i = 0; i < sinew_json_count(script); i++)
-        count += sinew_json_type_of(sinew_json_get(sinew_json_at(script, i), "mask")) > SINEW_JSON_NULL;
+    for (int i = 0; i < sinew_json_count(script); i++) {
+        const sinew_json *command = sinew_json_at(script, i);
+        count +=
+            sinew_json_type_of(sinew_json_get(command, "mask")) > SINEW_JSON_NULL || sinew_json_get(command, "pose");
+    }
     const double size = rig_size(loader->rig);
     if (count * size <= MOST_MASKED)
         return true;
     sinew_form_report(&loader->form, script, SINEW_ERROR_LIMIT,
-                      "the script has %d masks, and the limit for a model of this size is %d", count,
+                      "the script has %d masks and poses, and the limit for a model of this size is %d", count,
                       (int)(MOST_MASKED / size));
     return false;
 }

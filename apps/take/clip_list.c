@@ -5,15 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* NULL after an error. */
-static sinew_animator *clip_index(take_loader *loader) {
-    sinew_error error;
-    if (!loader->clip_index && loader->model)
-        sinew_form_check(&loader->form, NULL, sinew_animator_create(loader->model, NULL, &loader->clip_index, &error),
-                         &error);
-    return loader->clip_index;
-}
-
 /* For a message: the end of a long path says more than its start. */
 static const char *shown(const char *file) {
     const size_t most = 150;
@@ -43,7 +34,7 @@ static void warn_of_clash(take_loader *loader, const sinew_clip *first, const si
 }
 
 static bool index_clip(take_loader *loader, const sinew_clip *clip, take_clip_origin origin) {
-    sinew_animator *index = clip_index(loader);
+    sinew_animator *index = take_name_index(loader);
     if (!index)
         return false;
     const int count = sinew_animator_clip_count(index);
@@ -81,7 +72,7 @@ void take_add_clip(take_loader *loader, const sinew_clip *clip, take_clip_origin
 }
 
 const sinew_clip *take_listed_clip(take_loader *loader, const sinew_json *value) {
-    const sinew_animator *index = clip_index(loader);
+    const sinew_animator *index = take_name_index(loader);
     if (!index)
         return NULL;
     sinew_error error;
@@ -89,10 +80,4 @@ const sinew_clip *take_listed_clip(take_loader *loader, const sinew_json *value)
     if (clip < 0 && !loader->clips_incomplete)
         sinew_form_check(&loader->form, value, error.status, &error);
     return sinew_animator_clip(index, clip);
-}
-
-void take_release_clips(take_loader *loader) {
-    sinew_animator_destroy(loader->clip_index);
-    for (int i = 0; i < loader->clip_count; i++)
-        sinew_clip_release(loader->clips[i]);
 }

@@ -15,7 +15,5 @@ typedef struct take_clip_origin {
 void take_add_clip(take_loader *loader, const sinew_clip *clip, take_clip_origin origin);
 /* The clip that a name, or an index of the model's, stands for so far. NULL after reporting that there is none. */
 const sinew_clip *take_listed_clip(take_loader *loader, const sinew_json *value);
-/* Call it when the take has been read. */
-void take_release_clips(take_loader *loader);
 
 #endif

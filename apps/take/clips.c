@@ -157,7 +157,7 @@ static void read_entry(take_loader *loader, const sinew_json *json) {
         loader->form.stopped = true;
         return;
     }
-    clip_entry entry = {.origin = {json}, .bind = loader->name_map};
+    clip_entry entry = {.origin = {.entry = json}, .bind = loader->name_map};
     if (sinew_json_string(json))
         entry.file = json;
     else
@@ -173,7 +173,7 @@ static void read_entry(take_loader *loader, const sinew_json *json) {
 static void read_written_clip(take_loader *loader, const sinew_json *json) {
     const int errors = loader->form.errors;
     sinew_clip_desc desc = {.size = sizeof desc};
-    take_clip_origin origin = {json, NULL, false};
+    take_clip_origin origin = {.entry = json};
     const sinew_json *list = NULL;
     const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
                                   {"curves", .value = &list, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},

@@ -75,6 +75,14 @@ static sinew_status assign_animation(take_run *run) {
     return sinew_layer_assign(run->animator, run->layer, command->state, clip, &options, &run->error);
 }
 
+static sinew_status assign_pose(take_run *run) {
+    return sinew_layer_assign_pose(run->animator, run->layer, run->command->state, &run->error);
+}
+
+static sinew_status set_pose(take_run *run) {
+    return sinew_layer_set_pose(run->animator, run->layer, run->command->pose, &run->error);
+}
+
 static sinew_status set_parameter(take_run *run) {
     const take_command *command = run->command;
     int parameter;
@@ -276,6 +284,8 @@ const take_verb take_verbs[] = {
     {"addLayer", add_layer, {"!layer", "weight", "mask", "blendType"}},
     {"removeLayer", remove_layer, {"!layer"}},
     {"assignAnimation", assign_animation, {"layer", "!state", "!clip", "speed", "loop"}},
+    {"assignPose", assign_pose, {"layer", "!state"}},
+    {"setPose", set_pose, {"layer", "!pose"}},
     {"set", set_parameter, {"!parameter", "!value", "singleFrame", "time"}},
     {"transition", transition, {"layer", "!state", "time", "offset", "inertial"}},
     {"play", play, {"layer", "state"}},
@@ -314,7 +324,7 @@ bool take_command_is(const take_command *command, const char *verb) {
 bool take_is_edit(const take_command *command) {
     const take_verb *verb = command->verb;
     return verb->run == add_layer || verb->run == remove_layer || verb->run == assign_animation ||
-           verb->run == set_reference || verb->run == set_root_motion;
+           verb->run == assign_pose || verb->run == set_reference || verb->run == set_root_motion;
 }
 
 sinew_status take_run_command(take_character *character, const take_command *command, take_run *run) {

@@ -16,7 +16,7 @@ typedef struct take_command {
     int order; /* in the file */
     double at;
     const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot;
-    const sinew_json *clip, *value, *target, *mask_json, *weights_json, *root_motion_json;
+    const sinew_json *clip, *value, *target, *mask_json, *pose_json, *weights_json, *root_motion_json;
     double time, offset, speed, cursor, fade_in, fade_out;
     float weight, rate, point[3], pole[3];
     sinew_transform transform;
@@ -24,6 +24,7 @@ typedef struct take_command {
     bool loop, single_frame, inertial, rigid, paused, world;
     /* Prepared from the JSON values above. */
     sinew_mask *mask;
+    const sinew_pose_input *pose;
     float *weights;
     unsigned root_parts;
     int slot; /* of the snapshot or the attachment */

@@ -49,7 +49,7 @@ static void give_events(take_loader *loader, const sinew_json *name, const sinew
     sinew_error error;
     if (plain &&
         sinew_form_check(&loader->form, name, sinew_clip_with_events(plain, events, count, &clip, &error), &error))
-        take_add_clip(loader, clip, (take_clip_origin){name, .replaces = true});
+        take_add_clip(loader, clip, (take_clip_origin){.entry = name, .replaces = true});
 }
 
 void take_read_events(take_loader *loader, const sinew_json *map) {

@@ -32,7 +32,7 @@ const char *take_model_name(const take_file *take, int model);
 const sinew_graph *take_graph(const take_file *take);
 /* The path of the Lua script that the take names, or NULL. Players do not run it. */
 const char *take_lua_path(const take_file *take);
-/* Where the paths of its masks start. */
+/* Where the paths of its masks start, and whether they may lead nowhere. */
 const sinew_mask_options *take_mask_paths(const take_file *take);
 double take_fps(const take_file *take);
 double take_duration(const take_file *take);

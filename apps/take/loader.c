@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+void take_loader_finish(take_loader *loader) {
+    sinew_animator_destroy(loader->name_index);
+    for (int i = 0; i < loader->clip_count; i++)
+        sinew_clip_release(loader->clips[i]);
+}
+
 void *take_allocate(take_loader *loader, int count, size_t size) {
     take_block *block = (size_t)count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + (size_t)count * size) : NULL;
     if (!block) {
@@ -166,6 +172,14 @@ void take_nested_close(take_loader *loader, take_nested *nested) {
     form->errors += nested->own.errors;
     form->stopped |= nested->own.stopped || form->errors >= SINEW_MAX_PROBLEMS;
     sinew_json_destroy(nested->document);
+}
+
+sinew_animator *take_name_index(take_loader *loader) {
+    sinew_error error;
+    if (!loader->name_index && loader->model)
+        sinew_form_check(&loader->form, NULL, sinew_animator_create(loader->model, NULL, &loader->name_index, &error),
+                         &error);
+    return loader->name_index;
 }
 
 sinew_mask *take_read_mask(take_loader *loader, const sinew_json *value) {

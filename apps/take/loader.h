@@ -20,15 +20,18 @@ typedef struct take_loader {
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;
     sinew_bind_options name_map;
-    const sinew_clip **clips;        /* besides the model's; owned */
-    const char **clip_files;         /* the origin of each */
-    sinew_animator *clip_index;      /* has them all so far, to say which one a name means */
+    const sinew_clip **clips; /* besides the model's; owned */
+    const char **clip_files;  /* the origin of each */
+    sinew_animator *name_index;
     const sinew_json *clashed_entry; /* the last that was warned of */
     int clip_count, clip_capacity;
     int clip_entries;      /* that pick or edit clips, so far */
     double edited_bytes;   /* that their edits have made */
     bool clips_incomplete; /* some did not load, so an unknown clip may not be the script's fault */
 } take_loader;
+
+/* Frees what only the reading needed. */
+void take_loader_finish(take_loader *loader);
 
 /* Zeroed memory that lasts as long as the take; NULL after reporting that there is none. */
 void *take_allocate(take_loader *loader, int count, size_t size);
@@ -53,6 +56,10 @@ typedef struct take_nested {
 
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
+
+/* An animator with the clips so far, which knows what their names and those of morph targets mean. NULL without a
+ * model. */
+sinew_animator *take_name_index(take_loader *loader);
 
 /* A mask, written in place or named by its path. NULL for null, for no value, and after an error. */
 sinew_mask *take_read_mask(take_loader *loader, const sinew_json *value);

@@ -146,8 +146,10 @@ static void set_paths(take_loader *loader, const sinew_json *json, sinew_animato
         sinew_form_check(&loader->form, sinew_json_get(json, "rootBone"), error.status, &error);
         options->root_bone = NULL;
     }
-    loader->take->paths = (sinew_mask_options){
-        .size = sizeof loader->take->paths, .root_bone = options->root_bone, .entity_name = options->entity_name};
+    sinew_mask_options *paths = &loader->take->paths;
+    paths->size = sizeof *paths;
+    paths->root_bone = options->root_bone;
+    paths->entity_name = options->entity_name;
 }
 
 static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
@@ -156,7 +158,8 @@ static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
                                    .clips = loader->clips,
                                    .clip_count = loader->clip_count,
                                    .root_bone = loader->take->paths.root_bone,
-                                   .entity_name = loader->take->paths.entity_name};
+                                   .entity_name = loader->take->paths.entity_name,
+                                   .skip_unknown = loader->take->paths.skip_unknown};
     take_describe_script(loader, &context);
     take_nested nested;
     if (!take_nested_open(loader, value, TAKE_ROLE_OTHER, &nested))
@@ -222,6 +225,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
         {"rootBone", .string = &parts->animator.root_bone},
         {"entityName", .string = &parts->animator.entity_name},
+        {"skipUnknown", .boolean = &take->paths.skip_unknown},
         {"events", .value = &parts->events, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {"eventCapacity", .integer = &parts->animator.event_capacity, .low = 1, .high = 4096},
         {"fps", .number = &take->fps, .low = 1e-6, .high = TAKE_MAX_FPS},

@@ -2,6 +2,7 @@
 
 #include "take/budget.h"
 #include "take/commands.h"
+#include "take/pose.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,6 +30,7 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"value", .value = &command->value, .types = SINEW_FIELD_TYPE(NUMBER) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"target", .value = &command->target},
         {"mask", .value = &command->mask_json, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(STRING) | nothing},
+        {"pose", .value = &command->pose_json, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(STRING) | nothing},
         {"weights", .value = &command->weights_json, .types = SINEW_FIELD_TYPE(ARRAY) | nothing},
         {"rootMotion", .value = &command->root_motion_json, .types = SINEW_FIELD_TYPE(OBJECT) | nothing},
         {"time", .number = &command->time, .high = INFINITY},
@@ -117,8 +119,9 @@ static bool prepare_attachment(take_loader *loader, take_command *command) {
         sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND, "the take has no \"attachments\"");
     else
         sinew_form_report(&loader->form, at, SINEW_ERROR_NOT_FOUND,
-                          "no attachment named \"%.200s\"; did you mean \"%.200s\"?", command->attachment,
-                          names[nearest]);
+                          "no attachment named \"%.200s\"; did you mean \"%.200s\"?",
+                          sinew_show_name(command->attachment, names[nearest]).text,
+                          sinew_show_name(names[nearest], command->attachment).text);
     return false;
 }
 
@@ -144,6 +147,10 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
     if (sinew_json_type_of(command->root_motion_json) == SINEW_JSON_OBJECT)
         return sinew_form_root_motion(form, command->root_motion_json, loader->rig, &command->node,
                                       &command->root_parts);
+    if (sinew_json_type_of(command->pose_json) > SINEW_JSON_NULL) {
+        command->pose = take_read_pose(loader, command->pose_json);
+        return command->pose != NULL;
+    }
     if (command->attachment)
         return prepare_attachment(loader, command);
     if (take_command_is(command, "save") || take_command_is(command, "restore"))
@@ -153,6 +160,10 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
     if (take_command_is(command, "setMorphTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_FIELD_TYPE(STRING)});
     return true;
+}
+
+static bool assigns(const take_command *command) {
+    return take_command_is(command, "assignAnimation") || take_command_is(command, "assignPose");
 }
 
 /* Whether the command is fit to rehearse. */
@@ -165,8 +176,7 @@ static bool read_command(take_loader *loader, take_command *command, const char 
     if (valid)
         return prepare(loader, command, snapshot_names);
     /* Later commands should not be blamed for the lack of what this one was to add. */
-    return (take_command_is(command, "addLayer") && command->layer) ||
-           (take_command_is(command, "assignAnimation") && command->state);
+    return (take_command_is(command, "addLayer") && command->layer) || (assigns(command) && command->state);
 }
 
 static int compare_commands(const void *a, const void *b) {
@@ -213,7 +223,7 @@ void take_describe_script(take_loader *loader, sinew_graph_context *context) {
     context->entered = entered;
     for (int i = 0; assigned && entered && i < take->command_count; i++) {
         const take_command *command = &take->commands[i];
-        if (take_command_is(command, "assignAnimation"))
+        if (assigns(command))
             assigned[context->assigned_count++] = command->state;
         else if (command->state)
             entered[context->entered_count++] = command->state;

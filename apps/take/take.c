@@ -1,6 +1,5 @@
 #include "take/take.h"
 
-#include "take/clip_list.h"
 #include "take/read.h"
 
 #include <stdlib.h>
@@ -83,7 +82,7 @@ static sinew_status open_take(const char *path, const void *text, size_t size, c
     take_add_source(&loader, take_copy_text(&loader, path), TAKE_ROLE_OTHER);
     if (loader.take->source_count)
         load(&loader, text, size);
-    take_release_clips(&loader);
+    take_loader_finish(&loader);
     if (loader.form.first.status == SINEW_OK) {
         *take = loader.take;
         return SINEW_OK;

@@ -191,6 +191,15 @@ class Features(TakeTest):
         self.near(place(frames[5], KNEE), [0.5, 2, 0])
         self.near(place(frames[6], KNEE), [0, 1, 0])
 
+    def test_stale_mask_paths_can_be_warnings(self) -> None:
+        stale = {"Root": {"weight": 0.5}, "Gone": True}
+        graph = {"layers": [{"name": "Base", "mask": stale, "states": [{"name": "X"}]}]}
+        for fields in ({"script": [PLAY_X, at(0, "setMask", mask=stale)]}, {"graph": graph}):
+            self.refused(1, "Gone", "sample", self.take(clips=CLIPS, **fields))
+            result = run("sample", self.take(clips=CLIPS, skipUnknown=True, **fields), "--frames=4")
+            self.assertRegex(result.stderr, r'^\S*t.take.json:1:\d+: warning: .*"Gone".*\n$')
+            self.near(root(json.loads(result.stdout)), [0.2, 0, 0])
+
     def test_a_name_map_binds_clips(self) -> None:
         self.write("moves.gltf", moves("pelvis", "M"))
         self.refused(1, "pelvis", "sample", self.take(clips=["moves.gltf"]))
@@ -198,6 +207,55 @@ class Features(TakeTest):
             {"do": "playAnim", "clip": "M"}, clips=[{"file": "moves.gltf", "nameMap": {"pelvis": "Hip"}}]
         )
         self.near(frames[0]["nodes"][HIP]["translation"], [1, 0, 0])
+
+
+class Poses(TakeTest):
+    def posed(self, pose: Json | str, *more: Json) -> list[Json]:
+        layer = [at(0, "addLayer", layer="Host"), at(0, "assignPose", layer="Host", state="P")]
+        return self.play(PLAY_X, *layer, at(0, "setPose", layer="Host", pose=pose), *more)
+
+    def test_a_part_that_one_node_leaves_out_is_at_rest(self) -> None:
+        self.write("p.json", {"nodes": {"Hip": {"translation": [0, 5, 0]}, "Hip/Knee": {"rotation": [0, 0, 1, 0]}}})
+        frame = self.posed("p.json")[5]
+        self.near(place(frame, KNEE) + place(frame, FOOT), [0.5, 4, 0, 0.5, 5, 0])
+
+    def test_model_space_holds_a_node_whatever_moves_above_it(self) -> None:
+        frame = self.posed({"space": "model", "nodes": {"Knee": {"translation": [3, 1, 0]}}})[5]
+        self.near(place(frame, HIP) + place(frame, KNEE) + place(frame, FOOT), [0.5, 2, 0, 3, 1, 0, 3, 0, 0])
+
+    def test_it_is_weighted_masked_and_saved(self) -> None:
+        frames = self.posed(
+            {"nodes": {"Root": {"translation": [0, 2, 0]}}, "weights": {"smile": 1}},
+            at(0, "setWeight", layer="Host", weight=0.25),
+            at(0.4, "save"),
+            at(0.4, "setMask", layer="Host", mask={"Face": True}),
+            at(0.5, "setPose", layer="Host", pose=None),
+            at(0.6, "restore"),
+        )
+        self.near(root(frames[4]) + root(frames[5]), [0.3, 0.5, 0, 0.5, 0, 0])
+        self.near([frames[i]["nodes"][FACE]["weights"][1] for i in (4, 5, 6, 7)], [0.25, 0.25, 0, 0.25])
+
+    def test_a_graphs_state_can_play_it(self) -> None:
+        graph = {"layers": [{"name": "Base", "states": [{"name": "P", "pose": True}]}]}
+        frames = self.play(at(0, "setPose", pose={"nodes": {"Root": {"translation": [7, 0, 0]}}}), graph=graph)
+        self.near(root(frames[0]), [7, 0, 0])
+        self.assertIn("the host's pose", self.output("graph", self.folder / "t.take.json"))
+
+    def test_faulty_poses(self) -> None:
+        moved, turned = {"translation": [0, 0, 0]}, {"rotation": [0, 0, 0, 1]}
+        self.write("p.json", '{"weights":\n{"blnk": 1}}')
+        for words, pose in {
+            "Root/Hip": {"nodes": {"Hips": moved}},
+            'p.json:2:2: no morph target named "blnk"': "p.json",
+            "must be a number": {"weights": {"blink": "1"}},
+            'needs a "translation"': {"nodes": {"Hip": {}}},
+            "needs the same": {"space": "model", "nodes": {"Hip": moved, "Knee": turned}},
+            'did you mean "model"': {"space": "modal"},
+        }.items():
+            with self.subTest(words):
+                script = [at(0, "assignPose", state="P"), at(1, "setPose", pose=pose)]
+                self.refused(1, words, "sample", self.take(script=script))
+        self.refused(1, "pose", "sample", self.take(script=[at(1, "setPose", pose={})]))
 
 
 class Saving(TakeTest):

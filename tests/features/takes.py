@@ -66,6 +66,21 @@ class Features(ProgramTest):
             for joint, name in enumerate(["Root", "Hips", "Spine", "Chest"]):
                 self.near(vest["nodes"][joint]["world"], self.node(frame, name)["world"])
 
+    def test_host_pose(self) -> None:
+        idle = self.alone("Idle", 20, 3)
+        for i in (0, 10, 52, 60):
+            self.same_pose(self.frames[i], idle[i])
+        self.near(self.place(self.frames[15], "Hips"), mix(self.place(idle[15], "Hips"), [0, 0.3, 0], 0.5))
+        for i in (20, 40):
+            self.near(
+                self.place(self.frames[i], "Hips") + self.facing(self.frames[i], "Hips"), [0, 0.3, 0, 0, 0.96, 0.28]
+            )
+            self.near(self.node(self.frames[i], "Spine")["rotation"], self.node(idle[i], "Spine")["rotation"])
+        # Leaving inertially, it starts from lying still, and is halfway up at half the time.
+        heights = [self.place(frame, "Hips")[1] for frame in self.frames]
+        self.assertLess(heights[41] - heights[40], (heights[47] - heights[46]) / 3)
+        self.assertAlmostEqual(heights[46], (0.3 + self.place(idle[46], "Hips")[1]) / 2, delta=0.01)
+
     def test_ik(self) -> None:
         legs = [[self.place(frame, name) for name in ("Thigh_L", "Shin_L", "Foot_L")] for frame in self.frames]
         lengths = [[dist(hip, knee), dist(knee, foot)] for hip, knee, foot in legs]
@@ -189,6 +204,17 @@ class Features(ProgramTest):
         self.assertNotEqual(self.frames[60]["layers"][0]["state"], self.frames[180]["layers"][0]["state"])
         for first, again in zip(self.frames[61:181], self.frames[181:], strict=True):
             self.assertEqual((again["nodes"], again["layers"]), (first["nodes"], first["layers"]))
+
+    def test_tracked_face(self) -> None:
+        walk, talk = self.alone("Walk", 10), self.alone("Talk", 10)
+        for i, frame in enumerate(self.frames):
+            weights, head = self.node(talk[i], "Face")["weights"], self.node(walk[i], "Head")["rotation"]
+            if 5 < i <= 10:
+                weights[:2], head = [0.2, 0.8], [0, 0.28, 0, 0.96]
+            elif 10 < i <= 15:
+                weights[2] = 1
+            self.near(self.node(frame, "Face")["weights"] + self.node(frame, "Head")["rotation"], weights + head)
+            self.near(self.place(frame, "Head"), self.place(walk[i], "Head"))
 
 
 if __name__ == "__main__":

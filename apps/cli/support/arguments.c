@@ -31,8 +31,10 @@ static int refuse_option(const cli_arguments *arguments, const char *word) {
     char name[64];
     word += strspn(word, "-") > 2 ? strspn(word, "-") - 2 : 0;
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-    return cli_usage(arguments, "unknown option %s; did you mean --%s?", name,
-                     names[sinew_nearest_name(name + strspn(name, "-"), names, arguments->option_count)]);
+    const char *nearest = names[sinew_nearest_name(name + strspn(name, "-"), names, arguments->option_count)];
+    char meant[sizeof name];
+    snprintf(meant, sizeof meant, "--%s", nearest);
+    return cli_usage(arguments, "unknown option %s; did you mean %s?", sinew_show_name(name, meant).text, meant);
 }
 
 /* Takes the option at `*index`, and its value if that is the next word. */
@@ -205,8 +207,8 @@ int cli_bytes(const cli_arguments *arguments, const char *name, size_t *bytes) {
         if (strlen(text) == strlen(units[i / 3][i % 3]) && take_has_ending(text, units[i / 3][i % 3]))
             unit = ldexp(1024, 10 * (i / 3));
     if (!valid || number * unit < 1)
-        return cli_usage(arguments, "--%s takes a number of MiB above 0, or a size such as 500K or 4G; not \"%s\"", name,
-                         cli_text(arguments, name));
+        return cli_usage(arguments, "--%s takes a number of MiB above 0, or a size such as 500K or 4G; not \"%s\"",
+                         name, cli_text(arguments, name));
     *bytes = (size_t)fmin(number * unit, (double)(SIZE_MAX / 2));
     return CLI_OK;
 }
@@ -222,6 +224,7 @@ int cli_choice(const cli_arguments *arguments, const char *name, const char *con
             return CLI_OK;
         }
     }
-    return cli_usage(arguments, "--%s cannot be \"%s\"; did you mean \"%s\"?", name, text,
-                     choices[sinew_nearest_name(text, choices, count)]);
+    const char *nearest = choices[sinew_nearest_name(text, choices, count)];
+    return cli_usage(arguments, "--%s cannot be \"%s\"; did you mean \"%s\"?", name,
+                     sinew_show_name(text, nearest).text, nearest);
 }
