@@ -23,7 +23,7 @@ for (const name of ['arm', 'character', 'shape']) {
             const options = clip ? [] : ['--vertices'];
             const frames = play(model, timing, clip, ...options);
             assertSameFrames(play('converted.glb', timing, clip, ...options), frames);
-            const poses = frames.map(({ time, nodes }) => ({ time, nodes }));
+            const poses = frames.map(({ time, nodes, meshes }) => ({ time, nodes, meshes }));
             assertSameFrames(await replayInThree(bytes, poses, clip), poses);
         }
     });

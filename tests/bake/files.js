@@ -182,6 +182,15 @@ test('convert leaves a missing image out, with the textures that use it', async 
     assert.deepEqual(view(json.images[1].bufferView), PIXEL);
 });
 
+test("a material's factors are clamped", async () => {
+    const material = (/** @type {number} */ low, /** @type {number} */ high) => ({
+        pbrMetallicRoughness: { baseColorFactor: [high, 0.5, low, 1], roughnessFactor: high },
+        extras: { roughnessFactor: 7 },
+    });
+    const { bytes, json } = convert(write('model.gltf', { ...model(), materials: [material(-0.1, 1.5)] }));
+    assert.deepEqual([await complaints(bytes), json.materials], [[], [material(0, 1)]]);
+});
+
 test('an image that glTF cannot hold becomes a PNG', async () => {
     write('red.tga', Uint8Array.of(0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 1, 0, 24, 0, 0, 0, 255, 0, 0, 255));
     const { bytes, json, view, stderr } = convert(write('model.gltf', { ...model(), images: [{ uri: 'red.tga' }] }));
@@ -212,7 +221,7 @@ test('what sinew does not read is carried over', async () => {
             assert.deepEqual(json[key], rich[key]);
         }
         assert.deepEqual([json.nodes[0].name, json.nodes[2]], [undefined, rich.nodes[2]]);
-        assert.ok(bytes.includes('"id": 12345678901234567891, "list": [], "none": null'));
+        assert.ok(bytes.includes('"id":12345678901234567891,"list":[],"none":null'));
         assert.deepEqual([json.meshes[0].name, json.meshes[0].primitives[0].extras], ['Used', [1]]);
         for (const { primitives } of json.meshes) {
             const heat = view(json.accessors[primitives[0].attributes._HEAT].bufferView);

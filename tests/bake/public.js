@@ -1,6 +1,6 @@
 // Every public model and motion, converted and baked. The second argument is the folder that holds them.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import test from 'node:test';
 
@@ -45,9 +45,9 @@ for (const model of ['models', 'motion'].flatMap((folder) => filesIn(join(shared
         assert.deepEqual(await validatorErrors(baked.bytes), []);
         assertSameFrames(replay(frames), frames);
         assertSameFrames(replay(frames, ...vertices), deformed);
-        for (const compression of ['Draco', 'Meshopt']) {
-            const has = (/** @type {any} */ json) => String(json.extensionsUsed).includes(compression.toLowerCase());
-            assert.deepEqual([has(baked.json), has(converted.json)], [model.includes(compression), false]);
+        for (const compression of ['KHR_draco_mesh_compression', 'EXT_meshopt_compression']) {
+            const has = [baked, converted].map(({ json }) => String(json.extensionsUsed).includes(compression));
+            assert.deepEqual(has, [readFileSync(model).includes(compression), false]);
         }
     });
 }

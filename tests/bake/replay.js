@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AnimationClip, AnimationMixer, LoopOnce } from 'three';
+import { AnimationClip, AnimationMixer, LoopOnce, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
@@ -90,7 +90,7 @@ export function assertSameFrames(got, want) {
 /**
  * Plays a file's clip in three.js, without its textures, which need a browser.
  * @param {Uint8Array} bytes
- * @param {Frame[]} frames for their times
+ * @param {Frame[]} frames for their times, and the meshes whose vertices are wanted
  * @param {number} clip
  * @returns {Promise<Frame[]>}
  */
@@ -109,19 +109,25 @@ export async function replayInThree(bytes, frames, clip = 0) {
         .setLoop(LoopOnce, 1)
         .play();
     action.paused = true;
-    return frames.map(({ time }) => {
+    /** @param {(typeof nodes)[0]} node a mesh of several primitives becomes a group of meshes */
+    const meshesOf = (node) =>
+        [node, .../** @type {typeof nodes} */ (node.children).filter((child) => !nodes.includes(child))].filter(
+            (mesh) => mesh.isMesh,
+        );
+    return frames.map(({ time, meshes }) => {
         action.time = time;
         mixer.update(0);
-        nodes.forEach((node) => node.updateWorldMatrix(true, false));
+        nodes.forEach((node) => node.parent || node.updateMatrixWorld(true));
+        gltf.scene.updateMatrixWorld(true);
         const posed = nodes.map((node) => {
-            // A mesh of several primitives becomes a group of meshes.
-            const meshes = [
-                node,
-                .../** @type {typeof nodes} */ (node.children).filter((child) => !nodes.includes(child)),
-            ];
-            const weights = meshes.find((mesh) => mesh.morphTargetInfluences)?.morphTargetInfluences;
+            const weights = meshesOf(node).find((mesh) => mesh.morphTargetInfluences)?.morphTargetInfluences;
             return { world: node.matrixWorld.toArray(), weights: weights?.slice() };
         });
-        return { time, nodes: posed };
+        const deformed = /** @type {any[] | undefined} */ (meshes)?.map(({ node, primitive, positions }) => {
+            const mesh = meshesOf(nodes[node])[primitive];
+            const vertex = (/** @type {number} */ i) => mesh.localToWorld(mesh.getVertexPosition(i, new Vector3()));
+            return { positions: [...positions.keys()].map((i) => vertex(i).toArray()) };
+        });
+        return { time, nodes: posed, meshes: deformed };
     });
 }

@@ -254,7 +254,7 @@ static void write_animation(sn_writer *writer, const sinew_clip *clip, const sin
     animation work = {.writer = writer,
                       .scratch = arena,
                       .json = sn_write_open_item(writer, SN_LIST_ANIMATIONS),
-                      .samplers = {.allocator = writer->allocator}};
+                      .samplers = {.allocator = writer->allocator, .compact = true}};
     work.weights =
         sn_write_take(writer, &arena, (uint64_t)sinew_rig_value_count(sinew_clip_rig(clip)), sizeof(sn_column));
     if (source || !sn_write_is_invented(name, "animation", writer->counts[SN_LIST_ANIMATIONS]))

@@ -4,12 +4,11 @@
  */
 #include "io/write/writer.h"
 
-#define DRACO "KHR_draco_mesh_compression"
 #define INSTANCING "EXT_mesh_gpu_instancing"
 
 /* The starts of the names of extensions that name no accessor or view, or only where this file looks for one. */
 static const char *const understood_extensions[] = {
-    "KHR_animation_pointer",   DRACO,          "KHR_lights_",  "KHR_materials_", "KHR_mesh_quantization",
+    "KHR_animation_pointer",   SN_WRITE_DRACO, "KHR_lights_",  "KHR_materials_", "KHR_mesh_quantization",
     "KHR_meshopt_compression", "KHR_node_",    "KHR_texture_", "KHR_xmp",        INSTANCING,
     "EXT_meshopt_compression", "EXT_texture_", "VRM"};
 
@@ -127,6 +126,8 @@ static void carry_number(sn_carrier carrier, const char *key, const sinew_json *
         carry_shifted(carrier, key, value, "images", carrier.source->first_image);
     else if (scope == SN_CARRY_TEXTURE && is_key(key, "sampler"))
         carry_shifted(carrier, key, value, "samplers", carrier.source->first_sampler);
+    else if (scope == SN_CARRY_FACTOR && (sinew_json_number(value, 0) < 0 || sinew_json_number(value, 0) > 1))
+        sinew_json_write_number(carrier.json, key, sinew_json_number(value, 0) > 1);
     else
         carry_digits(carrier, key, value);
 }
@@ -136,11 +137,14 @@ static sn_carry_scope scope_inside(sn_carry_scope scope, const char *key, const 
         return SN_CARRY_VERBATIM;
     if (scope == SN_CARRY_MATERIAL && key && strstr(key, "Texture") && sinew_json_get(value, "index"))
         return SN_CARRY_TEXTURE_USE;
+    if (scope == SN_CARRY_MATERIAL &&
+        sn_write_is_among(key, SN_KEYS("baseColorFactor", "emissiveFactor", "metallicFactor", "roughnessFactor")))
+        return SN_CARRY_FACTOR;
     if (scope == SN_CARRY_MESH && (is_key(key, "attributes") || is_key(key, "targets")))
         return SN_CARRY_ACCESSORS;
     if (scope == SN_CARRY_MESH && is_key(key, "extensions"))
         return SN_CARRY_PLAIN;
-    if (scope == SN_CARRY_PLAIN && is_key(key, DRACO))
+    if (scope == SN_CARRY_PLAIN && is_key(key, SN_WRITE_DRACO))
         return SN_CARRY_VIEW_USER;
     return scope == SN_CARRY_PLAIN && is_key(key, INSTANCING) ? SN_CARRY_MESH : scope;
 }
@@ -154,6 +158,8 @@ static bool is_lost(const sn_write_source *source, const sinew_json *use) {
 /* The reader's limit on depth bounds the recursion. */
 void sn_carry_value(sn_carrier carrier, const char *key, const sinew_json *value) {
     const sinew_json_type type = sinew_json_type_of(value);
+    const bool in_material = carrier.scope == SN_CARRY_MATERIAL;
+    carrier.scope = scope_inside(carrier.scope, key, value);
     if (type == SINEW_JSON_NUMBER) {
         carry_number(carrier, key, value);
         return;
@@ -162,8 +168,6 @@ void sn_carry_value(sn_carrier carrier, const char *key, const sinew_json *value
         sinew_json_write_value(carrier.json, key, value);
         return;
     }
-    const bool in_material = carrier.scope == SN_CARRY_MATERIAL;
-    carrier.scope = scope_inside(carrier.scope, key, value);
     if (in_material && carrier.scope == SN_CARRY_TEXTURE_USE && is_lost(carrier.source, value))
         return;
     sinew_json_write_open(carrier.json, key, type == SINEW_JSON_ARRAY ? '[' : '{');
@@ -181,11 +185,8 @@ void sn_carry_members(sn_carrier carrier, const sinew_json *object, const char *
         const char *key = sinew_json_string(sinew_json_key(object, i));
         const sinew_json *value = sinew_json_at(object, i);
         const sinew_json_type type = sinew_json_type_of(value);
-        bool skipped = carrier.scope != SN_CARRY_VERBATIM && !is_key(key, "extras") &&
-                       (type == SINEW_JSON_NULL || (type == SINEW_JSON_ARRAY && !sinew_json_count(value)));
-        for (const char *const *name = except; name && *name; name++)
-            skipped |= is_key(key, *name);
-        if (!skipped)
+        const bool empty = type == SINEW_JSON_NULL || (type == SINEW_JSON_ARRAY && !sinew_json_count(value));
+        if (!sn_write_is_among(key, except) && (!empty || scope_inside(carrier.scope, key, value) == SN_CARRY_VERBATIM))
             sn_carry_value(carrier, key, value);
     }
 }

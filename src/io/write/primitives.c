@@ -1,8 +1,6 @@
 /* Writes a part as a glTF primitive, choosing for each array between the model's and the source's. */
 #include "io/write/vertices.h"
 
-#define DRACO "KHR_draco_mesh_compression"
-
 static const char *const moved_attributes[] = {"POSITION", "NORMAL", "TANGENT"};
 
 enum {
@@ -52,17 +50,11 @@ static bool is_influence(const char *name) {
     return strncmp(name, "JOINTS_", 7) == 0 || strncmp(name, "WEIGHTS_", 8) == 0;
 }
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names;
-}
-
 /* Those that a model does not hold, such as a third set of texture coordinates. */
 static void carry_other_attributes(const primitive *p, const sinew_json *attributes, const char *const *held) {
     for (int i = 0; sinew_json_key(attributes, i); i++) {
         const char *name = sinew_json_string(sinew_json_key(attributes, i));
-        if (is_among(name, held) || is_influence(name))
+        if (sn_write_is_among(name, held) || is_influence(name))
             continue;
         const sinew_json *accessor = accessor_at(p, sinew_json_at(attributes, i), NULL);
         if (sinew_json_number(sinew_json_get(accessor, "count"), 0) == p->data->vertex_count &&
@@ -166,7 +158,7 @@ static void carry_rest(const primitive *p) {
     if (sinew_json_count(sinew_json_get(p->source, "extensions")) <= p->decoded)
         return;
     sinew_json_write_open(p->json, "extensions", '{');
-    sn_carry_other_extensions(carrier, p->source, DRACO);
+    sn_carry_other_extensions(carrier, p->source, SN_WRITE_DRACO);
     sinew_json_write_close(p->json, '}');
 }
 
@@ -178,7 +170,7 @@ void sn_write_primitive(sn_writer *writer, sinew_json_writer *json, const sn_wri
     const primitive p = {.writer = writer,
                          .json = json,
                          .source = source,
-                         .decoded = sinew_json_get(sinew_json_get(source, "extensions"), DRACO) != NULL,
+                         .decoded = sinew_json_get(sinew_json_get(source, "extensions"), SN_WRITE_DRACO) != NULL,
                          .mesh = part ? part->mesh : NULL,
                          .data = part ? sinew_mesh_data(part->mesh) : &flat_triangle};
     const int material = part && part->material >= 0 ? node->member->first_material + part->material : -1;

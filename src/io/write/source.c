@@ -10,8 +10,8 @@ typedef struct reading {
 } reading;
 
 const sinew_json *sn_source_list(const sn_write_source *source, const char *list) {
-    const sinew_json *items = sinew_json_get(source->root, list);
-    return sinew_json_type_of(items) == SINEW_JSON_ARRAY ? items : NULL;
+    const int number = sn_names_find(&source->list_names, list);
+    return number < 0 ? NULL : source->lists[number];
 }
 
 int sn_source_index(const sn_write_source *source, const sinew_json *object, const char *key, const char *list) {
@@ -40,6 +40,16 @@ const sinew_json *sn_source_node(const sn_writer *writer, const sn_write_node *n
     return node->member == model ? sinew_json_at(sn_source_list(&model->source, "nodes"), node->origin) : NULL;
 }
 
+static void index_lists(sn_write_source *source, sn_arena *arena) {
+    source->lists = SN_TAKE(arena, const sinew_json *, sinew_json_count(source->root));
+    for (int i = 0; source->lists && sinew_json_key(source->root, i); i++) {
+        const sinew_json *value = sinew_json_at(source->root, i);
+        const int number = sn_names_add(&source->list_names, arena, sinew_json_string(sinew_json_key(source->root, i)));
+        if (number >= 0)
+            source->lists[number] = sinew_json_type_of(value) == SINEW_JSON_ARRAY ? value : NULL;
+    }
+}
+
 static sinew_status read_json(const reading *work, const void *text, size_t size, sinew_error *error) {
     sn_write_source *source = work->source;
     sn_arena *arena = &work->writer->arena;
@@ -50,6 +60,7 @@ static sinew_status read_json(const reading *work, const void *text, size_t size
                                         .allocator = work->writer->allocator};
     SN_TRY(sinew_json_parse(text, size, &options, &source->document, error));
     source->root = sinew_json_root(source->document);
+    index_lists(source, arena);
     source->buffers = SN_TAKE(arena, sn_bytes, sinew_json_count(sn_source_list(source, "buffers")));
     source->images = SN_TAKE(arena, sn_bytes, sinew_json_count(sn_source_list(source, "images")));
     source->lost_images = SN_TAKE(arena, bool, sinew_json_count(sn_source_list(source, "images")));

@@ -69,6 +69,13 @@ void sn_write_close_two(sinew_json_writer *json) {
     sinew_json_write_close(json, '}');
 }
 
+bool sn_write_is_among(const char *name, const char *const *names) {
+    for (; name && names && *names; names++)
+        if (strcmp(*names, name) == 0)
+            return true;
+    return false;
+}
+
 bool sn_write_is_invented(const char *name, const char *kind, int index) {
     char invented[32];
     snprintf(invented, sizeof invented, "%s_%d", kind, index);

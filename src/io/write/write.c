@@ -65,7 +65,7 @@ static bool compose(sn_writer *writer, const sinew_model *model, const sinew_wri
                                                   sn_write_materials,      sn_write_meshes,  sn_write_nodes,
                                                   sn_write_animations,     sn_write_document};
     const sinew_allocator allocator = *sinew_rig_allocator(sinew_model_rig(model));
-    const sinew_json_writer empty = {.allocator = allocator, .limit = SN_WRITE_MAX_BYTES};
+    const sinew_json_writer empty = {.allocator = allocator, .limit = SN_WRITE_MAX_BYTES, .compact = true};
     *writer = (sn_writer){.allocator = allocator, .arena = sn_arena_make(&allocator), .document = empty};
     if (read_options(writer, model, options, &writer->failure) != SINEW_OK)
         return false;

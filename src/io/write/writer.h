@@ -19,6 +19,8 @@
 /* It is also the largest file that loads by default. */
 #define SN_WRITE_MAX_BYTES ((size_t)1 << 30)
 
+#define SN_WRITE_DRACO "KHR_draco_mesh_compression"
+
 /* The pointer to whether a node is visible, as a format that takes its index. */
 #define SN_WRITE_VISIBLE "/nodes/%d/extensions/KHR_node_visibility/visible"
 
@@ -44,6 +46,8 @@ typedef enum sn_write_list {
 typedef struct sn_write_source {
     sinew_json_document *document;
     const sinew_json *root;
+    sn_names list_names;
+    const sinew_json **lists;   /* by number in `list_names` */
     sn_bytes *buffers, *images; /* by index; without data for a fallback buffer, or an image that is missing */
     bool *lost_images;          /* by index: a blank stands in for it */
     int first_texture, first_sampler, first_image; /* in the file */
@@ -160,6 +164,8 @@ void sn_write_use(sn_writer *writer, const char *extension, bool required);
 /* Opens "extensions" and one extension in it. sn_write_close_two() closes them. */
 void sn_write_open_extension(sn_writer *writer, sinew_json_writer *json, const char *extension);
 void sn_write_close_two(sinew_json_writer *json);
+/* Either may be NULL. */
+bool sn_write_is_among(const char *name, const char *const *names);
 /* Whether a name is the one that sinew makes up, such as `node_3`. */
 bool sn_write_is_invented(const char *name, const char *kind, int index);
 
@@ -217,6 +223,7 @@ typedef enum sn_carry_scope {
     SN_CARRY_VIEW_USER,
     SN_CARRY_MESH,
     SN_CARRY_MATERIAL,
+    SN_CARRY_FACTOR, /* numbers that glTF holds to 0..1 */
     SN_CARRY_TEXTURE_USE,
     SN_CARRY_TEXTURE
 } sn_carry_scope;
