@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MOST_DRIFT 2.5e-4 /* seconds */
+
 enum {
     MOST_JUMPS = 1024 /* in one frame */
 };
@@ -23,8 +25,7 @@ typedef struct recorder {
 /* From one frame to the next. */
 typedef struct interval {
     double start, end;
-    double
-        slack; /* a few steps of a float: a jump keeps this far from a frame, so that no player's clock mixes them up */
+    double slack; /* a few steps of a float: the least that a jump keeps from a frame */
     bool last;
     bool ends_clip; /* a bare model's clip stops here, instead of starting again */
 } interval;
@@ -74,9 +75,14 @@ static int probe(recorder *r, const sinew_animator *from, double dt, uint64_t *s
     return status;
 }
 
+/* A player that drifts, or that reaches ahead for steps as sinew does, must still show the frame before a jump. */
+static double earliest_jump(const interval *span) {
+    return span->start + fmax(span->slack, fmin(MOST_DRIFT, (span->end - span->start) / 4));
+}
+
 /* It comes a little early, so that a player has passed it at the very instant. Frames may be too close to have one. */
 static int add_jump(recorder *r, const interval *span, double offset, const float *before, const float *after) {
-    const double earliest = span->start + span->slack, latest = span->end - span->slack;
+    const double earliest = earliest_jump(span), latest = span->end - span->slack;
     const double time = fmin(fmax(span->start + offset - span->slack / 2, earliest), latest);
     return earliest > latest ? CLI_OK : bake_tracks_add_jump(&r->tracks, (float)time, before, after);
 }
@@ -112,8 +118,8 @@ static int note_attachments(const recorder *r, const interval *span) {
         if (!span)
             worn->at_start = now;
         else if (now != worn->now)
-            CLI_TRY(bake_append(&worn->toggle_times, &(float){(float)fmin(span->start + span->slack, span->end)},
-                                sizeof(float)));
+            CLI_TRY(
+                bake_append(&worn->toggle_times, &(float){(float)fmin(earliest_jump(span), span->end)}, sizeof(float)));
         worn->now = now;
     }
     return CLI_OK;

@@ -96,6 +96,28 @@ test("a command's cut comes just after its frame", () => {
     assertSameFrames(play('baked.glb', { fps: 100, duration: 2 }, 0), sample(take, '--fps', '100'));
 });
 
+test('a long clip still shows the frame before a cut', () => {
+    const script = [{ at: 1, do: 'playAnim', clip: 'High' }];
+    const take = write('take.json', { model, clips, fps: 1, duration: 600, script });
+    bake(take);
+    assertSameFrames(play('baked.glb', { fps: 1, duration: 3 }, 0), sample(take, '--duration', '3'));
+});
+
+test('root motion carries a cut along', () => {
+    const stride = { node: 'B', channel: 'translation', times: [0, 1], values: [0, 0, 0, 0, 0, 2] };
+    const take = write('take.json', {
+        model,
+        clips: [{ name: 'Hop', curves: [stride, heights('A', 'STEP', [0, 0.31], [0, 1])] }],
+        rootMotion: { node: 'B', parts: ['z'] },
+        duration: 2,
+        script: [{ do: 'playAnim', clip: 'Hop' }],
+    });
+    bake(take, '--root-motion', '--fps', '2');
+    for (const { time, nodes } of play('baked.glb', { fps: 17, duration: 1.9 }, 0)) {
+        assertNear(nodes[0].world.slice(12, 15), [0, Number(time % 1 > 0.31), 2 * time], `at ${time}`);
+    }
+});
+
 test('what only steps is written as STEP, and smooth motion beside it has a key at each frame', () => {
     const script = [
         { do: 'playAnim', clip: 'Rise' },
