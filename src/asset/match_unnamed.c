@@ -178,6 +178,34 @@ static void match_children(const matcher *m, const int parents[2], unsigned clue
     }
 }
 
+/*
+ * Whether one rig is the other with more nodes at its end, such as a camera, none of which could be a second face.
+ * Unnamed nodes that all rest at the origin and hold nothing would agree by chance.
+ */
+static bool is_extension(const matcher *m) {
+    const sn_matches *matches = m->matches;
+    const int shared = SN_MIN(matches->from->node_count, matches->to->node_count);
+    const sinew_rig *longer = matches->from->node_count > shared ? matches->from : matches->to;
+    bool telling = false;
+    for (int node = 0; node < shared; node++) {
+        const sinew_node_desc *from = &matches->from->nodes[node];
+        const sinew_node_desc *to = &matches->to->nodes[node];
+        const bool meshes = from->target_count && to->target_count;
+        const unsigned clues = meshes ? REST | TARGETS : REST;
+        const bool unnamed = sn_is_unnamed(matches->from, node) && sn_is_unnamed(matches->to, node);
+        if (from->parent != to->parent ||
+            (unnamed ? hash_clues(&m->sides[0], node, clues) != hash_clues(&m->sides[1], node, clues)
+                     : matches->nodes[node] != node))
+            return false;
+        const bool placed =
+            sn_length(sn_vec3_load(from->rest->translation)) + sn_length(sn_vec3_load(from->rest->rotation)) > 0;
+        telling |= unnamed && (meshes || placed);
+    }
+    for (int node = shared; node < longer->node_count; node++)
+        telling &= !longer->nodes[node].target_count;
+    return telling;
+}
+
 bool sn_match_unnamed(sn_matches *matches, sn_arena *scratch) {
     const sinew_rig *from = matches->from;
     const sinew_rig *to = matches->to;
@@ -195,6 +223,9 @@ bool sn_match_unnamed(sn_matches *matches, sn_arena *scratch) {
         m.sides[i].below++;
         measure(&m.sides[i], i == 0);
     }
+    for (int node = is_extension(&m) ? SN_MIN(from->node_count, to->node_count) : 0; node--;)
+        if (matches->nodes[node] < 0 && matches->owners[node] < 0)
+            sn_pair_nodes(matches, node, node);
     match_skeleton(&m, by_size);
     match_parents(&m, choices, backs);
     for (int i = -1; i < from->node_count; i++) {

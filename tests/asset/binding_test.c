@@ -202,6 +202,10 @@ TEST(unnamed_nodes_match_where_the_hierarchy_leaves_no_doubt) {
     assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0, AT(1, 0, 0)), NODE(.parent = 0, AT(2, 0, 0))),
                               RIG(NODE(.parent = -1), NODE(.parent = 0, AT(3, 0, 0)), NODE(.parent = 0, AT(4, 0, 0)))),
                         "0 1 2");
+    /* With a camera added. */
+    assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = -1, AT(1, 0, 0)), NODE(.parent = -1)),
+                              RIG(NODE(.parent = -1), NODE(.parent = -1, AT(1, 0, 0)))),
+                        "0 1");
     /* In another order, and beside a mesh. */
     assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0, AT(1, 0, 0)), NODE(.parent = 0, AT(2, 0, 0))),
                               RIG(NODE(.parent = -1), NODE(.parent = 3, AT(2, 0, 0)), NODE(.parent = 3, AT(1, 0, 0)),
