@@ -135,6 +135,8 @@ bool sn_fbx_parse_text(sn_fbx_document *document) {
             return false;
     if (self.parent->parent)
         return sn_import_fail(document->import, self.parent, "the file is cut short: this record is never closed");
+    if (self.in_values && !self.last->values.length)
+        return sn_import_fail(document->import, self.last, "the file is cut short after this name");
     return document->version || read_commented_version(document, text);
 }
 

@@ -13,6 +13,7 @@
 #define SAG_DEGREES 1.0   /* how far a cubic angle may be from the straight line between two instants */
 #define SAG_SHARE 0.01    /* the same for any other cubic curve, of its range */
 #define SMALLEST_SAG 1e-3 /* so that noise adds no instants */
+#define JUMP_MARGIN 2e-6  /* seconds; a sampler takes a jump as reached a microsecond early */
 #define ONE_FRAME (1 + 2 * SN_FBX_SNAP)
 
 enum {
@@ -328,7 +329,7 @@ static bool list_instants(planner *self, sn_fbx_take *take) {
         const moment at = self->moments[i];
         const double seconds = at.position * fbx->ticks_a_frame / fbx->ticks_a_second;
         /* A jump lies just clear of its frame, which then has its own value however a player's clock rounds. */
-        const double margin = 1e-6 + seconds * 0x1p-22;
+        const double margin = JUMP_MARGIN + seconds * 0x1p-22;
         const bool before = at.reasons & JUMPS_BEFORE && i;
         if (before)
             add_instant(self, take, at.position, -1, seconds - margin);

@@ -1,0 +1,23 @@
+if(NOT SINEW_FBX OR NOT STB_INCLUDE_DIR)
+  return()
+endif()
+include(../support/ScriptTests.cmake)
+
+find_program(SINEW_TOOL_python3 python3)
+if(SINEW_TOOL_python3)
+  set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
+  add_custom_command(OUTPUT ${files}/arm.fbx
+    COMMAND ${SINEW_TOOL_python3} ${CMAKE_CURRENT_SOURCE_DIR}/maker.py ${files} DEPENDS maker.py records.py scene.py)
+  sinew_add_test(fbx_safety SOURCES safety.c ../io/maker.c ${files}/arm.fbx LIBRARIES sinew_io LABELS platform)
+  target_compile_definitions(test_fbx_safety PRIVATE FILES_DIR="${files}")
+endif()
+
+if(TARGET sinew_cli)
+  add_dependencies(tests sinew_cli)
+  set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:sinew_cli>)
+  foreach(script files meshes takes transforms)
+    sinew_add_script_test(fbx_${script} python3 ${script}.py ${program})
+    set_property(TEST fbx_${script} PROPERTY ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
+  endforeach()
+  sinew_add_script_test(fbx_public_files python3 public.py ${SINEW_SHARED_DIR} ${program})
+endif()
