@@ -1,4 +1,4 @@
-/* Writes clips as glTF animations, with their events and with what the attachments do meanwhile. */
+/* Writes clips as glTF animations, with what the attachments do meanwhile. */
 #include "io/write/keys.h"
 
 #include <sinew/curves.h>
@@ -212,42 +212,6 @@ static void write_channels(animation *clip, const sinew_curves *curves, float du
         write_stillness(clip);
 }
 
-static void write_payload(sn_writer *writer, sinew_json_writer *json, const sinew_event_desc *event) {
-    const sinew_json_options options = {.size = sizeof options, .allocator = writer->allocator};
-    sn_write_source payload = {0};
-    sinew_error error;
-    const sinew_status status = sinew_json_parse(event->json, strlen(event->json), &options, &payload.document, &error);
-    payload.root = sinew_json_root(payload.document);
-    if (status == SINEW_ERROR_MEMORY)
-        sn_write_adopt(writer, status, &error);
-    else if (sinew_json_type_of(payload.root) != SINEW_JSON_OBJECT)
-        sn_warn(&writer->options.reporter,
-                "the other fields of the event \"%.200s\" are not a JSON object, and are left out", event->name);
-    sn_carry_members((sn_carrier){writer, &payload, json, SN_CARRY_VERBATIM}, payload.root,
-                     SN_KEYS("time", "name", event->number != 0 ? "number" : "time", event->string ? "string" : NULL));
-    sinew_json_destroy(payload.document);
-}
-
-static void write_events(sn_writer *writer, sinew_json_writer *json, const sinew_clip *clip) {
-    sinew_json_write_open(json, "sinew", '{');
-    sinew_json_write_open(json, "events", '[');
-    for (int i = 0; i < sinew_clip_event_count(clip); i++) {
-        const sinew_event_desc *event = sinew_clip_event(clip, i);
-        sinew_json_write_open(json, NULL, '{');
-        sinew_json_write_number(json, "time", event->time);
-        sinew_json_write_string(json, "name", event->name);
-        if (event->number != 0)
-            sinew_json_write_number(json, "number", event->number);
-        if (event->string)
-            sinew_json_write_string(json, "string", event->string);
-        if (event->json)
-            write_payload(writer, json, event);
-        sinew_json_write_close(json, '}');
-    }
-    sinew_json_write_close(json, ']');
-    sinew_json_write_close(json, '}');
-}
-
 static void write_animation(sn_writer *writer, const sinew_clip *clip, const sinew_curves *curves, const char *name,
                             const sinew_json *source) {
     sn_arena arena = sn_arena_make(&writer->allocator);
@@ -271,7 +235,7 @@ static void write_animation(sn_writer *writer, const sinew_clip *clip, const sin
     const sn_carrier carrier = sn_carrier_to(writer, work.json, SN_CARRY_PLAIN);
     if (rewritten) {
         sn_carry_open_extras(carrier, source, "sinew");
-        write_events(writer, work.json, clip);
+        sn_write_events(writer, work.json, clip);
         sinew_json_write_close(work.json, '}');
     }
     sn_carry_members(carrier, source, SN_KEYS("name", "channels", "samplers", rewritten ? "extras" : NULL));

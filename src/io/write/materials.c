@@ -66,7 +66,7 @@ static int write_texture(palette *all, const sinew_texture *texture) {
 
 /* The extension scales, rotates and then offsets, so any shear is lost. */
 static void write_texture_transform(sn_writer *writer, sinew_json_writer *json, const float rows[6]) {
-    const double angle = rows[0] != 0 || rows[3] != 0 ? atan2(-rows[3], rows[0]) : atan2(rows[1], rows[4]);
+    const double angle = rows[0] != 0 || rows[3] != 0 ? atan2f(-rows[3], rows[0]) : atan2f(rows[1], rows[4]);
     const float scale[2] = {(float)(rows[0] * cos(angle) - rows[3] * sin(angle)),
                             (float)(rows[1] * sin(angle) + rows[4] * cos(angle))};
     sn_write_open_extension(writer, json, "KHR_texture_transform");

@@ -83,7 +83,7 @@ static void write_floats(sn_carrier carrier, const sinew_json *source, const cha
     const sinew_json *given = sinew_json_get(source, key);
     bool same = sinew_json_count(given) == count;
     for (int i = 0; same && i < count; i++)
-        same = fabs(sinew_json_number(sinew_json_at(given, i), NAN) - values[i]) <= 1e-6 * SN_MAX(fabs(values[i]), 1);
+        same = fabs(sinew_json_number(sinew_json_at(given, i), NAN) - values[i]) <= 1e-6 * SN_MAX(fabsf(values[i]), 1);
     if (same)
         sn_carry_value(carrier, key, given);
     else if (differ(values, fallback, count))

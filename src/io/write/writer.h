@@ -247,8 +247,10 @@ void sn_carry_open_extras(sn_carrier carrier, const sinew_json *object, const ch
 /* A view's meshopt extension, or NULL. */
 const sinew_json *sn_carry_compression(const sinew_json *view, const char **name);
 
-/* primitives.c and images.c */
+/* events.c, primitives.c and images.c */
 
+/* Writes the member "sinew" of an animation's extras. */
+void sn_write_events(sn_writer *writer, sinew_json_writer *json, const sinew_clip *clip);
 /* Writes a part, or for NULL a primitive that draws nothing and only gives the node its morph targets. */
 void sn_write_primitive(sn_writer *writer, sinew_json_writer *json, const sn_write_node *node, const sinew_part *part,
                         const sinew_json *source);
