@@ -19,7 +19,7 @@ SINEW_BEGIN
 typedef struct sinew_mask sinew_mask;
 
 /** One entry of a mask. */
-typedef struct sinew_mask_entry {
+typedef struct sinew_mask_entry { // NOLINT(clang-analyzer-optin.performance.Padding): it grows only at its end
     size_t size;
     const char *path; /**< NULL to use `node` */
     int node;

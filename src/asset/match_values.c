@@ -6,10 +6,10 @@
 
 typedef struct matcher {
     sn_matches *matches;
-    sn_unnamed_children unnamed, own_unnamed; /* of `to`, and of `from` */
-    bool *taken;                              /* by value of `to` */
-    bool *driven;                             /* by node of `to`: some of its targets are */
-    bool moving;                              /* meshes that moved are being matched, which take only what is left */
+    sn_unnamed_children to_unnamed, from_unnamed;
+    bool *taken;  /* by value of `to` */
+    bool *driven; /* by node of `to`: some of its targets are */
+    bool moving;  /* meshes that moved are being matched, which take only what is left */
 } matcher;
 
 static void pair_values(const matcher *m, int value, int match) {
@@ -71,14 +71,14 @@ static void match_moved_mesh(const matcher *m, int node) {
     const int parent = matches->from->nodes[node].parent;
     if (match >= 0 && !matches->to->nodes[match].target_count) {
         int meshes = 0;
-        for (int child = m->unnamed.first[match]; child >= 0; child = m->unnamed.next[child])
+        for (int child = m->to_unnamed.first[match]; child >= 0; child = m->to_unnamed.next[child])
             meshes += matches->to->nodes[child].target_count > 0;
-        for (int child = m->unnamed.first[match]; child >= 0; child = m->unnamed.next[child])
+        for (int child = m->to_unnamed.first[match]; child >= 0; child = m->to_unnamed.next[child])
             if (!m->driven[child])
                 match_targets(m, node, child, meshes > 1);
     } else if (match < 0 && parent >= 0 && matches->nodes[parent] >= 0 && sn_is_unnamed(matches->from, node) &&
                !matches->from->nodes[parent].target_count) {
-        const sn_unnamed_children *own = &m->own_unnamed;
+        const sn_unnamed_children *own = &m->from_unnamed;
         match_targets(m, node, matches->nodes[parent], own->first[parent] != node || own->next[node] >= 0);
     }
 }

@@ -325,7 +325,7 @@ static sinew_status add_clips(sn_graph_reader *reader, const sinew_graph_context
     reader->clips = SN_TAKE(reader->arena, const sinew_clip *, 2 * count);
     /* The aliases come first, so that a clip's own name replaces one. */
     for (size_t i = 0; reader->clips && i < 2 * count; i++) {
-        const size_t at = i % count;
+        const size_t at = i < count ? i : i - count;
         const sinew_clip *clip = at < own ? sinew_model_clip(context->model, (int)at) : context->clips[at - own];
         const char *name = i < count ? sinew_clip_alias(clip) : sinew_clip_name(clip);
         const int index = sn_names_add(&reader->clip_names, reader->arena, name);
