@@ -136,7 +136,7 @@ static void print_parts(const sinew_model *model) {
             printf(", skin %d", part->skin);
         if (mesh->target_count)
             printf(", %d morph target%s", mesh->target_count, mesh->target_count == 1 ? "" : "s");
-        puts(part->hidden ? ", outside the scene" : "");
+        puts(part->hidden ? ", hidden" : "");
     }
 }
 

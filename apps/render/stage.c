@@ -178,7 +178,9 @@ static void measure_skeleton(stage *self, const sinew_pose *pose, const footing 
 /* sinew_model_bounds() is too generous for this: the floor would lie below the feet. */
 static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose, const footing *at,
                                   sinew_error *error) {
+    bool has_body = false;
     for (int part = 0; part < sinew_model_part_count(model); part++) {
+        has_body |= !sinew_model_part(model, part)->hidden;
         if (!sinew_model_part_visible(model, part, pose))
             continue;
         const int count = sinew_mesh_data(sinew_model_part(model, part)->mesh)->vertex_count;
@@ -187,7 +189,7 @@ static sinew_status measure_model(stage *self, const sinew_model *model, const s
         for (size_t i = 0; i < (size_t)count; i++)
             measure_point(self, self->positions + 3 * i, at);
     }
-    if (sinew_model_part_count(model) == 0)
+    if (!has_body)
         measure_skeleton(self, pose, at);
     return SINEW_OK;
 }

@@ -1,5 +1,4 @@
-/* Limits on the work of a take whose cost is a product: edits times the graph's or a clip's size, and masks times the
- * rig's. */
+/* Limits on the work of a take whose cost is a product, such as its edits times the size of its graph. */
 #ifndef SINEW_TAKE_BUDGET_H
 #define SINEW_TAKE_BUDGET_H
 

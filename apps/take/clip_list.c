@@ -33,6 +33,17 @@ static void warn_of_clash(take_loader *loader, const sinew_clip *first, const si
     loader->clashed_entry = origin.entry;
 }
 
+/* Whoever asks for Walk.fbx's clip as "Walk" would get another clip of that name, and no error. */
+static void warn_of_hidden_alias(take_loader *loader, const sinew_clip *clip, take_clip_origin origin) {
+    const sinew_animator *index = loader->name_index;
+    const char *alias = sinew_clip_alias(clip);
+    const sinew_clip *meant = alias ? sinew_animator_clip(index, sinew_animator_find_clip(index, alias, NULL)) : NULL;
+    if (meant && meant != clip && origin.file)
+        sinew_form_report(&loader->form, origin.entry, SINEW_OK,
+                          "\"%.100s\" means a clip from %s, and not the one in %s; give this one a \"name\"", alias,
+                          shown(file_of(loader, meant)), shown(origin.file));
+}
+
 static bool index_clip(take_loader *loader, const sinew_clip *clip, take_clip_origin origin) {
     sinew_animator *index = take_name_index(loader);
     if (!index)
@@ -47,6 +58,8 @@ static bool index_clip(take_loader *loader, const sinew_clip *clip, take_clip_or
     if (earlier && strcmp(sinew_clip_name(earlier), sinew_clip_name(clip)) == 0 && !origin.replaces &&
         origin.entry != loader->clashed_entry)
         warn_of_clash(loader, earlier, clip, origin, sinew_animator_clip_count(index) > count);
+    else
+        warn_of_hidden_alias(loader, clip, origin);
     return true;
 }
 

@@ -57,8 +57,7 @@ typedef struct take_nested {
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
 
-/* An animator with the clips so far, which knows what their names and those of morph targets mean. NULL without a
- * model. */
+/* An animator with the clips so far, to look up their names and those of morph targets. NULL without a model. */
 sinew_animator *take_name_index(take_loader *loader);
 
 /* A mask, written in place or named by its path. NULL for null, for no value, and after an error. */

@@ -150,6 +150,11 @@ class Namesakes(ProgramTest):
         take = self.take(clips=["a.gltf", {"file": "b.gltf", "replace": True}], script=[play("A")])
         self.near(moved(self.lines("sample", take)[0], HIP), [0, 1, 0])
 
+    def test_a_files_name_that_means_another_clip(self) -> None:
+        self.write("a.gltf", moves("Hip", "A", "B"))
+        self.write("B.gltf", moves("Hip", "Take 001"))
+        self.assertRegex(self.warning(model="a.gltf", clips=["B.gltf"]), r'"B" means a clip from .*a\.gltf.*B\.gltf')
+
     def test_exporters_stock_names_answer_to_their_files(self) -> None:
         self.write("hip.gltf", moves("Hip", "mixamo.com"))
         self.write("knee.gltf", moves("Knee", "mixamo.com"))

@@ -108,10 +108,12 @@ static sinew_status open_output(const char *path, cli_output *output, sinew_erro
     const bool special =
         stat(path, &earlier) == 0 && ((earlier.st_mode & S_IFMT) != S_IFREG || is_standard_output(&earlier));
     output->path = resolve_links(path);
+    FILE *file = NULL;
     if (output->path && (special || !*path))
-        output->file = fopen(path, "wb");
+        file = fopen(path, "wb");
     else if (output->path)
-        output->temporary = cli_temporary_create(output->path, &output->file);
+        output->temporary = cli_temporary_create(output->path, &file);
+    output->file = file;
     return output->file ? SINEW_OK : fail_output(output, path, error);
 }
 
