@@ -243,6 +243,8 @@ function test.nothing_outside_can_be_reached()
     check.equal(output([[print(io, os, debug, package, require, load, loadfile, dofile, string.dump, ("").dump)]], 0),
         ("nil "):rep(9) .. "nil;|")
     fails_at(1, '"clone"', 'model.get_animator("#model"):clone()')
+    fails_at(1, '"resample"', 'model.get_animator("#model"):clip(1):resample(1e6)')
+    check.equal(output("print(sinew)", 0), "nil;|")
     with('model.get_animator("#model"):close()', function(_, animator)
         animator:update(0)
     end)

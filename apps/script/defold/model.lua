@@ -71,7 +71,7 @@ end
 function members.play_anim(address, animation_id, playback, play_properties, on_complete)
     local layer, component = layers.of_address(address)
     local clip = addresses.text_of(animation_id, "the animation id")
-    local given = check.options(play_properties, "play property", PLAY_PROPERTIES)
+    local given = check.options(play_properties or nil, "play property", PLAY_PROPERTIES)
     local options = {
         playback = check.playback(playback),
         fade = check.finite(default(given.blend_duration, 0), "blend_duration"),
