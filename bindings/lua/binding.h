@@ -2,7 +2,7 @@
  * What the files of the Lua module share. Two rules keep it safe:
  *
  * - Any Lua call may raise an error, so C never owns anything. A native object is created straight into a userdata that
- *   already exists, and temporary memory is a userdata too.
+ *   already exists, and temporary memory is a userdata too, or is freed after a protected call.
  * - Any Lua allocation may run a finalizer, which may close or edit any object. So `pointer` is read again after each,
  *   and nothing borrowed from it is kept across one. The library takes NULL for every object.
  */

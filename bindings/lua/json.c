@@ -15,24 +15,10 @@ enum {
 typedef struct writer {
     lua_State *L;
     const char *what;
-    int slot; /* where the text's userdata is on the stack. The one that it outgrew is in the next */
     sinew_json_writer json;
 } writer;
 
 static void write_value(writer *out, const char *key, const char *around, int depth);
-
-/* The text is Lua's memory, so an error loses nothing, and a sandbox counts it. */
-static void *allocate(void *user, size_t size) {
-    const writer *out = user;
-    lua_copy(out->L, out->slot, out->slot + 1);
-    void *block = sn_lua_scratch(out->L, 1, size);
-    lua_replace(out->L, out->slot);
-    return block;
-}
-
-static void leave_to_collector(void *user, void *block, size_t size) {
-    (void)user, (void)block, (void)size;
-}
 
 /* An empty table could be either a list or an object; these are the keys whose values are lists. */
 static bool holds_list(const char *key) {
@@ -121,9 +107,19 @@ static void write_value(writer *out, const char *key, const char *around, int de
     } else {
         sn_lua_raise_type(L, value, lua_pushfstring(L, "\"%s\" in %s", around, out->what), "plain data");
     }
+    if (out->json.status == SINEW_ERROR_MEMORY)
+        sn_lua_raise(L, "out of memory");
     if (out->json.status != SINEW_OK)
         sn_lua_raise(L, "%s is too large: the limit is %d MiB as JSON", out->what, MAX_BYTES >> 20);
     lua_settop(L, value - 1);
+}
+
+/* Takes the writer and a table, and gives the text. */
+static int write_table(lua_State *L) {
+    writer *out = lua_touserdata(L, 1);
+    write_value(out, NULL, "", 0);
+    lua_pushlstring(L, out->json.text, out->json.length);
+    return 1;
 }
 
 const char *sn_lua_json(lua_State *L, int index, const char *what, size_t *length) {
@@ -131,13 +127,17 @@ const char *sn_lua_json(lua_State *L, int index, const char *what, size_t *lengt
         return lua_tolstring(L, index, length);
     if (!lua_istable(L, index))
         sn_lua_raise_type(L, index, what, "a table or JSON text");
-    writer out = {.L = L, .what = what, .slot = lua_gettop(L) + 1};
-    out.json =
-        (sinew_json_writer){.allocator = {allocate, leave_to_collector, &out}, .limit = MAX_BYTES, .compact = true};
+    /* A protected call, so that the text is freed at once after an error too: a sandbox does not count it. */
+    writer out = {.L = L, .what = what, .json = {.limit = MAX_BYTES, .compact = true}};
     luaL_checkstack(L, LUA_MINSTACK, what);
-    lua_settop(L, out.slot + 1);
+    lua_pushcfunction(L, write_table);
+    lua_pushlightuserdata(L, &out);
     lua_pushvalue(L, index);
-    write_value(&out, NULL, "", 0);
-    *length = out.json.length;
-    return out.json.text;
+    const int outcome = lua_pcall(L, 2, 1, 0);
+    sinew_json_writer_free(&out.json);
+    if (outcome == LUA_ERRRUN && lua_type(L, -1) == LUA_TSTRING)
+        sn_lua_raise(L, "%s", lua_tostring(L, -1)); /* which adds the caller's line */
+    if (outcome != 0)
+        lua_error(L);
+    return lua_tolstring(L, -1, length);
 }

@@ -133,6 +133,8 @@ function test.a_bad_table_is_named_without_a_line()
     check.fails("contains itself", sinew.graph, loop)
     check.fails('"time" in the graph must be plain data (got function)', sinew.graph, { time = print })
     check.fails("not a finite number", sinew.graph, { time = math.huge })
+    local large = { name = ("x"):rep(17 * 2 ^ 20) }
+    assert(check.fails("16 MiB", function() sinew.graph(large) end):find("^[^:]*module.lua:%d+: the graph"))
 end
 
 function test.a_graph_from_a_table_follows_its_parameters()
