@@ -88,9 +88,10 @@ static sinew_status check_part(const cli_arguments *arguments, take_kind kind, c
     sinew_mask *mask = NULL;
     sinew_status status = SINEW_OK;
     if (cli_given(arguments, "model"))
-        status = sinew_model_load(
-            cli_text(arguments, "model"),
-            SINEW_WITH(sinew_load_options, .skip_meshes = true, .allow_outside = given->allow_outside, .limits = &limits), &model, error);
+        status = sinew_model_load(cli_text(arguments, "model"),
+                                  SINEW_WITH(sinew_load_options, .skip_meshes = true,
+                                             .allow_outside = given->allow_outside, .limits = &limits),
+                                  &model, error);
     if (status == SINEW_OK && kind == TAKE_KIND_GRAPH)
         status = check_graph(path, model, root_bone, &options, error);
     else if (status == SINEW_OK)
@@ -188,7 +189,7 @@ const cli_command cli_check_command = {
     .summary = "List every problem in a model, graph, mask or take, with its place",
     .details = "Problems go to standard error as FILE:LINE:COLUMN: MESSAGE. The exit status is 1\n"
                "if there is an error. A take is checked with everything that it names, and its\n"
-"Lua script is run for a first frame.\n",
+               "Lua script is run for a first frame.\n",
     .options = options,
     .loads_model = true,
-.run = run};
+    .run = run};

@@ -42,14 +42,15 @@ static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_
     const char *target = NULL;
     int channel = -1;
     int interpolation = SINEW_INTERPOLATION_LINEAR;
-    const sinew_field fields[] = {{"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
-                                  {"channel", .integer = &channel, .choices = sinew_enum_names(SINEW_ENUM_CHANNEL)},
-                                  {"target", .string = &target},
-                                  {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
-                                  {"interpolation", .integer = &interpolation, .choices = sinew_enum_names(SINEW_ENUM_INTERPOLATION)},
-                                  {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
-                                  {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
-                                  {0}};
+    const sinew_field fields[] = {
+        {"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
+        {"channel", .integer = &channel, .choices = sinew_enum_names(SINEW_ENUM_CHANNEL)},
+        {"target", .string = &target},
+        {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
+        {"interpolation", .integer = &interpolation, .choices = sinew_enum_names(SINEW_ENUM_INTERPOLATION)},
+        {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
+        {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
+        {0}};
     if (!sinew_form_read(&loader->form, json, "a curve", fields))
         return;
     if ((channel >= 0) + (target != NULL) + (property != NULL) != 1 || !node == !property) {

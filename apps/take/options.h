@@ -17,7 +17,7 @@ typedef struct take_options {
     double duration;     /* replaces the take's own, or the length of a bare model's clip */
     double fps;          /* likewise */
     bool allow_outside;  /* a model's buffers and images may lie outside its folder */
-    double scale; /* replaces the take's own: metres a unit, in FBX and BVH files */
+    double scale;        /* replaces the take's own: metres a unit, in FBX and BVH files */
     size_t memory_limit; /* bytes, for each file that is loaded */
     sinew_simd simd;
     sinew_reporter reporter;  /* hears every warning and every error; `error` gets the first error */

@@ -71,7 +71,8 @@ static void write_payload(sinew_json_writer *writer, const sinew_event *event) {
         sinew_json_write_raw(writer, "payload", event->data->json);
 }
 
-static void write_events(sinew_json_writer *writer, const sinew_animator *animator, const char *key, sinew_event_type type) {
+static void write_events(sinew_json_writer *writer, const sinew_animator *animator, const char *key,
+                         sinew_event_type type) {
     sinew_json_write_open(writer, key, '[');
     for (int i = 0; i < sinew_animator_event_count(animator); i++) {
         const sinew_event *event = sinew_animator_event(animator, i);
@@ -163,7 +164,7 @@ static sinew_status write_nodes(sinew_json_writer *writer, const sinew_pose *pos
         sinew_json_write_floats(writer, "world", world, 16);
         if (sinew_pose_weights(pose, node))
             sinew_json_write_floats(writer, "weights", sinew_pose_weights(pose, node),
-                        sinew_rig_node(pose->rig, node)->target_count);
+                                    sinew_rig_node(pose->rig, node)->target_count);
         sinew_json_write_close(writer, '}');
     }
     sinew_json_write_close(writer, ']');
@@ -207,8 +208,8 @@ static sinew_status write_part(sinew_json_writer *writer, const take_player *pla
 }
 
 /* The keys that the character and its attachments share. */
-static sinew_status write_model(sinew_json_writer *writer, take_player *player, int model, const take_sample_options *options,
-                                sinew_error *error) {
+static sinew_status write_model(sinew_json_writer *writer, take_player *player, int model,
+                                const take_sample_options *options, sinew_error *error) {
     const sinew_pose *pose = take_player_pose(player, model);
     write_properties(writer, pose);
     TAKE_TRY(write_bounds(writer, take_model(take_player_take(player), model), pose, error));
@@ -224,8 +225,8 @@ static sinew_status write_model(sinew_json_writer *writer, take_player *player, 
     return SINEW_OK;
 }
 
-static sinew_status write_attachments(sinew_json_writer *writer, take_player *player, const take_sample_options *options,
-                                      sinew_error *error) {
+static sinew_status write_attachments(sinew_json_writer *writer, take_player *player,
+                                      const take_sample_options *options, sinew_error *error) {
     if (take_model_count(take_player_take(player)) == 1)
         return SINEW_OK;
     sinew_json_write_open(writer, "attachments", '[');

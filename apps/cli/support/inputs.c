@@ -13,13 +13,15 @@ typedef struct identity {
 
 /* Its stat() reports no file numbers. */
 static bool identify(const char *path, identity *file) {
-    HANDLE handle = CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+    HANDLE handle =
+        CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
     if (handle == INVALID_HANDLE_VALUE)
         return false;
     BY_HANDLE_FILE_INFORMATION found = {0};
     const bool known = GetFileInformationByHandle(handle, &found) != 0;
     CloseHandle(handle);
-    *file = (identity){found.dwVolumeSerialNumber, (unsigned long long)found.nFileIndexHigh << 32 | found.nFileIndexLow};
+    *file =
+        (identity){found.dwVolumeSerialNumber, (unsigned long long)found.nFileIndexHigh << 32 | found.nFileIndexLow};
     return known;
 }
 
@@ -37,7 +39,8 @@ static bool identify(const char *path, identity *file) {
 
 #endif
 
-/* Paths are kept, and not identities, because an editor may put a new file in the place of one that the viewer shows. */
+/* Paths are kept, and not identities, because an editor may put a new file in the place of one that the viewer shows.
+ */
 typedef struct input {
     struct input *next;
     char path[];

@@ -11,7 +11,9 @@ const cli_option cli_take_option_list[] = {
     {0}};
 
 const cli_option cli_model_option_list[] = {
-    {.name = "scale", "METRES", "the length of a unit of an FBX or BVH file; by default an FBX file's own, and 0.01 for BVH"},
+    {.name = "scale",
+     "METRES",
+     "the length of a unit of an FBX or BVH file; by default an FBX file's own, and 0.01 for BVH"},
     {.name = "memory-limit", "MIB", "the memory that loading a file may take, in MiB or as in 4G (1024)"},
     {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
     {0}};
