@@ -39,7 +39,7 @@ static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *wo
     sn_run run;
     sn_run_begin(&run, &layer, dt, &animator->events, observer);
     while (sn_run_to_cut(&run))
-        sn_inertia_note_cut(animator, workspace, &(sn_cut){run.entry, index, index > 0, sn_run_time(&run)});
+        sn_inertia_note_cut(animator, workspace, &(sn_cut){run.entry, index, true, sn_run_time(&run)});
     if (layer.machine->root)
         blend_root_motion(animator, &run, root_totals);
 }
@@ -51,8 +51,8 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
     sn_forget_update(animator);
     if (control->paused)
         return;
-    if (SN_UNLIKELY(definition->inertial_above))
-        memcpy(workspace->update_start, control, machine->size);
+    if (SN_UNLIKELY(definition->cut_capacity))
+        sn_inertia_begin_update(animator, workspace);
     dt = SN_MIN(dt * control->speed, SN_LONGEST_STEP);
     double root_totals[2] = {0, 0};
     for (int i = 0; i < machine->layer_count; i++)

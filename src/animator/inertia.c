@@ -17,28 +17,28 @@ static sn_control *state_of(sn_cut *cut) {
     return (sn_control *)(cut + 1);
 }
 
-static bool is_running(const sn_machine *machine, const sn_control *control, int layer) {
-    const sn_layer own = sn_layer_of(machine, control, layer);
-    return sn_layer_inertia(&own)->time > 0;
+/* A later cut may start from an earlier one's offsets, so they can only be forgotten all together. */
+static void forget_spent_cuts(sinew_animator *animator) {
+    for (int i = 0; i < animator->cut_count; i++) {
+        const sn_layer layer = sn_body_layer(&animator->body, cut_at(&animator->body, i)->layer);
+        if (sn_layer_inertia(&layer)->time > 0)
+            return;
+    }
+    animator->cut_count = 0;
 }
 
-/* Whether the offsets of some waiting cut still count, in a state or in the animator's own. */
-static bool any_needed(const sinew_animator *animator, const sn_control *state) {
-    const sn_machine *machine = &animator->body.definition->machine;
-    for (int i = 0; i < animator->cut_count; i++) {
-        const int layer = cut_at(&animator->body, i)->layer;
-        if (is_running(machine, state, layer) || is_running(machine, animator->body.control, layer))
-            return true;
-    }
-    return false;
+void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace) {
+    forget_spent_cuts(animator);
+    if (animator->body.definition->inertial_above)
+        memcpy(workspace->update_start, animator->body.control, animator->body.definition->machine.size);
 }
 
 void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, const sn_cut *cut) {
     const sn_body *body = &animator->body;
     const sn_machine *machine = &body->definition->machine;
-    const sn_control *state = cut->in_update ? workspace->update_start : body->control;
-    if (!any_needed(animator, state))
-        animator->cut_count = 0;
+    const sn_control *state = cut->in_update && cut->layer > 0 ? workspace->update_start : body->control;
+    if (!cut->in_update)
+        forget_spent_cuts(animator);
     if (animator->cut_count == body->definition->cut_capacity)
         sn_inertia_settle(animator, workspace);
     sn_cut *noted = cut_at(body, animator->cut_count++);

@@ -38,6 +38,8 @@ static inline sn_inertia *sn_inertia_of(const sn_definition *definition, const s
     return sn_state_at(control, definition->parts[layer].inertia);
 }
 
+/* Before an update of an animator with inertial layers. */
+void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace);
 /* Just before the layer enters its new state. If too many cuts are waiting, it settles those first. */
 void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, const sn_cut *cut);
 /* Finds the offsets of the cuts that are waiting. */

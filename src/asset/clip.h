@@ -130,6 +130,8 @@ sn_track sn_run_track(const sn_value_run *run, int offset);
 bool sn_clip_covers_values(const sinew_clip *clip, int first, int count);
 /* The lanes of a tile whose rotation is a STEP curve. Unlike other keys, theirs may lie on either side of the last. */
 unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile);
+/* The time of the last key of any curve after `time` and up to `limit`, or else `time`. */
+float sn_clip_reach_key(const sinew_clip *clip, float time, float limit);
 /* Tracks with strides and no keys: of one among `count` stored by rows, and of one in a loose bundle. */
 sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count);
 sn_track sn_loose_layout(int channel, sinew_interpolation interpolation);

@@ -402,15 +402,3 @@ bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, i
     sn_free(&arena->allocator, times);
     return block != NULL;
 }
-
-unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile) {
-    unsigned lanes = 0;
-    for (int b = 0; b < clip->curves.loose_count; b++) {
-        const sn_loose *bundle = &clip->curves.loose[b];
-        for (int i = 0; bundle->rotations && bundle->stepped >> i; i++) {
-            const uint32_t lane = bundle->places[i] - sn_lane_place(tile * SN_LANES, SN_ROTATION);
-            lanes |= lane < SN_LANES ? (bundle->stepped >> i & 1U) << lane : 0;
-        }
-    }
-    return lanes;
-}

@@ -104,3 +104,31 @@ bool sinew_clip_animates(const sinew_clip *clip, int index, sinew_channel channe
         return sn_clip_covers(clip, rig->lanes[index], (int)channel);
     return sn_clip_covers_values(clip, rig->first_value[index], rig->nodes[index].target_count);
 }
+
+unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile) {
+    unsigned lanes = 0;
+    for (int b = 0; b < clip->curves.loose_count; b++) {
+        const sn_loose *bundle = &clip->curves.loose[b];
+        for (int i = 0; bundle->rotations && bundle->stepped >> i; i++) {
+            const uint32_t lane = bundle->places[i] - sn_lane_place(tile * SN_LANES, SN_ROTATION);
+            lanes |= lane < SN_LANES ? (bundle->stepped >> i & 1U) << lane : 0;
+        }
+    }
+    return lanes;
+}
+
+static float later_key(const sn_timeline *timeline, float time, float limit) {
+    const float key = timeline->times[sn_timeline_key(timeline, limit)];
+    return key > time && key <= limit ? key : time;
+}
+
+float sn_clip_reach_key(const sinew_clip *clip, float time, float limit) {
+    const sn_curves *curves = &clip->curves;
+    if (curves->main_timeline)
+        time = later_key(curves->main_timeline, time, limit);
+    for (int i = 0; i < curves->loose_count; i++)
+        time = later_key(&curves->loose[i].timeline, time, limit);
+    for (int i = 0; i < curves->run_count; i++)
+        time = later_key(curves->runs[i].timeline, time, limit);
+    return time;
+}

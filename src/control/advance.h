@@ -48,7 +48,9 @@ SN_INLINE bool sn_layer_tick(sn_layer layer, double dt) {
         state->fade_time + state->weight_time + state->ahead > 0 || slot->playback < SINEW_PLAYBACK_LOOP_FORWARD)
         return false;
     const sn_bound_state *playing = sn_slot_state(&layer, slot);
-    if (!playing->just_ticks || (playing->has_exits && sn_has_candidate(layer.machine, layer.control, layer.index)))
+    if (!playing->just_ticks && !(slot->flags & SN_DIRECT && layer.bound->direct_just_ticks && !playing->has_events))
+        return false;
+    if (playing->has_exits && sn_has_candidate(layer.machine, layer.control, layer.index))
         return false;
     sn_mix mix;
     sn_weigh(playing, layer.control, &mix);

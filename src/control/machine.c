@@ -114,14 +114,15 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     bool input = false;
     for (int i = 0; i < source->state_names.count; i++)
         input |= source->states[i].desc.pose;
+    const bool quiet = !inertial && !input && !machine->graph->root_node;
+    layer->direct_just_ticks = quiet && !source->any.count;
     int most_leaves = 1;
     for (int i = 0; i < source->state_names.count; i++) {
         sn_bound_state *state = &states[i];
         SN_TRY_AT(bind_state(b, &source->states[i], state, error), error, "state \"%.200s\"",
                   source->states[i].desc.name);
         state->has_exits = state->exits.count || source->any.count;
-        state->just_ticks =
-            state->timing == SN_SHARED_CLOCK && !state->has_events && !inertial && !input && !machine->graph->root_node;
+        state->just_ticks = quiet && state->timing == SN_SHARED_CLOCK && !state->has_events;
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
         most_leaves = SN_MAX(most_leaves, state->leaf_count);

@@ -51,10 +51,11 @@ typedef struct sn_bound_layer {
     const sn_graph_layer *source;
     const sn_bound_state *states;
     const sn_reference *reference;
-    size_t clocks_offset;  /* in the state block */
-    size_t inertia_offset; /* likewise, or 0 if the layer has no inertial transitions */
-    size_t input_offset;   /* likewise, or 0 if it has no state that plays the host's pose */
-    int clock_count;       /* extra clocks for each slot */
+    size_t clocks_offset;   /* in the state block */
+    size_t inertia_offset;  /* likewise, or 0 if the layer has no inertial transitions */
+    size_t input_offset;    /* likewise, or 0 if it has no state that plays the host's pose */
+    bool direct_just_ticks; /* as `just_ticks`, for a clip without events that is played directly */
+    int clock_count;        /* extra clocks for each slot */
 } sn_bound_layer;
 
 typedef struct sn_machine {

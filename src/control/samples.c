@@ -8,18 +8,19 @@
 #define LONGEST_REACH 2e-4
 
 /*
- * The cursor of a clip with jumps, moved on a little. Played at the rate of its keys, it lands on one in every frame,
- * and rounding would leave it just short of some.
+ * The time of a clip with jumps, moved on to a key that lies just ahead. Played at the rate of its keys, the clip lands
+ * on one in every frame, and rounding would leave it just short of some.
  */
-static SN_NOINLINE double reach_jumps(const sn_slot *slot, const sn_leaf *leaf, double cursor) {
+static SN_NOINLINE float reach_jump(const sn_slot *slot, const sn_leaf *leaf, double cursor) {
     const double length = sn_timed_length(leaf->clip);
-    const double reach = fmin(SN_REACH + DRIFT * (slot->passes + 1.0) * length, LONGEST_REACH) / length;
+    const double reach = fmin(SN_REACH + DRIFT * (slot->passes + 1.0) * length, LONGEST_REACH);
     const bool backward = leaf->backward != sn_playback_backward(slot->playback, false);
     const double left = backward ? cursor : 1 - cursor;
     const bool wraps = slot->playback >= SINEW_PLAYBACK_LOOP_FORWARD && !sn_playback_turns(slot->playback);
-    if (wraps && left > 0 && left < reach)
+    if (wraps && left > 0 && left * length < reach)
         cursor = backward;
-    return fmin(cursor + reach, 1);
+    const double time = cursor * leaf->clip->duration;
+    return sn_clip_reach_key(leaf->clip, (float)time, (float)(time + reach));
 }
 
 SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, int index,
@@ -38,11 +39,10 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
         const float weight = (float)(share * mix.weights[leaf->branch]);
         if (!(weight > least))
             continue;
-        double cursor = sn_leaf_cursor(state, slot, extra, i);
-        if (SN_UNLIKELY(leaf->clip->curves.jumps))
-            cursor = reach_jumps(slot, leaf, cursor);
-        *next++ =
-            sn_sample_of(leaf->clip, leaf->index, (float)(cursor * leaf->clip->duration), weight, reference, index);
+        const double cursor = sn_leaf_cursor(state, slot, extra, i);
+        const float time = SN_UNLIKELY(leaf->clip->curves.jumps) ? reach_jump(slot, leaf, cursor)
+                                                                 : (float)(cursor * leaf->clip->duration);
+        *next++ = sn_sample_of(leaf->clip, leaf->index, time, weight, reference, index);
     }
     return next;
 }

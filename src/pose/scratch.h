@@ -4,7 +4,7 @@
 
 #include "pose/pose.h"
 
-/* With the calls below it, this leaves over a third of a 64 KiB fiber to the host. */
+/* With the calls below it, this leaves 20 KiB of a 64 KiB fiber to the host. */
 enum {
     SN_STACK_SCRATCH = 30 * 1024
 };

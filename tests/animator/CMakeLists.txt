@@ -1,1 +1,6 @@
-sinew_add_test(animator_memory SOURCES memory_test.c ../support/random_character.c ../support/random_calls.c)
+set(random ../support/random_character.c ../support/random_calls.c)
+sinew_add_test(animator_memory SOURCES memory_test.c ${random})
+sinew_add_test(animator_stages SOURCES stages_test.c ${random})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  sinew_add_test(animator_stack SOURCES stack_test.c ${random} LABELS external)
+endif()

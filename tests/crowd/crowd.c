@@ -181,12 +181,31 @@ TEST(animators_that_share_a_definition_are_cloned_edited_and_destroyed_on_any_th
     sinew_pool_destroy(pool);
 }
 
+TEST(an_animator_listed_twice_is_refused_before_any_moves) {
+    sinew_animator *crowd[CROWD];
+    make_crowd(crowd);
+    assert_ok(sinew_crowd_update(crowd, CROWD, 0.01, NULL, &error));
+    const double progress = sinew_layer_progress(crowd[0], 0);
+    for (int early = 0; early < 2; early++) {
+        const int place = early ? 3 : 150;
+        sinew_animator *own = crowd[place];
+        crowd[place] = crowd[early ? 150 : 3];
+        assert_fails(sinew_crowd_update(crowd, CROWD, 0.01, NULL, &error), SINEW_ERROR_ARGUMENT, "3 and 150");
+        assert_fails(sinew_crowd_advance(crowd, CROWD, 0.01, NULL, &error), SINEW_ERROR_ARGUMENT, "3 and 150");
+        crowd[place] = own;
+    }
+    assert_near(sinew_layer_progress(crowd[0], 0), progress, 0);
+    assert_ok(sinew_crowd_update(crowd + 1, CROWD - 1, 0.01, NULL, &error));
+    destroy_crowd(crowd);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pool_runs_each_task_once_and_waits_for_all),
         cmocka_unit_test(a_pool_that_cannot_be_made_says_why),
         cmocka_unit_test(results_are_bit_identical_for_any_number_of_threads),
         cmocka_unit_test(animators_that_share_a_definition_are_cloned_edited_and_destroyed_on_any_thread),
+        cmocka_unit_test(an_animator_listed_twice_is_refused_before_any_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 sinew_glob(sources .)
-sinew_add_test(features SOURCES ${sources})
+sinew_add_test(features SOURCES ${sources} LABELS kernels)
 
 if(TARGET example_patrol)
   include(../support/ScriptTests.cmake)

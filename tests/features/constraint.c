@@ -250,6 +250,28 @@ FEATURE(a_ragdoll_fades_in_without_folding_a_mirrored_node) {
     assert_frame(posed(a, "wing"), frame_of(V(0, -1, 0), V(0, 0, 0.5), V(1, 1, -1)));
 }
 
+FEATURE(a_chain_set_in_model_space_blends_as_a_whole) {
+    static const char *const links[] = {"a", "b", "c", "d"};
+    for (int i = 0; i < 4; i++)
+        node(links[i], i ? links[i - 1] : NULL, V(i > 0, 0, 0));
+    LAYER(1, .name = "Base");
+    /* The third link has no body of its own. */
+    for (int i = 0; i < 4; i += 1 + (i == 1))
+        ADD(constraint, .type = SINEW_CONSTRAINT_SET_MODEL, .node = links[i]);
+    sinew_animator *a = start();
+    for (int step = 0; step <= 5; step++) {
+        const double weight = step < 5 ? step / 4.0 : 0.25;
+        for (int i = 0; i < 3; i++) {
+            const sinew_transform goal = transform_of(turned(V(i + i / 2, 0, 0), V(0, 0, 1.4)), V(0, 0, 1.4), ONES);
+            assert_ok(sinew_constraint_set_transform(a, i, &goal, step == 5 && i == 2 ? 1 : (float)weight, &error));
+        }
+        update(a, 0);
+        assert_vec(place(a, "c"), turned(V(2, 0, 0), V(0, 0, 1.4 * weight)), 1e-5);
+        /* At full weight a node is on its goal, whatever the weights above it. */
+        assert_vec(place(a, "d"), turned(V(3, 0, 0), V(0, 0, step < 5 ? 1.4 * weight : 1.4)), 1e-5);
+    }
+}
+
 int constraint_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ik_reaches_and_bends_to_the_pole_under_any_parent),
@@ -265,6 +287,7 @@ int constraint_tests(void) {
         cmocka_unit_test(a_target_in_the_eye_or_right_behind_it_is_harmless),
         cmocka_unit_test(transforms_are_set_in_the_order_of_their_constraints),
         cmocka_unit_test(a_ragdoll_fades_in_without_folding_a_mirrored_node),
+        cmocka_unit_test(a_chain_set_in_model_space_blends_as_a_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,6 +220,34 @@ FEATURE(the_room_must_be_reserved) {
                  SINEW_ERROR_ARGUMENT, "`inertial` option");
 }
 
+/* Each exit lies on a key, and on the upper layer a fade below ends soon after it. */
+FEATURE(an_exit_gives_the_same_pose_at_any_frame_rate) {
+    static const double exits[] = {0.5, 1, 1.5, 2.5, 1.25};
+    static const int rates[] = {240, 1, 3, 10, 30, 60, 90};
+    for (int i = 0; i < 2 * COUNT(exits); i++) {
+        next_character();
+        make_dancer();
+        clip("Jog", 0.53);
+        MOVE("body", ZERO, V(0, 1, 0), V(1, 1, 0), V(0, 0, 1), ZERO);
+        if (i & 1) {
+            playing("Left");
+            STATE(1, .name = "Up");
+            ADD(transition, .from = "Left", .to = "Up", .exit_time = 0.05, .fade = exits[i / 2] * 0.53 - 0.09);
+        }
+        playing("Jog");
+        STATE(1, .name = "Still", .empty = true);
+        ADD(transition, .from = "Jog", .to = "Still", .exit_time = exits[i / 2], .fade = 3, .inertial = true);
+        vec first = ZERO;
+        for (int r = 0; r < COUNT(rates); r++) {
+            sinew_animator *a = start();
+            for (int n = 0; n < 2 * rates[r]; n++)
+                update(a, 1.0 / rates[r]);
+            first = r ? first : place(a, "body");
+            assert_vec(place(a, "body"), first, 2e-4);
+        }
+    }
+}
+
 int inertial_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_offset_dies_away_along_a_cubic),
@@ -233,6 +261,7 @@ int inertial_tests(void) {
         cmocka_unit_test(a_cut_drops_the_offset_and_a_pause_holds_it),
         cmocka_unit_test(root_motion_takes_no_offset_back_into_the_pose),
         cmocka_unit_test(the_room_must_be_reserved),
+        cmocka_unit_test(an_exit_gives_the_same_pose_at_any_frame_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

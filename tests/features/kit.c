@@ -142,6 +142,23 @@ void curve(const char *name, sinew_channel channel, sinew_interpolation interpol
                                   .value_count = (size_t)(count * width));
 }
 
+void orient(const char *name, const frame *keys, int count) {
+    vec turns[ROOM];
+    for (int i = 0; i < count; i++) {
+        /* A turn's axis is the direction that it leaves alone, and its angle shows on any direction across that. */
+        const frame f = keys[i];
+        const vec moved[3] = {minus(f.x, V(1, 0, 0)), minus(f.y, V(0, 1, 0)), minus(f.z, V(0, 0, 1))};
+        vec axis = ZERO;
+        for (int k = 0; k < 3; k++)
+            if (length(cross(moved[k], moved[(k + 1) % 3])) > length(axis))
+                axis = cross(moved[k], moved[(k + 1) % 3]);
+        const vec across = unit(cross(axis, V(0.3, 0.5, 0.7)));
+        const vec image = direction_in(f, across);
+        turns[i] = along(ZERO, unit(axis), atan2(dot(cross(across, image), unit(axis)), dot(across, image)));
+    }
+    curve(name, SINEW_CHANNEL_ROTATION, SINEW_INTERPOLATION_LINEAR, turns, count);
+}
+
 void event(const char *name, double time) {
     draft.events[draft.desc.event_count++] = *SINEW_WITH(sinew_event_desc, .name = name, .time = time);
 }
@@ -160,6 +177,10 @@ void playing(const char *clip_name) {
 const sinew_mask *subtree(const char *name) {
     assert_ok(sinew_mask_create_subtree(rig(), name, &character.masks[character.mask_count], &error));
     return character.masks[character.mask_count++];
+}
+
+sinew_simd simd_path(void) {
+    return path;
 }
 
 sinew_animator *start_with(sinew_animator_options options) {
@@ -215,6 +236,22 @@ const sinew_event *first_event(const sinew_animator *animator, sinew_event_type 
         if (sinew_animator_event(animator, i)->type == type)
             return sinew_animator_event(animator, i);
     return NULL;
+}
+
+void follow(journey *way, const sinew_animator *animator) {
+    float move[3];
+    float yaw;
+    sinew_animator_root_delta(animator, move, &yaw);
+    way->position = along(way->position, turned(V(move[0], move[1], move[2]), V(0, way->heading, 0)), 1);
+    way->heading += yaw;
+}
+
+const sinew_clip *clip_of(const sinew_animator *animator, const char *name) {
+    return sinew_animator_clip(animator, sinew_animator_find_clip(animator, name, NULL));
+}
+
+int node_index(const char *name) {
+    return sinew_rig_find_node(rig(), name, NULL);
 }
 
 frame frame_in(const sinew_pose *pose, const char *name) {

@@ -39,6 +39,8 @@ const sinew_rig *rig(void);
 void clip(const char *name, double seconds);
 /* Keys spread evenly over the clip. A rotation's are turns, and a morph weight's are for the node's first target. */
 void curve(const char *name, sinew_channel channel, sinew_interpolation interpolation, const vec *keys, int count);
+/* A linear rotation curve whose keys are these frames' axes. */
+void orient(const char *name, const frame *keys, int count);
 void event(const char *name, double time);
 
 #define CURVE(name, channel, ...) \
@@ -64,6 +66,8 @@ sinew_graph_builder *builder(void);
 void playing(const char *clip_name);
 const sinew_mask *subtree(const char *name);
 
+/* The test's path. */
+sinew_simd simd_path(void);
 /* An animator on the test's path, after an update by no time. */
 sinew_animator *start(void);
 sinew_animator *start_with(sinew_animator_options options);
@@ -76,6 +80,16 @@ void shoot(sinew_animator *animator, int layer, const char *clip_name, double fa
 /* The last update's first event of a type, or NULL. */
 const sinew_event *first_event(const sinew_animator *animator, sinew_event_type type);
 
+/* Where a host has put a character by its root motion. */
+typedef struct journey {
+    vec position;
+    double heading;
+} journey;
+
+void follow(journey *way, const sinew_animator *animator);
+const sinew_clip *clip_of(const sinew_animator *animator, const char *name);
+int node_index(const char *name);
+
 frame frame_in(const sinew_pose *pose, const char *name);
 frame posed(const sinew_animator *animator, const char *name);
 vec place(const sinew_animator *animator, const char *name);
@@ -84,13 +98,19 @@ double morph(const sinew_animator *animator, const char *name);
 
 int attachment_tests(void);
 int constraint_tests(void);
+int edit_tests(void);
+int fade_tests(void);
+int heading_tests(void);
 int inertial_tests(void);
+int local_pose_tests(void);
 int marker_tests(void);
 int model_space_tests(void);
 int one_shot_tests(void);
+int pose_input_tests(void);
 int property_tests(void);
 int reference_tests(void);
 int root_motion_tests(void);
 int snapshot_tests(void);
+int step_tests(void);
 
 #endif

@@ -2,20 +2,6 @@
 
 #define GROUND (SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW)
 
-/* Where the host has put the character. */
-typedef struct journey {
-    vec position;
-    double heading;
-} journey;
-
-static void follow(journey *way, const sinew_animator *animator) {
-    float move[3];
-    float yaw;
-    sinew_animator_root_delta(animator, move, &yaw);
-    way->position = along(way->position, turned(V(move[0], move[1], move[2]), V(0, way->heading, 0)), 1);
-    way->heading += yaw;
-}
-
 /* Whether copies of an animator end at this place and heading in one update, a few, or many. None computes a pose. */
 static bool arrives(const sinew_animator *animator, double seconds, vec position, double heading) {
     static const int step_counts[] = {1, 2, 7, 13, 240};

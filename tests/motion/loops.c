@@ -1,8 +1,6 @@
 /* Closing loops, and playing in place. */
 #include "motion/fixture.h"
 
-#include <sinew/root_motion.h>
-
 enum {
     GROUND = SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW
 };
@@ -122,9 +120,6 @@ TEST(a_clip_in_place_has_the_poses_that_root_motion_leaves) {
         for (int k = 0; k < 12; k++) {
             const double time = sinew_clip_duration(clip) * (k < 2 ? k : random_unit(&seed));
             local_pose expected = pose_without_root(clip, time, parts);
-            /* Through rolls and flips, ask the clip itself for its heading. */
-            if (i & 2)
-                assert_ok(sinew_clip_root_motion(clip, ROOT, parts, time, &expected.nodes[ROOT], NULL, NULL, &error));
             /* A fitted translation is within 1e-4 of its length, which is up to 4. */
             assert_near(pose_distance(pose_at(still, time), expected), 0, parts & SINEW_ROOT_YAW ? 4e-4 : 1e-5);
         }

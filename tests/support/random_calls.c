@@ -70,7 +70,14 @@ static sinew_status edit(const caller *c, int layer) {
     options.set_loop = roll(c->d, 2);
     options.loop = roll(c->d, 2);
     const char *clip = clips[roll(c->d, 5)];
-    switch (roll(c->d, 8)) {
+    switch (roll(c->d, 11)) {
+    case 8:
+        return sinew_layer_assign_pose(c->animator, layer, states[roll(c->d, 6)], NULL);
+    case 9:
+        return sinew_animator_move_layer(c->animator, layer, index_below(c, 3), NULL);
+    case 10:
+        return roll(c->d, 3) ? sinew_layer_assign_pose(c->animator, layer, "s1", NULL)
+                             : sinew_animator_remove_layer(c->animator, layer, NULL);
     case 0:
         return swap_graph(c);
     case 1:
@@ -110,6 +117,27 @@ static sinew_status constrain(const caller *c) {
     }
 }
 
+static sinew_status give_pose(const caller *c, int layer) {
+    sinew_transform transforms[3];
+    int nodes[3];
+    float weights[3];
+    for (int i = 0; i < 3; i++) {
+        transforms[i] = (sinew_transform){.scale = {1, 1, 1}};
+        for (int k = 0; k < 3; k++)
+            transforms[i].rotation[k] = transforms[i].translation[k] = length(c);
+        transforms[i].rotation[3] = weights[i] = length(c);
+        nodes[i] = index_below(c, 3);
+    }
+    sinew_pose_input input = {.size = sizeof input, .transforms = transforms, .weights = weights};
+    input.nodes = roll(c->d, 2) ? nodes : NULL;
+    input.targets = roll(c->d, 2) ? nodes : NULL;
+    input.transform_count = roll(c->d, 4);
+    input.weight_count = roll(c->d, 4);
+    input.parts = (unsigned)index_below(c, 8);
+    input.model_space = roll(c->d, 2);
+    return sinew_layer_set_pose(c->animator, layer, &input, NULL);
+}
+
 static void ignore_decision(void *user, const sinew_decision *decision) {
     (void)user;
     (void)decision;
@@ -122,7 +150,7 @@ sinew_status random_call(sinew_animator *animator, dice *d, bool wild, bool edit
     const double time = number(&c, 0, 0.8);
     const float amount = share(&c);
     const sinew_play_options play = {sizeof play, roll(d, 4) ? time : 0, amount / 1.2, !roll(d, 4)};
-    switch (roll(d, 24)) {
+    switch (roll(d, 26)) {
     case 0:
         return sinew_layer_blend_to_weight(animator, layer, amount, play.fade, NULL);
     case 1:
@@ -154,6 +182,9 @@ sinew_status random_call(sinew_animator *animator, dice *d, bool wild, bool edit
     case 15:
     case 16:
         return edits ? edit(&c, layer) : sinew_layer_play(animator, layer, index, NULL);
+    case 19:
+    case 20:
+        return give_pose(&c, layer);
     case 17:
         return sinew_animator_explain(animator, time, ignore_decision, NULL, NULL);
     case 18:
