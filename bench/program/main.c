@@ -13,9 +13,9 @@ enum {
 static const struct {
     const char *name;
     void (*set_up)(bench *b);
-} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},  {"layered", set_up_layered},
-                 {"overlay", set_up_overlay}, {"load", set_up_load},  {"poses", set_up_poses},
-                 {"skin", set_up_skin},       {"morph", set_up_morph}};
+} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},   {"layered", set_up_layered},
+                 {"overlay", set_up_overlay}, {"load", set_up_load},   {"poses", set_up_poses},
+                 {"skin", set_up_skin},       {"morph", set_up_morph}, {"import", set_up_load}};
 
 static void fail(const char *message) {
     fprintf(stderr, "sinew_bench: %s\n", message);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define GOLDEN_RATIO 0.6180339887 /* spreads any number of phases evenly */
 #define SAMPLE_OFFSET 0.382       /* keeps sampled times off the keys */
@@ -125,7 +126,35 @@ static void load(bench *b) {
     sinew_model_release(model);
 }
 
+typedef struct meter {
+    size_t live, peak;
+} meter;
+
+static void *metered_allocate(void *user, size_t size) {
+    meter *memory = user;
+    memory->live += size;
+    memory->peak = memory->live > memory->peak ? memory->live : memory->peak;
+    return malloc(size);
+}
+
+static void metered_release(void *user, void *block, size_t size) {
+    ((meter *)user)->live -= size;
+    free(block);
+}
+
+static size_t peak_of_loading(bench *b) {
+    meter memory = {0};
+    const sinew_load_options options = {.size = sizeof options,
+                                        .allocator = {metered_allocate, metered_release, &memory}};
+    sinew_model *model = NULL;
+    check(b, sinew_model_load(text_field(b, "model"), &options, &model, &b->error));
+    sinew_model_release(model);
+    return memory.peak;
+}
+
 void set_up_load(bench *b) {
+    if (number_field(b, "peak", 0) != 0)
+        printf(", \"peak_bytes\": %zu", peak_of_loading(b));
     b->frame = load;
     b->units = 1;
 }

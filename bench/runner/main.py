@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from .fbx import fbx_rows
 from .measure import Contestant, Failure, measure
 from .report import Report
 from .rows import Cast, Row, all_rows, demo_cast, public_cast
@@ -113,7 +114,11 @@ def benchmark(arguments: argparse.Namespace) -> None:
     contestants += [Contestant(shlex.split(peer), is_peer=True, is_sinew=False) for peer in arguments.peer]
     contestants += [] if arguments.quick else script_contestants()
     cast = choose_cast(arguments.models.resolve())
-    rows = choose_rows(all_rows(cast, build), arguments.rows)
+    rows = all_rows(cast, build)
+    # Their files take a while to make, so these rows are added only if they may be wanted.
+    if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
+        rows += fbx_rows(arguments.models.resolve().parent / "motion/fbx", build)
+    rows = choose_rows(rows, arguments.rows)
     rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
     report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
     text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"

@@ -1,4 +1,4 @@
-"""usage: public.py SHARED_DIR SINEW...    Compares public FBX files with their expected positions, if they are there."""
+"""usage: public.py SHARED_DIR SINEW...    Compares public FBX files, if there are any, with expected positions."""
 
 import shlex
 import subprocess
