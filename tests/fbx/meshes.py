@@ -236,6 +236,11 @@ class Materials(MeshTest):
             surface = glb.json["materials"][0]["pbrMetallicRoughness"]
             self.assertEqual((surface.get("baseColorFactor", [1] * 4), "baseColorTexture" in surface), ([1] * 4, True))
 
+    def test_different_embedded_images_may_have_the_same_name(self):
+        scene, material = self.textured("", RED)
+        scene.texture(material, "EmissiveColor", "", BLUE)
+        self.assertEqual(self.convert(scene).images(), [RED, BLUE])
+
     def test_an_image_is_found_near_the_model(self):
         cases = [
             ("art\\skin.png", "art/skin.png"),

@@ -45,6 +45,12 @@ class Keys(FbxTest):
         scene.root.add("Takes").add("Take", "Move").add("LocalTime", ticks(3), ticks(6))
         self.near(self.xs(scene, 4), [3, 4, 5, 6, 6])
 
+    def test_mixamos_motion_has_its_files_name_even_beside_an_empty_take(self):
+        scene = Scene()
+        scene.layer(scene.take("Take 001", 9))
+        scene.animate(scene.layer(scene.take("mixamo.com", 2)), scene.node("Hips"), "T", baked([0, 1, 2]), 0, 0)
+        self.near(origin(self.play(scene, 2, "model")[2], 0), [2, 0, 0])
+
     def test_the_coarser_clock(self):
         scene, curve = one_curve(baked([0, 6], every=6), 6)
         scene.root["FBXHeaderExtension"].add("FBXHeaderVersion", 1004)

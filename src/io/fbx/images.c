@@ -40,6 +40,7 @@ bool sn_fbx_find_embedded(sn_fbx_images *images) {
     sn_fbx *fbx = images->fbx;
     const int *counts = fbx->objects.counts;
     images->pictures = SN_FBX_KEEP(fbx, NULL, sn_fbx_picture, counts[SN_FBX_VIDEO] + counts[SN_FBX_TEXTURE]);
+    images->namesakes = SN_FBX_KEEP(fbx, NULL, sn_fbx_picture, counts[SN_FBX_VIDEO]);
     for (int i = 0; i < counts[SN_FBX_VIDEO] && sn_fbx_ok(fbx); i++) {
         const sn_fbx_object *video = fbx->objects.of[SN_FBX_VIDEO][i];
         const sn_fbx_record *content = content_of(fbx, video);
@@ -115,6 +116,10 @@ int sn_fbx_image_of(sn_fbx_images *images, const sn_fbx_object *texture) {
     if (number < 0)
         return -1;
     sn_fbx_picture *picture = &images->pictures[number];
+    if (own && !sn_fbx_same(own->values, picture->content->values)) {
+        picture = &images->namesakes[video->index];
+        picture->content = own;
+    }
     if (!picture->tried)
         picture->image = add_image(fbx, images->names.names[number], picture->content, names.absolute);
     picture->tried = true;

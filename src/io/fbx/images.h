@@ -14,7 +14,8 @@ typedef struct sn_fbx_picture {
 typedef struct sn_fbx_images {
     sn_fbx *fbx;
     sn_names names;
-    sn_fbx_picture *pictures; /* for each name */
+    sn_fbx_picture *pictures;  /* for each name */
+    sn_fbx_picture *namesakes; /* for each video, in case it has other bytes than an earlier one of its name */
 } sn_fbx_images;
 
 bool sn_fbx_find_embedded(sn_fbx_images *images);

@@ -18,7 +18,8 @@ static void add_link(sn_fbx_document *document, const sn_fbx_link **list, sn_fbx
 
 static void redirect_curves(sn_fbx_document *document, const sn_fbx_object *owner, sn_fbx_object *channel) {
     FOR_LINKS(link, document, owner->sources, SN_FBX_CURVE_NODE) {
-        if (sn_fbx_same(link->property, channel->name))
+        if (sn_import_spend(document->import, owner->record, link->property.length, 1) &&
+            sn_fbx_same(link->property, channel->name))
             add_link(document, &link->object->destinations, channel, "DeformPercent");
     }
 }

@@ -73,10 +73,24 @@ static bool keep_only(sn_import *import, const char *name) {
     return false;
 }
 
+/* Or NULL. Empty clips beside it do not count, as Mixamo's characters come with an empty "Take 001". */
+static sinew_clip_desc *only_clip(sn_import *import) {
+    sinew_clip_desc *found = import->clip_count == 1 ? import->clips : NULL;
+    for (int i = 0; import->clip_count > 1 && i < import->clip_count; i++) {
+        if (import->clips[i].curve_count && found)
+            return NULL;
+        found = import->clips[i].curve_count ? &import->clips[i] : found;
+    }
+    return found;
+}
+
 static void rename_only_clip(sn_import *import, const char *name) {
-    if (import->clip_count == 1) {
-        import->clips[0].name = name;
-        import->clips[0].alias = NULL;
+    sinew_clip_desc *clip = only_clip(import);
+    if (clip) {
+        clip->name = name;
+        clip->alias = NULL;
+        import->clips = clip;
+        import->clip_count = 1;
     } else {
         sn_import_stop(import, SINEW_ERROR_NOT_FOUND, NULL, "one clip is to be named \"%.200s\", but the file has %d%s",
                        name, import->clip_count, import->clip_count ? "; pick one with the option \"clip\"" : "");
@@ -86,8 +100,9 @@ static void rename_only_clip(sn_import *import, const char *name) {
 bool sn_import_name_clips(sn_import *import) {
     if (!make_names_unique(import))
         return false;
-    if (import->clip_count == 1 && is_stock_name(import->clips[0].name))
-        import->clips[0].alias = sn_import_file_stem(import);
+    sinew_clip_desc *only = only_clip(import);
+    if (only && is_stock_name(only->name))
+        only->alias = sn_import_file_stem(import);
     if (import->options.clip && !keep_only(import, import->options.clip))
         return false;
     if (import->options.clip_name)
