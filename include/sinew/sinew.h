@@ -13,6 +13,7 @@
 #include <sinew/curves.h>
 #include <sinew/deform.h>
 #include <sinew/graph.h>
+#include <sinew/humanoid.h>
 #include <sinew/layer.h>
 #include <sinew/local_pose.h>
 #include <sinew/mask.h>

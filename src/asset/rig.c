@@ -240,8 +240,11 @@ sinew_rig *sinew_rig_retain(const sinew_rig *rig) {
 }
 
 void sinew_rig_release(const sinew_rig *rig) {
-    if (sn_asset_drop(rig))
+    while (sn_asset_drop(rig)) {
+        const sinew_rig *original = rig->original;
         sn_asset_free(rig);
+        rig = original;
+    }
 }
 
 const sinew_allocator *sinew_rig_allocator(const sinew_rig *rig) {

@@ -43,6 +43,9 @@ struct sinew_rig {
 
     uint64_t fingerprint;        /* of what was authored */
     uint64_t hinted_fingerprint; /* with the `still` hints, which choose the lanes. Version 1 snapshots hash this one */
+
+    const struct sinew_humanoid *humanoid; /* or NULL. It is no part of the fingerprints */
+    const sinew_rig *original;             /* which owns all the arrays, if this is a copy with another humanoid map */
 };
 
 /* Whether clips, masks and poses of one rig fit the other, as they do for two loads of one file. */

@@ -27,7 +27,7 @@ static bool build_rig(sn_import *import) {
     sinew_rig *rig = NULL;
     const sinew_status status = sinew_rig_create(&desc, &rig, &import->failure);
     import->model.rig = rig;
-    return sn_import_adopt(import, NULL, status);
+    return sn_import_adopt(import, NULL, status) && sn_import_find_humanoid(import);
 }
 
 static bool build_skins(sn_import *import) {

@@ -16,6 +16,8 @@ bool sn_import_check_kind(sn_import *import);
 bool sn_import_read(sn_import *import);
 /* Gives each clip a name of its own, and applies the options that pick and rename one. */
 bool sn_import_name_clips(sn_import *import);
+/* Replaces the model's rig with one that has its humanoid map. */
+bool sn_import_find_humanoid(sn_import *import);
 bool sn_import_build(sn_import *import, sinew_model **model);
 
 #endif
