@@ -159,7 +159,7 @@ static void bake_node(baker *self, sn_fbx_take *take, int index) {
         motion->translation = bake_origins(self, SN_FBX_TRACK(fbx, take, index, rotation));
     motion->visibility = bake_numbers(self, self->drivers->of[SN_FBX_VISIBILITY].lowest, self->node->visible);
     for (int i = 0; i < motion->visibility.count; i++)
-        motion->visibility.values[i] = motion->visibility.values[i] >= 0.5F;
+        motion->visibility.values[i] = motion->visibility.values[i] >= 0.5F ? 1.0F : 0.0F;
 }
 
 static bool bake_rest(sn_fbx *fbx, sn_fbx_take *take) {

@@ -41,8 +41,10 @@ static double bezier_parameter(const sn_fbx_handle *handles, double share) {
         return share;
     double t = 0.5;
     double step = 0.25;
-    for (int i = 0; i < HALVINGS; i++, step /= 2)
+    for (int i = 0; i < HALVINGS; i++) {
         t += bezier(0, handles[0].weight, 1 - handles[1].weight, 1, t) < share ? step : -step;
+        step /= 2;
+    }
     return t;
 }
 

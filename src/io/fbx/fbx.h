@@ -118,8 +118,8 @@ extern const char *const sn_fbx_node_properties[];
 /* The weight of one of a channel's stops, when the channel is at `percent`. */
 double sn_fbx_stop_weight(const sn_fbx_channel *channel, int stop, double percent);
 
-/* A node's tracks in a take as the rig has them, with its helper's scale in `total_scale`. Their units stay. */
-sn_fbx_motion sn_fbx_flatten(sn_fbx *fbx, const sn_fbx_take *take, int node);
+/* A node's tracks in a take as the rig has them, with its helper's scale in `total_scale`, but in the file's units. */
+sn_fbx_motion sn_fbx_flatten(sn_fbx *fbx, const sn_fbx_take *take, int index);
 
 bool sn_fbx_read_settings(sn_fbx *fbx);
 bool sn_fbx_read_nodes(sn_fbx *fbx);

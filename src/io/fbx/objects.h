@@ -58,8 +58,8 @@ const sn_fbx_link *sn_fbx_seek(sn_fbx_document *document, const sn_fbx_link *lin
 /* The object that it leads to, or NULL. */
 const sn_fbx_object *sn_fbx_first(sn_fbx_document *document, const sn_fbx_link *links, sn_fbx_kind kind);
 
-#define FOR_LINKS(link, document, links, kind)                               \
-    for (const sn_fbx_link *link = sn_fbx_seek(document, links, kind); link; \
+#define FOR_LINKS(link, document, links, kind)                                 \
+    for (const sn_fbx_link *(link) = sn_fbx_seek(document, links, kind); link; \
          (link) = sn_fbx_seek(document, (link)->next, kind))
 
 typedef struct sn_fbx_property {

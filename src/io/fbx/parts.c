@@ -122,7 +122,7 @@ static void add_parts(sn_fbx *fbx, const sn_fbx_node *node, built *latest) {
         *latest = wanted;
         build(fbx, latest);
     }
-    for (int slot = 0, primitive = 0; slot < colors.count && sn_fbx_ok(fbx); slot++) {
+    for (int slot = 0, primitive = 0; latest->meshes && slot < colors.count && sn_fbx_ok(fbx); slot++) {
         if (!latest->meshes[slot])
             continue;
         const sn_fbx_record *where = node->object->record;

@@ -2,7 +2,8 @@
 #include "io/fbx/geometry.h"
 
 enum {
-    SMALL_POLYGON = 16 /* corners that need no allocation */
+    SMALL_POLYGON = 16, /* corners that need no allocation */
+    BYTES_A_STEP = 8    /* what looking at a corner is charged as, since a jagged outline takes quadratic time */
 };
 
 /* A corner in the ring of those that are left. */
@@ -98,7 +99,7 @@ bool sn_fbx_triangulate(const sn_fbx_geometry *geometry, int polygon, uint32_t *
         uint64_t steps = 1;
         tangled |= tried == left;
         const bool clip = tangled || left == 3 || is_ear(ring, tip, &dents, &steps);
-        if (count > SMALL_POLYGON && !sn_import_spend(geometry->fbx->import, geometry->record, steps, 2))
+        if (count > SMALL_POLYGON && !sn_import_spend(geometry->fbx->import, geometry->record, steps, BYTES_A_STEP))
             return false;
         tried = clip ? 0 : tried + 1;
         if (!clip)
