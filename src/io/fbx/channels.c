@@ -4,6 +4,7 @@
  */
 #include "io/fbx/fbx.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -80,7 +81,7 @@ static void read_channel(sn_fbx *fbx, const sn_fbx_object *object, sn_fbx_channe
     FOR_LINKS(link, document, object->sources, SN_FBX_SHAPE) {
         const int i = channel->stop_count++;
         const double given = i < percents.count ? percents.doubles[i] : 100;
-        const bool usable = isfinite(given) && (given != 0 || count > 1);
+        const bool usable = fabs(given) <= DBL_MAX && (given != 0 || count > 1);
         channel->stops[i] = (sn_fbx_stop){.shape = link->object, .percent = usable ? given : 100};
     }
     if (!channel->stop_count)

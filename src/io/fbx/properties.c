@@ -1,6 +1,8 @@
 /* A property is a record `P: name, type, subtype, flags, values` in an object's Properties70. */
 #include "io/fbx/objects.h"
 
+#include <float.h>
+
 enum {
     DESCRIBING_VALUES = 3, /* the type, the subtype and the flags */
     BYTES_A_PROPERTY = 16  /* what looking at one is charged as */
@@ -23,7 +25,7 @@ static void read_values(sn_fbx_cursor *cursor, const char *name, sn_fbx_property
         property->given = true;
         if (value.type == SN_FBX_STRING)
             property->text = value.text;
-        else if (isfinite(value.number))
+        else if (fabs(value.number) <= DBL_MAX)
             property->numbers[i] = value.number;
         else
             sn_import_stop(cursor->document->import, SINEW_ERROR_DATA, cursor->record, "\"%s\" is not finite", name);

@@ -1,5 +1,7 @@
 #include "io/fbx/transform.h"
 
+#include <float.h>
+
 #define RADIANS_A_DEGREE (SN_PI / 180)
 
 /* The axes in the order of turning, and whether that order is right-handed. */
@@ -14,7 +16,7 @@ static const struct {
  */
 static inline void half_angle(double degrees, double *sine, double *cosine) {
     if (!(fabs(degrees) < 1e9))
-        degrees = isfinite(degrees) ? fmod(degrees, 720) : 0;
+        degrees = fabs(degrees) <= DBL_MAX ? fmod(degrees, 720) : 0;
     const int half_turns = (int)(degrees * (1.0 / 180) + copysign(0.5, degrees));
     const double x = (degrees - 180.0 * half_turns) * (RADIANS_A_DEGREE / 2);
     const double xx = x * x;
