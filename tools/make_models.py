@@ -4,10 +4,18 @@
 import argparse
 from pathlib import Path
 
-from models import arm, fox, glb, octopus
+from models import arm, bear, fox, glb, hare, octopus
 from models.fox import gear
 
-MODELS = {"arm": arm.model, "character": fox.model, "shape": octopus.model, "sword": gear.sword, "vest": gear.vest}
+MODELS = {
+    "arm": arm.model,
+    "bear": bear.model,
+    "character": fox.model,
+    "hare": hare.model,
+    "shape": octopus.model,
+    "sword": gear.sword,
+    "vest": gear.vest,
+}
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from .curves import steps
 from .scene import FPS, Clip, Model, Node, Pose
 from .shapes import Material, Part
+from .space import ZERO, Vec, X, Y, Z
 
 Json = dict[str, Any]
 Row = tuple[float, ...]
@@ -94,9 +95,14 @@ def influences(weights: dict[str, float], joints: Sequence[str]) -> tuple[Row, R
 
 
 def morph_target(document: Document, parts: Sequence[Part], name: str) -> Json:
-    positions, normals = [], []
+    positions: list[Row] = []
+    normals: list[Row] = []
     for part in parts:
-        points = part.targets.get(name, part.points)
+        points = part.targets.get(name)
+        if points is None:
+            positions += [(0.0, 0.0, 0.0)] * len(part.points)
+            normals += [(0.0, 0.0, 0.0)] * len(part.points)
+            continue
         positions += [rounded(new - old) for new, old in zip(points, part.points)]
         normals += [rounded(new - old) for new, old in zip(part.normals(points), part.normals(part.points))]
     return {"POSITION": document.deltas(positions), "NORMAL": document.deltas(normals)}
@@ -152,11 +158,22 @@ def add_node(document: Document, model: Model, node: Node) -> None:
 
 
 def add_skin(document: Document, model: Model) -> None:
-    """Joints are not rotated at rest, so each inverse bind matrix is a translation."""
-    rest = Pose(model.nodes)
-    identity = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0)
-    matrices = [rounded((*identity, *(rest.frame(name).position * -1), 1)) for name in model.joints]
-    joints = [list(rest.nodes).index(name) for name in model.joints]
+    """Meshes are bound in the rest pose, in model space."""
+    nodes = {node.name: node for node in model.nodes}
+
+    def seen_from(name: str | None, point: Vec) -> Vec:
+        if name is None:
+            return point
+        node = nodes[name]
+        turned = node.rotation.inverse().turn(seen_from(node.parent, point) - node.position)
+        return turned.scaled(Vec(*(1 / factor for factor in node.scale)))
+
+    def inverse_bind(name: str) -> Row:
+        origin = seen_from(name, ZERO)
+        return rounded([*(value for axis in (X, Y, Z) for value in (*seen_from(name, axis) - origin, 0)), *origin, 1])
+
+    matrices = [inverse_bind(name) for name in model.joints]
+    joints = [list(nodes).index(name) for name in model.joints]
     document.add("skins", {"joints": joints, "inverseBindMatrices": document.accessor(matrices)})
 
 

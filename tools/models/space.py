@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import cos, hypot, sin
+from math import atan2, cos, hypot, pi, sin
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,14 @@ def arc(start: Vec, end: Vec) -> Quat:
     """The shortest rotation between two directions that are not opposite."""
     half = (start.unit() + end.unit()).unit()
     return Quat(start.unit().cross(half), start.unit().dot(half))
+
+
+def turning(axis: Vec, side: Vec, to_axis: Vec, to_side: Vec) -> Quat:
+    """Takes a unit `axis` to `to_axis`, and `side`, at right angles to it, as near to `to_side` as it can."""
+    swing = about(side, pi) if axis.dot(to_axis.unit()) < 0 else Quat()
+    swing = arc(swing.turn(axis), to_axis) * swing
+    swung = swing.turn(side)
+    return about(to_axis.unit(), atan2(swung.cross(to_side).dot(to_axis.unit()), swung.dot(to_side))) * swing
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 from math import pi, sin
 
 from ..curves import keyed, steps
-from ..shapes import Material, Part, ball, box, frames_along, lathe, ring, tube
+from ..shapes import Part, ball, box, frames_along, lathe, ring, tube
 from ..space import Vec, Y, Z, euler
 from . import head
 from .palette import BROWN, CREAM, FUR, GOLD, JACKET, SCARF, TROUSERS
-from .skeleton import PLACES, SIDES, TRUNK, arm, chain, leg
+from .skeleton import PLACES, SIDES, SKELETON, TRUNK, arm, chain, leg
 
 # The trunk's half width by height. It is flatter from front to back.
 GIRTH = {0.405: 0, 0.42: 0.085, 0.46: 0.135, 0.52: 0.143, 0.62: 0.138, 0.72: 0.128, 0.78: 0.1, 0.82: 0.05}
@@ -27,23 +27,13 @@ def trunk() -> list[Part]:
     return [part.bound(TRUNK) for part in (*cloth, buckle)]
 
 
-def limb(material: Material, joints: list[str], girth: dict[float, float]) -> list[Part]:
-    """A sleeve from the first joint to the third, with a ball to close its top."""
-    start, middle, end = (PLACES[name] for name in joints)
-    path = [start.mix(middle, 2 * s) if s < 0.5 else middle.mix(end, 2 * s - 1) for s in steps(12)]
-    frames = frames_along(path)
-    sleeve = tube(material, frames, [keyed(s, girth) for s in steps(12)])
-    cap = ball(material, girth[0]).at(start, frames[0].rotation)
-    return [sleeve.bound(chain(joints[:2], 0.04)), cap.bound(joints[0])]
-
-
 def arm_parts(side: str) -> list[Part]:
     _, elbow, wrist = (PLACES[name] for name in arm(side))
     out = (wrist - elbow).unit()
     cuff = ring(CREAM, 0.038, 0.016, 12).along(out, wrist - out * 0.008).bound(f"Forearm_{side}")
     paw = ball(BROWN, 0.046, 0.054, 0.05).along(out, wrist + out * 0.042)
     thumb = ball(BROWN, 0.02, 0.03, sides=8).along(out + Z, wrist + out * 0.035 + Z * 0.042)
-    sleeve = limb(JACKET, arm(side), {0: 0.05, 0.5: 0.042, 1: 0.04})
+    sleeve = SKELETON.limb(JACKET, arm(side), {0: 0.05, 0.5: 0.042, 1: 0.04})
     return [*sleeve, cuff, paw.bound(f"Hand_{side}"), thumb.bound(f"Hand_{side}")]
 
 
@@ -55,7 +45,7 @@ def leg_parts(side: str) -> list[Part]:
     shoe = [part.warped(Vec(0.06, 0.088, 0.102).scaled).at(Vec(ankle.x, 0, 0.035)) for part in shoe]
     shaft = lathe(BROWN, [(0.048, -0.05), (0.051, 0), (0.052, 0.04), (0.058, 0.08), (0.062, 0.09), (0.04, 0.096)], 12)
     return [
-        *limb(TROUSERS, leg(side), {0: 0.068, 0.5: 0.053, 0.75: 0.048, 1: 0.036}),
+        *SKELETON.limb(TROUSERS, leg(side), {0: 0.068, 0.5: 0.053, 0.75: 0.048, 1: 0.036}),
         shaft.at(ankle + Z * 0.003).bound(chain(leg(side)[1:], 0.03)),
         *(part.bound(f"Foot_{side}") for part in shoe),
     ]

@@ -1,10 +1,6 @@
 """The fox's joints, and how its skin follows them."""
 
-from collections.abc import Sequence
-
-from ..curves import ramp
-from ..scene import Node
-from ..shapes import Binding
+from ..skinning import Skeleton
 from ..space import ZERO, Vec
 
 SIDES = {"L": 1, "R": -1}
@@ -40,8 +36,8 @@ JOINTS: dict[str, tuple[str | None, Vec]] = {
         for name, (parent, place) in PAIRED.items()
     },
 }
-PLACES = {name: place for name, (_, place) in JOINTS.items()}
-NODES = [Node(name, parent, place - (PLACES[parent] if parent else ZERO)) for name, (parent, place) in JOINTS.items()]
+SKELETON = Skeleton(JOINTS)
+PLACES, NODES, chain = SKELETON.places, SKELETON.nodes, SKELETON.chain
 
 
 def arm(side: str) -> list[str]:
@@ -50,20 +46,6 @@ def arm(side: str) -> list[str]:
 
 def leg(side: str) -> list[str]:
     return [f"Thigh_{side}", f"Shin_{side}", f"Foot_{side}"]
-
-
-def chain(joints: Sequence[str], softness: float) -> Binding:
-    """Hands the skin from each joint to the next, within `softness` on both sides of the next."""
-
-    def weights(point: Vec) -> dict[str, float]:
-        shares = {joints[0]: 1.0}
-        for before, name in zip(joints, joints[1:]):
-            beyond = (point - PLACES[name]).dot((PLACES[name] - PLACES[before]).unit())
-            shares[name] = shares[before] * ramp(beyond, -softness, softness)
-            shares[before] -= shares[name]
-        return shares
-
-    return weights
 
 
 TRUNK = chain(["Hips", "Spine", "Chest"], 0.05)
