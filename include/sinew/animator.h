@@ -19,7 +19,7 @@ typedef struct sinew_animator sinew_animator;
 /** Options of sinew_animator_create(). */
 typedef struct sinew_animator_options {
     size_t size;
-    const sinew_graph *graph;       /**< NULL for one empty layer, "Base" */
+    const sinew_graph *graph;       /**< NULL for the model's own, or else one empty layer, "Base" */
     const sinew_clip *const *clips; /**< besides the model's, as if each were given to sinew_animator_set_clip() */
     int clip_count;
     bool normalize_weights;  /**< PlayCanvas's older blending: a weighted mean of the layers */

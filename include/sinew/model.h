@@ -77,11 +77,13 @@ typedef struct sinew_visibility {
     int property;
 } sinew_visibility;
 
+struct sinew_animator_options;
+
 /** A model. Only `rig` is required. */
 typedef struct sinew_model_desc {
     size_t size;
     const sinew_rig *rig;
-    const sinew_clip *const *clips; /**< bound to `rig`, with different names */
+    const sinew_clip *const *clips; /**< bound to `rig`, with different names, or else different aliases */
     int clip_count;
     const sinew_skin *const *skins;
     int skin_count;
@@ -93,6 +95,8 @@ typedef struct sinew_model_desc {
     int image_count;
     const sinew_visibility *visibilities;
     int visibility_count;
+    /** Experimental: see sinew_model_animator_options(); or NULL. Its clips, SIMD path and reporter are not kept. */
+    const struct sinew_animator_options *animator_options;
 } sinew_model_desc;
 
 /** Builds a model. */
@@ -108,7 +112,7 @@ SINEW_API const sinew_rig *sinew_model_rig(const sinew_model *model);
 SINEW_API int sinew_model_clip_count(const sinew_model *model);
 /** A clip. */
 SINEW_API const sinew_clip *sinew_model_clip(const sinew_model *model, int clip);
-/** Finds a clip by its name, or else by its alias. */
+/** Finds the last clip with this name, or else the first with this alias. */
 SINEW_API int sinew_model_find_clip(const sinew_model *model, const char *name, sinew_error *error);
 /** The number of skins. */
 SINEW_API int sinew_model_skin_count(const sinew_model *model);
@@ -132,6 +136,11 @@ SINEW_API int sinew_model_visibility_count(const sinew_model *model);
 SINEW_API const sinew_visibility *sinew_model_visibility(const sinew_model *model, int visibility);
 /** Whether a part is to be drawn in a pose. */
 SINEW_API bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_pose *pose);
+/**
+ * Experimental: the graph and settings that came with the model, as those of a cooked take do; or NULL. An animator
+ * that is given no graph takes this one, and each setting that its own options leave at zero.
+ */
+SINEW_API const struct sinew_animator_options *sinew_model_animator_options(const sinew_model *model);
 
 SINEW_END
 

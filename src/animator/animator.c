@@ -123,6 +123,15 @@ static sinew_status define(const sinew_model *model, const sinew_animator_option
     return status;
 }
 
+static void inherit_options(sinew_animator_options *options, const sinew_animator_options *of_model) {
+    options->graph = of_model->graph;
+    options->normalize_weights |= of_model->normalize_weights;
+    options->inertial |= of_model->inertial;
+    options->root_bone = options->root_bone ? options->root_bone : of_model->root_bone;
+    options->entity_name = options->entity_name ? options->entity_name : of_model->entity_name;
+    options->event_capacity = options->event_capacity ? options->event_capacity : of_model->event_capacity;
+}
+
 sinew_status sinew_animator_create(const sinew_model *model, const sinew_animator_options *options,
                                    sinew_animator **animator, sinew_error *error) {
     if (!model || !animator)
@@ -130,6 +139,8 @@ sinew_status sinew_animator_create(const sinew_model *model, const sinew_animato
     sinew_animator_options given;
     sinew_simd path;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    if (!given.graph && model->data.animator_options)
+        inherit_options(&given, model->data.animator_options);
     SN_TRY(sn_simd_choose(given.simd, &path, error));
     SN_TRY(sn_check_array("clips", given.clips, given.clip_count, error));
     SN_TRY(sn_check_not_negative("event_capacity", given.event_capacity, error));

@@ -35,6 +35,11 @@ static uint64_t fingerprint(const sinew_clip *clip, uint64_t of_curves) {
     return hash;
 }
 
+void sn_clip_set_fingerprints(sinew_clip *clip) {
+    clip->fingerprints = (sn_fingerprints){fingerprint(clip, clip->curve_fingerprints.authored),
+                                           fingerprint(clip, clip->curve_fingerprints.version_1)};
+}
+
 static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events, int count, sinew_error *error) {
     SN_TRY(sn_check_array("events", events, count, error));
     sinew_event_desc *copies = SN_TAKE(&clip->asset.arena, sinew_event_desc, count);
@@ -50,8 +55,7 @@ static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events
         copies[i].size = sizeof *copies;
     clip->events = copies;
     clip->event_count = count;
-    clip->fingerprints = (sn_fingerprints){fingerprint(clip, clip->curve_fingerprints.authored),
-                                           fingerprint(clip, clip->curve_fingerprints.version_1)};
+    sn_clip_set_fingerprints(clip);
     return SINEW_OK;
 }
 
@@ -122,7 +126,10 @@ void sinew_clip_release(const sinew_clip *clip) {
     sn_root_paths_free(clip);
     sinew_clip_release(clip->owner);
     sinew_rig_release(clip->rig);
-    sn_asset_free(clip);
+    if (clip->store)
+        sn_store_release(clip->store);
+    else
+        sn_asset_free(clip);
 }
 
 const char *sinew_clip_name(const sinew_clip *clip) {

@@ -7,6 +7,7 @@
 #define SINEW_ASSET_CLIP_H
 
 #include "asset/path.h"
+#include "asset/store.h"
 #include "asset/timeline.h"
 #include "asset/track.h"
 
@@ -101,10 +102,14 @@ struct sinew_clip {
     const char *name, *alias;
     const sinew_rig *rig;
     const sinew_clip *owner; /* the clip that holds the curves and the names, unless this one does */
+    const sn_store *store;   /* of a cooked file: where this struct lies. Its own arena is then empty */
     void *root_paths;        /* a list that only grows; see root_path.h */
     sn_fingerprints curve_fingerprints;
     sn_fingerprints fingerprints; /* with the name, the length and the events */
 };
+
+/* Works out `fingerprints`, once the rest is known. */
+void sn_clip_set_fingerprints(sinew_clip *clip);
 
 /* NULL if the clip animates nothing there. */
 static inline const sn_clip_tile *sn_clip_tile_at(const sn_curves *curves, int tile) {

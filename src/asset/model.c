@@ -18,7 +18,10 @@ void sinew_model_release(const sinew_model *model) {
         sinew_skin_release(model->data.skins[i]);
     for (int i = 0; i < model->data.part_count; i++)
         sinew_mesh_release(model->data.parts[i].mesh);
+    if (model->data.animator_options)
+        sinew_graph_release(model->data.animator_options->graph);
     sinew_rig_release(model->data.rig);
+    sn_store_release(model->store);
     sn_asset_free(model);
 }
 
@@ -45,7 +48,7 @@ int sinew_model_find_clip(const sinew_model *model, const char *name, sinew_erro
         if (alias && strcmp(alias, name) == 0)
             return i;
     }
-    return found < 0 ? sn_names_require(&model->clip_names, "clip", name, error) : found;
+    return found < 0 ? sn_names_require(&model->clip_names, "clip", name, error) : model->named_clips[found];
 }
 
 int sinew_model_skin_count(const sinew_model *model) {
@@ -99,4 +102,8 @@ bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_po
             return false;
     }
     return true;
+}
+
+const sinew_animator_options *sinew_model_animator_options(const sinew_model *model) {
+    return model ? model->data.animator_options : NULL;
 }

@@ -11,6 +11,8 @@ typedef struct builder {
     sn_arena *arena;
     sinew_error *error;
     const sinew_clip **clips;
+    int *named_clips;
+    sn_names aliases;
     const sinew_skin **skins;
     sinew_image *images;
     sinew_material *materials;
@@ -30,11 +32,17 @@ static sinew_status add_clip(builder *b, int index) {
     const char *name = sinew_clip_name(clip);
     if (!sn_rig_same(sinew_clip_rig(clip), b->desc.rig))
         return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "\"%s\" belongs to another rig: see sinew_clip_bind()", name);
+    const int known = b->model->clip_names.count;
     const int number = sn_names_add(&b->model->clip_names, b->arena, name);
     if (number < 0)
         return sn_fail_memory(b->error);
-    if (number != index)
-        return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "clip %d is also named \"%s\"", number, name);
+    /* An animator keeps both clips of one name on these terms, and so the clips keep their indices there. */
+    const char *alias = sinew_clip_alias(clip);
+    const int namesake = number < known ? b->named_clips[number] : -1;
+    if (namesake >= 0 && (!alias || !sinew_clip_alias(b->clips[namesake]) || sn_names_find(&b->aliases, alias) >= 0))
+        return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "clip %d is also named \"%s\"", namesake, name);
+    sn_names_add(&b->aliases, b->arena, alias);
+    b->named_clips[number] = index;
     b->clips[b->model->data.clip_count++] = sinew_clip_retain(clip);
     return SINEW_OK;
 }
@@ -55,7 +63,8 @@ static sinew_status add_image(builder *b, int index) {
     if (image->byte_count && !image->bytes)
         return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "it has %zu bytes, but their array is NULL", image->byte_count);
     image->name = sn_arena_string(b->arena, image->name ? image->name : "");
-    image->bytes = sn_arena_copy(b->arena, image->bytes, image->byte_count, 1);
+    if (!b->model->store)
+        image->bytes = sn_arena_copy(b->arena, image->bytes, image->byte_count, 1);
     return SINEW_OK;
 }
 
@@ -187,11 +196,28 @@ static sinew_status add_switches(builder *b) {
     return SINEW_OK;
 }
 
+static sinew_status add_animator_options(builder *b) {
+    sinew_animator_options options;
+    SN_TRY(SN_READ_OPTIONS(&options, b->desc.animator_options, b->error));
+    options.clips = NULL;
+    options.clip_count = 0;
+    options.simd = SINEW_SIMD_BEST;
+    options.reporter = (sinew_reporter){0};
+    options.root_bone = sn_arena_string(b->arena, options.root_bone);
+    options.entity_name = sn_arena_string(b->arena, options.entity_name);
+    b->model->data.animator_options = sn_arena_copy(b->arena, &options, 1, sizeof options);
+    if (b->arena->failed)
+        return sn_fail_memory(b->error);
+    sinew_graph_retain(options.graph);
+    return SINEW_OK;
+}
+
 static sinew_status build(builder *b) {
     sinew_model_desc *data = &b->model->data;
     data->size = sizeof *data;
     data->rig = sinew_rig_retain(b->desc.rig);
     data->clips = b->clips = SN_TAKE(b->arena, const sinew_clip *, b->desc.clip_count);
+    b->model->named_clips = b->named_clips = SN_TAKE(b->arena, int, b->desc.clip_count);
     data->skins = b->skins = SN_TAKE(b->arena, const sinew_skin *, b->desc.skin_count);
     data->images = b->images = SN_TAKE(b->arena, sinew_image, b->desc.image_count);
     data->materials = b->materials = SN_TAKE(b->arena, sinew_material, b->desc.material_count);
@@ -201,6 +227,8 @@ static sinew_status build(builder *b) {
     SN_TRY(add_each(b, "image", b->desc.image_count, add_image));
     SN_TRY(add_each(b, "material", b->desc.material_count, add_material));
     SN_TRY(add_each(b, "part", b->desc.part_count, add_part));
+    if (b->desc.animator_options)
+        SN_TRY(add_animator_options(b));
     return b->desc.visibility_count ? add_switches(b) : SINEW_OK;
 }
 
@@ -215,7 +243,8 @@ static sinew_status check_arrays(const sinew_model_desc *desc, sinew_error *erro
     return sn_check_array("visibilities", desc->visibilities, desc->visibility_count, error);
 }
 
-sinew_status sinew_model_create(const sinew_model_desc *desc, sinew_model **model, sinew_error *error) {
+sinew_status sn_model_create(const sinew_model_desc *desc, const sn_store *store, sinew_model **model,
+                             sinew_error *error) {
     if (!desc || !model)
         return sn_fail_null(error, desc ? "model" : "desc");
     builder b = {.error = error};
@@ -225,10 +254,15 @@ sinew_status sinew_model_create(const sinew_model_desc *desc, sinew_model **mode
     if (!b.model)
         return sn_fail_memory(error);
     b.arena = &b.model->asset.arena;
+    b.model->store = sn_asset_retain(store);
     const sinew_status status = build(&b);
     if (status == SINEW_OK)
         *model = b.model;
     else
         sinew_model_release(b.model);
     return status;
+}
+
+sinew_status sinew_model_create(const sinew_model_desc *desc, sinew_model **model, sinew_error *error) {
+    return sn_model_create(desc, NULL, model, error);
 }

@@ -22,10 +22,20 @@ static sinew_status count_values(sinew_rig *rig, int count, sinew_error *error) 
     return SINEW_OK;
 }
 
-static sinew_status read_node(sinew_rig *rig, sinew_node_desc *node, sinew_transform *rest, sinew_error *error) {
+static bool is_unit(const float rotation[4]) {
+    double square = 0;
+    for (int k = 0; k < 4; k++)
+        square += (double)rotation[k] * rotation[k];
+    return fabs(square - 1) < 1e-6;
+}
+
+static sinew_status read_node(sinew_rig *rig, sinew_node_desc *node, sinew_transform *rest, bool again,
+                              sinew_error *error) {
     if (node->parent != -1)
         SN_TRY(sn_check_index("parent", node->parent, rig->node_count, error));
     SN_TRY(sn_read_transform(rest, node->rest, error));
+    if (again && node->rest && is_unit(node->rest->rotation))
+        memcpy(rest->rotation, node->rest->rotation, sizeof rest->rotation);
     for (int k = 0; k < 4; k++)
         rest->rotation[k] = sn_snap(rest->rotation[k], SN_ROTATION);
     for (int k = 0; k < 3; k++)
@@ -40,7 +50,8 @@ static sinew_status read_node(sinew_rig *rig, sinew_node_desc *node, sinew_trans
     return sn_check_floats("target_weights", node->target_weights, weights, error);
 }
 
-static sinew_status read_nodes(sinew_rig *rig, const sinew_rig_desc *desc, sinew_node_desc *nodes, sinew_error *error) {
+static sinew_status read_nodes(sinew_rig *rig, const sinew_rig_desc *desc, sinew_node_desc *nodes, bool again,
+                               sinew_error *error) {
     sn_arena *arena = &rig->asset.arena;
     sinew_transform *rests = SN_TAKE(arena, sinew_transform, rig->node_count);
     int *first_value = SN_TAKE(arena, int, rig->node_count);
@@ -52,7 +63,7 @@ static sinew_status read_nodes(sinew_rig *rig, const sinew_rig_desc *desc, sinew
         if (!nodes[i].name)
             return sn_fail_memory(error);
         first_value[i] = rig->value_count;
-        SN_TRY_AT(read_node(rig, &nodes[i], &rests[i], error), error, "node %d (\"%.200s\")", i, nodes[i].name);
+        SN_TRY_AT(read_node(rig, &nodes[i], &rests[i], again, error), error, "node %d (\"%.200s\")", i, nodes[i].name);
     }
     rig->nodes = nodes;
     rig->first_value = first_value;
@@ -198,13 +209,13 @@ static uint64_t fingerprint(const sinew_rig *rig, bool hinted) {
     return hash;
 }
 
-static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, sinew_error *error) {
+static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, bool again, sinew_error *error) {
     rig->node_count = desc->node_count;
     rig->property_count = desc->property_count;
     sinew_node_desc *nodes = SN_TAKE(&rig->asset.arena, sinew_node_desc, rig->node_count);
     if (!nodes)
         return sn_fail_memory(error);
-    SN_TRY(read_nodes(rig, desc, nodes, error));
+    SN_TRY(read_nodes(rig, desc, nodes, again, error));
     SN_TRY(read_properties(rig, desc, error));
     SN_TRY(copy_values(rig, nodes, error));
     SN_TRY(index_names(rig, error));
@@ -216,7 +227,7 @@ static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, sinew_erro
     return SINEW_OK;
 }
 
-sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **rig, sinew_error *error) {
+static sinew_status create(const sinew_rig_desc *desc, bool again, sinew_rig **rig, sinew_error *error) {
     if (!desc || !rig)
         return sn_fail_null(error, desc ? "rig" : "desc");
     sinew_rig_desc given;
@@ -227,12 +238,20 @@ sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **rig, sinew
     if (given.node_count > SN_MAX_NODES || given.property_count > SN_MAX_VALUES)
         return sn_fail(error, SINEW_ERROR_LIMIT, "a rig has at most %d nodes, and as many properties", SN_MAX_NODES);
     sinew_rig *built = sn_asset_create(&given.allocator, sizeof *built);
-    const sinew_status status = built ? build(built, &given, error) : sn_fail_memory(error);
+    const sinew_status status = built ? build(built, &given, again, error) : sn_fail_memory(error);
     if (status == SINEW_OK)
         *rig = built;
     else
         sinew_rig_release(built);
     return status;
+}
+
+sinew_status sinew_rig_create(const sinew_rig_desc *desc, sinew_rig **rig, sinew_error *error) {
+    return create(desc, false, rig, error);
+}
+
+sinew_status sn_rig_recreate(const sinew_rig_desc *desc, sinew_rig **rig, sinew_error *error) {
+    return create(desc, true, rig, error);
 }
 
 sinew_rig *sinew_rig_retain(const sinew_rig *rig) {

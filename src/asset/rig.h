@@ -63,6 +63,9 @@ static inline int sn_rig_ordered(const sinew_rig *rig, int position) {
 /* The morph weights whose name has this number in target_names, on one node or for -1 on all, as indices of values. */
 const int *sn_rig_weights_named(const sinew_rig *rig, int name, int node, int *count);
 
+/* As sinew_rig_create(), for nodes read back from a rig. Normalising their rotations again could change last bits. */
+sinew_status sn_rig_recreate(const sinew_rig_desc *desc, sinew_rig **rig, sinew_error *error);
+
 /* Gives a rig whose nodes are known its lanes, its steps and its rest pose. */
 sinew_status sn_rig_lay_out(sinew_rig *rig, sinew_error *error);
 

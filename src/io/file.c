@@ -7,39 +7,11 @@
 #include <errno.h>
 #include <string.h>
 
-#define MEBIBYTES(count) ((size_t)(count) << 20)
-
 sinew_status sn_files_make(const sinew_file_reader *reader, const sinew_allocator *allocator,
                            const sinew_limits *limits, sn_files *files, sinew_error *error) {
     SN_TRY(sn_check_allocator(allocator, error));
-    sinew_limits given;
-    SN_TRY(SN_READ_OPTIONS(&given, limits, error));
-    if (given.nodes < 0 || given.depth < 0)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a limit is negative");
     *files = (sn_files){.reader = *reader, .allocator = *allocator};
-    files->limits = (sinew_limits){
-        .size = sizeof given,
-        .file_bytes = given.file_bytes ? given.file_bytes : MEBIBYTES(1024),
-        .memory_bytes = given.memory_bytes ? given.memory_bytes : MEBIBYTES(1024),
-        .image_bytes = given.image_bytes ? given.image_bytes : MEBIBYTES(256),
-        .keys = given.keys ? given.keys : 100000000,
-        .nodes = given.nodes ? given.nodes : 1000000,
-        .depth = given.depth ? given.depth : 200,
-    };
-    return SINEW_OK;
-}
-
-sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error) {
-    static const char *const names[] = {"file size", "memory", "image size", "key", "node", "depth"};
-    const size_t values[] = {limits->file_bytes, limits->memory_bytes,  limits->image_bytes,
-                             limits->keys,       (size_t)limits->nodes, (size_t)limits->depth};
-    const bool bytes = limit <= SN_LIMIT_IMAGE;
-    const bool mebibytes = bytes && values[limit] % MEBIBYTES(1) == 0;
-    return sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the %s limit of %zu%s", what, names[limit],
-                   mebibytes ? values[limit] / MEBIBYTES(1) : values[limit],
-                   mebibytes ? " MiB"
-                   : bytes   ? " bytes"
-                             : "");
+    return sn_read_limits(&files->limits, limits, error);
 }
 
 sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_error *error) {

@@ -2,7 +2,7 @@
 #ifndef SINEW_IO_FILE_H
 #define SINEW_IO_FILE_H
 
-#include <sinew/file.h>
+#include "base/budget.h"
 
 enum {
     SN_PADDING = 8 /* NULs after a text let its parser read whole words, and never check for the end */
@@ -29,17 +29,5 @@ sinew_status sn_file_check_size(const sn_files *files, uint64_t size, sinew_erro
 sinew_status sn_file_read(const sn_files *files, const char *path, sn_bytes *bytes, sinew_error *error);
 /* Does nothing for bytes that are all zero. */
 void sn_file_release(const sn_files *files, sn_bytes bytes);
-
-typedef enum sn_limit {
-    SN_LIMIT_FILE,
-    SN_LIMIT_MEMORY,
-    SN_LIMIT_IMAGE,
-    SN_LIMIT_KEYS,
-    SN_LIMIT_NODES,
-    SN_LIMIT_DEPTH
-} sn_limit;
-
-/* `what` is past one of the limits. The message names it in plain words, as every language and tool shows it. */
-sinew_status sn_fail_past_limit(const char *what, const sinew_limits *limits, sn_limit limit, sinew_error *error);
 
 #endif

@@ -86,7 +86,8 @@ static sinew_model *make_model(const sinew_allocator *allocator) {
                                    images,
                                    2,
                                    NULL,
-                                   0};
+                                   0,
+                                   NULL};
     sinew_model *model;
     assert_ok(sinew_model_create(&desc, &model, &error));
     sinew_clip_release(clip);
