@@ -25,8 +25,10 @@ configure() {
 }
 
 # The tests and the fuzzers share build/sanitize. `char` is unsigned there, as on ARM, where few tests run.
+# Tracing comparisons helps a long fuzzing run, but would slow every test.
 configure_sanitized() {
     local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-omit-frame-pointer -funsigned-char"
+    flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"
     CC=clang CXX=clang++ configure sanitize -DSINEW_FUZZ=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" \
         -DCMAKE_CXX_FLAGS="$flags"
 }
