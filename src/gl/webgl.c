@@ -1,7 +1,7 @@
 #include "gl/webgl.h"
 
 #ifdef __EMSCRIPTEN__
-#include <emscripten/em_js.h>
+#include <emscripten.h>
 
 /* Emscripten's tables only grow, so the numbers are kept and lent again. An object's own `name` may be the host's. */
 /* clang-format off */
