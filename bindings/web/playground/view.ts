@@ -96,7 +96,8 @@ export class View {
     const { target, distance } = this.#renderer.frame(START, bounds);
     target[1] += HEADROOM * (bounds.max[1] - bounds.min[1]);
     const orbit = { ...this.#orbit, target, distance: distance * MARGIN * this.#zoom };
-    this.#renderer.draw({ orbit, characters, bounds, background: BACKGROUND, floor: true, skeleton: this.skeleton });
+    const skeleton = this.skeleton || undefined; // a model without a mesh shows its bones in any case
+    this.#renderer.draw({ orbit, characters, bounds, background: BACKGROUND, floor: true, skeleton });
   }
 
   #drag(event: PointerEvent): void {

@@ -36,7 +36,7 @@ export interface Scene {
   floor?: boolean;
   /** Where the action is. By default it moves with the poses. */
   bounds?: Box;
-  /** Draw the joints over the picture. */
+  /** Draw the joints over the picture. By default, only those of a model that has no mesh. */
   skeleton?: boolean;
 }
 
@@ -52,7 +52,21 @@ function destroyer({ c, contexts }: StudioRuntime, context: number, renderer: nu
   };
 }
 
-/** Draws posed models, morphing and skinning them in the vertex shader. */
+/** The C renderer draws wherever the context points, and keeps the rest of its state itself. */
+function onCanvas(gl: WebGL2RenderingContext, draw: () => void): void {
+  const framebuffer = gl.getParameter(gl.DRAW_FRAMEBUFFER_BINDING) as WebGLFramebuffer | null;
+  const [x, y, width, height] = (gl.getParameter(gl.VIEWPORT) as Int32Array | null) ?? [];
+  gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+  gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+  try {
+    draw();
+  } finally {
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
+    gl.viewport(x, y, width, height);
+  }
+}
+
+/** Draws posed models, morphing and skinning them in the vertex shader. It leaves the context's state as it was. */
 export class Renderer extends Handle {
   private constructor(
     private readonly studio: StudioRuntime,
@@ -83,11 +97,13 @@ export class Renderer extends Handle {
     const renderer = this.#current();
     studio.collect(this.options, () => {
       const batches = [...this.#group(characters)].map(([model, instances]) => {
-        return { model: this.#upload(model), instances, instanceCount: instances.length, skeleton };
+        const bones = skeleton ?? !c.sinew_model_part_count(model);
+        return { model: this.#upload(model), instances, instanceCount: instances.length, skeleton: bones };
       });
       const camera = c.sinew_gl_orbit_camera(check.object(orbit, 'orbit'), this.#aspect);
-      gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-      c.sinew_gl_draw(renderer, { ...settings, camera, batches, batchCount: batches.length, clear: true });
+      onCanvas(gl, () =>
+        c.sinew_gl_draw(renderer, { ...settings, camera, batches, batchCount: batches.length, clear: true }),
+      );
     });
   }
 
