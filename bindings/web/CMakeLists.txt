@@ -1,6 +1,7 @@
-# The package's two WebAssembly modules. The script `build` beside this file drives the whole build.
+# The package's three WebAssembly modules. The script `build` beside this file drives the whole build.
 
 find_program(SINEW_NODE node REQUIRED)
+find_program(SINEW_WASM_OPT wasm-opt REQUIRED)
 if(NOT TARGET sinew_take)
   add_subdirectory(${PROJECT_SOURCE_DIR}/apps/take take)
 endif()
@@ -12,37 +13,52 @@ target_compile_options(sinew_wasm PRIVATE -O2 -finline-functions -fno-lto -fno-v
 foreach(table sn_pose sn_deformers)
   target_compile_definitions(sinew PRIVATE ${table}_scalar=${table}_wasm)
 endforeach()
-set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_gl sinew_take
+set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_motion sinew_gl sinew_take
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/studio/*.ts tools/generate.js tools/headers.js
-  ${PROJECT_SOURCE_DIR}/include/sinew/*.h ${PROJECT_SOURCE_DIR}/apps/take/take.h)
-add_custom_command(OUTPUT layouts.c core.exports studio.exports ${CMAKE_CURRENT_SOURCE_DIR}/src/generated/types.ts
+file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/tools/*.ts src/studio/*.ts tools/generate.js tools/headers.js
+  ${PROJECT_SOURCE_DIR}/include/sinew/*.h ${PROJECT_SOURCE_DIR}/apps/take/*.h)
+add_custom_command(OUTPUT ${CMAKE_CURRENT_SOURCE_DIR}/src/generated/types.ts
+  BYPRODUCTS layouts.c core.exports tools.exports studio.exports
   COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/generate.js ${CMAKE_CURRENT_BINARY_DIR}
     ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/apps
   DEPENDS ${inputs}
   COMMENT "Generating the TypeScript side of the C API")
-add_library(sinew_web_layouts OBJECT layouts.c)
+add_library(sinew_web_layouts OBJECT layouts.c src/generated/types.ts)
 target_include_directories(sinew_web_layouts PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/apps)
 
 set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS -mbulk-memory)
+set_source_files_properties(handover.c PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 
-function(sinew_add_web_module name)
+# Links NAME.wasm, and shrinks it into small/NAME.wasm. Its exports are the functions that the TypeScript calls.
+function(sinew_add_web_module name suffix)
   cmake_parse_arguments(module "" "" "SOURCES;LIBRARIES;OPTIONS" ${ARGN})
-  add_executable(sinew_web_${name} libc.c ${module_SOURCES} $<TARGET_OBJECTS:sinew_web_layouts>)
-  set_target_properties(sinew_web_${name} PROPERTIES OUTPUT_NAME ${name}
+  set(target sinew_web_${name})
+  add_executable(${target} libc.c ${module_SOURCES} $<TARGET_OBJECTS:sinew_web_layouts>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX ${suffix}
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name}.exports)
-  target_link_libraries(sinew_web_${name} PRIVATE ${module_LIBRARIES})
-  target_link_options(sinew_web_${name} PRIVATE --no-entry -msimd128
-    -sMALLOC=emmalloc -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH
+  target_link_libraries(${target} PRIVATE ${module_LIBRARIES})
+  target_link_options(${target} PRIVATE --no-entry -msimd128
+    -sMALLOC=emmalloc -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB
     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/${name}.exports ${module_OPTIONS})
+  add_custom_command(OUTPUT small/${name}.wasm
+    COMMAND ${SINEW_WASM_OPT} -Oz --converge --low-memory-unused --zero-filled-memory --strip-debug --strip-producers
+      --enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals
+      ${name}.wasm -o small/${name}.wasm
+    DEPENDS ${target})
+  target_sources(sinew_web PRIVATE small/${name}.wasm)
 endfunction()
 
-# The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
-sinew_add_web_module(core SOURCES conversions.c LIBRARIES sinew_io OPTIONS --oformat=bare -Wno-experimental)
-set_target_properties(sinew_web_core PROPERTIES SUFFIX .wasm)
+add_custom_target(sinew_web)
 
-# WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node.
-sinew_add_web_module(studio LIBRARIES sinew_io sinew_gl sinew_take
-  OPTIONS -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary
-    -sDYNAMIC_EXECUTION=0 -sEXPORTED_RUNTIME_METHODS=addFunction,GL -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)
+# The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
+set(bare --oformat=bare -Wno-experimental)
+sinew_add_web_module(core .wasm SOURCES conversions.c handover.c LIBRARIES sinew_io OPTIONS ${bare})
+sinew_add_web_module(tools .wasm SOURCES conversions.c LIBRARIES sinew_io sinew_motion OPTIONS ${bare})
+
+# WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node. It is
+# CommonJS, because as an ES module it would name a URL for those bytes, which users' bundlers then fail to find.
+sinew_add_web_module(studio .js SOURCES handover.c LIBRARIES sinew_io sinew_motion sinew_gl sinew_take
+  OPTIONS -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary -sDYNAMIC_EXECUTION=0
+    -sEXPORTED_RUNTIME_METHODS=addFunction,GL,HEAPU8,HEAP32,HEAPU32,HEAPF32,HEAPF64
+    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)

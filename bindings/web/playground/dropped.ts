@@ -20,12 +20,12 @@ export async function sort(files: File[]): Promise<Dropped> {
   const dropped: Dropped = { find: (path) => files.find((file) => file.name === path.split('/').pop()) };
   const others = [];
   for (const file of files) {
-    if (/\.(glb|gltf|vrm)$/i.test(file.name)) dropped.model ??= file;
+    if (/\.(glb|gltf|vrm|fbx|bvh)$/i.test(file.name)) dropped.model ??= file;
     else if (!/\.json$/i.test(file.name)) others.push(file);
     else if (/"model"\s*:/.test(await roughText(file))) dropped.take ??= file;
     else dropped.graph ??= file;
   }
-  // The library recognises FBX files, archives and the like, and says what to do with them.
+  // The library recognises archives and the like, and says what to do with them.
   if (!dropped.take && !dropped.graph) dropped.model ??= others[0];
   return dropped;
 }

@@ -7,15 +7,18 @@ import { Graph, type GraphData } from './graph.js';
 import { addressOf, freeing, Handle } from './handle.js';
 import type { JsonText } from './json.js';
 import { Layer, type BlendType } from './layer.js';
-import { loadMask, Mask, type MaskData, type PathOptions } from './mask.js';
+import { ClipOrigins, freeName, listClips } from './library.js';
+import { withMask, type Mask, type MaskData, type MaskOptions } from './mask.js';
 import { Model } from './model.js';
 import { Pose } from './pose.js';
+import { ON_THE_GROUND, rootPartBits, type RootPart } from './root.js';
 import { toBytes, type Bytes } from './source.js';
-import type { Key, Vec3 } from './types.js';
+import { TRANSFORM_FLOATS, type Key, type Vec3 } from './types.js';
 import * as check from './wasm/check.js';
 import { times } from './wasm/heap.js';
 
-export interface AnimatorOptions extends PathOptions, WarningOptions {
+/** `skipUnknown` and `onWarning` also serve the masks and clips that it is given later. */
+export interface AnimatorOptions extends MaskOptions {
   /** Without one there is an empty layer, `Base`. */
   graph?: Graph | GraphData | JsonText;
   /** Besides the model's, which they replace by name. Those of another model are bound by their nodes' names. */
@@ -35,14 +38,11 @@ export interface Parameter {
   value: number | boolean;
 }
 
-/** A part of a node's motion in model space. */
-export type RootPart = 'X' | 'Y' | 'Z' | 'YAW';
-
 /** @internal A C animator that exists already, with the object that it is borrowed from, if any. */
 export class Adopted {
   constructor(
     readonly address: number,
-    readonly paths: PathOptions,
+    readonly settings: MaskOptions,
     readonly lender?: Handle,
   ) {}
 }
@@ -55,12 +55,11 @@ const OPTIONS = [
   'inertial',
   'rootBone',
   'entityName',
+  'skipUnknown',
   'onWarning',
 ];
-const ROOT_PARTS = { names: ['X', 'Y', 'Z', 'YAW'] };
-const TRANSFORM_FLOATS = 10;
 
-/** Lends the address of a graph or mask, which is loaded for the occasion when it is given as data. */
+/** Lends the address of something that was made for the occasion. */
 function borrow<T>(loaded: Handle, use: (address: number) => T): T {
   try {
     return use(loaded.address);
@@ -70,14 +69,17 @@ function borrow<T>(loaded: Handle, use: (address: number) => T): T {
 }
 
 function create(model: Model, options: AnimatorOptions): Adopted {
-  const { graph, clips, onWarning, ...settings } = check.keys(options, OPTIONS);
+  const { graph, clips, onWarning, skipUnknown, ...settings } = check.keys(options, OPTIONS);
   const { c, runtime, address } = check.instance(model, Model, 'model');
   const paths = { rootBone: options.rootBone, entityName: options.entityName };
-  const make = (graph: number) =>
-    new Adopted(c.sinew_animator_create(address, { ...settings, ...describeClips(runtime, clips), graph }), paths);
+  const make = (graph: number) => {
+    const described = { ...settings, ...describeClips(runtime, clips), graph, reporter: runtime.reporter };
+    const created = runtime.collect(options, () => c.sinew_animator_create(address, described));
+    return new Adopted(created, { ...paths, skipUnknown, onWarning });
+  };
   if (graph === undefined) return make(0);
   if (graph instanceof Handle) return make(addressOf(runtime, graph, Graph, 'graph'));
-  return borrow(model.createGraph(graph, { ...paths, clips, onWarning }), make);
+  return borrow(model.createGraph(graph, { ...paths, skipUnknown, clips, onWarning }), make);
 }
 
 /** One character: its layers, parameters and pose. Where PlayCanvas's anim component has a member, it has its name. */
@@ -85,9 +87,10 @@ export class Animator extends Handle {
   readonly model: Model;
   /** As last computed. */
   readonly pose: Pose;
-  /** @internal Counts the graphs that it has had. */
+  /** @internal Changes whenever the indices of its layers or constraints may have. */
   generation = 0;
-  readonly #paths: PathOptions;
+  readonly #settings: MaskOptions;
+  #origins = new ClipOrigins();
   readonly #layers = new Map<string, Layer>();
 
   /** An animator in the rest pose, with every layer at START. */
@@ -95,16 +98,19 @@ export class Animator extends Handle {
   /** @internal */
   constructor(model: Model, adopted: Adopted);
   constructor(model: Model, options: AnimatorOptions | Adopted = {}) {
-    const { address, paths, lender } = options instanceof Adopted ? options : create(model, options);
+    const { address, settings, lender } = options instanceof Adopted ? options : create(model, options);
     super(model.runtime, address, lender ?? freeing(model.c.sinew_animator_destroy, address));
     this.model = model;
-    this.#paths = paths;
+    this.#settings = settings;
+    if (!(options instanceof Adopted)) for (const clip of options.clips ?? []) this.#origins.record(clip, clip);
     this.pose = new Pose(model, () => this.c.sinew_animator_pose(this.address));
   }
 
   /** A copy that shares this one's layers and clips until either edits them: the cheap way to make a crowd. */
   clone(): Animator {
-    return new Animator(this.model, new Adopted(this.c.sinew_animator_clone(this.address), this.#paths));
+    const clone = new Animator(this.model, new Adopted(this.c.sinew_animator_clone(this.address), this.#settings));
+    clone.#origins = this.#origins.clone();
+    return clone;
   }
 
   /** Swaps the graph while playing. Parameters, layers and states whose names are in the new graph carry on. */
@@ -116,7 +122,8 @@ export class Animator extends Handle {
     else {
       const count = c.sinew_animator_clip_count(this.address);
       const clips = times(count, (clip) => new Clip(runtime, c.sinew_animator_clip(this.address, clip), this));
-      const context = { ...options, ...this.#paths, clips };
+      const { rootBone, entityName, skipUnknown } = this.#settings;
+      const context = { ...options, rootBone, entityName, skipUnknown, clips };
       borrow(
         runtime.collect(options, () => new Graph(runtime, this.model.kept, graph, context)),
         swap,
@@ -130,9 +137,10 @@ export class Animator extends Handle {
     return times(this.c.sinew_animator_clip_count(this.address), (clip) => this.clipName(clip));
   }
 
-  /** Adds a clip, or replaces the one with its name, also while it plays. */
+  /** Adds a clip, or replaces the one with its name, also while it plays. Two whose aliases differ are both kept. */
   setClip(clip: Clip): void {
     this.c.sinew_animator_set_clip(this.address, addressOf(this.runtime, clip, Clip, 'clip'));
+    this.#origins.record(clip, clip);
   }
 
   /** From the bottom. */
@@ -160,6 +168,23 @@ export class Animator extends Handle {
       this.c.sinew_animator_add_layer(this.address, name, weight, address, blendType, 0),
     );
     return this.findLayer(name);
+  }
+
+  /** Removes a layer, unless it is the last. Its `Layer` throws from then on, even if the name is used again. */
+  removeLayer(layer: Layer | Key): void {
+    const { c, address } = this;
+    const index = this.#layerIndex(layer);
+    const name = c.sinew_layer_name(address, index);
+    c.sinew_animator_remove_layer(address, index);
+    this.#layers.get(name)?.markRemoved();
+    this.#layers.delete(name);
+    this.generation++;
+  }
+
+  /** Moves a layer so that its index becomes `place`. It plays on, and the others keep their order. */
+  moveLayer(layer: Layer | Key, place: number): void {
+    this.c.sinew_animator_move_layer(this.address, this.#layerIndex(layer), place);
+    this.generation++;
   }
 
   /** The graph's parameters with their present values. */
@@ -256,14 +281,9 @@ export class Animator extends Handle {
     this.withMask(mask, (address) => this.c.sinew_animator_set_detail(this.address, address, rigid));
   }
 
-  /** Takes parts of a node's motion out of the pose and into `rootMotion`. Null turns that off. */
-  setRootMotion(node: string | null, parts: readonly RootPart[] = ['X', 'Z', 'YAW']): void {
-    const bits = check.list(parts, 'parts').map((part) => 1 << this.runtime.heap.constant(ROOT_PARTS, part, 'a part'));
-    this.c.sinew_animator_set_root_motion(
-      this.address,
-      node,
-      bits.reduce((all, bit) => all | bit, 0),
-    );
+  /** Takes parts of a node's motion (`X`, `Z` and `YAW` by default) from the pose into `rootMotion`. Null ends that. */
+  setRootMotion(node: string | null, parts: readonly RootPart[] = ON_THE_GROUND): void {
+    this.c.sinew_animator_set_root_motion(this.address, node, rootPartBits(this.runtime, parts));
   }
 
   /** Of the last update. Move by `translation`, in the model space of before the update, then turn by `yaw` about +Y. */
@@ -286,7 +306,12 @@ export class Animator extends Handle {
   overrideTarget(target: string, value: number, blend = 1, node?: Key): void {
     const { c, address } = this;
     const index = node === undefined ? -1 : this.model.nodeIndex(node);
-    c.sinew_animator_override_target(address, index, c.sinew_animator_find_target_name(address, target), value, blend);
+    c.sinew_animator_override_target(address, index, this.findTarget(target), value, blend);
+  }
+
+  /** A morph target's number among the names of all nodes' targets, for `setPose`. */
+  findTarget(name: string): number {
+    return this.c.sinew_animator_find_target_name(this.address, name);
   }
 
   /** Adds a constraint, to run after those before it. */
@@ -321,19 +346,56 @@ export class Animator extends Handle {
   /** @internal */
   withMask(mask: Mask | MaskData | JsonText | null, use: (address: number) => void): void {
     void this.address;
-    if (mask === null) use(0);
-    else if (mask instanceof Handle) use(addressOf(this.runtime, mask, Mask, 'mask'));
-    else
-      borrow(
-        this.runtime.collect({}, () => loadMask(this.model, mask, this.#paths)),
-        use,
-      );
+    withMask(this.runtime, this.model.rig, mask, this.#settings, use);
+  }
+
+  /**
+   * @internal Runs a call that needs one of the animator's clips. A `Clip` that it lacks is added first, and the two
+   * steps are tried on a clone, so that a failure of the second leaves no trace of the first.
+   */
+  withClip(clip: Clip | Key, use: (animator: number, clip: number) => void): void {
+    const { c, runtime, address } = this;
+    if (!(clip instanceof Handle)) return use(address, this.clipIndex(clip));
+    const source = addressOf(runtime, clip, Clip, 'clip');
+    const clips = listClips(runtime, address);
+    // A file may have given one name to two clips, and then one of them needs a copy that a name finds.
+    const named = clips.findIndex(
+      (each, index) =>
+        (each.address === source || this.#origins.isFrom(each, clip)) &&
+        this.clipIndex(this.clipKey(index, address)) === index,
+    );
+    if (named >= 0) return use(address, named);
+
+    const options = { name: freeName(clip, clips), reporter: runtime.reporter };
+    const copy = runtime.collect(
+      this.#settings,
+      () => new Clip(runtime, c.sinew_clip_bind(source, this.model.rig, options)),
+    );
+    borrow(copy, (bound) => {
+      const addAndUse = (animator: number) => {
+        c.sinew_animator_set_clip(animator, bound);
+        use(animator, clips.length);
+      };
+      borrow(this.clone(), addAndUse);
+      addAndUse(address);
+      this.#origins.record(copy, clip);
+    });
+  }
+
+  /** @internal What finds a clip for good: its alias if it can, since a later clip may take its name over. */
+  clipKey(index: number, address: number): string {
+    const { c } = this;
+    const clip = c.sinew_animator_clip(address, check.index(index, c.sinew_animator_clip_count(address), 'clip'));
+    const alias = c.sinew_clip_alias(clip);
+    return alias && c.sinew_animator_find_clip(address, alias) === index ? alias : c.sinew_clip_name(clip);
   }
 
   /** @internal */
   clipIndex(clip: Key): number {
     if (typeof clip === 'string') return this.c.sinew_animator_find_clip(this.address, clip);
-    return typeof clip === 'number' ? clip : check.refuse('clip', "the name or index of one of the animator's", clip);
+    return typeof clip === 'number'
+      ? clip
+      : check.refuse('clip', "a Clip, or the name or index of one of the animator's", clip);
   }
 
   /** @internal */
@@ -347,6 +409,11 @@ export class Animator extends Handle {
     const name = this.c.sinew_layer_name(this.address, index);
     if (!this.#layers.has(name)) this.#layers.set(name, new Layer(this, name));
     return this.#layers.get(name)!;
+  }
+
+  #layerIndex(layer: Layer | Key): number {
+    if (!(layer instanceof Layer)) return typeof layer === 'string' ? this.findLayer(layer).index : layer;
+    return layer.animator === this ? layer.index : check.refuse('layer', "one of this animator's", layer);
   }
 
   #parameterIndex(parameter: Key): number {

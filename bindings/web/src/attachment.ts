@@ -1,19 +1,9 @@
 import { describeBinding, type BindOptions } from './clip.js';
-import { addressOf, Handle } from './handle.js';
+import { addressOf, Handle, keepingModel } from './handle.js';
 import { Model } from './model.js';
 import { Pose } from './pose.js';
 import { fullTransform, type Transform } from './types.js';
 import * as check from './wasm/check.js';
-import type { Runtime } from './wasm/runtime.js';
-
-/** The C attachment keeps only the rig, but its pose is asked for vertices too. */
-function keepModel({ c }: Runtime, attachment: number, model: number): () => void {
-  c.sinew_model_retain(model);
-  return () => {
-    c.sinew_attachment_destroy(attachment);
-    c.sinew_model_release(model);
-  };
-}
 
 function rigsOf(host: Pose, model: Model): [number, number] {
   const { c, runtime, rig } = check.instance(host, Pose, 'host').model;
@@ -28,7 +18,11 @@ export class Attachment extends Handle {
   readonly #host: Pose;
 
   private constructor(host: Pose, model: Model, address: number) {
-    super(model.runtime, address, keepModel(model.runtime, address, model.address));
+    super(
+      model.runtime,
+      address,
+      keepingModel(model.runtime, model.c.sinew_attachment_destroy, address, model.address),
+    );
     this.#host = host;
     this.pose = new Pose(model, () => this.c.sinew_attachment_pose(this.address));
     this.update();

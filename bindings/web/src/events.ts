@@ -3,6 +3,7 @@ import * as t from './generated/types.js';
 import type { Runtime } from './wasm/runtime.js';
 
 interface Happening {
+  /** Empty if the layer has been removed since. */
   layer: string;
   state: string;
   /** The state's heaviest clip. */

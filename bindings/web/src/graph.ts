@@ -1,8 +1,7 @@
 import { describeClips, type Clip } from './clip.js';
-import type { WarningOptions } from './error.js';
 import { freeing, Handle } from './handle.js';
 import { jsonBytes, type JsonText } from './json.js';
-import type { PathOptions } from './mask.js';
+import type { MaskOptions } from './mask.js';
 import * as check from './wasm/check.js';
 import type { Runtime } from './wasm/runtime.js';
 
@@ -12,7 +11,7 @@ export interface GraphData {
   [field: string]: unknown;
 }
 
-export interface GraphOptions extends PathOptions, WarningOptions {
+export interface GraphOptions extends MaskOptions {
   /** The graph's name in messages. */
   name?: string;
   /** The clips that animators will have besides the model's. */
@@ -24,9 +23,9 @@ export class Graph extends Handle {
   /** @internal */
   constructor(runtime: Runtime, model: number, data: GraphData | JsonText, options: GraphOptions) {
     const { c, reporter } = runtime;
-    check.keys(options, ['name', 'clips', 'rootBone', 'entityName', 'onWarning']);
-    const { name = 'graph', rootBone, entityName } = options;
-    const context = { model, ...describeClips(runtime, options.clips), rootBone, entityName };
+    check.keys(options, ['name', 'clips', 'rootBone', 'entityName', 'skipUnknown', 'onWarning']);
+    const { name = 'graph', rootBone, entityName, skipUnknown } = options;
+    const context = { model, ...describeClips(runtime, options.clips), rootBone, entityName, skipUnknown };
     const text = jsonBytes(data, 'the graph');
     const address = c.sinew_graph_load_memory(text, text.length, context, { name, reporter });
     super(runtime, address, freeing(c.sinew_graph_release, address));

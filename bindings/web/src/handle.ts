@@ -60,11 +60,34 @@ export abstract class Handle {
 /** @internal The address of an argument, which must be alive, of the right class, and in the same module's memory. */
 export function addressOf(runtime: Runtime, value: unknown, type: { prototype: Handle; name: string }, name: string) {
   const handle = check.instance(value, type, name);
-  if (handle.runtime === runtime) return handle.address;
-  throw new SinewError('ARGUMENT', `${name} cannot pass between 'sinew' and 'sinew/studio': import all from one`);
+  requireModule(runtime, handle, name);
+  return handle.address;
+}
+
+/** @internal */
+export function requireModule(runtime: Runtime, handle: Handle, name: string): void {
+  if (handle.runtime === runtime) return;
+  throw new SinewError(
+    'ARGUMENT',
+    `${name} cannot pass between 'sinew', 'sinew/tools' and 'sinew/studio': import all from one`,
+  );
 }
 
 /** @internal A keeper that holds on to the address only. One that held its handle would keep it from the collector. */
 export function freeing(free: (address: number) => void, address: number): () => void {
   return () => free(address);
+}
+
+/** @internal A keeper for what holds only a rig in C, but has a pose that is asked for vertices too. */
+export function keepingModel(
+  { c }: Runtime,
+  free: (address: number) => void,
+  address: number,
+  model: number,
+): () => void {
+  c.sinew_model_retain(model);
+  return () => {
+    free(address);
+    c.sinew_model_release(model);
+  };
 }

@@ -17,7 +17,10 @@ export async function init(wasm?: Source): Promise<string> {
   return (await start(wasm)).c.sinew_version();
 }
 
-/** Loads a .gltf, .glb or .vrm file. Meshes compressed with Draco or meshopt are refused with `UNSUPPORTED`. */
+/**
+ * Loads a glTF, VRM, FBX or BVH file. The first FBX or BVH file fetches the module of 'sinew/tools' to read it. Meshes
+ * compressed with Draco or meshopt are refused with `UNSUPPORTED`.
+ */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
   return loadInto(await start(), source, options, true);
 }

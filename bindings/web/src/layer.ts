@@ -1,8 +1,10 @@
 import type { Animator } from './animator.js';
+import type { Clip } from './clip.js';
 import * as t from './generated/types.js';
 import type { JsonText } from './json.js';
 import { Mask, type MaskData } from './mask.js';
 import { Member } from './member.js';
+import { copyPoseInput, type PoseInput } from './pose-input.js';
 import type { Key } from './types.js';
 import * as check from './wasm/check.js';
 import { times } from './wasm/heap.js';
@@ -84,8 +86,8 @@ export class Layer extends Member {
   }
 
   /** Makes an additive layer measure from a clip's pose at a time, or for null from the rest pose. */
-  setReference(clip: Key | null, time = 0): void {
-    this.c.sinew_layer_set_reference(this.host, this.index, this.#clipName(clip), time);
+  setReference(clip: Clip | Key | null, time = 0): void {
+    this.#withClipName(clip, (host, name) => this.c.sinew_layer_set_reference(host, this.index, name, time));
   }
 
   /** How strongly the layer drives a node now, 0 to 1. */
@@ -101,12 +103,36 @@ export class Layer extends Member {
   }
 
   /**
-   * Gives a state one of the animator's clips, or none, and creates the state if need be. `State.Child` reaches into a
-   * blend tree. A state keeps the speed and loop that it is not given; a new one has speed 1 and loops.
+   * Gives a state a clip, or none, and creates the state if need be. `State.Child` reaches into a blend tree. A state
+   * keeps the speed and loop that it is not given; a new one has speed 1 and loops.
+   *
+   * Here and wherever a layer takes a clip, a `Clip` that the animator lacks is added to it, and replaces none: if its
+   * name is taken it goes by its alias, or else by its name and a number.
    */
-  assignAnimation(state: string, clip: Key | null, speed?: number, loop?: boolean): void {
+  assignAnimation(state: string, clip: Clip | Key | null, speed?: number, loop?: boolean): void {
     const options = { setSpeed: speed !== undefined, speed, setLoop: loop !== undefined, loop };
-    this.c.sinew_layer_assign(this.host, this.index, state, this.#clipName(clip), options);
+    this.#withClipName(clip, (host, name) => this.c.sinew_layer_assign(host, this.index, state, name, options));
+  }
+
+  /** Makes a state play what `setPose` gives, and creates the state if need be. In a graph, `"pose": true` does so. */
+  assignPose(state: string): void {
+    this.c.sinew_layer_assign_pose(this.host, this.index, state);
+  }
+
+  /**
+   * Gives the layer's pose states a copy of a pose, in place of the whole last one; null gives nothing. With numbers for
+   * its nodes and targets it makes no garbage.
+   */
+  setPose(pose: PoseInput | null): void {
+    const { host, index, animator } = this;
+    const { heap, wasm } = animator.runtime;
+    const mark = heap.mark();
+    try {
+      const input = pose === null ? 0 : copyPoseInput(animator, pose);
+      heap.succeed(wasm._sinew_layer_set_pose(host, index, input, heap.error));
+    } finally {
+      heap.release(mark);
+    }
   }
 
   /** Goes to a state whatever the graph says, fading for `time` and starting at the progress `offset`. */
@@ -140,11 +166,12 @@ export class Layer extends Member {
   }
 
   /** Plays a clip as a state named after it, outside the graph: only transitions from ANY leave it. */
-  playAnim(clip: Key, options: PlayAnimOptions = {}): void {
+  playAnim(clip: Clip | Key, options: PlayAnimOptions = {}): void {
     check.keys(options, ['playback', 'blendDuration', 'offset', 'playbackRate', 'inertial']);
     const { playback = 'LOOP_FORWARD', blendDuration: fade, offset, playbackRate = 1, inertial } = options;
-    const index = this.animator.clipIndex(clip);
-    this.c.sinew_layer_play_clip(this.host, this.index, index, playback, playbackRate, { fade, offset, inertial });
+    this.animator.withClip(clip, (host, index) =>
+      this.c.sinew_layer_play_clip(host, this.index, index, playback, playbackRate, { fade, offset, inertial }),
+    );
   }
 
   /** A factor, 0 or more, on the active state's speed until the layer leaves it. */
@@ -166,10 +193,11 @@ export class Layer extends Member {
   }
 
   /** Plays a clip once over the layer, whose states keep running beneath it. */
-  playOneShot(clip: Key, options: OneShotOptions = {}): void {
+  playOneShot(clip: Clip | Key, options: OneShotOptions = {}): void {
     const { playbackRate = 1, fadeIn = 0, fadeOut = 0 } = check.keys(options, ['playbackRate', 'fadeIn', 'fadeOut']);
-    const index = this.animator.clipIndex(clip);
-    this.c.sinew_layer_play_one_shot(this.host, this.index, index, playbackRate, fadeIn, fadeOut);
+    this.animator.withClip(clip, (host, index) =>
+      this.c.sinew_layer_play_one_shot(host, this.index, index, playbackRate, fadeIn, fadeOut),
+    );
   }
 
   /** Fades the running one-shot out early. */
@@ -246,7 +274,8 @@ export class Layer extends Member {
     return typeof state === 'string' ? this.c.sinew_layer_find_state(this.host, this.index, state) : state;
   }
 
-  #clipName(clip: Key | null): string | null {
-    return clip === null || typeof clip === 'string' ? clip : this.animator.clipName(clip);
+  #withClipName(clip: Clip | Key | null, use: (host: number, name: string | null) => void): void {
+    if (clip === null || typeof clip === 'string') use(this.host, clip);
+    else this.animator.withClip(clip, (host, index) => use(host, this.animator.clipKey(index, host)));
   }
 }

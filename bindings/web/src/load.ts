@@ -24,9 +24,9 @@ export interface Limits {
 }
 
 export interface LoadOptions extends WarningOptions {
-  /** The buffers that a .gltf file names. By default they come from beside it, when it has a URL or a path. */
+  /** The buffers and images that it names. By default they come from beside it, when it has a URL or a path. */
   files?: Files;
-  /** The model's name in messages, and the path that its URIs are relative to. */
+  /** The model's name in messages, and the path that its URIs are relative to. A BVH file's clip is named after it. */
   name?: string;
   /** Load only nodes, skins and clips: all that it takes when another library draws. */
   skipMeshes?: boolean;
@@ -35,6 +35,12 @@ export interface LoadOptions extends WarningOptions {
   /** Properties of your own, for clips built in code. They become the model's first. */
   properties?: readonly Property[];
   limits?: Limits;
+  /** Metres a unit: 0.01 by default for BVH, and for FBX the file's own. Not for glTF. */
+  scale?: number;
+  /** The name of the one clip to keep. */
+  clip?: string;
+  /** A new name for that clip, or for the file's only one. */
+  clipName?: string;
 }
 
 /** A tree of nodes from another loader. */
@@ -50,6 +56,19 @@ export interface ModelData {
   properties?: readonly Property[];
 }
 
+const LOAD_OPTIONS = [
+  'files',
+  'name',
+  'skipMeshes',
+  'allowOutside',
+  'properties',
+  'limits',
+  'scale',
+  'clip',
+  'clipName',
+  'onWarning',
+];
+
 function describeProperties(given: readonly Property[] = []) {
   const properties = check.list(given, 'properties').map((property): t.sinew_property_desc_in => {
     const { name, rest } = check.keys(property, ['name', 'rest'], 'a property');
@@ -60,9 +79,9 @@ function describeProperties(given: readonly Property[] = []) {
 
 /** @internal */
 export async function loadInto(runtime: Runtime, source: Source, options: LoadOptions, skipImages: boolean) {
-  check.keys(options, ['files', 'name', 'skipMeshes', 'allowOutside', 'properties', 'limits', 'onWarning']);
+  check.keys(options, LOAD_OPTIONS);
   const { c, reporter } = runtime;
-  const { skipMeshes, allowOutside = false, limits } = options;
+  const { skipMeshes, allowOutside = false, limits, scale, clip, clipName } = options;
   const { bytes, fetchFile, name } = await openSource(source, options.files);
   const fetchNamed = (path: string) => fetchFile(path, allowOutside ? undefined : '');
   const settings = {
@@ -71,6 +90,9 @@ export async function loadInto(runtime: Runtime, source: Source, options: LoadOp
     skipImages,
     allowOutside,
     limits,
+    scale,
+    clip,
+    clipName,
     reporter,
   };
   return loadWithFiles(runtime, fetchNamed, options, (reader) => {

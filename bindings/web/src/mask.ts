@@ -1,9 +1,10 @@
-import { SinewError } from './error.js';
-import { freeing, Handle } from './handle.js';
+import { SinewError, type WarningOptions } from './error.js';
+import { addressOf, freeing, Handle } from './handle.js';
 import { jsonBytes, type JsonText } from './json.js';
 import type { Model } from './model.js';
 import type { Key } from './types.js';
 import * as check from './wasm/check.js';
+import type { Runtime } from './wasm/runtime.js';
 
 /** What a mask says of one node. `true` is the node alone. */
 export type MaskEntry =
@@ -27,6 +28,11 @@ export interface PathOptions {
   rootBone?: string;
   /** The host's name for the character. As a path on its own it means every root. */
   entityName?: string;
+}
+
+export interface MaskOptions extends PathOptions, WarningOptions {
+  /** Pass over an entry that matches nothing, as PlayCanvas does, with a warning in place of an error. */
+  skipUnknown?: boolean;
 }
 
 /** An immutable weight for each node and morph target of a model. */
@@ -58,11 +64,33 @@ export class Mask extends Handle {
   }
 }
 
-/** @internal */
-export function loadMask(model: Model, data: MaskData | JsonText, paths: PathOptions): Mask {
-  const { c, reporter } = model.runtime;
+/** @internal A new reference. */
+export function loadMask(runtime: Runtime, rig: number, data: MaskData | JsonText, options: MaskOptions): number {
+  const { c, reporter } = runtime;
+  const { rootBone, entityName, skipUnknown } = options;
   const text = jsonBytes(data, 'the mask');
-  const address = c.sinew_mask_load_memory(text, text.length, model.rig, paths, { name: 'mask', reporter });
+  const paths = { rootBone, entityName, skipUnknown };
+  const address = runtime.collect(options, () =>
+    c.sinew_mask_load_memory(text, text.length, rig, paths, { name: 'mask', reporter }),
+  );
   if (!address) throw new SinewError('ARGUMENT', 'the mask is null: for no mask, pass null in place of a Mask');
-  return new Mask(model, address);
+  return address;
+}
+
+/** @internal Lends a mask's address. One that is given as data is loaded for the occasion. */
+export function withMask<T>(
+  runtime: Runtime,
+  rig: number,
+  mask: Mask | MaskData | JsonText | null,
+  options: MaskOptions,
+  use: (address: number) => T,
+): T {
+  if (mask === null) return use(0);
+  if (mask instanceof Handle) return use(addressOf(runtime, mask, Mask, 'mask'));
+  const address = loadMask(runtime, rig, mask, options);
+  try {
+    return use(address);
+  } finally {
+    runtime.c.sinew_mask_release(address);
+  }
 }

@@ -1,4 +1,5 @@
 import type { Animator } from './animator.js';
+import { SinewError } from './error.js';
 
 /** A named part of an animator. It outlasts a change of graph, as long as the new graph has its name. */
 export abstract class Member {
@@ -7,6 +8,7 @@ export abstract class Member {
   readonly #find: (animator: number, name: string) => number;
   #index = -1;
   #generation = -1;
+  #removed = false;
 
   /** @internal */
   constructor(animator: Animator, name: string, find: (animator: number, name: string) => number) {
@@ -17,11 +19,18 @@ export abstract class Member {
 
   /** Its place among the animator's others. */
   get index(): number {
+    if (this.#removed)
+      throw new SinewError('NOT_FOUND', `the ${this.constructor.name} "${this.name}" has been removed`);
     if (this.#generation !== this.animator.generation) {
       this.#index = this.#find(this.animator.address, this.name);
       this.#generation = this.animator.generation;
     }
     return this.#index;
+  }
+
+  /** @internal */
+  markRemoved(): void {
+    this.#removed = true;
   }
 
   /** @internal The animator's address. */

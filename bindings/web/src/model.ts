@@ -1,10 +1,10 @@
-import { Clip, describeBinding, describeClip, type BindOptions, type ClipData } from './clip.js';
+import { Clip, describeBinding, describeClip, type BindClipOptions, type ClipData } from './clip.js';
 import type { WarningOptions } from './error.js';
 import * as t from './generated/types.js';
 import { Graph, type GraphData, type GraphOptions } from './graph.js';
 import { addressOf, freeing, Handle } from './handle.js';
 import type { JsonText } from './json.js';
-import { loadMask, type Mask, type MaskData, type PathOptions } from './mask.js';
+import { loadMask, Mask, type MaskData, type MaskOptions } from './mask.js';
 import { readMesh, readPart, readSkin, type Mesh, type Part, type Skin } from './mesh.js';
 import { Pose } from './pose.js';
 import type { Key, Transform } from './types.js';
@@ -91,7 +91,7 @@ export class Model extends Handle {
     });
   }
 
-  /** The clip with a name. */
+  /** The clip with a name or alias. */
   findClip(name: string): Clip {
     return this.clips[this.c.sinew_model_find_clip(this.address, name)];
   }
@@ -118,10 +118,9 @@ export class Model extends Handle {
   }
 
   /** Builds a mask once, so that setting it costs nothing and many animators can share it. */
-  createMask(data: MaskData | JsonText, options: PathOptions & WarningOptions = {}): Mask {
-    const { rootBone, entityName } = check.keys(options, ['rootBone', 'entityName', 'onWarning']);
-    void this.address;
-    return this.runtime.collect(options, () => loadMask(this, data, { rootBone, entityName }));
+  createMask(data: MaskData | JsonText, options: MaskOptions = {}): Mask {
+    check.keys(options, ['rootBone', 'entityName', 'skipUnknown', 'onWarning']);
+    return new Mask(this, loadMask(this.runtime, this.#rig, data, options));
   }
 
   /** Builds a clip. A curve whose name matches nothing is skipped with a warning. */
@@ -133,10 +132,11 @@ export class Model extends Handle {
   }
 
   /** A copy of another model's clip for this one. Nodes match by name, ignoring prefixes such as `mixamorig:`. */
-  bindClip(clip: Clip, options: BindOptions = {}): Clip {
+  bindClip(clip: Clip, options: BindClipOptions = {}): Clip {
     const { c, runtime } = this;
     const source = addressOf(runtime, clip, Clip, 'clip');
-    const binding = describeBinding(runtime, options);
+    const { name, ...others } = check.keys(options, ['name', 'renames', 'onWarning']);
+    const binding = { ...describeBinding(runtime, others), name };
     return runtime.collect(options, () => new Clip(runtime, c.sinew_clip_bind(source, this.#rig, binding)));
   }
 

@@ -1,7 +1,9 @@
 import * as t from './generated/types.js';
+import { requireModule } from './handle.js';
 import type { Model } from './model.js';
 import type { Box, Key, Layout } from './types.js';
 import * as check from './wasm/check.js';
+import type { Runtime } from './wasm/runtime.js';
 
 /** The caller's arrays for deformed vertices. Asking for what the mesh lacks is an error. */
 export interface Vertices {
@@ -93,6 +95,18 @@ export class Pose {
     return this.#copy(c.sinew_pose_property(pose, index), properties[index].rest.length, out);
   }
 
+  /**
+   * A node's mean velocity since a pose of `dt` seconds before, in model space. Six floats: its origin's units a second,
+   * and its axis of turning times radians a second. A `LocalPose` can keep an animator's earlier pose.
+   */
+  velocity(before: Pose, node: Key, dt: number, out?: Float32Array): Float32Array {
+    const { runtime } = this.model;
+    const { c, heap } = runtime;
+    const after = this.address;
+    c.sinew_pose_velocity(poseAddress(runtime, before, 'before'), after, this.model.nodeIndex(node), dt, heap.result);
+    return heap.copyOut(heap.result, 6, out);
+  }
+
   /** For skinning on the GPU: each joint's matrix times its inverse bind matrix, in the skin's order. */
   palette(skin: number, out?: Float32Array, layout: Layout = 'COLUMNS_4X4'): Float32Array {
     const { c, runtime, kept, skins } = this.model;
@@ -149,8 +163,13 @@ export class Pose {
   }
 
   #copy(address: number, count: number, out: Float32Array | undefined): Float32Array {
-    const result = check.output(out, count);
-    result.set(this.model.runtime.heap.floats(address, count));
-    return result;
+    return this.model.runtime.heap.copyOut(address, count, out);
   }
+}
+
+/** @internal The address of an argument, which must be a pose in the same module's memory. */
+export function poseAddress(runtime: Runtime, value: unknown, name: string): number {
+  const pose = check.instance(value, Pose, name);
+  requireModule(runtime, pose.model, name);
+  return pose.address;
 }

@@ -30,3 +30,12 @@ export function fullTransform(transform: Transform, name: string): sinew_transfo
   const { translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = transform;
   return { translation, rotation, scale };
 }
+
+/** @internal Translation, rotation and scale, as in a `sinew_transform`. */
+export const TRANSFORM_FLOATS = 10;
+
+/** @internal */
+export function transformCount(transforms: ArrayLike<number>): number {
+  const count = check.list(transforms, 'transforms').length / TRANSFORM_FLOATS;
+  return Number.isInteger(count) ? count : check.refuse('transforms', 'ten floats for each node', transforms);
+}

@@ -293,7 +293,7 @@ test('bad arguments throw with their cause, and change nothing', () => {
   const cases = [
     [() => layer.play('Grinn'), 'NOT_FOUND', /Grinn.*Grin/],
     [() => layer.playAnim('slid'), 'NOT_FOUND', /slid.*slide/],
-    [() => layer.playAnim(clips[0]), 'ARGUMENT', /clip must be the name or index/],
+    [() => layer.playAnim(clips), 'ARGUMENT', /clip must be a Clip, or the name or index/],
     [() => layer.playAnim(1.5), 'ARGUMENT', /whole number, not 1.5/],
     [() => layer.playAnim('slide', { blendduration: 1 }), 'ARGUMENT', /blendDuration.*"blendduration"/],
     [() => layer.playAnim('slide', { playback: 'loop' }), 'ARGUMENT', /LOOP_FORWARD.*"loop"/],
@@ -404,4 +404,43 @@ test('a mask gives the weight of a property', async () => {
   const { model } = await limb();
   const masks = [model.createMask({ glow: { weight: 0.25 } }), model.createMask({ Elbow: true })];
   assert.deepEqual([masks[0].propertyWeight('glow'), masks[1].propertyWeight(0)], [0.25, 0]);
+});
+
+test('layers that the user holds stay right when one is removed, and that one says so', () => {
+  const animator = sliding();
+  const [middle, top] = ['Middle', 'Top'].map((name) => animator.addLayer(name));
+  middle.playAnim('stretch');
+  top.playAnim('grin');
+  animator.update(0.25);
+  animator.removeLayer(middle);
+  top.weight = 0.5;
+  animator.update(0.25);
+  assert.deepEqual([top.index, animator.layers], [1, [animator.baseLayer, top]]);
+  near(position(animator.pose, 'Root'), [2, 0, 0]);
+  near(animator.pose.weights('Face'), [0.125, 0.25]);
+
+  const again = animator.addLayer('Middle');
+  for (const use of [() => middle.weight, () => middle.playAnim('slide'), () => animator.removeLayer(middle)])
+    assert.throws(use, failure('NOT_FOUND', /"Middle" has been removed/));
+  assert.throws(() => animator.removeLayer('Tip'), failure('NOT_FOUND', /"Top"/));
+  assert.throws(() => animator.removeLayer(7), failure('ARGUMENT', /\b7\b/));
+  assert.throws(() => animator.removeLayer(sliding().baseLayer), failure('ARGUMENT', /this animator's/));
+  animator.moveLayer(again, 1);
+  assert.deepEqual([again.index, top.index, top.activeState], [1, 2, 'grin']);
+  animator.removeLayer('Top');
+  animator.removeLayer(0);
+  assert.ok(animator.baseLayer === again && again.index === 0);
+});
+
+test('with skipUnknown a stale mask path is a warning, as code from PlayCanvas needs', (t) => {
+  const mask = { 'Root/Elbow': { children: true }, 'Root/Elbow/Gone': true };
+  assert.throws(() => sliding().addLayer('Arm', 1, mask), failure('NOT_FOUND', /Gone/));
+  const onWarning = t.mock.fn();
+  const layer = sliding({ skipUnknown: true, onWarning }).clone().addLayer('Arm', 1, mask);
+  for (const made of [layer.mask, model.createMask(mask, { skipUnknown: true, onWarning })])
+    assert.deepEqual([made?.weight('Root'), made?.weight('Hand')], [0, 1]);
+  assert.deepEqual(
+    onWarning.mock.calls.map((call) => /Gone/.test(call.arguments[0].message)),
+    [true, true],
+  );
 });

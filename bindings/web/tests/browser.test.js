@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { changed, frames, launch, screenshot } from './browser.js';
+import { cardFbx, redPng, walkBvh } from './motion-files.js';
 import { example, near, splitModel } from './support.js';
 
 /** @import {Page} from 'playwright-core' */
@@ -173,6 +174,98 @@ test("a dropped graph's sliders reach its values, and its masks are named by the
     assert.deepEqual((await Promise.all(ends)).map(Number), [0, 300, -8, 2, 0, 40]);
     const roots = await control(page, 'A mask root').locator('option').allTextContents();
     assert.deepEqual(roots, ['Arm (as set)', 'Body', 'Arm', 'Hand']);
+  }));
+
+test('dropped BVH and FBX files play, and only they fetch the module that reads them', () =>
+  visit('', {}, async (page) => {
+    const fetches = () =>
+      page.evaluate(() => performance.getEntriesByType('resource').filter(({ name }) => name.includes('tools')).length);
+    assert.equal(await fetches(), 0);
+    await drop(page, { 'walk.bvh': walkBvh });
+    await control(page, 'Base state').filter({ hasText: 'walk' }).waitFor();
+    const isBone = (/** @type {number[]} */ p, /** @type {number} */ i) => i % 4 === 0 && p[i] > p[i + 2] + 30;
+    const bones = await frames(page, 4);
+    await screenshot(page, 'bones');
+    assert.ok(bones.filter((_, i) => isBone(bones, i)).length > 5);
+
+    await drop(page, { 'card.fbx': cardFbx(), 'red.png': redPng });
+    await control(page, 'Base state').filter({ hasText: 'mixamo.com' }).waitFor();
+    const card = await frames(page, 4);
+    await screenshot(page, 'fbx');
+    assert.ok(card.filter((red, i) => i % 4 === 0 && red > card[i + 1] + 80).length > 50);
+    assert.equal(await fetches(), 2); // its JavaScript and its .wasm file
+    await drop(page, { 'cut.bvh': walkBvh.slice(0, 99) });
+    await alerted(page, /cut\.bvh was not loaded/);
+  }));
+
+test('the renderer leaves the objects that JavaScript has bound as they were', () =>
+  visit('', {}, async (page) => {
+    const { lost, error, names, covered } = await page.evaluate(async () => {
+      const { createRenderer, loadModel } = await import('sinew/studio');
+      const canvas = new OffscreenCanvas(32, 32);
+      const gl = /** @type {WebGL2RenderingContext} */ (canvas.getContext('webgl2'));
+      /** @type {Record<string, () => boolean>} */
+      const kept = {};
+      const keep = (/** @type {string} */ what, /** @type {() => unknown} */ get) => {
+        const before = get();
+        kept[what] = () => !!before && get() === before;
+      };
+      const program = gl.createProgram();
+      for (const stage of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+        const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
+        gl.shaderSource(shader, 'void main() {}');
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+      }
+      gl.linkProgram(program);
+      gl.useProgram(program);
+      gl.bindVertexArray(gl.createVertexArray());
+      gl.bindRenderbuffer(gl.RENDERBUFFER, gl.createRenderbuffer());
+      for (const target of [gl.DRAW_FRAMEBUFFER, gl.READ_FRAMEBUFFER])
+        gl.bindFramebuffer(target, gl.createFramebuffer());
+      // An engine may name its objects, even with numbers that Emscripten has given out.
+      const named = ['mine', 1, 2, 3].map((name) => Object.assign(gl.createBuffer(), { name }));
+      for (const [unit, buffer] of named.entries()) {
+        gl.bindBufferBase(gl.UNIFORM_BUFFER, unit, buffer);
+        keep(`block ${unit}`, () => gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, unit));
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        for (const target of [gl.TEXTURE_2D, gl.TEXTURE_2D_ARRAY]) gl.bindTexture(target, gl.createTexture());
+        gl.bindSampler(unit, gl.createSampler());
+        for (const name of [gl.TEXTURE_BINDING_2D, gl.TEXTURE_BINDING_2D_ARRAY, gl.SAMPLER_BINDING])
+          keep(`unit ${unit} ${name}`, () => (gl.activeTexture(gl.TEXTURE0 + unit), gl.getParameter(name)));
+      }
+      for (const target of [gl.ARRAY_BUFFER, gl.PIXEL_PACK_BUFFER, gl.PIXEL_UNPACK_BUFFER])
+        gl.bindBuffer(target, gl.createBuffer());
+      for (const name of Object.keys(WebGL2RenderingContext.prototype)) {
+        if (
+          /^(CURRENT_PROGRAM|(VERTEX_ARRAY|RENDERBUFFER|(DRAW|READ)_FRAMEBUFFER|(ARRAY|PIXEL_\w+|UNIFORM)_BUFFER)_BINDING)$/.test(
+            name,
+          )
+        )
+          keep(name, () => gl.getParameter(Reflect.get(gl, name)));
+      }
+      gl.viewport(1, 2, 3, 4);
+      keep('viewport', () => `${gl.getParameter(gl.VIEWPORT)}`);
+
+      const [renderer, { restPose: pose }] = await Promise.all([
+        createRenderer(canvas),
+        loadModel('examples/character.glb'),
+      ]);
+      const orbit = renderer.frame(
+        { target: [0, 0, 0], distance: 1, yaw: 0, pitch: 0.2, fieldOfView: 0.6 },
+        pose.bounds(),
+      );
+      for (const floor of [false, true]) renderer.draw({ orbit, characters: [{ pose }], floor });
+      const lost = Object.keys(kept).filter((what) => !kept[what]());
+      const pixels = new Uint8Array(4 * 32 * 32);
+      gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
+      gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+      gl.readPixels(0, 0, 32, 32, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+      const names = [...named, program].map((object) => Reflect.get(object, 'name'));
+      return { lost, error: gl.getError(), names, covered: pixels.filter((red, i) => i % 4 === 0 && red > 60).length };
+    });
+    assert.deepEqual({ lost, error, names }, { lost: [], error: 0, names: ['mine', 1, 2, 3, undefined] });
+    assert.ok(covered > 30);
   }));
 
 test('the core runs in a worker', () =>

@@ -1,6 +1,7 @@
 // Only type-checked: against the packed tarball, as a user's code would be.
 import { Animator, loadModel, SinewError, type Mask, type Status } from 'sinew';
 import { createRenderer, loadTake, type Orbit } from 'sinew/studio';
+import * as tools from 'sinew/tools';
 
 export async function play(canvas: HTMLCanvasElement, orbit: Orbit): Promise<Status | string[]> {
   try {
@@ -22,4 +23,13 @@ export async function play(canvas: HTMLCanvasElement, orbit: Orbit): Promise<Sta
     if (error instanceof SinewError) return error.status;
     throw error;
   }
+}
+
+export async function convert(source: URL): Promise<Uint8Array> {
+  using model = await tools.loadModel(source, { scale: 0.01, clipName: 'Walk' });
+  using clip = tools.dropCurves(tools.trimClip(model.clips[0], 0.5), { kinds: ['SCALE'] });
+  const firstTimes: Float32Array = clip.curves[0].times;
+  // @ts-expect-error: not a kind of curve
+  tools.keepCurves(clip, { kinds: ['MORPHS'] });
+  return tools.writeModel(model, { clips: [tools.resampleClip(clip, firstTimes.length)] });
 }

@@ -4,7 +4,8 @@ import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { Animator, Attachment, loadModel } from 'sinew';
+import { Animator, Attachment, loadModel, LocalPose } from 'sinew';
+import { walkBvh } from './motion-files.js';
 import { example, failure, limb, near, position, splitModel } from './support.js';
 
 const file = readFileSync(example('character.glb'));
@@ -35,11 +36,24 @@ async function useEverything(finish) {
   animator.addLayer('More', 1, { Head: true });
   assert.throws(() => animator.addLayer('Bad', 1, { Hed: true }));
   animator.loadStateGraph(graph);
+  animator.baseLayer.playOneShot(model.findClip('Run'));
+  assert.ok(clip.curves.length);
+  const skeleton = await loadModel(Buffer.from(walkBvh));
   animator.update(0.1);
   animator.pose.deform(0);
   animator.restore(animator.save());
   const mask = animator.layers[1].mask ?? assert.fail();
-  finish([model, prop, animator, clip, mask, animator.clone(), Attachment.prop(animator.pose, prop, 'Head')]);
+  finish([
+    model,
+    skeleton,
+    new LocalPose(model),
+    prop,
+    animator,
+    clip,
+    mask,
+    animator.clone(),
+    Attachment.prop(animator.pose, prop, 'Head'),
+  ]);
 }
 
 test('disposing frees everything, and so does the garbage collector', async () => {
@@ -97,7 +111,7 @@ test('an animator outlives what it was made from, and nothing works after its ow
     for (const [name, { get, value }] of Object.entries(
       Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)),
     )) {
-      if (['constructor', 'nodeIndex', 'propertyIndex', 'clipIndex'].includes(name)) continue;
+      if (['constructor', 'nodeIndex', 'propertyIndex', 'clipIndex', 'clipKey'].includes(name)) continue;
       const given = {
         createClip: [{ name: 'c', curves: [] }],
         withEvents: [[]],

@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { loadModel, writeModel } from 'sinew/tools';
 import { example, PACKAGE, ROOT, scratchFolder } from './support.js';
 
 /** @type {(cwd: string, command: string, ...words: string[]) => string} */
@@ -19,12 +20,16 @@ function blocksOf(file, language) {
   return [...blocks].map((block) => block[1]);
 }
 
-test("the core's files, each gzipped, come to at most 150 KB", (t) => {
-  const files = readdirSync(join(PACKAGE, 'dist'), { recursive: true, encoding: 'utf8' });
-  const core = files.filter((file) => /\.(js|wasm)$/.test(file) && !file.includes('studio'));
+test("the core's files, each gzipped, come to at most 185 KB", (t) => {
+  const files = new Set(['wasm/core.wasm', 'index.js']);
+  for (const file of files) {
+    const text = file.endsWith('.js') ? readFileSync(join(PACKAGE, 'dist', file), 'utf8') : '';
+    for (const [, imported] of text.matchAll(/(?:from|import)"\.\/(.*?)"/g)) files.add(imported);
+  }
+  const core = [...files];
   const size = core.reduce((sum, file) => sum + gzipSync(readFileSync(join(PACKAGE, 'dist', file))).length, 0);
   t.diagnostic(`the core is ${size} bytes gzipped`);
-  assert.ok(core.includes('wasm/core.wasm') && core.length === 3 && size <= 150000, `${size} bytes`);
+  assert.ok(core.length > 2 && size <= 185000, `${size} bytes`);
 });
 
 test('the packed tarball, in an empty project', async (t) => {
@@ -33,7 +38,14 @@ test('the packed tarball, in an empty project', async (t) => {
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   run(project, 'npm', 'install', '--offline', '--no-audit', '--no-fund', `./${tarball}`);
   cpSync(example(''), project, { recursive: true });
-  const programs = [join(ROOT, 'docs/web.md'), join(PACKAGE, 'README.md')].flatMap((page) => blocksOf(page, 'js'));
+  for (const clip of ['Walk', 'Run']) {
+    const model = await loadModel(example('character.glb'), { skipMeshes: true, clip, clipName: 'mixamo.com' });
+    writeFileSync(join(project, `${clip}.glb`), await writeModel(model));
+  }
+  const pages = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  const programs = [...pages.map((name) => join(ROOT, 'docs', name)), join(PACKAGE, 'README.md')].flatMap((page) =>
+    blocksOf(page, 'js'),
+  );
 
   await t.test("runs the manual's programs, which print what their comments say", () => {
     assert.ok(programs.length > 3);

@@ -37,9 +37,9 @@ export const failure = (status, message) => (error) => {
 };
 
 /** A limb of two unit bones along +Y, with a face. Its clips last a second, and move by whole units. */
-export async function limb() {
+export async function limb(create = createModel) {
   const up = { translation: [0, 1, 0] };
-  const model = await createModel({
+  const model = await create({
     nodes: [
       { name: 'Root' },
       { name: 'Elbow', parent: 0, rest: up },

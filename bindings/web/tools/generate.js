@@ -3,7 +3,7 @@
 // Writes the TypeScript side of the C API into src/generated, so that no offset, enum number or argument order is
 // kept by hand. The output folder gets each module's list of exports, which are the functions that the sources call,
 // and a C file that has the compiler confirm the layouts.
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readHeaders } from './headers.js';
@@ -11,7 +11,10 @@ import { readHeaders } from './headers.js';
 /** @import {Signature, Type} from './headers.js' */
 
 const SOURCES = fileURLToPath(new URL('../src', import.meta.url));
-const INCLUDES = ['sinew/sinew.h', 'sinew/io.h', 'sinew/gl.h', 'take/take.h'].map((name) => `#include <${name}>`);
+const INCLUDES = [
+  ...readdirSync(new URL('../../../include/sinew', import.meta.url)).map((name) => `#include <sinew/${name}>`),
+  '#include <take/take.h>',
+];
 const NOTICE = '// Generated from the C headers by tools/generate.js.';
 
 /** @type {(name: string) => string} */
@@ -116,7 +119,7 @@ function declareFunction({ name, result: returned, parameters }) {
 function calledIn(folders) {
   const files = folders.flatMap((folder) => readdirSync(join(SOURCES, folder)).map((file) => join(folder, file)));
   const texts = files.filter((file) => file.endsWith('.ts')).map((file) => readFileSync(join(SOURCES, file), 'utf8'));
-  return [...new Set(texts.join('\n').match(/(?<=\bc\.)(sinew|take)_\w+/g))].sort();
+  return [...new Set(texts.join('\n').match(/(?<=\bc\.|\bwasm\._)(sinew|take)_\w+/g))].sort();
 }
 
 /** @type {(type: Type) => string[]} */
@@ -128,22 +131,29 @@ function assertLayout({ name, size, fields = [] }) {
 /** @type {(path: string, lines: string[]) => void} */
 const write = (path, lines) => writeFileSync(path, `${lines.join('\n')}\n`);
 
+/** Leaves a file that is right alone, so that the modules are not linked again. @type {typeof write} */
+function update(path, lines) {
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== `${lines.join('\n')}\n`) write(path, lines);
+}
+
 const [output, ...compiler] = process.argv.slice(2);
-const layouts = join(output, 'layouts.c');
-write(layouts, INCLUDES);
-const { types, functions } = readHeaders([...compiler, layouts]);
-write(layouts, [NOTICE, ...INCLUDES, ...[...types.values()].flatMap(assertLayout)]);
+const headers = join(output, 'headers.c');
+write(headers, INCLUDES);
+const { types, functions } = readHeaders([...compiler, headers]);
+const declared = [...types.values()].filter((type) => type.kind !== 'integer');
+update(join(output, 'layouts.c'), [NOTICE, ...INCLUDES, ...declared.flatMap(assertLayout)]);
 
 mkdirSync(join(SOURCES, 'generated'), { recursive: true });
 write(join(SOURCES, 'generated/types.ts'), [
   NOTICE,
   "import type { Struct } from '../wasm/heap.js';",
-  ...[...types.values()].flatMap(declareType),
+  ...declared.flatMap(declareType),
 ]);
 
-const core = calledIn(['.', 'wasm']);
-const studio = calledIn(['studio']).filter((name) => !core.includes(name));
-for (const [module, names] of Object.entries({ core, studio })) {
+// Each module has all the functions of those before it.
+const exported = ['malloc', 'free'];
+for (const [module, folders] of Object.entries({ core: ['.', 'wasm'], tools: ['tools'], studio: ['studio'] })) {
+  const names = calledIn(folders).filter((name) => !exported.includes(name));
   const signatures = names.map((name) => {
     const signature = functions.get(name);
     if (!signature) throw new Error(`the sources call ${name}, which no header declares`);
@@ -158,6 +168,7 @@ for (const [module, names] of Object.entries({ core, studio })) {
     ...signatures.map(declareFunction),
     '  };\n}',
   ]);
-  const exported = new Set(['malloc', 'free', ...core, ...names]);
-  write(join(output, `${module}.exports`), [JSON.stringify([...exported].map((name) => `_${name}`))]);
+  exported.push(...names);
+  const handover = module === 'tools' ? [] : ['set_converter'];
+  update(join(output, `${module}.exports`), [JSON.stringify([...exported, ...handover].map((name) => `_${name}`))]);
 }

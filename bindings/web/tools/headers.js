@@ -58,15 +58,19 @@ function parseType(text, types) {
   return BUILT_IN[name] ?? types.get(name) ?? plain('opaque', name, 0);
 }
 
-/** @type {(name: string, declaration: Declaration) => Type} */
+/**
+ * An enum that counts up from 0 passes as strings. Any other, such as one with a -1 for none, passes as an integer.
+ * @type {(name: string, declaration: Declaration) => Type}
+ */
 function readEnum(name, declaration) {
-  const words = children(declaration, 'EnumConstantDecl').map((constant, index) => {
-    const value = children(constant, 'ConstantExpr')[0]?.value ?? index;
-    if (+value !== index) throw new Error(`${name} is not numbered from 0`);
-    return String(constant.name)
+  const constants = children(declaration, 'EnumConstantDecl');
+  const values = constants.map((constant, index) => children(constant, 'ConstantExpr')[0]?.value ?? index);
+  if (values.some((value, index) => +value !== index)) return BUILT_IN.int;
+  const words = constants.map((constant) =>
+    String(constant.name)
       .replace(/^SINEW_ERROR_/, 'SINEW_')
-      .split('_');
-  });
+      .split('_'),
+  );
   const shared = words[0].findIndex((word, at) => words.some((other) => other[at] !== word));
   return { ...plain('enum', name, 4), names: words.map((parts) => parts.slice(shared).join('_')) };
 }

@@ -1,16 +1,16 @@
-// The entry point 'sinew/studio': all of 'sinew' in a larger module, with the renderer and the take player.
+// The entry point 'sinew/studio': all of 'sinew/tools' in a larger module, with the renderer and the take player.
 // Experimental: what it adds may change in any release.
 import type { WarningOptions } from '../error.js';
 import { createIn, loadInto, type LoadOptions, type ModelData } from '../load.js';
 import type { Model } from '../model.js';
 import type { Source } from '../source.js';
 import { starter } from '../wasm/runtime.js';
-import glue from '../generated/studio.glue.js';
+import glue from '../generated/studio.glue.cjs';
 import { Renderer } from './renderer.js';
 import { StudioRuntime } from './runtime.js';
 import { openTake, type Take, type TakeOptions } from './take.js';
 
-export * from '../api.js';
+export * from '../tools/api.js';
 export type { Landmarks } from './landmarks.js';
 export type { Character, Orbit, Renderer, Scene } from './renderer.js';
 export type { Take, TakeOptions } from './take.js';

@@ -1,7 +1,6 @@
-import type { bind as bindCore } from '../generated/core.js';
 import { bind as bindStudio } from '../generated/studio.js';
+import { ToolsRuntime } from '../tools/runtime.js';
 import type { Wasm } from '../wasm/heap.js';
-import { Runtime } from '../wasm/runtime.js';
 
 /** Emscripten's table of WebGL contexts. */
 interface Contexts {
@@ -10,8 +9,8 @@ interface Contexts {
   deleteContext(context: number): void;
 }
 
-export class StudioRuntime extends Runtime {
-  declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindStudio>;
+export class StudioRuntime extends ToolsRuntime {
+  declare readonly c: ToolsRuntime['c'] & ReturnType<typeof bindStudio>;
   readonly contexts: Contexts;
 
   constructor(wasm: Wasm) {

@@ -50,8 +50,9 @@ export function object<T>(value: T, name: string): T {
 
 /** Options without a misspelt key. */
 export function keys<T>(value: T, known: readonly string[], name = 'options'): T {
-  for (const key of Object.keys(object(value, name) as object)) {
-    if (!known.includes(key)) refuse(`each key of ${name}`, `one of ${known.join(', ')}`, key);
+  for (const key in object(value, name)) {
+    if (!known.includes(key) && Object.hasOwn(value as object, key))
+      refuse(`each key of ${name}`, `one of ${known.join(', ')}`, key);
   }
   return value;
 }

@@ -44,6 +44,8 @@ function sizeOf(type: Type): number {
 export class Heap {
   /** The `sinew_error` that every call shares. */
   readonly error: number;
+  /** Room for a call's result of up to 16 floats, to be copied out at once. */
+  readonly result: number;
   readonly #wasm: Wasm;
   readonly #scratch: number;
   /** Temporaries come from the scratch block, and from malloc when that is full. Each takes at least 8 of `#used`. */
@@ -53,6 +55,7 @@ export class Heap {
   constructor(wasm: Wasm) {
     this.#wasm = wasm;
     this.error = this.allocate(sinew_error.size);
+    this.result = this.allocate(4 * 16);
     this.#scratch = this.allocate(SCRATCH_BYTES);
   }
 
@@ -113,6 +116,17 @@ export class Heap {
     return index >= 0 ? index : check.refuse(name, `one of ${type.names.join(', ')}`, value);
   }
 
+  /** A list of names, as a bit for each. */
+  flags(type: Enum, values: readonly unknown[], name: string): number {
+    let bits = 0;
+    check.list(values, name);
+    for (let i = 0; i < values.length; i++) {
+      const bit = type.names.indexOf(values[i] as string);
+      bits |= 1 << (bit >= 0 ? bit : check.refuse(`each of ${name}`, `one of ${type.names.join(', ')}`, values[i]));
+    }
+    return bits;
+  }
+
   /** A temporary C string, or NULL. */
   string(value: unknown, name: string): number {
     if (value === null || value === undefined) return 0;
@@ -136,6 +150,24 @@ export class Heap {
     const address = this.temporary(length * sizeOf(type));
     this.#write(single ? type : { array: type, length }, address, value, name);
     return address;
+  }
+
+  /** As `copy` for floats, without garbage. */
+  copyFloats(values: ArrayLike<number>, name: string): number {
+    const { length } = check.list(values, name);
+    const address = this.temporary(4 * length);
+    if (!(values instanceof Float32Array))
+      for (let i = 0; i < length; i++) if (typeof values[i] !== 'number') check.double(values[i], `${name}[${i}]`);
+    this.#wasm.HEAPF32.set(values, address >> 2);
+    return address;
+  }
+
+  /** Floats of the module's, in `out` or a new array. A view to copy from would be garbage. */
+  copyOut(address: number, count: number, out: Float32Array | undefined): Float32Array {
+    const result = check.output(out, count);
+    const floats = this.#wasm.HEAPF32;
+    for (let i = 0; i < count; i++) result[i] = floats[(address >> 2) + i];
+    return result;
   }
 
   #write(type: Type, address: number, value: unknown, name: string): void {

@@ -7,8 +7,24 @@ import * as check from './check.js';
 import { Heap, type Wasm } from './heap.js';
 import { inJavaScriptTerms } from './wording.js';
 
-/** Gives a file's bytes, or throws the reason why not. `namer` is the model that names it, if that was read too. */
-export type ReadNow = (path: string, namer?: string) => Uint8Array;
+/** The options that matter to the reader of an FBX or BVH file. */
+export type ConversionSettings = Pick<
+  t.sinew_load_options_in,
+  'name' | 'scale' | 'skipMeshes' | 'skipImages' | 'allowOutside' | 'limits'
+>;
+
+export interface Conversion {
+  glb: Uint8Array;
+  warnings: Problem[];
+}
+
+/** What C can ask for during a load. */
+export interface Host {
+  /** Gives a file's bytes, or throws the reason why not. `namer` is the model that names it, if that was read too. */
+  read(path: string, namer?: string): Uint8Array;
+  /** Gives an FBX or BVH file as a GLB, if that is ready. */
+  convert(bytes: Uint8Array, settings: ConversionSettings): Conversion | undefined;
+}
 
 export class Runtime {
   readonly wasm: Wasm;
@@ -23,7 +39,7 @@ export class Runtime {
   readonly #tell: number;
   #decisions: t.sinew_decision_out[] = [];
   #problems: Problem[] = [];
-  #read: ReadNow | undefined;
+  #host: Host | undefined;
 
   constructor(wasm: Wasm) {
     this.wasm = wasm;
@@ -43,6 +59,7 @@ export class Runtime {
       read: wasm.addFunction((_, path, bytes, count, error) => this.#lend(path, bytes, count, error), 'iiiiii'),
       release: wasm.addFunction(release, 'viii'),
     };
+    wasm._set_converter?.(wasm.addFunction(this.#handOver.bind(this), 'iiiiii'));
   }
 
   /** Runs a call that was given `reporter`. The caller's code hears the warnings only once C has returned. */
@@ -67,14 +84,30 @@ export class Runtime {
     return this.#decisions;
   }
 
-  /** Runs a call whose files come from `read`. */
-  reading<T>(read: ReadNow, call: (reader: t.sinew_file_reader_in) => T): T {
-    this.#read = read;
+  /** Runs a call whose files come from `host`. */
+  reading<T>(host: Host, call: (reader: t.sinew_file_reader_in) => T): T {
+    this.#host = host;
     try {
       return call(this.#reader);
     } finally {
-      this.#read = undefined;
+      this.#host = undefined;
     }
+  }
+
+  /** The converter of handover.c. */
+  #handOver(options: number, path: number, bytes: number, count: number, glb: number): number {
+    const heap = this.heap;
+    const { scale, skipMeshes, skipImages, allowOutside, limits } = heap.read(t.sinew_load_options, options);
+    const settings = { name: heap.text(path), scale, skipMeshes, skipImages, allowOutside };
+    const conversion = this.#host!.convert(heap.bytes(bytes, count), {
+      ...settings,
+      limits: limits ? heap.read(t.sinew_limits, limits) : null,
+    });
+    if (conversion && glb) {
+      heap.bytes(glb, conversion.glb.length).set(conversion.glb);
+      this.#problems.push(...conversion.warnings);
+    }
+    return conversion?.glb.length ?? 0;
   }
 
   /** An exception must not unwind through C, which would leak what it holds. */
@@ -83,7 +116,7 @@ export class Runtime {
     try {
       const name = heap.text(path)!;
       const [namer] = this.#lent.values();
-      const file = this.#read!(name, namer);
+      const file = this.#host!.read(name, namer);
       const address = heap.allocate(file.length);
       this.#lent.set(address, name);
       heap.bytes(address, file.length).set(file);

@@ -2,11 +2,23 @@
 
 const camel = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 
+const LIMITS: Record<string, string> = {
+  'file size': 'fileBytes',
+  memory: 'memoryBytes',
+  'image size': 'imageBytes',
+  key: 'keys',
+  node: 'nodes',
+  depth: 'depth',
+};
+
 /** Each pattern is tied to an end of the message, so that a quoted name is left as it is. */
 export function inJavaScriptTerms(message: string): string {
   return message
     .replace(/set sinew_load_options\.allow_outside, [^"]*$/, 'set the option allowOutside')
-    .replace(/\(sinew_limits\.(\w+)\)$/, (_, field: string) => `(the option limits.${camel(field)})`)
+    .replace(
+      / is past the ([a-z ]+) limit of \d+[ a-zA-Z]*$/,
+      (all, limit: string) => `${all} (the option limits.${LIMITS[limit]})`,
+    )
     .replace(/^event_capacity/, camel)
     .replace(/ is NULL$/, ' is missing');
 }

@@ -1,0 +1,71 @@
+import type { Animator } from './animator.js';
+import * as t from './generated/types.js';
+import { transformCount, type Key } from './types.js';
+import * as check from './wasm/check.js';
+
+/** A pose from a ragdoll, a tracker or a network, or a part of one. Where it gives nothing, the layers below show. */
+export interface PoseInput {
+  /** Ten floats each: translation, rotation and scale. */
+  transforms?: ArrayLike<number>;
+  /** Whose each transform is; by default, the nodes' in their order. */
+  nodes?: ArrayLike<Key>;
+  /** Which parts of the transforms count; by default, all three. */
+  parts?: readonly ('TRANSLATION' | 'ROTATION' | 'SCALE')[];
+  /** The transforms are in model space, and not relative to their parents. */
+  modelSpace?: boolean;
+  weights?: ArrayLike<number>;
+  /**
+   * Whose each weight is: a morph target's name, or its number from `animator.findTarget`, on every node that has it. By
+   * default they are each node's targets in the nodes' order, and then the properties' floats.
+   */
+  targets?: ArrayLike<Key>;
+}
+
+const KEYS = ['transforms', 'nodes', 'parts', 'modelSpace', 'weights', 'targets'];
+/** In the order of their bits. */
+const PARTS = { names: ['TRANSLATION', 'ROTATION', 'SCALE'] };
+const NONE: readonly never[] = [];
+
+const findNode = (animator: Animator, node: Key) => animator.model.nodeIndex(node);
+const findTarget = (animator: Animator, target: Key) =>
+  typeof target === 'string' ? animator.findTarget(target) : check.int(target, 'a target');
+
+function copyIndices(animator: Animator, keys: ArrayLike<Key>, find: typeof findNode): number {
+  const { heap } = animator.runtime;
+  const address = heap.temporary(4 * keys.length);
+  for (let i = 0; i < keys.length; i++) heap.setAddress(address + 4 * i, find(animator, keys[i]));
+  return address;
+}
+
+/** @internal A temporary `sinew_pose_input`. It is written field by field, as the general copying makes garbage. */
+export function copyPoseInput(animator: Animator, input: PoseInput): number {
+  const { heap } = animator.runtime;
+  const {
+    transforms = NONE,
+    nodes,
+    parts,
+    modelSpace = false,
+    weights = NONE,
+    targets,
+  } = check.keys(input, KEYS, 'a pose');
+  const count = transformCount(transforms);
+  if (parts?.length === 0) check.refuse('parts', 'one part or more', parts);
+  const { size, fields } = t.sinew_pose_input;
+  const address = heap.temporary(size);
+  heap.setAddress(address, size);
+  heap.setAddress(address + fields.transforms[0], heap.copyFloats(transforms, 'transforms'));
+  heap.setAddress(address + fields.transformCount[0], count);
+  heap.setAddress(
+    address + fields.nodes[0],
+    nodes ? copyIndices(animator, check.list(nodes, 'nodes', count), findNode) : 0,
+  );
+  heap.setAddress(address + fields.parts[0], parts ? heap.flags(PARTS, parts, 'parts') : 0);
+  heap.setAddress(address + fields.modelSpace[0], check.bool(modelSpace, 'modelSpace'));
+  heap.setAddress(address + fields.weights[0], heap.copyFloats(weights, 'weights'));
+  heap.setAddress(address + fields.weightCount[0], weights.length);
+  heap.setAddress(
+    address + fields.targets[0],
+    targets ? copyIndices(animator, check.list(targets, 'targets', weights.length), findTarget) : 0,
+  );
+  return address;
+}

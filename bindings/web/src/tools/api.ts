@@ -1,0 +1,4 @@
+// What 'sinew/tools' and 'sinew/studio' both add to 'sinew'.
+export * from '../api.js';
+export * from './edit.js';
+export { writeModel, type WriteOptions } from './write.js';

@@ -1,0 +1,23 @@
+import { SinewError } from '../error.js';
+import type { bind as bindCore } from '../generated/core.js';
+import { bind as bindTools } from '../generated/tools.js';
+import type { Handle } from '../handle.js';
+import * as check from '../wasm/check.js';
+import type { Wasm } from '../wasm/heap.js';
+import { Runtime } from '../wasm/runtime.js';
+
+export class ToolsRuntime extends Runtime {
+  declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindTools>;
+
+  constructor(wasm: Wasm) {
+    super(wasm);
+    Object.assign(this.c, bindTools(wasm, this.heap));
+  }
+}
+
+/** The module that an argument lives in, which must be one that has the tools. */
+export function toolsOf(value: unknown, type: { prototype: Handle; name: string }, name: string): ToolsRuntime {
+  const { runtime } = check.instance(value, type, name);
+  if (runtime instanceof ToolsRuntime) return runtime;
+  throw new SinewError('ARGUMENT', `${name} is from 'sinew', which has no tools: import everything from 'sinew/tools'`);
+}
