@@ -1,4 +1,6 @@
-"""The hare's clips: standing, and talking with its hands. Neither moves the face."""
+"""The hare's clips. Only Wince moves the face."""
+
+from math import pi
 
 from ..curves import keyed, wave
 from ..scene import Clip, Pose
@@ -51,4 +53,33 @@ def explain(pose: Pose, t: float) -> None:
         hold_hand(pose, side, wrist.mix(Vec(0.35, 1.24, 0.2), shrug), 1.4 * flat - 0.7 * points, curl, points)
 
 
-CLIPS = [Clip("Stand", 60, stand), Clip("Explain", 120, explain)]
+def get_up(pose: Pose, t: float) -> None:
+    """From lying on its back: sits up, draws its feet in, and pushes off the floor."""
+    rise = keyed(t, {0.44: 0.1, 0.64: 0.4, 0.96: 0.92})
+    pose.translation[joint("Hips")] = Vec(0, rise, keyed(t, {0.42: -0.42, 0.66: -0.2, 0.96: 0}))
+    pose.rotation[joint("Hips")] = euler(keyed(t, {0.06: -pi / 2, 0.36: -0.5, 0.66: 0.5, 1: 0}))
+    for name in joints("", "Spine", "Spine1", "Spine2"):
+        pose.rotation[name] = euler(keyed(t, {0: 0, 0.2: 0.2, 0.4: 0.13, 0.6: 0.17, 1: 0}))
+    pose.rotation[joint("Head")] = euler(keyed(t, {0: 0.15, 0.15: 0.45, 0.4: 0, 0.66: -0.55, 1: 0}))
+    push = keyed(t, {0.08: 0, 0.3: 1, 0.48: 1, 0.62: 0})
+    for side, sign in SIDES.items():
+        leg, drawn = joints(side, "UpLeg", "Leg", "Foot"), keyed(t + 0.04 * sign, {0.12: 0, 0.38: 1})
+        ankle = PLACES[leg[2]] + Vec(0.03 * sign, 0, 0.38 * (1 - drawn))
+        pose.reach(leg, ankle, Vec(0.25 * sign * (1 - t), 1 - t, t))
+        pose.orient(leg[2], euler(-1.2 * (1 - drawn), 0.2 * sign))
+        wrist = Vec(
+            keyed(t, {0: 0.3, 0.5: 0.26, 1: HANGING.x}),
+            keyed(t, {0.47: 0.05, 0.68: 0.5, 1: HANGING.y}),
+            keyed(t, {0.05: -0.36, 0.3: -0.52, 0.47: -0.52, 0.7: 0.3, 1: HANGING.z}),
+        )
+        hold_hand(pose, side, wrist, 0, 0.3)
+        pose.rotation[joint(f"{side}Hand")] = about(Z, 1.2 * sign * push)
+
+
+def wince(pose: Pose, _: float) -> None:
+    for side in SIDES:
+        pose.weights["Face"].update({f"eyeBlink{side}": 1, f"mouthFrown{side}": 0.7, f"mouthStretch{side}": 0.5})
+    pose.weights["Face"].update(browInnerUp=1, jawOpen=0.5)
+
+
+CLIPS = [Clip("Stand", 60, stand), Clip("Explain", 120, explain), Clip("GetUp", 66, get_up), Clip("Wince", 30, wince)]
