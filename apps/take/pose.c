@@ -30,23 +30,16 @@ static void read_nodes(const pose_reader *self, const sinew_json *map) {
     pose->transform_count = sinew_json_count(map);
     sinew_transform *transforms = take_allocate(self->loader, pose->transform_count, sizeof *transforms);
     int *nodes = take_allocate(self->loader, pose->transform_count, sizeof *nodes);
-    for (int i = 0; transforms && nodes && i < pose->transform_count && !self->form->stopped; i++) {
+    uint8_t *parts = take_allocate(self->loader, pose->transform_count, sizeof *parts);
+    for (int i = 0; transforms && nodes && parts && i < pose->transform_count && !self->form->stopped; i++) {
         const sinew_json *path = sinew_json_key(map, i);
         sinew_error error;
         nodes[i] = sinew_rig_find_node(rig, sinew_json_string(path), &error);
-        if (nodes[i] >= 0)
-            transforms[i] = *sinew_rig_node(rig, nodes[i])->rest;
-        else if (rig)
+        if (rig && nodes[i] < 0)
             sinew_form_check(self->form, path, error.status, &error);
-        const unsigned parts = read_transform(self->form, sinew_json_at(map, i), &transforms[i]);
-        /* A part that one node leaves out is at rest, which says nothing about its place in model space. */
-        if (pose->model_space && parts && pose->parts && parts != pose->parts)
-            sinew_form_report(self->form, path, SINEW_ERROR_DATA,
-                              "in model space, every node of a pose needs the same of \"translation\", \"rotation\" "
-                              "and \"scale\" as the first");
-        else
-            pose->parts |= parts;
+        parts[i] = (uint8_t)read_transform(self->form, sinew_json_at(map, i), &transforms[i]);
     }
+    pose->each_parts = parts;
     pose->transforms = transforms;
     pose->nodes = nodes;
 }

@@ -32,6 +32,14 @@ static int matrix(lua_State *L) {
     return 1;
 }
 
+static int transform(lua_State *L) {
+    const sinew_pose *pose = self(L).pose;
+    sinew_transform found;
+    SN_LUA_TRY(L, sinew_pose_transform(pose, sn_lua_node(L, 2, pose->rig), &found, &error));
+    sn_lua_push_transform(L, found);
+    return 1;
+}
+
 static int position(lua_State *L) {
     const sinew_pose *pose = self(L).pose;
     const float *rows = pose->matrices + 12 * (size_t)sn_lua_node(L, 2, pose->rig);
@@ -145,14 +153,7 @@ static int bounds(lua_State *L) {
     return 2;
 }
 
-const luaL_Reg sn_lua_pose_methods[] = {{"matrix", matrix},
-                                        {"position", position},
-                                        {"velocity", velocity},
-                                        {"weights", weights},
-                                        {"property", property},
-                                        {"palette", palette},
-                                        {"palette_bytes", palette_bytes},
-                                        {"vertices", vertices},
-                                        {"bounds", bounds},
-                                        {"visible", visible},
-                                        {NULL, NULL}};
+const luaL_Reg sn_lua_pose_methods[] = {
+    {"matrix", matrix},     {"transform", transform}, {"position", position}, {"velocity", velocity},
+    {"weights", weights},   {"property", property},   {"palette", palette},   {"palette_bytes", palette_bytes},
+    {"vertices", vertices}, {"bounds", bounds},       {"visible", visible},   {NULL, NULL}};

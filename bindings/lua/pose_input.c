@@ -8,6 +8,7 @@ typedef struct input_room {
     int *nodes;
     float *weights;
     int *targets;
+    uint8_t *parts;
 } input_room;
 
 static sn_lua_member self(lua_State *L) {
@@ -20,7 +21,7 @@ static const sinew_rig *rig_of(sn_lua_member layer) {
 
 /* Memory that the layer's object keeps from call to call. This is the only step that allocates. */
 static input_room reserve(lua_State *L, int transform_count, int weight_count) {
-    const size_t size = (size_t)transform_count * (sizeof(sinew_transform) + sizeof(int)) +
+    const size_t size = (size_t)transform_count * (sizeof(sinew_transform) + sizeof(int) + sizeof(uint8_t)) +
                         (size_t)weight_count * (sizeof(float) + sizeof(int));
     sn_lua_get_link(L, 1, "input");
     if (lua_isnil(L, -1) || (size_t)lua_rawlen(L, -1) < size) {
@@ -32,6 +33,7 @@ static input_room reserve(lua_State *L, int transform_count, int weight_count) {
     room.nodes = (int *)(room.transforms + transform_count);
     room.targets = room.nodes + transform_count;
     room.weights = (float *)(room.targets + weight_count);
+    room.parts = (uint8_t *)(room.weights + weight_count);
     return room;
 }
 
@@ -67,13 +69,9 @@ static void read_transforms(lua_State *L, int table, input_room room, sinew_pose
     int count = 0;
     for (lua_pushnil(L); count < input->transform_count && lua_next(L, table); count++) {
         room.nodes[count] = sn_lua_node(L, top + 1, rig);
-        room.transforms[count] = *sinew_rig_node(rig, room.nodes[count])->rest;
-        const unsigned parts = sn_lua_read_transform(L, top + 2, "each of the nodes", &room.transforms[count]);
-        if (!parts)
+        room.parts[count] = (uint8_t)sn_lua_read_transform(L, top + 2, "each of the nodes", &room.transforms[count]);
+        if (!room.parts[count])
             sn_lua_raise(L, "each of the nodes needs a translation, a rotation or a scale");
-        if (input->model_space && count > 0 && parts != input->parts)
-            sn_lua_raise(L, "in model space, each of the nodes must have the same parts");
-        input->parts |= parts;
         lua_settop(L, top + 1);
     }
     lua_settop(L, top);
@@ -111,6 +109,7 @@ static void read_table(lua_State *L, sinew_pose_input *input) {
     const input_room room = reserve(L, input->transform_count, input->weight_count);
     input->transforms = room.transforms;
     input->nodes = room.nodes;
+    input->each_parts = room.parts;
     input->weights = room.weights;
     read_transforms(L, sn_lua_field(fields, "nodes"), room, input);
     read_weights(L, sn_lua_field(fields, "weights"), room, input);

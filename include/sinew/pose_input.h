@@ -23,7 +23,10 @@ enum {
     SINEW_POSE_SCALE = 4
 };
 
-/** A pose, or a part of one. Where it gives nothing the layers below show, as they do where a clip has no curve. */
+/**
+ * A pose, or a part of one. Where it gives nothing the layers below show, as they do where a clip has no curve. A node
+ * or target of -1, which a find gives for a name that the model lacks, is passed over with its value.
+ */
 typedef struct sinew_pose_input {
     size_t size;
     const sinew_transform *transforms;
@@ -38,6 +41,7 @@ typedef struct sinew_pose_input {
      */
     const int *targets;
     int weight_count;
+    const uint8_t *each_parts; /**< each transform's own flags, in place of `parts`, with 0 for none; or NULL */
 } sinew_pose_input;
 
 /**

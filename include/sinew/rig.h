@@ -88,6 +88,9 @@ SINEW_API const sinew_pose *sinew_rig_rest_pose(const sinew_rig *rig);
 /** Copies a node's model-space matrix in any layout. */
 SINEW_API sinew_status sinew_pose_matrix(const sinew_pose *pose, int node, sinew_layout layout, float *matrix,
                                          sinew_error *error);
+/** A node's place, rotation and scale in model space, as a physics engine wants them. A mirror comes out along X. */
+SINEW_API sinew_status sinew_pose_transform(const sinew_pose *pose, int node, sinew_transform *transform,
+                                            sinew_error *error);
 /** A node's morph weights, as many as its `target_count`, or NULL if it has no targets. */
 SINEW_API const float *sinew_pose_weights(const sinew_pose *pose, int node);
 /** A property's floats. */

@@ -322,6 +322,15 @@ sinew_status sinew_pose_matrix(const sinew_pose *pose, int node, sinew_layout la
     return SINEW_OK;
 }
 
+sinew_status sinew_pose_transform(const sinew_pose *pose, int node, sinew_transform *transform, sinew_error *error) {
+    if (!transform)
+        return sn_fail_null(error, "transform");
+    float matrix[12];
+    SN_TRY(sinew_pose_matrix(pose, node, SINEW_LAYOUT_ROWS_3X4, matrix, error));
+    *transform = sn_affine_to_transform(matrix);
+    return SINEW_OK;
+}
+
 const float *sinew_pose_weights(const sinew_pose *pose, int node) {
     const sinew_node_desc *owner = pose && pose->values ? sinew_rig_node(pose->rig, node) : NULL;
     return owner && owner->target_count ? pose->values + pose->rig->first_value[node] : NULL;

@@ -214,10 +214,14 @@ class Poses(TakeTest):
         layer = [at(0, "addLayer", layer="Host"), at(0, "assignPose", layer="Host", state="P")]
         return self.play(PLAY_X, *layer, at(0, "setPose", layer="Host", pose=pose), *more)
 
-    def test_a_part_that_one_node_leaves_out_is_at_rest(self) -> None:
+    def test_each_node_gives_its_own_parts(self) -> None:
         self.write("p.json", {"nodes": {"Hip": {"translation": [0, 5, 0]}, "Hip/Knee": {"rotation": [0, 0, 1, 0]}}})
         frame = self.posed("p.json")[5]
         self.near(place(frame, KNEE) + place(frame, FOOT), [0.5, 4, 0, 0.5, 5, 0])
+        frame = self.posed({"nodes": {"Root": {"scale": [1, 1, 1]}, "Knee": {"translation": [0, -2, 0]}}})[5]
+        self.near(place(frame, KNEE), [0.5, 0, 0])
+        nodes = {"Hip": {"translation": [3, 5, 0]}, "Knee": {"rotation": [0, 0, 1, 0]}}
+        self.near(place(self.posed({"space": "model", "nodes": nodes})[5], FOOT), [3, 5, 0])
 
     def test_model_space_holds_a_node_whatever_moves_above_it(self) -> None:
         frame = self.posed({"space": "model", "nodes": {"Knee": {"translation": [3, 1, 0]}}})[5]
@@ -242,14 +246,13 @@ class Poses(TakeTest):
         self.assertIn("the host's pose", self.output("graph", self.folder / "t.take.json"))
 
     def test_faulty_poses(self) -> None:
-        moved, turned = {"translation": [0, 0, 0]}, {"rotation": [0, 0, 0, 1]}
+        moved = {"translation": [0, 0, 0]}
         self.write("p.json", '{"weights":\n{"blnk": 1}}')
         for words, pose in {
             "Root/Hip": {"nodes": {"Hips": moved}},
             'p.json:2:2: no morph target named "blnk"': "p.json",
             "must be a number": {"weights": {"blink": "1"}},
             'needs a "translation"': {"nodes": {"Hip": {}}},
-            "needs the same": {"space": "model", "nodes": {"Hip": moved, "Knee": turned}},
             'did you mean "model"': {"space": "modal"},
         }.items():
             with self.subTest(words):

@@ -96,6 +96,48 @@ FEATURE(a_rotation_alone_is_held_in_model_space_over_moving_parents) {
     assert_frame(posed(a, "head"), frame_of(V(1, 2, 0.5), V(0, 0.5, 0), V(0.5, 0.5, 0.5)));
 }
 
+FEATURE(each_transform_can_give_its_own_parts_and_what_the_model_lacks_is_passed_over) {
+    make_puppet();
+    sinew_animator *a = start();
+    go(a, 1, "Doll", 0, false);
+    const sinew_transform nowhere = transform_of(V(NAN, 0, 0), ZERO, ONES);
+    const sinew_transform bodies[] = {nowhere, transform_of(V(0, 3, 0), ZERO, ONES),
+                                      transform_of(V(9, 9, 9), V(0, 0, PI / 2), ONES), nowhere, nowhere};
+    const int nodes[] = {node_index("spine"), node_index("hips"), node_index("spine"), node_index("head"), -1};
+    const uint8_t parts[] = {SINEW_POSE_SCALE, SINEW_POSE_TRANSLATION, SINEW_POSE_ROTATION, 0, SINEW_POSE_TRANSLATION};
+    const int shapes[] = {sinew_animator_find_target_name(a, "tongueOut", NULL),
+                          sinew_animator_find_target_name(a, "jaw", NULL)};
+    GIVE(a, 1, .transforms = bodies, .nodes = nodes, .each_parts = parts, .transform_count = 5, .model_space = true,
+         .weights = (float[]){NAN, 0.8F}, .targets = shapes, .weight_count = 2);
+    update(a, 0.5);
+    assert_vec(place(a, "head"), V(1, 4, 0), 1e-5);
+    assert_near(morph(a, "teeth"), 0.8, 1e-6);
+}
+
+FEATURE(a_transform_read_in_model_space_goes_back_in_unchanged_even_under_a_mirror) {
+    node_with("armature", NULL, V(1, 2, 3), V(0.3, 0, 0.2), V(0.5, -0.5, 0.5));
+    node("hips", "armature", V(0, 2, 0));
+    node("spine", "hips", V(2, 1, 0));
+    clip("Turn", 1);
+    TURN("hips", V(1, 2, 0.5));
+    playing("Turn");
+    STATE(1, .name = "Doll", .pose = true);
+    sinew_animator *source = start();
+    update(source, 0);
+    const int hips = node_index("hips");
+    sinew_transform body;
+    assert_ok(sinew_pose_transform(sinew_animator_pose(source), hips, &body, &error));
+    for (unsigned parts = 0; parts <= SINEW_POSE_ROTATION; parts += SINEW_POSE_ROTATION) {
+        sinew_animator *a = start();
+        go(a, 0, "Doll", 0, false);
+        GIVE(a, 0, .transforms = &body, .nodes = &hips, .transform_count = 1, .model_space = true, .parts = parts);
+        update(a, 0);
+        assert_vec(place(a, "spine"), place(source, "spine"), 1e-5);
+    }
+    assert_fails(sinew_pose_transform(sinew_animator_pose(source), 99, &body, &error), SINEW_ERROR_ARGUMENT, "99");
+    assert_fails(sinew_pose_transform(NULL, 0, &body, &error), SINEW_ERROR_ARGUMENT, "pose");
+}
+
 FEATURE(named_weights_reach_every_mesh_and_leave_the_others_animated) {
     make_puppet();
     sinew_animator *a = start();
@@ -192,10 +234,13 @@ FEATURE(a_bad_pose_is_refused_and_the_last_one_stays) {
         *SINEW_WITH(sinew_pose_input, .transforms = &bad, .nodes = &head, .transform_count = 1),
         *SINEW_WITH(sinew_pose_input, .transforms = &bad, .nodes = (int[]){99}, .transform_count = 1),
         *SINEW_WITH(sinew_pose_input, .weights = (float[5]){0}, .weight_count = 5),
-        *SINEW_WITH(sinew_pose_input, .weights = (float[]){0}, .targets = (int[]){-1}, .weight_count = 1),
+        *SINEW_WITH(sinew_pose_input, .weights = (float[]){0}, .targets = (int[]){-2}, .weight_count = 1),
         *SINEW_WITH(sinew_pose_input, .weights = (float[]){NAN}, .weight_count = 1),
-        *SINEW_WITH(sinew_pose_input, .parts = 8)};
-    static const char *const words[] = {"\"head\"", "99", "4 values", "weight 0", "weights", "parts"};
+        *SINEW_WITH(sinew_pose_input, .parts = 8),
+        *SINEW_WITH(sinew_pose_input, .transforms = &bad, .transform_count = 1, .each_parts = (uint8_t[]){8}),
+        *SINEW_WITH(sinew_pose_input, .weights = (float[]){NAN}, .targets = (int[]){0}, .weight_count = 1)};
+    static const char *const words[] = {"\"head\"", "99",    "4 values",    "weight 0",
+                                        "weights",  "parts", "transform 0", "weights[0]"};
     for (int i = 0; i < COUNT(inputs); i++)
         assert_fails(sinew_layer_set_pose(a, 1, &inputs[i], &error), SINEW_ERROR_ARGUMENT, words[i]);
     update(a, 0);
@@ -207,6 +252,8 @@ int pose_input_tests(void) {
         cmocka_unit_test(a_whole_local_pose_plays_as_its_clip_does),
         cmocka_unit_test(a_pose_in_model_space_lands_where_it_is_given_and_fades_without_stretching),
         cmocka_unit_test(a_rotation_alone_is_held_in_model_space_over_moving_parents),
+        cmocka_unit_test(each_transform_can_give_its_own_parts_and_what_the_model_lacks_is_passed_over),
+        cmocka_unit_test(a_transform_read_in_model_space_goes_back_in_unchanged_even_under_a_mirror),
         cmocka_unit_test(named_weights_reach_every_mesh_and_leave_the_others_animated),
         cmocka_unit_test(root_motion_leaves_a_given_pose_alone_and_stops_under_it),
         cmocka_unit_test(it_is_left_inertially_at_the_speed_that_it_had),

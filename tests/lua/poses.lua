@@ -110,10 +110,20 @@ function test.a_layer_plays_the_parts_that_it_is_given()
     check.near(tip(), { -1, 0, 8 })
     layer:set_pose { nodes = { tip = { translation = { 7, 8, 9 } } }, model_space = true }
     check.near(tip(), { 7, 8, 9 })
+    layer:set_pose { nodes = { { scale = { 1, 1, 1 } }, tip = { translation = { 4, 5, 6 } } }, model_space = true }
+    check.near(tip(), { 4, 5, 6 })
     layer:set_pose(swung(0))
     check.near(tip(), { 0, 1, 0 })
     layer:set_pose(nil)
     check.near(tip(), { 3, 0, 0 })
+end
+
+function test.a_transform_in_model_space_goes_back_in_as_it_came_out()
+    local layer, tip = driven()
+    local pose = swung(0.5)
+    layer:set_pose { nodes = { root = pose:transform("root") }, model_space = true }
+    check.near(pose:transform("tip").translation, { pose:position("tip") })
+    check.near(tip(), { pose:position("tip") })
 end
 
 function test.a_layer_plays_weights_by_name_or_in_order()
@@ -136,7 +146,6 @@ function test.a_bad_pose_leaves_the_last_one()
     layer:set_pose { nodes = { root = up } }
     for words, pose in pairs { ['did you mean "nodes"'] = { node = {} }, ["toe"] = { nodes = { toe = up } },
         ["needs a translation"] = { nodes = { tip = {} } }, ["another model"] = sinew.pose(fox),
-        ["the same parts"] = { nodes = { root = up, tip = { scale = { 1, 1, 1 } } }, model_space = true },
         ["finite"] = { nodes = { root = { translation = { 0, 0 / 0, 0 } } } } } do
         check.fails(words, layer.set_pose, layer, pose)
     end

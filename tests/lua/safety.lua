@@ -135,7 +135,7 @@ local members = [[load_model parse_model load_graph graph load_mask mask clip an
     set_transform weight blend paused rate cursor speed events playing states skins parts index removed remove_layer
     pose sample from_model translation rotation scale set_translation set_rotation set_scale set_weight set_property
     velocity assign_pose set_pose curves rename trim change_speed resample add_curves drop_curves keep_curves close_loop
-    in_place alias write_model]]
+    in_place alias write_model transform]]
 
 function test.any_arguments_give_a_result_or_a_message()
     local animator, closed = sinew.animator(fox, { graph = graph }), sinew.animator(fox)

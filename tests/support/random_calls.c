@@ -134,6 +134,8 @@ static sinew_status give_pose(const caller *c, int layer) {
     input.transform_count = roll(c->d, 4);
     input.weight_count = roll(c->d, 4);
     input.parts = (unsigned)index_below(c, 8);
+    const uint8_t each_parts[] = {(uint8_t)index_below(c, 8), SINEW_POSE_ROTATION, 0};
+    input.each_parts = roll(c->d, 2) ? each_parts : NULL;
     input.model_space = roll(c->d, 2);
     return sinew_layer_set_pose(c->animator, layer, &input, NULL);
 }
