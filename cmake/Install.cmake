@@ -70,7 +70,7 @@ if(TARGET sinew_cli)
     set_target_properties(sinew_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
   endif()
   install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew
-    FILES_MATCHING REGEX "\\.(glb|json|script|c)$")
+    FILES_MATCHING REGEX "\\.(glb|json|script|c|h)$")
   install(FILES docs/sinew.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 

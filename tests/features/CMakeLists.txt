@@ -1,11 +1,13 @@
 sinew_glob(sources .)
 sinew_add_test(features SOURCES ${sources} LABELS kernels)
 
-if(TARGET example_patrol)
-  include(../support/ScriptTests.cmake)
-  add_dependencies(tests example_patrol)
-  sinew_add_script_test(example_patrol python3 patrol.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:example_patrol>)
-endif()
+foreach(name patrol ragdoll tracked_face)
+  if(TARGET example_${name})
+    include(../support/ScriptTests.cmake)
+    add_dependencies(tests example_${name})
+    sinew_add_script_test(example_${name} python3 ${name}.py ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:example_${name}>)
+  endif()
+endforeach()
 
 if(TARGET sinew_cli)
   include(../support/ScriptTests.cmake)

@@ -15,7 +15,7 @@ def hold_hand(pose: Pose, side: str, wrist: Vec, palm_up: float, curl: float, po
     sign = SIDES[side]
     mirror = Vec(sign, 1, 1).scaled
     arm = joints(side, "Arm", "ForeArm", "Hand")
-    pose.reach(arm, mirror(wrist), mirror(Vec(0.45, -0.5, -1)))
+    pose.reach(arm, mirror(wrist), mirror(Vec(0.35, -1, -0.7)))
     half_twist = about(mirror(OUT), -sign * palm_up / 2)
     pose.rotation[arm[1]] *= half_twist
     pose.rotation[arm[2]] = half_twist
@@ -47,10 +47,10 @@ def explain(pose: Pose, t: float) -> None:
     for side, sign in SIDES.items():
         pose.rotation[joint(f"{side}Shoulder")] = about(Z, 0.3 * sign * shrug)
         opens, points = (offer, 0.0) if side == "Left" else (0.0, insist)
-        wrist = ready.mix(Vec(0.27, 1.17, 0.3) + beat, opens).mix(Vec(0.22, 1.36, 0.2) + beat, points)
+        wrist = ready.mix(Vec(0.27, 1.17, 0.3) + beat, opens).mix(Vec(0.22, 1.33, 0.24) + beat, points)
         flat = max(opens, shrug)
         curl = 0.4 - 0.32 * flat + 0.9 * points
-        hold_hand(pose, side, wrist.mix(Vec(0.35, 1.24, 0.2), shrug), 1.4 * flat - 0.7 * points, curl, points)
+        hold_hand(pose, side, wrist.mix(Vec(0.35, 1.24, 0.2), shrug), 1.9 * flat + 0.3 * points, curl, points)
 
 
 def get_up(pose: Pose, t: float) -> None:
