@@ -34,7 +34,7 @@ static const struct {
     const char *shapes;
     float from, to, peak;
 } acting[] = {
-    {"mouthSmile", 0, 1.5F, 0.9F}, {"cheekSquint", 0, 1.5F, 0.6F}, {"browOuterUp", 0.1F, 1.3F, 0.7F},
+    {"mouthSmile", 0, 1.5F, 0.9F}, {"cheekSquint", 0, 1.5F, 0.6F}, {"browInnerUp", 0.1F, 1.3F, 0.5F},
     {"jawOpen", 0.15F, 0.45F, 0.5F}, {"mouthFunnel", 0.4F, 0.65F, 0.6F}, {"jawOpen", 0.6F, 1, 0.7F},
     {"eyeBlink", 1.2F, 1.44F, 1}, {"browDown", 1.3F, 2.6F, 1}, {"eyeSquint", 1.4F, 2.5F, 0.6F},
     {"noseSneer", 1.4F, 2.4F, 0.7F}, {"jawOpen", 1.4F, 1.7F, 0.4F}, {"mouthPucker", 1.65F, 1.95F, 0.9F},

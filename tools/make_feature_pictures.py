@@ -1,6 +1,6 @@
 """Draws the manual's pictures of root motion, blending, constraints, snapshots and bounds, from examples/features/.
 
-Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs ImageMagick, and the targets sinew_cli and example_patrol.
+Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs ImageMagick, and a whole build.
 """
 
 import json
@@ -43,6 +43,12 @@ def strip(name: str, camera: str, captions: dict[int, str], scratch: Path) -> No
         panels += ["(", panel, "-splice", "0x24", "-annotate", "+0+4", caption, ")"]
     style = ["-background", "white", "-font", "DejaVu-Sans", "-pointsize", "13", "-gravity", "south"]
     run("convert", *style, *panels, "+append", *SMALL_PNG, f"png8:{IMAGES / name}.png")
+
+
+def stills(film: Path, frames: list[int], crop: str, name: str) -> None:
+    """Some frames of a GIF side by side."""
+    chosen = ["(", "-clone", ",".join(map(str, frames)), "-crop", crop, "+repage", "+append", ")", "-delete", "0--2"]
+    run("convert", film, "-coalesce", *chosen, "-resize", "900x>", *SMALL_PNG, f"png8:{IMAGES / name}.png")
 
 
 def plot(name: str, axes: tuple[str, str], series: list[tuple[str, str, list[Line]]], square: bool = False) -> None:
@@ -138,9 +144,18 @@ def strips(scratch: Path) -> None:
     run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
 
 
+def films(scratch: Path) -> None:
+    film = scratch / "film.gif"
+    run(BUILD / "example_ragdoll", film)
+    stills(film, [5, 18, 40, 66, 82], "350x370+70+5", "getting-up")
+    run(BUILD / "example_tracked_face", film)
+    stills(film, [20, 49, 78, 104], "360x400+50+0", "tracked-face")
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     plots()
     bounds()
     with tempfile.TemporaryDirectory() as folder:
         strips(Path(folder))
+        films(Path(folder))

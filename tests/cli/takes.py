@@ -227,6 +227,18 @@ class Poses(TakeTest):
         frame = self.posed({"space": "model", "nodes": {"Knee": {"translation": [3, 1, 0]}}})[5]
         self.near(place(frame, HIP) + place(frame, KNEE) + place(frame, FOOT), [0.5, 2, 0, 3, 1, 0, 3, 0, 0])
 
+    def test_it_fades_as_constraints_in_model_space_do(self) -> None:
+        nodes = {
+            "Hip": {"translation": [1, 1, 0], "rotation": [0, 0, 0.6, 0.8]},
+            "Knee": {"translation": [1.96, 0.72, 0], "rotation": [0.6, 0, 0, 0.8]},
+        }
+        constraints = [{"type": "SET_MODEL", "node": node} for node in nodes]
+        for weight in (0.5, 1):
+            goals = [at(0, "setTransform", constraint=node, weight=weight, **goal) for node, goal in nodes.items()]
+            constrained = self.play(PLAY_X, *goals, constraints=constraints)[5]
+            posed = self.posed({"space": "model", "nodes": nodes}, at(0, "setWeight", layer="Host", weight=weight))[5]
+            self.near(place(posed, FOOT), place(constrained, FOOT))
+
     def test_it_is_weighted_masked_and_saved(self) -> None:
         frames = self.posed(
             {"nodes": {"Root": {"translation": [0, 2, 0]}}, "weights": {"smile": 1}},

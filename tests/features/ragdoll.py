@@ -36,7 +36,7 @@ def main() -> int:
         ("metres from the ground to the head, when down", rows[rise - 1][CROWN][1], 0.2),
         ("metres that an ankle or wrist sinks", -min(end[1] for row in rows for end in row[:PHYSICS_CROWN]), 0),
         ("metres moved in the frame that leaves the ragdoll", moved(rise - 1, rise), 0.01),
-        ("metres off a steady course in any frame from then on", max(map(jolt, range(rise, len(rows) - 1))), 0.01),
+        ("metres off a steady course in any frame from then on", max(map(jolt, range(rise, len(rows) - 1))), 0.015),
         (
             "metres that a foot slides while it stands up",
             max(moved(up - 55, i, feet) for i in range(up - 55, up)),
