@@ -1,11 +1,11 @@
 """A short, wide bear in a T-pose, rigged as for Unreal: its names, twist and IK joints, Z up, and X along each bone."""
 
-from math import pi
+from math import pi, sqrt
 
 from .conventions import along_bone, convert
 from .curves import keyed, ramp, steps
 from .scene import Model, Node
-from .shapes import Binding, Material, Part, ball, box, frames_along, lathe, ring, tube
+from .shapes import Binding, Material, Part, ball, box, frames_along, lathe, ring, sheet, tube
 from .skinning import Joints, Skeleton, both_sides
 from .space import ZERO, Quat, Vec, X, Y, Z, about, euler
 
@@ -74,14 +74,31 @@ def head() -> list[Part]:
         ball(TAN, 0.082, 0.062, 0.07, 16).at(Vec(0, 0.91, 0.15)),
         ball(INK, 0.031, 0.021, 0.02, 10).at(Vec(0, 0.937, 0.212)),
     ]
-    smile = [Vec(0.04 * s, 0.886 + 0.012 * s * s, 0.214 - 0.006 * s * s) for s in steps(6, -1, 1)]
-    parts.append(tube(INK, frames_along(smile), [0, *[0.004] * 5, 0], 6))
     for sign in SIDES.values():
         parts += [
             ball(FUR, 0.058, 0.058, 0.03).at(Vec(0.135 * sign, 1.075, 0)),
             ball(TAN, 0.034, 0.034, 0.015, 10).at(Vec(0.138 * sign, 1.08, 0.02)),
-            ball(INK, 0.018, 0.024, 0.012, 10).at(Vec(0.072 * sign, 0.99, 0.164), euler(-0.25, 0.35 * sign)),
-            ball(GLINT, 0.006, sides=6).at(Vec(0.072 * sign + 0.005, 1, 0.173)),
+        ]
+    return [part.bound("head") for part in parts]
+
+
+def face() -> list[Part]:
+    """Its targets have the names of two of the fox's, so that the fox's clips move them."""
+
+    def mouth(width: float, gape: float) -> Part:
+        def on_muzzle(across: float, lip: float) -> Vec:
+            x, y = width * across, -0.02 + 0.014 * across**2 - lip * gape * sqrt(1.02 - across**2)
+            return Vec(x, 0.91 + y, 0.1515 + 0.07 * sqrt(1 - (x / 0.082) ** 2 - (y / 0.062) ** 2))
+
+        return sheet(INK, [[on_muzzle(across, lip) for across in steps(8, -1, 1)] for lip in steps(3, 1, 0)])
+
+    parts = [mouth(0.04, 0.007).morphing("smile", mouth(0.055, 0.03))]
+    for sign in SIDES.values():
+        eye, glint = ball(INK, 0.018, 0.024, 0.012, 10), ball(GLINT, 0.006, sides=6)
+        shut = eye.warped(lambda p: Vec(1.3 * p.x, 0.2 * p.y - 25 * p.x**2, p.z))
+        parts += [
+            eye.morphing("blink", shut).at(Vec(0.072 * sign, 0.99, 0.164), euler(-0.25, 0.35 * sign)),
+            glint.morphing("blink", glint.at(Z * -0.03)).at(Vec(0.072 * sign + 0.005, 1, 0.173)),
         ]
     return [part.bound("head") for part in parts]
 
@@ -128,7 +145,8 @@ def leg(side: str) -> list[Part]:
 
 def model() -> Model:
     parts = [*trunk(), *head(), *(part for side in SIDES for part in arm(side) + leg(side))]
-    plain = Model([*SKELETON.nodes, Node("Body", parts=parts)], joints=list(PLACES))
+    meshes = [Node("Body", parts=parts), Node("Face", parts=face(), targets=["blink", "smile"])]
+    plain = Model([*SKELETON.nodes, *meshes], joints=list(PLACES))
     z_up = about(X, -pi / 2)
 
     def axes(name: str) -> Quat:
