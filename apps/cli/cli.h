@@ -28,6 +28,10 @@ enum {
             return cli_status;         \
     } while (0)
 
+enum {
+    CLI_MOST_REPEATS = 15
+};
+
 typedef struct cli_option {
     const char *name;  /* without dashes: "size" */
     const char *value; /* its placeholder in the help, such as "WxH"; NULL for a flag */
@@ -45,8 +49,9 @@ typedef struct cli_command {
     const char *details; /* more for its own --help, printed as it is; may be NULL */
     /* Ended by an entry without a name; may be NULL. --help needs no entry. */
     const cli_option *options;
-    bool loads_model; /* adds --scale, --memory-limit and --allow-outside, for cli_take_options() */
-    bool opens_take;  /* adds those, and --clip, --duration and --fps */
+    const char *repeats; /* the one of them that may be given several times, for cli_repeat(); or NULL */
+    bool loads_model;    /* adds --scale, --memory-limit and --allow-outside, for cli_take_options() */
+    bool opens_take;     /* adds those, and --clip, --duration and --fps */
     int (*run)(const cli_arguments *arguments);
 } cli_command;
 
@@ -64,6 +69,8 @@ void cli_print_summary(FILE *out, const char *name, const char *summary);
 const char *cli_operand(const cli_arguments *arguments);
 /* An option's value, or NULL. */
 const char *cli_text(const cli_arguments *arguments, const char *name);
+/* One of the values of the option that repeats, in their order; NULL after the last. */
+const char *cli_repeat(const cli_arguments *arguments, int index);
 bool cli_given(const cli_arguments *arguments, const char *name);
 int cli_integer(const cli_arguments *arguments, const char *name, int low, int high, int *value);
 int cli_number(const cli_arguments *arguments, const char *name, double low, double high, double *value);

@@ -33,7 +33,8 @@ find_library(GIF_LIBRARY gif)
 if(NOT GIF_INCLUDE_DIR OR NOT GIF_LIBRARY)
   sinew_leave_out_render("it needs giflib (libgif-dev)")
 endif()
-sinew_add_render_library(sinew_render_command command.c gif.c job.c output_gif.c output_png.c palette.c shoot.c)
+sinew_add_render_library(sinew_render_command
+  command.c gif.c job.c lineup.c output_gif.c output_png.c palette.c shoot.c)
 target_include_directories(sinew_render_command SYSTEM PUBLIC ${GIF_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 target_link_libraries(sinew_render_command
   PUBLIC sinew_cli_support sinew_stage sinew_headless ${GIF_LIBRARY})

@@ -15,6 +15,21 @@ static int render(const job *asked, const take_file *take, cli_output *output) {
     return status == CLI_OK && asked->kind != JOB_FRAMES ? cli_output_commit(output) : status;
 }
 
+/* They get the first take's frames, and none of the options that say how to read its files or what it plays. */
+static int open_beside(const cli_arguments *arguments, const take_options *first_options, const take_file *first,
+                       job *asked) {
+    const take_options options = {.duration = take_duration(first),
+                                  .fps = take_fps(first),
+                                  .allow_outside = first_options->allow_outside,
+                                  .memory_limit = first_options->memory_limit,
+                                  .simd = first_options->simd,
+                                  .reporter = first_options->reporter};
+    sinew_error error;
+    for (const char *path; (path = cli_repeat(arguments, asked->beside_count)) != NULL; asked->beside_count++)
+        CLI_TRY(cli_check(take_open(path, &options, &asked->beside[asked->beside_count], &error), &error));
+    return CLI_OK;
+}
+
 static int run(const cli_arguments *arguments) {
     job asked;
     take_options options;
@@ -27,8 +42,12 @@ static int run(const cli_arguments *arguments) {
     cli_output output = {0};
     int status = job_fit(arguments, take, &asked);
     if (status == CLI_OK)
+        status = open_beside(arguments, &options, take, &asked);
+    if (status == CLI_OK)
         status = render(&asked, take, &output);
     cli_output_discard(&output);
+    while (asked.beside_count)
+        take_close(asked.beside[--asked.beside_count]);
     take_close(take);
     return status;
 }
@@ -44,6 +63,7 @@ const cli_command cli_render_command = {
                "  sinew render character.glb --clip Run --sheet 8 --camera 90 -o run.png\n"
                "  sinew render character.take.json --fps 30 -o frames/%04d.png\n",
     .options = job_options,
+    .repeats = "beside",
     .opens_take = true,
     .run = run,
 };

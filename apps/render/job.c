@@ -18,6 +18,7 @@ const cli_option job_options[] = {
     {"no-floor", NULL, "leave out the floor and the shadows", 0, false},
     {"skeleton", NULL, "draw the skeleton over the model", 0, false},
     {"crowd", "N", "draw N characters, each at its own point in the take", 0, false},
+    {"beside", "TAKE", "draw another take or model to the right; may be repeated", 0, false},
     {"vertex-shader", "FILE", "a vertex shader in Defold's convention", 0, false},
     {"fragment-shader", "FILE", "a fragment shader in Defold's convention", 0, false},
     {"lua", "FILE", "a script in Defold's style that drives the model", 0, false},
@@ -169,6 +170,8 @@ int job_numbered_path(const job *self, int index, char path[JOB_PATH_CAPACITY]) 
 
 int job_check_outputs(const job *self, const take_file *take) {
     CLI_TRY(cli_protect_take(take));
+    for (int i = 0; i < self->beside_count; i++)
+        CLI_TRY(cli_protect_take(self->beside[i]));
     CLI_TRY(cli_protect(self->vertex_shader));
     CLI_TRY(cli_protect(self->fragment_shader));
     CLI_TRY(cli_protect(self->lua));

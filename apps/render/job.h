@@ -8,6 +8,7 @@
 
 enum {
     JOB_MOST_SIDE = 8192,
+    JOB_MOST_BESIDE = CLI_MOST_REPEATS,
     JOB_MOST_CLICKS = 256,
     JOB_MOST_FRAMES = 100000,
     JOB_PATH_CAPACITY = 4096
@@ -38,6 +39,8 @@ typedef struct job {
     const char *vertex_shader, *fragment_shader, *lua;
     double clicks[JOB_MOST_CLICKS];
     int click_count;
+    take_file *beside[JOB_MOST_BESIDE];
+    int beside_count;
 } job;
 
 extern const cli_option job_options[];

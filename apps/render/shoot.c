@@ -93,12 +93,14 @@ int shoot_open(const job *asked, const take_file *take, shoot *self) {
     CLI_TRY(cli_check(sinew_gl_create(&desc, &self->gl, &error), &error));
     CLI_TRY(cli_check(stage_create(self->gl, take, asked->vertex_shader, asked->fragment_shader, &self->stage, &error),
                       &error));
+    CLI_TRY(lineup_open(&self->beside, asked, take, self->gl));
     return rehearse(self);
 }
 
 void shoot_close(shoot *self) {
     shoot_progress(self, 0, 0);
     dismiss(self);
+    lineup_close(&self->beside);
     stage_destroy(self->stage);
     sinew_gl_destroy(self->gl);
     headless_close(&self->context);
@@ -116,6 +118,7 @@ int shoot_frame(shoot *self, int frame) {
     sinew_gl_scene scene;
     sinew_error error;
     CLI_TRY(cli_check(stage_scene(self->stage, &cast, &scene, &error), &error));
+    CLI_TRY(lineup_join(&self->beside, asked, frame, &scene));
     const float aspect = (float)asked->width / (float)asked->height;
     sinew_gl_orbit orbit = asked->orbit;
     sinew_gl_orbit_frame(&orbit, &scene.bounds, aspect);

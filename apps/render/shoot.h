@@ -4,6 +4,7 @@
 
 #include "render/headless.h"
 #include "render/job.h"
+#include "render/lineup.h"
 #include "render/performer.h"
 #include "render/stage.h"
 
@@ -18,6 +19,7 @@ typedef struct shoot {
     performer lead;
     take_player **players; /* the lead's, and then the crowd's */
     int player_count;
+    lineup beside;
     bool shows_progress;
 } shoot;
 

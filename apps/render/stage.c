@@ -16,7 +16,7 @@ struct stage {
     int model_count;
     sinew_gl_model **models;
     sinew_gl_shader *shader;
-    sinew_gl_batch *batches; /* one for each model, and one more for a character whose skeleton is shown */
+    sinew_gl_batch *batches;
     sinew_gl_instance *instances;
     size_t instance_capacity;
     float *positions; /* room for the largest mesh */
@@ -71,7 +71,7 @@ static sinew_status compile(stage *self, sinew_gl *gl, const char *vertex_path, 
 static sinew_status upload(stage *self, sinew_gl *gl, sinew_error *error) {
     const int count = take_model_count(self->take);
     self->models = calloc((size_t)count, sizeof(sinew_gl_model *));
-    self->batches = calloc((size_t)count + 1, sizeof *self->batches);
+    self->batches = calloc((size_t)stage_most_batches(self->take), sizeof *self->batches);
     if (!self->models || !self->batches)
         return take_fail_memory(error);
     self->model_count = count;
@@ -331,4 +331,17 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         self->batches[0].instance_count--;
     }
     return SINEW_OK;
+}
+
+void stage_move(stage *self, sinew_gl_scene *scene, const float move[3]) {
+    for (int k = 0; k < 3; k++) {
+        scene->bounds.min[k] += move[k];
+        scene->bounds.max[k] += move[k];
+    }
+    for (int batch = 0; batch < scene->batch_count; batch++) {
+        sinew_gl_instance *instances = self->instances + (scene->batches[batch].instances - self->instances);
+        for (int i = 0; i < scene->batches[batch].instance_count; i++)
+            for (int k = 0; k < 3; k++)
+                instances[i].placement.translation[k] += move[k];
+    }
 }

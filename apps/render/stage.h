@@ -45,6 +45,13 @@ void stage_focus(const stage *self, const stage_cast *cast, float point[3]);
  * measured, for sinew_gl_orbit_frame(). The caller sets the camera, and changes what else it likes.
  */
 sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *scene, sinew_error *error);
+/* Moves the characters and the bounds of that scene. */
+void stage_move(stage *self, sinew_gl_scene *scene, const float move[3]);
+
+/* One for each model, and one more for a character whose skeleton is shown. */
+static inline int stage_most_batches(const take_file *take) {
+    return take_model_count(take) + 1;
+}
 
 SINEW_END
 

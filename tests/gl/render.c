@@ -254,6 +254,46 @@ TEST(root_motion_attachments_and_crowds_stay_in_view) {
     remove_files();
 }
 
+/* The runs of columns that have something in them, and the height of each run. */
+static int find_figures(const film *self, int frame, int heights[4]) {
+    int count = 0;
+    for (int x = 0, before = 0; x < self->width; x++) {
+        int height = 0;
+        for (int y = self->height; y--;)
+            height = pixel_of(self, frame, y * self->width + x)[3] >= 128 ? self->height - y : height;
+        if (height && !before && count < 4)
+            heights[count++] = 0;
+        if (height && height > heights[count - 1])
+            heights[count - 1] = height;
+        before = height;
+    }
+    return count;
+}
+
+TEST(takes_stand_side_by_side_in_their_order_from_any_side_and_keep_time) {
+    static const char hare[] = SOURCE_DIR "/examples/hare.glb";
+    static const char *const cameras[] = {"0,0", "90,0", "180,0", "-90,0"};
+    write_walk("");
+    for (int i = 0; i < 4; i++) {
+        assert_renders("walk.json", "--beside", hare, "--beside=walk.json", "--follow", CUT_OUT, "--camera", cameras[i],
+                       "--duration", "1", "-o", "row.gif");
+        assert_in_view("row.gif");
+        film row = load("row.gif");
+        int heights[4] = {0};
+        assert_int_equal(find_figures(&row, 4, heights), 3);
+        assert_true(heights[1] > heights[0] + 5 && abs(heights[2] - heights[0]) <= 1);
+        unload(&row);
+    }
+    /* One that stands still, beside one whose cycle takes 0.8 s at any frame rate. */
+    assert_renders(SOURCE_DIR "/examples/bear.glb", "--beside", "walk.json", "--follow", CUT_OUT, "--camera", "90",
+                   "--fps", "10", "--duration", "1", "-o", "row.gif");
+    film row = load("row.gif");
+    assert_true(silhouette_difference(&row, 0, &row, 8) < 5 && silhouette_difference(&row, 0, &row, 2) > 15);
+    unload(&row);
+    assert_refuses(CLI_FAILED, "none.glb", hare, "--beside", "walk.json", "--beside", "none.glb", "-o", "none.png");
+    assert_int_equal(remove_files(), 2);
+}
+
 TEST(a_member_of_a_crowd_runs_the_commands_on_its_way_at_their_times) {
     const char text[] = "{\"model\": \"" CHARACTER "\", \"fps\": 10, \"duration\": 1,"
                         " \"script\": [{\"at\": 0.2, \"do\": \"playAnim\", \"clip\": \"Idle\"}]}";
@@ -363,6 +403,7 @@ int main(void) {
         cmocka_unit_test(a_gif_stores_only_changes_and_copes_with_new_colours),
         cmocka_unit_test(numbered_frames_and_a_sheet_hold_the_same_pictures),
         cmocka_unit_test(root_motion_attachments_and_crowds_stay_in_view),
+        cmocka_unit_test(takes_stand_side_by_side_in_their_order_from_any_side_and_keep_time),
         cmocka_unit_test(a_member_of_a_crowd_runs_the_commands_on_its_way_at_their_times),
         cmocka_unit_test(a_scripts_masks_start_where_the_takes_do),
         cmocka_unit_test(a_failure_leaves_no_file_and_keeps_the_earlier_one),

@@ -55,8 +55,13 @@ static int parse_option(cli_arguments *arguments, int count, const char *const *
             return cli_usage(arguments, "--%s needs a value: --%s %s", option->name, option->name, option->value);
         value = words[++*index];
     }
-    if (value && arguments->values[found])
+    if (arguments->command->repeats && strcmp(option->name, arguments->command->repeats) == 0) {
+        if (arguments->repeat_count == CLI_MOST_REPEATS)
+            return cli_usage(arguments, "--%s can be given at most %d times", option->name, CLI_MOST_REPEATS);
+        arguments->repeats[arguments->repeat_count++] = value;
+    } else if (value && arguments->values[found]) {
         return cli_usage(arguments, "--%s is given twice", option->name);
+    }
     arguments->values[found] = value ? value : "";
     return CLI_OK;
 }
@@ -111,6 +116,10 @@ const char *cli_operand(const cli_arguments *arguments) {
 const char *cli_text(const cli_arguments *arguments, const char *name) {
     const int found = find_option(arguments, name, strlen(name));
     return found < 0 ? NULL : arguments->values[found];
+}
+
+const char *cli_repeat(const cli_arguments *arguments, int index) {
+    return index < arguments->repeat_count ? arguments->repeats[index] : NULL;
 }
 
 bool cli_given(const cli_arguments *arguments, const char *name) {
