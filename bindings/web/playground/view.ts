@@ -1,5 +1,6 @@
 // The picture: its size, its camera, and the pointer and keys that move it.
-import type { Box, Orbit, Renderer, Take, Vec3 } from 'sinew/studio';
+import type { Orbit, Renderer, Take, Vec3 } from 'sinew/studio';
+import { Framing } from './framing.js';
 
 const BACKGROUND = [0.135, 0.15, 0.195, 1];
 const START: Orbit = { target: [0, 0, 0], distance: 1, yaw: 0.75, pitch: 0.22, fieldOfView: 0.55 };
@@ -18,32 +19,13 @@ const ZOOMS: Record<string, number> = { '+': 0.9, '=': 0.9, '-': 1 / 0.9 };
 
 const clamp = (value: number, min: number, max: number) => Math.min(Math.max(value, min), max);
 
-/** The box of the vertices over the next few seconds, which frames a model more closely than its quick bounds. */
-function measure({ animator }: Take): Box {
-  const box: Box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
-  const include = (value: number, axis: number) => {
-    box.min[axis] = Math.min(box.min[axis], value);
-    box.max[axis] = Math.max(box.max[axis], value);
-  };
-  const scout = animator.clone();
-  const { pose, model } = scout;
-  for (let sample = 0; sample < 6; sample++, scout.update(0.45)) {
-    const shown = [...model.parts.keys()].filter((part) => pose.visible(part));
-    for (const part of shown) pose.deform(part).positions.forEach((value, i) => include(value, i % 3));
-    if (!shown.length)
-      pose.matrices(undefined, 'ROWS_3X4').forEach((value, i) => i % 4 === 3 && include(value, (i >> 2) % 3));
-  }
-  scout.dispose();
-  return box.min.every(Number.isFinite) && box.max.every(Number.isFinite) ? box : { min: [-1, 0, -1], max: [1, 2, 1] };
-}
-
 export class View {
   skeleton = false;
   readonly #canvas: HTMLCanvasElement;
   readonly #renderer: Renderer;
   readonly #pointers = new Map<number, PointerEvent>();
   #take: Take | undefined;
-  #box: Box = { min: [0, 0, 0], max: [1, 1, 1] };
+  #framing: Framing | undefined;
   #orbit = { ...START };
   #zoom = 1;
   #travel = 0;
@@ -74,7 +56,7 @@ export class View {
   show(take: Take, keepCamera: boolean): void {
     try {
       this.#renderer.draw({ orbit: START, characters: take.characters });
-      if (!keepCamera) [this.#box, this.#orbit, this.#zoom] = [measure(take), { ...START }, 1];
+      if (!keepCamera) [this.#framing, this.#orbit, this.#zoom] = [new Framing(take.animator), { ...START }, 1];
       [this.#take, take] = [take, this.#take!];
     } finally {
       for (const model of take?.models ?? []) this.#renderer.release(model);
@@ -89,10 +71,12 @@ export class View {
       Math.max(1, Math.round(side * scale)),
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const characters = this.#take?.characters ?? [];
+    if (!this.#take || !this.#framing) return;
+    const { characters, animator } = this.#take;
+    const box = this.#framing.follow(animator.pose);
     // The camera goes along with root motion.
     const moved = (point: Vec3) => point.map((v, i) => v + (characters[0]?.placement?.translation?.[i] ?? 0)) as Vec3;
-    const bounds = { min: moved(this.#box.min), max: moved(this.#box.max) };
+    const bounds = { min: moved(box.min), max: moved(box.max) };
     const { target, distance } = this.#renderer.frame(START, bounds);
     target[1] += HEADROOM * (bounds.max[1] - bounds.min[1]);
     const orbit = { ...this.#orbit, target, distance: distance * MARGIN * this.#zoom };

@@ -21,6 +21,8 @@ const hint = (page) => page.locator('#hint').innerText();
 /** @type {(page: Page, text: string | RegExp) => Promise<void>} */
 const alerted = (page, text) => page.getByRole('alert').filter({ hasText: text }).waitFor();
 const pixelsOfModel = (/** @type {number[]} */ picture) => changed(picture, Array(picture.length).fill(50));
+const pixelsOfBones = (/** @type {number[]} */ picture) =>
+  picture.filter((red, i) => i % 4 === 0 && red > picture[i + 2] + 30).length;
 
 /** @type {(page: Page, files: Record<string, Buffer | string>) => Promise<void>} */
 async function drop(page, files) {
@@ -183,10 +185,8 @@ test('dropped BVH and FBX files play, and only they fetch the module that reads 
     assert.equal(await fetches(), 0);
     await drop(page, { 'walk.bvh': walkBvh });
     await control(page, 'Base state').filter({ hasText: 'walk' }).waitFor();
-    const isBone = (/** @type {number[]} */ p, /** @type {number} */ i) => i % 4 === 0 && p[i] > p[i + 2] + 30;
-    const bones = await frames(page, 4);
+    assert.ok(pixelsOfBones(await frames(page, 4)) > 5);
     await screenshot(page, 'bones');
-    assert.ok(bones.filter((_, i) => isBone(bones, i)).length > 5);
 
     await drop(page, { 'card.fbx': cardFbx(), 'red.png': redPng });
     await control(page, 'Base state').filter({ hasText: 'mixamo.com' }).waitFor();
@@ -196,6 +196,14 @@ test('dropped BVH and FBX files play, and only they fetch the module that reads 
     assert.equal(await fetches(), 2); // its JavaScript and its .wasm file
     await drop(page, { 'cut.bvh': walkBvh.slice(0, 99) });
     await alerted(page, /cut\.bvh was not loaded/);
+  }));
+
+test('the camera goes along with a clip that travels', () =>
+  visit('', {}, async (page) => {
+    const far = walkBvh.replace('Time: 0.5', 'Time: 5').replace(/^([12]00) 100/gm, '$10 100');
+    await drop(page, { 'far.bvh': far });
+    await control(page, 'Base state').filter({ hasText: 'far' }).waitFor();
+    for (const count of [2, 40, 40]) assert.ok(pixelsOfBones(await frames(page, count)) > 5);
   }));
 
 test('the renderer leaves the objects that JavaScript has bound as they were', () =>
