@@ -14,6 +14,10 @@ function(sinew_configure target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2 -Wundef
       $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
       $<$<BOOL:${SINEW_STRICT}>:-Werror>)
+    # Newer ones apply a rule of C++ to C, where an enum's constants are plain integers.
+    if(CMAKE_C_COMPILER_ID MATCHES Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-Wno-enum-float-conversion>)
+    endif()
     if(UNIX)
       target_link_libraries(${target} PRIVATE m)
     endif()
