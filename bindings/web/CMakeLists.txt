@@ -42,7 +42,7 @@ function(sinew_add_web_module name suffix)
     -sMALLOC=emmalloc -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH -sTOTAL_STACK=1MB
     -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_BINARY_DIR}/${name}.exports ${module_OPTIONS})
   add_custom_command(OUTPUT small/${name}.wasm
-    COMMAND ${SINEW_WASM_OPT} -Oz --converge --low-memory-unused --zero-filled-memory --strip-debug --strip-producers
+    COMMAND ${SINEW_WASM_OPT} -Oz --low-memory-unused --zero-filled-memory --strip-debug --strip-producers
       --enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals
       ${name}.wasm -o small/${name}.wasm
     DEPENDS ${target})

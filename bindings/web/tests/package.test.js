@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { loadModel, writeModel } from 'sinew/tools';
+import { walkBvh } from './motion-files.js';
 import { example, PACKAGE, ROOT, scratchFolder } from './support.js';
 
 /** @type {(cwd: string, command: string, ...words: string[]) => string} */
@@ -61,5 +62,24 @@ test('the packed tarball, in an empty project', async (t) => {
     const settings = { strict: true, noEmit: true, checkJs: true, module: 'nodenext', target: 'es2022', types: [] };
     writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions: settings }));
     run(project, join(ROOT, 'node_modules/.bin/tsc'));
+  });
+
+  await t.test('goes through a bundler, which finds every file that it names', () => {
+    const program = `import * as core from 'sinew';
+      import * as studio from 'sinew/studio';
+      import * as tools from 'sinew/tools';
+      import coreWasm from 'sinew/core.wasm';
+      import studioWasm from 'sinew/studio.wasm';
+      import toolsWasm from 'sinew/tools.wasm';
+      await Promise.all([core.init(coreWasm), studio.init(studioWasm), tools.init(toolsWasm)]);
+      for (const { loadModel } of [core, studio]) console.log((await loadModel('walk.bvh')).clips[0].name);`;
+    writeFileSync(join(project, 'walk.bvh'), walkBvh);
+    writeFileSync(join(project, 'app.mjs'), program);
+    const options = ['--bundle', '--format=esm', '--target=es2022', '--loader:.wasm=binary', '--outfile=bundle.mjs'];
+    run(project, join(ROOT, 'node_modules/.bin/esbuild'), 'app.mjs', ...options);
+    assert.equal(run(project, process.execPath, 'bundle.mjs'), 'walk\nwalk\n');
+    const named = readFileSync(join(project, 'bundle.mjs'), 'utf8').matchAll(/new URL\("(.*?)", import\.meta\.url/g);
+    const paths = [...named].map((match) => match[1]).sort();
+    assert.deepEqual(paths, ['../wasm/studio.wasm', '../wasm/tools.wasm', './wasm/core.wasm']);
   });
 });
