@@ -137,6 +137,13 @@ export class Animator extends Handle {
     return times(this.c.sinew_animator_clip_count(this.address), (clip) => this.clipName(clip));
   }
 
+  /** One of them, by its name, alias or index, as bound to this model. It outlives the animator. */
+  findClip(clip: Key): Clip {
+    const { c, runtime, address } = this;
+    const index = check.index(this.clipIndex(clip), c.sinew_animator_clip_count(address), 'clip');
+    return new Clip(runtime, c.sinew_clip_retain(c.sinew_animator_clip(address, index)));
+  }
+
   /** Adds a clip, or replaces the one with its name, also while it plays. Two whose aliases differ are both kept. */
   setClip(clip: Clip): void {
     this.c.sinew_animator_set_clip(this.address, addressOf(this.runtime, clip, Clip, 'clip'));
@@ -314,6 +321,13 @@ export class Animator extends Handle {
     return this.c.sinew_animator_find_target_name(this.address, name);
   }
 
+  /** The numbers of a tracker's targets, with -1 for each that the model lacks, whose weight `setPose` passes over. */
+  findTargets(names: readonly string[]): Int32Array {
+    void this.address;
+    const known = new Set(this.model.nodes.flatMap((node) => node.targets));
+    return Int32Array.from(check.list(names, 'names'), (name) => (known.has(name) ? this.findTarget(name) : -1));
+  }
+
   /** Adds a constraint, to run after those before it. */
   addConstraint(data: ConstraintData): Constraint {
     this.c.sinew_animator_add_constraint(this.address, { ...check.object(data, 'data'), type: data.type ?? null }, 0);
@@ -384,6 +398,7 @@ export class Animator extends Handle {
 
   /** @internal What finds a clip for good: its alias if it can, since a later clip may take its name over. */
   clipKey(index: number, address: number): string {
+    void this.address;
     const { c } = this;
     const clip = c.sinew_animator_clip(address, check.index(index, c.sinew_animator_clip_count(address), 'clip'));
     const alias = c.sinew_clip_alias(clip);

@@ -24,7 +24,7 @@ export type { Mask, MaskData, MaskEntry, MaskOptions, PathOptions } from './mask
 export type { Mesh, Part, Skin } from './mesh.js';
 export type { Model, ModelNode, Property } from './model.js';
 export type { DeformOptions, Pose, Vertices } from './pose.js';
-export type { PoseInput } from './pose-input.js';
+export type { PoseInput, PosePart } from './pose-input.js';
 export type { RootPart } from './root.js';
 export type { Bytes, Files, Source } from './source.js';
 export type { Box, Key, Layout, Transform, Vec3 } from './types.js';

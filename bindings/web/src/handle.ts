@@ -67,10 +67,8 @@ export function addressOf(runtime: Runtime, value: unknown, type: { prototype: H
 /** @internal */
 export function requireModule(runtime: Runtime, handle: Handle, name: string): void {
   if (handle.runtime === runtime) return;
-  throw new SinewError(
-    'ARGUMENT',
-    `${name} cannot pass between 'sinew', 'sinew/tools' and 'sinew/studio': import all from one`,
-  );
+  const [one, other] = [handle.runtime.entryPoint, runtime.entryPoint].sort();
+  throw new SinewError('ARGUMENT', `${name} cannot pass between '${one}' and '${other}': import all from one`);
 }
 
 /** @internal A keeper that holds on to the address only. One that held its handle would keep it from the collector. */

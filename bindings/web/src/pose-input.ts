@@ -2,15 +2,21 @@ import type { Animator } from './animator.js';
 import * as t from './generated/types.js';
 import { transformCount, type Key } from './types.js';
 import * as check from './wasm/check.js';
+import type { Runtime } from './wasm/runtime.js';
+
+/** A part of a transform. */
+export type PosePart = 'TRANSLATION' | 'ROTATION' | 'SCALE';
 
 /** A pose from a ragdoll, a tracker or a network, or a part of one. Where it gives nothing, the layers below show. */
 export interface PoseInput {
   /** Ten floats each: translation, rotation and scale. */
   transforms?: ArrayLike<number>;
-  /** Whose each transform is; by default, the nodes' in their order. */
+  /** Whose each transform is; by default, the nodes' in their order. A transform for -1 is passed over. */
   nodes?: ArrayLike<Key>;
   /** Which parts of the transforms count; by default, all three. */
-  parts?: readonly ('TRANSLATION' | 'ROTATION' | 'SCALE')[];
+  parts?: readonly PosePart[];
+  /** In place of `parts`, a list for each transform, which may be empty. */
+  eachParts?: readonly (readonly PosePart[])[];
   /** The transforms are in model space, and not relative to their parents. */
   modelSpace?: boolean;
   weights?: ArrayLike<number>;
@@ -21,12 +27,12 @@ export interface PoseInput {
   targets?: ArrayLike<Key>;
 }
 
-const KEYS = ['transforms', 'nodes', 'parts', 'modelSpace', 'weights', 'targets'];
+const KEYS = ['transforms', 'nodes', 'parts', 'eachParts', 'modelSpace', 'weights', 'targets'];
 /** In the order of their bits. */
 const PARTS = { names: ['TRANSLATION', 'ROTATION', 'SCALE'] };
 const NONE: readonly never[] = [];
 
-const findNode = (animator: Animator, node: Key) => animator.model.nodeIndex(node);
+const findNode = (animator: Animator, node: Key) => (node === -1 ? node : animator.model.nodeIndex(node));
 const findTarget = (animator: Animator, target: Key) =>
   typeof target === 'string' ? animator.findTarget(target) : check.int(target, 'a target');
 
@@ -37,13 +43,20 @@ function copyIndices(animator: Animator, keys: ArrayLike<Key>, find: typeof find
   return address;
 }
 
+function copyEachParts({ heap, wasm }: Runtime, lists: ArrayLike<readonly PosePart[]>): number {
+  const address = heap.temporary(lists.length);
+  for (let i = 0; i < lists.length; i++) wasm.HEAPU8[address + i] = heap.flags(PARTS, lists[i], 'eachParts');
+  return address;
+}
+
 /** @internal A temporary `sinew_pose_input`. It is written field by field, as the general copying makes garbage. */
 export function copyPoseInput(animator: Animator, input: PoseInput): number {
-  const { heap } = animator.runtime;
+  const { heap, wasm } = animator.runtime;
   const {
     transforms = NONE,
     nodes,
     parts,
+    eachParts,
     modelSpace = false,
     weights = NONE,
     targets,
@@ -52,6 +65,7 @@ export function copyPoseInput(animator: Animator, input: PoseInput): number {
   if (parts?.length === 0) check.refuse('parts', 'one part or more', parts);
   const { size, fields } = t.sinew_pose_input;
   const address = heap.temporary(size);
+  wasm.HEAPU8.fill(0, address, address + size);
   heap.setAddress(address, size);
   heap.setAddress(address + fields.transforms[0], heap.copyFloats(transforms, 'transforms'));
   heap.setAddress(address + fields.transformCount[0], count);
@@ -60,6 +74,10 @@ export function copyPoseInput(animator: Animator, input: PoseInput): number {
     nodes ? copyIndices(animator, check.list(nodes, 'nodes', count), findNode) : 0,
   );
   heap.setAddress(address + fields.parts[0], parts ? heap.flags(PARTS, parts, 'parts') : 0);
+  if (eachParts) {
+    const lists = check.list(eachParts, 'eachParts', count);
+    heap.setAddress(address + fields.eachParts[0], copyEachParts(animator.runtime, lists));
+  }
   heap.setAddress(address + fields.modelSpace[0], check.bool(modelSpace, 'modelSpace'));
   heap.setAddress(address + fields.weights[0], heap.copyFloats(weights, 'weights'));
   heap.setAddress(address + fields.weightCount[0], weights.length);

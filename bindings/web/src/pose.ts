@@ -1,7 +1,7 @@
 import * as t from './generated/types.js';
 import { requireModule } from './handle.js';
 import type { Model } from './model.js';
-import type { Box, Key, Layout } from './types.js';
+import { TRANSFORM_FLOATS, type Box, type Key, type Layout } from './types.js';
 import * as check from './wasm/check.js';
 import type { Runtime } from './wasm/runtime.js';
 
@@ -78,6 +78,13 @@ export class Pose {
     const pose = this.address;
     const index = this.model.nodeIndex(node);
     return heap.receive(floatsOf(layout), out, (matrix) => c.sinew_pose_matrix(pose, index, layout, matrix));
+  }
+
+  /** A node's translation, rotation and scale, ten floats, as a physics engine wants them. */
+  transform(node: Key, out?: Float32Array): Float32Array {
+    const { c, heap } = this.model.runtime;
+    c.sinew_pose_transform(this.address, this.model.nodeIndex(node), heap.result);
+    return heap.copyOut(heap.result, TRANSFORM_FLOATS, out);
   }
 
   /** A node's morph weights, in the order of its `targets`. */

@@ -78,6 +78,13 @@ test("a take's model and clips may be FBX and BVH files, each with its own optio
   for (const each of [dash, walk]) each.advance(0.5);
   near(position(dash.animator.pose, 'Card'), [4, 0, 0]);
   near(position(walk.animator.pose, 'Hips'), [1, 1, 0]);
+
+  const clips = dash.animator.clips.map((name) => dash.animator.findClip(name));
+  const converted = await core.loadModel(await studio.writeModel(dash.models[0], { clips }));
+  dash.dispose();
+  assert.equal(clips.at(-1)?.curves[0].channel, 'TRANSLATION');
+  near(converted.findClip('Dash').duration, 0.75);
+  near(position(poseAt(converted, 'Dash', 0.5), 'Card'), [4, 0, 0]);
 });
 
 test("an FBX file's texture stays in its folder unless that is allowed", async (t) => {

@@ -150,5 +150,5 @@ test('the studio plays a take, until its script is skipped', async () => {
   for (const use of [() => pose.matrices(), () => free.animator.update(0)])
     assert.throws(use, failure('ARGUMENT', /disposed/));
   const { clips } = await loadModel(example('arm.glb'));
-  assert.throws(() => scripted.animator.setClip(clips[0]), failure('ARGUMENT', /between 'sinew'.*'sinew\/studio'/));
+  assert.throws(() => scripted.animator.setClip(clips[0]), failure('ARGUMENT', /'sinew' and 'sinew\/studio'/));
 });

@@ -118,6 +118,20 @@ test('tracked weights reach targets by name or number, and are part of a snapsho
   near(animator.pose.weights('Face'), [0.5, 0.25]);
 });
 
+test('each transform may have its own parts, and what the model lacks is passed over', () => {
+  const { animator, place } = tracked();
+  const transforms = [...placed([3, 0, 0], QUARTER), ...placed([7, 5, 0], QUARTER), ...placed([9, 9, 9])];
+  const nodes = ['Root', 'Elbow', -1];
+  near(place({ transforms, nodes, eachParts: [['TRANSLATION'], ['ROTATION'], ['SCALE']] }), [2, 1, 0]);
+  near(animator.pose.transform('Hand'), placed([2, 1, 0], QUARTER));
+  assert.throws(() => place({ transforms, nodes, eachParts: [[]] }), failure('ARGUMENT', /eachParts.* array of 3/));
+
+  const targets = animator.findTargets(['tongueOut', 'smile']);
+  assert.deepEqual([...targets], [-1, animator.findTarget('smile')]);
+  place({ weights: [1, 0.25], targets });
+  near(animator.pose.weights('Face'), [0, 0.25]);
+});
+
 test('a faulty pose is named, and the last one stays', () => {
   const { animator, layer, place } = tracked();
   const transforms = placed([1, 2, 3]);

@@ -111,7 +111,7 @@ test('an animator outlives what it was made from, and nothing works after its ow
     for (const [name, { get, value }] of Object.entries(
       Object.getOwnPropertyDescriptors(Object.getPrototypeOf(object)),
     )) {
-      if (['constructor', 'nodeIndex', 'propertyIndex', 'clipIndex', 'clipKey'].includes(name)) continue;
+      if (['constructor', 'nodeIndex', 'propertyIndex', 'clipIndex'].includes(name)) continue;
       const given = {
         createClip: [{ name: 'c', curves: [] }],
         withEvents: [[]],

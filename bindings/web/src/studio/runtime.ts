@@ -10,6 +10,7 @@ interface Contexts {
 }
 
 export class StudioRuntime extends ToolsRuntime {
+  override readonly entryPoint = 'sinew/studio';
   declare readonly c: ToolsRuntime['c'] & ReturnType<typeof bindStudio>;
   readonly contexts: Contexts;
 

@@ -7,6 +7,7 @@ import type { Wasm } from '../wasm/heap.js';
 import { Runtime } from '../wasm/runtime.js';
 
 export class ToolsRuntime extends Runtime {
+  override readonly entryPoint: string = 'sinew/tools';
   declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindTools>;
 
   constructor(wasm: Wasm) {

@@ -27,6 +27,7 @@ export interface Host {
 }
 
 export class Runtime {
+  readonly entryPoint: string = 'sinew';
   readonly wasm: Wasm;
   readonly heap: Heap;
   /** The C API. */
