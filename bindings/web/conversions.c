@@ -15,8 +15,9 @@ enum {
 };
 
 /* In src/wasm/decimals.ts. */
-double read_decimal(const char *text);
-void write_decimal(char *out, double number, int digits);
+__attribute__((import_module("env"), import_name("read_decimal"))) double read_decimal(const char *text);
+__attribute__((import_module("env"), import_name("write_decimal"))) void write_decimal(char *out, double number,
+                                                                                       int digits);
 
 /* Enough for the JSON reader, which passes a whole decimal number and nothing else. */
 double strtod(const char *text, char **end) {
