@@ -1,6 +1,7 @@
 /* sinew check: every problem of a file in one run. */
 #include "cli/cli.h"
 #include "script/script.h"
+#include "take/mirror.h"
 
 #include <sinew/io.h>
 
@@ -63,16 +64,32 @@ static void print_problems(problem_list *list) {
     free(list->kept);
 }
 
+typedef struct graph_file {
+    const char *path;
+    sinew_reporter reporter;
+} graph_file;
+
+/* The load has given an animator's other warnings already, with their places. */
+static void pass_on_mirroring(void *user, const sinew_problem *problem) {
+    const graph_file *about = user;
+    if (take_is_mirror_warning(problem))
+        about->reporter.report(about->reporter.user,
+                               &(sinew_problem){problem->severity, problem->message, about->path, 0, 0});
+}
+
 static sinew_status check_graph(const char *path, const sinew_model *model, const char *root_bone,
                                 const sinew_text_options *options, sinew_error *error) {
     sinew_graph *graph = NULL;
     sinew_animator *animator = NULL;
     sinew_status status = sinew_graph_load(
         path, SINEW_WITH(sinew_graph_context, .model = model, .root_bone = root_bone), options, &graph, error);
-    /* Only an animator knows whether a constraint's nodes make a chain. */
+    /* Only an animator knows whether a constraint's nodes make a chain, and how well the model can be mirrored. */
+    graph_file about = {path, options->reporter};
     if (status == SINEW_OK && model)
-        status = sinew_animator_create(
-            model, SINEW_WITH(sinew_animator_options, .graph = graph, .root_bone = root_bone), &animator, error);
+        status = sinew_animator_create(model,
+                                       SINEW_WITH(sinew_animator_options, .graph = graph, .root_bone = root_bone,
+                                                  .reporter = {pass_on_mirroring, &about}, .mirror = sinew_clip_mirror),
+                                       &animator, error);
     sinew_animator_destroy(animator);
     sinew_graph_release(graph);
     return status;

@@ -124,7 +124,10 @@ static void print_tree(diagram *self, int state, const sinew_state_desc *desc) {
             print_text(self, ", ");
         else
             print_line(self, "");
-        print_text(self, sinew_graph_child(self->graph, self->layer, state, i, NULL, NULL)->name);
+        const sinew_child_desc *child = sinew_graph_child(self->graph, self->layer, state, i, NULL, NULL);
+        print_text(self, child->name);
+        if (child->mirror)
+            print_text(self, " mirrored");
     }
 }
 
@@ -145,6 +148,8 @@ static void print_state(diagram *self, int state) {
         print_line(self, "clip ");
         print_text(self, desc->clip);
     }
+    if (desc->mirror)
+        print_line(self, "mirrored");
     print_setting(self, "speed ", speed, 1);
     if (desc->once)
         print_line(self, "once");

@@ -40,6 +40,7 @@ typedef struct take_character {
     take_snapshot *snapshots;
     take_glide *glides;
     int glide_count;
+    sinew_reporter reporter; /* hears its commands' warnings, during the rehearsal */
 } take_character;
 
 /* These two leave nothing to free after a failure. */

@@ -48,6 +48,9 @@ void take_clip_edits_prepare(take_loader *loader, take_clip_edits *edits) {
         edits->in_place = NULL;
     if (!sinew_json_boolean(edits->close_loop, true))
         edits->close_loop = NULL;
+    if (!sinew_json_boolean(edits->mirror, true))
+        edits->mirror = NULL;
+    edits->mirroring = take_read_mirror(loader, edits->mirror);
     edits->added = edits->curves ? take_read_curves(loader, edits->curves) : NULL;
     prepare_choice(loader, "\"keep\"", &edits->keep);
     prepare_choice(loader, "\"drop\"", &edits->drop);
@@ -67,11 +70,19 @@ void take_clip_edits_free(take_clip_edits *edits) {
 
 /* A clip on its way through the edits. */
 typedef struct editing {
+    take_loader *loader;
     const take_clip_edits *edits;
     const sinew_clip *clip;
     sinew_clip *result;
     sinew_error error;
 } editing;
+
+static sinew_status mirror(editing *job) {
+    take_mirror_place place = {job->loader, job->edits->mirror};
+    sinew_mirror_options options = job->edits->mirroring;
+    options.reporter = take_mirror_reporter(&place);
+    return sinew_clip_mirror(job->clip, &options, &job->result, &job->error);
+}
 
 static sinew_status trim(editing *job) {
     return sinew_clip_trim(job->clip, sinew_json_number(job->edits->from, 0),
@@ -148,19 +159,16 @@ sinew_clip *take_clip_edits_apply(take_loader *loader, const take_clip_edits *ed
     const struct {
         const sinew_json *asked;
         sinew_status (*make)(editing *job);
-    } steps[] = {{edits->to ? edits->to : edits->from, trim},
-                 {edits->speed, change_speed},
-                 {edits->keep.json, keep_curves},
-                 {edits->drop.json, drop_curves},
-                 {edits->curves, add_curves},
-                 {edits->in_place, stay_in_place},
-                 {edits->close_loop, close_loop},
+    } steps[] = {{edits->mirror, mirror},          {edits->to ? edits->to : edits->from, trim},
+                 {edits->speed, change_speed},     {edits->keep.json, keep_curves},
+                 {edits->drop.json, drop_curves},  {edits->curves, add_curves},
+                 {edits->in_place, stay_in_place}, {edits->close_loop, close_loop},
                  {edits->resample, resample}};
     sinew_clip *latest = sinew_clip_retain(clip);
     for (size_t i = 0; latest && i < sizeof steps / sizeof *steps; i++) {
         if (!steps[i].asked)
             continue;
-        editing job = {.edits = edits, .clip = latest};
+        editing job = {.loader = loader, .edits = edits, .clip = latest};
         if (take_afford_clip(loader, latest, steps[i].asked))
             sinew_form_check(&loader->form, steps[i].asked, steps[i].make(&job), &job.error);
         sinew_clip_release(latest);

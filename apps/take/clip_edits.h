@@ -2,7 +2,7 @@
 #ifndef SINEW_TAKE_CLIP_EDITS_H
 #define SINEW_TAKE_CLIP_EDITS_H
 
-#include "take/loader.h"
+#include "take/mirror.h"
 
 #include <sinew/motion.h>
 
@@ -15,13 +15,14 @@ typedef struct take_curve_choice {
 
 /* Each edit's value, or NULL, is its place in messages. */
 typedef struct take_clip_edits {
-    const sinew_json *from, *to, *speed, *resample, *curves, *in_place, *close_loop;
+    const sinew_json *from, *to, *speed, *resample, *curves, *in_place, *close_loop, *mirror;
     take_curve_choice keep, drop;
     /* Prepared from those. */
     const sinew_curve_desc *added;
     const char *travelling_node; /* NULL to find it in each clip */
     unsigned travel_parts;
     sinew_loop_options loop;
+    sinew_mirror_options mirroring;
 } take_clip_edits;
 
 /* Reads what lies inside the values. Free the edits afterwards. */

@@ -4,6 +4,7 @@
 #include "take/clip_list.h"
 #include "take/curves.h"
 #include "take/error.h"
+#include "take/events.h"
 #include "take/name_map.h"
 
 #include <math.h>
@@ -116,7 +117,10 @@ static void add_from_take(take_loader *loader, clip_entry *entry) {
     if (!source)
         return;
     entry->origin.replaces |= !entry->name || strcmp(entry->name, sinew_clip_name(source)) == 0;
-    add_edited(loader, entry, source);
+    /* Whoever marks a walk's footfalls wants its mirror image to have them too. */
+    sinew_clip *marked = entry->edits.mirror && !entry->origin.replaces ? take_with_events(loader, source) : NULL;
+    add_edited(loader, entry, marked ? marked : source);
+    sinew_clip_release(marked);
 }
 
 static void read_entry_fields(take_loader *loader, const sinew_json *json, clip_entry *entry) {
@@ -128,6 +132,7 @@ static void read_entry_fields(take_loader *loader, const sinew_json *json, clip_
         {"clip", .value = &entry->clip, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NUMBER)},
         {"name", .string = &entry->name},
         {"replace", .boolean = &entry->origin.replaces},
+        {"mirror", .value = &entry->edits.mirror, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"from", .value = &entry->edits.from, .types = SINEW_FIELD_TYPE(NUMBER)},
         {"to", .value = &entry->edits.to, .types = SINEW_FIELD_TYPE(NUMBER)},
         {"speed", .value = &entry->edits.speed, .types = SINEW_FIELD_TYPE(NUMBER)},

@@ -70,8 +70,14 @@ static sinew_status assign_animation(take_run *run) {
     const take_command *command = run->command;
     const char *clip;
     TAKE_TRY(find_clip_name(run, &clip));
-    const sinew_assign_options options = {sizeof options, given(run, "speed"), command->speed, given(run, "loop"),
-                                          command->loop};
+    const sinew_assign_options options = {.size = sizeof options,
+                                          .set_speed = given(run, "speed"),
+                                          .speed = command->speed,
+                                          .set_loop = given(run, "loop"),
+                                          .loop = command->loop,
+                                          .set_mirror = given(run, "mirror"),
+                                          .mirror = command->mirror,
+                                          .reporter = run->character->reporter};
     return sinew_layer_assign(run->animator, run->layer, command->state, clip, &options, &run->error);
 }
 
@@ -283,7 +289,7 @@ static sinew_status reset(take_run *run) {
 const take_verb take_verbs[] = {
     {"addLayer", add_layer, {"!layer", "weight", "mask", "blendType"}},
     {"removeLayer", remove_layer, {"!layer"}},
-    {"assignAnimation", assign_animation, {"layer", "!state", "!clip", "speed", "loop"}},
+    {"assignAnimation", assign_animation, {"layer", "!state", "!clip", "speed", "loop", "mirror"}},
     {"assignPose", assign_pose, {"layer", "!state"}},
     {"setPose", set_pose, {"layer", "!pose"}},
     {"set", set_parameter, {"!parameter", "!value", "singleFrame", "time"}},

@@ -21,7 +21,7 @@ typedef struct take_command {
     float weight, rate, point[3], pole[3];
     sinew_transform transform;
     int blend, playback;
-    bool loop, single_frame, inertial, rigid, paused, world;
+    bool loop, mirror, single_frame, inertial, rigid, paused, world;
     /* Prepared from the JSON values above. */
     sinew_mask *mask;
     const sinew_pose_input *pose;

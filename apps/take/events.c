@@ -43,6 +43,30 @@ static bool read_event(take_loader *loader, const sinew_json *json, sinew_event_
     return valid;
 }
 
+static const sinew_event_desc *read_list(take_loader *loader, const sinew_json *list, int *count) {
+    sinew_event_desc *events = take_allocate(loader, sinew_json_count(list), sizeof *events);
+    for (int event = 0; events && event < sinew_json_count(list); event++)
+        *count += read_event(loader, sinew_json_at(list, event), &events[*count]);
+    return events;
+}
+
+sinew_clip *take_with_events(take_loader *loader, const sinew_clip *clip) {
+    const sinew_json *list = sinew_json_get(loader->events, sinew_clip_name(clip));
+    if (!list && sinew_clip_alias(clip))
+        list = sinew_json_get(loader->events, sinew_clip_alias(clip));
+    if (sinew_json_type_of(list) != SINEW_JSON_ARRAY)
+        return NULL;
+    /* Their faults are reported when they are read in their turn. */
+    const sinew_form form = loader->form;
+    loader->form.reporter = (sinew_reporter){0};
+    int count = 0;
+    const sinew_event_desc *events = read_list(loader, list, &count);
+    loader->form = form;
+    sinew_clip *result = NULL;
+    sinew_clip_with_events(clip, events, count, &result, NULL);
+    return result;
+}
+
 static void give_events(take_loader *loader, const sinew_json *name, const sinew_event_desc *events, int count) {
     const sinew_clip *plain = take_listed_clip(loader, name);
     sinew_clip *clip = NULL;
@@ -59,10 +83,8 @@ void take_read_events(take_loader *loader, const sinew_json *map) {
         if (!sinew_form_value(&loader->form, list,
                               &(sinew_field){sinew_json_string(name), .types = SINEW_FIELD_TYPE(ARRAY)}))
             continue;
-        sinew_event_desc *events = take_allocate(loader, sinew_json_count(list), sizeof *events);
         int count = 0;
-        for (int event = 0; events && event < sinew_json_count(list); event++)
-            count += read_event(loader, sinew_json_at(list, event), &events[count]);
+        const sinew_event_desc *events = read_list(loader, list, &count);
         give_events(loader, name, events, count);
     }
 }

@@ -77,6 +77,9 @@ static void write_decision(void *user, const sinew_decision *decision) {
     sinew_json_write_string(self->writer, "layer", sinew_layer_name(self->animator, decision->layer));
     sinew_json_write_string(self->writer, "from", transition->from);
     sinew_json_write_string(self->writer, "to", transition->to);
+    const int to = sinew_layer_find_state(self->animator, decision->layer, transition->to, NULL);
+    if (to >= 0 && sinew_graph_state(graph, decision->layer, to, NULL)->mirror)
+        sinew_json_write_raw(self->writer, "mirror", "true");
     sinew_json_write_string(self->writer, "verdict", sinew_enum_name(SINEW_ENUM_VERDICT, (int)decision->verdict));
     sinew_json_write_string(self->writer, "reason", reason);
     sinew_json_write_float(self->writer, "time", (float)decision->time);

@@ -2,6 +2,8 @@
 
 #include "take/kind.h"
 
+#include <sinew/mirror.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -177,7 +179,10 @@ void take_nested_close(take_loader *loader, take_nested *nested) {
 sinew_animator *take_name_index(take_loader *loader) {
     sinew_error error;
     if (!loader->name_index && loader->model)
-        sinew_form_check(&loader->form, NULL, sinew_animator_create(loader->model, NULL, &loader->name_index, &error),
+        sinew_form_check(&loader->form, NULL,
+                         sinew_animator_create(loader->model,
+                                               SINEW_WITH(sinew_animator_options, .mirror = sinew_clip_mirror),
+                                               &loader->name_index, &error),
                          &error);
     return loader->name_index;
 }

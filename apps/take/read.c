@@ -4,6 +4,7 @@
 #include "take/budget.h"
 #include "take/clips.h"
 #include "take/events.h"
+#include "take/mirror.h"
 #include "take/name_map.h"
 #include "take/rehearsal.h"
 #include "take/script.h"
@@ -63,6 +64,9 @@ static bool create_animator(take_loader *loader, const sinew_json *at, sinew_ani
     options.clips = loader->clips;
     options.clip_count = loader->clip_count;
     options.simd = loader->options.simd;
+    options.mirror = sinew_clip_mirror;
+    take_mirror_place place = {loader, at};
+    options.reporter = take_mirror_reporter(&place);
     sinew_error error;
     return loader->model && !loader->form.stopped &&
            sinew_form_check(&loader->form, at,
@@ -257,6 +261,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     read_model(loader, &parts);
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);
+    loader->events = parts.events;
     take_read_clips(loader, parts.clips);
     take_read_events(loader, parts.events);
     take_read_attachments(loader, parts.attachments);

@@ -32,7 +32,10 @@ static void write_children(sinew_json_writer *writer, const sinew_animator *anim
     sinew_json_write_open(writer, "children", '[');
     for (int i = 0; i < count; i++) {
         sinew_json_write_open(writer, NULL, '{');
-        sinew_json_write_string(writer, "name", sinew_graph_child(graph, layer, state, i, NULL, NULL)->name);
+        const sinew_child_desc *child = sinew_graph_child(graph, layer, state, i, NULL, NULL);
+        sinew_json_write_string(writer, "name", child->name);
+        if (child->mirror)
+            sinew_json_write_raw(writer, "mirror", "true");
         sinew_json_write_float(writer, "weight", sinew_layer_child_weight(animator, layer, state, i));
         sinew_json_write_close(writer, '}');
     }
@@ -45,6 +48,10 @@ static void write_layers(sinew_json_writer *writer, const sinew_animator *animat
         sinew_json_write_open(writer, NULL, '{');
         sinew_json_write_string(writer, "name", sinew_layer_name(animator, layer));
         sinew_json_write_string(writer, "state", sinew_layer_state(animator, layer));
+        const sinew_state_desc *state =
+            sinew_graph_state(sinew_animator_graph(animator), layer, sinew_layer_state_index(animator, layer), NULL);
+        if (state && state->mirror)
+            sinew_json_write_raw(writer, "mirror", "true");
         sinew_json_write_float(writer, "weight", sinew_layer_weight(animator, layer));
         sinew_json_write_string(writer, "previous", sinew_layer_previous_state(animator, layer));
         sinew_json_write_number(writer, "progress", sinew_layer_progress(animator, layer));

@@ -50,6 +50,7 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"blendType", .integer = &command->blend, .choices = sinew_enum_names(SINEW_ENUM_BLEND)},
         {"playback", .integer = &command->playback, .choices = sinew_enum_names(SINEW_ENUM_PLAYBACK)},
         {"loop", .boolean = &command->loop},
+        {"mirror", .boolean = &command->mirror},
         {"singleFrame", .boolean = &command->single_frame},
         {"inertial", .boolean = &command->inertial},
         {"rigid", .boolean = &command->rigid},

@@ -1,6 +1,8 @@
 /* Animators: their definition, parameters, time, overrides and snapshots. */
 #include "binding.h"
 
+#include <sinew/mirror.h>
+
 static sn_lua_object *self(lua_State *L) {
     return sn_lua_self(L, &sn_lua_animator_class);
 }
@@ -32,7 +34,8 @@ int sn_lua_create_animator(lua_State *L) {
                                       .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
                                       .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
                                       .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial")),
-                                      .simd = sn_lua_simd(L, SN_LUA_FIELD(fields, "simd"))};
+                                      .simd = sn_lua_simd(L, SN_LUA_FIELD(fields, "simd")),
+                                      .mirror = sinew_clip_mirror};
     if (!lua_isnil(L, sn_lua_field(fields, "event_capacity")))
         options.event_capacity = sn_lua_integer(L, SN_LUA_FIELD(fields, "event_capacity"), 1, 4096);
     options.clips = sn_lua_clip_list(L, SN_LUA_FIELD(fields, "clips"), &options.clip_count);

@@ -115,6 +115,8 @@ int sn_lua_choice(lua_State *L, int index, const char *what, const char *const *
 int sn_lua_enum(lua_State *L, int index, const char *what, sinew_enum type, int fallback);
 /* A table of flags such as {x = true}, as a set of bits in the order of `names`. Nil gives `fallback`. */
 unsigned sn_lua_flags(lua_State *L, int index, const char *what, const char *const *names, unsigned fallback);
+/* Pushes {{key, value}, ...} for a table or nil. */
+void sn_lua_push_pairs(lua_State *L, int index, const char *what);
 /* {x, y, z, yaw}, and for nil all but y. */
 unsigned sn_lua_root_parts(lua_State *L, int index, const char *what);
 sinew_simd sn_lua_simd(lua_State *L, int index, const char *what);
@@ -240,6 +242,7 @@ int sn_lua_drop_curves(lua_State *L);
 int sn_lua_keep_curves(lua_State *L);
 int sn_lua_close_loop(lua_State *L);
 int sn_lua_in_place(lua_State *L);
+int sn_lua_mirror_clip(lua_State *L);
 
 /* Pushes a graph object for a graph, a table or JSON text. */
 sn_lua_object *sn_lua_to_graph(lua_State *L, int index);

@@ -87,8 +87,7 @@ static void read_rename(lua_State *L, const void *context, void *item) {
     rename->to = sn_lua_text(L, pair + 2, "each value of renames");
 }
 
-/* Pushes {{key, value}, ...} for a table or nil. */
-static void push_pairs(lua_State *L, int index, const char *what) {
+void sn_lua_push_pairs(lua_State *L, int index, const char *what) {
     lua_newtable(L);
     if (lua_isnil(L, index))
         return;
@@ -111,7 +110,7 @@ sinew_bind_options sn_lua_bind_options(lua_State *L, int index, bool for_clip, s
     sinew_bind_options options = {.size = sizeof options, .reporter = sn_lua_reporter(report, true)};
     if (for_clip)
         options.name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "name"));
-    push_pairs(L, SN_LUA_FIELD(fields, "renames"));
+    sn_lua_push_pairs(L, SN_LUA_FIELD(fields, "renames"));
     options.renames =
         sn_lua_list(L, lua_gettop(L), "renames", sizeof *options.renames, read_rename, NULL, &options.rename_count);
     return options;
@@ -187,20 +186,12 @@ static const sn_lua_property properties[] = {
     {"name", get_name, NULL},     {"alias", get_alias, NULL},          {"duration", get_duration, NULL},
     {"events", get_events, NULL}, {"warnings", sn_lua_warnings, NULL}, {NULL, NULL, NULL}};
 static const luaL_Reg methods[] = {{"velocity", velocity}, {NULL, NULL}};
-static const luaL_Reg makers[] = {{"root_motion", root_motion},
-                                  {"with_events", with_events},
-                                  {"bind", bind},
-                                  {"curves", sn_lua_read_curves},
-                                  {"rename", sn_lua_rename_clip},
-                                  {"trim", sn_lua_trim_clip},
-                                  {"change_speed", sn_lua_change_speed},
-                                  {"resample", sn_lua_resample},
-                                  {"add_curves", sn_lua_add_curves},
-                                  {"drop_curves", sn_lua_drop_curves},
-                                  {"keep_curves", sn_lua_keep_curves},
-                                  {"close_loop", sn_lua_close_loop},
-                                  {"in_place", sn_lua_in_place},
-                                  {NULL, NULL}};
+static const luaL_Reg makers[] = {
+    {"root_motion", root_motion},          {"with_events", with_events},        {"bind", bind},
+    {"curves", sn_lua_read_curves},        {"rename", sn_lua_rename_clip},      {"trim", sn_lua_trim_clip},
+    {"change_speed", sn_lua_change_speed}, {"resample", sn_lua_resample},       {"add_curves", sn_lua_add_curves},
+    {"drop_curves", sn_lua_drop_curves},   {"keep_curves", sn_lua_keep_curves}, {"close_loop", sn_lua_close_loop},
+    {"in_place", sn_lua_in_place},         {"mirror", sn_lua_mirror_clip},      {NULL, NULL}};
 
 const sn_lua_class sn_lua_clip_class = {
     .name = "sinew.clip", .properties = properties, .methods = methods, .makers = makers, .release = release};

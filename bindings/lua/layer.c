@@ -199,7 +199,7 @@ static int state_argument(lua_State *L, sn_lua_member layer) {
 }
 
 static int assign(lua_State *L) {
-    static const char *const names[] = {"speed", "loop", NULL};
+    static const char *const names[] = {"speed", "loop", "mirror", NULL};
     const sn_lua_member layer = self(L);
     const char *state = sn_lua_text(L, 2, "the state");
     const char *clip = sn_lua_text_or_null(L, 3, "the clip");
@@ -208,7 +208,9 @@ static int assign(lua_State *L) {
                                           .set_speed = !lua_isnil(L, sn_lua_field(fields, "speed")),
                                           .speed = sn_lua_number_or(L, SN_LUA_FIELD(fields, "speed"), 1),
                                           .set_loop = !lua_isnil(L, sn_lua_field(fields, "loop")),
-                                          .loop = sn_lua_flag(L, SN_LUA_FIELD(fields, "loop"))};
+                                          .loop = sn_lua_flag(L, SN_LUA_FIELD(fields, "loop")),
+                                          .set_mirror = !lua_isnil(L, sn_lua_field(fields, "mirror")),
+                                          .mirror = sn_lua_flag(L, SN_LUA_FIELD(fields, "mirror"))};
     SN_LUA_TRY(L, sinew_layer_assign(layer.animator, layer.index, state, clip, &options, &error));
     return 0;
 }

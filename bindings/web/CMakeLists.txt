@@ -54,11 +54,11 @@ add_custom_target(sinew_web)
 # The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
 set(bare --oformat=bare -Wno-experimental)
 sinew_add_web_module(core .wasm SOURCES conversions.c handover.c LIBRARIES sinew_io OPTIONS ${bare})
-sinew_add_web_module(tools .wasm SOURCES conversions.c LIBRARIES sinew_io sinew_motion OPTIONS ${bare})
+sinew_add_web_module(tools .wasm SOURCES conversions.c mirroring.c LIBRARIES sinew_io sinew_motion OPTIONS ${bare})
 
 # WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node. It is
 # CommonJS, because as an ES module it would name a URL for those bytes, which users' bundlers then fail to find.
-sinew_add_web_module(studio .js SOURCES handover.c LIBRARIES sinew_io sinew_motion sinew_gl sinew_take
+sinew_add_web_module(studio .js SOURCES handover.c mirroring.c LIBRARIES sinew_io sinew_motion sinew_gl sinew_take
   OPTIONS -sMODULARIZE -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=wasmBinary -sDYNAMIC_EXECUTION=0
     -sEXPORTED_RUNTIME_METHODS=addFunction,GL,HEAPU8,HEAP32,HEAPU32,HEAPF32,HEAPF64
     -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2)

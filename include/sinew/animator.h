@@ -16,6 +16,11 @@ SINEW_BEGIN
 /** One character. */
 typedef struct sinew_animator sinew_animator;
 
+struct sinew_mirror_options;
+/** The type of sinew_clip_mirror(). */
+typedef sinew_status sinew_mirror_function(const sinew_clip *clip, const struct sinew_mirror_options *options,
+                                           sinew_clip **result, sinew_error *error);
+
 /** Options of sinew_animator_create(). */
 typedef struct sinew_animator_options {
     size_t size;
@@ -29,6 +34,8 @@ typedef struct sinew_animator_options {
     bool inertial; /**< reserve room on every layer for inertial transitions from code; a graph reserves its own */
     sinew_simd simd;
     sinew_reporter reporter; /**< hears, during the call, of skipped curves and of two clips with one name */
+    /** For mirrored states: sinew_clip_mirror(), from <sinew/mirror.h>. The core does not link it unasked. */
+    sinew_mirror_function *mirror;
 } sinew_animator_options;
 
 /** Creates an animator in the rest pose, with every layer at START. */

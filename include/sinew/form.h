@@ -82,6 +82,9 @@ SINEW_API bool sinew_form_constraint(sinew_form *form, const sinew_json *value, 
 /** Reads the settings of root motion likewise. */
 SINEW_API bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
                                       const char **node, unsigned *parts);
+/** Reads one member of an object of mirror pairs likewise. */
+SINEW_API bool sinew_form_mirror_pair(sinew_form *form, const sinew_json *object, int member, const sinew_rig *rig,
+                                      sinew_mirror_pair *pair);
 
 /** The same as `sinew_enum_names(SINEW_ENUM_BLEND)`. */
 SINEW_API const char *const *sinew_form_blend_names(void);

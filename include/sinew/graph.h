@@ -22,7 +22,8 @@ enum {
     SINEW_MAX_TRANSITIONS = 65536, /**< in one layer */
     SINEW_MAX_CHILDREN = 255,      /**< in one state's blend tree, at all depths together */
     SINEW_MAX_MARKERS = 16,        /**< in one state */
-    SINEW_MAX_CONSTRAINTS = 4096
+    SINEW_MAX_CONSTRAINTS = 4096,
+    SINEW_MAX_MIRROR_PAIRS = 1024
 };
 
 /** The type of a parameter. */
@@ -88,7 +89,8 @@ typedef struct sinew_state_desc {
     int marker_count;
     const char *reference_clip; /**< replaces the layer's reference pose for this state */
     double reference_time;
-    bool pose; /**< plays the pose that the host gives its layer with sinew_layer_set_pose(); implies `empty` */
+    bool pose;   /**< plays the pose that the host gives its layer with sinew_layer_set_pose(); implies `empty` */
+    bool mirror; /**< swaps left and right in its clip or tree; see `mirror` in sinew_animator_options */
 } sinew_state_desc;
 
 /** A clip or a subtree in a state's blend tree. Its speed is an argument, and is not 0. */
@@ -101,7 +103,16 @@ typedef struct sinew_child_desc {
     const char *parameter; /**< its weight, in a direct parent */
     sinew_tree tree;
     const char *parameter_x, *parameter_y;
+    bool mirror; /**< swaps left and right in its clip or subtree, and so back again under a mirrored parent */
 } sinew_child_desc;
+
+/**
+ * Two things that mirroring swaps, where it would not find them by itself: nodes by name or path, or else morph
+ * targets, properties or events by name. One that is paired with itself stays on its side.
+ */
+typedef struct sinew_mirror_pair {
+    const char *left, *right;
+} sinew_mirror_pair;
 
 /** How a condition compares its parameter with its value. */
 typedef enum sinew_predicate {
@@ -204,6 +215,9 @@ SINEW_API sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, 
 /** Takes root motion from the node at this path; `parts` is a set of SINEW_ROOT_ flags. NULL turns it off. */
 SINEW_API sinew_status sinew_graph_set_root_motion(sinew_graph_builder *builder, const char *node, unsigned parts,
                                                    sinew_error *error);
+/** Adds a pair for the mirrored states and children. */
+SINEW_API sinew_status sinew_graph_add_mirror_pair(sinew_graph_builder *builder, const char *left, const char *right,
+                                                   sinew_error *error);
 /** Makes a graph of what has been added so far, which includes at least one layer. */
 SINEW_API sinew_status sinew_graph_build(const sinew_graph_builder *builder, sinew_graph **graph, sinew_error *error);
 
@@ -239,6 +253,10 @@ SINEW_API const sinew_transition_desc *sinew_graph_transition(const sinew_graph 
 SINEW_API int sinew_graph_constraint_count(const sinew_graph *graph);
 /** A constraint. */
 SINEW_API const sinew_constraint_desc *sinew_graph_constraint(const sinew_graph *graph, int constraint);
+/** The number of mirror pairs. */
+SINEW_API int sinew_graph_mirror_pair_count(const sinew_graph *graph);
+/** A mirror pair. */
+SINEW_API const sinew_mirror_pair *sinew_graph_mirror_pair(const sinew_graph *graph, int pair);
 /** The path of the root motion node, or NULL. */
 SINEW_API const char *sinew_graph_root_motion(const sinew_graph *graph, unsigned *parts);
 

@@ -63,6 +63,10 @@ typedef struct sinew_assign_options {
     double speed;
     bool set_loop;
     bool loop;
+    int reserved; /**< ignored: it lies where older programs have padding */
+    bool set_mirror;
+    bool mirror;             /**< of the state or the child that is named */
+    sinew_reporter reporter; /**< hears what mirroring warns of */
 } sinew_assign_options;
 
 /**

@@ -114,7 +114,8 @@ static sinew_status define(const sinew_model *model, const sinew_animator_option
     if (!graph)
         SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
     const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, options->normalize_weights,
-                                           options->inertial, options->root_bone, options->entity_name},
+                                           options->inertial, options->root_bone, options->entity_name,
+                                           options->mirror},
                               .graph = graph,
                               .library = library,
                               .reporter = options->reporter};

@@ -132,8 +132,15 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     if (arena->failed)
         return sn_fail_memory(error);
 
-    sn_machine_desc desc = {graph, definition->rig,           recipe->library,
-                            -1,    recipe->settings.inertial, recipe->earlier_root};
+    sn_machine_desc desc = {.graph = graph,
+                            .rig = definition->rig,
+                            .library = recipe->library,
+                            .root_bone = -1,
+                            .inertial = recipe->settings.inertial,
+                            .earlier_root = recipe->earlier_root,
+                            .model = recipe->settings.model,
+                            .mirror = recipe->settings.mirror,
+                            .reporter = recipe->reporter};
     if (recipe->settings.root_bone)
         SN_TRY_AT(sn_path_require(desc.rig, recipe->settings.root_bone, -1, &desc.root_bone, error), error,
                   "the root bone");

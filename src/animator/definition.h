@@ -12,6 +12,7 @@ typedef struct sn_settings {
     const sinew_model *model;
     bool normalize_weights, inertial;
     const char *root_bone, *entity_name;
+    sinew_mirror_function *mirror;
 } sn_settings;
 
 /* After control's part of the state block come the goals, the morph overrides, the host's poses, and inertial offsets.

@@ -197,6 +197,8 @@ static sinew_status assign(sinew_graph_builder *builder, int layer, const char *
         state->desc.once = !options->loop;
     if (!sn_graph_assign(builder, state, branch, clip))
         return sn_fail_memory(error);
+    if (options->set_mirror || pose)
+        sn_graph_assign_mirror(state, branch, options->mirror);
     state->desc.pose = pose;
     return SINEW_OK;
 }
@@ -213,8 +215,9 @@ sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char 
     if (clip && sinew_animator_find_clip(animator, clip, error) < 0)
         return SINEW_ERROR_NOT_FOUND;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, assign(builder, layer, state, clip, false, &given, error),
-                  recipe_of(animator->body.definition), error);
+    sn_recipe recipe = recipe_of(animator->body.definition);
+    recipe.reporter = given.reporter;
+    return commit(animator, builder, assign(builder, layer, state, clip, false, &given, error), recipe, error);
 }
 
 sinew_status sinew_layer_assign_pose(sinew_animator *animator, int layer, const char *state, sinew_error *error) {
@@ -309,6 +312,8 @@ static bool carry_assigned(sinew_graph_builder *builder, sn_state *state, const 
             continue;
         if (!sn_graph_assign(builder, state, i, old->branches[same[i]].desc.clip))
             return false;
+        if (old->branches[same[i]].mirror_assigned)
+            sn_graph_assign_mirror(state, i, old->branches[same[i]].desc.mirror);
         state->desc.pose = old->desc.pose;
     }
     return true;

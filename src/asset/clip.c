@@ -1,6 +1,7 @@
 /* A clip's life, its events and its queries. */
 #include "asset/clip.h"
 
+#include "asset/mirrored.h"
 #include "asset/root_path.h"
 #include "base/error.h"
 #include "base/vector.h"
@@ -124,6 +125,7 @@ void sinew_clip_release(const sinew_clip *clip) {
     if (!sn_asset_drop(clip))
         return;
     sn_root_paths_free(clip);
+    sn_mirrored_free(clip);
     sinew_clip_release(clip->owner);
     sinew_rig_release(clip->rig);
     if (clip->store)

@@ -104,6 +104,7 @@ struct sinew_clip {
     const sinew_clip *owner; /* the clip that holds the curves and the names, unless this one does */
     const sn_store *store;   /* of a cooked file: where this struct lies. Its own arena is then empty */
     void *root_paths;        /* a list that only grows; see root_path.h */
+    void *mirror_images;     /* likewise; see mirrored.h */
     sn_fingerprints curve_fingerprints;
     sn_fingerprints fingerprints; /* with the name, the length and the events */
 };

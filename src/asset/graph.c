@@ -83,6 +83,14 @@ const sinew_constraint_desc *sinew_graph_constraint(const sinew_graph *graph, in
     return within(constraint, sinew_graph_constraint_count(graph)) ? &graph->constraints[constraint] : NULL;
 }
 
+int sinew_graph_mirror_pair_count(const sinew_graph *graph) {
+    return graph ? graph->mirror_pair_count : 0;
+}
+
+const sinew_mirror_pair *sinew_graph_mirror_pair(const sinew_graph *graph, int pair) {
+    return within(pair, sinew_graph_mirror_pair_count(graph)) ? &graph->mirror_pairs[pair] : NULL;
+}
+
 const char *sinew_graph_root_motion(const sinew_graph *graph, unsigned *parts) {
     if (parts)
         *parts = graph ? graph->root_parts : 0;

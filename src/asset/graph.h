@@ -24,6 +24,7 @@ typedef struct sn_branch {
     int x, y, weight;                      /* parameters */
     double radius, angle;                  /* of its point */
     bool assigned;                         /* its clip was set by sinew_layer_assign() */
+    bool mirror_assigned;                  /* and so was its `mirror` */
 } sn_branch;
 
 /* Some of a layer's `ranked` transitions. */
@@ -67,6 +68,8 @@ struct sinew_graph {
     sinew_parameter_desc *parameters;
     sn_graph_layer *layers;
     sinew_constraint_desc *constraints;
+    sinew_mirror_pair *mirror_pairs;
+    int mirror_pair_count;
     const char *root_node;
     unsigned root_parts;
     uint64_t fingerprint;
@@ -88,6 +91,7 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
                                 sinew_error *error);
 /* Sets the clip of a branch that is not a tree; NULL makes it empty. False without memory. */
 bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, const char *clip);
+void sn_graph_assign_mirror(sn_state *state, int branch, bool mirror);
 
 /* Moves a layer to another index, or for -1 removes it. After a failure the builder can only be destroyed. */
 sinew_status sn_graph_move_layer(sinew_graph_builder *builder, int layer, int place, sinew_error *error);

@@ -213,6 +213,9 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
     if (kept->pose && (kept->clip || kept->tree != SINEW_TREE_NONE))
         return sn_fail(error, SINEW_ERROR_ARGUMENT,
                        "state \"%.200s\" plays the host's pose, so it takes no clip or tree", kept->name);
+    if (kept->pose && kept->mirror)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "state \"%.200s\" plays the host's pose, which cannot be mirrored",
+                       kept->name);
     kept->empty |= kept->pose;
     sn_branch top = {.speed = 1,
                      .desc = {.size = sizeof top.desc,
@@ -221,7 +224,8 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
                               .empty = kept->empty,
                               .tree = kept->tree,
                               .parameter_x = kept->parameter_x,
-                              .parameter_y = kept->parameter_y}};
+                              .parameter_y = kept->parameter_y,
+                              .mirror = kept->mirror}};
     SN_TRY(read_tree(&builder->graph, &top, error));
     keep_string(builder, &top.desc.name);
     keep_string(builder, &top.desc.clip);
@@ -248,6 +252,12 @@ bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, 
     state->desc.clip = state->branches[0].desc.clip;
     state->desc.empty = state->branches[0].desc.empty;
     return !arena_of(builder)->failed;
+}
+
+void sn_graph_assign_mirror(sn_state *state, int branch, bool mirror) {
+    state->branches[branch].desc.mirror = mirror;
+    state->branches[branch].mirror_assigned = true;
+    state->desc.mirror = state->branches[0].desc.mirror;
 }
 
 /* Checks a new child against its parent and its siblings, and finds the last of those. */
@@ -405,6 +415,22 @@ sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, const sine
     keep_string(builder, &constraint.root);
     return append_named(builder, &graph->constraint_names, constraint.name, &graph->constraints, &constraint,
                         sizeof constraint, error);
+}
+
+sinew_status sinew_graph_add_mirror_pair(sinew_graph_builder *builder, const char *left, const char *right,
+                                         sinew_error *error) {
+    if (!builder || !left || !right)
+        return sn_fail_null(error, builder ? "a name" : "builder");
+    sinew_graph *graph = &builder->graph;
+    SN_TRY(check_room(graph->mirror_pair_count, SINEW_MAX_MIRROR_PAIRS, "mirror pair", error));
+    keep_string(builder, &left);
+    keep_string(builder, &right);
+    sinew_mirror_pair *pairs =
+        sn_arena_grow(arena_of(builder), graph->mirror_pairs, graph->mirror_pair_count, sizeof *pairs);
+    SN_TRY(check_kept(builder, error));
+    pairs[graph->mirror_pair_count++] = (sinew_mirror_pair){left, right};
+    graph->mirror_pairs = pairs;
+    return SINEW_OK;
 }
 
 sinew_status sn_check_root_parts(unsigned parts, sinew_error *error) {

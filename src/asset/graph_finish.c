@@ -12,8 +12,11 @@ static sinew_status copy_state(sinew_graph_builder *builder, const sn_state *sta
         SN_TRY(sinew_graph_add_child(builder, branch->parent - 1, &branch->desc, branch->speed, NULL, error));
     }
     const sn_graph_layer *layer = &builder->graph.layers[builder->graph.layer_names.count - 1];
-    for (int i = 0; i < state->branch_count; i++)
-        layer->states[layer->state_names.count - 1].branches[i].assigned = state->branches[i].assigned;
+    sn_branch *copies = layer->states[layer->state_names.count - 1].branches;
+    for (int i = 0; i < state->branch_count; i++) {
+        copies[i].assigned = state->branches[i].assigned;
+        copies[i].mirror_assigned = state->branches[i].mirror_assigned;
+    }
     return SINEW_OK;
 }
 
@@ -30,6 +33,8 @@ static sinew_status copy_graph(sinew_graph_builder *builder, const sinew_graph *
     }
     for (int i = 0; i < graph->constraint_names.count; i++)
         SN_TRY(sinew_graph_add_constraint(builder, &graph->constraints[i], error));
+    for (int i = 0; i < graph->mirror_pair_count; i++)
+        SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
     return sinew_graph_set_root_motion(builder, graph->root_node, graph->root_parts, error);
 }
 
@@ -116,6 +121,8 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
         hash = sn_hash_string(sn_hash_string(hash, b->desc.name), b->desc.clip);
         hash = HASH_NUMBERS(hash, b->speed, b->parent, b->x, b->y, b->weight, b->desc.tree, b->desc.empty,
                             b->desc.point[0], b->desc.point[1]);
+        if (b->desc.mirror)
+            hash = sn_hash_string(hash, "mirror");
     }
     return hash;
 }
@@ -148,6 +155,8 @@ static uint64_t fingerprint(const sinew_graph *graph) {
         hash = sn_hash_string(sn_hash_string(sn_hash_string(hash, c->node), c->middle), c->root);
         hash = HASH_NUMBERS(hash, c->type, c->axis[0], c->axis[1], c->axis[2], c->max_angle, c->keep_rotation);
     }
+    for (int i = 0; i < graph->mirror_pair_count; i++)
+        hash = sn_hash_string(sn_hash_string(hash, graph->mirror_pairs[i].left), graph->mirror_pairs[i].right);
     return hash;
 }
 

@@ -1,5 +1,6 @@
 #include "control/machine.h"
 
+#include "asset/mirrored.h"
 #include "base/error.h"
 #include "control/library.h"
 #include "control/root_motion.h"
@@ -9,6 +10,7 @@
 typedef struct binder {
     const sn_machine_desc *desc;
     sn_arena *arena;
+    uint64_t *mirror_key; /* 0 until a clip has been mirrored */
 } binder;
 
 static sinew_status bind_reference(const binder *b, const char *name, double time, const sn_reference **reference,
@@ -59,6 +61,30 @@ static void bind_markers(const binder *b, const sinew_state_desc *desc, sn_bound
         state->marker_names = sn_hash_string(state->marker_names, desc->markers[m]);
 }
 
+/* Replaces a leaf's clip by its mirror image. An additive one is made to suit the pose that it is measured from. */
+static sinew_status bind_mirrored(const binder *b, const sinew_layer_desc *layer, const sinew_state_desc *state,
+                                  const sinew_clip **clip, sinew_error *error) {
+    const sn_machine_desc *desc = b->desc;
+    if (!desc->mirror)
+        return sn_fail(error, SINEW_ERROR_UNSUPPORTED,
+                       "it is mirrored, so link sinew_motion and create the animator with the option "
+                       "`.mirror = sinew_clip_mirror`");
+    sinew_mirror_options options = {sizeof options, desc->model, desc->graph->mirror_pairs,
+                                    desc->graph->mirror_pair_count, .reporter = desc->reporter};
+    if (layer == &desc->graph->layers[0].desc)
+        options.use = SINEW_MIRROR_WHOLE;
+    if (layer->blend == SINEW_BLEND_ADDITIVE) {
+        const char *name = state->reference_clip ? state->reference_clip : layer->reference_clip;
+        const int reference = name ? sn_library_find(desc->library, name) : -1;
+        options.use = SINEW_MIRROR_ADDITIVE;
+        options.reference_clip = reference < 0 ? NULL : desc->library->clips[reference];
+        options.reference_time = state->reference_clip ? state->reference_time : layer->reference_time;
+    }
+    if (!*b->mirror_key)
+        *b->mirror_key = sn_mirror_key(&options) | 1;
+    return sn_clip_mirrored(*clip, desc->mirror, &options, *b->mirror_key, clip, error);
+}
+
 /* The branch after this one, depth first, or 0. */
 static int next_branch(const sn_branch *branches, int branch) {
     if (branches[branch].first_child)
@@ -68,7 +94,8 @@ static int next_branch(const sn_branch *branches, int branch) {
     return branches[branch].next_sibling;
 }
 
-static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound_state *state, sinew_error *error) {
+static sinew_status bind_state(const binder *b, const sinew_layer_desc *layer, const sn_state *source,
+                               sn_bound_state *state, sinew_error *error) {
     sn_leaf *leaves = SN_TAKE(b->arena, sn_leaf, source->branch_count);
     double *lengths = SN_TAKE(b->arena, double, source->branch_count);
     if (!leaves || !lengths)
@@ -83,6 +110,7 @@ static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound
                               .host_pose = source->desc.pose,
                               .name = source->desc.name};
     double speeds[SINEW_MAX_CHILDREN + 1] = {1};
+    bool mirrored[SINEW_MAX_CHILDREN + 1] = {false};
     int i = 0;
     do {
         const sinew_child_desc *desc = &source->branches[i].desc;
@@ -91,6 +119,9 @@ static sinew_status bind_state(const binder *b, const sn_state *source, sn_bound
         const sinew_clip *clip = index < 0 ? NULL : b->desc->library->clips[index];
         speeds[i] = source->branches[i].speed * speeds[source->branches[i].parent];
         lengths[i] = sn_timed_length(clip) / fabs(speeds[i]);
+        mirrored[i] = desc->mirror != mirrored[source->branches[i].parent];
+        if (clip && mirrored[i])
+            SN_TRY(bind_mirrored(b, layer, &source->desc, &clip, error));
         if (clip) {
             leaves[state->leaf_count++] = sn_leaf_of(clip, index, i, (speeds[i] < 0) != (source->speed < 0));
             state->has_events |= clip->event_count > 0;
@@ -119,7 +150,7 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     int most_leaves = 1;
     for (int i = 0; i < source->state_names.count; i++) {
         sn_bound_state *state = &states[i];
-        SN_TRY_AT(bind_state(b, &source->states[i], state, error), error, "state \"%.200s\"",
+        SN_TRY_AT(bind_state(b, &source->desc, &source->states[i], state, error), error, "state \"%.200s\"",
                   source->states[i].desc.name);
         state->has_exits = state->exits.count || source->any.count;
         state->just_ticks = quiet && state->timing == SN_SHARED_CLOCK && !state->has_events;
@@ -142,9 +173,19 @@ static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_la
     return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &layer->reference, error);
 }
 
+/* Mirror images are not in the library, whose clips have their paths already. */
+static sinew_status prepare_leaves(const sn_machine *machine, sinew_error *error) {
+    for (const sn_bound_layer *layer = machine->layers; layer < machine->layers + machine->layer_count; layer++)
+        for (int i = 0; i < layer->source->state_names.count; i++)
+            for (int leaf = 0; leaf < layer->states[i].leaf_count; leaf++)
+                SN_TRY(sn_root_path_prepare(machine->root, layer->states[i].leaves[leaf].clip, error));
+    return SINEW_OK;
+}
+
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error) {
     const sinew_graph *graph = desc->graph;
-    const binder b = {desc, arena};
+    uint64_t mirror_key = 0;
+    const binder b = {desc, arena, &mirror_key};
     sn_bound_layer *layers = SN_TAKE(arena, sn_bound_layer, graph->layer_names.count);
     if (!layers)
         return sn_fail_memory(error);
@@ -163,5 +204,5 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
     machine->size += (size_t)machine->layer_count * sizeof(sn_fade_starts);
     if (graph->root_node)
         SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
-    return SINEW_OK;
+    return machine->root && mirror_key ? prepare_leaves(machine, error) : SINEW_OK;
 }

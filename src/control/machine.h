@@ -6,6 +6,8 @@
 #include "asset/sample.h"
 #include "control/state.h"
 
+#include <sinew/animator.h>
+
 /* How the clips of a state keep time. */
 typedef enum sn_timing {
     SN_SHARED_CLOCK, /* all at the state's progress */
@@ -16,7 +18,7 @@ typedef enum sn_timing {
 /* A branch that has a clip. */
 typedef struct sn_leaf {
     const sinew_clip *clip;
-    int index; /* of the clip */
+    int index; /* of the clip, or of the one that it is the mirror image of */
     int branch;
     bool backward;
     const double *markers; /* as phases in the direction of play, rising from the first to the first of the next loop */
@@ -79,6 +81,9 @@ typedef struct sn_machine_desc {
     int root_bone;                      /* or -1 */
     bool inertial;                      /* on every layer */
     const struct sn_root *earlier_root; /* one for which all the clips have their paths, or NULL */
+    const sinew_model *model;
+    sinew_mirror_function *mirror; /* or NULL */
+    sinew_reporter reporter;
 } sn_machine_desc;
 
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error);

@@ -57,20 +57,6 @@ static bool is_kept(const selection *s, const sinew_curve_desc *curve, int targe
     return selected == s->keep;
 }
 
-/* One target of a curve that has all of a node's. */
-static sinew_curve_desc single_target(const sinew_curve_desc *all, size_t target, sn_arena *arena) {
-    const size_t width = sn_curve_width(all);
-    sinew_curve_desc curve = *all;
-    curve.channel = SINEW_CHANNEL_WEIGHT;
-    curve.target = (int)target;
-    curve.value_count /= width;
-    float *values = SN_TAKE(arena, float, curve.value_count);
-    for (size_t i = 0; values && i < curve.value_count; i++)
-        values[i] = all->values[i * width + target];
-    curve.values = values;
-    return curve;
-}
-
 static sinew_status select_curves(sn_draft *draft, const selection *s, sinew_error *error) {
     if (!s->kinds || s->kinds > SINEW_CURVES_ALL)
         return sn_fail(error, SINEW_ERROR_ARGUMENT,
@@ -88,7 +74,7 @@ static sinew_status select_curves(sn_draft *draft, const selection *s, sinew_err
         if (curve->channel == SINEW_CHANNEL_WEIGHTS) {
             for (size_t target = 0; target < sn_curve_width(curve); target++)
                 if (is_kept(s, curve, (int)target))
-                    draft->curves[draft->curve_count++] = single_target(curve, target, &draft->arena);
+                    draft->curves[draft->curve_count++] = sn_curve_single_target(curve, target, &draft->arena);
         } else if (is_kept(s, curve, curve->target)) {
             draft->curves[draft->curve_count++] = *curve;
         }

@@ -112,3 +112,16 @@ void sn_curve_cut(sinew_curve_desc *curve, double from, double to, sn_arena *are
         sn_keys_split(&keys, to - from, curve, to);
     *curve = keys.curve;
 }
+
+sinew_curve_desc sn_curve_single_target(const sinew_curve_desc *all, size_t target, sn_arena *arena) {
+    const size_t width = sn_curve_width(all);
+    sinew_curve_desc curve = *all;
+    curve.channel = SINEW_CHANNEL_WEIGHT;
+    curve.target = (int)target;
+    curve.value_count /= width;
+    float *values = SN_TAKE(arena, float, curve.value_count);
+    for (size_t i = 0; values && i < curve.value_count; i++)
+        values[i] = all->values[i * width + target];
+    curve.values = values;
+    return curve;
+}

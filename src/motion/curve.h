@@ -64,5 +64,7 @@ float *sn_keys_split(sn_keys *keys, double time, const sinew_curve_desc *from, d
 
 /* Replaces a curve by its part between two times, moved to start at 0. Without memory it stays as it is. */
 void sn_curve_cut(sinew_curve_desc *curve, double from, double to, sn_arena *arena);
+/* One target of a curve that has all of a node's. Without memory it has no values. */
+sinew_curve_desc sn_curve_single_target(const sinew_curve_desc *all, size_t target, sn_arena *arena);
 
 #endif

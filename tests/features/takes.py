@@ -140,6 +140,14 @@ class Features(ProgramTest):
         self.assertGreater(max(out_of_step(self.frames[51:110])), 0.3)
         self.assertLess(max(out_of_step(self.frames[211:270])), 0.001)
 
+    def test_mirror(self) -> None:
+        for i in range(1, 96):
+            first, second = self.frames[i], self.frames[96 + i]
+            for one, other in ("Hand_L", "Hand_R"), ("Foot_R", "Foot_L"), ("Tail_3", "Tail_3"):
+                x, y, z = self.place(first, one)
+                self.near(self.place(second, other), [-x, y, z])
+        self.near([self.frames[i]["rootMotion"]["heading"] for i in (48, 192)], [pi / 2, 0])
+
     def test_model_space(self) -> None:
         aim, jump = self.alone("Aim"), self.alone("Jump")
         tips = [angle(self.facing(got, "Chest"), self.facing(level, "Chest")) for got, level in zip(self.frames, aim)]

@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include <sinew/enum.h>
+#include <sinew/mirror.h>
 #include <sinew/sinew.h>
 
 TEST(each_list_ends_with_its_enum) {
@@ -21,7 +22,8 @@ TEST(each_list_ends_with_its_enum) {
                 {SINEW_ENUM_VERDICT, SINEW_VERDICT_PAUSED, "paused"},
                 {SINEW_ENUM_ROOT_PART, 3, "yaw"},
                 {SINEW_ENUM_LAYOUT, SINEW_LAYOUT_COLUMNS_4X4, "columns_4x4"},
-                {SINEW_ENUM_ALPHA, SINEW_ALPHA_BLEND, "BLEND"}};
+                {SINEW_ENUM_ALPHA, SINEW_ALPHA_BLEND, "BLEND"},
+                {SINEW_ENUM_MIRROR_USE, SINEW_MIRROR_ADDITIVE, "ADDITIVE"}};
     const size_t count = sizeof ends / sizeof *ends;
     for (size_t i = 0; i < count; i++) {
         assert_string_equal(sinew_enum_name(ends[i].type, ends[i].last), ends[i].name);

@@ -73,7 +73,8 @@ function create(model: Model, options: AnimatorOptions): Adopted {
   const { c, runtime, address } = check.instance(model, Model, 'model');
   const paths = { rootBone: options.rootBone, entityName: options.entityName };
   const make = (graph: number) => {
-    const described = { ...settings, ...describeClips(runtime, clips), graph, reporter: runtime.reporter };
+    const { reporter, mirror } = runtime;
+    const described = { ...settings, ...describeClips(runtime, clips), graph, reporter, mirror };
     const created = runtime.collect(options, () => c.sinew_animator_create(address, described));
     return new Adopted(created, { ...paths, skipUnknown, onWarning });
   };

@@ -104,13 +104,18 @@ export class Layer extends Member {
 
   /**
    * Gives a state a clip, or none, and creates the state if need be. `State.Child` reaches into a blend tree. A state
-   * keeps the speed and loop that it is not given; a new one has speed 1 and loops.
+   * keeps the speed, loop and mirror that it is not given; a new one has speed 1 and loops. To `mirror`, import from
+   * 'sinew/tools'.
    *
    * Here and wherever a layer takes a clip, a `Clip` that the animator lacks is added to it, and replaces none: if its
    * name is taken it goes by its alias, or else by its name and a number.
    */
-  assignAnimation(state: string, clip: Clip | Key | null, speed?: number, loop?: boolean): void {
-    const options = { setSpeed: speed !== undefined, speed, setLoop: loop !== undefined, loop };
+  assignAnimation(state: string, clip: Clip | Key | null, speed?: number, loop?: boolean, mirror?: boolean): void {
+    const options = {
+      ...{ setSpeed: speed !== undefined, speed },
+      ...{ setLoop: loop !== undefined, loop },
+      ...{ setMirror: mirror !== undefined, mirror },
+    };
     this.#withClipName(clip, (host, name) => this.c.sinew_layer_assign(host, this.index, state, name, options));
   }
 

@@ -168,7 +168,7 @@ for (const [module, folders] of Object.entries({ core: ['.', 'wasm'], tools: ['t
     ...signatures.map(declareFunction),
     '  };\n}',
   ]);
-  exported.push(...names);
+  exported.push(...names, ...(module === 'tools' ? ['mirror_function'] : []));
   const handover = module === 'tools' ? [] : ['set_converter'];
   update(join(output, `${module}.exports`), [JSON.stringify([...exported, ...handover].map((name) => `_${name}`))]);
 }

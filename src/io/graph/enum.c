@@ -23,7 +23,8 @@ static const char *const *const enums[] = {
     [SINEW_ENUM_VERDICT] = NAMES("taken", "condition", "waiting", "missed", "self", "fading", "outranked", "paused"),
     [SINEW_ENUM_ROOT_PART] = NAMES("x", "y", "z", "yaw"),
     [SINEW_ENUM_LAYOUT] = NAMES("rows_3x4", "columns_3x4", "rows_4x4", "columns_4x4"),
-    [SINEW_ENUM_ALPHA] = NAMES("OPAQUE", "MASK", "BLEND")};
+    [SINEW_ENUM_ALPHA] = NAMES("OPAQUE", "MASK", "BLEND"),
+    [SINEW_ENUM_MIRROR_USE] = NAMES("AUTO", "WHOLE", "PARTIAL", "ADDITIVE")};
 
 static int next_letter(const char **text) {
     *text += strspn(*text, "_- ");

@@ -276,6 +276,19 @@ static void read_procedural(sn_graph_reader *reader, const sinew_json *constrain
     }
 }
 
+static void read_mirror_pairs(sn_graph_reader *reader) {
+    const sinew_json *list = reader->mirror_pairs;
+    if (!within_limit(reader->form, list, "mirror pairs", SINEW_MAX_MIRROR_PAIRS))
+        reader->mirror_pairs = NULL;
+    for (int i = 0; i < sinew_json_count(reader->mirror_pairs); i++) {
+        sinew_mirror_pair pair;
+        sinew_error error;
+        if (sinew_form_mirror_pair(reader->form, list, i, reader->rig, &pair))
+            sinew_form_check(reader->form, sinew_json_at(list, i),
+                             sinew_graph_add_mirror_pair(reader->builder, pair.left, pair.right, &error), &error);
+    }
+}
+
 static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) {
     sinew_form *form = reader->form;
     const int errors = form->errors;
@@ -290,6 +303,7 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
         {"transitions", .value = &reader->transitions.json, .types = COLLECTION, .keyed = true},
         {"constraints", .value = &constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"rootMotion", .value = &root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"mirrorPairs", .value = &reader->mirror_pairs, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {.key = "version"},
         {.key = "name"},
         {0}};
@@ -297,6 +311,7 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
     index_table(reader, &reader->states);
     index_table(reader, &reader->transitions);
     read_parameters(reader, parameters);
+    read_mirror_pairs(reader);
     if (layers)
         read_layers(reader, layers);
     read_procedural(reader, constraints, root_motion);

@@ -1,6 +1,8 @@
 /* Warnings about graphs that load, and probably do not do what was meant. */
 #include "io/graph/reader.h"
 
+#include "base/sides.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -150,13 +152,28 @@ void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, con
     }
 }
 
-static void lint_markers(sinew_form *form, const sinew_json *at, const sinew_clip *clip,
-                         const sinew_state_desc *state) {
+/* The event of a clip that its mirror image has as this marker. */
+static const char *mirrored_marker(const sn_graph_reader *reader, const char *marker, sn_side_name *buffer) {
+    for (int i = 0; i < sinew_json_count(reader->mirror_pairs); i++) {
+        const char *left = sinew_json_string(sinew_json_key(reader->mirror_pairs, i));
+        const char *right = sinew_json_string(sinew_json_at(reader->mirror_pairs, i));
+        if (right && (strcmp(left, marker) == 0 || strcmp(right, marker) == 0))
+            return strcmp(left, marker) == 0 ? right : left;
+    }
+    return sn_swap_sides(marker, buffer) ? buffer->text : marker;
+}
+
+static void lint_markers(const sn_graph_reader *reader, const sinew_json *at, const sinew_clip *clip,
+                         const sinew_state_desc *state, bool mirrored) {
+    sinew_form *form = reader->form;
     double times[SINEW_MAX_MARKERS] = {0};
     for (int marker = 0; marker < state->marker_count; marker++) {
+        sn_side_name buffer;
+        const char *event =
+            mirrored ? mirrored_marker(reader, state->markers[marker], &buffer) : state->markers[marker];
         int found = 0;
         for (int i = 0; i < sinew_clip_event_count(clip); i++) {
-            if (strcmp(sinew_clip_event(clip, i)->name, state->markers[marker]) == 0) {
+            if (strcmp(sinew_clip_event(clip, i)->name, event) == 0) {
                 times[marker] = sinew_clip_event(clip, i)->time;
                 found++;
             }
@@ -164,8 +181,8 @@ static void lint_markers(sinew_form *form, const sinew_json *at, const sinew_cli
         if (found != 1) {
             sn_form_warn(form, at,
                          "the clip \"%.200s\" has %d events named \"%.200s\", and needs exactly one to line up on "
-                         "that sync marker",
-                         sinew_clip_name(clip), found, state->markers[marker]);
+                         "that sync marker%s",
+                         sinew_clip_name(clip), found, event, mirrored ? " once it is mirrored" : "");
             return;
         }
     }
@@ -178,13 +195,13 @@ static void lint_markers(sinew_form *form, const sinew_json *at, const sinew_cli
 }
 
 void sn_lint_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *clip,
-                  const sinew_state_desc *state) {
+                  const sinew_state_desc *state, bool mirrored) {
     if (!reader->rig || sn_names_find(&reader->assigned, path) >= 0 || reader->form->warnings >= SINEW_MAX_PROBLEMS)
         return;
     sinew_error error;
     const int index = sn_names_require(&reader->clip_names, "clip", clip, &error);
     if (index >= 0)
-        lint_markers(reader->form, sn_form_place(json, "name"), reader->clips[index], state);
+        lint_markers(reader, sn_form_place(json, "name"), reader->clips[index], state, mirrored);
     else
         sn_form_warn(reader->form, sn_form_place(json, "name"),
                      "\"%.200s\" has no clip, so it plays nothing (\"clip\": null says that is meant): %s", path,

@@ -51,3 +51,18 @@ bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sin
     }
     return check_node(form, value, "node", rig) && valid;
 }
+
+bool sinew_form_mirror_pair(sinew_form *form, const sinew_json *object, int member, const sinew_rig *rig,
+                            sinew_mirror_pair *pair) {
+    const sinew_json *names[] = {sinew_json_key(object, member), sinew_json_at(object, member)};
+    *pair = (sinew_mirror_pair){sinew_json_string(names[0]), NULL};
+    if (!pair->left || !sinew_form_value(form, names[1], &(sinew_field){pair->left, .string = &pair->right}))
+        return false;
+    /* Where neither is a node, they may be morph targets, properties or events. */
+    sinew_error error;
+    const bool left = sinew_rig_find_node(rig, pair->left, NULL) >= 0;
+    if (left == (sinew_rig_find_node(rig, pair->right, NULL) >= 0))
+        return true;
+    sinew_rig_find_node(rig, left ? pair->right : pair->left, &error);
+    return sinew_form_check(form, names[left], error.status, &error);
+}

@@ -56,6 +56,7 @@ typedef struct sn_graph_reader {
     sn_names clip_names, assigned, entered, parameters;
     const sinew_clip **clips;
     int *parameter_types;
+    const sinew_json *mirror_pairs;
     sn_id_table states, transitions;
     size_t reuse_left; /* bytes that ids may still stand for, so that a small file cannot ask for a huge graph */
     sn_layer_source layer;
@@ -103,6 +104,6 @@ void sn_lint_layer(sn_graph_reader *reader);
 void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, const char *name);
 /* A state or a tree's child, at `path`, that plays `clip`. */
 void sn_lint_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *clip,
-                  const sinew_state_desc *state);
+                  const sinew_state_desc *state, bool mirrored);
 
 #endif

@@ -27,9 +27,10 @@ typedef struct tree_source {
 typedef struct sn_tree_level {
     tree_source tree;
     const char *path;
-    int index;  /* in the builder: a child, or -1 for the state */
-    bool added; /* otherwise its children are only checked */
-    int read;   /* how many of its children have been */
+    int index;     /* in the builder: a child, or -1 for the state */
+    bool added;    /* otherwise its children are only checked */
+    bool mirrored; /* by its own key and those above it */
+    int read;      /* how many of its children have been */
 } sn_tree_level;
 
 int sn_control_state(const char *name, bool any_case) {
@@ -76,12 +77,12 @@ static bool check_tree(sn_graph_reader *reader, const tree_source *tree, const c
 
 /* Reads the "clip" of a state or child that is not a tree. Returns whether it is to play nothing. */
 static bool read_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *name,
-                      const sinew_state_desc *state, const char **clip) {
+                      const sinew_state_desc *state, bool mirrored, const char **clip) {
     const sinew_json *value = sinew_json_get(json, "clip");
     if (sinew_json_type_of(value) == SINEW_JSON_NULL || !sn_graph_check_clip(reader, json, "clip"))
         return true;
     *clip = sinew_json_string(value);
-    sn_lint_clip(reader, json, path, *clip ? *clip : name, state);
+    sn_lint_clip(reader, json, path, *clip ? *clip : name, state, mirrored);
     return false;
 }
 
@@ -131,6 +132,7 @@ static void read_child(sn_graph_reader *graph, const sinew_state_desc *state, sn
                                   {.key = "point"},
                                   {"speed", .number = &speed},
                                   {"clip", .types = CLIP_TYPES},
+                                  {"mirror", .boolean = &desc.mirror},
                                   {"loop", .types = SINEW_FIELD_TYPE(BOOLEAN)},
                                   TREE_FIELDS(tree, subtree),
                                   {0}};
@@ -141,13 +143,14 @@ static void read_child(sn_graph_reader *graph, const sinew_state_desc *state, sn
     if (!subtree && tree.type != SINEW_TREE_NONE)
         sn_form_error(graph->form, json, "a child with a \"type\" is a tree, and needs the key \"children\"");
     const bool placed = read_point(graph->form, json, parent->tree.type, subtree, desc.point);
-    *self = (sn_tree_level){tree, join_path(graph, parent->path, desc.name), .index = -1};
+    *self = (sn_tree_level){tree, join_path(graph, parent->path, desc.name), .index = -1,
+                            .mirrored = desc.mirror != parent->mirrored};
     if (subtree)
         refuse_clip(graph->form, json);
     if (subtree && check_tree(graph, &tree, &desc.parameter_x, &desc.parameter_y))
         desc.tree = (sinew_tree)tree.type;
     else
-        desc.empty = subtree || read_clip(graph, json, self->path, desc.name, state, &desc.clip);
+        desc.empty = subtree || read_clip(graph, json, self->path, desc.name, state, self->mirrored, &desc.clip);
     if (parent->tree.type == SINEW_TREE_DIRECT)
         desc.parameter = sinew_json_string(tree_parameter(&parent->tree, position));
     sinew_error error;
@@ -242,6 +245,7 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
                                   {"defaultState", .boolean = &desc.is_default},
                                   {"clip", .types = CLIP_TYPES},
                                   {"pose", .boolean = &desc.pose},
+                                  {"mirror", .boolean = &desc.mirror},
                                   {"blendTree", .value = &tree.json, .types = SINEW_FIELD_TYPE(OBJECT)},
                                   {"syncMarkers", .value = &marker_list, .types = SINEW_FIELD_TYPE(ARRAY)},
                                   {"referenceClip", .string = &desc.reference_clip},
@@ -268,7 +272,9 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
     if (tree.json)
         read_top_tree(reader, json, &tree, &desc);
     else if (!desc.pose)
-        desc.empty = read_clip(reader, json, desc.name, desc.name, &desc, &desc.clip);
+        desc.empty = read_clip(reader, json, desc.name, desc.name, &desc, desc.mirror, &desc.clip);
     const bool added = add_state(reader, json, &desc, speed);
-    read_trees(reader, &desc, &(sn_tree_level){tree, desc.name, -1, .added = added && desc.tree != SINEW_TREE_NONE});
+    read_trees(
+        reader, &desc,
+        &(sn_tree_level){tree, desc.name, -1, .added = added && desc.tree != SINEW_TREE_NONE, .mirrored = desc.mirror});
 }

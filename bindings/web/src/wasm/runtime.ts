@@ -34,6 +34,8 @@ export class Runtime {
   readonly c: ReturnType<typeof bind>;
   /** Passes problems to the running `collect`. */
   readonly reporter: t.sinew_reporter_in;
+  /** For an animator's options: the address of `sinew_clip_mirror`, or 0 in a module without it. */
+  readonly mirror: number;
   readonly #reader: t.sinew_file_reader_in;
   /** The paths of the files that C holds, by address. It holds a model, and no other file, while it reads more. */
   readonly #lent = new Map<number, string>();
@@ -56,6 +58,7 @@ export class Runtime {
     };
     this.#tell = wasm.addFunction((_, at) => void this.#decisions.push(this.heap.read(t.sinew_decision, at)), 'vii');
     this.reporter = { report: wasm.addFunction(report, 'vii') };
+    this.mirror = wasm._mirror_function?.() ?? 0;
     this.#reader = {
       read: wasm.addFunction((_, path, bytes, count, error) => this.#lend(path, bytes, count, error), 'iiiiii'),
       release: wasm.addFunction(release, 'viii'),

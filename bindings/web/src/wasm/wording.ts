@@ -19,6 +19,7 @@ export function inJavaScriptTerms(message: string): string {
       / is past the ([a-z ]+) limit of \d+[ a-zA-Z]*$/,
       (all, limit: string) => `${all} (the option limits.${LIMITS[limit]})`,
     )
+    .replace(/so link sinew_motion and create [^"]*$/, "so import everything from 'sinew/tools' or 'sinew/studio'")
     .replace(/^event_capacity/, camel)
     .replace(/ is NULL$/, ' is missing');
 }
