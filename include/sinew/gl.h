@@ -22,7 +22,7 @@ typedef struct sinew_gl_shader sinew_gl_shader;
 /** An OpenGL function of any type. */
 typedef void (*sinew_gl_function)(void);
 
-/** The host's image decoder, which is asked before the built-in ones for PNG, JPEG and WebP. */
+/** The host's image decoder, which is asked before the built-in ones for PNG, JPEG, WebP, TGA and BMP. */
 typedef struct sinew_gl_decoder {
     /** Returns RGBA bytes, top row first, or NULL to pass. They stay the host's, and are read before its next call. */
     const uint8_t *(*decode)(void *user, const sinew_image *image, int *width, int *height);

@@ -1,6 +1,7 @@
 #include "gl/decode.h"
 
 #include "base/error.h"
+#include "base/images.h"
 
 #include <limits.h>
 #include <string.h>
@@ -22,20 +23,13 @@
 #endif
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_FAILURE_STRINGS
 #define STBI_ASSERT(condition) ((void)0)
 #include <stb_image.h>
-
-static bool has_mark(const sinew_image *image, size_t offset, const char *mark) {
-    return image->byte_count >= offset + strlen(mark) &&
-           memcmp((const char *)image->bytes + offset, mark, strlen(mark)) == 0;
-}
-
-static bool is_webp(const sinew_image *image) {
-    return has_mark(image, 0, "RIFF") && has_mark(image, 8, "WEBP");
-}
 
 static sinew_status fail_damaged(sinew_error *error) {
     return sn_fail(error, SINEW_ERROR_DATA, "it is damaged, and cannot be decoded");
@@ -44,25 +38,28 @@ static sinew_status fail_damaged(sinew_error *error) {
 sinew_status sn_gl_image_size(const sinew_image *image, int *width, int *height, sinew_error *error) {
     if (image->byte_count == 0)
         return sn_fail(error, SINEW_ERROR_DATA, "it is missing or empty");
-    if (is_webp(image)) {
+    const sn_image_format format = sn_image_format_of(image->bytes, image->byte_count);
+    if (format == SN_IMAGE_WEBP) {
 #ifdef SN_HAVE_WEBP
         return WebPGetInfo(image->bytes, image->byte_count, width, height) ? SINEW_OK : fail_damaged(error);
 #else
         return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "it is WebP, and sinew_gl was built without libwebp");
 #endif
     }
-    if (!has_mark(image, 0, "\x89PNG") && !has_mark(image, 0, "\xff\xd8"))
-        return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "it is not PNG, JPEG or WebP");
+    if (format == SN_IMAGE_UNKNOWN)
+        return sn_fail(error, SINEW_ERROR_UNSUPPORTED, SN_NO_KNOWN_IMAGE);
     if (image->byte_count > INT_MAX ||
         !stbi_info_from_memory(image->bytes, (int)image->byte_count, width, height, NULL))
         return fail_damaged(error);
+    /* A BMP whose top row comes first has a negative height. */
+    *height = *height < 0 && *height > INT_MIN ? -*height : *height;
     return SINEW_OK;
 }
 
 sinew_status sn_gl_decode(const sinew_image *image, int width, int height, uint8_t *pixels, sinew_error *error) {
     const size_t size = 4 * (size_t)width * (size_t)height;
 #ifdef SN_HAVE_WEBP
-    if (is_webp(image))
+    if (sn_image_format_of(image->bytes, image->byte_count) == SN_IMAGE_WEBP)
         return WebPDecodeRGBAInto(image->bytes, image->byte_count, pixels, size, 4 * width) ? SINEW_OK
                                                                                             : fail_damaged(error);
 #endif

@@ -79,6 +79,15 @@ class Meshes(MeshTest):
             self.assertEqual(len(triangles), count - 2)
             self.near([sum(math.hypot(*area_vector(*triangle)) for triangle in triangles)], [area])
 
+    def test_a_winding_corridor_of_many_corners_is_cut_within_a_small_budget(self):
+        turns = [(1 + i / 100, 2 * math.pi * i / 200) for i in range(10000)]
+        walls = [(r + 1, a) for r, a in turns] + turns[::-1]
+        outline = [(r * math.cos(a), r * math.sin(a), 0) for r, a in walls]
+        area = sum(area_vector((0, 0, 0), outline[i - 1], outline[i])[2] for i in range(len(outline)))
+        scene, _, _ = with_mesh(outline, [range(len(outline))])
+        self.info(scene, "--memory-limit", 32)
+        self.near([sum(abs(area_vector(*triangle)[2]) for triangle in self.convert(scene).triangles())], [area])
+
     def test_a_dart_is_cut_at_its_dent_wherever_it_starts(self):
         for start in range(4):
             scene, _, _ = with_mesh(
@@ -262,7 +271,15 @@ class Materials(MeshTest):
         scene, _ = self.textured("..\\secret.png")
         self.info(scene, warning='put "secret.png" beside the model: "..\\secret.png" is outside')
         self.info(scene, "--allow-outside")
-        self.info(self.textured("a.tga", bytes(40))[0], warning='"a.tga": it is not PNG, JPEG or WebP')
+        self.info(self.textured("a.tga", bytes(40))[0], warning='"a.tga": it is not PNG, JPEG, WebP, TGA or BMP')
+
+    def test_tga_and_bmp_are_kept_and_converted_to_png(self):
+        tga = struct.pack("<3B9x2H2B", 0, 0, 2, 2, 1, 24, 0) + bytes([0, 0, 255] * 2)
+        bmp = struct.pack("<2sI4xIIiiHH24x", b"BM", 62, 54, 40, 2, 1, 1, 24) + bytes([0, 0, 255] * 2) + bytes(2)
+        (self.folder / "beside.tga").write_bytes(tga)
+        scenes = self.textured("beside.tga"), self.textured("a.tga", tga), self.textured("a.bmp", bmp)
+        ((image,),) = {tuple(self.convert(scene).images()) for scene, _ in scenes}
+        self.assertEqual((image[:4], struct.unpack_from(">II", image, 16)), (b"\x89PNG", (2, 1)))
 
     def test_a_textures_set_wrapping_and_transform(self):
         settings = {"UVSet": "second", "WrapModeU": 1, "Scaling": (2, 4, 1), "Translation": (0.5, 0.25, 0)}

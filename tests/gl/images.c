@@ -20,6 +20,12 @@ static const uint8_t jpeg[] = {
     0,   0,   0,   0,   0,  0,  0,  0,  8,   255, 196, 0,   20, 16, 1,  0,  0,  0,  0,  0,  0,   0,   0,
     0,   0,   0,   0,   0,  0,  0,  0,  255, 218, 0,   8,   1,  1,  0,  0,  63, 0,  80, 63, 255, 217};
 
+/* The same four pixels, with the bottom row first. */
+static const uint8_t tga[] = {0, 0, 2, [12] = 2, 0, 2, 0, 24, 0, 255, 0, 0, 188, 188, 188, 0, 0, 255, 0, 255, 0};
+static const uint8_t bmp[] = {
+    'B', 'M', 70, [10] = 54, [14] = 40, [18] = 2, [22] = 2, [26] = 1, [28] = 24, [54] = 255, 0, 0, 188,
+    188, 188, 0,  0,         0,         0,        255,      0,        255,       0,          0, 0};
+
 static const sinew_texture sharp = {.size = sizeof sharp, .nearest = true};
 
 static card_desc textured(const void *bytes, size_t count) {
@@ -46,6 +52,8 @@ static void assert_left_out(card_desc desc, const char *reason) {
 
 TEST(each_format_decodes_with_its_top_row_at_v_0) {
     assert_quarters(textured(png, sizeof png));
+    assert_quarters(textured(tga, sizeof tga));
+    assert_quarters(textured(bmp, sizeof bmp));
 #ifdef HAVE_WEBP
     assert_quarters(textured(webp, sizeof webp));
 #else
@@ -85,7 +93,7 @@ TEST(an_emissive_texture_adds_its_light) {
 
 TEST(a_bad_image_is_only_a_warning) {
     assert_left_out(textured(NULL, 0), "missing");
-    assert_left_out(textured("<svg/>", 6), "not PNG, JPEG or WebP");
+    assert_left_out(textured("<svg/>", 6), "not PNG, JPEG, WebP, TGA or BMP");
     assert_left_out(textured(png, 20), "damaged");
     assert_left_out(textured(png, 45), "damaged");
     card_desc desc = textured(png, sizeof png);

@@ -1,5 +1,6 @@
 #include "io/fbx/images.h"
 
+#include "base/images.h"
 #include "io/fbx/places.h"
 #include "io/import/base64.h"
 
@@ -70,14 +71,10 @@ static bool read_embedded(sn_fbx *fbx, const sn_fbx_record *content, sn_bytes *b
     return sn_fbx_ok(fbx);
 }
 
-static bool has_mark(sn_bytes bytes, size_t at, const char *mark) {
-    return bytes.size > at && sn_fbx_starts((sn_fbx_text){(const char *)bytes.data + at, bytes.size - at}, mark);
-}
-
-/* The renderer decodes only these, and a GLB can hold no others. */
+/* The renderer decodes only these. */
 static bool check_format(sn_import *import, sn_bytes bytes) {
-    return has_mark(bytes, 0, "\x89PNG") || has_mark(bytes, 0, "\xff\xd8") || has_mark(bytes, 8, "WEBP") ||
-           sn_import_fail(import, NULL, "it is not PNG, JPEG or WebP; save it as one of those");
+    return sn_image_format_of(bytes.data, bytes.size) != SN_IMAGE_UNKNOWN ||
+           sn_import_fail(import, NULL, SN_NO_KNOWN_IMAGE "; save it as one of those");
 }
 
 static int add_image(sn_fbx *fbx, const char *name, const sn_fbx_record *content, sn_fbx_text absolute) {
