@@ -14,6 +14,7 @@ SINEW_BEGIN
 typedef struct take_options {
     const char *clip;    /* for a bare model: the clip to loop instead of its first */
     bool idle;           /* a bare model plays nothing unless `clip` says so, since something else will drive it */
+    bool unplayed;       /* no frame will be played, so there may be any number */
     double duration;     /* replaces the take's own, or the length of a bare model's clip */
     double fps;          /* likewise */
     bool allow_outside;  /* a model's buffers and images may lie outside its folder */

@@ -48,12 +48,14 @@ static void set_timing(take_loader *loader, const sinew_json *at) {
     take_file *take = loader->take;
     take->fps = loader->options.fps > 0 ? loader->options.fps : take->fps;
     take->duration = loader->options.duration > 0 ? loader->options.duration : take->duration;
+    if (loader->options.unplayed && round(take->duration * take->fps) > TAKE_MAX_FRAMES)
+        take->duration = 0;
     if (round(take->duration * take->fps) <= TAKE_MAX_FRAMES && take->fps <= TAKE_MAX_FPS)
         return;
     char duration[SINEW_JSON_NUMBER_CAPACITY];
     char fps[SINEW_JSON_NUMBER_CAPACITY];
     sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT,
-                      "a duration of %s seconds at %s fps is past the limit of %d frames at %d fps",
+                      "a duration of %s seconds at %s fps is past the limit of %d frames, or of %d fps",
                       sinew_json_print_number(take->duration, duration), sinew_json_print_number(take->fps, fps),
                       TAKE_MAX_FRAMES, TAKE_MAX_FPS);
     take->duration = 0;

@@ -203,4 +203,14 @@ class Limits(FbxTest):
         self.past_memory(scene)
 
 
+class LongTakes(FbxTest):
+    def test_one_with_too_many_frames_to_play_is_still_listed_and_converted(self):
+        scene = Scene()
+        stop = 30 * 200000
+        scene.animate(scene.layer(scene.take("Days", stop)), scene.node("Sun"), "T", baked([0, 1], every=stop), 0, 0)
+        self.output(scene, "convert", self.path, "-o", self.folder / "out.glb")
+        self.assertEqual(self.info((self.folder / "out.glb").read_bytes())["clips"][0]["duration"], 200000)
+        self.assertIn("past the limit of 10000000 frames", self.run_on(scene, "sample", self.path).stderr)
+
+
 main()

@@ -69,6 +69,7 @@ static void hold_problem(void *user, const sinew_problem *problem) {
 int cli_open_take(const cli_arguments *arguments, take_file **take) {
     take_options options;
     CLI_TRY(cli_take_options(arguments, &options));
+    options.unplayed = !arguments->command->opens_take;
     char *text = NULL;
     size_t length = 0;
     held_problems held = {0};
