@@ -42,15 +42,18 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
     SN_TRY(sn_check_index("morph target", target, rig->target_names.count, error));
     SN_TRY(sn_check_finite("value", value, error));
     SN_TRY(sn_check_finite("blend", blend, error));
-    if (node != -1 && sinew_rig_find_target(rig, node, rig->target_names.names[target], error) < 0)
+    const bool moved = sinew_rig_node(rig, node) && sn_rig_has_moved_target(rig, node, target);
+    if (node != -1 && !moved && sinew_rig_find_target(rig, node, rig->target_names.names[target], error) < 0)
         return sinew_rig_node(rig, node) ? SINEW_ERROR_NOT_FOUND : SINEW_ERROR_ARGUMENT;
     int count;
-    const int *weights = sn_rig_weights_named(rig, target, node, &count);
+    const int *weights = sn_rig_weights_named(rig, target, moved ? -1 : node, &count);
     const sn_target_override wanted =
         blend > 0 ? (sn_target_override){value, fminf(blend, 1)} : (sn_target_override){0, 0};
     sn_overrides *overrides = sn_overrides_of(animator->body.definition, animator->body.control);
     sn_target_override *targets = sn_target_overrides(overrides);
     for (int i = 0; i < count; i++) {
+        if (moved && sn_rig_mesh_owner(rig, sn_rig_node_of_weight(rig, weights[i])) != node)
+            continue;
         overrides->targets += (uint32_t)(wanted.blend > 0) - (uint32_t)(targets[weights[i]].blend > 0);
         targets[weights[i]] = wanted;
     }

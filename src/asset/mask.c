@@ -78,6 +78,8 @@ static bool has_target(resolver *r, int node, const char *name) {
     const int number = sn_names_find(&rig->target_names, name);
     if (number < 0 || node < 0)
         return number >= 0;
+    if (!rig->nodes[node].target_count)
+        return sn_rig_has_moved_target(rig, node, number);
     for (int i = 0; r->seen_node != node + 1 && i < rig->nodes[node].target_count; i++)
         r->owners[rig->weight_names[rig->first_value[node] + i]] = node + 1;
     r->seen_node = node + 1;
@@ -202,6 +204,9 @@ static void weigh(const resolver *r, float *weights, float *values) {
         const int parent = rig->nodes[node].parent;
         const sinew_mask_entry *above = parent < 0 ? NULL : r->inherited[parent];
         const sinew_mask_entry *entry = r->own[node] ? r->own[node] : above;
+        if (!r->own[node] && parent >= 0 && r->own[parent] && r->own[parent]->target_name_count &&
+            sn_rig_mesh_owner(rig, node) == parent)
+            entry = r->own[parent];
         if (!r->inherited[node])
             r->inherited[node] = above;
         if (!entry)

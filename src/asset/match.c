@@ -2,20 +2,11 @@
 
 #include "base/error.h"
 
-#include <stdio.h>
 #include <string.h>
 
 int *sn_take_indices(sn_arena *scratch, int count) {
     int *indices = SN_TAKE(scratch, int, count);
     return indices ? memset(indices, -1, (size_t)count * sizeof *indices) : NULL;
-}
-
-bool sn_is_invented(const char *name, const char *kind, int index) {
-    if (strncmp(name, kind, strlen(kind)) != 0)
-        return false;
-    char suffix[16];
-    snprintf(suffix, sizeof suffix, "_%d", index);
-    return strcmp(name + strlen(kind), suffix) == 0;
 }
 
 sn_unnamed_children sn_list_unnamed(const sinew_rig *rig, sn_arena *scratch) {

@@ -32,13 +32,6 @@ typedef struct sn_matches {
 sinew_status sn_match_rigs(sn_matches *matches, const sinew_bind_options *options, sn_arena *scratch,
                            sinew_error *error);
 
-/* Whether a name is the one that a rig makes up for the node or target with this index, such as `node_3`. */
-bool sn_is_invented(const char *name, const char *kind, int index);
-
-static inline bool sn_is_unnamed(const sinew_rig *rig, int node) {
-    return sn_is_invented(rig->nodes[node].name, "node", node);
-}
-
 static inline void sn_pair_nodes(sn_matches *matches, int node, int match) {
     matches->nodes[node] = match;
     matches->owners[match] = node;

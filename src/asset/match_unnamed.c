@@ -83,7 +83,7 @@ static void match_skeleton(const matcher *m, int *by_size) {
         const subtree *theirs = &m->sides[1].below[match];
         const int node = theirs->size >= largest && theirs->size < count ? by_size[theirs->size] : -1;
         const subtree *ours = &m->sides[0].below[node];
-        if (node < 0 || ours->shape != theirs->shape || !(fabs(ours->length - theirs->length) < 1e-3 * ours->length))
+        if (node < 0 || ours->shape != theirs->shape || !(fabs(ours->length - theirs->length) <= 1e-3 * ours->length))
             continue;
         choice = theirs->size > largest ? match : DISPUTED;
         largest = theirs->size;
@@ -178,32 +178,44 @@ static void match_children(const matcher *m, const int parents[2], unsigned clue
     }
 }
 
+/* A root of the first `count` nodes may have been given a parent among the later ones. */
+static int parent_among(const sinew_node_desc *node, int count) {
+    return node->parent < count ? node->parent : -1;
+}
+
 /*
- * Whether one rig is the other with more nodes at its end, such as a camera, none of which could be a second face.
- * Unnamed nodes that all rest at the origin and hold nothing would agree by chance.
+ * Whether one rig is the other with more nodes at its end, such as a camera or a new root, none of which could be a
+ * second face. Unnamed nodes that all rest at the origin and hold nothing would agree by chance, unless they form a
+ * hierarchy that has gained no branch.
  */
 static bool is_extension(const matcher *m) {
     const sn_matches *matches = m->matches;
     const int shared = SN_MIN(matches->from->node_count, matches->to->node_count);
     const sinew_rig *longer = matches->from->node_count > shared ? matches->from : matches->to;
-    bool telling = false;
+    bool placed = false;
+    bool faces = false;
+    bool linked = false;
     for (int node = 0; node < shared; node++) {
         const sinew_node_desc *from = &matches->from->nodes[node];
         const sinew_node_desc *to = &matches->to->nodes[node];
         const bool meshes = from->target_count && to->target_count;
         const unsigned clues = meshes ? REST | TARGETS : REST;
         const bool unnamed = sn_is_unnamed(matches->from, node) && sn_is_unnamed(matches->to, node);
-        if (from->parent != to->parent ||
+        if (parent_among(from, shared) != parent_among(to, shared) ||
             (unnamed ? hash_clues(&m->sides[0], node, clues) != hash_clues(&m->sides[1], node, clues)
                      : matches->nodes[node] != node))
             return false;
-        const bool placed =
-            sn_length(sn_vec3_load(from->rest->translation)) + sn_length(sn_vec3_load(from->rest->rotation)) > 0;
-        telling |= unnamed && (meshes || placed);
+        placed |= unnamed &&
+                  sn_length(sn_vec3_load(from->rest->translation)) + sn_length(sn_vec3_load(from->rest->rotation)) > 0;
+        faces |= unnamed && meshes;
+        linked |= unnamed && parent_among(from, shared) >= 0;
     }
-    for (int node = shared; node < longer->node_count; node++)
-        telling &= !longer->nodes[node].target_count;
-    return telling;
+    for (int node = shared; node < longer->node_count; node++) {
+        if (faces && longer->nodes[node].target_count)
+            return false;
+        linked &= parent_among(&longer->nodes[node], shared) < 0;
+    }
+    return placed || faces || linked;
 }
 
 bool sn_match_unnamed(sn_matches *matches, sn_arena *scratch) {

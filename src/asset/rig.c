@@ -286,7 +286,11 @@ int sinew_rig_find_target(const sinew_rig *rig, int node, const char *name, sine
     const int *weights = sn_rig_weights_named(rig, sn_names_find(&rig->target_names, name), node, &count);
     if (count)
         return weights[0] - rig->first_value[node];
-    sn_fail_name("morph target", name, owner->target_names, owner->target_count, error);
+    if (error && sn_rig_has_moved_target(rig, node, sn_names_find(&rig->target_names, name)))
+        sn_error_set(error, SINEW_ERROR_NOT_FOUND, "the morph target \"%.200s\" is on its unnamed child; name that",
+                     name);
+    else
+        sn_fail_name("morph target", name, owner->target_names, owner->target_count, error);
     sn_error_prefix(error, "node \"%.200s\"", owner->name);
     return -1;
 }

@@ -63,6 +63,20 @@ static inline int sn_rig_ordered(const sinew_rig *rig, int position) {
 /* The morph weights whose name has this number in target_names, on one node or for -1 on all, as indices of values. */
 const int *sn_rig_weights_named(const sinew_rig *rig, int name, int node, int *count);
 
+/* Whether a name is the one that a rig makes up for the node or target with this index, such as `node_3`. */
+bool sn_is_invented(const char *name, const char *kind, int index);
+
+static inline bool sn_is_unnamed(const sinew_rig *rig, int node) {
+    return sn_is_invented(rig->nodes[node].name, "node", node);
+}
+
+/* The node whose name a mesh goes by. gltfpack moves each mesh to an unnamed child, so that may be the parent. */
+int sn_rig_mesh_owner(const sinew_rig *rig, int node);
+/* The node that has a morph weight. */
+int sn_rig_node_of_weight(const sinew_rig *rig, int weight);
+/* Whether a mesh that has moved from the node to a child has a morph target with this number in target_names. */
+bool sn_rig_has_moved_target(const sinew_rig *rig, int node, int name);
+
 /* As sinew_rig_create(), for nodes read back from a rig. Normalising their rotations again could change last bits. */
 sinew_status sn_rig_recreate(const sinew_rig_desc *desc, sinew_rig **rig, sinew_error *error);
 

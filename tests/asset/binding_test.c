@@ -206,6 +206,20 @@ TEST(unnamed_nodes_match_where_the_hierarchy_leaves_no_doubt) {
     assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = -1, AT(1, 0, 0)), NODE(.parent = -1)),
                               RIG(NODE(.parent = -1), NODE(.parent = -1, AT(1, 0, 0)))),
                         "0 1");
+    /* All at the origin: with another root, with a face, and under a new root that comes last or first. */
+    assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0)),
+                              RIG(NODE(.parent = -1), NODE(.parent = 0), NODE(.parent = -1))),
+                        "0 1 -");
+    assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0)),
+                              RIG(NODE(.parent = -1), NODE(.parent = 0), NODE(.parent = -1, TARGETS("open")))),
+                        "0 1 -");
+    assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0)),
+                              RIG(NODE(.parent = 2), NODE(.parent = 0), NODE(.name = "Scene", .parent = -1))),
+                        "0 1 -");
+    assert_string_equal(
+        nodes(RIG(NODE(.parent = -1), NODE(.parent = 0), NODE(.parent = 1)),
+              RIG(NODE(.name = "Scene", .parent = -1), NODE(.parent = 0), NODE(.parent = 1), NODE(.parent = 2))),
+        "- 0 1 2");
     /* In another order, and beside a mesh. */
     assert_string_equal(nodes(RIG(NODE(.parent = -1), NODE(.parent = 0, AT(1, 0, 0)), NODE(.parent = 0, AT(2, 0, 0))),
                               RIG(NODE(.parent = -1), NODE(.parent = 3, AT(2, 0, 0)), NODE(.parent = 3, AT(1, 0, 0)),
@@ -260,6 +274,30 @@ TEST(a_mesh_on_an_unnamed_child_is_found_through_its_parent) {
     assert_string_equal(weights(RIG(NODE(.parent = -1, TARGETS("open"))),
                                 RIG(NODE(.parent = -1, TARGETS("blink")), NODE(.parent = -1, TARGETS("open")))),
                         "- 1");
+}
+
+TEST(masks_and_overrides_find_a_moved_mesh_too) {
+    sinew_rig *rig = packed_head();
+    const int teeth = sinew_rig_find_node(rig, "Teeth", NULL);
+    sinew_mask *mask = NULL;
+    assert_ok(sinew_mask_create(rig,
+                                SINEW_WITH(sinew_mask_entry, .path = "Teeth", .targets_only = true,
+                                           .target_names = (const char *[]){"open"}, .target_name_count = 1),
+                                1, NULL, &mask, &error));
+    assert_true(sinew_mask_target_weight(mask, 0, 0) == 0 && sinew_mask_target_weight(mask, 1, 0) == 1);
+    sinew_clip *clip = make_labels(rig, SINEW_CHANNEL_WEIGHTS);
+    sinew_animator *animator = play(clip, 0);
+    assert_ok(sinew_animator_override_target(animator, teeth, 0, 0.5F, 1, &error));
+    sinew_animator_evaluate(animator);
+    assert_true(sinew_animator_pose(animator)->values[0] == 1 && sinew_animator_pose(animator)->values[1] == 0.5F);
+    assert_fails(sinew_animator_override_target(animator, 2, 0, 1, 1, &error), SINEW_ERROR_NOT_FOUND, "there are none");
+    sinew_error missing;
+    assert_int_equal(sinew_rig_find_target(rig, teeth, "open", &missing), -1);
+    assert_non_null(strstr(missing.message, "is on its unnamed child"));
+    sinew_animator_destroy(animator);
+    sinew_clip_release(clip);
+    sinew_mask_release(mask);
+    sinew_rig_release(rig);
 }
 
 #define FACE(...) RIG(NODE(.name = "Face", .parent = -1, TARGETS(__VA_ARGS__)))
@@ -455,6 +493,7 @@ int main(void) {
         cmocka_unit_test(unnamed_nodes_match_where_the_hierarchy_leaves_no_doubt),
         cmocka_unit_test(a_rig_with_other_hints_binds_by_index),
         cmocka_unit_test(a_mesh_on_an_unnamed_child_is_found_through_its_parent),
+        cmocka_unit_test(masks_and_overrides_find_a_moved_mesh_too),
         cmocka_unit_test(unnamed_targets_go_by_position_unless_the_order_has_changed),
         cmocka_unit_test(a_pointer_to_a_node_follows_that_node),
         cmocka_unit_test(clothing_is_matched_as_clips_are),
