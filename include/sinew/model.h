@@ -97,6 +97,11 @@ typedef struct sinew_model_desc {
     int visibility_count;
     /** Experimental: see sinew_model_animator_options(); or NULL. Its clips, SIMD path and reporter are not kept. */
     const struct sinew_animator_options *animator_options;
+    /**
+     * Experimental: the same file as release 1.0 read it, if that left curves out; or NULL. Snapshots of that release
+     * then still fit. It has the same nodes and order of clips, and its properties are the rig's first.
+     */
+    const sinew_model *former;
 } sinew_model_desc;
 
 /** Builds a model. */

@@ -104,17 +104,10 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
     return SINEW_OK;
 }
 
-static uint64_t hash_all_but_clips(const sn_definition *definition, uint64_t of_rig) {
+uint64_t sn_definition_hash(const sn_definition *definition, uint64_t of_rig) {
     const uint64_t words[] = {of_rig, definition->graph->fingerprint, definition->settings.normalize_weights,
                               definition->settings.inertial};
     return sn_hash_string(sn_hash(0, words, sizeof words), definition->settings.root_bone);
-}
-
-uint64_t sn_definition_fingerprint_1(const sn_definition *definition) {
-    uint64_t hash = hash_all_but_clips(definition, definition->rig->hinted_fingerprint);
-    for (int i = 0; i < definition->library->count; i++)
-        hash = sn_hash(hash, &definition->library->clips[i]->fingerprints.version_1, sizeof(uint64_t));
-    return hash;
 }
 
 static sinew_status build(sn_definition *definition, const sn_recipe *recipe, sinew_error *error) {
@@ -152,7 +145,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
                   graph->constraints[i].name);
     }
     definition->constraints = constraints;
-    definition->fingerprint = sn_hash(hash_all_but_clips(definition, definition->rig->fingerprint),
+    definition->fingerprint = sn_hash(sn_definition_hash(definition, definition->rig->fingerprint),
                                       &recipe->library->fingerprint, sizeof(uint64_t));
     return lay_out_state(definition, parts, error);
 }

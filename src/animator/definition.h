@@ -68,7 +68,7 @@ typedef struct sn_recipe {
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error);
 void sn_definition_release(const sn_definition *definition);
-/* What a snapshot of format version 1 knows it by. */
-uint64_t sn_definition_fingerprint_1(const sn_definition *definition);
+/* Of all but the clips, given a fingerprint of the rig. */
+uint64_t sn_definition_hash(const sn_definition *definition, uint64_t of_rig);
 
 #endif

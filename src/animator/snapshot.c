@@ -4,6 +4,7 @@
  */
 #include "animator/inertia.h"
 #include "animator/input.h"
+#include "animator/snapshot_1.h"
 #include "animator/stages.h"
 #include "control/lifecycle.h"
 
@@ -24,13 +25,16 @@ static const char magic[4] = {'S', 'N', 'E', 'W'};
 typedef struct format {
     size_t control, rest; /* the two runs of the state block that are saved as they are */
     size_t inertia_head;
+    int value_count;
+    uint32_t version;
 } format;
 
 static format format_of(const sn_definition *definition, uint32_t version) {
     if (version == 1)
-        return (format){definition->machine.starts_offset, definition->inputs_offset - definition->goals_offset, 0};
-    return (format){definition->machine.size, definition->inertia_offset - definition->goals_offset,
-                    sizeof(sn_inertia)};
+        return (format){definition->machine.starts_offset, definition->inputs_offset - definition->goals_offset, 0,
+                        sn_rig_1(definition)->value_count, version};
+    return (format){definition->machine.size, definition->inertia_offset - definition->goals_offset, sizeof(sn_inertia),
+                    definition->rig->value_count, version};
 }
 
 /* Where the offsets start, after the header. */
@@ -38,14 +42,16 @@ static size_t offsets_start(const sn_definition *definition, format saved) {
     return saved.control + saved.rest + (size_t)definition->machine.layer_count * sizeof(uint64_t);
 }
 
-static size_t saved_pose_size(const sinew_rig *rig) {
-    return (size_t)rig->node_count * sizeof(sinew_transform) + (size_t)rig->value_count * sizeof(float);
+static size_t saved_pose_size(const sinew_rig *rig, int value_count) {
+    return (size_t)rig->node_count * sizeof(sinew_transform) + (size_t)value_count * sizeof(float);
 }
 
 static size_t size_of(const sn_definition *definition, format saved) {
     size_t size = sizeof(header) + offsets_start(definition, saved);
     for (int i = 0; definition->cut_capacity && i < definition->machine.layer_count; i++)
-        size += definition->parts[i].inertia ? saved.inertia_head + 2 * saved_pose_size(definition->rig) : 0;
+        size += definition->parts[i].inertia
+                    ? saved.inertia_head + 2 * saved_pose_size(definition->rig, saved.value_count)
+                    : 0;
     return size;
 }
 
@@ -62,20 +68,20 @@ static void save_pose(const sinew_rig *rig, const float *flat, unsigned char *ou
     memcpy(out, tiles + rig->tile_count, (size_t)rig->value_count * sizeof(float));
 }
 
-static void load_pose(const sinew_rig *rig, float *flat, const unsigned char *in) {
+static void load_pose(const sinew_rig *rig, int value_count, float *flat, const unsigned char *in) {
     sn_tile *tiles = (void *)flat;
     for (int node = 0; node < rig->node_count; node++, in += sizeof(sinew_transform)) {
         sinew_transform offset;
         memcpy(&offset, in, sizeof offset);
         sn_lane_set(tiles, rig->lanes[node], &offset);
     }
-    memcpy(tiles + rig->tile_count, in, (size_t)rig->value_count * sizeof(float));
+    memcpy(tiles + rig->tile_count, in, (size_t)value_count * sizeof(float));
 }
 
 /* Offsets that have died away are saved as zeros: they differ between SIMD paths, and nothing reads them. */
 static void save_offsets(const sn_body *body, unsigned char *out) {
     const sn_definition *definition = body->definition;
-    const size_t pose_size = saved_pose_size(definition->rig);
+    const size_t pose_size = saved_pose_size(definition->rig, definition->rig->value_count);
     for (int i = 0; i < definition->machine.layer_count; i++) {
         const sn_layer layer = sn_body_layer(body, i);
         const sn_inertia_clock *clock = sn_layer_inertia(&layer);
@@ -99,6 +105,8 @@ static void load_state(const sn_definition *definition, format saved, sn_control
     memset(control, 0, definition->state_size);
     memcpy(control, in, saved.control);
     memcpy(sn_state_at(control, definition->goals_offset), in + saved.control, saved.rest);
+    if (saved.version == 1)
+        sn_renumber_clips_1(definition, control);
     in += offsets_start(definition, saved);
     for (int i = 0; i < definition->machine.layer_count; i++) {
         if (!definition->parts[i].inertia)
@@ -106,8 +114,8 @@ static void load_state(const sn_definition *definition, format saved, sn_control
         sn_inertia *inertia = sn_inertia_of(definition, control, i);
         memcpy(inertia, in, saved.inertia_head);
         in += saved.inertia_head;
-        for (size_t which = 0; which < 2; which++, in += saved_pose_size(rig))
-            load_pose(rig, inertia->poses + which * sn_flat_floats(rig), in);
+        for (size_t which = 0; which < 2; which++, in += saved_pose_size(rig, saved.value_count))
+            load_pose(rig, saved.value_count, inertia->poses + which * sn_flat_floats(rig), in);
     }
 }
 
@@ -145,7 +153,7 @@ static sinew_status check_header(const sinew_animator *animator, const unsigned 
                        "the snapshot has format version %u, and sinew %s reads up to %d", (unsigned)head.version,
                        SINEW_VERSION, VERSION);
     const sn_definition *definition = animator->body.definition;
-    if (head.fingerprint != (head.version == 1 ? sn_definition_fingerprint_1(definition) : definition->fingerprint))
+    if (head.fingerprint != (head.version == 1 ? sn_fingerprint_1(definition) : definition->fingerprint))
         return sn_fail(error, SINEW_ERROR_DATA,
                        "the snapshot is of another animator: its rig, clips, graph or options differ");
     *saved = format_of(definition, head.version);
@@ -178,25 +186,28 @@ static bool state_valid(const sn_definition *definition, const sn_control *contr
     return sn_control_valid(&definition->machine, control);
 }
 
-static const sinew_mask *find_among(const sinew_mask *const *masks, int count, uint64_t fingerprint) {
-    for (int i = 0; i < count; i++)
-        if (masks[i] && masks[i]->fingerprint == fingerprint)
-            return masks[i];
+static const sinew_mask *find_among(const sinew_mask *const *masks, int count, uint64_t fingerprint, int value_count) {
+    for (int i = 0; i < count; i++) {
+        const sinew_mask *mask = masks[i];
+        if (mask && fingerprint ==
+                        (value_count == mask->rig->value_count ? mask->fingerprint : sn_mask_hash(mask, value_count)))
+            return mask;
+    }
     return NULL;
 }
 
-static sinew_status find_masks(const sinew_animator *animator, const unsigned char *fingerprints,
+static sinew_status find_masks(const sinew_animator *animator, const unsigned char *fingerprints, int value_count,
                                const sinew_mask **masks, sinew_error *error) {
     const sn_definition *definition = animator->body.definition;
     const int count = definition->machine.layer_count;
     for (int i = 0; i < count; i++) {
         uint64_t wanted;
         memcpy(&wanted, fingerprints + (size_t)i * sizeof wanted, sizeof wanted);
-        masks[i] = find_among(animator->body.masks, count, wanted);
+        masks[i] = find_among(animator->body.masks, count, wanted, value_count);
         if (!masks[i])
-            masks[i] = find_among(definition->masks, count, wanted);
+            masks[i] = find_among(definition->masks, count, wanted, value_count);
         if (!masks[i])
-            masks[i] = find_among(animator->former_masks, SN_FORMER_MASKS, wanted);
+            masks[i] = find_among(animator->former_masks, SN_FORMER_MASKS, wanted, value_count);
         if (wanted && !masks[i])
             return sn_fail(error, SINEW_ERROR_NOT_FOUND,
                            "layer \"%.200s\" had a mask that this animator does not hold: set it on a layer once, and "
@@ -221,7 +232,7 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
     load_state(definition, saved, copy, state);
     if (!state_valid(definition, copy))
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is damaged: it holds a state that cannot be");
-    SN_TRY(find_masks(animator, state + saved.control + saved.rest, masks, error));
+    SN_TRY(find_masks(animator, state + saved.control + saved.rest, saved.value_count, masks, error));
 
     memcpy(animator->body.control, copy, definition->state_size);
     animator->cut_count = 0;

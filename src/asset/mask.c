@@ -263,6 +263,13 @@ static sn_steps choose_steps(const sinew_mask *mask, bool carried, sn_step *item
     return chosen;
 }
 
+uint64_t sn_mask_hash(const sinew_mask *mask, int value_count) {
+    uint64_t hash = 0; /* by node, as snapshots keep it and the order of lanes may change */
+    for (int node = 0; node < mask->rig->node_count; node++)
+        hash = sn_hash_number(hash, mask->weights[mask->rig->lanes[node]]);
+    return sn_hash(hash, mask->values, (size_t)value_count * sizeof(float)) | 1;
+}
+
 static sinew_status fill(sinew_mask *mask, const resolver *r, sinew_error *error) {
     const sinew_rig *rig = mask->rig;
     float *weights = SN_TAKE(&mask->asset.arena, float, SN_LANES * rig->tile_count);
@@ -279,10 +286,7 @@ static sinew_status fill(sinew_mask *mask, const resolver *r, sinew_error *error
     mark_tiles(mask, tiles);
     mask->carried_steps = choose_steps(mask, true, steps);
     mask->other_steps = choose_steps(mask, false, steps + mask->carried_steps.count);
-    uint64_t hash = 0; /* by node, as snapshots keep it and the order of lanes may change */
-    for (int node = 0; node < rig->node_count; node++)
-        hash = sn_hash_number(hash, weights[rig->lanes[node]]);
-    mask->fingerprint = sn_hash(hash, values, (size_t)rig->value_count * sizeof *values) | 1;
+    mask->fingerprint = sn_mask_hash(mask, rig->value_count);
     return SINEW_OK;
 }
 

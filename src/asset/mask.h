@@ -29,6 +29,9 @@ static inline uint64_t sn_mask_fingerprint(const sinew_mask *mask) {
     return mask ? mask->fingerprint : 0;
 }
 
+/* The fingerprint that it would have on a rig with only the first `value_count` values. */
+uint64_t sn_mask_hash(const sinew_mask *mask, int value_count);
+
 /* Checks what does not depend on a rig. */
 sinew_status sn_check_mask_entry(const sinew_mask_entry *entry, sinew_error *error);
 /* A mask that is not NULL must have been made for this rig. */

@@ -20,6 +20,7 @@ void sinew_model_release(const sinew_model *model) {
         sinew_mesh_release(model->data.parts[i].mesh);
     if (model->data.animator_options)
         sinew_graph_release(model->data.animator_options->graph);
+    sinew_model_release(model->data.former);
     sinew_rig_release(model->data.rig);
     sn_store_release(model->store);
     sn_asset_free(model);

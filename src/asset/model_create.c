@@ -216,6 +216,7 @@ static sinew_status build(builder *b) {
     sinew_model_desc *data = &b->model->data;
     data->size = sizeof *data;
     data->rig = sinew_rig_retain(b->desc.rig);
+    data->former = sinew_model_retain(b->desc.former);
     data->clips = b->clips = SN_TAKE(b->arena, const sinew_clip *, b->desc.clip_count);
     b->model->named_clips = b->named_clips = SN_TAKE(b->arena, int, b->desc.clip_count);
     data->skins = b->skins = SN_TAKE(b->arena, const sinew_skin *, b->desc.skin_count);
@@ -235,6 +236,10 @@ static sinew_status build(builder *b) {
 static sinew_status check_arrays(const sinew_model_desc *desc, sinew_error *error) {
     if (!desc->rig)
         return sn_fail_null(error, "the model's rig");
+    const sinew_rig *former = sinew_model_rig(desc->former);
+    if (former && (former->node_count != desc->rig->node_count || former->value_count > desc->rig->value_count ||
+                   sinew_model_clip_count(desc->former) != desc->clip_count))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the former model has other nodes, clips or properties");
     SN_TRY(sn_check_array("clips", desc->clips, desc->clip_count, error));
     SN_TRY(sn_check_array("skins", desc->skins, desc->skin_count, error));
     SN_TRY(sn_check_array("parts", desc->parts, desc->part_count, error));

@@ -111,6 +111,11 @@ static int find_predecessor(const sn_library *library, const sinew_clip *clip, i
     return index >= 0 && strcmp(library->clips[index]->name, clip->name) == 0 ? index : -1;
 }
 
+static bool has_other_events(const sinew_clip *clip, const sinew_clip *old) {
+    return clip->curve_fingerprints.authored == old->curve_fingerprints.authored &&
+           clip->fingerprints.authored != old->fingerprints.authored;
+}
+
 sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_library_change *change,
                             sinew_error *error) {
     sn_arena *arena = &library->asset.arena;
@@ -126,9 +131,11 @@ sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_libr
     else if (library->count == MOST_CLIPS)
         return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", MOST_CLIPS);
     else if (append(library, clip))
-        change->index = library->own.clips[name] = library->count - 1;
+        change->index = library->count - 1;
     else
         return sn_fail_memory(error);
+    if (!change->replaced || !has_other_events(clip, change->replaced))
+        library->own.clips[name] = change->index;
     if (clip->alias && find_alias(library, clip->alias) < 0)
         library->aliases.clips[alias] = change->index;
     return SINEW_OK;

@@ -35,7 +35,7 @@ void sn_library_release(const sn_library *library);
 
 /*
  * Adds a clip, or replaces the one with its name. Two of one name are both kept if their aliases differ, and the name
- * then leads to the later.
+ * then leads to the one put last, unless that only changed its events.
  */
 sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_library_change *change, sinew_error *error);
 /* Takes the last change back, and its `replaced` with it. */

@@ -87,6 +87,7 @@ static sinew_model *make_model(const sinew_allocator *allocator) {
                                    2,
                                    NULL,
                                    0,
+                                   NULL,
                                    NULL};
     sinew_model *model;
     assert_ok(sinew_model_create(&desc, &model, &error));

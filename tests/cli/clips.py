@@ -163,7 +163,7 @@ class Namesakes(ProgramTest):
             play("knee", at=0.5),
             play("mixamo.com", at=1),
         ]
-        clips = ["hip.gltf", "knee.gltf", {"clip": "hip", "speed": 2}]
+        clips = ["hip.gltf", {"clip": "hip", "speed": 2}, "knee.gltf"]
         fields = {"clips": clips, "events": {"hip": [{"time": 0, "name": "e"}]}, "script": script}
         self.assertIn('Ask for them as "hip" and "knee"', self.warning(**fields))
         frames = [json.loads(line) for line in run("sample", self.take(**fields)).stdout.splitlines()]

@@ -76,7 +76,7 @@ FEATURE(clips_of_one_name_are_told_apart_by_their_aliases) {
     put_clip(a, "mixamo.com", "run", 2);
     put_clip(a, "mixamo.com", "walk", 3);
     assert_int_equal(sinew_animator_clip_count(a), 2);
-    assert_vec(V(x_of(a, "walk"), x_of(a, "run"), x_of(a, "mixamo.com")), V(3, 2, 2), 0);
+    assert_vec(V(x_of(a, "walk"), x_of(a, "run"), x_of(a, "mixamo.com")), V(3, 2, 3), 0);
     put_clip(a, "walk", NULL, 4);
     assert_near(x_of(a, "walk"), 4, 0);
     sinew_error error;

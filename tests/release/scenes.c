@@ -4,6 +4,8 @@
 
 #include <sinew/io.h>
 
+#define MODEL RELEASE_FOLDER "model.glb"
+
 static void update(sinew_animator *a, double dt) {
     assert_ok(sinew_animator_update(a, dt, &error));
 }
@@ -101,23 +103,58 @@ static void override_morphs(sinew_animator *a) {
     wave(a);
 }
 
+/* The release kept only the last of these, so the clip after them had another index. */
+static void add_namesakes(sinew_animator *a) {
+    for (int i = 0; i < 4; i++) {
+        sinew_model *file = NULL;
+        assert_ok(sinew_model_load(i == 0 || i == 3 ? RELEASE_FOLDER "left.gltf" : RELEASE_FOLDER "right.gltf", NULL,
+                                   &file, &error));
+        assert_ok(sinew_animator_set_clip(a, sinew_model_clip(file, 0), &error));
+        sinew_model_release(file);
+    }
+    add_rebound_clip(a);
+}
+
+static void play_namesakes(sinew_animator *a) {
+    const int jog = sinew_animator_find_clip(a, "Jog", NULL);
+    const int last = sinew_animator_find_clip(a, "mixamo.com", NULL);
+    assert_ok(sinew_layer_play_clip(a, 0, jog, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &error));
+    update(a, 0.2);
+    assert_ok(sinew_layer_play_clip(a, 0, last, SINEW_PLAYBACK_LOOP_FORWARD, 1,
+                                    SINEW_WITH(sinew_play_options, .fade = 0.6), &error));
+    assert_ok(sinew_layer_play_one_shot(a, 1, jog, 0.7F, 0.2, 0.3, &error));
+    update(a, 0.2);
+}
+
+/* The model's first clip has a pointer to a default that the release lacked, before one that it read. */
+static void mask_and_mark(sinew_animator *a) {
+    add_masked_layer(a);
+    sinew_clip *marked = NULL;
+    assert_ok(sinew_clip_with_events(sinew_animator_clip(a, 0),
+                                     SINEW_WITH(sinew_event_desc, .time = 0.1, .name = "step"), 1, &marked, &error));
+    assert_ok(sinew_animator_set_clip(a, marked, &error));
+    sinew_clip_release(marked);
+}
+
 const scene scenes[SCENE_COUNT] = {
-    {"gltf", NULL, wave, false, false},
-    {"rebound", add_clip_with_events, wave, false, false},
-    {"partly-bound", add_partly_bound_clip, wave, false, true},
-    {"masks", add_masked_layer, play_masked_layer, false, false},
-    {"inertial", add_rebound_clip, cut_inertially, true, false},
-    {"root-motion", take_root_motion, wave, false, false},
-    {"inertial-root-motion", take_root_motion, cut_inertially, true, false},
-    {"constraints", add_constraints, set_goals, false, false},
-    {"morphs", NULL, override_morphs, false, false},
+    {"gltf", NULL, wave, false, false, MODEL},
+    {"rebound", add_clip_with_events, wave, false, false, MODEL},
+    {"partly-bound", add_partly_bound_clip, wave, false, true, MODEL},
+    {"masks", add_masked_layer, play_masked_layer, false, false, MODEL},
+    {"inertial", add_rebound_clip, cut_inertially, true, false, MODEL},
+    {"root-motion", take_root_motion, wave, false, false, MODEL},
+    {"inertial-root-motion", take_root_motion, cut_inertially, true, false, MODEL},
+    {"constraints", add_constraints, set_goals, false, false, MODEL},
+    {"morphs", NULL, override_morphs, false, false, MODEL},
+    {"namesakes", add_namesakes, play_namesakes, false, false, MODEL},
+    {"pointers", mask_and_mark, cut_inertially, true, false, RELEASE_FOLDER "pointers.glb"},
 };
 
 sinew_animator *scene_open(const scene *which, sinew_simd simd) {
     sinew_model *model = NULL;
     sinew_graph *graph = NULL;
     sinew_animator *animator = NULL;
-    assert_ok(sinew_model_load(RELEASE_FOLDER "model.glb", NULL, &model, &error));
+    assert_ok(sinew_model_load(which->model, NULL, &model, &error));
     assert_ok(sinew_graph_load(RELEASE_FOLDER "graph.json", NULL, NULL, &graph, &error));
     assert_ok(sinew_animator_create(
         model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = which->inertial, .simd = simd), &animator,

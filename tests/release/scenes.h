@@ -10,7 +10,7 @@
 #define RELEASE_FOLDER SOURCE_DIR "/tests/release/1.0/"
 
 enum {
-    SCENE_COUNT = 9,
+    SCENE_COUNT = 11,
     SCENE_FRAMES = 12,
     SCENE_FLOATS = 13 * 12 + 2 + 4 + 1 /* matrices, morph weights, root motion, and the number of events */
 };
@@ -21,6 +21,7 @@ typedef struct scene {
     void (*play)(sinew_animator *animator);   /* up to the moment that was saved */
     bool inertial;
     bool corrected; /* the release played it wrongly, so only its clocks compare */
+    const char *model;
 } scene;
 
 extern const scene scenes[SCENE_COUNT];

@@ -3,6 +3,8 @@
 
 #include "support/test.h"
 
+#include <sinew/io.h>
+
 #include <stdio.h>
 
 static unsigned char snapshot[1 << 16];
@@ -68,11 +70,31 @@ TEST(they_still_fit_no_other_definition_and_not_when_cut) {
     sinew_animator_destroy(plain);
 }
 
+TEST(properties_keep_their_indices_and_any_allocation_for_that_may_fail) {
+    sinew_model *model = NULL;
+    counted_memory memory = {0};
+    for (size_t request = 1; !model; request++) {
+        assert_int_equal(memory.live_blocks, 0);
+        memory = (counted_memory){.fail_at = request};
+        const sinew_status status =
+            sinew_model_load(RELEASE_FOLDER "pointers.glb",
+                             SINEW_WITH(sinew_load_options, .allocator = counted_allocator(&memory)), &model, NULL);
+        assert_int_equal(status, model ? SINEW_OK : SINEW_ERROR_MEMORY);
+    }
+    const sinew_rig *rig = sinew_model_rig(model);
+    assert_int_equal(sinew_rig_property_count(rig), 3);
+    assert_string_equal(sinew_rig_property(rig, 0)->name, "/extensions/KHR_lights_punctual/lights/0/intensity");
+    assert_string_equal(sinew_rig_property(rig, 1)->name, "/meshes/0/weights/1");
+    sinew_model_release(model);
+    assert_int_equal(memory.live_blocks, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_restore_and_play_on_on_every_path),
         cmocka_unit_test(saved_again_they_lose_nothing),
         cmocka_unit_test(they_still_fit_no_other_definition_and_not_when_cut),
+        cmocka_unit_test(properties_keep_their_indices_and_any_allocation_for_that_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

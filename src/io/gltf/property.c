@@ -116,6 +116,12 @@ static int rest_at_first_key(sn_gltf *gltf, sn_accessor *output, const sinew_cur
     return 1;
 }
 
+/* Asks whether to read a pointer that release 1.0 left out, or took for a property. */
+static bool go_beyond_release_1(sn_gltf *gltf) {
+    gltf->import->beyond_release_1 = true;
+    return !gltf->import->as_release_1;
+}
+
 /* Fills in the value that a pointer has in the file, and returns its width; 0 if it is not 1 to 4 numbers. */
 static int read_rest(sn_gltf *gltf, const sinew_json *pointer, sn_accessor *output, const sinew_curve_desc *curve,
                      float rest[4]) {
@@ -123,6 +129,8 @@ static int read_rest(sn_gltf *gltf, const sinew_json *pointer, sn_accessor *outp
     switch (sn_json_type(value)) {
     case SINEW_JSON_ABSENT:
     case SINEW_JSON_NULL:
+        if ((value || sn_gltf_default_is_new(pointer->text)) && !go_beyond_release_1(gltf))
+            return 0;
         return sn_gltf_is_unbounded(pointer->text) ? rest_at_first_key(gltf, output, curve, rest)
                                                    : sn_gltf_default(pointer->text, rest);
     case SINEW_JSON_BOOLEAN:
@@ -207,8 +215,8 @@ sn_gltf_aim sn_gltf_aim_pointer(sn_gltf *gltf, const sinew_json *pointer, sn_acc
                        gltf->lists.nodes.count);
         return SN_AIM_NOTHING;
     }
-    if (mesh >= 0 && mesh < gltf->lists.meshes.count &&
-        aim_at_weights(gltf, pointer, rest, gltf->meshes[mesh].target_count, curve)) {
+    if (mesh >= 0 && mesh < gltf->lists.meshes.count && strncmp(rest, "/weights", strlen("/weights")) == 0 &&
+        go_beyond_release_1(gltf) && aim_at_weights(gltf, pointer, rest, gltf->meshes[mesh].target_count, curve)) {
         curve->index = gltf->meshes[mesh].first_follower - 1;
         return curve->index >= 0 && sn_import_ok(gltf->import) ? SN_AIM_FOLLOWERS : SN_AIM_NOTHING;
     }

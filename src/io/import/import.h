@@ -36,6 +36,9 @@ typedef struct sn_import {
     const void *reader;
     const char *clip_list; /* what messages call the list of clips, if not "clips" */
 
+    bool as_release_1;     /* what that release left out is left out again, to give a model its `former` */
+    bool beyond_release_1; /* set by a reader that finds any such thing */
+
     /* Grown by the `add` calls, which may move them. */
     sinew_node_desc *nodes; /* the front sets `rest` and `still` */
     sinew_transform *rests; /* for each node */

@@ -82,22 +82,73 @@ static sinew_status load(sn_import *import, sinew_model **model, sinew_error *er
     return sn_import_finish(import, error);
 }
 
+/* A file by its path, or else by its bytes. */
+typedef struct request {
+    const char *path;
+    sn_bytes bytes;
+    sinew_load_options options;
+    bool as_release_1;
+    const sinew_model *former;
+    bool beyond_release_1; /* a result */
+} request;
+
+static sinew_status read_once(request *asked, sinew_model **model, sinew_error *error) {
+    sn_import import;
+    SN_TRY(sn_import_start(&import, asked->path, &asked->options, error));
+    if (!asked->path) {
+        SN_TRY(sn_file_check_size(&import.files, asked->bytes.size, error));
+        import.file = asked->bytes;
+    }
+    import.as_release_1 = asked->as_release_1;
+    import.model.former = asked->former;
+    const sinew_status status = load(&import, model, error);
+    asked->beyond_release_1 = import.beyond_release_1;
+    return status;
+}
+
+/*
+ * Snapshots of release 1.0 name a model as that release read it. The rare file that gives more today is read in that
+ * way too, and then again with those properties first, so that they keep their indices.
+ */
+static sinew_status add_former(request asked, sinew_model **model, sinew_error *error) {
+    asked.options.reporter = (sinew_reporter){0};
+    request old = asked;
+    old.as_release_1 = old.options.skip_meshes = true;
+    sinew_model *former = NULL;
+    sinew_status status = read_once(&old, &former, error);
+    if (status != SINEW_OK && status != SINEW_ERROR_MEMORY)
+        return SINEW_OK; /* that release could not load it */
+    sinew_model_release(*model);
+    asked.former = former;
+    asked.options.properties = sinew_rig_property(sinew_model_rig(former), 0);
+    asked.options.property_count = sinew_rig_property_count(sinew_model_rig(former));
+    if (status == SINEW_OK)
+        status = read_once(&asked, model, error);
+    sinew_model_release(former);
+    return status;
+}
+
+static sinew_status fulfil(request asked, const sinew_load_options *options, sinew_model **model, sinew_error *error) {
+    SN_TRY(SN_READ_OPTIONS(&asked.options, options, error));
+    asked.options.size = sizeof asked.options;
+    sinew_model *loaded = NULL;
+    SN_TRY(read_once(&asked, &loaded, error));
+    if (asked.beyond_release_1)
+        SN_TRY(add_former(asked, &loaded, error));
+    *model = loaded;
+    return SINEW_OK;
+}
+
 sinew_status sinew_model_load(const char *path, const sinew_load_options *options, sinew_model **model,
                               sinew_error *error) {
     if (!model || !path)
         return sn_fail_null(error, model ? "path" : "model");
-    sn_import import;
-    SN_TRY(sn_import_start(&import, path, options, error));
-    return load(&import, model, error);
+    return fulfil((request){.path = path}, options, model, error);
 }
 
 sinew_status sinew_model_load_memory(const void *bytes, size_t byte_count, const sinew_load_options *options,
                                      sinew_model **model, sinew_error *error) {
     if (!model || (!bytes && byte_count))
         return sn_fail_null(error, model ? "bytes" : "model");
-    sn_import import;
-    SN_TRY(sn_import_start(&import, NULL, options, error));
-    SN_TRY(sn_file_check_size(&import.files, byte_count, error));
-    import.file = (sn_bytes){bytes, byte_count};
-    return load(&import, model, error);
+    return fulfil((request){.bytes = {bytes, byte_count}}, options, model, error);
 }

@@ -1,0 +1,58 @@
+#include "animator/snapshot_1.h"
+
+#include "asset/model.h"
+
+const sinew_rig *sn_rig_1(const sn_definition *definition) {
+    const sinew_model *former = definition->settings.model->data.former;
+    return former ? former->data.rig : definition->rig;
+}
+
+static uint64_t fingerprint_of(const sinew_clip *clip, const sinew_model_desc *model) {
+    for (int i = 0; model->former && i < model->clip_count; i++) {
+        if (model->clips[i]->curve_fingerprints.authored != clip->curve_fingerprints.authored)
+            continue;
+        /* Its name and events may have been changed since it was loaded. */
+        sinew_clip then = {.name = clip->name,
+                           .duration = clip->duration,
+                           .events = clip->events,
+                           .event_count = clip->event_count,
+                           .curve_fingerprints = model->former->data.clips[i]->curve_fingerprints};
+        sn_clip_set_fingerprints(&then);
+        return then.fingerprints.version_1;
+    }
+    return clip->fingerprints.version_1;
+}
+
+uint64_t sn_fingerprint_1(const sn_definition *definition) {
+    const sn_library *library = definition->library;
+    uint64_t hash = sn_definition_hash(definition, sn_rig_1(definition)->hinted_fingerprint);
+    for (int name = 0; name < library->own.names.count; name++) {
+        if (library->own.clips[name] < 0)
+            continue;
+        const uint64_t own =
+            fingerprint_of(library->clips[library->own.clips[name]], &definition->settings.model->data);
+        hash = sn_hash(hash, &own, sizeof own);
+    }
+    return hash;
+}
+
+/* An index that was too large stays so. */
+static uint16_t renumber(const sn_library *library, int index) {
+    for (int name = 0; name < library->own.names.count; name++)
+        if (library->own.clips[name] >= 0 && index-- == 0)
+            return (uint16_t)library->own.clips[name];
+    return UINT16_MAX;
+}
+
+void sn_renumber_clips_1(const sn_definition *definition, sn_control *control) {
+    for (int i = 0; i < definition->machine.layer_count; i++) {
+        sn_layer_state *layer = sn_layer_of(&definition->machine, control, i).state;
+        for (int k = 0; k < SN_SLOTS + SN_SHOTS; k++) {
+            sn_slot *slot = k < SN_SLOTS ? &layer->slots[k] : &layer->shots[k - SN_SLOTS].slot;
+            if (slot->flags & SN_DIRECT)
+                slot->state = renumber(definition->library, slot->state);
+        }
+        if (layer->previous_kind == SN_PREVIOUS_DIRECT)
+            layer->previous = renumber(definition->library, layer->previous);
+    }
+}

@@ -1,0 +1,16 @@
+/*
+ * A definition as release 1.0 saw it, for version 1 snapshots. That release kept one clip for each name, in the place
+ * of the first, and left out some of glTF's pointers.
+ */
+#ifndef SINEW_ANIMATOR_SNAPSHOT_1_H
+#define SINEW_ANIMATOR_SNAPSHOT_1_H
+
+#include "animator/definition.h"
+
+/* It has the definition's nodes, and the first of its values. */
+const sinew_rig *sn_rig_1(const sn_definition *definition);
+uint64_t sn_fingerprint_1(const sn_definition *definition);
+/* Gives the clips in a state, which need not be valid, today's indices. */
+void sn_renumber_clips_1(const sn_definition *definition, sn_control *control);
+
+#endif
