@@ -264,6 +264,19 @@ class Materials(MeshTest):
             self.assertEqual(self.convert(self.textured(given)[0]).images(), [RED])
             (self.folder / found).unlink()
 
+    def test_no_texture_is_written_over_even_one_that_is_not_drawn(self):
+        scene, material = self.textured("a.png", RED)
+        scene.texture(material, "NormalMap", "C:\\art\\bumps.png")
+        scene.texture(material, "SpecularColor", "gone.png").add("FileName", str(self.folder / "far" / "shine.png"))
+        (self.folder / "far").mkdir()
+        for name in "a.png", "bumps.png", "far/shine.png":
+            (self.folder / name).write_bytes(RED)
+            (self.folder / "out.glb").symlink_to(name)
+            result = self.run_on(scene, "convert", self.path, "-o", self.folder / "out.glb")
+            self.assertIn("own input files", result.stderr)
+            self.assertEqual((self.folder / name).read_bytes(), RED)
+            (self.folder / "out.glb").unlink()
+
     def test_an_image_that_cannot_be_had_is_a_warning(self):
         (self.folder / "secret.png").write_bytes(RED)
         self.path = self.folder / "inner" / "model.fbx"

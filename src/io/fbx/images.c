@@ -19,6 +19,24 @@ static file_names names_of(sn_fbx *fbx, const sn_fbx_object *object) {
                         sn_fbx_field(&fbx->document, object->record, absolute).text};
 }
 
+static void mention_files(sn_fbx *fbx, const sn_fbx_object *object) {
+    const file_names names = names_of(fbx, object);
+    const sn_fbx_text both[] = {names.relative, names.absolute};
+    for (int i = 0; i < SN_COUNT_OF(both); i++) {
+        const char *name = both[i].length ? sn_fbx_string(&fbx->document, object->record, both[i]) : NULL;
+        if (name && sn_import_spend(fbx->import, object->record, 1, BYTES_AN_IMAGE))
+            sn_fbx_mention_places(fbx, name);
+    }
+}
+
+bool sn_fbx_mention_images(sn_fbx *fbx) {
+    static const int kinds[] = {SN_FBX_TEXTURE, SN_FBX_VIDEO};
+    for (int k = 0; fbx->import->options.listener.hear && k < SN_COUNT_OF(kinds); k++)
+        for (int i = 0; i < fbx->objects.counts[kinds[k]] && sn_fbx_ok(fbx); i++)
+            mention_files(fbx, fbx->objects.of[kinds[k]][i]);
+    return sn_fbx_ok(fbx);
+}
+
 /* The number of the picture that an object stands for, or -1. */
 static int picture_of(sn_fbx_images *images, const sn_fbx_object *object, file_names names) {
     sn_fbx *fbx = images->fbx;
@@ -79,8 +97,10 @@ static bool check_format(sn_import *import, sn_bytes bytes) {
 
 static int add_image(sn_fbx *fbx, const char *name, const sn_fbx_record *content, sn_fbx_text absolute) {
     sn_import *import = fbx->import;
-    const sn_fbx_places places = content ? (sn_fbx_places){0} : sn_fbx_places_for(fbx, name, absolute);
     if (import->options.skip_meshes || import->options.skip_images || !sn_import_spend(import, NULL, 1, BYTES_AN_IMAGE))
+        return -1;
+    const sn_fbx_places places = content ? (sn_fbx_places){0} : sn_fbx_places_for(fbx, name, absolute);
+    if (!sn_fbx_ok(fbx))
         return -1;
     sn_bytes bytes = {0};
     const bool read = content ? read_embedded(fbx, content, &bytes) : sn_fbx_read_first(fbx, &places, &bytes);

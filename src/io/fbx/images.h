@@ -21,5 +21,7 @@ typedef struct sn_fbx_images {
 bool sn_fbx_find_embedded(sn_fbx_images *images);
 /* The index of a texture's image in the model; or -1, also when the host wants no images. */
 int sn_fbx_image_of(sn_fbx_images *images, const sn_fbx_object *texture);
+/* Tells the host's listener of every texture's file, also those that no material here has a use for. */
+bool sn_fbx_mention_images(sn_fbx *fbx);
 
 #endif

@@ -174,9 +174,9 @@ bool sn_fbx_add_materials(sn_fbx *fbx) {
     sn_fbx_read_template(&fbx->document, "Material", property_names, OPACITY, defaults);
     sn_fbx_images images = {.fbx = fbx};
     sinew_material *materials = SN_IMPORT_TAKE(import, NULL, sinew_material, count);
-    if (!sn_import_spend(import, NULL, (uint64_t)count, BYTES_A_MATERIAL) || !sn_fbx_find_embedded(&images))
+    if (!sn_import_spend(import, NULL, (uint64_t)count, BYTES_A_MATERIAL) || !sn_fbx_find_embedded(&images) ||
+        !sn_fbx_mention_images(fbx))
         return false;
-    /* Even without meshes, the host hears which files the textures name. */
     for (int i = 0; i < count && sn_fbx_ok(fbx); i++)
         materials[i] = read_material(&images, fbx->objects.of[SN_FBX_MATERIAL][i], defaults);
     import->model.materials = materials;

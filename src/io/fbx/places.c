@@ -47,9 +47,13 @@ sn_fbx_places sn_fbx_places_for(sn_fbx *fbx, const char *given, sn_fbx_text abso
     add_places(fbx, &places, given);
     if (fbx->import->options.allow_outside && absolute.length)
         places.paths[places.count++] = sn_fbx_string(&fbx->document, NULL, absolute);
+    return places;
+}
+
+void sn_fbx_mention_places(sn_fbx *fbx, const char *given) {
+    const sn_fbx_places places = sn_fbx_places_for(fbx, given, (sn_fbx_text){0});
     for (int i = 0; i < places.count && sn_fbx_ok(fbx); i++)
         sn_import_mention_file(fbx->import, places.paths[i]);
-    return places;
 }
 
 bool sn_fbx_read_first(sn_fbx *fbx, const sn_fbx_places *places, sn_bytes *bytes) {

@@ -17,8 +17,9 @@ typedef struct sn_fbx_places {
 
 /* What follows a path's last `/` or `\`. */
 const char *sn_fbx_base_name(const char *path);
-/* Also tells the host's listener of each. */
 sn_fbx_places sn_fbx_places_for(sn_fbx *fbx, const char *given, sn_fbx_text absolute);
+/* Tells the host's listener of each. */
+void sn_fbx_mention_places(sn_fbx *fbx, const char *given);
 /* Reads the first that is there. If none is, the failure says why the given one is not. */
 bool sn_fbx_read_first(sn_fbx *fbx, const sn_fbx_places *places, sn_bytes *bytes);
 
