@@ -127,5 +127,12 @@ class Scales(ProgramTest):
         self.refused(1, '"scale" is -1', "info", self.take(scale=-1))
 
 
+class Headings(ProgramTest):
+    def test_a_bvh_file_may_start_at_its_root(self) -> None:
+        if "BVH" not in READERS:
+            self.skipTest("built without BVH")
+        self.assertIn("Knee", self.output("info", self.write("walk.bvh", BVH.removeprefix("HIERARCHY\n"))))
+
+
 if __name__ == "__main__":
     main()

@@ -32,7 +32,7 @@ sinew_format sinew_format_of(const void *bytes, size_t byte_count) {
         line += strspn(line, " \t\r\n");
         if (starts_with(line, "KAYDARA FBX") || starts_with(line, "; FBX") || starts_with(line, "FBXHEADEREXTENSION"))
             return SINEW_FORMAT_FBX;
-        if (starts_with(line, "HIERARCHY"))
+        if (starts_with(line, "HIERARCHY") || starts_with(line, "ROOT ") || starts_with(line, "ROOT\t"))
             return SINEW_FORMAT_BVH;
         if (*line != ';' && *line != '#' && !starts_with(line, "//"))
             break;
