@@ -40,6 +40,13 @@ typedef struct cli_option {
     bool required;
 } cli_option;
 
+/* Two entries of a list of options, for cli_take_options(). A command that opens a take has them already. */
+/* clang-format off */
+#define CLI_MOTION_OPTIONS \
+    {.name = "motion", "FILE", "for a bare model: retarget this file's clips to it; --clip then picks among them"}, \
+    {.name = "motion-humanoid", "FILE", "corrections to the humanoid map of that file"}
+/* clang-format on */
+
 typedef struct cli_arguments cli_arguments;
 
 typedef struct cli_command {

@@ -67,6 +67,7 @@ static int run(const cli_arguments *arguments) {
 static const cli_option options[] = {
     {"output", "FILE.glb", "the file to write", 'o', true},
     {"clip", "NAME", "for a bare model: keep only this clip, by name or index", 0, false},
+    CLI_MOTION_OPTIONS,
     {0},
 };
 

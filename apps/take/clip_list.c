@@ -1,8 +1,11 @@
 #include "take/clip_list.h"
 
 #include "take/clip_names.h"
+#include "take/error.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* For a message: the end of a long path says more than its start. */
@@ -93,4 +96,34 @@ const sinew_clip *take_listed_clip(take_loader *loader, const sinew_json *value)
     if (clip < 0 && !loader->clips_incomplete)
         sinew_form_check(&loader->form, value, error.status, &error);
     return sinew_animator_clip(index, clip);
+}
+
+int take_pick_clip(take_loader *loader, const sinew_model *source, const sinew_json *value) {
+    const int count = sinew_model_clip_count(source);
+    const double index = sinew_json_number(value, -1);
+    if (index >= 0 && index < count && index == floor(index))
+        return (int)index;
+    sinew_error error;
+    take_set_error(&error, SINEW_ERROR_NOT_FOUND,
+                   "\"clip\" must be a name, or the index of one of the file's clips, from 0 to %d", count - 1);
+    const int clip = sinew_json_string(value) ? sinew_model_find_clip(source, sinew_json_string(value), &error) : -1;
+    if (clip < 0)
+        sinew_form_check(&loader->form, value, error.status, &error);
+    return clip;
+}
+
+int take_named_clip(take_loader *loader, const sinew_model *source, const char *path) {
+    const char *name = loader->options.clip;
+    const int count = sinew_model_clip_count(source);
+    if (!name)
+        return count ? 0 : -1;
+    sinew_error error;
+    const int clip = sinew_model_find_clip(source, name, &error);
+    if (clip >= 0)
+        return clip;
+    const size_t digits = strspn(name, "0123456789");
+    if (digits && digits < 9 && !name[digits] && strtol(name, NULL, 10) < count)
+        return (int)strtol(name, NULL, 10);
+    sinew_form_report(&loader->form, NULL, error.status, "%s: %s", path, error.message);
+    return -1;
 }

@@ -16,4 +16,9 @@ void take_add_clip(take_loader *loader, const sinew_clip *clip, take_clip_origin
 /* The clip that a name, or an index of the model's, stands for so far. NULL after reporting that there is none. */
 const sinew_clip *take_listed_clip(take_loader *loader, const sinew_json *value);
 
+/* The clip of a file that a name or an index picks; -1 after an error. */
+int take_pick_clip(take_loader *loader, const sinew_model *source, const sinew_json *value);
+/* The one that --clip names, or else the first; -1 for none. */
+int take_named_clip(take_loader *loader, const sinew_model *source, const char *path);
+
 #endif

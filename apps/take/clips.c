@@ -6,6 +6,7 @@
 #include "take/error.h"
 #include "take/events.h"
 #include "take/name_map.h"
+#include "take/retarget.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,6 +18,8 @@ typedef struct clip_entry {
     const char *name;
     double scale;
     sinew_bind_options bind;
+    sinew_load_options loading;
+    take_retarget retarget;
     take_clip_edits edits;
 } clip_entry;
 
@@ -46,7 +49,24 @@ static void note_skipped(void *user, const sinew_problem *problem) {
         take_set_error(&skipped->first, SINEW_ERROR_NOT_FOUND, "%s", problem->message);
 }
 
+static void retarget_clips(take_loader *loader, const clip_entry *entry, const sinew_model *source, int first,
+                           int count) {
+    const int errors = loader->form.errors;
+    sinew_retargeter *retargeter = take_retargeter_create(loader, &entry->retarget, source, entry->loading);
+    for (int i = first; retargeter && i < first + count && loader->form.errors == errors; i++) {
+        sinew_clip *clip = take_retarget_clip(loader, retargeter, sinew_model_clip(source, i), entry->retarget.json);
+        if (clip)
+            add_edited(loader, entry, clip);
+        sinew_clip_release(clip);
+    }
+    sinew_retargeter_destroy(retargeter);
+}
+
 static void bind_clips(take_loader *loader, const clip_entry *entry, const sinew_model *source, int first, int count) {
+    if (entry->retarget.json) {
+        retarget_clips(loader, entry, source, first, count);
+        return;
+    }
     const int errors = loader->form.errors;
     skipped_curves skipped = {0};
     sinew_bind_options options = entry->bind;
@@ -67,27 +87,12 @@ static void bind_clips(take_loader *loader, const clip_entry *entry, const sinew
                           skipped.first.message, skipped.count - 1);
 }
 
-/* -1 after an error. */
-static int pick_clip(take_loader *loader, const sinew_model *source, const sinew_json *value) {
-    const int count = sinew_model_clip_count(source);
-    const double index = sinew_json_number(value, -1);
-    if (index >= 0 && index < count && index == floor(index))
-        return (int)index;
-    sinew_error error;
-    take_set_error(&error, SINEW_ERROR_NOT_FOUND,
-                   "\"clip\" must be a name, or the index of one of the file's clips, from 0 to %d", count - 1);
-    const int clip = sinew_json_string(value) ? sinew_model_find_clip(source, sinew_json_string(value), &error) : -1;
-    if (clip < 0)
-        sinew_form_check(&loader->form, value, error.status, &error);
-    return clip;
-}
-
 static void choose_clips(take_loader *loader, const clip_entry *entry, const sinew_model *source) {
     const int count = sinew_model_clip_count(source);
     if (!count) {
         sinew_form_report(&loader->form, entry->file, SINEW_ERROR_DATA, "this file has no clips");
     } else if (entry->clip) {
-        const int picked = pick_clip(loader, source, entry->clip);
+        const int picked = take_pick_clip(loader, source, entry->clip);
         bind_clips(loader, entry, source, picked, picked >= 0);
     } else if (count > 1 && (entry->name || entry->edits.from || entry->edits.to)) {
         sinew_form_report(&loader->form, entry->origin.entry, SINEW_ERROR_DATA,
@@ -101,11 +106,11 @@ static void choose_clips(take_loader *loader, const clip_entry *entry, const sin
 
 /* `usable` is false to check only that the file loads. */
 static void add_from_file(take_loader *loader, clip_entry *entry, bool usable) {
-    sinew_load_options loading = take_load_options(loader->take);
-    loading.skip_meshes = true;
-    loading.scale = entry->scale;
+    entry->loading = take_load_options(loader->take);
+    entry->loading.skip_meshes = true;
+    entry->loading.scale = entry->scale;
     entry->origin.file = take_resolve(loader, entry->file, TAKE_ROLE_MODEL);
-    sinew_model *source = take_load_model(loader, entry->origin.file, entry->file, loading);
+    sinew_model *source = take_load_model(loader, entry->origin.file, entry->file, entry->loading);
     if (source && usable)
         choose_clips(loader, entry, source);
     sinew_model_release(source);
@@ -128,6 +133,7 @@ static void read_entry_fields(take_loader *loader, const sinew_json *json, clip_
     const sinew_field fields[] = {
         {"file", .value = &entry->file, .types = SINEW_FIELD_TYPE(STRING)},
         {"nameMap", .value = &map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"retarget", .value = &entry->retarget.json, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"scale", .number = &entry->scale, .low = TAKE_MIN_SCALE, .high = TAKE_MAX_SCALE},
         {"clip", .value = &entry->clip, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NUMBER)},
         {"name", .string = &entry->name},
@@ -144,12 +150,19 @@ static void read_entry_fields(take_loader *loader, const sinew_json *json, clip_
         {"closeLoop", .value = &entry->edits.close_loop, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {0}};
     const bool valid = sinew_form_read(&loader->form, json, "an entry of \"clips\"", fields);
+    take_retarget_prepare(loader, &entry->retarget);
     if (valid && !entry->file && !entry->clip)
         sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
                           "an entry of \"clips\" needs a \"file\", a \"clip\" to edit, or a \"name\" with \"curves\"");
-    else if (valid && !entry->file && (map || entry->scale != 0))
+    else if (valid && !entry->file && (map || entry->retarget.json || entry->scale != 0))
         sinew_form_report(&loader->form, json, SINEW_ERROR_DATA, "\"%s\" is for an entry with a \"file\"",
-                          map ? "nameMap" : "scale");
+                          map                    ? "nameMap"
+                          : entry->retarget.json ? "retarget"
+                                                 : "scale");
+    else if (map && entry->retarget.json)
+        sinew_form_report(
+            &loader->form, map, SINEW_ERROR_DATA,
+            "\"nameMap\" is for binding by name; \"retarget\" pairs nodes by its \"humanoid\" and \"chains\"");
     take_read_name_map(loader, map, &entry->bind);
     take_clip_edits_prepare(loader, &entry->edits);
 }

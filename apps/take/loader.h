@@ -26,6 +26,8 @@ typedef struct take_loader {
     const sinew_json *clashed_entry; /* the last that was warned of */
     const char *mirror_warnings[32]; /* the first that were given, without their clips' names */
     const sinew_json *events;        /* the take's, by clip */
+    const sinew_json *retargeting;   /* where a retargeter's warnings belong */
+    const sinew_json *root_motion;   /* the take's own, or NULL */
     int clip_count, clip_capacity;
     int clip_entries;      /* that pick or edit clips, so far */
     double edited_bytes;   /* that their edits have made */

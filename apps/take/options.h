@@ -20,6 +20,9 @@ typedef struct take_options {
     bool allow_outside;  /* a model's buffers and images may lie outside its folder */
     double scale;        /* replaces the take's own: metres a unit, in FBX and BVH files */
     size_t memory_limit; /* bytes, for each file that is loaded */
+    const char
+        *motion; /* for a bare model: a file whose clips are retargeted to it, and which `clip` then picks from */
+    const char *motion_humanoid; /* a file of corrections to that file's humanoid map */
     sinew_simd simd;
     sinew_reporter reporter;  /* hears every warning and every error; `error` gets the first error */
     sinew_file_reader reader; /* for every file, the take's own included */

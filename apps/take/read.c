@@ -2,11 +2,13 @@
 
 #include "take/attachments.h"
 #include "take/budget.h"
+#include "take/clip_list.h"
 #include "take/clips.h"
 #include "take/events.h"
 #include "take/mirror.h"
 #include "take/name_map.h"
 #include "take/rehearsal.h"
+#include "take/retarget.h"
 #include "take/script.h"
 
 #include <math.h>
@@ -75,20 +77,14 @@ static bool create_animator(take_loader *loader, const sinew_json *at, sinew_ani
                             sinew_animator_create(loader->model, &options, &loader->take->animator, &error), &error);
 }
 
-/* -1 for none. */
+/* Among the animator's clips, or -1 for none. */
 static int choose_clip(take_loader *loader) {
-    const char *name = loader->options.clip;
-    const int count = sinew_model_clip_count(loader->model);
-    if (!name)
-        return count ? 0 : -1;
-    sinew_error error;
-    const int clip = sinew_model_find_clip(loader->model, name, &error);
-    if (clip >= 0)
-        return clip;
-    const size_t digits = strspn(name, "0123456789");
-    if (digits && digits < 9 && !name[digits] && strtol(name, NULL, 10) < count)
-        return (int)strtol(name, NULL, 10);
-    sinew_form_report(&loader->form, NULL, error.status, "%s: %s", take_source(loader->take, 0), error.message);
+    if (!loader->options.motion)
+        return take_named_clip(loader, loader->model, take_source(loader->take, 0));
+    const sinew_animator *animator = loader->take->animator;
+    for (int clip = 0; loader->clip_count && clip < sinew_animator_clip_count(animator); clip++)
+        if (sinew_animator_clip(animator, clip) == loader->clips[0])
+            return clip;
     return -1;
 }
 
@@ -97,11 +93,15 @@ void take_read_bare_model(take_loader *loader) {
     /* The model's own messages name the file. */
     loader->form.name = NULL;
     adopt_model(loader, take_source(take, 0), NULL, take_load_options(take), 0);
+    if (loader->options.motion && loader->model && !loader->form.errors)
+        take_add_motion(loader);
+    else if (loader->options.motion_humanoid && !loader->options.motion)
+        sinew_form_report(&loader->form, NULL, SINEW_ERROR_ARGUMENT, "--motion-humanoid needs --motion");
     warn_of_idle_scale(loader, NULL);
     if (!create_animator(loader, NULL, (sinew_animator_options){0}))
         return;
     const int clip = choose_clip(loader);
-    take->duration = sinew_clip_duration(sinew_model_clip(loader->model, clip));
+    take->duration = sinew_clip_duration(sinew_animator_clip(take->animator, clip));
     set_timing(loader, NULL);
     sinew_error error;
     if (clip >= 0 && (loader->options.clip || !loader->options.idle))
@@ -254,6 +254,10 @@ void take_read(take_loader *loader, const sinew_json *json) {
     if (loader->options.clip)
         sinew_form_report(&loader->form, NULL, SINEW_ERROR_ARGUMENT,
                           "--clip is for a bare model: a take's script or graph says what plays");
+    if (loader->options.motion || loader->options.motion_humanoid)
+        sinew_form_report(
+            &loader->form, NULL, SINEW_ERROR_ARGUMENT,
+            "--motion is for a bare model: give a take {\"file\": ..., \"retarget\": true} among its \"clips\"");
     take_parts parts = {0};
     take->duration = -1;
     read_parts(loader, json, &parts);
@@ -264,6 +268,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);
     loader->events = parts.events;
+    loader->root_motion = parts.root_motion;
     take_read_clips(loader, parts.clips);
     take_read_events(loader, parts.events);
     take_read_attachments(loader, parts.attachments);

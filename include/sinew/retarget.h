@@ -75,9 +75,10 @@ SINEW_API sinew_status sinew_retargeter_move_clip(const sinew_retargeter *retarg
 
 /**
  * Retargets one pose of the motion's rig, without allocating. The result is for sinew_layer_set_pose(), and lasts until
- * the next call. The retargeter remembers where the feet stand, so each stream of poses needs its own.
+ * the next call. `dt` is the seconds since the last pose. The retargeter remembers where the feet stand, so each stream
+ * of poses needs its own.
  */
-SINEW_API sinew_status sinew_retargeter_move_pose(sinew_retargeter *retargeter, const sinew_pose *pose,
+SINEW_API sinew_status sinew_retargeter_move_pose(sinew_retargeter *retargeter, const sinew_pose *pose, double dt,
                                                   const sinew_pose_input **result, sinew_error *error);
 /** Forgets where the feet stand, so that the next pose depends on no earlier one. */
 SINEW_API void sinew_retargeter_reset(sinew_retargeter *retargeter);

@@ -6,6 +6,7 @@
 
 const cli_option cli_take_option_list[] = {
     {.name = "clip", "NAME", "for a bare model: loop this clip, by name or index, instead of the first"},
+    CLI_MOTION_OPTIONS,
     {.name = "duration", "SECONDS", "replace the take's duration, or the length of a bare model's clip"},
     {.name = "fps", "N", "replace the take's updates per second (60 for a bare model)"},
     {0}};
@@ -43,6 +44,8 @@ int cli_simd(sinew_simd *simd) {
 
 int cli_take_options(const cli_arguments *arguments, take_options *options) {
     *options = (take_options){.clip = cli_text(arguments, "clip"),
+                              .motion = cli_text(arguments, "motion"),
+                              .motion_humanoid = cli_text(arguments, "motion-humanoid"),
                               .allow_outside = cli_given(arguments, "allow-outside"),
                               .reporter = cli_warnings()};
     CLI_TRY(cli_number(arguments, "duration", 1e-6, 1e12, &options->duration));
