@@ -57,7 +57,7 @@ typedef struct cli_command {
     /* Ended by an entry without a name; may be NULL. --help needs no entry. */
     const cli_option *options;
     const char *repeats; /* the one of them that may be given several times, for cli_repeat(); or NULL */
-    bool loads_model;    /* adds --scale, --memory-limit and --allow-outside, for cli_take_options() */
+    bool loads_model;    /* adds --scale, --humanoid, --memory-limit and --allow-outside, for cli_take_options() */
     bool opens_take;     /* adds those, and --clip, --duration and --fps */
     int (*run)(const cli_arguments *arguments);
 } cli_command;

@@ -189,6 +189,7 @@ static int print_model(const char *path, const sinew_model *model) {
     cli_print_text(stdout, path);
     putchar('\n');
     CLI_TRY(print_nodes(sinew_model_rig(model)));
+    info_print_humanoid(sinew_model_rig(model));
     print_skins(model);
     print_parts(model);
     print_targets(sinew_model_rig(model));
@@ -201,17 +202,22 @@ static int run(const cli_arguments *arguments) {
     take_file *take;
     CLI_TRY(cli_open_take(arguments, &take));
     const sinew_model *model = take_model(take, 0);
-    const int status =
-        cli_given(arguments, "json") ? info_print_json(model) : print_model(take_model_path(take, 0), model);
+    const char *map_path = cli_text(arguments, "save-humanoid");
+    int status = map_path ? info_save_humanoid(sinew_model_rig(model), map_path) : CLI_OK;
+    if (status == CLI_OK)
+        status = cli_given(arguments, "json") ? info_print_json(model) : print_model(take_model_path(take, 0), model);
     take_close(take);
     return status;
 }
 
-static const cli_option options[] = {{.name = "json", NULL, "print one line of JSON instead"}, {0}};
+static const cli_option options[] = {
+    {.name = "json", NULL, "print one line of JSON instead"},
+    {.name = "save-humanoid", "FILE", "also write the humanoid map, to be corrected and given back"},
+    {0}};
 
 const cli_command cli_info_command = {.name = "info",
                                       .operand = "MODEL",
-                                      .summary = "List a model's nodes, skins, meshes, morph targets and clips",
+                                      .summary = "List a model's nodes, roles, skins, meshes, morph targets and clips",
                                       .details = "Given a take, it describes the take's model.\n",
                                       .options = options,
                                       .loads_model = true,

@@ -144,7 +144,11 @@ bool take_nested_open(take_loader *loader, const sinew_json *value, take_role ro
     *nested = (take_nested){.form = &loader->form, .json = value};
     if (!sinew_json_string(value))
         return value != NULL;
-    nested->own = (sinew_form){.name = take_resolve(loader, value, role), .reporter = loader->form.reporter};
+    return take_nested_open_file(loader, take_resolve(loader, value, role), value, nested);
+}
+
+bool take_nested_open_file(take_loader *loader, const char *path, const sinew_json *at, take_nested *nested) {
+    *nested = (take_nested){.own = {.name = path, .reporter = loader->form.reporter}};
     if (!nested->own.name)
         return false;
     sinew_error error;
@@ -157,7 +161,7 @@ bool take_nested_open(take_loader *loader, const sinew_json *value, take_role ro
         if (nested->own.errors)
             nested->own.first = error;
         else
-            sinew_form_check(&loader->form, value, status, &error);
+            sinew_form_check(&loader->form, at, status, &error);
         take_nested_close(loader, nested);
         return false;
     }

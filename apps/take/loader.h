@@ -59,6 +59,8 @@ typedef struct take_nested {
 } take_nested;
 
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
+/* The same for a file by its path, which may be NULL after an error. If it cannot be read, the error is put `at`. */
+bool take_nested_open_file(take_loader *loader, const char *path, const sinew_json *at, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
 
 /* An animator with the clips so far, to look up their names and those of morph targets. NULL without a model. */

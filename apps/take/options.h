@@ -23,6 +23,8 @@ typedef struct take_options {
     const char
         *motion; /* for a bare model: a file whose clips are retargeted to it, and which `clip` then picks from */
     const char *motion_humanoid; /* a file of corrections to that file's humanoid map */
+    /* A file of corrections to the character's humanoid map, in place of the take's own. */
+    const char *humanoid;
     sinew_simd simd;
     sinew_reporter reporter;  /* hears every warning and every error; `error` gets the first error */
     sinew_file_reader reader; /* for every file, the take's own included */

@@ -5,6 +5,7 @@
 #include "take/clip_list.h"
 #include "take/clips.h"
 #include "take/events.h"
+#include "take/humanoid.h"
 #include "take/mirror.h"
 #include "take/name_map.h"
 #include "take/rehearsal.h"
@@ -24,7 +25,7 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *lua;
+        *root_motion, *lua, *humanoid;
     sinew_animator_options animator;
 } take_parts;
 
@@ -93,6 +94,7 @@ void take_read_bare_model(take_loader *loader) {
     /* The model's own messages name the file. */
     loader->form.name = NULL;
     adopt_model(loader, take_source(take, 0), NULL, take_load_options(take), 0);
+    take_correct_character(loader, NULL);
     if (loader->options.motion && loader->model && !loader->form.errors)
         take_add_motion(loader);
     else if (loader->options.motion_humanoid && !loader->options.motion)
@@ -225,6 +227,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
     const sinew_field fields[] = {
         {"model", .value = &parts->model, .types = text, .required = true},
         {"scale", .number = &loader->scale, .low = TAKE_MIN_SCALE, .high = TAKE_MAX_SCALE},
+        {"humanoid", .value = &parts->humanoid, .types = SINEW_FIELD_TYPE(OBJECT) | text},
         {"clips", .value = &parts->clips, .types = SINEW_FIELD_TYPE(ARRAY) | text},
         {"nameMap", .value = &parts->name_map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {"graph", .value = &parts->graph, .types = SINEW_FIELD_TYPE(OBJECT) | text},
@@ -265,6 +268,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
         parts.animator.event_capacity = USUAL_EVENTS;
     take->lua_path = take_resolve(loader, parts.lua, TAKE_ROLE_OTHER);
     read_model(loader, &parts);
+    take_correct_character(loader, parts.humanoid);
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);
     loader->events = parts.events;

@@ -8,7 +8,7 @@
 #ifndef SINEW_HUMANOID_H
 #define SINEW_HUMANOID_H
 
-#include <sinew/clip.h>
+#include <sinew/model.h>
 
 SINEW_BEGIN
 
@@ -117,6 +117,10 @@ SINEW_API const sinew_humanoid *sinew_rig_humanoid(const sinew_rig *rig);
  */
 SINEW_API sinew_status sinew_rig_with_humanoid(const sinew_rig *rig, const sinew_humanoid *humanoid, sinew_rig **result,
                                                sinew_error *error);
+
+/** Makes a model like this one whose rig, and whose clips' rig, has another map. Curves and meshes are shared. */
+SINEW_API sinew_status sinew_model_with_humanoid(const sinew_model *model, const sinew_humanoid *humanoid,
+                                                 sinew_model **result, sinew_error *error);
 
 /** Options of sinew_humanoid_find(). */
 typedef struct sinew_humanoid_options {

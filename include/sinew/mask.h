@@ -6,7 +6,8 @@
  * 2. the end of a path, such as `Spine/Chest` or `Chest`;
  * 3. a whole path after one extra leading name (the host's name for the entity);
  * 4. a whole path whose first name stands in for the root's;
- * 5. the name of a property.
+ * 5. `@` and a humanoid role, as in `@leftHand`. A humanoid that lacks the role passes it over;
+ * 6. the name of a property.
  */
 #ifndef SINEW_MASK_H
 #define SINEW_MASK_H

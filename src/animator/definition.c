@@ -4,6 +4,7 @@
 #include "animator/input.h"
 #include "asset/model.h"
 #include "asset/path.h"
+#include "asset/roles.h"
 #include "base/error.h"
 
 enum {
@@ -47,18 +48,49 @@ static sinew_status find_above(const sinew_rig *rig, const char *path, int root_
     return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not above \"%.200s\"", path, rig->nodes[below].name);
 }
 
+/* A limb that is named by a role bends at the roles above it, past any twist joints. */
+static sinew_status find_limb_joint(const sinew_rig *rig, const sinew_constraint_desc *desc, const char *path,
+                                    int root_bone, int below, int *node, sinew_error *error) {
+    const sinew_humanoid *map = sinew_rig_humanoid(rig);
+    const sinew_role role = sinew_humanoid_parent(map, sinew_humanoid_role(map, below));
+    if (path || role == SINEW_ROLE_NONE || sn_path_role(rig, desc->node) == SINEW_ROLE_NONE)
+        return find_above(rig, path, root_bone, below, node, error);
+    *node = map->nodes[role];
+    if (!sn_is_above(rig, *node, below))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "\"%.200s\" does not hang from %s, \"%.200s\", so IK cannot move it", rig->nodes[below].name,
+                       sinew_role_name(role), rig->nodes[*node].name);
+    return SINEW_OK;
+}
+
+/* A chain that should start at a role that the body lacks starts at the next role on the way to `node`. */
+static int start_after(const sinew_rig *rig, sinew_role missing, int node) {
+    const sinew_humanoid *map = sinew_rig_humanoid(rig);
+    int start = node;
+    for (int above = node; above >= 0; above = rig->nodes[above].parent) {
+        sinew_role role = sinew_humanoid_role(map, above);
+        while (role > missing)
+            role = sinew_role_parent(role);
+        start = role == missing ? above : start;
+    }
+    return start;
+}
+
 static sinew_status bind_constraint(sn_definition *definition, sn_constraint *constraint, int root_bone,
                                     sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     const sinew_constraint_desc *desc = constraint->desc;
     SN_TRY(sn_path_require(rig, desc->node, root_bone, &constraint->node, error));
     if (desc->type == SINEW_CONSTRAINT_TWO_BONE_IK) {
-        SN_TRY(find_above(rig, desc->middle, root_bone, constraint->node, &constraint->middle, error));
-        return find_above(rig, desc->root, root_bone, constraint->middle, &constraint->root, error);
+        SN_TRY(find_limb_joint(rig, desc, desc->middle, root_bone, constraint->node, &constraint->middle, error));
+        return find_limb_joint(rig, desc, desc->root, root_bone, constraint->middle, &constraint->root, error);
     }
     constraint->root = constraint->node;
-    if (desc->type == SINEW_CONSTRAINT_LOOK_AT && desc->root &&
-        (sn_path_match(rig, desc->root, root_bone, &constraint->root) != 1 || constraint->root != constraint->node))
+    if (desc->type == SINEW_CONSTRAINT_LOOK_AT && sn_path_is_spare_role(rig, desc->root))
+        constraint->root = start_after(rig, sn_path_role(rig, desc->root), constraint->node);
+    else if (desc->type == SINEW_CONSTRAINT_LOOK_AT && desc->root &&
+             (sn_path_match(rig, desc->root, root_bone, &constraint->root) != 1 ||
+              constraint->root != constraint->node))
         SN_TRY(find_above(rig, desc->root, root_bone, constraint->node, &constraint->root, error));
     int length = 1;
     for (int node = constraint->node; node != constraint->root; node = rig->nodes[node].parent)

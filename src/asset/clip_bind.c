@@ -2,6 +2,8 @@
 #include "asset/armature.h"
 #include "base/error.h"
 
+#define SN_RETARGET "retarget it (in a take, with \"retarget\": true)"
+
 typedef struct binder {
     const sinew_clip *clip;
     sn_matches found, version_1;
@@ -98,6 +100,21 @@ static void warn_of_armature(const binder *b, const char *name, const sinew_repo
                 sn_number(round(doubt->factor * 1e4) / 1e4).text);
 }
 
+/* Warns, or adds to the error if the clip did not bind. */
+static sinew_status assemble(binder *b, const sinew_rig *rig, const sinew_clip_desc *desc, sinew_clip **bound,
+                             sinew_error *error) {
+    sinew_role role = SINEW_ROLE_NONE;
+    const char *difference = sn_compare_bodies(b->clip, &b->found, &role);
+    if (difference && b->list.count)
+        sn_warn(&desc->reporter, "clip \"%.200s\" was made for another body, whose %s %s: " SN_RETARGET, desc->name,
+                sinew_role_name(role), difference);
+    warn_of_names(b, desc->name, &desc->reporter);
+    const sinew_status status = sn_clip_assemble(rig, desc, &b->list, bound, error);
+    if (difference && status == SINEW_ERROR_NOT_FOUND)
+        sn_error_prefix(error, "both rigs are humanoids, so " SN_RETARGET);
+    return status;
+}
+
 static sinew_status match(binder *b, const sinew_rig *rig, const sinew_bind_options *options, sinew_error *error) {
     b->found = (sn_matches){.from = b->clip->rig, .to = rig};
     b->version_1 = (sn_matches){.from = b->clip->rig, .to = rig, .as_version_1 = true};
@@ -128,8 +145,7 @@ static sinew_status bind(binder *b, const sinew_rig *rig, const sinew_bind_optio
                                   .duration = clip->duration,
                                   .reporter = options->reporter,
                                   .alias = options->name ? NULL : clip->alias};
-    warn_of_names(b, desc.name, &options->reporter);
-    SN_TRY(sn_clip_assemble(rig, &desc, &b->list, bound, error));
+    SN_TRY(assemble(b, rig, &desc, bound, error));
     warn_of_armature(b, desc.name, &options->reporter, &doubt);
     return SINEW_OK;
 }

@@ -1,6 +1,7 @@
 #include "asset/mask.h"
 
 #include "asset/path.h"
+#include "asset/roles.h"
 #include "base/error.h"
 #include "base/vector.h"
 
@@ -17,12 +18,14 @@ typedef struct resolver {
     int root_bone;
     sinew_mask_entry *entries;
     int entry_count;
-    const sinew_mask_entry **own;                 /* by node, and then by property */
-    const sinew_mask_entry **inherited;           /* by node: the entry that its children take */
-    int *first_node, *next_node;                  /* the nodes that take each entry, as lists of indices plus 1 */
-    int *owners;                                  /* by target name: 1 plus the node last seen to have it */
-    int seen_node;                                /* likewise, the node last looked at */
-    const sinew_mask_entry **by_name, **by_index; /* the entry last seen to list each target */
+    const sinew_mask_entry **own;                      /* by node, and then by property */
+    const sinew_mask_entry **inherited;                /* by node: the entry that its children take */
+    int *first_node, *next_node;                       /* the nodes that take each entry, as lists of indices plus 1 */
+    int *owners;                                       /* by target name: 1 plus the node last seen to have it */
+    int seen_node;                                     /* likewise, the node last looked at */
+    const sinew_mask_entry **by_name, **by_index;      /* the entry last seen to list each target */
+    const sinew_mask_entry *by_role[SINEW_ROLE_COUNT]; /* the entry that the roles hanging from it take */
+    bool names_roles;
     int suggestions;
 } resolver;
 
@@ -138,6 +141,12 @@ static sinew_status place_entry(resolver *r, const sinew_mask_entry *entry, sine
         SN_TRY(sn_check_index("node", node, rig->node_count, error));
         return place_on_node(r, entry, node, error);
     }
+    const sinew_role role = sn_path_role(rig, entry->path);
+    if (role != SINEW_ROLE_NONE)
+        r->by_role[role] = entry->children ? entry : NULL;
+    r->names_roles |= role != SINEW_ROLE_NONE;
+    if (sn_path_is_spare_role(rig, entry->path))
+        return SINEW_OK;
     const int matches = sn_path_match(rig, entry->path, r->root_bone, &node);
     if (matches == 1)
         return place_on_node(r, entry, node, error);
@@ -170,6 +179,29 @@ static sinew_status place_entries(resolver *r, sinew_error *error) {
             first = sn_fail(error, status, "%s", problem.message);
     }
     return first;
+}
+
+/* A role's children include those that the hierarchy cannot pass it on to: past a missing role, or parented elsewhere.
+ */
+static void pass_on_to_roles(resolver *r) {
+    const int *nodes = sinew_rig_humanoid(r->rig)->nodes;
+    for (sinew_role role = 0; role < SINEW_ROLE_COUNT; role++) {
+        const int node = nodes[role];
+        sinew_role above = sinew_role_parent(role);
+        while (above != SINEW_ROLE_NONE && !r->by_role[above])
+            above = sinew_role_parent(above);
+        if (node < 0 || above == SINEW_ROLE_NONE || r->inherited[node])
+            continue;
+        bool reached = false;
+        for (sinew_role on = role; on != above && !reached;) {
+            on = sinew_role_parent(on);
+            reached = sn_is_above(r->rig, nodes[on], node);
+        }
+        if (reached)
+            continue;
+        r->inherited[node] = r->by_role[above];
+        r->own[node] = r->own[node] ? r->own[node] : r->by_role[above];
+    }
 }
 
 static float entry_weight(const sinew_mask_entry *entry) {
@@ -307,6 +339,8 @@ static sinew_status build(sinew_mask *mask, resolver *r, const sinew_mask_entry 
     for (int i = 0; i < count; i++)
         SN_TRY(SN_READ_ELEMENT(&r->entries[i], entries, i, error));
     SN_TRY(place_entries(r, error));
+    if (r->names_roles)
+        pass_on_to_roles(r);
     return fill(mask, r, error);
 }
 

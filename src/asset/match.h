@@ -4,7 +4,7 @@
 
 #include "asset/rig.h"
 
-#include <sinew/clip.h>
+#include <sinew/humanoid.h>
 
 /* What a warning should say of a node, if it matters to the caller. */
 typedef enum sn_doubt {
@@ -31,6 +31,9 @@ typedef struct sn_matches {
 /* Fills in matches whose rigs are set, with memory from `scratch`. */
 sinew_status sn_match_rigs(sn_matches *matches, const sinew_bind_options *options, sn_arena *scratch,
                            sinew_error *error);
+
+/* If both rigs are humanoids and differ too much for a clip to suit, says how one role does; otherwise NULL. */
+const char *sn_compare_bodies(const sinew_clip *clip, const sn_matches *matches, sinew_role *role);
 
 static inline void sn_pair_nodes(sn_matches *matches, int node, int match) {
     matches->nodes[node] = match;

@@ -1,6 +1,7 @@
 /* Paths of node names. A name may itself contain a slash, so a path is compared from its end and never split. */
 #include "asset/path.h"
 
+#include "asset/roles.h"
 #include "base/error.h"
 
 #include <stdio.h>
@@ -96,7 +97,7 @@ static matches look_up(const sinew_rig *rig, const char *path, int root_bone) {
     return found;
 }
 
-static matches find_matches(const sinew_rig *rig, const char *path, int root_bone) {
+static matches match_names(const sinew_rig *rig, const char *path, int root_bone) {
     matches found = {.best = NO_READING};
     const size_t length = strlen(path);
     if (rig->paths.keys && length <= LONGEST_PATH)
@@ -112,6 +113,27 @@ static matches find_matches(const sinew_rig *rig, const char *path, int root_bon
         }
     }
     return found;
+}
+
+/* A node that is really named "@head" comes before the role. */
+static matches find_matches(const sinew_rig *rig, const char *path, int root_bone) {
+    matches found = match_names(rig, path, root_bone);
+    if (!found.count && path[0] == '@') {
+        found.nodes[0] = sn_role_node(rig, path, NULL);
+        found.count = found.nodes[0] >= 0;
+    }
+    return found;
+}
+
+sinew_role sn_path_role(const sinew_rig *rig, const char *path) {
+    return path && path[0] == '@' && !match_names(rig, path, -1).count ? sinew_role_find(path + 1, NULL)
+                                                                       : SINEW_ROLE_NONE;
+}
+
+bool sn_path_is_spare_role(const sinew_rig *rig, const char *path) {
+    const sinew_role role = sn_path_role(rig, path);
+    const sinew_humanoid *map = sinew_rig_humanoid(rig);
+    return role != SINEW_ROLE_NONE && map->nodes[role] < 0 && sinew_humanoid_require(map, NULL) == SINEW_OK;
 }
 
 int sn_path_match(const sinew_rig *rig, const char *path, int root_bone, int *node) {
@@ -170,6 +192,8 @@ sinew_status sn_path_require(const sinew_rig *rig, const char *path, int root_bo
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "\"%.200s\" matches %d nodes: %s%s", path, found.count, paths,
                        found.count > SHOWN_PATHS ? ", ..." : "");
     }
+    if (path[0] == '@' && sn_role_node(rig, path, error) < 0)
+        return SINEW_ERROR_NOT_FOUND;
     if (!error || !rig->node_count)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "no node matches \"%.200s\": there are none", path);
     const matches nearest = find_nearest(rig, path);

@@ -4,10 +4,17 @@
 
 #include "asset/rig.h"
 
+#include <sinew/humanoid.h>
+
 /* Returns how many nodes the best reading of a path matches, and the first of them. `root_bone` is a node or -1. */
 int sn_path_match(const sinew_rig *rig, const char *path, int root_bone, int *node);
 /* Finds the one node that a path matches. The error shows the nearest paths. */
 sinew_status sn_path_require(const sinew_rig *rig, const char *path, int root_bone, int *node, sinew_error *error);
+
+/* The role that a path such as "@head" stands for, if any. The path may be NULL. */
+sinew_role sn_path_role(const sinew_rig *rig, const char *path);
+/* Whether it stands for a role that this rig is a whole humanoid without. */
+bool sn_path_is_spare_role(const sinew_rig *rig, const char *path);
 
 /* The first few of some names, in quotes, for a message. */
 typedef struct sn_name_list {

@@ -16,4 +16,7 @@ static inline sinew_role sn_role_on(int left_role, int side) {
 /* The node of a path such as "@head". It is -1, with an error, if there is no such role or the rig lacks it. */
 int sn_role_node(const sinew_rig *rig, const char *path, sinew_error *error);
 
+/* Whether `above`, which may be -1, is one of a node's ancestors. */
+bool sn_is_above(const sinew_rig *rig, int above, int node);
+
 #endif

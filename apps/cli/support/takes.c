@@ -15,6 +15,7 @@ const cli_option cli_model_option_list[] = {
     {.name = "scale",
      "METRES",
      "the length of a unit of an FBX or BVH file; by default an FBX file's own, and 0.01 for BVH"},
+    {.name = "humanoid", "FILE", "correct the model's humanoid map with this file; \"sinew info\" saves one"},
     {.name = "memory-limit", "MIB", "the memory that loading a file may take, in MiB or as in 4G (1024)"},
     {.name = "allow-outside", NULL, "let a model name files outside its own folder"},
     {0}};
@@ -46,6 +47,7 @@ int cli_take_options(const cli_arguments *arguments, take_options *options) {
     *options = (take_options){.clip = cli_text(arguments, "clip"),
                               .motion = cli_text(arguments, "motion"),
                               .motion_humanoid = cli_text(arguments, "motion-humanoid"),
+                              .humanoid = cli_text(arguments, "humanoid"),
                               .allow_outside = cli_given(arguments, "allow-outside"),
                               .reporter = cli_warnings()};
     CLI_TRY(cli_number(arguments, "duration", 1e-6, 1e12, &options->duration));

@@ -1,5 +1,7 @@
-/* The public calls that load a graph or a mask: they parse a document, and read it as a form. */
+/* The public calls that load a graph, a mask or a humanoid map: they parse a document, and read it as a form. */
 #include "io/graph/form.h"
+
+#include <sinew/humanoid_io.h>
 
 /* A file, or else text in memory. */
 typedef struct text_source {
@@ -64,6 +66,17 @@ static sinew_status load_mask(const text_source *source, const sinew_rig *rig, c
     return close_form(document, &form, error);
 }
 
+static sinew_status load_humanoid(const text_source *source, const sinew_rig *rig, const sinew_text_options *options,
+                                  sinew_humanoid *humanoid, sinew_error *error) {
+    if (!rig || !humanoid)
+        return sn_fail_null(error, rig ? "humanoid" : "rig");
+    sinew_json_document *document;
+    sinew_form form;
+    SN_TRY(open_form(source, options, &document, &form, error));
+    sinew_form_humanoid(&form, sinew_json_root(document), rig, humanoid);
+    return close_form(document, &form, error);
+}
+
 sinew_status sinew_graph_load(const char *path, const sinew_graph_context *context, const sinew_text_options *options,
                               sinew_graph **graph, sinew_error *error) {
     return path ? load_graph(&(text_source){.path = path}, context, options, graph, error)
@@ -85,4 +98,16 @@ sinew_status sinew_mask_load_memory(const void *text, size_t byte_count, const s
                                     const sinew_mask_options *paths, const sinew_text_options *options,
                                     sinew_mask **mask, sinew_error *error) {
     return load_mask(&(text_source){NULL, text, byte_count}, rig, paths, options, mask, error);
+}
+
+sinew_status sinew_humanoid_load(const char *path, const sinew_rig *rig, const sinew_text_options *options,
+                                 sinew_humanoid *humanoid, sinew_error *error) {
+    return path ? load_humanoid(&(text_source){.path = path}, rig, options, humanoid, error)
+                : sn_fail_null(error, "path");
+}
+
+sinew_status sinew_humanoid_load_memory(const void *text, size_t byte_count, const sinew_rig *rig,
+                                        const sinew_text_options *options, sinew_humanoid *humanoid,
+                                        sinew_error *error) {
+    return load_humanoid(&(text_source){NULL, text, byte_count}, rig, options, humanoid, error);
 }

@@ -1,7 +1,14 @@
 /* Constraints and root motion from JSON. */
 #include "io/graph/form.h"
 
-/* In the order of the SINEW_ROOT_ bits. */
+#include <sinew/humanoid.h>
+
+/* Whether a path names a role that this rig is a whole humanoid without. */
+static bool is_spare_role(const sinew_rig *rig, const char *path) {
+    const sinew_humanoid *map = sinew_rig_humanoid(rig);
+    const sinew_role role = path && path[0] == '@' ? sinew_role_find(path + 1, NULL) : SINEW_ROLE_NONE;
+    return role != SINEW_ROLE_NONE && map->nodes[role] < 0 && sinew_humanoid_require(map, NULL) == SINEW_OK;
+}
 
 static bool check_node(sinew_form *form, const sinew_json *object, const char *key, const sinew_rig *rig) {
     const sinew_json *path = sinew_json_get(object, key);
@@ -31,7 +38,8 @@ bool sinew_form_constraint(sinew_form *form, const sinew_json *value, const sine
     desc->max_angle = (float)(degrees * 0.017453292519943295);
     valid &= check_node(form, value, "node", rig);
     valid &= check_node(form, value, "middle", rig);
-    valid &= check_node(form, value, "root", rig);
+    if (desc->type != SINEW_CONSTRAINT_LOOK_AT || !is_spare_role(rig, desc->root))
+        valid &= check_node(form, value, "root", rig);
     return valid;
 }
 

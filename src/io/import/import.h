@@ -16,6 +16,7 @@
 #include "base/names.h"
 #include "io/file.h"
 
+#include <sinew/humanoid.h>
 #include <sinew/io.h>
 
 enum {
@@ -49,6 +50,7 @@ typedef struct sn_import {
     int node_count, property_count, clip_count, skin_count;
     /* The reader fills in parts, materials, images and visibilities, and the front the rest. */
     sinew_model_desc model;
+    sinew_humanoid humanoid; /* only the roles that the file gives count, which the reader marks `given` */
 
     /* The front's own. */
     const char *warned[SN_MOST_KINDS_OF_WARNING];

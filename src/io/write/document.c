@@ -1,4 +1,5 @@
 /* Joins the lists into the file's JSON, with whatever else its source has at the top. */
+#include "io/gltf/humanoid.h"
 #include "io/write/writer.h"
 
 static const char *const list_names[SN_LIST_COUNT] = {"scenes",     "nodes",     "skins",      "meshes",
@@ -19,26 +20,61 @@ static bool goes_in_extras(const sn_writer *writer, int property) {
     return writer->properties[property].in_extras && writer->properties[property].animated;
 }
 
-/* The rest values of the properties that glTF has no place for. False if there are none. */
-static bool write_properties(sn_carrier carrier) {
+static bool has_extra_properties(const sn_writer *writer) {
+    for (int i = 0; i < sinew_rig_property_count(writer->members[0].rig); i++)
+        if (goes_in_extras(writer, i))
+            return true;
+    return false;
+}
+
+/* The rest values of the properties that glTF has no place for. */
+static void write_properties(sn_carrier carrier) {
     const sinew_rig *rig = carrier.writer->members[0].rig;
-    int first = 0;
-    while (first < sinew_rig_property_count(rig) && !goes_in_extras(carrier.writer, first))
-        first++;
-    if (first == sinew_rig_property_count(rig))
-        return false;
-    sn_carry_open_extras(carrier, carrier.source->root, "sinew");
-    sinew_json_write_open(carrier.json, "sinew", '{');
     sinew_json_write_open(carrier.json, "properties", '{');
-    for (int i = first; i < sinew_rig_property_count(rig); i++) {
+    for (int i = 0; i < sinew_rig_property_count(rig); i++) {
         const sinew_property_desc *property = sinew_rig_property(rig, i);
         if (goes_in_extras(carrier.writer, i) && property->width == 1)
             sinew_json_write_float(carrier.json, property->name, property->rest[0]);
         else if (goes_in_extras(carrier.writer, i))
             sinew_json_write_floats(carrier.json, property->name, property->rest, property->width);
     }
-    sn_write_close_two(carrier.json);
     sinew_json_write_close(carrier.json, '}');
+}
+
+/* Whether any roles were given, besides those of a VRM's own map, which is carried over. */
+static bool has_extra_roles(sn_carrier carrier) {
+    const sinew_rig *rig = carrier.writer->members[0].rig;
+    const sinew_humanoid *map = sinew_rig_humanoid(rig);
+    const sinew_json *extras = sinew_json_get(carrier.source->root, "extras");
+    sinew_humanoid vrm;
+    sn_vrm_humanoid(carrier.source->root, sinew_rig_node_count(rig), &vrm);
+    for (int role = 0; role < SINEW_ROLE_COUNT; role++)
+        if (map->given[role] && (!vrm.given[role] || vrm.nodes[role] != map->nodes[role]))
+            return true;
+    return sinew_json_get(sinew_json_get(extras, "sinew"), "humanoid") != NULL;
+}
+
+static void write_roles(sn_carrier carrier) {
+    const sinew_humanoid *map = sinew_rig_humanoid(carrier.writer->members[0].rig);
+    sinew_json_write_open(carrier.json, "humanoid", '{');
+    for (sinew_role role = 0; role < SINEW_ROLE_COUNT; role++)
+        if (map->given[role])
+            sinew_json_write_number(carrier.json, sinew_role_name(role), map->nodes[role]);
+    sinew_json_write_close(carrier.json, '}');
+}
+
+/* False if sinew has nothing to keep in the file's extras. */
+static bool write_extras(sn_carrier carrier) {
+    const bool properties = has_extra_properties(carrier.writer), roles = has_extra_roles(carrier);
+    if (!properties && !roles)
+        return false;
+    sn_carry_open_extras(carrier, carrier.source->root, "sinew");
+    sinew_json_write_open(carrier.json, "sinew", '{');
+    if (properties)
+        write_properties(carrier);
+    if (roles)
+        write_roles(carrier);
+    sn_write_close_two(carrier.json);
     return true;
 }
 
@@ -103,7 +139,7 @@ void sn_write_document(sn_writer *writer) {
 
     const char *written[SN_LIST_COUNT + 7] = {"asset", "scene", "buffers", "extensionsUsed", "extensionsRequired"};
     memcpy(written + 5, list_names, sizeof list_names);
-    written[5 + SN_LIST_COUNT] = write_properties(carrier) ? "extras" : NULL;
+    written[5 + SN_LIST_COUNT] = write_extras(carrier) ? "extras" : NULL;
     sn_carry_members(carrier, carrier.source->root, written);
     for (int i = 0; i < SN_LIST_COUNT; i++)
         if (writer->counts[i] || writer->lists[i].status != SINEW_OK)
