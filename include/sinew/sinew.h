@@ -8,6 +8,7 @@
 #include <sinew/attachment.h>
 #include <sinew/base.h>
 #include <sinew/clip.h>
+#include <sinew/compress.h>
 #include <sinew/constraint.h>
 #include <sinew/crowd.h>
 #include <sinew/curves.h>

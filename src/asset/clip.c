@@ -117,6 +117,18 @@ sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_de
     return hand_over(built, read_events(built, events, count, error), result);
 }
 
+sinew_status sn_clip_begin_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
+    sinew_clip *built = sn_asset_create(&like->asset.arena.allocator, sizeof *built);
+    if (!built)
+        return sn_fail_memory(error);
+    built->rig = sinew_rig_retain(like->rig);
+    built->name = sn_arena_string(&built->asset.arena, like->name);
+    built->alias = sn_arena_string(&built->asset.arena, like->alias);
+    built->curve_fingerprints = like->curve_fingerprints;
+    built->duration = like->duration;
+    return hand_over(built, read_events(built, like->events, like->event_count, error), clip);
+}
+
 sinew_clip *sinew_clip_retain(const sinew_clip *clip) {
     return sn_asset_retain(clip);
 }

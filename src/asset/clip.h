@@ -1,7 +1,8 @@
 /*
  * The inside of a clip. Its transforms are cut into parts, one for each channel of each tile. A part has a value for
  * each lane that does not move, and rows of keys for the linear curves on the clip's main timeline, which in most clips
- * is every curve. All other curves are gathered from loose bundles.
+ * is every curve. All other curves are gathered from loose bundles. A compressed clip has none of that but its tiles
+ * and runs, which say what it animates; see compressed.h.
  */
 #ifndef SINEW_ASSET_CLIP_H
 #define SINEW_ASSET_CLIP_H
@@ -60,7 +61,6 @@ typedef struct sn_clip_part {
 typedef struct sn_clip_tile {
     sn_lane_sets animated; /* the lanes with a curve */
     sn_lane_sets varied;   /* those of them that ever differ from rest */
-    sn_clip_part parts[SN_CHANNELS];
 } sn_clip_tile;
 
 /* Neighbouring morph weights or property floats on one timeline: for each key and each part of it, `width` floats. */
@@ -69,11 +69,13 @@ typedef struct sn_value_run {
     const sn_timeline *timeline;
     int first, width;
     sinew_interpolation interpolation;
+    const struct sn_stream *stream; /* in a compressed clip, in place of the keys and the timeline */
 } sn_value_run;
 
 /* Every array of floats here may be read a full tile's width past its end. */
 typedef struct sn_curves {
     const sn_clip_tile *tiles;        /* from `first_tile` on */
+    const sn_clip_part *parts;        /* for each channel of those; NULL in a compressed clip */
     const sn_timeline *main_timeline; /* or NULL */
     const float *keys;                /* a row for each of its keys */
     size_t row_floats;
@@ -84,7 +86,8 @@ typedef struct sn_curves {
     int run_count;
     const sn_value_run *runs; /* in order of value */
     int track_count;
-    bool jumps; /* some curve steps, or repeats a time */
+    bool jumps;                             /* some curve steps, or repeats a time */
+    const struct sn_compressed *compressed; /* or NULL */
 } sn_curves;
 
 /* What snapshots know a clip by. */
@@ -109,6 +112,8 @@ struct sinew_clip {
     sn_fingerprints fingerprints; /* with the name, the length and the events */
 };
 
+/* A clip with the rig, names, length, events and fingerprints of `like`, and no curves yet. */
+sinew_status sn_clip_begin_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error);
 /* Works out `fingerprints`, once the rest is known. */
 void sn_clip_set_fingerprints(sinew_clip *clip);
 
@@ -129,9 +134,18 @@ static inline int sn_loose_kind(bool rotations, bool cubic) {
 
 /* Sorts tracks, with those that count first, and packs them into one block of the arena. False without memory. */
 bool sn_curves_pack(sn_curves *curves, const sinew_rig *rig, sn_track *tracks, int count, sn_arena *arena);
-/* The track on a channel of a node, if the clip has one. */
+/* The track on a channel of a node, if the clip has one. These two are not for compressed clips. */
 bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *track);
 sn_track sn_run_track(const sn_value_run *run, int offset);
+
+/* Room for the two keys of a compressed curve that lie around a time. */
+typedef struct sn_key_room {
+    float times[2], values[2 * 4];
+} sn_key_room;
+
+/* The same for any clip, but the track may hold no more than the keys around `time`. */
+bool sn_clip_track_near(const sinew_clip *clip, int node, int channel, double time, sn_key_room *room, sn_track *track);
+sn_track sn_run_track_near(const sn_value_run *run, int offset, double time, sn_key_room *room);
 /* Whether the clip animates any of these values. */
 bool sn_clip_covers_values(const sinew_clip *clip, int first, int count);
 /* The lanes of a tile whose rotation is a STEP curve. Unlike other keys, theirs may lie on either side of the last. */

@@ -1,5 +1,6 @@
 /* Making a clip from one of another rig. */
 #include "asset/armature.h"
+#include "asset/compressed.h"
 #include "base/error.h"
 
 #define SN_RETARGET "retarget it (in a take, with \"retarget\": true)"
@@ -156,8 +157,11 @@ sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig, const
         return sn_fail_null(error, !clip ? "clip" : !rig ? "rig" : "bound");
     sinew_bind_options given;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
-    binder b = {.clip = clip, .list.scratch = sn_arena_make(&rig->asset.arena.allocator)};
+    sinew_clip *floats;
+    SN_TRY(sn_clip_as_floats(clip, &floats, error));
+    binder b = {.clip = floats, .list.scratch = sn_arena_make(&rig->asset.arena.allocator)};
     const sinew_status status = bind(&b, rig, &given, bound, error);
     sn_arena_free(&b.list.scratch);
+    sinew_clip_release(floats);
     return status;
 }

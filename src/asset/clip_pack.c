@@ -278,7 +278,9 @@ static void pack_tiles(packer *p, sn_curves *curves, const sn_track *tracks, int
     curves->first_tile = count ? tracks[0].place / SN_LANES : 0;
     curves->end_tile = count ? tracks[count - 1].place / SN_LANES + 1 : 0;
     sn_clip_tile *tiles = take(p, (uint64_t)(curves->end_tile - curves->first_tile), sizeof *tiles);
+    sn_clip_part *parts = take(p, (uint64_t)(curves->end_tile - curves->first_tile), SN_CHANNELS * sizeof *parts);
     curves->tiles = tiles;
+    curves->parts = parts;
     curves->main_timeline = p->leader ? pack_timeline(p, p->leader) : NULL;
     for (int i = 0; i < count; i++) {
         p->row_floats += tracks[i].motion == SN_MOVING ? (size_t)sn_channel_width(tracks[i].channel) : 0;
@@ -294,8 +296,11 @@ static void pack_tiles(packer *p, sn_curves *curves, const sn_track *tracks, int
             const int first = end;
             while (end < count && tracks[end].place / SN_LANES == index && tracks[end].channel == channel)
                 end++;
+            sn_clip_part part = {0};
             pack_part(p, tracks + first, end - first, p->rig->rest[index].rows + sn_channel_start(channel), &tile,
-                      &tile.parts[channel]);
+                      &part);
+            if (parts)
+                *parts++ = part;
         }
         if (tiles)
             *tiles++ = tile;

@@ -1,5 +1,5 @@
 /* Reads a packed clip back as tracks. */
-#include "asset/clip.h"
+#include "asset/compressed.h"
 
 sn_track sn_row_layout(int channel, sinew_interpolation interpolation, int count) {
     const size_t part = (size_t)sn_channel_width(channel) * (size_t)count;
@@ -63,7 +63,7 @@ bool sn_clip_track(const sinew_clip *clip, int node, int channel, sn_track *trac
     const int lane = clip->rig->lanes[node];
     if (!sn_clip_covers(clip, lane, channel))
         return false;
-    const sn_clip_part *part = &curves->tiles[lane / SN_LANES - curves->first_tile].parts[channel];
+    const sn_clip_part *part = &curves->parts[(lane / SN_LANES - curves->first_tile) * SN_CHANNELS + channel];
     if (part->moving >> lane % SN_LANES & 1) {
         *track = row_track(sn_row_layout(channel, SINEW_INTERPOLATION_LINEAR, part->moving_count),
                            curves->main_timeline, curves->keys + part->start + part->ranks[lane % SN_LANES]);
@@ -82,6 +82,16 @@ sn_track sn_run_track(const sn_value_run *run, int offset) {
         row_track(sn_row_layout(SN_VALUE, run->interpolation, run->width), run->timeline, run->keys + offset);
     track.index = run->first + offset;
     return track;
+}
+
+bool sn_clip_track_near(const sinew_clip *clip, int node, int channel, double time, sn_key_room *room,
+                        sn_track *track) {
+    return clip->curves.compressed ? sn_compressed_track_near(clip, node, channel, (float)time, room, track)
+                                   : sn_clip_track(clip, node, channel, track);
+}
+
+sn_track sn_run_track_near(const sn_value_run *run, int offset, double time, sn_key_room *room) {
+    return run->stream ? sn_stream_track_near(run->stream, offset, (float)time, room) : sn_run_track(run, offset);
 }
 
 bool sn_clip_covers_values(const sinew_clip *clip, int first, int count) {
@@ -124,6 +134,8 @@ static float later_key(const sn_timeline *timeline, float time, float limit) {
 
 float sn_clip_reach_key(const sinew_clip *clip, float time, float limit) {
     const sn_curves *curves = &clip->curves;
+    if (curves->compressed)
+        return sn_compressed_reach_key(curves->compressed, time, limit);
     if (curves->main_timeline)
         time = later_key(curves->main_timeline, time, limit);
     for (int i = 0; i < curves->loose_count; i++)

@@ -1,5 +1,5 @@
 /* Copies a packed clip's tracks out as plain curves, in the rig's order. */
-#include "asset/clip.h"
+#include "asset/compressed.h"
 
 #include "base/error.h"
 
@@ -81,9 +81,7 @@ static void add_node(reader *r, int node) {
         add_values(r, (sinew_curve_desc){.channel = SINEW_CHANNEL_WEIGHT, .index = node, .target = i}, first + i, 1);
 }
 
-sinew_status sinew_curves_read(const sinew_clip *clip, sinew_curves **curves, sinew_error *error) {
-    if (!clip || !curves)
-        return sn_fail_null(error, clip ? "curves" : "clip");
+static sinew_status read_floats(const sinew_clip *clip, sinew_curves **curves, sinew_error *error) {
     sinew_curves *made = sn_asset_create(&clip->asset.arena.allocator, sizeof *made);
     if (!made)
         return sn_fail_memory(error);
@@ -110,6 +108,16 @@ sinew_status sinew_curves_read(const sinew_clip *clip, sinew_curves **curves, si
                                    .alias = clip->alias};
     *curves = made;
     return SINEW_OK;
+}
+
+sinew_status sinew_curves_read(const sinew_clip *clip, sinew_curves **curves, sinew_error *error) {
+    if (!clip || !curves)
+        return sn_fail_null(error, clip ? "curves" : "clip");
+    sinew_clip *floats;
+    SN_TRY(sn_clip_as_floats(clip, &floats, error));
+    const sinew_status status = read_floats(floats, curves, error);
+    sinew_clip_release(floats);
+    return status;
 }
 
 void sinew_curves_destroy(sinew_curves *curves) {

@@ -2,16 +2,17 @@
 
 size_t sn_held_pose_size(const sinew_rig *rig) {
     const size_t most_runs = ((size_t)rig->value_count + 1) / 2;
-    return sizeof(sinew_clip) + (size_t)rig->tile_count * sizeof(sn_clip_tile) + most_runs * sizeof(sn_value_run);
+    const size_t tile_size = sizeof(sn_clip_tile) + SN_CHANNELS * sizeof(sn_clip_part);
+    return sizeof(sinew_clip) + (size_t)rig->tile_count * tile_size + most_runs * sizeof(sn_value_run);
 }
 
-static void hold_tiles(const sn_held_pose *pose, sn_curves *curves, sn_clip_tile *tiles) {
+static void hold_tiles(const sn_held_pose *pose, sn_curves *curves, sn_clip_tile *tiles, sn_clip_part *parts) {
     for (int index = 0; index < pose->rig->tile_count; index++) {
         sn_clip_tile *tile = &tiles[index];
         tile->animated = pose->given ? pose->given[index] : sn_in_every_channel(SN_ALL_LANES);
         tile->varied = pose->varied[index];
         for (int channel = 0; channel < SN_CHANNELS; channel++)
-            tile->parts[channel] = (sn_clip_part){.still = pose->tiles[index].rows + sn_channel_start(channel)};
+            *parts++ = (sn_clip_part){.still = pose->tiles[index].rows + sn_channel_start(channel)};
         curves->end_tile = tile->animated ? index + 1 : curves->end_tile;
         curves->varied_end = tile->varied ? index + 1 : curves->varied_end;
     }
@@ -28,7 +29,7 @@ static void hold_values(const sn_held_pose *pose, sn_curves *curves, sn_value_ru
             end++;
         if (end > first)
             runs[curves->run_count++] =
-                (sn_value_run){pose->values + first, &one_key, first, end - first, SINEW_INTERPOLATION_STEP};
+                (sn_value_run){pose->values + first, &one_key, first, end - first, SINEW_INTERPOLATION_STEP, NULL};
         first = end;
     }
 }
@@ -36,9 +37,11 @@ static void hold_values(const sn_held_pose *pose, sn_curves *curves, sn_value_ru
 const sinew_clip *sn_hold_pose(const sn_held_pose *pose, void *memory) {
     sinew_clip *clip = memory;
     sn_clip_tile *tiles = (void *)(clip + 1);
-    sn_value_run *runs = (void *)(tiles + pose->rig->tile_count);
-    *clip = (sinew_clip){.rig = pose->rig, .curves = {.tiles = tiles, .keys = pose->values, .runs = runs}};
-    hold_tiles(pose, &clip->curves, tiles);
+    sn_clip_part *parts = (void *)(tiles + pose->rig->tile_count);
+    sn_value_run *runs = (void *)(parts + SN_CHANNELS * pose->rig->tile_count);
+    *clip =
+        (sinew_clip){.rig = pose->rig, .curves = {.tiles = tiles, .parts = parts, .keys = pose->values, .runs = runs}};
+    hold_tiles(pose, &clip->curves, tiles, parts);
     hold_values(pose, &clip->curves, runs);
     return clip;
 }

@@ -1,5 +1,6 @@
 #include "asset/root_path.h"
 
+#include "asset/compressed.h"
 #include "asset/graph.h"
 #include "asset/sample.h"
 #include "base/error.h"
@@ -21,6 +22,7 @@ struct sn_root_path {
     bool turns;         /* the yaw is taken */
     int heading_count;  /* by rotation key; 0 if the node stays upright and within a quarter turn */
     sn_track tracks[2]; /* translation and rotation, without keys where the clip has none */
+    float *keys[2];     /* of those tracks, where they had to be decompressed */
     double headings[];
 };
 
@@ -38,6 +40,8 @@ const sn_root_path *sn_root_path_of(const sn_root *root, const sinew_clip *clip)
 void sn_root_paths_free(const sinew_clip *clip) {
     for (sn_root_path *path = clip->root_paths, *next; path; path = next) {
         next = path->next;
+        for (int channel = 0; channel < 2; channel++)
+            sn_free(&clip->asset.arena.allocator, path->keys[channel]);
         sn_free(&clip->asset.arena.allocator, path);
     }
 }
@@ -109,24 +113,32 @@ static void find_headings(const sn_root *root, const sn_track *track, double *he
         pin(headings, SN_MAX(pinned, 0), last, headings[0] + sn_root_twist(root, whole));
 }
 
+/* False without memory. */
+static bool find_track(const sinew_clip *clip, sn_root_path *path, int channel) {
+    if (clip->curves.compressed)
+        return sn_compressed_root_track(clip, path->node, channel, &path->keys[channel], &path->tracks[channel]);
+    sn_clip_track(clip, path->node, channel, &path->tracks[channel]);
+    return true;
+}
+
 sinew_status sn_root_path_prepare(const sn_root *root, const sinew_clip *clip, sinew_error *error) {
     if (sn_root_path_of(root, clip))
         return SINEW_OK;
-    const bool turns = root->parts & SINEW_ROOT_YAW;
-    sn_track turning = {0};
-    const bool plain =
-        !turns || !sn_clip_track(clip, root->node, SN_ROTATION, &turning) || stays_upright_and_ahead(root, &turning);
-    const int count = plain ? 0 : turning.key_count;
-    sn_root_path *path = sn_allocate(&clip->asset.arena.allocator, 1, sizeof *path + (size_t)count * sizeof(double));
-    if (!path)
+    const sinew_allocator *allocator = &clip->asset.arena.allocator;
+    sn_root_path head = {.node = root->node, .turns = root->parts & SINEW_ROOT_YAW};
+    const bool found = find_track(clip, &head, SN_TRANSLATION) && (!head.turns || find_track(clip, &head, SN_ROTATION));
+    const sn_track *turning = &head.tracks[SN_ROTATION];
+    head.heading_count = stays_upright_and_ahead(root, turning) ? 0 : turning->key_count;
+    sn_root_path *path =
+        found ? sn_allocate(allocator, 1, sizeof head + (size_t)head.heading_count * sizeof(double)) : NULL;
+    if (!path) {
+        for (int channel = 0; channel < 2; channel++)
+            sn_free(allocator, head.keys[channel]);
         return sn_fail_memory(error);
-    path->node = root->node;
-    path->turns = turns;
-    path->heading_count = count;
-    path->tracks[SN_ROTATION] = turning;
-    sn_clip_track(clip, root->node, SN_TRANSLATION, &path->tracks[SN_TRANSLATION]);
-    if (count)
-        find_headings(root, &turning, path->headings);
+    }
+    *path = head;
+    if (path->heading_count)
+        find_headings(root, turning, path->headings);
     /* Two threads may both add the same path, which does no harm. */
     do
         path->next = sn_atomic_load_pointer(list_of(clip));

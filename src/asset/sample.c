@@ -6,8 +6,9 @@ sinew_transform sn_clip_transform(const sinew_clip *clip, int node, double time)
     sinew_transform posed = *clip->rig->nodes[node].rest;
     float *const channels[SN_CHANNELS] = {posed.translation, posed.rotation, posed.scale};
     sn_track track;
+    sn_key_room room;
     for (int channel = 0; channel < SN_CHANNELS; channel++)
-        if (sn_clip_track(clip, node, channel, &track))
+        if (sn_clip_track_near(clip, node, channel, time, &room, &track))
             sn_track_sample(&track, time, channels[channel]);
     return posed;
 }
@@ -37,7 +38,8 @@ const sn_reference *sn_reference_create(const sinew_clip *clip, double time, sn_
     }
     for (int i = 0; i < clip->curves.run_count; i++) {
         for (int offset = 0; offset < clip->curves.runs[i].width; offset++) {
-            const sn_track track = sn_run_track(&clip->curves.runs[i], offset);
+            sn_key_room room;
+            const sn_track track = sn_run_track_near(&clip->curves.runs[i], offset, time, &room);
             float posed[4];
             sn_track_sample(&track, time, posed);
             values[track.index] = rig->rest_pose.values[track.index] - posed[0];

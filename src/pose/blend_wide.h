@@ -218,22 +218,32 @@ DEFINE_PUT(add_clip, ADD, true)
 DEFINE_PUT(add_sum, ADD, false)
 DEFINE_PUT(average_with, AVERAGE, pass->count == 1)
 
+SN_INLINE void sum_values(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run, int offset,
+                          wide value) {
+    const int first = run->first + offset;
+    const unsigned lanes = run->width - offset < WIDE ? (1U << (run->width - offset)) - 1 : WIDE_BITS;
+    if (sample->reference)
+        value = wide_add(value, wide_load(sample->reference->values + first));
+    value = wide_select(wide_lanes(lanes), value, wide_splat(0));
+    layer_sum layer;
+    layer.sum[0] = wide_load(scratch->value_sums + first);
+    layer.cover = wide_load(scratch->value_covers + first);
+    accumulate(&layer, &value, weight_on(lanes, sample->weight), sn_is_one_shot(sample), 0, SN_VALUE);
+    wide_store(scratch->value_sums + first, layer.sum[0]);
+    wide_store(scratch->value_covers + first, layer.cover);
+}
+
 static SN_NOINLINE void sum_run(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run) {
     const sn_instant at = sn_timeline_instant(run->timeline, sample->time);
-    for (int i = 0; i < run->width; i += WIDE) {
-        const int first = run->first + i;
-        const unsigned lanes = run->width - i < WIDE ? (1U << (run->width - i)) - 1 : WIDE_BITS;
-        wide value = sample_run(run, at, i);
-        if (sample->reference)
-            value = wide_add(value, wide_load(sample->reference->values + first));
-        value = wide_select(wide_lanes(lanes), value, wide_splat(0));
-        layer_sum layer;
-        layer.sum[0] = wide_load(scratch->value_sums + first);
-        layer.cover = wide_load(scratch->value_covers + first);
-        accumulate(&layer, &value, weight_on(lanes, sample->weight), sn_is_one_shot(sample), 0, SN_VALUE);
-        wide_store(scratch->value_sums + first, layer.sum[0]);
-        wide_store(scratch->value_covers + first, layer.cover);
-    }
+    for (int i = 0; i < run->width; i += WIDE)
+        sum_values(scratch, sample, run, i, sample_run(run, at, i));
+}
+
+static SN_NOINLINE void sum_stream(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run) {
+    decoded keys;
+    decode(run->stream, sample->time, &keys);
+    for (int i = 0; i < run->width; i += WIDE)
+        sum_values(scratch, sample, run, i, lerp_slots(&keys, i));
 }
 
 static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
@@ -253,7 +263,8 @@ static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
     memset(scratch->value_covers + first, 0, (size_t)(end - first + WIDE) * sizeof(float));
     for (int i = 0; i < pass->count; i++)
         for (int r = 0; r < pass->samples[i].clip->curves.run_count; r++)
-            sum_run(scratch, &pass->samples[i], &pass->samples[i].clip->curves.runs[r]);
+            (pass->samples[i].clip->curves.compressed ? sum_stream : sum_run)(scratch, &pass->samples[i],
+                                                                              &pass->samples[i].clip->curves.runs[r]);
     for (int i = first; i < end; i += WIDE) {
         const wide mask = pass->mask ? wide_load(pass->mask->values + i) : wide_splat(1);
         wide below = wide_load(pose->values + i);

@@ -8,10 +8,13 @@
 /* A browser downloads the code, so there its size counts for more. */
 #if defined(__wasm__)
 #define UNROLLED _Pragma("nounroll")
+#define UNROLLED_8 UNROLLED
 #elif WIDE > 1 && defined(__GNUC__) && !defined(SN_ASAN)
 #define UNROLLED _Pragma("GCC unroll 4")
+#define UNROLLED_8 _Pragma("GCC unroll 8")
 #else
 #define UNROLLED
+#define UNROLLED_8
 #endif
 
 /* A slice is WIDE lanes of a tile. This gives the first lane of each that has any of `lanes`. */

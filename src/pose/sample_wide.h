@@ -2,6 +2,7 @@
 #ifndef SINEW_POSE_SAMPLE_WIDE_H
 #define SINEW_POSE_SAMPLE_WIDE_H
 
+#include "pose/decompress_wide.h"
 #include "pose/pose.h"
 #include "pose/quat_wide.h"
 
@@ -108,13 +109,13 @@ SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, key_pair ke
     }
 }
 
-SN_INLINE void sample_channel(const sn_clip_tile *from, const sn_lane_sets *wanted, int count, key_pair keys,
+SN_INLINE void sample_channel(const sn_clip_part *from, const sn_lane_sets *wanted, int count, key_pair keys,
                               int channel, sn_tile *to) {
     series shared;
     if (channel == SN_ROTATION)
         find_series(&shared, wide_splat(keys.fraction));
-    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from++, to++)
-        sample_part(&from->parts[channel], sn_lanes_in(*wanted, channel), keys, &shared, channel,
+    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from += SN_CHANNELS, to++)
+        sample_part(from + channel, sn_lanes_in(*wanted, channel), keys, &shared, channel,
                     to->rows + sn_channel_start(channel));
 }
 
@@ -245,12 +246,14 @@ static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where
     const sn_curves *curves = &sample->clip->curves;
     const int first = SN_MAX(where->first, curves->first_tile);
     const int end = SN_MIN(where->end, curves->end_tile);
-    if (first < end) {
+    if (SN_UNLIKELY(curves->compressed)) {
+        sample_compressed(sample->clip, sample->time, where->lanes, first, end, to);
+    } else if (first < end) {
         const sn_instant at = sample->instant;
         const bool has_next = curves->main_timeline && at.key + 1 < curves->main_timeline->count;
         const key_pair keys = {curves->keys + at.key * curves->row_floats, has_next ? (ptrdiff_t)curves->row_floats : 0,
                                at.fraction};
-        const sn_clip_tile *from = curves->tiles + (first - curves->first_tile);
+        const sn_clip_part *from = curves->parts + (ptrdiff_t)(first - curves->first_tile) * SN_CHANNELS;
         if (sn_lanes_in(where->any, SN_TRANSLATION))
             sample_channel(from, where->lanes + first, end - first, keys, SN_TRANSLATION, to + first);
         if (sn_lanes_in(where->any, SN_ROTATION))
