@@ -152,7 +152,7 @@ static uint32_t *add_triangle(const sn_fbx_geometry *geometry, uint32_t *out, in
 bool sn_fbx_triangulate(const sn_fbx_geometry *geometry, int polygon, uint32_t *triangles) {
     const int first = geometry->polygon_starts[polygon];
     const int count = geometry->polygon_starts[polygon + 1] - first;
-    if (count == 3)
+    if (count <= 3)
         return add_triangle(geometry, triangles, first, first + 1, first + 2);
     corner few_corners[SMALL_POLYGON];
     int one_cell;
