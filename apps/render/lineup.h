@@ -7,6 +7,7 @@
 
 /* All zero is an empty one. */
 typedef struct lineup {
+    const take_file *first;
     struct {
         stage *stage;
         take_player *player;

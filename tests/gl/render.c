@@ -272,6 +272,7 @@ static int find_figures(const film *self, int frame, int heights[4]) {
 
 TEST(takes_stand_side_by_side_in_their_order_from_any_side_and_keep_time) {
     static const char hare[] = SOURCE_DIR "/examples/hare.glb";
+    static const char bear[] = SOURCE_DIR "/examples/bear.glb";
     static const char *const cameras[] = {"0,0", "90,0", "180,0", "-90,0"};
     write_walk("");
     for (int i = 0; i < 4; i++) {
@@ -285,8 +286,8 @@ TEST(takes_stand_side_by_side_in_their_order_from_any_side_and_keep_time) {
         unload(&row);
     }
     /* One that stands still, beside one whose cycle takes 0.8 s at any frame rate. */
-    assert_renders(SOURCE_DIR "/examples/bear.glb", "--beside", "walk.json", "--follow", CUT_OUT, "--camera", "90",
-                   "--fps", "10", "--duration", "1", "-o", "row.gif");
+    assert_renders(bear, "--beside", "walk.json", "--follow", CUT_OUT, "--camera", "90", "--fps", "10", "--duration",
+                   "1", "-o", "row.gif");
     film row = load("row.gif");
     assert_true(silhouette_difference(&row, 0, &row, 8) < 5 && silhouette_difference(&row, 0, &row, 2) > 15);
     unload(&row);
