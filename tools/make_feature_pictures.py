@@ -140,6 +140,10 @@ def strips(scratch: Path) -> None:
     strip("look-at", "0,8", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
     strip("ragdoll", "-75,15", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
     strip("attachments", "50,10", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
+    fox, hare, bear = (ROOT / "examples" / "trio" / f"{name}.take.json" for name in ("fox", "hare", "bear"))
+    view = ["--frame", 17, "--duration", 2, "--size", "720x400", "--camera", "18,7,1.1"]
+    run(BUILD / "sinew", "render", fox, "--beside", hare, "--beside", bear, *view, "-o", scratch / "trio.png")
+    run("convert", scratch / "trio.png", *SMALL_PNG, f"png8:{IMAGES / 'trio.png'}")
     run(BUILD / "example_patrol", scratch / "patrol.png")
     run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
 

@@ -12,12 +12,21 @@
 #endif
 
 enum {
-    PATH_CAPACITY = 4096
+    PATH_CAPACITY = 4096,
+    MOST_TAKES = 3
 };
 
-static const struct {
-    const char *name, *camera;
-} demos[] = {{"arm", "68,15"}, {"character", "36,10"}, {"shape", "10,18"}};
+typedef struct demo {
+    const char *name, *size, *camera;
+    const char *takes[MOST_TAKES]; /* from left to right */
+} demo;
+
+static const demo demos[] = {
+    {"arm", "480x400", "68,15", {"arm"}},
+    {"character", "480x400", "36,10", {"character"}},
+    {"shape", "480x400", "10,18", {"shape"}},
+    {"trio", "600x400", "18,7,1.08", {"trio/fox", "trio/hare", "trio/bear"}},
+};
 
 static bool join(char path[PATH_CAPACITY], const char *folder, const char *name, const char *ending) {
     return snprintf(path, PATH_CAPACITY, "%s/%s%s", folder, name, ending) < PATH_CAPACITY;
@@ -49,18 +58,29 @@ static int find_take(const char *name, char path[PATH_CAPACITY]) {
     return cli_fail("cannot find %s.take.json, which belongs in %s/%s", name, program, DEMOS_FROM_PROGRAM);
 }
 
+static int render(const demo *shown, const char *picture, const char *size) {
+    char paths[MOST_TAKES][PATH_CAPACITY];
+    const char *words[6 + 2 * MOST_TAKES] = {"--output", picture, "--size", size, "--camera", shown->camera};
+    int count = 6;
+    for (int i = 0; i < MOST_TAKES && shown->takes[i]; i++) {
+        CLI_TRY(find_take(shown->takes[i], paths[i]));
+        if (i > 0)
+            words[count++] = "--beside";
+        words[count++] = paths[i];
+    }
+    return cli_run(&cli_render_command, count, words);
+}
+
 static int run(const cli_arguments *arguments) {
     const char *folder = cli_operand(arguments) ? cli_operand(arguments) : ".";
-    const char *size = cli_given(arguments, "size") ? cli_text(arguments, "size") : "480x400";
+    const char *size = cli_text(arguments, "size");
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return cli_fail("cannot make the folder %s: %s", folder, strerror(errno));
     for (size_t i = 0; i < sizeof demos / sizeof *demos; i++) {
-        char take[PATH_CAPACITY], picture[PATH_CAPACITY];
-        CLI_TRY(find_take(demos[i].name, take));
+        char picture[PATH_CAPACITY];
         if (!join(picture, folder, demos[i].name, ".gif"))
             return cli_fail("the folder's name is too long");
-        const char *const words[] = {take, "--output", picture, "--size", size, "--camera", demos[i].camera};
-        CLI_TRY(cli_run(&cli_render_command, (int)(sizeof words / sizeof *words), words));
+        CLI_TRY(render(&demos[i], picture, size ? size : demos[i].size));
         printf("Wrote ");
         cli_print_text(stdout, picture);
         printf("\n");
@@ -70,15 +90,16 @@ static int run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"size", "WxH", "of each picture (default 480x400)", 0, false},
+    {"size", "WxH", "of each picture (default 480x400, and 600x400 for the trio)", 0, false},
     {0},
 };
 
 const cli_command cli_demo_command = {
     .name = "demo",
     .operand = "[FOLDER]",
-    .summary = "render the three demos",
-    .details = "Writes arm.gif, character.gif and shape.gif into FOLDER, or the current folder.\n",
+    .summary = "render the four demos",
+    .details = "Writes arm.gif, character.gif, shape.gif and trio.gif into FOLDER, or the\n"
+               "current folder.\n",
     .options = options,
     .run = run,
 };

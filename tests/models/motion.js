@@ -74,8 +74,31 @@ test('Shoot starts and ends on the first frame of Aim', () => {
     assertNear(last, aim, 'the end');
 });
 
+/** @type {[string, string, string, string, number][]} a take, its left hand, neck and left foot, and a leg's length */
+const TRIO = [
+    ['fox', 'Hand_L', 'Neck', 'Foot_L', 0.38],
+    ['hare', 'mixamorig:LeftHand', 'mixamorig:Neck', 'mixamorig:LeftFoot', 0.8],
+    ['bear', 'hand_l', 'neck_01', 'foot_l', 0.275],
+];
+for (const [name, hand, neck, foot, leg] of TRIO) {
+    test(`the trio's ${name} waves and smiles as it walks, jumps, and ends as it began`, () => {
+        const take = example(`trio/${name}.take.json`);
+        /** @type {{name: string}[]} */
+        const nodes = JSON.parse(run('info', take, '--json').stdout).nodes;
+        const frames = sample(take);
+        /** @type {(frame: number, node: string) => import('../support/program.js').Frame['nodes'][0]} */
+        const at = (frame, node) => frames[frame].nodes[nodes.findIndex((each) => each.name === node)];
+        assert.ok(at(17, hand).world[13] > at(17, neck).world[13] && at(0, hand).world[13] < at(0, neck).world[13]);
+        const step = (at(15, foot).world[14] - at(25, foot).world[14]) / leg;
+        assert.ok(Math.abs(step - 0.52) < 0.05, `a step under the wave is ${step} legs long`);
+        assert.ok(Math.max(...(at(10, 'Face').weights ?? [])) > 0.8);
+        assert.ok(at(107, foot).world[13] > 0.25);
+        for (const node of [hand, neck, foot]) assertNear(at(120, node).world, at(0, node).world, node);
+    });
+}
+
 test('the takes have no problems', () => {
-    for (const name of ['arm', 'character', 'shape']) {
+    for (const name of ['arm', 'character', 'shape', 'trio/fox', 'trio/hare', 'trio/bear']) {
         const { stdout, stderr } = run('check', example(`${name}.take.json`));
         assert.doesNotMatch(stdout + stderr, /warning:/);
     }
