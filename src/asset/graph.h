@@ -21,10 +21,11 @@ typedef struct sn_branch {
     sinew_child_desc desc;
     double speed;
     int parent, first_child, next_sibling; /* branches; 0 ends a list */
-    int x, y, weight;                      /* parameters */
-    double radius, angle;                  /* of its point */
+    int x, y;                              /* parameters */
+    int16_t weight;                        /* likewise. Narrow, as a branch of 128 bytes is quicker to index */
     bool assigned;                         /* its clip was set by sinew_layer_assign() */
     bool mirror_assigned;                  /* and so was its `mirror` */
+    double radius, angle;                  /* of its point */
 } sn_branch;
 
 /* Some of a layer's `ranked` transitions. */

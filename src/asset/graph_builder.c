@@ -270,8 +270,10 @@ static sinew_status place_child(const sinew_graph *graph, const sn_state *state,
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not a blend tree, so it has no children",
                        parent->desc.name);
     SN_TRY(sn_check_floats("point", point, 2, error));
+    int weight = 0;
     if (tree == SINEW_TREE_DIRECT)
-        SN_TRY(find_parameter(graph, child->desc.parameter, "a direct tree's child", &child->weight, error));
+        SN_TRY(find_parameter(graph, child->desc.parameter, "a direct tree's child", &weight, error));
+    child->weight = (int16_t)weight;
     child->desc.parameter = tree == SINEW_TREE_DIRECT ? graph->parameters[child->weight].name : NULL;
     if (tree == SINEW_TREE_1D)
         point[1] = 0;

@@ -103,6 +103,7 @@ class Takes(ProgramTest):
                 0.01,
                 "inferred",
             ),
+            ("motion/bvh/Male1_C03_Run.bvh", 0, [("LeftHand", "RightHand"), ("Head", "Head")], 0.02, "along x"),
         ]:
             with self.subTest(file):
                 said = self.check_joints(SHARED / file, clip, [(a, b) for a, b in joints], tolerance)

@@ -140,19 +140,11 @@ bool sn_search_plane(sn_symmetry *s, const sn_stance_node *stance) {
 }
 
 void sn_assume_plane(sn_symmetry *s) {
-    s->plane = usual_plane;
-    for (int i = 0; i < s->count; i++) {
-        const int node = s->order[i];
-        const sn_stance_node *other = &s->stance[s->nodes[node].opposite];
-        sn_plane own;
-        if (!sn_is_paired(s, node) || s->nodes[node].parent < 0 ||
-            !(bisect(s, s->stance[node].place, other->place, &own) ||
-              bisect(s, s->stance[node].centre, other->centre, &own)))
-            continue;
-        s->fork = s->nodes[node].parent;
-        const sn_vec3 origin = s->stance[s->nodes[s->fork].parent].place;
-        const bool faces_x = fabs(own.normal.z) > 0.9 && fabs(s->stance[s->fork].place.z - origin.z) < 0.1 * s->size;
-        s->plane = faces_x ? (sn_plane){{0, 0, 1}, origin.z} : (sn_plane){{1, 0, 0}, origin.x};
-        return;
-    }
+    for (int i = 0; s->fork < 0 && i < s->count; i++)
+        if (sn_is_paired(s, s->order[i]))
+            s->fork = s->nodes[s->order[i]].parent;
+    const sn_vec3 origin = s->stance[s->nodes[s->fork].parent].place;
+    const sn_plane facing_x = {{0, 0, 1}, origin.z};
+    /* The hips alone do not tell: a capture's offsets may point any way. */
+    s->plane = judge(s, s->stance, facing_x, 0.05).support >= 0.9 ? facing_x : (sn_plane){{1, 0, 0}, origin.x};
 }
