@@ -190,6 +190,16 @@ TEST(a_prop_without_a_counterpart_keeps_its_curves) {
     assert_memory_equal(sinew_curves_get(curves, 0)->values, slide, sizeof slide);
     sinew_curves_destroy(curves);
     sinew_clip_release(mirrored);
+
+    assert_ok(sinew_clip_mirror(clip,
+                                SINEW_WITH(sinew_mirror_options, .pairs = &(sinew_mirror_pair){"Sword", "Sword"},
+                                           .pair_count = 1, .reporter = listen_with(&warnings)),
+                                &mirrored, &error));
+    assert_int_equal(warnings.count, 0);
+    assert_ok(sinew_curves_read(mirrored, &curves, &error));
+    assert_memory_equal(sinew_curves_get(curves, 0)->values, slide, sizeof slide);
+    sinew_curves_destroy(curves);
+    sinew_clip_release(mirrored);
     sinew_clip_release(clip);
     sinew_model_release(b.model);
 }

@@ -120,8 +120,9 @@ static void report(const sn_mirror_job *job) {
                 "ones are used",
                 name, subject_of(&job->sheared).text);
     if (job->unknown.count)
-        sn_warn(reporter, "mirroring \"%.200s\": the pair %s names no node, morph target, property or event", name,
-                subject_of(&job->unknown).text);
+        sn_warn(reporter,
+                "mirroring \"%.200s\": the pair %s names no node, morph target or property, and no event of this clip",
+                name, subject_of(&job->unknown).text);
 }
 
 static sinew_status sample_reference(sn_mirror_job *job, sinew_error *error) {

@@ -11,6 +11,7 @@
 static const char *given_opposite(const sn_mirror_job *job, const char *name) {
     const sinew_mirror_options *options = &job->symmetry.options;
     for (const sinew_mirror_pair *pair = options->pairs; pair && pair < options->pairs + options->pair_count; pair++)
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): sn_pair_by_name() has checked the names
         if (strcmp(pair->left, name) == 0 || strcmp(pair->right, name) == 0)
             return strcmp(pair->left, name) == 0 ? pair->right : pair->left;
     return NULL;
@@ -115,7 +116,8 @@ static int propose(const sn_mirror_job *job, const value_table *table, int index
     int number = property && !given_opposite(job, own->name) ? find_opposite_pointer(s, &group->names, own->name) : -1;
     if (number < 0)
         number = find_opposite(job, &group->names, own->name);
-    return number >= 0 && table->values[group->named[number]].width == own->width ? group->named[number] : index;
+    const int other = number >= 0 && group->named ? group->named[number] : index;
+    return table->values[other].width == own->width ? other : index;
 }
 
 static void attach_curves(const sn_mirror_job *job, const value_table *table) {
@@ -160,9 +162,10 @@ static const char *mirror_event_name(sn_mirror_job *job, const sn_names *unsided
     if (sn_swap_sides(name, &swapped))
         return is_spoken(name) ? name : sn_arena_string(&job->draft.arena, swapped.text);
     const int other = find_opposite(job, unsided, name);
-    const bool mutual =
-        other >= 0 && find_opposite(job, unsided, unsided->names[other]) == sn_names_find(unsided, name);
-    return mutual ? unsided->names[other] : name;
+    if (other < 0 || other >= unsided->count)
+        return name;
+    const char *found = unsided->names[other];
+    return find_opposite(job, unsided, found) == sn_names_find(unsided, name) ? found : name;
 }
 
 /* A payload may be any text, so only one that is nothing but a side, or a paired name, is swapped. */

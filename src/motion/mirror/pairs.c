@@ -218,4 +218,12 @@ void sn_finish_pairs(sn_symmetry *s) {
     }
     if (restored)
         sn_pair_by_place(s, s->stance, s->plane);
+    /* What the user pairs with itself on a limb is a prop, with all below it, and has no middle to be mirrored in. */
+    for (int i = 0; i < s->count; i++) {
+        sn_mirror_node *own = &s->nodes[s->order[i]];
+        if (own->opposite == s->order[i] && s->nodes[own->parent].opposite != own->parent) {
+            own->opposite = -1;
+            own->given |= s->nodes[own->parent].given && s->nodes[own->parent].opposite < 0;
+        }
+    }
 }

@@ -167,7 +167,7 @@ static void note_troubles(sn_mirror_job *job, const node_curves *all, int node, 
     const bool joint = s->nodes[node].first_child >= 0 || s->stance[node].bound;
     if (node < other && gap > LOPSIDED && (own_motion || (joint && (all[node].carried || all[other].carried))))
         sn_note_trouble(&job->lopsided, gap, sn_node_name(s, node), sn_node_name(s, other));
-    if (node == other && gap > ASIDE && own_motion)
+    if (node == other && gap > ASIDE && own_motion && !s->nodes[node].given)
         sn_note_trouble(&job->aside, gap, sn_node_name(s, node), NULL);
     if (s->nodes[node].inferred && all[node].curves[SINEW_CHANNEL_ROTATION])
         sn_note_trouble(&job->inferred, 0, sn_node_name(s, node), NULL);
@@ -181,7 +181,7 @@ static void mirror_node(sn_mirror_job *job, const node_curves *all, int node) {
         for (int channel = 0; channel < CHANNELS; channel++)
             if (all[node].curves[channel])
                 sn_mirror_add(job, *all[node].curves[channel]);
-        if (moves(&all[node]))
+        if (moves(&all[node]) && !job->symmetry.nodes[node].given)
             sn_note_trouble(&job->unpaired, 0, sn_node_name(&job->symmetry, node), NULL);
         return;
     }
