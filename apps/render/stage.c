@@ -24,6 +24,8 @@ struct stage {
     sinew_box way;    /* the same in the world */
     sinew_box close;  /* the same around the middle of the nodes, along the ground */
     bool turns;
+    float lowest;     /* of the frame that is being measured */
+    float nearest;    /* the least distance from height 0 of any frame's lowest point */
 };
 
 static const sinew_box empty_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -158,6 +160,7 @@ static void measure_point(stage *self, const float *point, const footing *at) {
     if (isfinite(placed[0] + placed[1] + placed[2])) {
         widen(&self->body, point);
         widen(&self->way, placed);
+        self->lowest = fminf(self->lowest, placed[1]);
         widen(&self->close, (const float[]){point[0] - at->middle[0], point[1], point[2] - at->middle[2]});
     }
 }
@@ -197,9 +200,12 @@ static sinew_status measure_model(stage *self, const sinew_model *model, const s
 sinew_status stage_measure(stage *self, const take_player *player, sinew_error *error) {
     const footing at = footing_of(player);
     self->turns |= fabsf(at.placement.yaw) > 0.05F;
+    self->nearest = self->way.min[1] <= self->way.max[1] ? self->nearest : INFINITY;
+    self->lowest = INFINITY;
     for (int i = 0; i < self->model_count; i++)
         if (take_player_pose(player, i))
             TAKE_TRY(measure_model(self, take_model(self->take, i), take_player_pose(player, i), &at, error));
+    self->nearest = fminf(self->nearest, fabsf(self->lowest));
     return SINEW_OK;
 }
 
@@ -272,7 +278,9 @@ static sinew_box bounds_of(const stage *self, const stage_cast *cast, const sine
     /* A model made to stand at height 0 has its floor there, though a toe may dip below or the whole of it hover. */
     all.min[1] = self->way.min[1];
     const float height = self->way.max[1] - self->way.min[1];
-    if (all.min[1] > -0.1F * height && all.min[1] < 0.25F * height)
+    /* So has one that stands there in some frames, and in others reaches a hand or a hat through it. */
+    const float deepest = self->nearest < 0.02F * height ? 0.45F : 0.1F;
+    if (all.min[1] > -deepest * height && all.min[1] < 0.25F * height)
         all.min[1] = 0;
     return all;
 }

@@ -30,6 +30,50 @@ static void add_lesson(sn_quat *sum, sn_quat turn, double weight) {
     *sum = (sn_quat){sn_add(sum->v, sn_scale(turn.v, signed_weight)), sum->w + turn.w * signed_weight};
 }
 
+/* Turns a node about the body's left axis until its way to `child` is between two angles from up, towards the front. */
+static void restrain(sn_quat *turns, const sn_figure *figure, int node, int child, double least, double most) {
+    if (node < 0 || child < 0 || !(sn_length(sn_figure_span(figure, node, child)) > 0))
+        return;
+    const sn_vec3 way = sn_rotate(turns[node], sn_figure_span(figure, node, child));
+    const double angle = atan2(way.z, way.y) + (way.z < 0 && most > 90 ? 2 * SN_PI : 0);
+    const sn_quat turn = sn_quat_about(SN_LEFT, sn_clamp(angle, least * SN_DEGREE, most * SN_DEGREE) - angle);
+    turns[node] = sn_quat_multiply(turn, turns[node]);
+}
+
+static int only_child(const sn_figure *figure, int node) {
+    const int child = node < 0 ? -1 : figure->first_child[node];
+    return child >= 0 && figure->next_sibling[child] < 0 ? child : -1;
+}
+
+/* A joint that rests straight and unrotated is more likely untwisted there than on average in the clip. */
+static void untwist(sn_quat *turns, const sn_figure *figure, sinew_role left_role, int side) {
+    const int above = sn_figure_node(figure, left_role - 1, side);
+    const int node = sn_figure_node(figure, left_role, side);
+    const int end = only_child(figure, node);
+    if (end < 0 || fabsf(sinew_rig_node(figure->rig, node)->rest->rotation[3]) < 1)
+        return;
+    const sn_vec3 bone = sn_unit(sn_figure_span(figure, node, end));
+    const sn_quat straight =
+        sn_quat_multiply(sn_quat_between(sn_rotate(turns[above], bone), sn_limb_direction(false, side)), turns[above]);
+    if (sn_dot(sn_unit(sn_figure_span(figure, above, node)), bone) > cos(15 * SN_DEGREE) &&
+        fabs(sn_quat_dot(turns[node], straight)) > cos(70 * SN_DEGREE / 2))
+        turns[node] = straight;
+}
+
+/* A clip may never hold the head level or the feet flat, so what it shows is kept to what bodies are like. */
+static void restrain_ends(sn_quat *turns, const sn_figure *figure) {
+    const int head = figure->map.nodes[SINEW_ROLE_HEAD];
+    restrain(turns, figure, figure->map.nodes[SINEW_ROLE_NECK], head, 5, 35);
+    restrain(turns, figure, head, only_child(figure, head), -2, 20);
+    for (int side = 0; side < 2; side++) {
+        const int toes = sn_figure_node(figure, SINEW_ROLE_LEFT_TOES, side);
+        restrain(turns, figure, sn_figure_node(figure, SINEW_ROLE_LEFT_FOOT, side), toes, 107, 130);
+        restrain(turns, figure, toes, only_child(figure, toes), 88, 108);
+        untwist(turns, figure, SINEW_ROLE_LEFT_LOWER_ARM, side);
+        untwist(turns, figure, SINEW_ROLE_LEFT_HAND, side);
+    }
+}
+
 static void learn_turns(const sn_figure *figure, sn_stance *stance, const sinew_clip *clip, sinew_local_pose *pose,
                         sn_arena *arena) {
     const sinew_role *owners = sn_figure_owners(figure, arena);
@@ -51,10 +95,13 @@ static void learn_turns(const sn_figure *figure, sn_stance *stance, const sinew_
                 add_lesson(&turns[node], sn_posture_turn_from_rest(&posture, node, owners[node]),
                            posture.weights[owners[node]]);
     }
+    for (int node = 0; node < figure->node_count; node++)
+        turns[node] = sn_quat_normalize(turns[node]);
+    restrain_ends(turns, figure);
     for (int i = 0; i < figure->node_count; i++) {
         const int node = figure->order[i];
         const int parent = figure->parents[node];
-        turns[node] = learns[node] ? sn_quat_normalize(turns[node]) : parent >= 0 ? turns[parent] : SN_NO_TURN;
+        turns[node] = learns[node] ? turns[node] : parent >= 0 ? turns[parent] : SN_NO_TURN;
     }
     stance->turns = turns;
     sn_stance_true_limbs(stance, figure);
@@ -147,6 +194,9 @@ double sn_figure_learn_floor(const sn_figure *figure, const sn_stance *stance, c
     }
     const double level = count ? sum / count : expected;
     const double error = (level - expected) / leg;
-    const bool disproved = still > LESSONS / 4 && fabs(error) > 0.02 && error < 0.15;
-    return !stance->grounded || disproved ? level : expected;
+    const bool proved = still > LESSONS / 8;
+    if (stance->grounded)
+        return proved && fabs(error) > 0.02 && error < 0.15 ? level : expected;
+    /* Feet that never rest, a little above where a floor at 0 would have them, are in the air. */
+    return !proved && error > 0.08 && error < 0.5 ? expected : level;
 }
