@@ -24,8 +24,8 @@ struct stage {
     sinew_box way;    /* the same in the world */
     sinew_box close;  /* the same around the middle of the nodes, along the ground */
     bool turns;
-    float lowest;     /* of the frame that is being measured */
-    float nearest;    /* the least distance from height 0 of any frame's lowest point */
+    float lowest;  /* of the frame that is being measured */
+    float nearest; /* the least distance from height 0 of any frame's lowest point */
 };
 
 static const sinew_box empty_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};

@@ -21,6 +21,9 @@ typedef struct bench {
     sinew_vertices vertices;
     float *weights;
     float **dense_deltas; /* for each part: every target's position deltas */
+    sinew_model *other;   /* what is retargeted to */
+    struct sinew_retargeter *retargeter;
+    const sinew_pose **stream;
 
     /* A workload's set-up fills these in, and prints any figures as `, "key": value`. */
     void (*frame)(struct bench *b);
@@ -42,5 +45,7 @@ void set_up_load(bench *b);
 void set_up_poses(bench *b);
 void set_up_skin(bench *b);
 void set_up_morph(bench *b);
+void set_up_retarget(bench *b);
+void set_up_retarget_pose(bench *b);
 
 #endif

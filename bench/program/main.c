@@ -13,9 +13,17 @@ enum {
 static const struct {
     const char *name;
     void (*set_up)(bench *b);
-} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},   {"layered", set_up_layered},
-                 {"overlay", set_up_overlay}, {"load", set_up_load},   {"poses", set_up_poses},
-                 {"skin", set_up_skin},       {"morph", set_up_morph}, {"import", set_up_load}};
+} workloads[] = {{"play", set_up_play},
+                 {"seek", set_up_seek},
+                 {"layered", set_up_layered},
+                 {"overlay", set_up_overlay},
+                 {"load", set_up_load},
+                 {"poses", set_up_poses},
+                 {"skin", set_up_skin},
+                 {"morph", set_up_morph},
+                 {"import", set_up_load},
+                 {"retarget", set_up_retarget},
+                 {"retarget-pose", set_up_retarget_pose}};
 
 static void fail(const char *message) {
     fprintf(stderr, "sinew_bench: %s\n", message);

@@ -35,6 +35,7 @@ class Cast:
     head: str
     face: Path
     active_targets: int
+    other_body: Path
     others: list[tuple[str, Path, str]]
 
 
@@ -47,6 +48,7 @@ def public_cast(models: Path) -> Cast:
         head="head",
         face=models / "VALID-Avatar/Black_F_1_Busi.glb",
         active_targets=8,
+        other_body=models / "VALID-Avatar/Black_F_1_Busi.glb",
         others=[
             ("Fox", models / "Fox/Fox.glb", "Run"),
             ("RobotExpressive", models / "RobotExpressive/RobotExpressive.glb", "Running"),
@@ -63,6 +65,7 @@ def demo_cast(examples: Path) -> Cast:
         head="Head",
         face=examples / "character.glb",
         active_targets=2,
+        other_body=examples / "hare.glb",
         others=[],
     )
 
@@ -126,6 +129,16 @@ def morph_rows(cast: Cast) -> list[Row]:
     ]
 
 
+def retarget_rows(cast: Cast) -> list[Row]:
+    clips = {"workload": "retarget", **cast.hero, "to": str(cast.other_body)}
+    pose = {**clips, "workload": "retarget-pose"}
+    rows = [
+        Row("retarget", "Retargeting all clips", "ms", clips, divisor=1e6),
+        Row("retarget-pose", "Retargeting a live pose", "ns a character", pose, against="single", cost_ratio=True),
+    ]
+    return [replace(row, best_path_only=True) for row in rows]
+
+
 def size_rows(cast: Cast) -> list[Row]:
     layered = {"workload": "layered", **cast.hero, **cast.layers, "count": 1}
     poses = {"workload": "poses", "model": cast.hero["model"], "samples": ERROR_SAMPLES}
@@ -139,4 +152,5 @@ def size_rows(cast: Cast) -> list[Row]:
 def all_rows(cast: Cast, scratch: Path) -> list[Row]:
     headline = headline_rows(cast)
     play = headline[0].request
-    return [*headline, *model_rows(cast, play, scratch), *work_rows(cast, play), *morph_rows(cast), *size_rows(cast)]
+    playing = [*headline, *model_rows(cast, play, scratch), *work_rows(cast, play)]
+    return [*playing, *morph_rows(cast), *retarget_rows(cast), *size_rows(cast)]

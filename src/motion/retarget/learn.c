@@ -67,7 +67,8 @@ static void restrain_ends(sn_quat *turns, const sn_figure *figure) {
     restrain(turns, figure, head, only_child(figure, head), -2, 20);
     for (int side = 0; side < 2; side++) {
         const int toes = sn_figure_node(figure, SINEW_ROLE_LEFT_TOES, side);
-        restrain(turns, figure, sn_figure_node(figure, SINEW_ROLE_LEFT_FOOT, side), toes, 107, 130);
+        const int foot = sn_figure_node(figure, SINEW_ROLE_LEFT_FOOT, side);
+        restrain(turns, figure, foot, toes >= 0 ? toes : only_child(figure, foot), toes >= 0 ? 107 : 90, 130);
         restrain(turns, figure, toes, only_child(figure, toes), 88, 108);
         untwist(turns, figure, SINEW_ROLE_LEFT_LOWER_ARM, side);
         untwist(turns, figure, SINEW_ROLE_LEFT_HAND, side);

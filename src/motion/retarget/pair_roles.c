@@ -85,7 +85,7 @@ static void pair_trunk(sn_plan *plan, sn_arena *arena) {
         if (arena->failed)
             return;
         sn_plan_pair_runs(plan, &from, &to, 1);
-        if (part == 0)
+        if (part == 0 && !plan->lends)
             match_lean(plan, &to);
         from_start = from.nodes[from.count - 1];
         start = to.nodes[to.count - 1];
@@ -231,6 +231,10 @@ void sn_plan_pair_roles(sn_plan *plan, const sinew_retarget_options *options, sn
     plan->scale = plan->size / sn_figure_leg_length(&plan->from);
     plan->root_height = plan->size;
     plan->alike = have_same_proportions(plan);
+    /* A rest pose that makes sense may still be a clip's first frame, but only the very same skeleton is surer. */
+    const bool known = plan->from.stance.known;
+    plan->lends = plan->to.stance.known && (!known || (plan->alike && plan->to.skinned && !plan->from.skinned)) &&
+                  sn_plan_has_same_axes(plan, (known ? 1 : 30) * SN_DEGREE);
     const double width = half_width(&plan->to, SINEW_ROLE_LEFT_UPPER_LEG);
     const double wider = width - plan->scale * half_width(&plan->from, SINEW_ROLE_LEFT_UPPER_LEG);
     plan->steadying = wider > 0.02 * plan->size ? wider / width : 0;

@@ -221,6 +221,17 @@ static sinew_status study_humanoid(sn_figure *figure, const sinew_humanoid *map,
     return arena->failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
+/* A target whose rest pose makes no sense is studied in its own first clip. */
+static sinew_status learn_target(sn_figure *figure, const sinew_clip *clip, sn_arena *arena, sinew_error *error) {
+    if (figure->stance.known || !clip)
+        return SINEW_OK;
+    sinew_local_pose *pose = NULL;
+    SN_TRY(sinew_local_pose_create(sinew_clip_rig(clip), NULL, &pose, error));
+    figure->stance = sn_figure_learn_stance(figure, clip, pose, arena);
+    sinew_local_pose_destroy(pose);
+    return arena->failed ? sn_fail_memory(error) : SINEW_OK;
+}
+
 static sinew_status pair_humanoids(sn_plan *plan, const sinew_retarget_options *options, sn_arena *arena,
                                    sinew_error *error) {
     static const char *const names[] = {"the motion's rig", "the new rig"};
@@ -240,8 +251,10 @@ static sinew_status pair_humanoids(sn_plan *plan, const sinew_retarget_options *
         SN_TRY_AT(study_humanoid(figures[i], maps[i], models[i], arena, error), error, "%s", names[i]);
         sinew_humanoid_report(maps[i], figures[i]->rig, &options->reporter);
     }
-    if (plan->humanoid)
-        sn_plan_pair_roles(plan, options, arena);
+    if (!plan->humanoid)
+        return SINEW_OK;
+    SN_TRY(learn_target(&plan->to, sinew_model_clip(options->to_model, 0), arena, error));
+    sn_plan_pair_roles(plan, options, arena);
     return arena->failed ? sn_fail_memory(error) : SINEW_OK;
 }
 

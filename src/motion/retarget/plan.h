@@ -88,6 +88,7 @@ typedef struct sn_value_pair {
 typedef struct sn_plan {
     sn_figure from, to;
     bool humanoid;
+    bool lends;                    /* the source has no stance of its own, but the target's axes */
     bool alike;                    /* the two have the same proportions */
     double scale;                  /* the target's length for each of the source's */
     double size;                   /* of the target: the length of a leg */
@@ -129,6 +130,11 @@ void sn_plan_pair_limb(sn_plan *plan, bool leg, int side, sn_arena *arena);
 sinew_status sn_plan_pair_chains(sn_plan *plan, const sinew_retarget_options *options, sn_arena *arena,
                                  sinew_error *error);
 void sn_plan_pair_names(sn_plan *plan, sn_arena *arena);
+
+/* Whether each bone of the two humanoids lies along the same local axis, within an angle. */
+bool sn_plan_has_same_axes(const sn_plan *plan, double tolerance);
+/* Gives a stance that was learned for such a source the target's turns, unless the two disagree. */
+void sn_plan_lend_stance(const sn_plan *plan, sn_stance *learned, sn_arena *arena);
 
 /* A run of nodes, each with its place along the run from 0 to 1. */
 typedef struct sn_run {

@@ -24,6 +24,8 @@ sn_stance sn_plan_study_clip(const sn_plan *plan, const sinew_clip *clip, sinew_
     if (!plan->humanoid)
         return plan->from.stance;
     sn_stance stance = sn_figure_learn_stance(&plan->from, clip, pose, arena);
+    if (plan->lends && !arena->failed)
+        sn_plan_lend_stance(plan, &stance, arena);
     /* Between two of one build, a clip that floats or sinks is meant to. */
     if (!(plan->alike && stance.grounded))
         stance.origin.y = sn_figure_learn_floor(&plan->from, &stance, clip, pose);
@@ -51,9 +53,13 @@ static sinew_status check_options(const sinew_rig *from, const sinew_rig *to, co
     return SINEW_OK;
 }
 
-static sinew_status study_example(sinew_retargeter *self, const sinew_clip *example, sinew_error *error) {
+/* A stream has no clip to learn from, so without an example it makes do with its model's first. */
+static sinew_status study_example(sinew_retargeter *self, const sinew_retarget_options *options, sinew_error *error) {
     self->stance = self->plan.from.stance;
-    self->has_example = example != NULL;
+    self->has_example = options->example != NULL;
+    const bool unsure = !self->stance.known || !self->stance.grounded || self->plan.lends;
+    const sinew_clip *example =
+        options->example || !unsure ? options->example : sinew_model_clip(options->from_model, 0);
     if (!example)
         return SINEW_OK;
     sinew_local_pose *pose = NULL;
@@ -102,7 +108,7 @@ sinew_status sinew_retargeter_create(const sinew_rig *from, const sinew_rig *to,
     made->reporter = given.reporter;
     sinew_status status = sn_plan_create(&made->plan, from, to, &given, &made->arena, error);
     if (status == SINEW_OK)
-        status = study_example(made, given.example, error);
+        status = study_example(made, &given, error);
     if (status == SINEW_OK)
         status = prepare_stream(made, error);
     if (status != SINEW_OK) {
