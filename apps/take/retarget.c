@@ -2,6 +2,7 @@
 
 #include "take/budget.h"
 #include "take/clip_list.h"
+#include "take/humanoid.h"
 
 #define RADIANS_A_DEGREE (3.14159265358979323846 / 180)
 
@@ -154,7 +155,9 @@ static void pass_warning(void *user, const sinew_problem *problem) {
 sinew_retargeter *take_retargeter_create(take_loader *loader, const take_retarget *retarget, const sinew_model *source,
                                          sinew_load_options loading) {
     const int errors = loader->form.errors;
-    sinew_rig *rig = sinew_rig_retain(sinew_model_rig(source));
+    const char *map_path = retarget->json ? NULL : loader->options.motion_humanoid;
+    sinew_rig *rig = map_path ? take_load_humanoid(loader, map_path, sinew_model_rig(source))
+                              : take_read_humanoid(loader, retarget->humanoid, sinew_model_rig(source));
     sinew_clip *example =
         retarget->example_file || retarget->example_clip ? load_example(loader, retarget, source, loading) : NULL;
     sinew_retarget_options options = retarget->options;

@@ -18,10 +18,9 @@ bool sn_plan_has_same_axes(const sn_plan *plan, double tolerance) {
         const int parent = sinew_humanoid_parent(&to->map, (sinew_role)role);
         const int left_role = role >= SINEW_ROLE_RIGHT_EYE ? role - SN_ROLES_PER_SIDE : role;
         if (left_role > SINEW_ROLE_LEFT_HAND || left_role == SINEW_ROLE_JAW || left_role == SINEW_ROLE_LEFT_EYE ||
-            from->map.nodes[role] < 0 || to->map.nodes[role] < 0)
+            from->map.nodes[role] < 0 || to->map.nodes[role] < 0 ||
+            parent != sinew_humanoid_parent(&from->map, (sinew_role)role))
             continue;
-        if (parent != sinew_humanoid_parent(&from->map, (sinew_role)role))
-            return false;
         const sn_vec3 first = local_direction(from, from->map.nodes[parent], from->map.nodes[role]);
         const sn_vec3 second = local_direction(to, to->map.nodes[parent], to->map.nodes[role]);
         if (sn_length(second) > 0.02 * plan->size && sn_dot(sn_unit(first), sn_unit(second)) < cos(tolerance))
@@ -56,7 +55,10 @@ void sn_plan_lend_stance(const sn_plan *plan, sn_stance *learned, sn_arena *aren
         const int node = plan->order[i];
         const sn_link *link = &plan->links[node];
         const sinew_role role = plan->to.roles[node];
-        if (link->drive == SN_DRIVE_BLEND && link->a == link->b && plan->from.roles[link->a] == role)
+        const sinew_role own = plan->from.roles[link->a];
+        const bool in_back = link->arm < 0 && link->bone < 0 && role <= SINEW_ROLE_UPPER_CHEST &&
+                             own != SINEW_ROLE_HIPS && own <= SINEW_ROLE_UPPER_CHEST;
+        if (link->drive == SN_DRIVE_BLEND && link->a == link->b && (own == role || in_back))
             learned->turns[link->a] = borrowed_turn(plan, link->a, node);
         else if (link->drive == SN_DRIVE_RELATIVE)
             learned->turns[link->b] = borrowed_turn(plan, link->b, node);

@@ -15,6 +15,13 @@
 #define SN_NOWHERE ((sn_vec3){0, 0, 0})
 #define SN_DEGREE (SN_PI / 180)
 
+/* Before a loop over four floats: gcc would unroll it, and then fail to make one SIMD operation of it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define SN_FOUR_WIDE _Pragma("GCC unroll 1")
+#else
+#define SN_FOUR_WIDE
+#endif
+
 /* Zero stays zero. */
 static inline sn_vec3 sn_unit(sn_vec3 a) {
     const double squared = sn_dot(a, a);
@@ -69,26 +76,67 @@ static inline double sn_angle_about(sn_vec3 axis, sn_vec3 from, sn_vec3 to) {
     return atan2(sn_dot(axis, sn_cross(from, to)), sn_dot(sn_across(from, axis), to));
 }
 
+/* Two fixed turns, one on each side of a quaternion. Together they are a matrix, which compilers apply in SIMD. */
+typedef struct sn_sandwich {
+    float columns[4][4];
+} sn_sandwich;
+
+static inline sn_sandwich sn_sandwich_make(sn_quat left, sn_quat right) {
+    sn_sandwich made;
+    for (int k = 0; k < 4; k++) {
+        const sn_quat unit = {{k == 0, k == 1, k == 2}, k == 3};
+        sn_quat_store(made.columns[k], sn_quat_multiply(sn_quat_multiply(left, unit), right));
+    }
+    return made;
+}
+
+static inline void sn_sandwich_apply(float *restrict result, const sn_sandwich *restrict s, const float *restrict q) {
+    SN_FOUR_WIDE
+    for (int k = 0; k < 4; k++)
+        result[k] =
+            s->columns[0][k] * q[0] + s->columns[1][k] * q[1] + s->columns[2][k] * q[2] + s->columns[3][k] * q[3];
+}
+
 static inline sn_vec3 sn_node_place(const float *matrices, int node) {
     return sn_affine_column(matrices + 12 * (size_t)node, 3);
 }
 
-/* A node's rotation without its scale. A mirrored node counts as scaled by -1 on every axis, which turns nothing. */
-static inline sn_quat sn_node_rotation(const float *matrices, int node) {
+/*
+ * A node's rotation without its scale, times some factor. A mirrored node counts as scaled by -1 on every axis, which
+ * turns nothing.
+ */
+static inline void sn_node_scaled_rotation(float *restrict q, const float *restrict matrices, int node) {
     const float *m = matrices + 12 * (size_t)node;
-    sn_vec3 x = sn_unit(sn_affine_column(m, 0));
-    sn_vec3 y = sn_unit(sn_affine_column(m, 1));
-    const sn_vec3 z = sn_cross(x, y);
-    if (sn_dot(z, sn_affine_column(m, 2)) < 0) {
-        x = sn_scale(x, -1);
-        y = sn_scale(y, -1);
+    const float determinant =
+        m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
+    const float sign = determinant < 0 ? -1.0F : 1.0F;
+    float r[3][4];
+    SN_FOUR_WIDE
+    for (int k = 0; k < 4; k++) {
+        const float factor = sign / sqrtf(m[k] * m[k] + m[4 + k] * m[4 + k] + m[8 + k] * m[8 + k] + 1e-36F);
+        r[0][k] = m[k] * factor;
+        r[1][k] = m[4 + k] * factor;
+        r[2][k] = m[8 + k] * factor;
     }
-    /* Each of these is the rotation times one of its components, which must not be a small one. */
-    const sn_quat scaled = z.z < 0      ? (x.x > y.y ? (sn_quat){{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z}, y.z - z.y}
-                                                     : (sn_quat){{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y}, z.x - x.z})
-                           : x.x < -y.y ? (sn_quat){{z.x + x.z, y.z + z.y, 1 - x.x - y.y + z.z}, x.y - y.x}
-                                        : (sn_quat){{y.z - z.y, z.x - x.z, x.y - y.x}, 1 + x.x + y.y + z.z};
-    return sn_quat_normalize(scaled);
+    /* Each case gives the rotation times one of its components, which must not be a small one. */
+    if (r[2][2] < 0 && r[0][0] > r[1][1])
+        memcpy(q, (float[]){1 + r[0][0] - r[1][1] - r[2][2], r[1][0] + r[0][1], r[0][2] + r[2][0], r[2][1] - r[1][2]},
+               sizeof(float[4]));
+    else if (r[2][2] < 0)
+        memcpy(q, (float[]){r[1][0] + r[0][1], 1 - r[0][0] + r[1][1] - r[2][2], r[2][1] + r[1][2], r[0][2] - r[2][0]},
+               sizeof(float[4]));
+    else if (r[0][0] < -r[1][1])
+        memcpy(q, (float[]){r[0][2] + r[2][0], r[2][1] + r[1][2], 1 - r[0][0] - r[1][1] + r[2][2], r[1][0] - r[0][1]},
+               sizeof(float[4]));
+    else
+        memcpy(q, (float[]){r[2][1] - r[1][2], r[0][2] - r[2][0], r[1][0] - r[0][1], 1 + r[0][0] + r[1][1] + r[2][2]},
+               sizeof(float[4]));
+}
+
+static inline sn_quat sn_node_rotation(const float *matrices, int node) {
+    float q[4];
+    sn_node_scaled_rotation(q, matrices, node);
+    return sn_quat_normalize(sn_quat_load(q));
 }
 
 #endif

@@ -165,11 +165,9 @@ void sn_transfer_solve_legs(sn_transfer *transfer, sn_vec3 sway, double drop) {
     sn_transfer_shift(transfer, (sn_vec3){sway.x, -drop, sway.z});
     for (int i = 0; i < plan->leg_count; i++)
         solve_leg(transfer, i, drop);
-    for (int i = 0; i < plan->driven_count; i++) {
-        const int node = plan->order[i];
-        if (plan->links[node].bone >= 0)
-            transfer->motions[node] =
-                sn_quat_multiply(transfer->bends[plan->links[node].bone], transfer->motions[node]);
+    for (int i = 0; i < plan->bent_count; i++) {
+        const int node = plan->bent[i];
+        transfer->motions[node] = sn_quat_multiply(transfer->bends[plan->links[node].bone], transfer->motions[node]);
     }
     if (plan->detached)
         sn_transfer_place(transfer, plan->placed, plan->placed_count);

@@ -1,13 +1,16 @@
 /* Retargeting a stream of poses, where a foot is held by what has been seen so far. */
 #include "motion/retarget/retargeter.h"
 
-/* A sum is finite only if each term is. */
+/* Of the nodes that count. A sum is finite only if each term is. */
 static bool is_finite(const sinew_retargeter *self, const float *matrices) {
     const sn_plan *plan = &self->plan;
     float sums[4] = {0};
-    for (int i = 0; i < 12 * plan->from.node_count; i += 12)
-        for (int k = 0; k < 4; k++)
+    for (int n = 0; n < plan->read_count; n++) {
+        const size_t i = 12 * (size_t)plan->read[n];
+        SN_FOUR_WIDE
+        for (size_t k = 0; k < 4; k++)
             sums[k] += matrices[i + k] + matrices[i + 4 + k] + matrices[i + 8 + k];
+    }
     return fabsf(sums[0]) + fabsf(sums[1]) + fabsf(sums[2]) + fabsf(sums[3]) < 1e30F;
 }
 

@@ -189,9 +189,10 @@ static void add_leg(sn_plan *plan, int side, sinew_contact_names contact) {
 }
 
 static double half_width(const sn_figure *figure, sinew_role left_role) {
-    return sn_length(
-               sn_figure_span(figure, sn_figure_node(figure, left_role, 0), sn_figure_node(figure, left_role, 1))) /
-           2;
+    const int hips = figure->map.nodes[SINEW_ROLE_HIPS];
+    const sn_vec3 left = sn_stance_span(&figure->stance, figure, hips, sn_figure_node(figure, left_role, 0));
+    const sn_vec3 right = sn_stance_span(&figure->stance, figure, hips, sn_figure_node(figure, left_role, 1));
+    return sn_length(sn_sub(left, right)) / 2;
 }
 
 /* A trunk is about as deep as its limbs are apart. */

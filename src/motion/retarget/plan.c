@@ -105,11 +105,7 @@ static void prepare_link(sn_plan *plan, int node) {
     const sn_quat rest = sn_quat_multiply(parent_rest, sn_quat_load(sinew_rig_node(figure->rig, node)->rest->rotation));
     const sn_quat before = sn_quat_inverse(sn_quat_multiply(above, parent_rest));
     const sn_quat after = sn_quat_multiply(stance->turns[node], rest);
-    for (int k = 0; k < 4; k++) {
-        const sn_quat unit = {{k == 0, k == 1, k == 2}, k == 3};
-        const sn_quat column = sn_quat_multiply(sn_quat_multiply(before, unit), after);
-        memcpy(link->to_local[k], (double[]){column.v.x, column.v.y, column.v.z, column.w}, sizeof link->to_local[k]);
-    }
+    link->to_local = sn_sandwich_make(before, after);
 
     sinew_transform to_rest = SINEW_TRANSFORM_IDENTITY;
     sn_quat_store(to_rest.rotation, sn_quat_inverse(above));
@@ -145,7 +141,7 @@ static void mark_limbs(sn_plan *plan) {
     }
 }
 
-static void list_placed(sn_plan *plan) {
+static void list_links(sn_plan *plan) {
     plan->links[plan->pelvis[0]].placed = plan->links[plan->pelvis[1]].placed = true;
     for (int i = 0; i < plan->leg_count; i++)
         plan->links[plan->legs[i].foot].placed = true;
@@ -156,9 +152,15 @@ static void list_placed(sn_plan *plan) {
     }
     for (int i = plan->driven_count - 1; i >= 0; i--)
         plan->links[plan->links[plan->order[i]].carrier].placed |= plan->links[plan->order[i]].placed;
-    for (int i = 0; i < plan->driven_count; i++)
-        if (plan->links[plan->order[i]].placed)
-            plan->placed[plan->placed_count++] = plan->order[i];
+    for (int i = 0; i < plan->driven_count; i++) {
+        const int node = plan->order[i];
+        if (plan->links[node].placed)
+            plan->placed[plan->placed_count++] = node;
+        if (plan->links[node].drive != SN_DRIVE_BLEND)
+            plan->followers[plan->follower_count++] = node;
+        if (plan->links[node].bone >= 0)
+            plan->bent[plan->bent_count++] = node;
+    }
 }
 
 static void list_read(sn_plan *plan, bool *needed) {
@@ -168,7 +170,12 @@ static void list_read(sn_plan *plan, bool *needed) {
             needed[link->a] = needed[link->b] = true;
     }
     for (int i = 0; i < plan->aim_count; i++)
-        needed[plan->aims[i].node] = true;
+        needed[plan->aims[i].node] = needed[plan->aims[i].first] = needed[plan->aims[i].end] = true;
+    for (int i = 0; i < plan->leg_count; i++)
+        needed[plan->legs[i].from_foot] = true;
+    for (int i = 0; i < plan->probe_count; i++)
+        needed[plan->probes[i].from[0]] = needed[plan->probes[i].from[1]] = true;
+    needed[plan->from_pelvis[0]] = needed[plan->from_pelvis[1]] = true;
     for (int node = 0; node < plan->from.node_count; node++)
         if (needed[node])
             plan->read[plan->read_count++] = node;
@@ -198,6 +205,8 @@ static sinew_status finish(sn_plan *plan, const sinew_retarget_options *options,
     SN_TRY(order_links(plan, arena, error));
     SN_TRY(prepare_contacts(plan, arena, error));
     plan->placed = SN_TAKE(arena, int, plan->driven_count);
+    plan->followers = SN_TAKE(arena, int, plan->driven_count);
+    plan->bent = SN_TAKE(arena, int, plan->driven_count);
     plan->read = SN_TAKE(arena, int, plan->from.node_count);
     bool *needed = SN_TAKE(arena, bool, plan->from.node_count);
     if (arena->failed)
@@ -206,7 +215,7 @@ static sinew_status finish(sn_plan *plan, const sinew_retarget_options *options,
     for (int i = 0; i < plan->driven_count; i++)
         prepare_link(plan, plan->order[i]);
     mark_limbs(plan);
-    list_placed(plan);
+    list_links(plan);
     list_read(plan, needed);
     return SINEW_OK;
 }

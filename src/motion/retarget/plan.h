@@ -27,17 +27,17 @@ typedef struct sn_link {
     sn_drive drive;
     int a, b;
     double share;
-    int parent;            /* the nearest driven ancestor, or the plan's `world` */
-    int carrier;           /* what it hangs from in the body: its parent, unless the rig parents it elsewhere */
-    int arm;               /* the side of the arm that it is part of, or -1 */
-    int bone;              /* 2 x leg for a thigh, 1 more for a shin, also on what hangs from them; or -1 */
-    bool detail;           /* a finger or the like, which a clip of the whole body may still leave alone */
-    bool travels;          /* its translation follows from its place in body space */
-    bool slides;           /* its translation follows that of source `b` on `a` */
-    bool placed;           /* its place is needed in every pose */
-    sn_vec3 offset;        /* from its carrier, in the stance */
-    double to_local[4][4]; /* by columns: from its motion on its parent's to its local rotation */
-    float to_parent[12];   /* from an offset from its parent in the stance to its local translation */
+    int parent;           /* the nearest driven ancestor, or the plan's `world` */
+    int carrier;          /* what it hangs from in the body: its parent, unless the rig parents it elsewhere */
+    int arm;              /* the side of the arm that it is part of, or -1 */
+    int bone;             /* 2 x leg for a thigh, 1 more for a shin, also on what hangs from them; or -1 */
+    bool detail;          /* a finger or the like, which a clip of the whole body may still leave alone */
+    bool travels;         /* its translation follows from its place in body space */
+    bool slides;          /* its translation follows that of source `b` on `a` */
+    bool placed;          /* its place is needed in every pose */
+    sn_vec3 offset;       /* from its carrier, in the stance */
+    sn_sandwich to_local; /* from its motion on its parent's to its local rotation */
+    float to_parent[12];  /* from an offset from its parent in the stance to its local translation */
 } sn_link;
 
 /* A bone of the source, whose node is made to point at the bone's end even if that has been moved. */
@@ -108,8 +108,10 @@ typedef struct sn_plan {
     int driven_count;
     int *placed; /* those that are `placed`, likewise */
     int placed_count;
+    int *followers, *bent; /* likewise: those that are not blends, and those with a `bone` */
+    int follower_count, bent_count;
     bool detached; /* some node is not carried by its parent */
-    int *read;     /* the source's nodes whose motions are needed */
+    int *read;     /* the source's nodes whose motions or places are needed */
     int read_count;
 
     sn_aim aims[8];

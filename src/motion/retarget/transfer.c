@@ -6,9 +6,11 @@ static void read_source(sn_transfer *t) {
     const sn_plan *plan = t->plan;
     for (int i = 0; i < plan->read_count; i++) {
         const int node = plan->read[i];
-        t->from_motions[node] = sn_quat_multiply(sn_node_rotation(t->matrices, node), t->to_motion[node]);
-        if (t->turned)
-            t->from_motions[node] = sn_quat_relative(t->stance.facing, t->from_motions[node]);
+        float rotation[4];
+        float motion[4];
+        sn_node_scaled_rotation(rotation, t->matrices, node);
+        sn_sandwich_apply(motion, &t->to_motion[node], rotation);
+        t->from_motions[node] = sn_quat_normalize(sn_quat_load(motion));
     }
     for (const sn_aim *aim = plan->aims; aim < plan->aims + plan->aim_count; aim++) {
         sn_vec3 actual = sn_sub(sn_node_place(t->matrices, aim->end), sn_node_place(t->matrices, aim->first));
@@ -94,14 +96,12 @@ static void spread_twist(sn_transfer *t, const sn_twist *twist) {
 
 static void drive_followers(sn_transfer *t) {
     const sn_plan *plan = t->plan;
-    for (int i = 0; i < plan->driven_count; i++) {
-        const int node = plan->order[i];
-        const sn_link *link = &plan->links[node];
+    for (int i = 0; i < plan->follower_count; i++) {
+        const sn_link *link = &plan->links[plan->followers[i]];
+        sn_quat motion = t->motions[link->carrier];
         if (link->drive == SN_DRIVE_RELATIVE)
-            t->motions[node] = sn_quat_multiply(t->motions[link->carrier],
-                                                sn_quat_relative(t->from_motions[link->a], t->from_motions[link->b]));
-        else if (link->drive == SN_DRIVE_FOLLOW)
-            t->motions[node] = t->motions[link->carrier];
+            motion = sn_quat_multiply(motion, sn_quat_relative(t->from_motions[link->a], t->from_motions[link->b]));
+        t->motions[plan->followers[i]] = motion;
     }
 }
 
@@ -188,9 +188,9 @@ void sn_transfer_finish(sn_transfer *transfer) {
         const sn_quat above = transfer->motions[link->parent];
         const sn_quat turn = sn_quat_relative(above, transfer->motions[node]);
         sinew_transform *local = &transfer->locals[i];
-        for (int k = 0; k < 4; k++)
-            local->rotation[k] = (float)(link->to_local[0][k] * turn.v.x + link->to_local[1][k] * turn.v.y +
-                                         link->to_local[2][k] * turn.v.z + link->to_local[3][k] * turn.w);
+        float rounded[4];
+        sn_quat_store(rounded, turn);
+        sn_sandwich_apply(local->rotation, &link->to_local, rounded);
         if (!link->travels && !link->slides)
             continue;
         const sn_vec3 offset =
@@ -208,8 +208,8 @@ static void calibrate(sn_transfer *t) {
     const sn_stance *stance = &t->stance;
     for (int i = 0; i < plan->read_count; i++) {
         const int node = plan->read[i];
-        t->to_motion[node] =
-            sn_quat_inverse(sn_quat_multiply(stance->turns[node], sn_node_rotation(figure->rest, node)));
+        const sn_quat standing = sn_quat_multiply(stance->turns[node], sn_node_rotation(figure->rest, node));
+        t->to_motion[node] = sn_sandwich_make(sn_quat_inverse(stance->facing), sn_quat_inverse(standing));
     }
     sinew_transform to_body;
     sn_vec3_store(to_body.translation, sn_scale(stance->origin, -plan->scale));
@@ -235,7 +235,7 @@ static void calibrate(sn_transfer *t) {
 
 bool sn_transfer_create(sn_transfer *transfer, const sn_plan *plan, const sn_stance *stance, sn_arena *arena) {
     *transfer = (sn_transfer){.plan = plan, .planting = !plan->loose && plan->leg_count, .stance = *stance};
-    transfer->to_motion = SN_TAKE(arena, sn_quat, plan->from.node_count);
+    transfer->to_motion = SN_TAKE(arena, sn_sandwich, plan->from.node_count);
     transfer->from_motions = SN_TAKE(arena, sn_quat, plan->from.node_count);
     transfer->motions = SN_TAKE(arena, sn_quat, plan->world + 1);
     transfer->places = SN_TAKE(arena, sn_vec3, plan->world + 1);

@@ -32,7 +32,7 @@ typedef struct sn_transfer {
     bool planting;
     /* How to read the source. */
     sn_stance stance;
-    sn_quat *to_motion;       /* by node: turns its model-space rotation into its motion */
+    sn_sandwich *to_motion;   /* by node: turns its model-space rotation into its motion */
     sn_vec3 *slide_rests;     /* by node of the target that slides */
     sn_vec3 *balls;           /* by leg, as in sn_leg, and scaled */
     double *levels;           /* likewise */
