@@ -57,7 +57,7 @@ static void play(const sinew_model *model) {
     sinew_animator_destroy(animator);
 }
 
-static int load_and_play(const uint8_t *data, size_t size) {
+static inline int load_and_play(const uint8_t *data, size_t size) {
     int errors = 0;
     sinew_image file = {.bytes = data, .byte_count = size};
     const sinew_load_options options = {.size = sizeof options,

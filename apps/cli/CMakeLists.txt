@@ -3,14 +3,14 @@
 sinew_glob(support_sources support)
 add_library(sinew_cli_support STATIC ${support_sources})
 sinew_configure(sinew_cli_support)
-target_compile_definitions(sinew_cli_support PRIVATE _XOPEN_SOURCE=700)
+target_compile_definitions(sinew_cli_support PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
 target_link_libraries(sinew_cli_support PUBLIC sinew_take)
 
 add_executable(sinew_cli main.c)
 sinew_configure(sinew_cli)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 
-foreach(command info check sample graph bench render view bake convert demo)
+foreach(command info check sample graph bench render view bake convert cook demo)
   string(TOUPPER ${command} upper)
   get_property(reason GLOBAL PROPERTY SINEW_${command}_MISSING)
   file(GLOB sources CONFIGURE_DEPENDS ${command}*.c)

@@ -63,7 +63,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_info_command, cli_check_command, cli_sample_command, cli_graph_command, cli_bench_command,
-    cli_render_command, cli_view_command, cli_bake_command, cli_convert_command, cli_demo_command;
+    cli_render_command, cli_view_command, cli_bake_command, cli_convert_command, cli_cook_command, cli_demo_command;
 
 /* Parses the words after the command's name and runs it, or prints its help. One command may run another this way. */
 int cli_run(const cli_command *command, int count, const char *const *words);
@@ -152,6 +152,10 @@ int cli_flush(void);
 
 /* Seconds on a clock that never goes back. */
 double cli_seconds(void);
+/* At least 1. */
+int cli_core_count(void);
+/* Whether standard error is a terminal that can write over a line. */
+bool cli_errors_on_terminal(void);
 
 SINEW_END
 

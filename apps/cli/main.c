@@ -23,7 +23,7 @@ static const entry entries[] = {
     {"view", &cli_view_command, NULL},
 #endif
     {"bake", &cli_bake_command, NULL},     {"convert", &cli_convert_command, NULL},
-    {"bench", &cli_bench_command, NULL},
+    {"cook", &cli_cook_command, NULL},     {"bench", &cli_bench_command, NULL},
 #ifdef CLI_DEMO_MISSING
     {"demo", NULL, CLI_DEMO_MISSING},
 #else
@@ -43,7 +43,8 @@ static void print_help(FILE *out) {
         cli_print_summary(out, entries[i].name,
                           entries[i].command ? entries[i].command->summary : "(not in this build)");
     fputs("\nA TAKE is a JSON file with a model, an optional state graph and a timed script.\n"
-          "A bare model (.glb, .gltf, .vrm, .fbx or .bvh) works wherever a take does, and\nloops its first clip.\n\n"
+          "A bare model (.glb, .gltf, .vrm, .fbx, .bvh or .sinew) works wherever a take\n"
+          "does, and loops its first clip.\n\n"
           "\"sinew COMMAND --help\" lists a command's options, and \"sinew --version\" prints\n"
           "the version. SINEW_SIMD=scalar|sse2|avx2|avx512|neon chooses the SIMD path.\n"
           "Exit status: 0 success, 1 bad input or failure, 2 wrong usage.\n",

@@ -72,7 +72,9 @@ struct take_file {
     take_command *commands; /* in the order that they run */
     int command_count;
     int snapshot_count;
-    sinew_animator *animator; /* before any command: players start as clones of it */
+    sinew_animator *animator;        /* before any command: players start as clones of it */
+    sinew_animator_options settings; /* that it was made with, but for the graph and the clips */
+    bool has_graph;                  /* it has a graph, constraints or root motion of its own */
     sinew_graph *final_graph;
 };
 

@@ -47,6 +47,17 @@ const sinew_graph *take_graph(const take_file *take) {
     return take->final_graph;
 }
 
+const sinew_animator *take_animator(const take_file *take) {
+    return take->animator;
+}
+
+sinew_animator_options take_animator_options(const take_file *take) {
+    sinew_animator_options options = take->settings;
+    options.size = sizeof options;
+    options.graph = take->has_graph ? sinew_animator_graph(take->animator) : NULL;
+    return options;
+}
+
 const char *take_lua_path(const take_file *take) {
     return take->lua_path;
 }

@@ -30,6 +30,10 @@ const char *take_model_path(const take_file *take, int model);
 const char *take_model_name(const take_file *take, int model);
 /* The graph, with the layers, states and constraints that the whole script adds. */
 const sinew_graph *take_graph(const take_file *take);
+/* The character before any command, with all the take's clips. */
+const sinew_animator *take_animator(const take_file *take);
+/* The graph and settings that make such an animator. The graph is NULL if the take leaves that to its model. */
+sinew_animator_options take_animator_options(const take_file *take);
 /* The path of the Lua script that the take names, or NULL. Players do not run it. */
 const char *take_lua_path(const take_file *take);
 /* Where the paths of its masks start, and whether they may lead nowhere. */

@@ -2,13 +2,12 @@
 
 #include "take/kind.h"
 
-#include <sinew/mirror.h>
-
 #include <stdlib.h>
 #include <string.h>
 
 void take_loader_finish(take_loader *loader) {
     sinew_animator_destroy(loader->name_index);
+    sinew_graph_release(loader->empty_graph);
     for (int i = 0; i < loader->clip_count; i++)
         sinew_clip_release(loader->clips[i]);
 }
@@ -117,8 +116,8 @@ static void hear_file(void *user, const char *path) {
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
     if (!path)
         return NULL;
-    /* glTF is in metres, so a take that mixes formats means its scale for the others. */
-    if (options.scale == 0 && !take_named_as_gltf(path)) {
+    /* A take that mixes formats means its scale for those that need one. */
+    if (options.scale == 0 && !take_named_in_metres(path)) {
         options.scale = loader->scale;
         loader->scale_used = true;
     }
@@ -180,14 +179,25 @@ void take_nested_close(take_loader *loader, take_nested *nested) {
     sinew_json_destroy(nested->document);
 }
 
+const sinew_graph *take_empty_graph(take_loader *loader) {
+    if (loader->empty_graph)
+        return loader->empty_graph;
+    sinew_graph_builder *builder = NULL;
+    if (sinew_graph_builder_create(NULL, &builder, NULL) ||
+        sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = "Base"), 1, NULL) ||
+        sinew_graph_build(builder, &loader->empty_graph, NULL))
+        sinew_form_report(&loader->form, NULL, SINEW_ERROR_MEMORY, "out of memory");
+    sinew_graph_builder_destroy(builder);
+    return loader->empty_graph;
+}
+
 sinew_animator *take_name_index(take_loader *loader) {
+    if (loader->name_index || !loader->model)
+        return loader->name_index;
+    const sinew_animator_options options = {sizeof options, .graph = take_empty_graph(loader)};
     sinew_error error;
-    if (!loader->name_index && loader->model)
-        sinew_form_check(&loader->form, NULL,
-                         sinew_animator_create(loader->model,
-                                               SINEW_WITH(sinew_animator_options, .mirror = sinew_clip_mirror),
-                                               &loader->name_index, &error),
-                         &error);
+    sinew_form_check(&loader->form, NULL, sinew_animator_create(loader->model, &options, &loader->name_index, &error),
+                     &error);
     return loader->name_index;
 }
 

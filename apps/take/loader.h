@@ -23,6 +23,7 @@ typedef struct take_loader {
     const sinew_clip **clips; /* besides the model's; owned */
     const char **clip_files;  /* the origin of each */
     sinew_animator *name_index;
+    sinew_graph *empty_graph;
     const sinew_json *clashed_entry; /* the last that was warned of */
     const char *mirror_warnings[32]; /* the first that were given, without their clips' names */
     const sinew_json *events;        /* the take's, by clip */
@@ -63,6 +64,8 @@ bool take_nested_open(take_loader *loader, const sinew_json *value, take_role ro
 bool take_nested_open_file(take_loader *loader, const char *path, const sinew_json *at, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
 
+/* One empty layer, for an animator that is not to play a cooked model's graph. NULL after an error. */
+const sinew_graph *take_empty_graph(take_loader *loader);
 /* An animator with the clips so far, to look up their names and those of morph targets. NULL without a model. */
 sinew_animator *take_name_index(take_loader *loader);
 

@@ -65,6 +65,7 @@ static void set_timing(take_loader *loader, const sinew_json *at) {
 }
 
 static bool create_animator(take_loader *loader, const sinew_json *at, sinew_animator_options options) {
+    loader->take->settings = options;
     options.size = sizeof options;
     options.clips = loader->clips;
     options.clip_count = loader->clip_count;
@@ -89,6 +90,43 @@ static int choose_clip(take_loader *loader) {
     return -1;
 }
 
+/* Long enough for the longest clip to play through after the last command. */
+static double default_duration(const take_loader *loader) {
+    const take_file *take = loader->take;
+    double longest = 0;
+    for (int i = 0; i < sinew_model_clip_count(loader->model); i++)
+        longest = fmax(longest, sinew_clip_duration(sinew_model_clip(loader->model, i)));
+    for (int i = 0; i < loader->clip_count; i++)
+        longest = fmax(longest, sinew_clip_duration(loader->clips[i]));
+    return (longest > 0 ? longest : 1) + (take->command_count ? take->commands[take->command_count - 1].at : 0);
+}
+
+/* A cooked take's settings count where its graph does. */
+static void inherit_settings(take_loader *loader, sinew_animator_options *options) {
+    const sinew_animator_options *cooked = sinew_model_animator_options(loader->model);
+    if (!cooked)
+        return;
+    options->normalize_weights |= cooked->normalize_weights;
+    options->inertial |= cooked->inertial;
+    options->root_bone = options->root_bone ? options->root_bone : cooked->root_bone;
+    options->entity_name = options->entity_name ? options->entity_name : cooked->entity_name;
+    options->event_capacity = options->event_capacity ? options->event_capacity : cooked->event_capacity;
+}
+
+static void keep_paths(take_file *take, const sinew_animator_options *options) {
+    take->paths.size = sizeof take->paths;
+    take->paths.root_bone = options->root_bone;
+    take->paths.entity_name = options->entity_name;
+}
+
+static bool has_states(const sinew_model *model) {
+    const sinew_animator_options *cooked = sinew_model_animator_options(model);
+    for (int i = 0; cooked && i < sinew_graph_layer_count(cooked->graph); i++)
+        if (sinew_graph_state_count(cooked->graph, i))
+            return true;
+    return false;
+}
+
 void take_read_bare_model(take_loader *loader) {
     take_file *take = loader->take;
     /* The model's own messages name the file. */
@@ -100,10 +138,16 @@ void take_read_bare_model(take_loader *loader) {
     else if (loader->options.motion_humanoid && !loader->options.motion)
         sinew_form_report(&loader->form, NULL, SINEW_ERROR_ARGUMENT, "--motion-humanoid needs --motion");
     warn_of_idle_scale(loader, NULL);
-    if (!create_animator(loader, NULL, (sinew_animator_options){0}))
+    const bool own_graph = has_states(loader->model);
+    const bool picked = loader->options.clip || loader->options.motion;
+    sinew_animator_options options = {.graph = own_graph && picked ? take_empty_graph(loader) : NULL};
+    inherit_settings(loader, &options);
+    keep_paths(take, &options);
+    if (!create_animator(loader, NULL, options))
         return;
-    const int clip = choose_clip(loader);
-    take->duration = sinew_clip_duration(sinew_animator_clip(take->animator, clip));
+    const int clip = own_graph && !picked ? -1 : choose_clip(loader);
+    take->duration = own_graph && clip < 0 ? default_duration(loader)
+                                           : sinew_clip_duration(sinew_animator_clip(take->animator, clip));
     set_timing(loader, NULL);
     sinew_error error;
     if (clip >= 0 && (loader->options.clip || !loader->options.idle))
@@ -154,10 +198,7 @@ static void set_paths(take_loader *loader, const sinew_json *json, sinew_animato
         sinew_form_check(&loader->form, sinew_json_get(json, "rootBone"), error.status, &error);
         options->root_bone = NULL;
     }
-    sinew_mask_options *paths = &loader->take->paths;
-    paths->size = sizeof *paths;
-    paths->root_bone = options->root_bone;
-    paths->entity_name = options->entity_name;
+    keep_paths(loader->take, options);
 }
 
 static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
@@ -197,7 +238,8 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
 }
 
 static void read_animator(take_loader *loader, take_parts *parts) {
-    const take_file *take = loader->take;
+    take_file *take = loader->take;
+    take->has_graph = parts->graph || parts->constraints || parts->root_motion;
     sinew_graph *graph = read_graph(loader, parts->graph);
     parts->animator.graph = graph;
     for (int i = 0; i < take->command_count; i++)
@@ -208,17 +250,6 @@ static void read_animator(take_loader *loader, take_parts *parts) {
     read_procedural(loader, parts);
     if (take->animator)
         take_rehearse(loader);
-}
-
-/* Long enough for the longest clip to play through after the last command. */
-static double default_duration(const take_loader *loader) {
-    const take_file *take = loader->take;
-    double longest = 0;
-    for (int i = 0; i < sinew_model_clip_count(loader->model); i++)
-        longest = fmax(longest, sinew_clip_duration(sinew_model_clip(loader->model, i)));
-    for (int i = 0; i < loader->clip_count; i++)
-        longest = fmax(longest, sinew_clip_duration(loader->clips[i]));
-    return (longest > 0 ? longest : 1) + (take->command_count ? take->commands[take->command_count - 1].at : 0);
 }
 
 static void read_parts(take_loader *loader, const sinew_json *json, take_parts *parts) {
@@ -269,6 +300,8 @@ void take_read(take_loader *loader, const sinew_json *json) {
     take->lua_path = take_resolve(loader, parts.lua, TAKE_ROLE_OTHER);
     read_model(loader, &parts);
     take_correct_character(loader, parts.humanoid);
+    if (!parts.graph)
+        inherit_settings(loader, &parts.animator);
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);
     loader->events = parts.events;

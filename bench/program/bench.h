@@ -2,6 +2,7 @@
 #ifndef SINEW_BENCH_BENCH_H
 #define SINEW_BENCH_BENCH_H
 
+#include <sinew/cook.h>
 #include <sinew/io.h>
 #include <sinew/json.h>
 #include <sinew/sinew.h>
@@ -19,6 +20,7 @@ typedef struct bench {
     const sinew_parallel *parallel;
     uint64_t seed;
     sinew_vertices vertices;
+    sinew_cooked *cooked;
     float *weights;
     float **dense_deltas; /* for each part: every target's position deltas */
     sinew_model *other;   /* what is retargeted to */
@@ -42,6 +44,7 @@ void set_up_seek(bench *b);
 void set_up_layered(bench *b);
 void set_up_overlay(bench *b);
 void set_up_load(bench *b);
+void set_up_open(bench *b);
 void set_up_poses(bench *b);
 void set_up_skin(bench *b);
 void set_up_morph(bench *b);

@@ -22,6 +22,7 @@ static const struct {
                  {"skin", set_up_skin},
                  {"morph", set_up_morph},
                  {"import", set_up_load},
+                 {"open", set_up_open},
                  {"retarget", set_up_retarget},
                  {"retarget-pose", set_up_retarget_pose}};
 

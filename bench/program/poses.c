@@ -117,22 +117,38 @@ void set_up_overlay(bench *b) {
     sinew_mask_release(mask);
 }
 
-static void load(bench *b) {
-    sinew_model *model = NULL;
-    check(b, sinew_model_load(text_field(b, "model"), NULL, &model, &b->error));
+static void pose_and_release(bench *b, sinew_model *model) {
     sinew_animator *animator = create_playing(b, model);
     check(b, sinew_animator_update(animator, 0, &b->error));
     sinew_animator_destroy(animator);
     sinew_model_release(model);
 }
 
+static void load(bench *b) {
+    const sinew_load_options options = {.size = sizeof options, .skip_meshes = number_field(b, "skip_meshes", 0) != 0};
+    sinew_model *model = NULL;
+    check(b, sinew_model_load(text_field(b, "model"), &options, &model, &b->error));
+    pose_and_release(b, model);
+}
+
+static void open_with(bench *b, const sinew_open_options *options) {
+    sinew_model *model = NULL;
+    check(b, sinew_model_open(b->cooked->bytes, b->cooked->byte_count, options, &model, &b->error));
+    pose_and_release(b, model);
+}
+
+static void open_cooked(bench *b) {
+    open_with(b, NULL);
+}
+
 typedef struct meter {
-    size_t live, peak;
+    size_t live, peak, total;
 } meter;
 
 static void *metered_allocate(void *user, size_t size) {
     meter *memory = user;
     memory->live += size;
+    memory->total += size;
     memory->peak = memory->live > memory->peak ? memory->live : memory->peak;
     return malloc(size);
 }
@@ -156,6 +172,15 @@ void set_up_load(bench *b) {
     if (number_field(b, "peak", 0) != 0)
         printf(", \"peak_bytes\": %zu", peak_of_loading(b));
     b->frame = load;
+    b->units = 1;
+}
+
+void set_up_open(bench *b) {
+    check(b, sinew_model_cook(b->model, SINEW_WITH(sinew_cook_options, .skip_meshes = true), &b->cooked, &b->error));
+    meter memory = {0};
+    open_with(b, SINEW_WITH(sinew_open_options, .allocator = {metered_allocate, metered_release, &memory}));
+    printf(", \"allocated_bytes\": %zu", memory.total);
+    b->frame = open_cooked;
     b->units = 1;
 }
 

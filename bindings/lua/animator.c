@@ -22,34 +22,44 @@ static void adopt(lua_State *L, sn_lua_object *object, sinew_animator *animator)
 /* What an animator keeps in Lua: its model object, and where the paths of its masks start. */
 static const char *const links[] = {"model", "root_bone", "entity_name"};
 
-int sn_lua_create_animator(lua_State *L) {
+const sn_lua_object *sn_lua_animator_options(lua_State *L, int index, const char *what, sn_lua_report *report,
+                                             sinew_animator_options *options) {
     static const char *const names[] = {
         "graph", "clips", "normalize_weights", "root_bone", "entity_name", "event_capacity", "inertial", "simd", NULL};
-    const sn_lua_object *model = sn_lua_check(L, 1, &sn_lua_model_class, "the model");
-    const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
-    sn_lua_report report;
-    sinew_animator_options options = {.size = sizeof options,
-                                      .reporter = sn_lua_reporter(&report, true),
-                                      .normalize_weights = sn_lua_flag(L, SN_LUA_FIELD(fields, "normalize_weights")),
-                                      .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
-                                      .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
-                                      .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial")),
-                                      .simd = sn_lua_simd(L, SN_LUA_FIELD(fields, "simd")),
-                                      .mirror = sinew_clip_mirror};
+    const sn_lua_fields fields = sn_lua_read_fields(L, index, what, names);
+    *options = (sinew_animator_options){.size = sizeof *options,
+                                        .reporter = sn_lua_reporter(report, true),
+                                        .normalize_weights = sn_lua_flag(L, SN_LUA_FIELD(fields, "normalize_weights")),
+                                        .root_bone = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "root_bone")),
+                                        .entity_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "entity_name")),
+                                        .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial")),
+                                        .simd = sn_lua_simd(L, SN_LUA_FIELD(fields, "simd")),
+                                        .mirror = sinew_clip_mirror};
     if (!lua_isnil(L, sn_lua_field(fields, "event_capacity")))
-        options.event_capacity = sn_lua_integer(L, SN_LUA_FIELD(fields, "event_capacity"), 1, 4096);
-    options.clips = sn_lua_clip_list(L, SN_LUA_FIELD(fields, "clips"), &options.clip_count);
+        options->event_capacity = sn_lua_integer(L, SN_LUA_FIELD(fields, "event_capacity"), 1, 4096);
+    options->clips = sn_lua_clip_list(L, SN_LUA_FIELD(fields, "clips"), &options->clip_count);
     const int graph_field = sn_lua_field(fields, "graph");
-    const sn_lua_object *graph = lua_isnil(L, graph_field) ? NULL : sn_lua_to_graph(L, graph_field);
+    return lua_isnil(L, graph_field) ? NULL : sn_lua_to_graph(L, graph_field);
+}
+
+int sn_lua_create_animator(lua_State *L) {
+    lua_settop(L, 2);
+    const sinew_model *model = sn_lua_pin_model(L, 1, "the model");
+    sn_lua_report report;
+    sinew_animator_options options;
+    const sn_lua_object *graph = sn_lua_animator_options(L, 2, "the options", &report, &options);
+    const sinew_animator_options *cooked = graph ? NULL : sinew_model_animator_options(model);
 
     sn_lua_object *object = sn_lua_new(L, &sn_lua_animator_class, sizeof *object);
-    for (size_t i = 0; i < sizeof links / sizeof *links; i++) {
-        lua_pushvalue(L, i == 0 ? 1 : sn_lua_field(fields, links[i]));
-        sn_lua_set_link(L, -2, links[i]);
-    }
+    lua_pushvalue(L, 1);
+    sn_lua_set_link(L, -2, "model");
+    lua_pushstring(L, options.root_bone || !cooked ? options.root_bone : cooked->root_bone);
+    sn_lua_set_link(L, -2, "root_bone");
+    lua_pushstring(L, options.entity_name || !cooked ? options.entity_name : cooked->entity_name);
+    sn_lua_set_link(L, -2, "entity_name");
     options.graph = graph ? graph->pointer : NULL;
     sinew_animator *animator = NULL;
-    SN_LUA_TRY(L, sinew_animator_create(model->pointer, &options, &animator, &error));
+    SN_LUA_TRY(L, sinew_animator_create(model, &options, &animator, &error));
     adopt(L, object, animator);
     sn_lua_keep_warnings(L, &report);
     return 1;

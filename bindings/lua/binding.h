@@ -56,7 +56,7 @@ typedef struct sn_lua_object {
 
 extern const sn_lua_class sn_lua_model_class, sn_lua_clip_class, sn_lua_graph_class, sn_lua_mask_class,
     sn_lua_animator_class, sn_lua_layer_class, sn_lua_constraint_class, sn_lua_attachment_class, sn_lua_pool_class,
-    sn_lua_pose_class, sn_lua_memory_class, sn_lua_curves_class, sn_lua_written_class;
+    sn_lua_pose_class, sn_lua_memory_class, sn_lua_curves_class, sn_lua_written_class, sn_lua_cooked_class;
 
 void sn_lua_register(lua_State *L, const sn_lua_class *type, bool makers);
 /* Pushes an object that has no pointer yet. `size` is that of a struct that starts with sn_lua_object. */
@@ -218,6 +218,7 @@ int sn_lua_property_index(lua_State *L, int index, const sinew_rig *rig);
 int sn_lua_load_model(lua_State *L);
 int sn_lua_parse_model(lua_State *L);
 int sn_lua_write_model(lua_State *L);
+int sn_lua_cook(lua_State *L);
 
 /* A list of clips, or nil, with references of its own that are left on the stack. */
 const sinew_clip *const *sn_lua_clip_list(lua_State *L, int index, const char *what, int *count);
@@ -256,6 +257,9 @@ int sn_lua_load_mask(lua_State *L);
 
 /* A clip of an animator by name or number. */
 int sn_lua_clip_index(lua_State *L, int index, const sinew_animator *animator);
+/* Reads all but the graph, whose object it returns, or NULL. What the options point to is left on the stack. */
+const sn_lua_object *sn_lua_animator_options(lua_State *L, int index, const char *what, sn_lua_report *report,
+                                             sinew_animator_options *options);
 int sn_lua_create_animator(lua_State *L);
 int sn_lua_animator_events(lua_State *L);
 int sn_lua_explain(lua_State *L);

@@ -3,13 +3,12 @@
 #include "binding.h"
 
 static void register_classes(lua_State *L, bool makers) {
-    static const sn_lua_class *const classes[] = {&sn_lua_model_class,      &sn_lua_clip_class,
-                                                  &sn_lua_graph_class,      &sn_lua_mask_class,
-                                                  &sn_lua_pool_class,       &sn_lua_pose_class,
-                                                  &sn_lua_layer_class,      &sn_lua_constraint_class,
-                                                  &sn_lua_attachment_class, &sn_lua_animator_class,
-                                                  &sn_lua_memory_class,     &sn_lua_curves_class,
-                                                  &sn_lua_written_class,    NULL};
+    static const sn_lua_class *const classes[] = {
+        &sn_lua_model_class,    &sn_lua_clip_class,       &sn_lua_graph_class,
+        &sn_lua_mask_class,     &sn_lua_pool_class,       &sn_lua_pose_class,
+        &sn_lua_layer_class,    &sn_lua_constraint_class, &sn_lua_attachment_class,
+        &sn_lua_animator_class, &sn_lua_memory_class,     &sn_lua_curves_class,
+        &sn_lua_written_class,  &sn_lua_cooked_class,     NULL};
     for (const sn_lua_class *const *type = classes; *type; type++)
         sn_lua_register(L, *type, makers);
 }
@@ -18,6 +17,7 @@ int luaopen_sinew(lua_State *L) {
     static const luaL_Reg functions[] = {{"load_model", sn_lua_load_model},
                                          {"parse_model", sn_lua_parse_model},
                                          {"write_model", sn_lua_write_model},
+                                         {"cook", sn_lua_cook},
                                          {"load_graph", sn_lua_load_graph},
                                          {"graph", sn_lua_create_graph},
                                          {"load_mask", sn_lua_load_mask},

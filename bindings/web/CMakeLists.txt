@@ -1,4 +1,4 @@
-# The package's three WebAssembly modules. The script `build` beside this file drives the whole build.
+# The package's four WebAssembly modules. The script `build` beside this file drives the whole build.
 
 find_program(SINEW_NODE node REQUIRED)
 find_program(SINEW_WASM_OPT wasm-opt REQUIRED)
@@ -16,10 +16,11 @@ endforeach()
 set_target_properties(sinew_base sinew_scalar sinew_wasm sinew sinew_io sinew_motion sinew_gl sinew_take
   PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/tools/*.ts src/studio/*.ts tools/generate.js tools/headers.js
+file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/cooked/*.ts src/tools/*.ts src/studio/*.ts
+  tools/generate.js tools/headers.js
   ${PROJECT_SOURCE_DIR}/include/sinew/*.h ${PROJECT_SOURCE_DIR}/apps/take/*.h)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_SOURCE_DIR}/src/generated/types.ts
-  BYPRODUCTS layouts.c core.exports tools.exports studio.exports
+  BYPRODUCTS layouts.c core.exports cooked.exports tools.exports studio.exports
   COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/generate.js ${CMAKE_CURRENT_BINARY_DIR}
     ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/apps
   DEPENDS ${inputs}
@@ -54,6 +55,7 @@ add_custom_target(sinew_web)
 # The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
 set(bare --oformat=bare -Wno-experimental)
 sinew_add_web_module(core .wasm SOURCES conversions.c handover.c LIBRARIES sinew_io OPTIONS ${bare})
+sinew_add_web_module(cooked .wasm SOURCES conversions.c LIBRARIES sinew OPTIONS ${bare})
 sinew_add_web_module(tools .wasm SOURCES conversions.c mirroring.c LIBRARIES sinew_io sinew_motion OPTIONS ${bare})
 
 # WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node. It is

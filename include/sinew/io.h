@@ -1,5 +1,6 @@
 /** @file
- * Loading models from glTF 2.0 (.gltf, .glb and .vrm), FBX and BVH, told apart by content. Link with `sinew_io`.
+ * Loading models from glTF 2.0 (.gltf, .glb and .vrm), FBX, BVH and cooked files, told apart by content. Link with
+ * `sinew_io`.
  *
  * Any bytes may be given. What has one clear meaning is repaired with a warning, and the rest is refused with the place
  * of the fault: a JSON path, an object or a line. A glTF file's nodes, clips, skins and materials keep their indices.
@@ -57,7 +58,8 @@ SINEW_API sinew_status sinew_model_load_memory(const void *bytes, size_t byte_co
 typedef enum sinew_format {
     SINEW_FORMAT_GLTF = 0, /**< or none that is known: the glTF reader says what is wrong with it */
     SINEW_FORMAT_FBX = 1,
-    SINEW_FORMAT_BVH = 2
+    SINEW_FORMAT_BVH = 2,
+    SINEW_FORMAT_COOKED = 3
 } sinew_format;
 
 /** Experimental: the format that a file would be read as. Its first 1024 bytes are enough. */

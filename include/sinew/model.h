@@ -95,7 +95,7 @@ typedef struct sinew_model_desc {
     int image_count;
     const sinew_visibility *visibilities;
     int visibility_count;
-    /** Experimental: see sinew_model_animator_options(); or NULL. Its clips, SIMD path and reporter are not kept. */
+    /** Experimental: see sinew_model_animator_options(); or NULL. Only its graph and settings are kept. */
     const struct sinew_animator_options *animator_options;
     /**
      * Experimental: the same file as release 1.0 read it, if that left curves out; or NULL. Snapshots of that release

@@ -10,6 +10,7 @@
 #include <sinew/clip.h>
 #include <sinew/compress.h>
 #include <sinew/constraint.h>
+#include <sinew/cooked.h>
 #include <sinew/crowd.h>
 #include <sinew/curves.h>
 #include <sinew/deform.h>

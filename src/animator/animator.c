@@ -107,9 +107,7 @@ static sinew_status add_clips(sn_library *library, const sinew_rig *rig, const s
 
 static sinew_status define(const sinew_model *model, const sinew_animator_options *options, sinew_simd path,
                            sn_library *library, sn_definition **definition, sinew_error *error) {
-    const sinew_model_desc *data = &model->data;
-    SN_TRY(add_clips(library, data->rig, data->clips, data->clip_count, options->reporter, error));
-    SN_TRY(add_clips(library, data->rig, options->clips, options->clip_count, options->reporter, error));
+    SN_TRY(add_clips(library, model->data.rig, options->clips, options->clip_count, options->reporter, error));
     sinew_graph *graph = sinew_graph_retain(options->graph);
     if (!graph)
         SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
@@ -124,15 +122,6 @@ static sinew_status define(const sinew_model *model, const sinew_animator_option
     return status;
 }
 
-static void inherit_options(sinew_animator_options *options, const sinew_animator_options *of_model) {
-    options->graph = of_model->graph;
-    options->normalize_weights |= of_model->normalize_weights;
-    options->inertial |= of_model->inertial;
-    options->root_bone = options->root_bone ? options->root_bone : of_model->root_bone;
-    options->entity_name = options->entity_name ? options->entity_name : of_model->entity_name;
-    options->event_capacity = options->event_capacity ? options->event_capacity : of_model->event_capacity;
-}
-
 sinew_status sinew_animator_create(const sinew_model *model, const sinew_animator_options *options,
                                    sinew_animator **animator, sinew_error *error) {
     if (!model || !animator)
@@ -140,15 +129,16 @@ sinew_status sinew_animator_create(const sinew_model *model, const sinew_animato
     sinew_animator_options given;
     sinew_simd path;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
-    if (!given.graph && model->data.animator_options)
-        inherit_options(&given, model->data.animator_options);
+    sn_inherit_animator_options(&given, model);
     SN_TRY(sn_simd_choose(given.simd, &path, error));
     SN_TRY(sn_check_array("clips", given.clips, given.clip_count, error));
     SN_TRY(sn_check_not_negative("event_capacity", given.event_capacity, error));
     if (given.event_capacity > MOST_EVENTS)
         return sn_fail(error, SINEW_ERROR_LIMIT, "event_capacity is %d, and the limit is %d", given.event_capacity,
                        MOST_EVENTS);
-    sn_library *library = sn_library_create(&model->asset.arena.allocator, NULL);
+    if (model->data.clip_count > SN_MOST_CLIPS)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", SN_MOST_CLIPS);
+    sn_library *library = sn_library_create(model);
     if (!library)
         return sn_fail_memory(error);
     sn_definition *definition;

@@ -290,7 +290,7 @@ sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip 
     /* Copying the library for each of many clips would take quadratic time. */
     const bool alone =
         sn_atomic_load(&definition->asset.references) == 1 && sn_atomic_load(&library->asset.references) == 1;
-    sn_library *own = alone ? sn_asset_retain(library) : sn_library_create(&library->asset.arena.allocator, library);
+    sn_library *own = alone ? sn_asset_retain(library) : sn_library_copy(library);
     const sinew_status status = own ? put_clip(animator, own, clip, error) : sn_fail_memory(error);
     sn_library_release(own);
     return status;

@@ -107,7 +107,8 @@ sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_de
     sinew_clip *built = sn_asset_create(&clip->asset.arena.allocator, sizeof *built);
     if (!built)
         return sn_fail_memory(error);
-    built->owner = sinew_clip_retain(clip->owner ? clip->owner : clip);
+    /* Chains stay short, but a clip with names of its own has to live on. */
+    built->owner = sinew_clip_retain(clip->owner && clip->name == clip->owner->name ? clip->owner : clip);
     built->rig = sinew_rig_retain(clip->rig);
     built->name = clip->name;
     built->alias = clip->alias;

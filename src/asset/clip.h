@@ -90,6 +90,9 @@ typedef struct sn_curves {
     const struct sn_compressed *compressed; /* or NULL */
 } sn_curves;
 
+/* In seconds. */
+#define SN_LONGEST_CLIP 1e9
+
 /* What snapshots know a clip by. */
 typedef struct sn_fingerprints {
     uint64_t authored;  /* from the keys as first given, and the nodes that they were bound to since */
@@ -104,7 +107,7 @@ struct sinew_clip {
     const sinew_event_desc *events;
     const char *name, *alias;
     const sinew_rig *rig;
-    const sinew_clip *owner; /* the clip that holds the curves and the names, unless this one does */
+    const sinew_clip *owner; /* a clip that holds the curves or the names, unless this one holds all */
     const sn_store *store;   /* of a cooked file: where this struct lies. Its own arena is then empty */
     void *root_paths;        /* a list that only grows; see root_path.h */
     void *mirror_images;     /* likewise; see mirrored.h */

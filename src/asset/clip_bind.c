@@ -3,6 +3,8 @@
 #include "asset/compressed.h"
 #include "base/error.h"
 
+#include <sinew/compress.h>
+
 #define SN_RETARGET "retarget it (in a take, with \"retarget\": true)"
 
 typedef struct binder {
@@ -151,12 +153,42 @@ static sinew_status bind(binder *b, const sinew_rig *rig, const sinew_bind_optio
     return SINEW_OK;
 }
 
+/* Compressed curves name nodes and not lanes, so they serve any rig that was authored alike. */
+static bool can_share(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options) {
+    return clip->curves.compressed && !options->rename_count && clip->rig->fingerprint == rig->fingerprint;
+}
+
+static sinew_status share(const sinew_clip *clip, const sinew_rig *rig, const char *name, sinew_clip **bound,
+                          sinew_error *error) {
+    const sinew_clip like = {.asset.arena.allocator = rig->asset.arena.allocator,
+                             .duration = clip->duration,
+                             .event_count = clip->event_count,
+                             .events = clip->events,
+                             .name = name ? name : clip->name,
+                             .alias = name ? NULL : clip->alias,
+                             .rig = rig,
+                             .curve_fingerprints = clip->curve_fingerprints};
+    sinew_clip *made;
+    SN_TRY(sn_clip_begin_like(&like, &made, error));
+    made->owner = sinew_clip_retain(clip->owner ? clip->owner : clip);
+    size_t size;
+    const void *block = sinew_clip_compressed_curves(clip, &size);
+    const sinew_status status = sn_compressed_open(made, block, size, &made->asset.arena, error);
+    if (status == SINEW_OK)
+        *bound = made;
+    else
+        sinew_clip_release(made);
+    return status;
+}
+
 sinew_status sinew_clip_bind(const sinew_clip *clip, const sinew_rig *rig, const sinew_bind_options *options,
                              sinew_clip **bound, sinew_error *error) {
     if (!clip || !rig || !bound)
         return sn_fail_null(error, !clip ? "clip" : !rig ? "rig" : "bound");
     sinew_bind_options given;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
+    if (can_share(clip, rig, &given))
+        return share(clip, rig, given.name, bound, error);
     sinew_clip *floats;
     SN_TRY(sn_clip_as_floats(clip, &floats, error));
     binder b = {.clip = floats, .list.scratch = sn_arena_make(&rig->asset.arena.allocator)};

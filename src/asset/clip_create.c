@@ -10,8 +10,6 @@ enum {
     MOST_TRACKS = 1 << 26
 };
 
-#define LONGEST_CLIP 1e9
-
 /* Sets the curve's index, to -1 if its name matches nothing. */
 static sinew_status find_owner(const sinew_rig *rig, sinew_curve_desc *curve, sinew_error *error) {
     const bool property = curve->channel == SINEW_CHANNEL_PROPERTY;
@@ -36,8 +34,9 @@ static int curve_width(const sinew_rig *rig, const sinew_curve_desc *curve) {
 
 static sinew_status check_times(const sinew_curve_desc *curve, sinew_error *error) {
     SN_TRY(sn_check_floats("times", curve->times, (size_t)curve->key_count, error));
-    if (curve->times[0] < -LONGEST_CLIP)
-        return sn_fail(error, SINEW_ERROR_LIMIT, "times[0] is over %s seconds before 0", sn_number(LONGEST_CLIP).text);
+    if (curve->times[0] < -SN_LONGEST_CLIP)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "times[0] is over %s seconds before 0",
+                       sn_number(SN_LONGEST_CLIP).text);
     for (int key = 1; key < curve->key_count; key++)
         if (curve->times[key] < curve->times[key - 1])
             return sn_fail(error, SINEW_ERROR_ARGUMENT, "times[%d] is %s, before the key ahead of it at %s", key,
@@ -101,9 +100,9 @@ static sinew_status create(const sinew_rig *rig, sinew_clip_desc *desc, sn_track
         else
             track_count += curve->channel <= SINEW_CHANNEL_SCALE ? 1 : curve_width(rig, curve);
     }
-    if (track_count > MOST_TRACKS || desc->duration > LONGEST_CLIP)
+    if (track_count > MOST_TRACKS || desc->duration > SN_LONGEST_CLIP)
         return sn_fail(error, SINEW_ERROR_LIMIT, "clip \"%.200s\" is past the limits of %d channels and %s seconds",
-                       desc->name, MOST_TRACKS, sn_number(LONGEST_CLIP).text);
+                       desc->name, MOST_TRACKS, sn_number(SN_LONGEST_CLIP).text);
     list->tracks = SN_TAKE(&list->scratch, sn_track, track_count);
     if (!list->tracks)
         return sn_fail_memory(error);

@@ -23,6 +23,19 @@ struct sinew_model {
     const int *node_switches; /* for each node: the nearest switch at or above it, or -1. NULL without switches */
 };
 
+/* The rule of sinew_model_animator_options(). */
+static inline void sn_inherit_animator_options(sinew_animator_options *options, const sinew_model *model) {
+    const sinew_animator_options *of_model = model->data.animator_options;
+    if (options->graph || !of_model)
+        return;
+    options->graph = of_model->graph;
+    options->normalize_weights |= of_model->normalize_weights;
+    options->inertial |= of_model->inertial;
+    options->root_bone = options->root_bone ? options->root_bone : of_model->root_bone;
+    options->entity_name = options->entity_name ? options->entity_name : of_model->entity_name;
+    options->event_capacity = options->event_capacity ? options->event_capacity : of_model->event_capacity;
+}
+
 /* As sinew_model_create(). With a store, the images' bytes are the store's, and are not copied. */
 sinew_status sn_model_create(const sinew_model_desc *desc, const sn_store *store, sinew_model **model,
                              sinew_error *error);

@@ -201,6 +201,7 @@ static sinew_status add_animator_options(builder *b) {
     SN_TRY(SN_READ_OPTIONS(&options, b->desc.animator_options, b->error));
     options.clips = NULL;
     options.clip_count = 0;
+    options.mirror = NULL;
     options.simd = SINEW_SIMD_BEST;
     options.reporter = (sinew_reporter){0};
     options.root_bone = sn_arena_string(b->arena, options.root_bone);
@@ -223,6 +224,7 @@ static sinew_status build(builder *b) {
     data->images = b->images = SN_TAKE(b->arena, sinew_image, b->desc.image_count);
     data->materials = b->materials = SN_TAKE(b->arena, sinew_material, b->desc.material_count);
     data->parts = b->parts = SN_TAKE(b->arena, sinew_part, b->desc.part_count);
+    sn_names_reserve(&b->model->clip_names, b->arena, b->desc.clip_count);
     SN_TRY(add_each(b, "clip", b->desc.clip_count, add_clip));
     SN_TRY(add_each(b, "skin", b->desc.skin_count, add_skin));
     SN_TRY(add_each(b, "image", b->desc.image_count, add_image));

@@ -137,7 +137,7 @@ static sinew_status copy_values(sinew_rig *rig, sinew_node_desc *nodes, sinew_er
 static sinew_status index_names(sinew_rig *rig, sinew_error *error) {
     int *first = SN_TAKE(&rig->asset.arena, int, rig->node_count);
     int *next = SN_TAKE(&rig->asset.arena, int, rig->node_count);
-    if (!first || !next)
+    if (!first || !next || !sn_names_reserve(&rig->node_names, &rig->asset.arena, rig->node_count))
         return sn_fail_memory(error);
     memset(first, -1, (size_t)rig->node_count * sizeof *first);
     for (int i = rig->node_count - 1; i >= 0; i--) {

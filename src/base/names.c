@@ -54,12 +54,24 @@ int sn_names_find(const sn_names *set, const char *name) {
     return name ? sn_names_find_part(set, name, strlen(name)) : -1;
 }
 
+bool sn_names_reserve(sn_names *set, sn_arena *arena, int count) {
+    size_t bucket_count = 8;
+    while (bucket_count < 2 * (size_t)count)
+        bucket_count *= 2;
+    const char **names = SN_TAKE(arena, const char *, count);
+    int *buckets = SN_TAKE(arena, int, bucket_count);
+    if (names && buckets)
+        *set = (sn_names){.names = names, .reserved = count, .buckets = buckets, .bucket_count = bucket_count};
+    return names && buckets;
+}
+
 int sn_names_add(sn_names *set, sn_arena *arena, const char *name) {
     const int found = sn_names_find(set, name);
     if (found >= 0 || !name)
         return found;
     sn_names grown = *set;
-    grown.names = sn_arena_grow(arena, set->names, set->count, sizeof *set->names);
+    if (!set->reserved)
+        grown.names = sn_arena_grow(arena, set->names, set->count, sizeof *set->names);
     if (2 * (size_t)set->count >= set->bucket_count) {
         grown.bucket_count = set->count ? 2 * set->bucket_count : 8;
         grown.buckets = SN_TAKE(arena, int, grown.bucket_count);

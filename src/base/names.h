@@ -8,10 +8,13 @@
 typedef struct sn_names {
     const char **names;
     int count;
+    int reserved; /* see sn_names_reserve() */
     int *buckets; /* a name's number plus 1, or 0 */
     size_t bucket_count;
 } sn_names;
 
+/* Gives an empty set room for the most names that it will ever have, so that it leaves no smaller copies behind. */
+bool sn_names_reserve(sn_names *set, sn_arena *arena, int count);
 /* The name's number, which is `count` before the call if it is new; -1 without memory, with the set unchanged. */
 int sn_names_add(sn_names *set, sn_arena *arena, const char *name);
 int sn_names_find(const sn_names *set, const char *name);

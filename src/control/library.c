@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_CLIPS = UINT16_MAX
-};
-
 /* What a clip's own state points to. */
 typedef struct lone_clip {
     sn_leaf leaf;
@@ -88,16 +84,39 @@ static const sinew_clip *replace(sn_library *library, int index, const sinew_cli
     return old;
 }
 
-static bool append(sn_library *library, const sinew_clip *clip) {
-    sn_arena *arena = &library->asset.arena;
-    const sinew_clip **clips = sn_arena_grow(arena, library->clips, library->count, sizeof(sinew_clip *));
-    sn_bound_state *direct = sn_arena_grow(arena, library->direct, library->count, sizeof *direct);
-    lone_clip *lone = SN_TAKE(arena, lone_clip, 1);
-    if (!clips || !direct || !lone)
+static bool make_room(sn_library *library, int capacity) {
+    const sinew_clip **clips = SN_TAKE(&library->asset.arena, const sinew_clip *, capacity);
+    sn_bound_state *direct = SN_TAKE(&library->asset.arena, sn_bound_state, capacity);
+    if (!clips || !direct)
         return false;
+    for (int i = 0; i < library->count; i++) {
+        clips[i] = library->clips[i];
+        direct[i] = library->direct[i];
+    }
     library->clips = clips;
     library->direct = direct;
-    place(library, library->count++, sinew_clip_retain(clip), lone);
+    library->capacity = capacity;
+    return true;
+}
+
+static bool append(sn_library *library, const sinew_clip *const *clips, int count) {
+    if (library->count + count > library->capacity && !make_room(library, 2 * library->count + count))
+        return false;
+    lone_clip *lone = SN_TAKE(&library->asset.arena, lone_clip, count);
+    for (int i = 0; lone && i < count; i++)
+        place(library, library->count++, sinew_clip_retain(clips[i]), &lone[i]);
+    return lone != NULL;
+}
+
+/* After a failure `table` is as it was. */
+static bool copy_names(sn_clip_names *table, sn_arena *arena, const sn_clip_names *source) {
+    sn_clip_names copy = {0};
+    for (int i = 0; i < source->names.count; i++) {
+        if (list_name(&copy, arena, source->names.names[i]) < 0)
+            return false;
+        copy.clips[i] = source->clips[i];
+    }
+    *table = copy;
     return true;
 }
 
@@ -120,6 +139,9 @@ sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_libr
                             sinew_error *error) {
     sn_arena *arena = &library->asset.arena;
     arena->failed = false; /* an earlier call may have failed, and left the library whole */
+    if (library->borrows_names && !copy_names(&library->own, arena, &library->own))
+        return sn_fail_memory(error);
+    library->borrows_names = false;
     const int name = list_name(&library->own, arena, clip->name);
     const int alias = clip->alias ? list_name(&library->aliases, arena, clip->alias) : 0;
     if (name < 0 || alias < 0)
@@ -128,9 +150,9 @@ sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_libr
     *change = (sn_library_change){find_predecessor(library, clip, namesake), NULL, name, namesake};
     if (change->index >= 0)
         change->replaced = replace(library, change->index, sinew_clip_retain(clip));
-    else if (library->count == MOST_CLIPS)
-        return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", MOST_CLIPS);
-    else if (append(library, clip))
+    else if (library->count == SN_MOST_CLIPS)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "an animator holds at most %d clips", SN_MOST_CLIPS);
+    else if (append(library, &clip, 1))
         change->index = library->count - 1;
     else
         return sn_fail_memory(error);
@@ -151,26 +173,38 @@ void sn_library_undo(sn_library *library, const sn_library_change *change) {
     sinew_clip_release(library->clips[--library->count]);
 }
 
-static bool copy_names(sn_clip_names *table, sn_arena *arena, const sn_clip_names *source) {
-    for (int i = 0; i < source->names.count; i++) {
-        if (list_name(table, arena, source->names.names[i]) < 0)
+static sn_library *whole_or_none(sn_library *library, bool whole) {
+    if (!whole)
+        sn_library_release(library);
+    return whole ? library : NULL;
+}
+
+static bool list_aliases(sn_library *library) {
+    for (int i = library->count; i--;) {
+        if (!library->clips[i]->alias)
+            continue;
+        const int alias = list_name(&library->aliases, &library->asset.arena, library->clips[i]->alias);
+        if (alias < 0)
             return false;
-        table->clips[i] = source->clips[i];
+        library->aliases.clips[alias] = i;
     }
     return true;
 }
 
-sn_library *sn_library_create(const sinew_allocator *allocator, const sn_library *source) {
-    sn_library *library = sn_asset_create(allocator, sizeof *library);
-    if (!library || !source)
-        return library;
-    bool copied = copy_names(&library->own, &library->asset.arena, &source->own) &&
-                  copy_names(&library->aliases, &library->asset.arena, &source->aliases);
-    for (int i = 0; copied && i < source->count; i++)
-        copied = append(library, source->clips[i]);
-    if (!copied)
-        sn_library_release(library);
-    return copied ? library : NULL;
+sn_library *sn_library_create(const sinew_model *model) {
+    sn_library *library = sn_asset_create(&model->asset.arena.allocator, sizeof *library);
+    if (!library)
+        return NULL;
+    library->own = (sn_clip_names){model->clip_names, (int *)model->named_clips};
+    library->borrows_names = true;
+    return whole_or_none(library, append(library, model->data.clips, model->data.clip_count) && list_aliases(library));
+}
+
+sn_library *sn_library_copy(const sn_library *source) {
+    sn_library *library = sn_asset_create(&source->asset.arena.allocator, sizeof *library);
+    return whole_or_none(library, library && copy_names(&library->own, &library->asset.arena, &source->own) &&
+                                      copy_names(&library->aliases, &library->asset.arena, &source->aliases) &&
+                                      append(library, source->clips, source->count));
 }
 
 void sn_library_release(const sn_library *library) {

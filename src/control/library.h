@@ -5,7 +5,12 @@
 #ifndef SINEW_CONTROL_LIBRARY_H
 #define SINEW_CONTROL_LIBRARY_H
 
+#include "asset/model.h"
 #include "control/machine.h"
+
+enum {
+    SN_MOST_CLIPS = UINT16_MAX
+};
 
 /* Names, and the clip or -1 that each leads to. */
 typedef struct sn_clip_names {
@@ -15,10 +20,11 @@ typedef struct sn_clip_names {
 
 typedef struct sn_library {
     sn_asset asset;
-    int count;
+    int count, capacity;
     const sinew_clip **clips;
     sn_bound_state *direct;
     sn_clip_names own, aliases;
+    bool borrows_names; /* `own` is the model's, until the first change */
     uint64_t fingerprint;
 } sn_library;
 
@@ -29,8 +35,9 @@ typedef struct sn_library_change {
     int name, namesake;         /* the number of its name, and the clip or -1 that this led to before */
 } sn_library_change;
 
-/* A copy of `source`, or for NULL an empty one. NULL without memory. */
-sn_library *sn_library_create(const sinew_allocator *allocator, const sn_library *source);
+/* A model's clips. The model must outlive it. These two give NULL without memory. */
+sn_library *sn_library_create(const sinew_model *model);
+sn_library *sn_library_copy(const sn_library *source);
 void sn_library_release(const sn_library *library);
 
 /*

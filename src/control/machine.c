@@ -10,7 +10,7 @@
 typedef struct binder {
     const sn_machine_desc *desc;
     sn_arena *arena;
-    uint64_t *mirror_key; /* 0 until a clip has been mirrored */
+    sn_mirror_key *mirror_key; /* 0 until a clip has been mirrored */
 } binder;
 
 static sinew_status bind_reference(const binder *b, const char *name, double time, const sn_reference **reference,
@@ -65,10 +65,6 @@ static void bind_markers(const binder *b, const sinew_state_desc *desc, sn_bound
 static sinew_status bind_mirrored(const binder *b, const sinew_layer_desc *layer, const sinew_state_desc *state,
                                   const sinew_clip **clip, sinew_error *error) {
     const sn_machine_desc *desc = b->desc;
-    if (!desc->mirror)
-        return sn_fail(error, SINEW_ERROR_UNSUPPORTED,
-                       "it is mirrored, so link sinew_motion and create the animator with the option "
-                       "`.mirror = sinew_clip_mirror`");
     sinew_mirror_options options = {sizeof options, desc->model, desc->graph->mirror_pairs,
                                     desc->graph->mirror_pair_count, .reporter = desc->reporter};
     if (layer == &desc->graph->layers[0].desc)
@@ -80,8 +76,8 @@ static sinew_status bind_mirrored(const binder *b, const sinew_layer_desc *layer
         options.reference_clip = reference < 0 ? NULL : desc->library->clips[reference];
         options.reference_time = state->reference_clip ? state->reference_time : layer->reference_time;
     }
-    if (!*b->mirror_key)
-        *b->mirror_key = sn_mirror_key(&options) | 1;
+    if (!b->mirror_key->model)
+        *b->mirror_key = sn_mirror_key_of(&options);
     return sn_clip_mirrored(*clip, desc->mirror, &options, *b->mirror_key, clip, error);
 }
 
@@ -184,7 +180,7 @@ static sinew_status prepare_leaves(const sn_machine *machine, sinew_error *error
 
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error) {
     const sinew_graph *graph = desc->graph;
-    uint64_t mirror_key = 0;
+    sn_mirror_key mirror_key = {0};
     const binder b = {desc, arena, &mirror_key};
     sn_bound_layer *layers = SN_TAKE(arena, sn_bound_layer, graph->layer_names.count);
     if (!layers)
@@ -204,5 +200,5 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
     machine->size += (size_t)machine->layer_count * sizeof(sn_fade_starts);
     if (graph->root_node)
         SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
-    return machine->root && mirror_key ? prepare_leaves(machine, error) : SINEW_OK;
+    return machine->root && mirror_key.model ? prepare_leaves(machine, error) : SINEW_OK;
 }

@@ -33,7 +33,7 @@ def succeeds(command: list[str], folder: Path) -> bool:
 
 
 def check(page: Path, line: int, code: str, folder: Path) -> bool:
-    libraries = ["sinew_io", *(f"sinew_{name}" for name in ("motion", "gl") if f"<sinew/{name}.h>" in code)]
+    libraries = ["sinew_io", "sinew_motion", *(["sinew_gl"] if "<sinew/gl.h>" in code else [])]
     is_program = re.search(r"\bint main\(", code) is not None
     query = ["pkg-config", "--cflags", *(["--libs"] if is_program else []), *libraries]
     flags = shlex.split(subprocess.check_output(query, text=True)) + ([] if is_program else ["-c"])

@@ -34,6 +34,16 @@ double cli_seconds(void) {
     return (double)count.QuadPart / (double)frequency.QuadPart;
 }
 
+int cli_core_count(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return (int)system.dwNumberOfProcessors;
+}
+
+bool cli_errors_on_terminal(void) {
+    return false;
+}
+
 #else
 #include <unistd.h>
 
@@ -76,6 +86,15 @@ double cli_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+int cli_core_count(void) {
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
+}
+
+bool cli_errors_on_terminal(void) {
+    return isatty(STDERR_FILENO);
 }
 
 #endif

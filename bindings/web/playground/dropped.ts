@@ -20,7 +20,7 @@ export async function sort(files: File[]): Promise<Dropped> {
   const dropped: Dropped = { find: (path) => files.find((file) => file.name === path.split('/').pop()) };
   const others = [];
   for (const file of files) {
-    if (/\.(glb|gltf|vrm|fbx|bvh)$/i.test(file.name)) dropped.model ??= file;
+    if (/\.(glb|gltf|vrm|fbx|bvh|sinew)$/i.test(file.name)) dropped.model ??= file;
     else if (!/\.json$/i.test(file.name)) others.push(file);
     else if (/"model"\s*:/.test(await roughText(file))) dropped.take ??= file;
     else dropped.graph ??= file;

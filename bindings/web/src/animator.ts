@@ -3,6 +3,7 @@ import { Constraint, type ConstraintData } from './constraint.js';
 import { explainUpdate, type Decision } from './decisions.js';
 import type { WarningOptions } from './error.js';
 import { readAnimatorEvent, type AnimatorEvent } from './events.js';
+import * as t from './generated/types.js';
 import { Graph, type GraphData } from './graph.js';
 import { addressOf, freeing, Handle } from './handle.js';
 import type { JsonText } from './json.js';
@@ -19,7 +20,7 @@ import { times } from './wasm/heap.js';
 
 /** `skipUnknown` and `onWarning` also serve the masks and clips that it is given later. */
 export interface AnimatorOptions extends MaskOptions {
-  /** Without one there is an empty layer, `Base`. */
+  /** Without one there is a cooked model's own, or else an empty layer, `Base`. */
   graph?: Graph | GraphData | JsonText;
   /** Besides the model's, which they replace by name. Those of another model are bound by their nodes' names. */
   clips?: readonly Clip[];
@@ -68,19 +69,32 @@ function borrow<T>(loaded: Handle, use: (address: number) => T): T {
   }
 }
 
-function create(model: Model, options: AnimatorOptions): Adopted {
+/** @internal Lends the C form of an animator's options. */
+export function withAnimatorOptions<T>(
+  model: Model,
+  options: AnimatorOptions,
+  use: (described: t.sinew_animator_options_in) => T,
+): T {
   const { graph, clips, onWarning, skipUnknown, ...settings } = check.keys(options, OPTIONS);
-  const { c, runtime, address } = check.instance(model, Model, 'model');
-  const paths = { rootBone: options.rootBone, entityName: options.entityName };
-  const make = (graph: number) => {
-    const { reporter, mirror } = runtime;
-    const described = { ...settings, ...describeClips(runtime, clips), graph, reporter, mirror };
-    const created = runtime.collect(options, () => c.sinew_animator_create(address, described));
-    return new Adopted(created, { ...paths, skipUnknown, onWarning });
-  };
+  const { runtime } = check.instance(model, Model, 'model');
+  const { reporter, mirror } = runtime;
+  const { rootBone, entityName } = options;
+  const make = (graph: number) =>
+    runtime.collect(options, () => use({ ...settings, ...describeClips(runtime, clips), graph, reporter, mirror }));
   if (graph === undefined) return make(0);
   if (graph instanceof Handle) return make(addressOf(runtime, graph, Graph, 'graph'));
-  return borrow(model.createGraph(graph, { ...paths, skipUnknown, clips, onWarning }), make);
+  return borrow(model.createGraph(graph, { rootBone, entityName, skipUnknown, clips, onWarning }), make);
+}
+
+function create(model: Model, options: AnimatorOptions): Adopted {
+  const created = withAnimatorOptions(model, options, (described) =>
+    model.c.sinew_animator_create(model.address, described),
+  );
+  const { heap, wasm } = model.runtime;
+  const address = options.graph === undefined ? wasm._sinew_model_animator_options(model.address) : 0;
+  const cooked = address ? heap.read(t.sinew_animator_options, address) : undefined;
+  const { rootBone = cooked?.rootBone ?? undefined, entityName = cooked?.entityName ?? undefined } = options;
+  return new Adopted(created, { rootBone, entityName, skipUnknown: options.skipUnknown, onWarning: options.onWarning });
 }
 
 /** One character: its layers, parameters and pose. Where PlayCanvas's anim component has a member, it has its name. */

@@ -18,7 +18,7 @@ export async function init(wasm?: Source): Promise<string> {
 }
 
 /**
- * Loads a glTF, VRM, FBX or BVH file. The first FBX or BVH file fetches the module of 'sinew/tools' to read it. Meshes
+ * Loads a glTF, VRM, FBX, BVH or cooked file. The first FBX or BVH file fetches the module of 'sinew/tools' to read it. Meshes
  * compressed with Draco or meshopt are refused with `UNSUPPORTED`.
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {

@@ -150,10 +150,8 @@ write(join(SOURCES, 'generated/types.ts'), [
   ...declared.flatMap(declareType),
 ]);
 
-// Each module has all the functions of those before it.
-const exported = ['malloc', 'free'];
-for (const [module, folders] of Object.entries({ core: ['.', 'wasm'], tools: ['tools'], studio: ['studio'] })) {
-  const names = calledIn(folders).filter((name) => !exported.includes(name));
+/** Writes the wrappers of some functions. @type {(module: string, names: string[]) => void} */
+function writeWrappers(module, names) {
   const signatures = names.map((name) => {
     const signature = functions.get(name);
     if (!signature) throw new Error(`the sources call ${name}, which no header declares`);
@@ -168,7 +166,25 @@ for (const [module, folders] of Object.entries({ core: ['.', 'wasm'], tools: ['t
     ...signatures.map(declareFunction),
     '  };\n}',
   ]);
-  exported.push(...names, ...(module === 'tools' ? ['mirror_function'] : []));
-  const handover = module === 'tools' ? [] : ['set_converter'];
-  update(join(output, `${module}.exports`), [JSON.stringify([...exported, ...handover].map((name) => `_${name}`))]);
 }
+
+/** @type {(module: string, names: string[]) => void} */
+function writeExports(module, names) {
+  update(join(output, `${module}.exports`), [JSON.stringify(['malloc', 'free', ...names].map((name) => `_${name}`))]);
+}
+
+// Each of these modules has all the functions of those before it.
+const core = calledIn(['.', 'wasm']);
+/** @type {string[]} */
+const exported = [];
+for (const [module, called] of Object.entries({ core, tools: calledIn(['tools']), studio: calledIn(['studio']) })) {
+  const names = called.filter((name) => !exported.includes(name));
+  writeWrappers(module, names);
+  exported.push(...names, ...(module === 'tools' ? ['mirror_function'] : []));
+  writeExports(module, module === 'tools' ? exported : [...exported, 'set_converter']);
+}
+
+// This one has the core's, without the parsers.
+const cooked = calledIn(['cooked']).filter((name) => !core.includes(name));
+writeWrappers('cooked', cooked);
+writeExports('cooked', [...core.filter((name) => !name.endsWith('_load_memory')), ...cooked]);

@@ -84,6 +84,11 @@ static sinew_clip_desc *only_clip(sn_import *import) {
     return found;
 }
 
+void sn_import_fail_to_rename(sn_import *import, int count) {
+    sn_import_stop(import, SINEW_ERROR_NOT_FOUND, NULL, "one clip is to be named \"%.200s\", but the file has %d%s",
+                   import->options.clip_name, count, count ? "; pick one with the option \"clip\"" : "");
+}
+
 static void rename_only_clip(sn_import *import, const char *name) {
     sinew_clip_desc *clip = only_clip(import);
     if (clip) {
@@ -92,8 +97,7 @@ static void rename_only_clip(sn_import *import, const char *name) {
         import->clips = clip;
         import->clip_count = 1;
     } else {
-        sn_import_stop(import, SINEW_ERROR_NOT_FOUND, NULL, "one clip is to be named \"%.200s\", but the file has %d%s",
-                       name, import->clip_count, import->clip_count ? "; pick one with the option \"clip\"" : "");
+        sn_import_fail_to_rename(import, import->clip_count);
     }
 }
 

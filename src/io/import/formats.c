@@ -24,7 +24,7 @@ static const struct {
 };
 
 bool sinew_format_supported(sinew_format format) {
-    return (size_t)format < (size_t)SN_COUNT_OF(formats) && formats[format].read;
+    return format == SINEW_FORMAT_COOKED || ((size_t)format < (size_t)SN_COUNT_OF(formats) && formats[format].read);
 }
 
 bool sn_import_read(sn_import *import) {

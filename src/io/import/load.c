@@ -76,8 +76,11 @@ static bool check_host_nodes(sn_import *import) {
 
 static sinew_status load(sn_import *import, sinew_model **model, sinew_error *error) {
     import->options.skip_images |= import->options.skip_meshes;
-    if (add_host_properties(import) && sn_import_read(import) && check_host_nodes(import) &&
-        sn_import_name_clips(import))
+    if (!add_host_properties(import))
+        return sn_import_finish(import, error);
+    if (sinew_format_of(import->file.data, import->file.size) == SINEW_FORMAT_COOKED)
+        sn_import_open_cooked(import, model);
+    else if (sn_import_read(import) && check_host_nodes(import) && sn_import_name_clips(import))
         sn_import_build(import, model);
     return sn_import_finish(import, error);
 }

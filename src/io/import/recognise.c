@@ -1,6 +1,8 @@
 /* Telling what a file is by how it starts. */
 #include "io/import/front.h"
 
+#include <sinew/cooked.h>
+
 #include <string.h>
 
 #define CONVERT "; convert it to glTF 2.0, for example with Blender (File > Export > glTF 2.0)"
@@ -26,6 +28,8 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 sinew_format sinew_format_of(const void *bytes, size_t byte_count) {
+    if (sinew_is_cooked(bytes, byte_count))
+        return SINEW_FORMAT_COOKED;
     char text[OPENING + 1];
     read_opening((sn_bytes){bytes, bytes ? byte_count : 0}, text);
     for (const char *line = text; *line; line += strcspn(line, "\r\n")) {

@@ -1,5 +1,6 @@
 // What 'sinew/tools' and 'sinew/studio' both add to 'sinew'.
 export * from '../api.js';
+export { cookModel, type Cooked, type CookedClip, type CookOptions } from './cook.js';
 export * from './edit.js';
 export * from './mirror.js';
 export { writeModel, type WriteOptions } from './write.js';

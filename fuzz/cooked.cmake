@@ -1,0 +1,1 @@
+sinew_seed_from_tests(cooked cooked_safety)
