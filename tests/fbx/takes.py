@@ -70,6 +70,10 @@ class Keys(FbxTest):
         values = [0, 5, -3, 2, 8, 0, 1, 7, 4]
         self.near(self.xs(one_curve(baked(values, every=0.25), 2)[0], 2, parts=4), values)
 
+    def test_keys_that_come_once_a_frame_between_the_frames_are_sampled_at_the_frames(self):
+        scene, _ = one_curve([Key(i - 0.5, value) for i, value in enumerate([0, 0, 8, 0, 4, 4])], 4)
+        self.near(self.xs(scene, 4, parts=2), [0, 2, 4, 4, 4, 3, 2, 3, 4])
+
     def test_frames_between_keys_are_exact(self):
         scene, _ = one_curve(
             [

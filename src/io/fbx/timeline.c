@@ -205,6 +205,19 @@ static double mark_segment(planner *self, const sn_fbx_curve *curve, int key, co
 }
 
 /*
+ * Whether a key is one of a run, a frame apart, that lies between the frames, as when a take starts on no whole frame.
+ * The frames then hold as much of the motion as the keys do, and keeping both would double the clip.
+ */
+static bool is_offset(const planner *self, const sn_fbx_curve *curve, int key) {
+    if (curve->holds || key == 0 || key + 1 == curve->key_count)
+        return false;
+    const double position = position_of(self, curve->times[key]);
+    return fabs(position - round(position)) > SN_FBX_SNAP && position < floor(self->length) &&
+           fabs(position - position_of(self, curve->times[key - 1]) - 1) <= 2 * SN_FBX_SNAP &&
+           fabs(position_of(self, curve->times[key + 1]) - position - 1) <= 2 * SN_FBX_SNAP;
+}
+
+/*
  * Marks the keys, and the frames between those that are no more than a frame apart. Baked curves mostly have the same
  * keys but for a few that were dropped, so those of the longest curve so far are passed over.
  */
@@ -222,7 +235,8 @@ static void mark_keys(planner *self, const sn_fbx_curve *curve) {
         other += !is_new;
         if (is_new || last_was_new) {
             const double position = position_of(self, curve->times[key]);
-            mark(self, position, SAMPLED);
+            if (!is_offset(self, curve, key))
+                mark(self, position, SAMPLED);
             if (key && position - position_of(self, curve->times[key - 1]) <= ONE_FRAME) {
                 mark(self, floor(position), SAMPLED);
                 if (position > self->length && position - ONE_FRAME < self->length)

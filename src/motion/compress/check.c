@@ -107,7 +107,8 @@ static int count_parts(const sn_compressor *c, double from, double to, sn_scratc
     for (int i = 0; i < c->table_count && is_of_transforms(&c->tables[i]); i++) {
         const sn_table *table = &c->tables[i];
         const int row = sn_cursor_at(c, i, from, SN_AFTER, scratch)->row;
-        *jumps |= table->stepped || sn_row_side(table, SN_MIN(row + 1, table->row_count - 1)) == SN_BEFORE || to == table->times[0];
+        *jumps |= table->stepped || sn_row_side(table, SN_MIN(row + 1, table->row_count - 1)) == SN_BEFORE ||
+                  to == table->times[0];
         if (table->stepped || row + 1 == table->row_count || from < table->times[0])
             continue;
         const double share = (to - from) / ((double)table->times[row + 1] - table->times[row]);
@@ -117,12 +118,16 @@ static int count_parts(const sn_compressor *c, double from, double to, sn_scratc
             double squared = 0;
             for (int j = 0; j < curve->width; j++)
                 squared += (double)(key[j + curve->width] - key[j]) * (key[j + curve->width] - key[j]);
-            /* A change of length counts as the turn that would move a point as far, and a cubic's own bend as a small one. */
-            const double size = curve->channel == SN_ROTATION ? 0.5 : c->carriers[curve->carrier].parent < 0 && curve->channel == SN_TRANSLATION ? INFINITY : c->carriers[curve->carrier].reach / (curve->lever * c->options.error);
+            /* A change of length counts as the turn that would move a point as far, and a cubic's own bend as a small
+             * one. */
+            const double size = curve->channel == SN_ROTATION ? 0.5
+                                : c->carriers[curve->carrier].parent < 0 && curve->channel == SN_TRANSLATION
+                                    ? INFINITY
+                                    : c->carriers[curve->carrier].reach / (curve->lever * c->options.error);
             turn = fmax(turn, fmax(sqrt(squared) / size, sn_curve_is_cubic(&curve->keys) ? 0.1 : 0) * share);
         }
     }
-    return turn < TUNE(T1, 0.06) ? 2 : turn < TUNE(T2, 0.4) ? 4 : 8;
+    return turn < 0.06 ? 2 : turn < 0.4 ? 4 : 8;
 }
 
 void sn_check_stretches(const sn_compressor *c, int first, int end, double floor, sn_scratch *scratch) {

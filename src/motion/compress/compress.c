@@ -13,6 +13,7 @@
 
 enum {
     MOST_ROUNDS = 24,
+    ONE_SIDED_ROUNDS = 2,
     MOST_PLANS = 3,       /* each with straighter lines between rows */
     ITEMS_A_BATCH = 4096, /* rows or moments between two reports of progress */
     ITEMS_WORTH_SHARING = 128
@@ -95,7 +96,7 @@ static bool refine_around(sn_compressor *c, const sn_worst *worst, int moment, i
         const int next = SN_MIN(row + 1, table->row_count - 1);
         /* The deeper of the two goes first, as fewer others depend on it. */
         const int deeper = table->rows[next].place > table->rows[row].place ? next : row;
-        const bool both = round >= (int)TUNE(BOTH, 2) || c->table_count > 1;
+        const bool both = round >= ONE_SIDED_ROUNDS || c->table_count > 1;
         for (int own = moment ? row : 0; own <= next; own++)
             if (both || own == deeper)
                 can |= refine_row(table, &table->rows[own], worst->error / c->limit);
@@ -153,7 +154,7 @@ static bool plan(sn_compressor *c, const sinew_curves *curves, int root_node) {
     for (int i = 0; i < c->table_count; i++) {
         sn_table *table = &c->tables[i];
         const bool alone = table->kind == SN_STREAM_RIGID && (c->compensates || c->table_count == 1);
-        table->limit = c->limit * (c->options.additive ? 0.5 : alone ? TUNE(AIM, 1) : 0.6);
+        table->limit = c->limit * (c->options.additive ? 0.5 : alone ? 1 : 0.6);
         if (c->arena->failed || table->row_count == SN_MOST_KEYS || !sn_choose_steps(c, table) ||
             !sn_grow_trees(c, table))
             return false;

@@ -104,6 +104,7 @@ typedef struct sn_carrier {
     /* At their largest, in model space. */
     double parent_size, size;
     double reach; /* to the farthest shell, with every joint below straightened */
+    double chain; /* the root of the summed squares of the reaches, from it down its longest branch */
 
     /* Of the points that its rotation alone can put right, in its space without its own scale. */
     sn_vec3 centre;
@@ -213,9 +214,5 @@ const sn_frame *sn_parent_frame(const sn_carrier *carrier, const sn_frame *frame
 void sn_pose_carrier(const sn_frame *parent, const sn_placing *local, sn_frame *frame);
 /* Raises `worst` to the largest error on the shells of a carrier and its riders, and returns whether it did. */
 bool sn_measure_carrier(const sn_carrier *carrier, const sn_frame *wanted, const sn_frame *decoded, sn_worst *worst);
-
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
 
 #endif

@@ -52,7 +52,8 @@ static bool swap_best(const dealer *d, int a, int b) {
     int best[2] = {-1, -1};
     for (int i = 0; i < SN_GROUP; i++) {
         for (int k = 0; k < SN_GROUP; k++) {
-            const int cost = cost_with(d, without[0][i], SN_GROUP * b + k) + cost_with(d, without[1][k], SN_GROUP * a + i);
+            const int cost =
+                cost_with(d, without[0][i], SN_GROUP * b + k) + cost_with(d, without[1][k], SN_GROUP * a + i);
             if (cost >= least)
                 continue;
             least = cost;
@@ -84,7 +85,8 @@ static int sort_slots(const sn_table *table, const dealer *d) {
         for (int i = 0; i < studied; i++) {
             /* An odd stride meets every level of the trees. */
             const size_t stride = ((size_t)(table->row_count / studied) - 1) | 1;
-            total += d->needs[slot][i] = (uint8_t)sn_bits_needed(fields[(size_t)i * stride * (size_t)table->slot_count]);
+            total += d->needs[slot][i] =
+                (uint8_t)sn_bits_needed(fields[(size_t)i * stride * (size_t)table->slot_count]);
         }
         int place = count++;
         for (; place > 0 && totals[place - 1] < total; place--) {
@@ -98,14 +100,15 @@ static int sort_slots(const sn_table *table, const dealer *d) {
 }
 
 int sn_deal_slots(const sn_compressor *c, const sn_table *table, uint8_t slots[SN_STREAM_SLOTS]) {
-    const dealer d = {sn_allocate(&c->arena->allocator, SN_SPARE_SLOT + 1, ROWS_STUDIED), (int)sn_align((size_t)SN_MIN(table->row_count, ROWS_STUDIED), 16), slots};
+    const dealer d = {sn_allocate(&c->arena->allocator, SN_SPARE_SLOT + 1, ROWS_STUDIED),
+                      (int)sn_align((size_t)SN_MIN(table->row_count, ROWS_STUDIED), 16), slots};
     if (!d.needs)
         return -1;
     memset(slots, SN_SPARE_SLOT, SN_STREAM_SLOTS);
     const int groups = (sort_slots(table, &d) + SN_GROUP - 1) / SN_GROUP;
-    for (int round = 0; round < (int)TUNE(ROUNDS, ROUNDS); round++)
+    for (int round = 0; round < ROUNDS; round++)
         for (int a = 0; a < groups; a++)
-            for (int b = a + 1; b <= a + (int)TUNE(NB, NEIGHBOURS) && b < groups; b++)
+            for (int b = a + 1; b <= a + NEIGHBOURS && b < groups; b++)
                 for (int swaps = 0; swaps < SN_GROUP && swap_best(&d, a, b);)
                     swaps++;
     sn_free(&c->arena->allocator, d.needs);

@@ -5,9 +5,9 @@
 #include "motion/compress/compressor.h"
 
 /* What a child makes up for shows when a mask cuts the chain there. This bounds it, in multiples of the bound. */
-#define MOST_HIDDEN TUNE(K, 4)
+#define MOST_HIDDEN 4
 /* A shell counts as this much wider, since the error of its centre adds to that of its turn. */
-#define SHELL_WEIGHT TUNE(SHELLW, 2)
+#define SHELL_WEIGHT 2
 /* With nothing made up for, the errors of a chain add up. */
 #define CHAIN_WEIGHT 2.0
 
@@ -51,7 +51,8 @@ static void weigh_points(const sn_compressor *c, sn_carrier *carrier, const hull
     }
     for (int i = 0; total > 0 && i < 6; i++) {
         const sn_vec3 own = h->points[i];
-        const sn_vec3 point = {own.x * copysign(scale, signs[0]), own.y * copysign(scale, signs[1]), own.z * copysign(scale, signs[2])};
+        const sn_vec3 point = {own.x * copysign(scale, signs[0]), own.y * copysign(scale, signs[1]),
+                               own.z * copysign(scale, signs[2])};
         const double weight = sn_dot(own, own) * farthest / total;
         carrier->centre = sn_add(carrier->centre, sn_scale(point, weight));
         add_moment(&carrier->spread, point, weight);
@@ -78,7 +79,10 @@ void sn_find_levers(sn_compressor *c) {
             continue;
         const sinew_transform *local = &carrier->local;
         sn_frame frame;
-        sn_pose_carrier(&carrier->link, &(sn_placing){sn_vec3_load(local->translation), sn_vec3_load(local->scale), sn_quat_load(local->rotation)}, &frame);
+        sn_pose_carrier(
+            &carrier->link,
+            &(sn_placing){sn_vec3_load(local->translation), sn_vec3_load(local->scale), sn_quat_load(local->rotation)},
+            &frame);
         if (!is_streamed(carrier->curves[SN_TRANSLATION]))
             add_point(&hulls[carrier->parent], frame.origin);
         for (int k = 0; !turns_freely(c, carrier->curves[SN_ROTATION]) && k < 6; k++)

@@ -18,7 +18,7 @@ typedef struct attempt {
     sn_scratch *scratch;
     int row;
     bool compensates;
-    double scale;                        /* 0 to take the prediction as it is */
+    double scale;                      /* 0 to take the prediction as it is */
     double predicted[SN_STREAM_SLOTS]; /* in steps */
 } attempt;
 
@@ -55,20 +55,24 @@ static sn_quat round_rotation(const attempt *a, const sn_source *curve, const sn
     double got[3];
     got[i] = round_slot(a, curve->slot + i * curve->slot_stride, exact[i]);
     const double first = got[i] - exact[i];
-    const double shift = (form[i][k] * form[j][k] - form[i][j] * form[k][k]) / (form[j][j] * form[k][k] - form[j][k] * form[j][k]);
+    const double shift =
+        (form[i][k] * form[j][k] - form[i][j] * form[k][k]) / (form[j][j] * form[k][k] - form[j][k] * form[j][k]);
     got[j] = round_slot(a, curve->slot + j * curve->slot_stride, exact[j] + shift * first);
-    got[k] = round_slot(a, curve->slot + k * curve->slot_stride, exact[k] - (form[i][k] * first + form[j][k] * (got[j] - exact[j])) / form[k][k]);
+    got[k] = round_slot(a, curve->slot + k * curve->slot_stride,
+                        exact[k] - (form[i][k] * first + form[j][k] * (got[j] - exact[j])) / form[k][k]);
     const sn_quat decoded = sn_quat_multiply(curve->base, sn_unproject((sn_vec3){got[0], got[1], got[2]}));
     sn_quat_store(curve->decoded + 4 * (size_t)a->row, decoded);
     return decoded;
 }
 
-/* The rotation that brings a carrier's points nearest to where they belong. `miss` takes them there, in the parent's space. */
+/* The rotation that brings a carrier's points nearest to where they belong. `miss` takes them there, in the parent's
+ * space. */
 static sn_quat aim(const sn_carrier *carrier, sn_quat rotation, const sn_frame *miss) {
     const sn_frame turned = sn_frame_turned(rotation);
     sn_vec3 torque = sn_cross(carrier->centre, sn_frame_back(&turned, miss->origin));
     for (int k = 0; k < 3; k++)
-        torque = sn_add(torque, sn_cross(carrier->spread.axes[k], sn_frame_back(&turned, sn_frame_direction(miss, turned.axes[k]))));
+        torque = sn_add(torque, sn_cross(carrier->spread.axes[k],
+                                         sn_frame_back(&turned, sn_frame_direction(miss, turned.axes[k]))));
     return sn_quat_multiply(rotation, (sn_quat){sn_scale(sn_frame_back(&carrier->give, torque), 0.5), 1});
 }
 
@@ -96,7 +100,8 @@ static void round_carrier(const attempt *a, const sn_carrier *carrier, const sn_
         const sn_frame *wanted = sn_parent_frame(carrier, a->scratch->wanted, &room);
         for (int k = 0; k < 3; k++)
             miss.axes[k] = sn_frame_back(&dual, sn_sub(wanted->axes[k], parent->axes[k]));
-        miss.origin = sn_frame_back(&dual, sn_sub(a->scratch->wanted[carrier - a->c->carriers].origin, sn_frame_point(parent, local->translation)));
+        miss.origin = sn_frame_back(&dual, sn_sub(a->scratch->wanted[carrier - a->c->carriers].origin,
+                                                  sn_frame_point(parent, local->translation)));
     }
     if (moving) {
         const sn_vec3 wanted = sn_add(local->translation, miss.origin);
@@ -109,7 +114,8 @@ static void round_carrier(const attempt *a, const sn_carrier *carrier, const sn_
     }
 }
 
-/* Returns whether the row is within the bound. Unless it is the `last` try, it gives up at the first node that is not. */
+/* Returns whether the row is within the bound. Unless it is the `last` try, it gives up at the first node that is not.
+ */
 static bool try_row(const attempt *a, bool last) {
     const sn_table *table = a->table;
     sn_scratch *scratch = a->scratch;
@@ -123,7 +129,8 @@ static bool try_row(const attempt *a, bool last) {
         round_carrier(a, carrier, parent, &local);
         sn_pose_carrier(parent, &local, &scratch->decoded[index]);
         sn_worst worst = {.error = table->limit};
-        within &= !table->judged[i] || !sn_measure_carrier(carrier, &scratch->wanted[index], &scratch->decoded[index], &worst);
+        within &= !table->judged[i] ||
+                  !sn_measure_carrier(carrier, &scratch->wanted[index], &scratch->decoded[index], &worst);
     }
     return within;
 }
@@ -152,7 +159,8 @@ static void begin(attempt *a, bool predicts) {
 /* Returns the first fineness that passes, or else the finest that is worth trying. */
 static int search(attempt *a, int least) {
     const int finest = SN_MIN(least + CLOSE_TRIES + 24, a->table->finest);
-    for (int fineness = SN_MIN(least, finest);; fineness = SN_MIN(fineness + (fineness - least < CLOSE_TRIES ? 1 : 4), finest)) {
+    for (int fineness = SN_MIN(least, finest);;
+         fineness = SN_MIN(fineness + (fineness - least < CLOSE_TRIES ? 1 : 4), finest)) {
         a->scale = sn_fineness_scale((unsigned)fineness);
         if (try_row(a, fineness == finest) || fineness == finest)
             return fineness;
@@ -176,19 +184,24 @@ void sn_find_usual_fineness(sn_compressor *c, sn_table *table) {
     const int count = table->kind == SN_STREAM_VALUES ? 0 : SN_MIN(table->row_count, TRIAL_ROWS);
     int least = 0;
     for (int i = 0; i < count; i++) {
-        attempt a = {.c = c, .table = table, .scratch = c->scratch, .row = (int)((int64_t)i * table->row_count / count), .compensates = c->compensates};
+        attempt a = {.c = c,
+                     .table = table,
+                     .scratch = c->scratch,
+                     .row = (int)((int64_t)i * table->row_count / count),
+                     .compensates = c->compensates};
         begin(&a, false);
         const int own = search(&a, i ? SN_MAX(least - 2, 0) : 0);
         least = i ? SN_MIN(least, own) : own;
     }
-    table->usual_fineness = SN_MAX(least - (int)TUNE(BELOW, 1), 0);
+    table->usual_fineness = SN_MAX(least - 1, 0);
 }
 
 /* A rotation that ends on the negative of its first key has other slots there, so only fineness can close it. */
 static bool turns_full_circle(const sn_table *table) {
     for (int i = 0; i < table->rotation_count; i++) {
         const float *wanted = table->curves[i]->wanted;
-        if (table->curves[i]->closed && sn_quat_dot(sn_quat_load(wanted), sn_quat_load(wanted + 4 * ((size_t)table->row_count - 1))) < 0)
+        if (table->curves[i]->closed &&
+            sn_quat_dot(sn_quat_load(wanted), sn_quat_load(wanted + 4 * ((size_t)table->row_count - 1))) < 0)
             return true;
     }
     return false;
@@ -207,7 +220,8 @@ void sn_quantise_ends(sn_compressor *c, sn_table *table) {
     do {
         for (int i = 0; i < 2; i++) {
             if (c->any_closed)
-                ends[i]->least_fineness = SN_MAX(SN_MAX(ends[0]->least_fineness, ends[1]->least_fineness), ends[!i]->fineness);
+                ends[i]->least_fineness =
+                    SN_MAX(SN_MAX(ends[0]->least_fineness, ends[1]->least_fineness), ends[!i]->fineness);
             quantise_row(c, table, i ? last : 0, compensates, c->scratch);
         }
     } while (c->any_closed && ends[0]->fineness != ends[1]->fineness);

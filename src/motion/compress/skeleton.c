@@ -3,9 +3,12 @@
 
 /* A curve whose changes come to less than this share of the bound is stored as a constant. */
 #define NEGLIGIBLE 0.02
-/* What the reader's floats may add, in its hierarchy and in the original's: for each unit of the body's size, and of its distance from the origin. */
-#define ROUNDING_BY_SIZE TUNE(RSIZE, 3e-7)
-#define ROUNDING_BY_DISTANCE TUNE(RDIST, 2.5e-7)
+/*
+ * What floats may add to the error, in the reader and in playing the original: for each unit of a chain's reaches,
+ * summed as squares, and of its distance from the origin. Measured on rigs of up to 30 levels and 150 m.
+ */
+#define ROUNDING_BY_REACH 2.2e-7
+#define ROUNDING_BY_DISTANCE 2.5e-7
 /* For the error between the instants that are checked. */
 #define UNCHECKED 0.01
 
@@ -68,8 +71,12 @@ static double longest_axis(const sn_frame *frame) {
 
 static void add_carrier(sn_compressor *c, int node, int parent, const sn_frame *link) {
     sn_carrier *carrier = &c->carriers[c->carrier_count++];
-    *carrier = (sn_carrier){.node = node, .parent = parent, .linked = link != NULL, .link = link ? *link : SN_NO_FRAME,
-                            .local = first_transform(c, node), .shell = shell_of(c, node)};
+    *carrier = (sn_carrier){.node = node,
+                            .parent = parent,
+                            .linked = link != NULL,
+                            .link = link ? *link : SN_NO_FRAME,
+                            .local = first_transform(c, node),
+                            .shell = shell_of(c, node)};
     for (int channel = 0; channel < SN_CHANNELS; channel++) {
         sn_source *curve = c->by_channel[SN_CHANNELS * node + channel];
         carrier->curves[channel] = curve && curve->varies ? curve : NULL;
@@ -102,7 +109,8 @@ static void sort_nodes(sn_compressor *c, const int *order, int *owners, sn_rider
             continue;
         }
         const sinew_transform local = first_transform(c, node);
-        const sn_placing placing = {sn_vec3_load(local.translation), sn_vec3_load(local.scale), sn_quat_load(local.rotation)};
+        const sn_placing placing = {sn_vec3_load(local.translation), sn_vec3_load(local.scale),
+                                    sn_quat_load(local.rotation)};
         riders[node] = (sn_rider){.node = node, .shell = shell_of(c, node)};
         sn_pose_carrier(above ? above : &SN_NO_FRAME, &placing, &riders[node].frame);
         if (owners[node] >= 0)
@@ -121,10 +129,15 @@ static void find_reaches(sn_compressor *c) {
     for (int i = c->carrier_count - 1; i >= 0; i--) {
         sn_carrier *carrier = &c->carriers[i];
         const double farthest = offset_of(c, carrier) + carrier->reach;
-        if (carrier->parent >= 0)
-            c->carriers[carrier->parent].reach = fmax(c->carriers[carrier->parent].reach, farthest);
-        else
-            rounding = fmax(rounding, ROUNDING_BY_SIZE * carrier->reach + ROUNDING_BY_DISTANCE * offset_of(c, carrier));
+        carrier->chain = hypot(carrier->chain, carrier->reach);
+        if (carrier->parent >= 0) {
+            sn_carrier *parent = &c->carriers[carrier->parent];
+            parent->reach = fmax(parent->reach, farthest);
+            parent->chain = fmax(parent->chain, carrier->chain);
+        } else {
+            rounding =
+                fmax(rounding, ROUNDING_BY_REACH * carrier->chain + ROUNDING_BY_DISTANCE * offset_of(c, carrier));
+        }
         const double scale = carrier->size > 0 ? carrier->size / carrier->parent_size : 1;
         const double levers[SN_CHANNELS] = {carrier->parent_size, 2 * carrier->reach, carrier->reach / scale};
         for (int channel = 0; channel < SN_CHANNELS; channel++)
@@ -141,10 +154,12 @@ static void find_roots(sn_compressor *c, int root_node, int *below) {
         if (carrier->parent >= 0)
             below[carrier->parent] += below[i] + 1;
         const sn_source *const *curves = (const sn_source *const *)carrier->curves;
-        const bool travels = (curves[SN_TRANSLATION] && !curves[SN_TRANSLATION]->closed) || (curves[SN_ROTATION] && !curves[SN_ROTATION]->closed);
+        const bool travels = (curves[SN_TRANSLATION] && !curves[SN_TRANSLATION]->closed) ||
+                             (curves[SN_ROTATION] && !curves[SN_ROTATION]->closed);
         const int parent = sinew_rig_node(c->rig, carrier->node)->parent;
         const bool on_top = parent < 0 || (carrier->parent < 0 && sinew_rig_node(c->rig, parent)->parent < 0);
-        c->roots[carrier->node] = travels && (on_top || carrier->node == root_node || 2 * (below[i] + 1) > c->carrier_count);
+        c->roots[carrier->node] =
+            travels && (on_top || carrier->node == root_node || 2 * (below[i] + 1) > c->carrier_count);
     }
 }
 

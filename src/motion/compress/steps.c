@@ -5,13 +5,13 @@
  * The error of one step at a row's coarsest, as a share of the bound. Rows mostly come out about three times as fine;
  * these only set the channels in proportion.
  */
-#define TRANSLATION_STEP TUNE(TS, 2.2)
+#define TRANSLATION_STEP 2.2
 #define ROTATION_STEP 3.0
 #define SCALE_STEP 1.0
 /* A value may be out by a step next to 0, and otherwise by half of one. */
 #define VALUE_STEP 0.95
 /* A slot that never comes to this share of the bound is not stored. */
-#define NEGLIGIBLE TUNE(NEG, 0.05)
+#define NEGLIGIBLE 0.05
 /* A rotation that comes nearer than this cosine to the opposite of its mean needs another base. */
 #define NEAR_POLE (-0.3)
 /* In steps. A prediction may miss by about as much again, and that must fit a field. */
@@ -28,7 +28,8 @@ static double least_cosine(const sn_source *curve, int rows, sn_quat base) {
     return least;
 }
 
-/* A joint that turns right round still leaves most directions free, so some base is far from the opposite of every key. */
+/* A joint that turns right round still leaves most directions free, so some base is far from the opposite of every key.
+ */
 static sn_quat choose_base(const sn_source *curve, int rows) {
     sn_quat mean = {{0, 0, 0}, 0};
     for (int row = 0; row < rows; row++) {
@@ -40,7 +41,8 @@ static sn_quat choose_base(const sn_source *curve, int rows) {
     const sn_quat first = sn_quat_load(curve->wanted);
     for (int i = 0; least < NEAR_POLE && i < 81; i++) {
         const int digits[4] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 % 3 - 1, i / 27 - 1};
-        const sn_quat other = sn_quat_multiply(first, sn_quat_normalize((sn_quat){{digits[0], digits[1], digits[2]}, digits[3]}));
+        const sn_quat other =
+            sn_quat_multiply(first, sn_quat_normalize((sn_quat){{digits[0], digits[1], digits[2]}, digits[3]}));
         const double own = least_cosine(curve, rows, other);
         best = own > least ? other : best;
         least = fmax(least, own);
@@ -84,7 +86,8 @@ void sn_find_extents(sn_table *table) {
 }
 
 /* The squared error that a small move of the projected point makes, averaged over the clip. */
-static void mean_stiffness(const sn_table *table, const sn_source *curve, const sn_carrier *carrier, double mean[3][3]) {
+static void mean_stiffness(const sn_table *table, const sn_source *curve, const sn_carrier *carrier,
+                           double mean[3][3]) {
     const int count = SN_MIN(table->row_count, ROWS_STUDIED);
     for (int i = 0; i < count; i++) {
         const sn_vec3 point = sn_source_point(curve, (int)((int64_t)i * table->row_count / count));
@@ -144,10 +147,12 @@ static void find_steps(const sn_compressor *c, const sn_table *table, sn_source 
         else if (curve->channel == SN_TRANSLATION)
             steps[k] = TRANSLATION_STEP * share / curve->lever;
         else if (curve->channel == SN_SCALE)
-            steps[k] = fmin(SCALE_STEP * share / curve->lever, fmax(smallest_scale(table, curve) / 2, 2 * extent / LARGEST_KEY));
+            steps[k] = fmin(SCALE_STEP * share / curve->lever,
+                            fmax(smallest_scale(table, curve) / 2, 2 * extent / LARGEST_KEY));
         else /* Whole numbers stay whole where nothing lies between them. */
             steps[k] = table->stepped ? exp2(floor(log2(fmin(VALUE_STEP / curve->lever, 1))))
-                                      : (VALUE_STEP - (sn_curve_is_cubic(&curve->keys) ? 1.5 * c->straightness : 0)) / curve->lever;
+                                      : (VALUE_STEP - (sn_curve_is_cubic(&curve->keys) ? 1.5 * c->straightness : 0)) /
+                                            curve->lever;
         steps[k] = extent > 0 ? fmin(steps[k], 1) : 0;
     }
 }
@@ -168,7 +173,8 @@ bool sn_choose_steps(const sn_compressor *c, sn_table *table) {
         if (wanted[slot] == 0)
             continue;
         const double root = sqrt(sqrt(wanted[slot] / largest)) * 256;
-        table->step_codes[slot] = (int8_t)(sn_clamp(table->kind == SN_STREAM_RIGID ? round(root) : floor(root), 1, 256) - 129);
+        table->step_codes[slot] =
+            (int8_t)(sn_clamp(table->kind == SN_STREAM_RIGID ? round(root) : floor(root), 1, 256) - 129);
         const double step = sn_step_of(table->unit, table->step_codes[slot]);
         largest_key = fmax(largest_key, table->steps[slot] / step);
         table->steps[slot] = step;

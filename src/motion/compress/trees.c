@@ -21,7 +21,8 @@ static double cost_of(const sn_table *table, int row, const int around[4], const
         near[k] = table->sums + (size_t)around[k] * slots;
     int64_t bits = 0;
     for (size_t i = 0; i < slots; i++) {
-        const float miss = own[i] - (near[0][i] * weights[0] + near[1][i] * weights[1] + near[2][i] * weights[2] + near[3][i] * weights[3]);
+        const float miss = own[i] - (near[0][i] * weights[0] + near[1][i] * weights[1] + near[2][i] * weights[2] +
+                                     near[3][i] * weights[3]);
         /* A float's bits are nearly its logarithm. The 1 stands for the noise that rounding will bring. */
         bits += sn_bits_of(fabsf(miss) + 1) - sn_bits_of(1);
     }
@@ -39,7 +40,7 @@ static double try_predictor(const sn_table *table, int row, const int around[4],
     return cost_of(table, row, around, weights);
 }
 
-/* No two neighbours may go in one round. A row that stays costs about three bits a slot more than one that goes. */
+/* No two neighbours may go in one round. As many go as can, and of those the cheapest. */
 static void take_out(grower *g, uint8_t level) {
     const sn_table *table = g->table;
     const int *left = g->left;
@@ -47,8 +48,9 @@ static void take_out(grower *g, uint8_t level) {
     best[0] = best[1] = 0;
     for (int i = 1; i + 1 < g->left_count; i++) {
         float weights[4];
-        const double cost = try_predictor(table, left[i], (const int[]){left[i - 1], left[i - 1], left[i + 1], left[i + 1]}, 0, weights);
-        const double gain = TUNE(GAIN, 24) * (table->slot_count + 1) - cost;
+        const double cost = try_predictor(
+            table, left[i], (const int[]){left[i - 1], left[i - 1], left[i + 1], left[i + 1]}, 0, weights);
+        const double gain = SN_WIDEST_FIELD * (table->slot_count + 1) - cost;
         best[i + 1] = fmax(best[i], best[i - 1] + fmax(gain, 1));
     }
     for (int i = g->left_count - 2; i > 0; i--)
@@ -92,14 +94,16 @@ static void fill_with_source(sn_table *table) {
             const sn_source *curve = table->curves[i];
             const sn_vec3 point = sn_source_point(curve, row);
             for (int k = 0, slot = curve->slot; k < SN_MIN(curve->width, 3); k++, slot += curve->slot_stride)
-                sums[slot] = table->steps[slot] > 0 ? (float)(rows_fineness * sn_component(point, k) / table->steps[slot]) : 0;
+                sums[slot] =
+                    table->steps[slot] > 0 ? (float)(rows_fineness * sn_component(point, k) / table->steps[slot]) : 0;
         }
     }
 }
 
 bool sn_grow_trees(const sn_compressor *c, sn_table *table) {
     const int count = table->row_count;
-    grower g = {table, SN_TAKE(c->arena, int, count), count, SN_TAKE(c->arena, uint8_t, count), SN_TAKE(c->arena, double, count + 1)};
+    grower g = {table, SN_TAKE(c->arena, int, count), count, SN_TAKE(c->arena, uint8_t, count),
+                SN_TAKE(c->arena, double, count + 1)};
     if (c->arena->failed)
         return false;
     fill_with_source(table);
