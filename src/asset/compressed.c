@@ -150,11 +150,13 @@ static sinew_status check_stream(const opener *o, const sn_stream *stream, size_
     const sn_stream_kind kind = sn_stream_kind_of(stream);
     if (kind > SN_STREAM_VALUES || (kind != SN_STREAM_RIGID && stream->rotation_count) ||
         sn_stream_slot_count(stream) > SN_STREAM_SLOTS || stream->group_count > SN_STREAM_SLOTS / SN_GROUP ||
+        (stream->form & SN_IN_ORDER &&
+         stream->group_count != (sn_stream_slot_count(stream) + SN_GROUP - 1) / SN_GROUP) ||
         !(stream->unit >= 0 && stream->unit <= SN_LARGEST_UNIT))
         return damaged(o, "a stream is of no known form");
-    const uint64_t arrays =
-        (uint64_t)stream->anchor_count * sizeof(sn_anchor) +
-        2U * (unsigned)(sn_stream_node_count(stream) + 3 * stream->rotation_count + SN_GROUP * stream->group_count);
+    const int tables = 2 * sn_stream_node_count(stream) + 6 * stream->rotation_count +
+                       (stream->form & SN_IN_ORDER ? 1 : 2) * SN_GROUP * stream->group_count;
+    const uint64_t arrays = (uint64_t)stream->anchor_count * sizeof(sn_anchor) + (unsigned)tables;
     if (!stream->anchor_count || arrays > stream->size - sizeof *stream)
         return damaged(o, "a stream's tables lie outside it");
     for (int i = 0; i < sn_stream_node_count(stream); i++)

@@ -19,7 +19,7 @@ static reader open_reader(const sn_stream *stream, int curve) {
     const int first = r.channel == SN_ROTATION ? curve : 2 * stream->rotation_count + curve;
     for (int field = 0; field < SN_GROUP * stream->group_count; field++) {
         for (int k = 0; k < (r.channel == SN_VALUE ? 1 : 3); k++) {
-            if (sn_stream_slots(stream)[field] != first + k * count)
+            if ((stream->form & SN_IN_ORDER ? field : sn_stream_slots(stream)[field]) != first + k * count)
                 continue;
             r.fields[k] = field;
             r.steps[k] = sn_step_of(stream->unit, sn_stream_steps(stream)[field]);
@@ -69,7 +69,7 @@ sn_track sn_stream_track_near(const sn_stream *stream, int curve, float time, sn
     sn_stream_locate(stream, time, &sums);
     sn_vec3 keys[2] = {{0, 0, 0}, {0, 0, 0}};
     for (int i = 0; i < sums.count; i++) {
-        const sn_vec3 row = read_row(&r, sums.rows[i], sums.widenings[i]);
+        const sn_vec3 row = read_row(&r, sums.rows[i], sn_head_widening(sums.heads[i]));
         for (int side = 0; side < 2; side++)
             keys[side] = sn_add(keys[side], sn_scale(row, sums.weights[side][i]));
     }

@@ -24,6 +24,7 @@ struct sinew_rig {
 
     const sinew_node_desc *nodes;
     const int *lanes;       /* by node */
+    const uint32_t *places; /* by node: where its lane starts, in floats from the first tile of a pose */
     const int *first_value; /* by node */
     int most_targets;       /* on any one node */
     float reach;            /* the longest translation at rest */

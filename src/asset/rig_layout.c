@@ -68,7 +68,8 @@ static sinew_status pose_at_rest(sinew_rig *rig, sinew_error *error) {
     sn_tile *tiles = SN_TAKE(&rig->asset.arena, sn_tile, rig->tile_count);
     float *locals = sn_arena_take(&rig->asset.arena, (size_t)rig->tile_count, SN_LOCALS_PER_TILE * sizeof(float));
     float *matrices = SN_TAKE(&rig->asset.arena, float, rig->node_count * 12);
-    if (!tiles || !locals || !matrices)
+    uint32_t *places = SN_TAKE(&rig->asset.arena, uint32_t, rig->node_count);
+    if (!tiles || !locals || !matrices || !places)
         return sn_fail_memory(error);
     for (int lane = rig->node_count; lane < rig->tile_count * SN_LANES; lane++)
         sn_lane_set(tiles, lane, &(sinew_transform)SINEW_TRANSFORM_IDENTITY);
@@ -77,12 +78,14 @@ static sinew_status pose_at_rest(sinew_rig *rig, sinew_error *error) {
         const sinew_transform *rest = rig->nodes[sn_rig_ordered(rig, i)].rest;
         float *matrix = matrices + step->matrix;
         sn_lane_set(tiles, (int)step->lane, rest);
+        places[sn_rig_ordered(rig, i)] = sn_lane_place((int)step->lane, SN_TRANSLATION);
         sn_affine_from_transform(matrix, rest);
         for (int row = 0; row < 3; row++)
             memcpy(locals + step->local + row * SN_LOCAL_STRIDE, matrix + 4 * row, 4 * sizeof *matrix);
         if (i >= rig->steps.root_count)
             sn_affine_multiply(matrix, matrices + step->parent, matrix);
     }
+    rig->places = places;
     rig->rest = tiles;
     rig->rest_locals = locals;
     rig->rest_pose.matrices = matrices;

@@ -25,65 +25,67 @@ static uint32_t find_anchor(const sn_anchor *anchors, uint32_t last, float time)
 
 SN_INLINE void add_row(sn_key_sums *sums, int index, const uint8_t *tree, sn_row_head head) {
     sums->rows[index] = tree + sn_head_offset(head);
-    sums->widenings[index] = sn_head_widening(head);
-    SN_PREFETCH(sums->rows[index]);
-    SN_PREFETCH(sums->rows[index] + 63);
+    sums->heads[index] = head;
 }
 
 /* A key on the way down, as what it takes of each row. There are eight, for the compiler to vectorise. */
 typedef struct key {
-    float shares[8];
+    _Alignas(16) float shares[8];
+    float time;
 } key;
 
-SN_INLINE key key_of_row(int index, sn_row_head head) {
+SN_INLINE void start_key(key *to, int index, sn_row_head head, float time) {
     static const float one_hot[16] = {[8] = 1};
-    key alone;
     for (int i = 0; i < 8; i++)
-        alone.shares[i] = one_hot[8 - index + i] * sn_head_scale(head);
-    return alone;
+        to->shares[i] = one_hot[8 - index + i] * sn_head_scale(head);
+    to->time = time;
 }
 
-void sn_stream_locate(const sn_stream *stream, float time, sn_key_sums *sums) {
+SN_INLINE void add_keys(key *restrict to, const key *a, float of_a, const key *b, float of_b) {
+    for (int i = 0; i < 8; i++)
+        to->shares[i] += a->shares[i] * of_a + b->shares[i] * of_b;
+}
+
+void sn_stream_locate(const sn_stream *stream, float time, sn_key_sums *restrict sums) {
     const uint32_t last = stream->anchor_count - 1;
     const sn_anchor *anchor = sn_stream_anchors(stream);
     anchor += last > 1 ? find_anchor(anchor, last, time) : 0;
-    const bool stepped = stream->form & SN_STEPPED;
+    const sn_anchor *next = anchor + (last > 0);
+    const uint8_t *tree = (const uint8_t *)stream + anchor->tree;
+    const uint8_t *next_tree = (const uint8_t *)stream + next->tree;
+    const sn_row_head first = sn_head_at(tree, 0);
+    for (int i = 0; i < SN_PATH_ROWS; i++)
+        add_row(sums, i, tree, first);
+    add_row(sums, 1, next_tree, sn_head_at(next_tree, 0));
     key keys[SN_PATH_ROWS];
-    float times[SN_PATH_ROWS];
-    const uint8_t *tree = NULL;
-    for (int i = 1; i >= 0; i--) {
-        const sn_anchor *own = last ? anchor + i : anchor;
-        tree = (const uint8_t *)stream + own->tree;
-        add_row(sums, i, tree, sn_head_at(tree, 0));
-        keys[i] = key_of_row(i, sn_head_at(tree, 0));
-        times[i] = own->time;
-    }
-    const unsigned places = last ? sn_head_share(sn_head_at(tree, 0)) : 0;
-    int around[4] = {0, 0, 1, 1};
+    start_key(&keys[0], 0, first, anchor->time);
+    start_key(&keys[1], 1, sums->heads[1], next->time);
+    const bool stepped = stream->form & SN_STEPPED;
+    const unsigned places = last ? sn_head_share(first) : 0;
+    /* Moving on by an index, and not by a branch that a crowd's times would make unpredictable. */
+    const key *around[4] = {&keys[0], &keys[0], &keys[1], &keys[1]};
     int count = 2;
     for (unsigned place = 1; place < places && sn_head_at(tree, place); count++) {
         const sn_row_head head = sn_head_at(tree, place);
-        const float near[4] = {times[around[0]], times[around[1]], times[around[2]], times[around[3]]};
+        const float times[4] = {around[0]->time, around[1]->time, around[2]->time, around[3]->time};
+        const float own_time = sn_row_time(tree, head, times[1], times[2]);
         float weights[4];
-        times[count] = sn_row_time(tree, head, near[1], near[2]);
-        sn_predict(near, times[count], sn_head_predictor(head), stepped, weights);
+        key *own = &keys[count];
         add_row(sums, count, tree, head);
-        key sum = key_of_row(count, head);
-        for (int k = 0; k < 4; k++)
-            for (int i = 0; i < 8; i++)
-                sum.shares[i] += keys[around[k]].shares[i] * weights[k];
-        keys[count] = sum;
-        const bool later = time >= times[count];
-        around[0] = later ? around[1] : around[0];
-        around[3] = later ? around[3] : around[2];
-        around[1] = later ? count : around[1];
-        around[2] = later ? around[2] : count;
-        place = 2 * place + later;
+        start_key(own, count, head, own_time);
+        sn_predict(times, own_time, sn_head_predictor(head), stepped, weights);
+        add_keys(own, around[1], weights[1], around[2], weights[2]);
+        if (sn_head_predictor(head))
+            add_keys(own, around[0], weights[0], around[3], weights[3]);
+        const size_t later = time >= own_time;
+        around[3 - 3 * later] = around[2 - later];
+        around[2 - later] = own;
+        place = 2 * place + (unsigned)later;
     }
     sums->count = count;
     for (int side = 0; side < 2; side++) {
-        sums->times[side] = times[around[1 + side]];
-        memcpy(sums->weights[side], keys[around[1 + side]].shares, sizeof sums->weights[side]);
+        sums->times[side] = around[1 + side]->time;
+        memcpy(sums->weights[side], around[1 + side]->shares, sizeof sums->weights[side]);
     }
     const float passed = time - sums->times[0];
     sums->fraction = time >= sums->times[1]   ? 1

@@ -2,7 +2,7 @@
  * A stream holds up to 64 compressed curves on one timeline, as a row of integers for each key. docs/cooked-format.md
  * gives the bytes; the writer in src/motion/compress shares this file with the readers.
  *
- * About every sixteenth row is an anchor, which holds values. Those between two anchors form a binary tree, and each
+ * Up to every sixteenth row is an anchor, which holds values. Those between two anchors form a binary tree, and each
  * holds only what its ancestors fail to predict. A key is therefore a weighted sum of at most six rows.
  *
  *     anchor                               1                               anchor
@@ -47,14 +47,15 @@ typedef struct sn_stream {
     uint32_t anchor_count;
     float unit;
     uint32_t first_value;
-    uint8_t form; /* the kind, with SN_STEPPED */
+    uint8_t form; /* the kind, with the flags below */
     uint8_t rotation_count;
     uint8_t linear_count; /* of translations, scales or values */
     uint8_t group_count;
 } sn_stream;
 
 enum {
-    SN_STEPPED = 4
+    SN_STEPPED = 4,
+    SN_IN_ORDER = 8 /* each field is the slot of its own number, and there is no table of slots */
 };
 
 typedef struct sn_anchor {
@@ -63,7 +64,7 @@ typedef struct sn_anchor {
 } sn_anchor;
 
 static inline sn_stream_kind sn_stream_kind_of(const sn_stream *stream) {
-    return (sn_stream_kind)(stream->form & ~SN_STEPPED);
+    return (sn_stream_kind)(stream->form & ~(SN_STEPPED | SN_IN_ORDER));
 }
 
 static inline const sn_stream *sn_stream_next(const sn_stream *stream) {
@@ -100,7 +101,7 @@ static inline const uint8_t *sn_stream_slots(const sn_stream *stream) {
 
 /* By field; see sn_step_of(). */
 static inline const int8_t *sn_stream_steps(const sn_stream *stream) {
-    return (const void *)(sn_stream_slots(stream) + SN_GROUP * stream->group_count);
+    return (const void *)(sn_stream_slots(stream) + (stream->form & SN_IN_ORDER ? 0 : SN_GROUP * stream->group_count));
 }
 
 static inline float sn_step_of(float unit, int code) {
@@ -209,24 +210,28 @@ static inline void sn_predict(const float times[4], float time, unsigned predict
     const float span = times[2] - times[1];
     const float rate = span > 1e-20F && !stepped ? 1 / span : 0;
     const float t = (time - times[1]) * rate;
+    weights[0] = weights[3] = 0;
+    weights[1] = 1 - t;
+    weights[2] = t;
+    if (!predictor)
+        return;
     const float before = predictor & SN_FROM_EARLIER ? (times[1] - times[0]) * rate : 1;
     const float after = predictor & SN_FROM_LATER ? (times[3] - times[2]) * rate : 1;
     const float bend = t * (t - 1);
-    const float share = (1 + after - t) / (1 + before + after);
-    const float earlier = predictor == 3 ? share : (float)(predictor & SN_FROM_EARLIER);
-    const float later = predictor & SN_FROM_LATER ? 1 - earlier : 0;
+    const float earlier = predictor == (SN_FROM_EARLIER | SN_FROM_LATER) ? (1 + after - t) / (1 + before + after)
+                                                                         : (float)(predictor & SN_FROM_EARLIER);
     weights[0] = bend * earlier / (before * (before + 1));
-    weights[3] = bend * later / (after * (after + 1));
+    weights[3] = bend * (1 - earlier) / (after * (after + 1));
     weights[2] = t + weights[0] * before - weights[3] * (after + 1);
     weights[1] = 1 - weights[0] - weights[2] - weights[3];
 }
 
 /* The two keys around a time, each as a weighted sum of rows. */
 typedef struct sn_key_sums {
-    int count;
+    int count; /* of rows. The rest repeat the first, with no weight */
     const uint8_t *rows[SN_PATH_ROWS];
-    unsigned widenings[SN_PATH_ROWS];
-    float weights[2][SN_PATH_ROWS];
+    sn_row_head heads[SN_PATH_ROWS];
+    float weights[2][8]; /* by key and row */
     float times[2];
     float fraction;
 } sn_key_sums;

@@ -16,92 +16,131 @@ typedef struct decoded {
     float fraction;
 } decoded;
 
-/* Two rows, the second of which may be the first again with no weight. */
-typedef struct row_pair {
-    const uint8_t *widths[2], *fields[2];
-    size_t widenings[2];
-    field_part weights[2][2];
-} row_pair;
+enum {
+    FIRST_ROWS = 4, /* all that a shallow tree has */
+    GROUPS_A_WORD = 16
+};
 
-SN_INLINE void add_group(row_pair *rows, const size_t widths[2], bool first, float *from, float *to) {
-    for (int i = 0; i < SN_GROUP; i += PART_WIDE) {
-        const field_part a = part_of_fields(rows->fields[0], widths[0], i);
-        const field_part b = part_of_fields(rows->fields[1], widths[1], i);
-        for (int side = 0; side < 2; side++) {
-            float *sum = (side ? to : from) + i;
-            const field_part *weights = rows->weights[side];
-            part_store(sum, part_madd(b, weights[1],
-                                      first ? part_mul(a, weights[0]) : part_madd(a, weights[0], part_load(sum))));
+/*
+ * Adds `count` rows, from `first` on, to the two keys' fields in `from`. The first rows are added last, and
+ * the sums are then scaled by their `steps`. The rows are `narrow` if none is widened.
+ */
+SN_INLINE void add_rows(const sn_stream *stream, const sn_key_sums *sums, int first, int count, bool narrow,
+                        const uint8_t *steps, const float (*from)[SLOT_ROOM], float (*to)[SLOT_ROOM]) {
+    const size_t groups = stream->group_count;
+    const uint8_t *fields[FIRST_ROWS];
+    field_part weights[2][FIRST_ROWS];
+    for (int r = 0; r < count; r++) {
+        fields[r] = sums->rows[first + r] + (groups + 1) / 2;
+        for (int side = 0; side < 2; side++)
+            weights[side][r] = part_splat(sums->weights[side][first + r]);
+    }
+    const field_part unit = part_splat(stream->unit);
+    for (size_t word = 0; word < groups; word += GROUPS_A_WORD) {
+        uint64_t widths[FIRST_ROWS];
+        for (int r = 0; r < count; r++)
+            memcpy(&widths[r], sums->rows[first + r] + word / 2, sizeof widths[r]);
+        for (size_t at = SN_GROUP * word, end = SN_GROUP * SN_MIN(groups, word + GROUPS_A_WORD); at < end;
+             at += SN_GROUP) {
+            field_part keys[2][SN_GROUP / PART_WIDE];
+            for (int i = 0; i < SN_GROUP; i += PART_WIDE)
+                for (int side = 0; side < 2; side++)
+                    keys[side][i / PART_WIDE] = part_load(from[side] + at + i);
+            UNROLLED
+            for (int r = 0; r < count; r++) {
+                const size_t width = widths[r] % 16 + (narrow ? 0 : sn_head_widening(sums->heads[first + r]));
+                for (int i = 0; i < SN_GROUP / PART_WIDE; i++) {
+                    const field_part own = part_of_fields(fields[r], width, narrow, i * PART_WIDE);
+                    for (int side = 0; side < 2; side++)
+                        keys[side][i] = part_madd(own, weights[side][r], keys[side][i]);
+                }
+                widths[r] /= 16;
+                fields[r] += width;
+            }
+            for (int i = 0; i < SN_GROUP; i += PART_WIDE) {
+                field_part step = unit;
+                if (first == 0) {
+                    const field_part root = part_add(part_of_fields(steps + at, 8, true, i), part_splat(129));
+                    step = part_mul(part_mul(part_mul(root, root), part_mul(root, root)), unit);
+                }
+                for (int side = 0; side < 2; side++)
+                    part_store(to[side] + at + i,
+                               first == 0 ? part_mul(keys[side][i / PART_WIDE], step) : keys[side][i / PART_WIDE]);
+            }
         }
     }
-    for (int r = 0; r < 2; r++)
-        rows->fields[r] += widths[r];
 }
 
-SN_INLINE void add_rows(const sn_key_sums *sums, int index, size_t groups, bool first, float *from, float *to) {
-    row_pair rows;
-    for (int r = 0; r < 2; r++) {
-        const int own = SN_MIN(index + r, sums->count - 1);
-        rows.widths[r] = sums->rows[own];
-        rows.fields[r] = sums->rows[own] + (groups + 1) / 2;
-        rows.widenings[r] = sums->widenings[own];
-        for (int side = 0; side < 2; side++)
-            rows.weights[side][r] = part_splat(sums->weights[side][index + r]);
-    }
-    for (size_t pair = 0; 2 * pair < groups; pair++, from += 2 * SN_GROUP, to += 2 * SN_GROUP) {
-        const size_t a = rows.widths[0][pair];
-        const size_t b = rows.widths[1][pair];
-        add_group(&rows, (const size_t[]){a % 16 + rows.widenings[0], b % 16 + rows.widenings[1]}, first, from, to);
-        if (2 * pair + 1 < groups)
-            add_group(&rows, (const size_t[]){a / 16 + rows.widenings[0], b / 16 + rows.widenings[1]}, first,
-                      from + SN_GROUP, to + SN_GROUP);
-    }
+static const _Alignas(SN_CACHE_LINE) float no_fields[2][SLOT_ROOM];
+
+/* Each is a function of its own for the sake of its registers. */
+static SN_NOINLINE void add_deep_rows(const sn_stream *stream, const sn_key_sums *sums, float (*to)[SLOT_ROOM]) {
+    add_rows(stream, sums, FIRST_ROWS, SN_PATH_ROWS - FIRST_ROWS, false, NULL, no_fields, to);
 }
 
-static SN_NOINLINE void snap_to_zero(float *steps, int count) {
-    for (int i = 0; i < count; i += WIDE) {
-        const wide value = wide_load(steps + i);
-        wide_store(steps + i,
-                   wide_select(wide_less(wide_flip(value, value), wide_splat(SN_NEAR_ZERO)), wide_splat(0), value));
-    }
+static SN_NOINLINE void add_narrow_rows(const sn_stream *stream, const sn_key_sums *sums,
+                                        const float (*from)[SLOT_ROOM], float (*to)[SLOT_ROOM]) {
+    add_rows(stream, sums, 0, FIRST_ROWS, true, (const uint8_t *)sn_stream_steps(stream), from, to);
 }
 
-static SN_NOINLINE void decode(const sn_stream *stream, float time, decoded *out) {
-    sn_key_sums sums;
-    sn_stream_locate(stream, time, &sums);
-    out->fraction = sums.fraction;
+static SN_NOINLINE void add_wide_rows(const sn_stream *stream, const sn_key_sums *sums, const float (*from)[SLOT_ROOM],
+                                      float (*to)[SLOT_ROOM]) {
+    add_rows(stream, sums, 0, FIRST_ROWS, false, (const uint8_t *)sn_stream_steps(stream), from, to);
+}
+
+static SN_NOINLINE void snap_to_zero(const sn_stream *stream, float (*fields)[SLOT_ROOM]) {
+    const uint8_t *codes = (const uint8_t *)sn_stream_steps(stream);
     const int count = SN_GROUP * stream->group_count;
-    _Alignas(SN_CACHE_LINE) float fields[2][SN_STREAM_SLOTS];
-    add_rows(&sums, 0, stream->group_count, true, fields[0], fields[1]);
-    for (int index = 2; index < sums.count; index += 2)
-        add_rows(&sums, index, stream->group_count, false, fields[0], fields[1]);
-    for (int side = 0; SN_UNLIKELY(sn_stream_kind_of(stream) != SN_STREAM_RIGID) && side < 2; side++) {
-        memset(fields[side] + count, 0, (size_t)(-count & (WIDE - 1)) * sizeof(float));
-        snap_to_zero(fields[side], count);
+    _Alignas(SN_CACHE_LINE) float roots[SLOT_ROOM];
+    for (int group = 0; group < count; group += SN_GROUP)
+        for (int i = 0; i < SN_GROUP; i += PART_WIDE)
+            part_store(roots + group + i, part_add(part_of_fields(codes + group, 8, true, i), part_splat(129)));
+    wide_store(roots + count, wide_splat(0));
+    for (int i = 0; i < count; i += WIDE) {
+        const wide squared = wide_mul(wide_load(roots + i), wide_load(roots + i));
+        const wide least = wide_mul(wide_mul(squared, squared), wide_splat(stream->unit * SN_NEAR_ZERO));
+        for (int side = 0; side < 2; side++) {
+            const wide value = wide_load(fields[side] + i);
+            wide_store(fields[side] + i, wide_select(wide_less(wide_flip(value, value), least), wide_splat(0), value));
+        }
     }
+}
+
+static SN_NOINLINE void deal_to_slots(const sn_stream *stream, float (*fields)[SLOT_ROOM], float (*keys)[SLOT_ROOM]) {
+    /* A zero that the compiler cannot see, or it would clear these few lines with a slow string instruction. */
+    const wide zero = wide_splat(stream->unit * 0);
     for (int i = 0, end = sn_stream_slot_count(stream) + WIDE; i < end; i += WIDE)
         for (int side = 0; side < 2; side++)
-            wide_store(out->keys[side] + i, wide_splat(0));
+            wide_store(keys[side] + i, zero);
     const uint8_t *slots = sn_stream_slots(stream);
-    const field_part unit = part_splat(stream->unit);
-    for (int group = 0; group < count; group += SN_GROUP) {
-        for (int i = 0; i < SN_GROUP; i += PART_WIDE) {
-            const field_part root =
-                part_madd(part_of_fields(slots + count + group, 8, i), part_splat(1), part_splat(129));
-            const field_part squared = part_mul(root, root);
-            const field_part step = part_mul(part_mul(squared, squared), unit);
-            for (int side = 0; side < 2; side++)
-                part_store(fields[side] + group + i, part_mul(part_load(fields[side] + group + i), step));
-        }
-    }
-    for (int group = 0; group < count; group += SN_GROUP) {
+    for (int group = 0, count = SN_GROUP * stream->group_count; group < count; group += SN_GROUP) {
         UNROLLED_8
         for (int i = group; i < group + SN_GROUP; i++) {
             const size_t slot = slots[i];
-            out->keys[0][slot] = fields[0][i];
-            out->keys[1][slot] = fields[1][i];
+            keys[0][slot] = fields[0][i];
+            keys[1][slot] = fields[1][i];
         }
     }
+}
+
+SN_INLINE void decode(const sn_stream *stream, float time, decoded *out) {
+    sn_key_sums sums;
+    sn_stream_locate(stream, time, &sums);
+    out->fraction = sums.fraction;
+    _Alignas(SN_CACHE_LINE) float dealt[2][SLOT_ROOM];
+    float(*fields)[SLOT_ROOM] = stream->form & SN_IN_ORDER ? out->keys : dealt;
+    const bool deep = sums.count > FIRST_ROWS;
+    if (deep)
+        add_deep_rows(stream, &sums, fields);
+    const bool narrow = !sn_head_widening(sums.heads[0] | sums.heads[1] | sums.heads[2] | sums.heads[3]);
+    (narrow ? add_narrow_rows : add_wide_rows)(stream, &sums, deep ? (const float(*)[SLOT_ROOM])fields : no_fields,
+                                               fields);
+    for (int side = 0; side < 2; side++)
+        wide_store(fields[side] + SN_GROUP * stream->group_count, wide_splat(0));
+    if (SN_UNLIKELY(sn_stream_kind_of(stream) != SN_STREAM_RIGID))
+        snap_to_zero(stream, fields);
+    if (fields == dealt)
+        deal_to_slots(stream, fields, out->keys);
 }
 
 /* Exact at both ends. */
@@ -124,13 +163,13 @@ SN_INLINE void unproject(wide *q, const float *point, int stride, wide unit) {
 }
 
 SN_INLINE void place(const sinew_rig *rig, int node, int channel, const float *value, int stride, sn_tile *pose) {
-    const size_t lane = (size_t)rig->lanes[node];
-    float *to = pose[lane / SN_LANES].rows + sn_channel_start(channel) + lane % SN_LANES;
+    float *to = (float *)pose + rig->places[node] + sn_channel_start(channel);
     for (int k = 0; k < sn_channel_width(channel); k++)
         to[k * SN_LANES] = value[k * stride];
 }
 
-SN_INLINE void place_rotations(const sinew_rig *rig, const sn_stream *stream, const decoded *from, sn_tile *pose) {
+static SN_NOINLINE void place_rotations(const sinew_rig *rig, const sn_stream *stream, const decoded *from,
+                                        sn_tile *pose) {
     const int count = stream->rotation_count;
     _Alignas(SN_CACHE_LINE) float bases[SN_STREAM_SLOTS + SN_LANES];
     _Alignas(SN_CACHE_LINE) float rotations[4][SN_STREAM_SLOTS / 3];
@@ -138,7 +177,7 @@ SN_INLINE void place_rotations(const sinew_rig *rig, const sn_stream *stream, co
     int filled = 0;
     for (; filled < 3 * count; filled += SN_GROUP)
         for (int i = 0; i < SN_GROUP; i += PART_WIDE)
-            part_store(bases + filled + i, part_of_fields(codes + 2 * filled, 16, i));
+            part_store(bases + filled + i, part_of_fields(codes + 2 * filled, 16, true, i));
     wide_store(bases + filled, wide_splat(0));
     for (int i = 0; i < count; i += WIDE) {
         wide keys[2][4];
@@ -162,7 +201,8 @@ SN_INLINE void place_rotations(const sinew_rig *rig, const sn_stream *stream, co
         place(rig, nodes[i], SN_ROTATION, rotations[0] + i, SN_STREAM_SLOTS / 3, pose);
 }
 
-SN_INLINE void place_vectors(const sinew_rig *rig, const sn_stream *stream, const decoded *from, sn_tile *pose) {
+static SN_NOINLINE void place_vectors(const sinew_rig *rig, const sn_stream *stream, const decoded *from,
+                                      sn_tile *pose) {
     const int count = stream->linear_count;
     _Alignas(SN_CACHE_LINE) float vectors[SN_STREAM_SLOTS];
     for (int i = 0; i < 3 * count; i += WIDE)

@@ -56,6 +56,7 @@ typedef struct sn_row {
 typedef struct sn_table {
     sn_stream_kind kind;
     bool stepped;
+    bool quick; /* laid out for speed more than for size: shallow trees, straight predictions, fields in order */
     sn_source **curves; /* the rotations first */
     int curve_count, rotation_count, slot_count;
 
@@ -186,8 +187,8 @@ bool sn_plan_check(sn_compressor *c);
 /* Measures the changed stretches from one moment up to another. Errors below `floor` are not told apart. */
 void sn_check_stretches(const sn_compressor *c, int first, int end, double floor, sn_scratch *scratch);
 sn_worst sn_check_values(const sn_compressor *c);
-/* Fills in the slot of each field, and returns the number of groups, or -1 without memory. */
-int sn_deal_slots(const sn_compressor *c, const sn_table *table, uint8_t slots[SN_STREAM_SLOTS]);
+/* Sets the table's `slots` and `group_count`, and may put its curves in another order. */
+bool sn_deal_slots(const sn_compressor *c, sn_table *table);
 unsigned sn_bits_needed(int32_t field);
 /* NULL without memory, or with `*size` past UINT32_MAX. */
 const void *sn_pack(const sn_compressor *c, uint64_t *size);

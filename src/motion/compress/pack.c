@@ -54,7 +54,8 @@ static sn_row_head put_row(writer *w, int row, uint64_t tree) {
         widest = SN_MAX(widest, widths[field / SN_GROUP]);
     }
     const unsigned thirds = widest > 15 ? (widest - 13) / 3 : 0;
-    const sn_row_head head = (uint32_t)(w->used - tree) | thirds << SN_HEAD_WIDENING | (unsigned)table->rows[row].fineness << SN_HEAD_FINENESS;
+    const sn_row_head head = (uint32_t)(w->used - tree) | thirds << SN_HEAD_WIDENING |
+                             (unsigned)table->rows[row].fineness << SN_HEAD_FINENESS;
     for (int group = 0; group < table->group_count; group++)
         widths[group] = SN_MAX(widths[group], 3 * thirds) - 3 * thirds;
     for (int group = 0; group < table->group_count; group += 2)
@@ -69,7 +70,8 @@ static sn_row_head code_time(const sn_table *table, int row) {
     const float from = table->times[table->rows[row].around[1]];
     const float to = table->times[table->rows[row].around[2]];
     const float time = table->times[row];
-    const unsigned share = to > from ? (unsigned)lround(((double)time - from) / ((double)to - from) * SN_SHARES) % SN_SHARES : 0;
+    const unsigned share =
+        to > from ? (unsigned)lround(((double)time - from) / ((double)to - from) * SN_SHARES) % SN_SHARES : 0;
     const uint32_t nudge = sn_bits_of(time) - sn_bits_of(sn_shared_time(from, to, share, 0));
     return share && nudge < 8 ? share << SN_HEAD_SHARE | nudge << SN_HEAD_NUDGE : 0;
 }
@@ -119,26 +121,28 @@ static void put_stream(writer *w, const sn_table *table) {
         put_node(w, table->curves[i]->index);
     for (int slot = 0; slot < 3 * table->rotation_count; slot++)
         put(w, &table->curves[slot % table->rotation_count]->base_code[slot / table->rotation_count], sizeof(int16_t));
-    put(w, table->slots, SN_GROUP * (size_t)table->group_count);
+    put(w, table->slots, table->quick ? 0 : SN_GROUP * (size_t)table->group_count);
     for (int field = 0; field < SN_GROUP * table->group_count; field++)
         put(w, table->slots[field] == SN_SPARE_SLOT ? &(int8_t){0} : &table->step_codes[table->slots[field]], 1);
     const uint64_t first_tree = w->used;
     for (int i = 0; i < table->anchor_count; i++) {
         const bool repeats = i && i + 1 == table->anchor_count && ends_as_it_starts(table);
-        const sn_anchor anchor = {table->times[table->anchors[i]], (uint32_t)((repeats ? first_tree : w->used) - start)};
+        const sn_anchor anchor = {table->times[table->anchors[i]],
+                                  (uint32_t)((repeats ? first_tree : w->used) - start)};
         put_at(w, start + sizeof(sn_stream) + (uint64_t)i * sizeof anchor, &anchor, sizeof anchor);
         if (!repeats)
             put_tree(w, i);
     }
     pad(w);
-    const sn_stream stream = {.size = (uint32_t)(w->used - start),
-                              .anchor_count = (uint32_t)table->anchor_count,
-                              .unit = table->unit,
-                              .first_value = values ? (uint32_t)table->curves[0]->index : 0,
-                              .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0)),
-                              .rotation_count = (uint8_t)table->rotation_count,
-                              .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
-                              .group_count = (uint8_t)table->group_count};
+    const sn_stream stream = {
+        .size = (uint32_t)(w->used - start),
+        .anchor_count = (uint32_t)table->anchor_count,
+        .unit = table->unit,
+        .first_value = values ? (uint32_t)table->curves[0]->index : 0,
+        .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0) | (table->quick ? SN_IN_ORDER : 0)),
+        .rotation_count = (uint8_t)table->rotation_count,
+        .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
+        .group_count = (uint8_t)table->group_count};
     put_at(w, start, &stream, sizeof stream);
 }
 
@@ -172,7 +176,8 @@ static void put_ends(writer *w, const sn_carrier *carrier) {
         sinew_transform local = carrier->local;
         for (int channel = SN_TRANSLATION; end && channel <= SN_ROTATION; channel++)
             if (carrier->curves[channel])
-                sn_source_sample(carrier->curves[channel], INFINITY, SN_AFTER, channel == SN_ROTATION ? local.rotation : local.translation);
+                sn_source_sample(carrier->curves[channel], INFINITY, SN_AFTER,
+                                 channel == SN_ROTATION ? local.rotation : local.translation);
         put(w, local.translation, sizeof local.translation);
         put(w, local.rotation, sizeof local.rotation);
     }
@@ -207,7 +212,7 @@ static void put_block(writer *w) {
 const void *sn_pack(const sn_compressor *c, uint64_t *size) {
     *size = 0;
     for (sn_table *table = c->tables; table < c->tables + c->table_count; table++)
-        if ((table->group_count = sn_deal_slots(c, table, table->slots)) < 0)
+        if (!sn_deal_slots(c, table))
             return NULL;
     writer w = {.c = c};
     put_block(&w);

@@ -7,7 +7,7 @@
  * What floats may add to the error, in the reader and in playing the original: for each unit of a chain's reaches,
  * summed as squares, and of its distance from the origin. Measured on rigs of up to 30 levels and 150 m.
  */
-#define ROUNDING_BY_REACH 2.2e-7
+#define ROUNDING_BY_REACH 2.6e-7
 #define ROUNDING_BY_DISTANCE 2.5e-7
 /* For the error between the instants that are checked. */
 #define UNCHECKED 0.01

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 enum {
+    /* Short clips are what crowds loop, and few of a game's bytes. Long ones are laid out for size alone. */
+    MOST_QUICK_ROWS = 64,
     MOST_HALVINGS = 10, /* of the time between two keys */
     /* Rows for each key of a stream's longest curve, lest curves with times of their own multiply each other's keys. */
     MOST_ROWS_A_KEY = 4
@@ -55,7 +57,11 @@ static bool is_straight(const sn_compressor *c, const sn_source *curve, double f
     float keys[8];
     memcpy(keys, ends[0], sizeof ends[0]);
     memcpy(keys + curve->width, ends[1], sizeof ends[1]);
-    const sinew_curve_desc line = {.channel = curve->keys.channel, .key_count = 2, .times = (const float[]){0, 1}, .values = keys, .value_count = 2 * (size_t)curve->width};
+    const sinew_curve_desc line = {.channel = curve->keys.channel,
+                                   .key_count = 2,
+                                   .times = (const float[]){0, 1},
+                                   .values = keys,
+                                   .value_count = 2 * (size_t)curve->width};
     for (int quarter = 1; sn_curve_is_cubic(&curve->keys) && quarter < 4; quarter++) {
         float curved[4];
         float straight[4];
@@ -104,7 +110,8 @@ static bool has_repeats(const sn_source *curve) {
 
 static bool needs_halving(const sn_source *curve) {
     for (int key = 1; curve->channel == SN_ROTATION && key < key_count(curve); key++)
-        if (sn_quat_dot(sn_quat_load(sn_curve_value(&curve->keys, key - 1)), sn_quat_load(sn_curve_value(&curve->keys, key))) < WIDEST_TURN)
+        if (sn_quat_dot(sn_quat_load(sn_curve_value(&curve->keys, key - 1)),
+                        sn_quat_load(sn_curve_value(&curve->keys, key))) < WIDEST_TURN)
             return true;
     return sn_curve_is_cubic(&curve->keys);
 }
@@ -171,6 +178,7 @@ static void finish_table(sn_compressor *c, sn_table *table, sn_source **curves, 
     }
     table->slot_count = table->curve_count * (table->kind == SN_STREAM_VALUES ? 1 : 3);
     add_rows(c, table, keys);
+    table->quick = !c->options.smallest && table->kind == SN_STREAM_RIGID && table->row_count <= MOST_QUICK_ROWS;
     const size_t rows = (size_t)table->row_count;
     table->rows = SN_TAKE(c->arena, sn_row, rows);
     table->sums = sn_arena_take(c->arena, rows, (size_t)table->slot_count * sizeof *table->sums);
@@ -225,7 +233,8 @@ static void add_transforms(sn_compressor *c, sn_stream_kind kind, bool stepped, 
     for (int i = 0; i < c->carrier_count; i++) {
         for (int channel = 0; channel < SN_CHANNELS; channel++) {
             sn_source *curve = c->carriers[i].curves[channel];
-            if (curve && curve->stream >= 0 && (channel == SN_SCALE) == (kind == SN_STREAM_SCALES) && sn_curve_is_step(&curve->keys) == stepped)
+            if (curve && curve->stream >= 0 && (channel == SN_SCALE) == (kind == SN_STREAM_SCALES) &&
+                sn_curve_is_step(&curve->keys) == stepped)
                 list[count++] = curve;
         }
     }
