@@ -10,6 +10,8 @@
 #define LEAST_TURN 0.02 /* radians */
 #define LEAST_SCALING 0.01
 #define WIDEST_MISS (SN_PI / 4) /* between two rests that are to count as the same, as one may be posed */
+/* In radians, or as a factor's logarithm. Axes and units differ by more, and two bodies often by less. */
+#define SLIGHT 0.4
 
 typedef enum verdict {
     NO_EVIDENCE,
@@ -65,7 +67,8 @@ static verdict weigh(double kept, double converted, double least) {
         return NO_EVIDENCE;
     if (kept < converted / 2)
         return KEEP;
-    return converted < kept / 2 && converted < WIDEST_MISS ? CONVERT : UNCLEAR;
+    const double widest = kept - converted < SLIGHT ? least / 10 : WIDEST_MISS;
+    return converted < kept / 2 && converted < widest ? CONVERT : UNCLEAR;
 }
 
 static verdict weigh_rotation(sn_quat rotation, sn_quat turn, const sinew_transform *to) {
