@@ -13,18 +13,11 @@ enum {
 static const struct {
     const char *name;
     void (*set_up)(bench *b);
-} workloads[] = {{"play", set_up_play},
-                 {"seek", set_up_seek},
-                 {"layered", set_up_layered},
-                 {"overlay", set_up_overlay},
-                 {"load", set_up_load},
-                 {"poses", set_up_poses},
-                 {"skin", set_up_skin},
-                 {"morph", set_up_morph},
-                 {"import", set_up_load},
-                 {"open", set_up_open},
-                 {"retarget", set_up_retarget},
-                 {"retarget-pose", set_up_retarget_pose}};
+} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},         {"layered", set_up_layered},
+                 {"overlay", set_up_overlay}, {"load", set_up_load},         {"poses", set_up_poses},
+                 {"skin", set_up_skin},       {"morph", set_up_morph},       {"import", set_up_load},
+                 {"open", set_up_open},       {"retarget", set_up_retarget}, {"retarget-pose", set_up_retarget_pose},
+                 {"sample", set_up_sample},   {"compress", set_up_compress}};
 
 static void fail(const char *message) {
     fprintf(stderr, "sinew_bench: %s\n", message);
@@ -41,6 +34,23 @@ void *allocate(size_t count, size_t size) {
     if (!block)
         fail("out of memory");
     return block;
+}
+
+static void *metered_allocate(void *user, size_t size) {
+    meter *memory = user;
+    memory->live += size;
+    memory->total += size;
+    memory->peak = memory->live > memory->peak ? memory->live : memory->peak;
+    return malloc(size);
+}
+
+static void metered_release(void *user, void *block, size_t size) {
+    ((meter *)user)->live -= size;
+    free(block);
+}
+
+sinew_allocator metered(meter *memory) {
+    return (sinew_allocator){metered_allocate, metered_release, memory};
 }
 
 const char *text_field(const bench *b, const char *key) {
@@ -78,6 +88,8 @@ static void set_up(bench *b) {
         if (strcmp(name, workloads[i].name) == 0) {
             b->units = b->count = (int)number_field(b, "count", 1);
             check(b, sinew_model_load(text_field(b, "model"), NULL, &b->model, &b->error));
+            if (number_field(b, "compressed", 0) != 0)
+                compress_model(b);
             workloads[i].set_up(b);
             return;
         }
@@ -87,14 +99,19 @@ static void set_up(bench *b) {
 static void time_frames(bench *b, double seconds) {
     b->frame(b); /* other contestants have had the caches */
     const double start = now();
+    double untimed = 0;
     double elapsed = 0;
     double frames = 0;
     do {
+        if (b->before_frame) {
+            b->before_frame(b);
+            untimed += now() - start - elapsed;
+        }
         b->frame(b);
         frames++;
         elapsed = now() - start;
     } while (elapsed < seconds);
-    printf("{\"ns\": %g", 1e9 * elapsed / frames / b->units);
+    printf("{\"ns\": %g", 1e9 * (elapsed - untimed) / frames / b->units);
 }
 
 int main(int argc, char **argv) {

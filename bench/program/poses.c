@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define GOLDEN_RATIO 0.6180339887 /* spreads any number of phases evenly */
-#define SAMPLE_OFFSET 0.382       /* keeps sampled times off the keys */
+#define SAMPLE_OFFSET 0.382 /* keeps sampled times off the keys */
 
 static sinew_animator *create(bench *b, const sinew_model *model, const sinew_graph *graph) {
     sinew_animator *animator = NULL;
@@ -141,27 +140,9 @@ static void open_cooked(bench *b) {
     open_with(b, NULL);
 }
 
-typedef struct meter {
-    size_t live, peak, total;
-} meter;
-
-static void *metered_allocate(void *user, size_t size) {
-    meter *memory = user;
-    memory->live += size;
-    memory->total += size;
-    memory->peak = memory->live > memory->peak ? memory->live : memory->peak;
-    return malloc(size);
-}
-
-static void metered_release(void *user, void *block, size_t size) {
-    ((meter *)user)->live -= size;
-    free(block);
-}
-
 static size_t peak_of_loading(bench *b) {
     meter memory = {0};
-    const sinew_load_options options = {.size = sizeof options,
-                                        .allocator = {metered_allocate, metered_release, &memory}};
+    const sinew_load_options options = {.size = sizeof options, .allocator = metered(&memory)};
     sinew_model *model = NULL;
     check(b, sinew_model_load(text_field(b, "model"), &options, &model, &b->error));
     sinew_model_release(model);
@@ -178,7 +159,7 @@ void set_up_load(bench *b) {
 void set_up_open(bench *b) {
     check(b, sinew_model_cook(b->model, SINEW_WITH(sinew_cook_options, .skip_meshes = true), &b->cooked, &b->error));
     meter memory = {0};
-    open_with(b, SINEW_WITH(sinew_open_options, .allocator = {metered_allocate, metered_release, &memory}));
+    open_with(b, SINEW_WITH(sinew_open_options, .allocator = metered(&memory)));
     printf(", \"allocated_bytes\": %zu", memory.total);
     b->frame = open_cooked;
     b->units = 1;

@@ -10,6 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from .compression import compression_rows, error_panels
+from .error_chart import error_chart
 from .fbx import fbx_rows
 from .measure import Contestant, Failure, measure
 from .report import Report
@@ -18,7 +20,7 @@ from .rows import Cast, Row, all_rows, demo_cast, public_cast
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT_CROWD = 100  # JavaScript is too slow for more in a short round, and a smaller crowd only helps it
 CHART_LINK = "![Speed of sinew's SIMD paths beside other runtimes](images/performance.svg)"
-MARKERS = "<!-- bench/run --docs writes from here -->", "<!-- to here -->"
+END_MARKER = "<!-- to here -->"
 
 
 def parse_arguments(description: str) -> argparse.Namespace:
@@ -26,6 +28,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
     parser.add_argument("rows", nargs="*", metavar="ROW", help="only these rows, and those that they are compared with")
     parser.add_argument("--quick", action="store_true", help="fewer, shorter rounds; no JavaScript, no scalar path")
     parser.add_argument("--peer", action="append", default=[], metavar="COMMAND", help="another runtime; also $PEER")
+    parser.add_argument("--compression", action="store_true", help="the table and chart of compressed clips instead")
     parser.add_argument("--docs", action="store_true", help="rewrite the table and chart of docs/performance.md")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR", help="the CMake build folder")
     parser.add_argument("--models", type=Path, default=ROOT.parent / "shared/models", metavar="DIR", help="public ones")
@@ -33,6 +36,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
     if arguments.docs and (arguments.rows or arguments.quick):
         parser.error("--docs needs a full run")
     arguments.peer += filter(None, [os.environ.get("PEER")])
+    arguments.build, arguments.models = arguments.build.resolve(), arguments.models.resolve()
     return arguments
 
 
@@ -95,38 +99,59 @@ def processor() -> str:
     return f"{match[1] if match else platform.machine()}, {os.cpu_count()} cores"
 
 
-def write_docs(text: str, chart: str) -> None:
+def write_docs(options: str, text: str, chart_name: str, chart: str) -> None:
+    marker = f"<!-- bench/run {options} writes from here -->"
     page = ROOT / "docs/performance.md"
-    before, start, rest = page.read_text(encoding="utf-8").partition(MARKERS[0])
-    _, end, after = rest.partition(MARKERS[1])
+    before, start, rest = page.read_text(encoding="utf-8").partition(marker)
+    _, end, after = rest.partition(END_MARKER)
     if not end:
-        raise Failure(f"{page} has lost its markers: {' and '.join(MARKERS)}")
-    page.write_text(f"{before}{start}\n\n{CHART_LINK}\n\n{text}\n\n{end}{after}", encoding="utf-8")
+        raise Failure(f"{page} has lost its markers: {marker} and {END_MARKER}")
+    page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}", encoding="utf-8")
     (ROOT / "docs/images").mkdir(exist_ok=True)
-    (ROOT / "docs/images/performance.svg").write_text(chart, encoding="utf-8")
+    (ROOT / "docs/images" / chart_name).write_text(chart, encoding="utf-8")
+
+
+def measure_table(
+    arguments: argparse.Namespace, cast: Cast, rows: list[Row], contestants: list[Contestant]
+) -> tuple[Report, str]:
+    rows = choose_rows(rows, arguments.rows)
+    rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
+    report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
+    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"
+    print(text, flush=True)
+    return report, text
+
+
+def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
+    rows = all_rows(cast, arguments.build)
+    # Their files take a while to make, so these rows are added only if they may be wanted.
+    if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
+        rows += fbx_rows(arguments.models.parent / "motion/fbx", arguments.build)
+    report, text = measure_table(arguments, cast, rows, contestants + ([] if arguments.quick else script_contestants()))
+    chart = report.chart(f"Speed on {cast.name}, one thread: a longer bar is faster")
+    (arguments.build / "performance.svg").write_text(chart, encoding="utf-8")
+    if arguments.docs:
+        write_docs("--docs", f"{CHART_LINK}\n\n{text}", "performance.svg", chart)
+
+
+def benchmark_compression(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
+    motion = arguments.models.parent / "motion"
+    _, text = measure_table(arguments, cast, compression_rows(cast, motion), contestants)
+    if arguments.rows or arguments.quick:
+        return
+    chart = error_chart(error_panels(cast, motion, contestants))
+    (arguments.build / "compression.svg").write_text(chart, encoding="utf-8")
+    if arguments.docs:
+        write_docs("--compression --docs", text, "compression.svg", chart)
 
 
 def benchmark(arguments: argparse.Namespace) -> None:
     if os.getloadavg()[0] > (os.cpu_count() or 1):
         note("this machine is busy: timings will be too long, and the slower a contestant the more so")
-    build = arguments.build.resolve()
-    contestants = own_contestants(build, arguments.quick)
+    contestants = own_contestants(arguments.build, arguments.quick)
     contestants += [Contestant(shlex.split(peer), is_peer=True, is_sinew=False) for peer in arguments.peer]
-    contestants += [] if arguments.quick else script_contestants()
-    cast = choose_cast(arguments.models.resolve())
-    rows = all_rows(cast, build)
-    # Their files take a while to make, so these rows are added only if they may be wanted.
-    if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
-        rows += fbx_rows(arguments.models.resolve().parent / "motion/fbx", build)
-    rows = choose_rows(rows, arguments.rows)
-    rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
-    report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
-    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"
-    print(text)
-    chart = report.chart(f"Speed on {cast.name}, one thread: a longer bar is faster")
-    (build / "performance.svg").write_text(chart, encoding="utf-8")
-    if arguments.docs:
-        write_docs(text, chart)
+    run = benchmark_compression if arguments.compression else benchmark_playing
+    run(arguments, choose_cast(arguments.models), contestants)
 
 
 def main(description: str) -> int:

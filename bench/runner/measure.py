@@ -80,9 +80,20 @@ def measure(rows: list[Row], contestants: list[Contestant], rounds: int, seconds
 
     with ExitStack() as cleanup:
         timed = []
+        answered: dict[str, Session] = {}  # rows that show other figures of one reply share it
+
+        def start(contestant: Contestant, row: Row) -> Session:
+            if row.figure == "ns":
+                return Session(contestant, row, cleanup)
+            key = json.dumps([contestant.command, row.request])
+            if key not in answered:
+                answered[key] = Session(contestant, row, cleanup)
+            answered[key].row = row
+            return answered[key]
+
         for row in rows:
             show_progress(f"setting up {row.key}")
-            for session in (Session(each, row, cleanup) for each in contestants if each.takes(row)):
+            for session in (start(each, row) for each in contestants if each.takes(row)):
                 if row.figure == "ns" and not session.first.get("skip"):
                     timed.append(session)
                 elif row.figure in session.first:

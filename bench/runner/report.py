@@ -40,7 +40,7 @@ class Report:
     def meaning(self, row: Row) -> str:
         if row.against:
             return f"{'the cost of' if row.cost_ratio else 'the speed of'} `{row.against}`"
-        return f"as good as {self.rival(row)}" if self.rival(row) else ""
+        return f"{'the cost of' if row.cost_ratio else 'as good as'} {self.rival(row)}" if self.rival(row) else ""
 
     def table(self) -> str:
         shown = [each for each in self.contestants if any(each in self.entrants(row) for row in self.rows)]

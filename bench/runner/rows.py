@@ -149,18 +149,8 @@ def size_rows(cast: Cast) -> list[Row]:
     ]
 
 
-def opening_rows(cast: Cast) -> list[Row]:
-    request = {"workload": "load", **cast.hero, "skip_meshes": 1}
-    loading = Row("load-clips", "Rig and clips to first pose, from glTF", "µs", request, "ns", 1e3, best_path_only=True)
-    opening = replace(
-        loading, key="open", label="The same, cooked and in memory", request={**request, "workload": "open"}
-    )
-    memory = replace(opening, key="open-memory", label="All that this allocates", unit="KB", figure="allocated_bytes")
-    return [loading, replace(opening, against=loading.key), memory]
-
-
 def all_rows(cast: Cast, scratch: Path) -> list[Row]:
     headline = headline_rows(cast)
     play = headline[0].request
     playing = [*headline, *model_rows(cast, play, scratch), *work_rows(cast, play)]
-    return [*playing, *morph_rows(cast), *retarget_rows(cast), *size_rows(cast), *opening_rows(cast)]
+    return [*playing, *morph_rows(cast), *retarget_rows(cast), *size_rows(cast)]
