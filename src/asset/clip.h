@@ -74,8 +74,11 @@ typedef struct sn_value_run {
 
 /* Every array of floats here may be read a full tile's width past its end. */
 typedef struct sn_curves {
-    const sn_clip_tile *tiles;        /* from `first_tile` on */
-    const sn_clip_part *parts;        /* for each channel of those; NULL in a compressed clip */
+    const sn_clip_tile *tiles; /* from `first_tile` on */
+    union {
+        const sn_clip_part *parts; /* for each channel of those */
+        const uint32_t *spread; /* compressed: by tile up to `varied_end`, the first stream's sn_lane_sets; or NULL */
+    };
     const sn_timeline *main_timeline; /* or NULL */
     const float *keys;                /* a row for each of its keys */
     size_t row_floats;

@@ -98,7 +98,7 @@ static bool row_fits(const tree *t, sn_row_head head) {
     if (offset < sizeof(float) || offset + (groups + 1) / 2 > t->room)
         return false;
     const uint8_t *row = t->start + offset;
-    return (size_t)(sn_row_group(t->stream, row, sn_head_widening(head), groups) - t->start) <= t->room;
+    return (size_t)(sn_row_group(t->stream, row, sn_head_widening(head), groups - (groups > 0)) - t->start) <= t->room;
 }
 
 /* Where there is no row outside the two in the middle, `times` repeats those. */
@@ -150,17 +150,21 @@ static sinew_status check_stream(const opener *o, const sn_stream *stream, size_
     const sn_stream_kind kind = sn_stream_kind_of(stream);
     if (kind > SN_STREAM_VALUES || (kind != SN_STREAM_RIGID && stream->rotation_count) ||
         sn_stream_slot_count(stream) > SN_STREAM_SLOTS || stream->group_count > SN_STREAM_SLOTS / SN_GROUP ||
-        (stream->form & SN_IN_ORDER &&
-         stream->group_count != (sn_stream_slot_count(stream) + SN_GROUP - 1) / SN_GROUP) ||
         !(stream->unit >= 0 && stream->unit <= SN_LARGEST_UNIT))
         return damaged(o, "a stream is of no known form");
-    const int tables = 2 * sn_stream_node_count(stream) + 6 * stream->rotation_count +
-                       (stream->form & SN_IN_ORDER ? 1 : 2) * SN_GROUP * stream->group_count;
+    const int tables =
+        2 * sn_stream_node_count(stream) + 8 * stream->rotation_count + 2 * SN_GROUP * stream->group_count;
     const uint64_t arrays = (uint64_t)stream->anchor_count * sizeof(sn_anchor) + (unsigned)tables;
     if (!stream->anchor_count || arrays > stream->size - sizeof *stream)
         return damaged(o, "a stream's tables lie outside it");
     for (int i = 0; i < sn_stream_node_count(stream); i++)
         SN_TRY(vary(o, sn_stream_nodes(stream)[i], sn_stream_channel(stream, i)));
+    for (int i = 0, count = stream->rotation_count; i < count; i++) {
+        const int16_t *base = sn_stream_bases(stream) + i;
+        const sn_quat q = {{base[0], base[count], base[2 * count]}, base[3 * count]};
+        if (fabs(sn_quat_dot(q, q) * SN_BASE_UNIT * SN_BASE_UNIT - 1) > 1e-3)
+            return damaged(o, "a rotation is not of unit length");
+    }
     o->curves->jumps |= stream->form & SN_STEPPED && stream->anchor_count > 1;
     return check_trees(o, stream);
 }
@@ -194,6 +198,27 @@ static sinew_status open_streams(const opener *o, sn_arena *arena) {
     return SINEW_OK;
 }
 
+/* A first stream whose curves are in the order of their lanes is dealt to those a slice at a time. */
+static sinew_status find_spread_lanes(const opener *o, sn_arena *arena) {
+    sn_curves *curves = o->curves;
+    const sn_stream *stream = sn_compressed_stream_at(curves->compressed, curves->compressed->streams);
+    if (curves->compressed->streams == curves->compressed->size || sn_stream_kind_of(stream) != SN_STREAM_RIGID)
+        return SINEW_OK;
+    const uint16_t *nodes = sn_stream_nodes(stream);
+    const int *lanes = o->rig->lanes;
+    for (int i = 1; i < sn_stream_node_count(stream); i++)
+        if (i != stream->rotation_count && lanes[nodes[i]] < lanes[nodes[i - 1]])
+            return SINEW_OK;
+    uint32_t *sets = SN_TAKE(arena, uint32_t, curves->varied_end - SN_MIN(curves->first_tile, curves->varied_end));
+    if (!sets)
+        return sn_fail_memory(o->error);
+    for (int i = 0; i < sn_stream_node_count(stream); i++)
+        sets[lanes[nodes[i]] / SN_LANES - curves->first_tile] |=
+            (uint32_t)sn_lane_bit(lanes[nodes[i]], sn_stream_channel(stream, i));
+    curves->spread = sets;
+    return SINEW_OK;
+}
+
 static bool head_fits(const sn_compressed *block, size_t size, int node_count) {
     if (size < sizeof *block || block->size != size || block->streams > size || block->streams % 4 ||
         node_count > SN_MOST_COMPRESSED_NODES)
@@ -212,7 +237,8 @@ sinew_status sn_compressed_open(sinew_clip *clip, const void *bytes, size_t size
     clip->curves = (sn_curves){.compressed = bytes};
     SN_TRY(find_tiles(&o, arena));
     SN_TRY(open_constants(&o));
-    return open_streams(&o, arena);
+    SN_TRY(open_streams(&o, arena));
+    return find_spread_lanes(&o, arena);
 }
 
 const void *sinew_clip_compressed_curves(const sinew_clip *clip, size_t *size) {

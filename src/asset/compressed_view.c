@@ -19,7 +19,7 @@ static reader open_reader(const sn_stream *stream, int curve) {
     const int first = r.channel == SN_ROTATION ? curve : 2 * stream->rotation_count + curve;
     for (int field = 0; field < SN_GROUP * stream->group_count; field++) {
         for (int k = 0; k < (r.channel == SN_VALUE ? 1 : 3); k++) {
-            if ((stream->form & SN_IN_ORDER ? field : sn_stream_slots(stream)[field]) != first + k * count)
+            if (sn_stream_slots(stream)[field] != first + k * count)
                 continue;
             r.fields[k] = field;
             r.steps[k] = sn_step_of(stream->unit, sn_stream_steps(stream)[field]);
@@ -27,7 +27,7 @@ static reader open_reader(const sn_stream *stream, int curve) {
     }
     if (r.channel == SN_ROTATION) {
         const int16_t *base = sn_stream_bases(stream) + curve;
-        r.base = sn_unproject(sn_scale((sn_vec3){base[0], base[count], base[2 * count]}, SN_BASE_UNIT));
+        r.base = sn_quat_normalize((sn_quat){{base[0], base[count], base[2 * count]}, base[3 * count]});
     }
     return r;
 }
@@ -65,17 +65,17 @@ static sn_track plain_track(int channel, int index, bool stepped, int count, con
 
 sn_track sn_stream_track_near(const sn_stream *stream, int curve, float time, sn_key_room *room) {
     const reader r = open_reader(stream, curve);
-    sn_key_sums sums;
-    sn_stream_locate(stream, time, &sums);
-    sn_vec3 keys[2] = {{0, 0, 0}, {0, 0, 0}};
-    for (int i = 0; i < sums.count; i++) {
-        const sn_vec3 row = read_row(&r, sums.rows[i], sn_head_widening(sums.heads[i]));
-        for (int side = 0; side < 2; side++)
-            keys[side] = sn_add(keys[side], sn_scale(row, sums.weights[side][i]));
+    sn_descent path;
+    sn_stream_locate(stream, time, &path);
+    sn_vec3 keys[SN_PATH_ROWS] = {{0, 0, 0}};
+    for (int i = 0; i < path.count; i++) {
+        keys[i] = sn_scale(read_row(&r, path.rows[i], sn_head_widening(path.heads[i])), sn_head_scale(path.heads[i]));
+        for (int k = 0; i >= 2 && k < 4; k++)
+            keys[i] = sn_add(keys[i], sn_scale(keys[path.predictors[i][k]], path.weights[i][k]));
     }
     for (int side = 0; side < 2; side++) {
-        room->times[side] = sums.times[side];
-        store_key(&r, keys[side], room->values + side * sn_channel_width(r.channel));
+        room->times[side] = path.times[path.ends[side]];
+        store_key(&r, keys[path.ends[side]], room->values + side * sn_channel_width(r.channel));
     }
     return plain_track(r.channel, r.index, stream->form & SN_STEPPED, 2, room->times, room->values);
 }
@@ -267,9 +267,9 @@ sinew_status sn_clip_as_floats(const sinew_clip *clip, sinew_clip **floats, sine
 
 float sn_compressed_reach_key(const sn_compressed *block, float time, float limit) {
     SN_FOR_STREAMS (stream, block) {
-        sn_key_sums sums;
-        sn_stream_locate(stream, limit, &sums);
-        const float key = sums.times[sums.times[1] <= limit];
+        sn_descent path;
+        sn_stream_locate(stream, limit, &path);
+        const float key = path.times[path.ends[path.times[path.ends[1]] <= limit]];
         time = key > time && key <= limit ? key : time;
     }
     return time;

@@ -23,30 +23,13 @@ static uint32_t find_anchor(const sn_anchor *anchors, uint32_t last, float time)
     return low;
 }
 
-SN_INLINE void add_row(sn_key_sums *sums, int index, const uint8_t *tree, sn_row_head head) {
-    sums->rows[index] = tree + sn_head_offset(head);
-    sums->heads[index] = head;
+SN_INLINE void set_row(sn_descent *path, size_t index, const uint8_t *tree, sn_row_head head, float time) {
+    path->rows[index] = tree + sn_head_offset(head);
+    path->heads[index] = head;
+    path->times[index] = time;
 }
 
-/* A key on the way down, as what it takes of each row. There are eight, for the compiler to vectorise. */
-typedef struct key {
-    _Alignas(16) float shares[8];
-    float time;
-} key;
-
-SN_INLINE void start_key(key *to, int index, sn_row_head head, float time) {
-    static const float one_hot[16] = {[8] = 1};
-    for (int i = 0; i < 8; i++)
-        to->shares[i] = one_hot[8 - index + i] * sn_head_scale(head);
-    to->time = time;
-}
-
-SN_INLINE void add_keys(key *restrict to, const key *a, float of_a, const key *b, float of_b) {
-    for (int i = 0; i < 8; i++)
-        to->shares[i] += a->shares[i] * of_a + b->shares[i] * of_b;
-}
-
-void sn_stream_locate(const sn_stream *stream, float time, sn_key_sums *restrict sums) {
+void sn_stream_locate(const sn_stream *stream, float time, sn_descent *restrict path) {
     const uint32_t last = stream->anchor_count - 1;
     const sn_anchor *anchor = sn_stream_anchors(stream);
     anchor += last > 1 ? find_anchor(anchor, last, time) : 0;
@@ -54,41 +37,33 @@ void sn_stream_locate(const sn_stream *stream, float time, sn_key_sums *restrict
     const uint8_t *tree = (const uint8_t *)stream + anchor->tree;
     const uint8_t *next_tree = (const uint8_t *)stream + next->tree;
     const sn_row_head first = sn_head_at(tree, 0);
-    for (int i = 0; i < SN_PATH_ROWS; i++)
-        add_row(sums, i, tree, first);
-    add_row(sums, 1, next_tree, sn_head_at(next_tree, 0));
-    key keys[SN_PATH_ROWS];
-    start_key(&keys[0], 0, first, anchor->time);
-    start_key(&keys[1], 1, sums->heads[1], next->time);
+    for (size_t i = 0; i < SN_PATH_ROWS; i++)
+        set_row(path, i, tree, first, anchor->time);
+    set_row(path, 1, next_tree, sn_head_at(next_tree, 0), next->time);
     const bool stepped = stream->form & SN_STEPPED;
     const unsigned places = last ? sn_head_share(first) : 0;
-    /* Moving on by an index, and not by a branch that a crowd's times would make unpredictable. */
-    const key *around[4] = {&keys[0], &keys[0], &keys[1], &keys[1]};
-    int count = 2;
+    /* The four rows around the time, a byte each. They move on without a branch, which a crowd would mispredict. */
+    uint32_t around = 0x01010000;
+    uint32_t count = 2;
     for (unsigned place = 1; place < places && sn_head_at(tree, place); count++) {
         const sn_row_head head = sn_head_at(tree, place);
-        const float times[4] = {around[0]->time, around[1]->time, around[2]->time, around[3]->time};
+        const float *all = path->times;
+        const float times[4] = {all[around & 255], all[around >> 8 & 255], all[around >> 16 & 255], all[around >> 24]};
         const float own_time = sn_row_time(tree, head, times[1], times[2]);
-        float weights[4];
-        key *own = &keys[count];
-        add_row(sums, count, tree, head);
-        start_key(own, count, head, own_time);
-        sn_predict(times, own_time, sn_head_predictor(head), stepped, weights);
-        add_keys(own, around[1], weights[1], around[2], weights[2]);
-        if (sn_head_predictor(head))
-            add_keys(own, around[0], weights[0], around[3], weights[3]);
-        const size_t later = time >= own_time;
-        around[3 - 3 * later] = around[2 - later];
-        around[2 - later] = own;
-        place = 2 * place + (unsigned)later;
+        set_row(path, count, tree, head, own_time);
+        SN_PREFETCH(path->rows[count]);
+        sn_predict(times, own_time, sn_head_predictor(head), stepped, path->weights[count]);
+        memcpy(path->predictors[count], &around, sizeof around);
+        const uint32_t later = time >= own_time;
+        const uint32_t if_later = (around & 0xffff0000) | count << 8 | (around >> 8 & 255);
+        const uint32_t if_earlier = (around & 0xffff) | count << 16 | (around << 8 & 0xff000000);
+        around = if_earlier ^ ((if_earlier ^ if_later) & (0 - later));
+        place = 2 * place + later;
     }
-    sums->count = count;
-    for (int side = 0; side < 2; side++) {
-        sums->times[side] = around[1 + side]->time;
-        memcpy(sums->weights[side], around[1 + side]->shares, sizeof sums->weights[side]);
-    }
-    const float passed = time - sums->times[0];
-    sums->fraction = time >= sums->times[1]   ? 1
-                     : passed > 0 && !stepped ? passed / (sums->times[1] - sums->times[0])
-                                              : 0;
+    path->count = (int)count;
+    path->ends[0] = (uint8_t)(around >> 8);
+    path->ends[1] = (uint8_t)(around >> 16);
+    const float from = path->times[path->ends[0]];
+    const float to = path->times[path->ends[1]];
+    path->fraction = time >= to ? 1 : time > from && !stepped ? (time - from) / (to - from) : 0;
 }

@@ -2,7 +2,7 @@
  * A stream holds up to 64 compressed curves on one timeline, as a row of integers for each key. docs/cooked-format.md
  * gives the bytes; the writer in src/motion/compress shares this file with the readers.
  *
- * Up to every sixteenth row is an anchor, which holds values. Those between two anchors form a binary tree, and each
+ * About every sixteenth row is an anchor, which holds values. Those between two anchors form a binary tree, and each
  * holds only what its ancestors fail to predict. A key is therefore a weighted sum of at most six rows.
  *
  *     anchor                               1                               anchor
@@ -25,12 +25,12 @@ enum {
     SN_GROUP = 8, /* fields of one width, which therefore fill whole bytes */
     SN_WIDEST_FIELD = 24,
     SN_FINEST = 63,
-    SN_STREAM_SLACK = 32 /* bytes that may be read past the end of a stream */
+    SN_STREAM_SLACK = 48 /* bytes that may be read past the end of a stream */
 };
 
 /* A scale or a value within this many steps of 0 is 0, so that what is hidden or unused stays so. */
 #define SN_NEAR_ZERO 0.51F
-/* A rotation's base is a point like its keys, in these units. */
+/* A rotation's base is a quaternion in these units, to be normalised. */
 #define SN_BASE_UNIT (1.0F / 32767)
 /* With this, no sum of rows overflows a float when it is squared. */
 #define SN_LARGEST_UNIT (1.0F / 4096)
@@ -47,15 +47,14 @@ typedef struct sn_stream {
     uint32_t anchor_count;
     float unit;
     uint32_t first_value;
-    uint8_t form; /* the kind, with the flags below */
+    uint8_t form; /* the kind, with SN_STEPPED */
     uint8_t rotation_count;
     uint8_t linear_count; /* of translations, scales or values */
     uint8_t group_count;
 } sn_stream;
 
 enum {
-    SN_STEPPED = 4,
-    SN_IN_ORDER = 8 /* each field is the slot of its own number, and there is no table of slots */
+    SN_STEPPED = 4
 };
 
 typedef struct sn_anchor {
@@ -64,7 +63,7 @@ typedef struct sn_anchor {
 } sn_anchor;
 
 static inline sn_stream_kind sn_stream_kind_of(const sn_stream *stream) {
-    return (sn_stream_kind)(stream->form & ~(SN_STEPPED | SN_IN_ORDER));
+    return (sn_stream_kind)(stream->form & ~SN_STEPPED);
 }
 
 static inline const sn_stream *sn_stream_next(const sn_stream *stream) {
@@ -89,19 +88,19 @@ static inline const uint16_t *sn_stream_nodes(const sn_stream *stream) {
     return (const void *)(sn_stream_anchors(stream) + stream->anchor_count);
 }
 
-/* In the order of the rotations' slots. */
+/* Each rotation's x, then each y, z and w. */
 static inline const int16_t *sn_stream_bases(const sn_stream *stream) {
     return (const void *)(sn_stream_nodes(stream) + sn_stream_node_count(stream));
 }
 
 /* By field. A slot without a field is 0. */
 static inline const uint8_t *sn_stream_slots(const sn_stream *stream) {
-    return (const void *)(sn_stream_bases(stream) + 3 * stream->rotation_count);
+    return (const void *)(sn_stream_bases(stream) + 4 * stream->rotation_count);
 }
 
 /* By field; see sn_step_of(). */
 static inline const int8_t *sn_stream_steps(const sn_stream *stream) {
-    return (const void *)(sn_stream_slots(stream) + (stream->form & SN_IN_ORDER ? 0 : SN_GROUP * stream->group_count));
+    return (const void *)(sn_stream_slots(stream) + SN_GROUP * stream->group_count);
 }
 
 static inline float sn_step_of(float unit, int code) {
@@ -226,18 +225,20 @@ static inline void sn_predict(const float times[4], float time, unsigned predict
     weights[1] = 1 - weights[0] - weights[2] - weights[3];
 }
 
-/* The two keys around a time, each as a weighted sum of rows. */
-typedef struct sn_key_sums {
-    int count; /* of rows. The rest repeat the first, with no weight */
+/* The rows from the anchors down to a time. Each key is its own row, scaled, plus a weighted sum of earlier keys. */
+typedef struct sn_descent {
+    int count; /* the rows past these repeat the first */
     const uint8_t *rows[SN_PATH_ROWS];
     sn_row_head heads[SN_PATH_ROWS];
-    float weights[2][8]; /* by key and row */
-    float times[2];
+    float times[SN_PATH_ROWS];
+    uint8_t predictors[SN_PATH_ROWS][4]; /* from the third row on: indices of those */
+    float weights[SN_PATH_ROWS][4];
+    uint8_t ends[2]; /* the keys on both sides of the time */
     float fraction;
-} sn_key_sums;
+} sn_descent;
 
 /* Before the first key and from the last on, it gives the nearest two with a fraction of 0 or 1. */
-void sn_stream_locate(const sn_stream *stream, float time, sn_key_sums *sums);
+void sn_stream_locate(const sn_stream *stream, float time, sn_descent *path);
 
 /* One signed field of a group. It reads up to four bytes from the field's first. */
 static inline int32_t sn_field(const uint8_t *group, unsigned width, unsigned index) {
@@ -251,7 +252,7 @@ static inline unsigned sn_row_width(const uint8_t *row, unsigned widening, unsig
     return (row[group / 2] >> 4 * (group % 2) & 15U) + widening;
 }
 
-/* Where a row's group starts; for the number of groups, where the row ends. */
+/* Where a row's group starts. The last group may stop after its last field that has a slot. */
 static inline const uint8_t *sn_row_group(const sn_stream *stream, const uint8_t *row, unsigned widening,
                                           unsigned group) {
     size_t offset = (stream->group_count + 1U) / 2 + widening * group;

@@ -17,21 +17,44 @@ typedef struct decoded {
 } decoded;
 
 enum {
-    FIRST_ROWS = 4, /* all that a shallow tree has */
+    FIRST_ROWS = 4, /* of a descent: as many as there are registers for */
     GROUPS_A_WORD = 16
 };
+
+/* How much each of the two keys takes of each row. */
+typedef struct row_sums {
+    sn_descent path;
+    _Alignas(32) float shares[SN_PATH_ROWS][8];
+    const float *weights[2];
+} row_sums;
+
+SN_INLINE void find_shares(row_sums *sums) {
+    static const float one_hot[16] = {[8] = 1};
+    const sn_descent *path = &sums->path;
+    for (int row = 0; row < path->count; row++) {
+        for (int i = 0; i < 8; i += PART_WIDE) {
+            field_part sum = part_mul(part_load(one_hot + 8 - row + i), part_splat(sn_head_scale(path->heads[row])));
+            for (int k = 0; row >= 2 && k < 4; k++)
+                sum = part_madd(part_load(sums->shares[path->predictors[row][k]] + i),
+                                part_splat(path->weights[row][k]), sum);
+            part_store(sums->shares[row] + i, sum);
+        }
+    }
+    for (int side = 0; side < 2; side++)
+        sums->weights[side] = sums->shares[path->ends[side]];
+}
 
 /*
  * Adds `count` rows, from `first` on, to the two keys' fields in `from`. The first rows are added last, and
  * the sums are then scaled by their `steps`. The rows are `narrow` if none is widened.
  */
-SN_INLINE void add_rows(const sn_stream *stream, const sn_key_sums *sums, int first, int count, bool narrow,
+SN_INLINE void add_rows(const sn_stream *stream, const row_sums *sums, int first, int count, bool narrow,
                         const uint8_t *steps, const float (*from)[SLOT_ROOM], float (*to)[SLOT_ROOM]) {
     const size_t groups = stream->group_count;
     const uint8_t *fields[FIRST_ROWS];
     field_part weights[2][FIRST_ROWS];
     for (int r = 0; r < count; r++) {
-        fields[r] = sums->rows[first + r] + (groups + 1) / 2;
+        fields[r] = sums->path.rows[first + r] + (groups + 1) / 2;
         for (int side = 0; side < 2; side++)
             weights[side][r] = part_splat(sums->weights[side][first + r]);
     }
@@ -39,7 +62,7 @@ SN_INLINE void add_rows(const sn_stream *stream, const sn_key_sums *sums, int fi
     for (size_t word = 0; word < groups; word += GROUPS_A_WORD) {
         uint64_t widths[FIRST_ROWS];
         for (int r = 0; r < count; r++)
-            memcpy(&widths[r], sums->rows[first + r] + word / 2, sizeof widths[r]);
+            memcpy(&widths[r], sums->path.rows[first + r] + word / 2, sizeof widths[r]);
         for (size_t at = SN_GROUP * word, end = SN_GROUP * SN_MIN(groups, word + GROUPS_A_WORD); at < end;
              at += SN_GROUP) {
             field_part keys[2][SN_GROUP / PART_WIDE];
@@ -48,7 +71,7 @@ SN_INLINE void add_rows(const sn_stream *stream, const sn_key_sums *sums, int fi
                     keys[side][i / PART_WIDE] = part_load(from[side] + at + i);
             UNROLLED
             for (int r = 0; r < count; r++) {
-                const size_t width = widths[r] % 16 + (narrow ? 0 : sn_head_widening(sums->heads[first + r]));
+                const size_t width = widths[r] % 16 + (narrow ? 0 : sn_head_widening(sums->path.heads[first + r]));
                 for (int i = 0; i < SN_GROUP / PART_WIDE; i++) {
                     const field_part own = part_of_fields(fields[r], width, narrow, i * PART_WIDE);
                     for (int side = 0; side < 2; side++)
@@ -74,16 +97,16 @@ SN_INLINE void add_rows(const sn_stream *stream, const sn_key_sums *sums, int fi
 static const _Alignas(SN_CACHE_LINE) float no_fields[2][SLOT_ROOM];
 
 /* Each is a function of its own for the sake of its registers. */
-static SN_NOINLINE void add_deep_rows(const sn_stream *stream, const sn_key_sums *sums, float (*to)[SLOT_ROOM]) {
+static SN_NOINLINE void add_deep_rows(const sn_stream *stream, const row_sums *sums, float (*to)[SLOT_ROOM]) {
     add_rows(stream, sums, FIRST_ROWS, SN_PATH_ROWS - FIRST_ROWS, false, NULL, no_fields, to);
 }
 
-static SN_NOINLINE void add_narrow_rows(const sn_stream *stream, const sn_key_sums *sums,
-                                        const float (*from)[SLOT_ROOM], float (*to)[SLOT_ROOM]) {
+static SN_NOINLINE void add_narrow_rows(const sn_stream *stream, const row_sums *sums, const float (*from)[SLOT_ROOM],
+                                        float (*to)[SLOT_ROOM]) {
     add_rows(stream, sums, 0, FIRST_ROWS, true, (const uint8_t *)sn_stream_steps(stream), from, to);
 }
 
-static SN_NOINLINE void add_wide_rows(const sn_stream *stream, const sn_key_sums *sums, const float (*from)[SLOT_ROOM],
+static SN_NOINLINE void add_wide_rows(const sn_stream *stream, const row_sums *sums, const float (*from)[SLOT_ROOM],
                                       float (*to)[SLOT_ROOM]) {
     add_rows(stream, sums, 0, FIRST_ROWS, false, (const uint8_t *)sn_stream_steps(stream), from, to);
 }
@@ -96,6 +119,8 @@ static SN_NOINLINE void snap_to_zero(const sn_stream *stream, float (*fields)[SL
         for (int i = 0; i < SN_GROUP; i += PART_WIDE)
             part_store(roots + group + i, part_add(part_of_fields(codes + group, 8, true, i), part_splat(129)));
     wide_store(roots + count, wide_splat(0));
+    for (int side = 0; side < 2; side++)
+        wide_store(fields[side] + count, wide_splat(0));
     for (int i = 0; i < count; i += WIDE) {
         const wide squared = wide_mul(wide_load(roots + i), wide_load(roots + i));
         const wide least = wide_mul(wide_mul(squared, squared), wide_splat(stream->unit * SN_NEAR_ZERO));
@@ -124,23 +149,21 @@ static SN_NOINLINE void deal_to_slots(const sn_stream *stream, float (*fields)[S
 }
 
 SN_INLINE void decode(const sn_stream *stream, float time, decoded *out) {
-    sn_key_sums sums;
-    sn_stream_locate(stream, time, &sums);
-    out->fraction = sums.fraction;
-    _Alignas(SN_CACHE_LINE) float dealt[2][SLOT_ROOM];
-    float(*fields)[SLOT_ROOM] = stream->form & SN_IN_ORDER ? out->keys : dealt;
-    const bool deep = sums.count > FIRST_ROWS;
+    row_sums sums;
+    sn_stream_locate(stream, time, &sums.path);
+    find_shares(&sums);
+    out->fraction = sums.path.fraction;
+    _Alignas(SN_CACHE_LINE) float fields[2][SLOT_ROOM];
+    const bool deep = sums.path.count > FIRST_ROWS;
     if (deep)
         add_deep_rows(stream, &sums, fields);
-    const bool narrow = !sn_head_widening(sums.heads[0] | sums.heads[1] | sums.heads[2] | sums.heads[3]);
+    const sn_row_head *heads = sums.path.heads;
+    const bool narrow = !sn_head_widening(heads[0] | heads[1] | heads[2] | heads[3]);
     (narrow ? add_narrow_rows : add_wide_rows)(stream, &sums, deep ? (const float(*)[SLOT_ROOM])fields : no_fields,
                                                fields);
-    for (int side = 0; side < 2; side++)
-        wide_store(fields[side] + SN_GROUP * stream->group_count, wide_splat(0));
     if (SN_UNLIKELY(sn_stream_kind_of(stream) != SN_STREAM_RIGID))
         snap_to_zero(stream, fields);
-    if (fields == dealt)
-        deal_to_slots(stream, fields, out->keys);
+    deal_to_slots(stream, fields, out->keys);
 }
 
 /* Exact at both ends. */
@@ -150,10 +173,10 @@ SN_INLINE wide lerp_slots(const decoded *from, int slot) {
 }
 
 /* As sn_unproject(). */
-SN_INLINE void unproject(wide *q, const float *point, int stride, wide unit) {
+SN_INLINE void unproject(wide *q, const float *point, size_t stride) {
     wide squared = wide_splat(1);
-    for (int k = 0; k < 3; k++) {
-        q[k] = wide_mul(wide_load(point + k * stride), unit);
+    for (size_t k = 0; k < 3; k++) {
+        q[k] = wide_load(point + k * stride);
         squared = wide_madd(q[k], q[k], squared);
     }
     const wide scale = wide_div(wide_splat(2), squared);
@@ -162,97 +185,132 @@ SN_INLINE void unproject(wide *q, const float *point, int stride, wide unit) {
     q[3] = wide_sub(scale, wide_splat(1));
 }
 
-SN_INLINE void place(const sinew_rig *rig, int node, int channel, const float *value, int stride, sn_tile *pose) {
-    float *to = (float *)pose + rig->places[node] + sn_channel_start(channel);
-    for (int k = 0; k < sn_channel_width(channel); k++)
-        to[k * SN_LANES] = value[k * stride];
-}
+enum {
+    CURVE_ROOM = SN_STREAM_SLOTS / 3 + SN_LANES
+};
 
-static SN_NOINLINE void place_rotations(const sinew_rig *rig, const sn_stream *stream, const decoded *from,
-                                        sn_tile *pose) {
-    const int count = stream->rotation_count;
-    _Alignas(SN_CACHE_LINE) float bases[SN_STREAM_SLOTS + SN_LANES];
-    _Alignas(SN_CACHE_LINE) float rotations[4][SN_STREAM_SLOTS / 3];
-    const uint8_t *codes = (const uint8_t *)sn_stream_bases(stream);
-    int filled = 0;
-    for (; filled < 3 * count; filled += SN_GROUP)
-        for (int i = 0; i < SN_GROUP; i += PART_WIDE)
-            part_store(bases + filled + i, part_of_fields(codes + 2 * filled, 16, true, i));
-    wide_store(bases + filled, wide_splat(0));
-    for (int i = 0; i < count; i += WIDE) {
+/* A stream's curves at one time, by component and curve. */
+typedef struct sampled_curves {
+    _Alignas(SN_CACHE_LINE) float rotations[4][CURVE_ROOM];
+    float vectors[3][CURVE_ROOM];
+} sampled_curves;
+
+static SN_NOINLINE void interpolate(const sn_stream *stream, const decoded *from, sampled_curves *to) {
+    const size_t count = stream->rotation_count;
+    const int16_t *bases = sn_stream_bases(stream);
+    for (size_t i = 0; i < count; i += WIDE) {
         wide keys[2][4];
         wide base[4];
         wide weights[2];
         for (int side = 0; side < 2; side++)
-            unproject(keys[side], from->keys[side] + i, count, wide_splat(1));
-        unproject(base, bases + i, count, wide_splat(SN_BASE_UNIT));
+            unproject(keys[side], from->keys[side] + i, count);
         slerp_weights(wide_max(quat_dot(keys[0], keys[1]), wide_splat(0)), wide_splat(from->fraction), &weights[0],
                       &weights[1]);
-        for (int k = 0; k < 4; k++)
+        for (int side = 0; side < 2; side++)
+            weights[side] = wide_mul(weights[side], wide_splat(SN_BASE_UNIT));
+        for (size_t k = 0; k < 4; k++) {
             keys[0][k] = wide_madd(keys[0][k], weights[0], wide_mul(keys[1][k], weights[1]));
+            base[k] = wide_of_shorts(bases + k * count + i);
+        }
         quat_multiply(base, base, keys[0], false);
-        /* One step of Newton's removes the length that rounding has added. */
+        /* One step of Newton's removes the length that the base and rounding have added. */
         const wide scale = wide_nmadd(quat_dot(base, base), wide_splat(0.5F), wide_splat(1.5F));
         for (int k = 0; k < 4; k++)
-            wide_store(rotations[k] + i, wide_mul(base[k], scale));
+            wide_store(to->rotations[k] + i, wide_mul(base[k], scale));
     }
-    const uint16_t *nodes = sn_stream_nodes(stream);
-    for (int i = 0; i < count; i++)
-        place(rig, nodes[i], SN_ROTATION, rotations[0] + i, SN_STREAM_SLOTS / 3, pose);
+    for (int i = 0, vectors = stream->linear_count; i < vectors; i += WIDE)
+        for (int k = 0; k < 3; k++)
+            wide_store(to->vectors[k] + i, lerp_slots(from, 3 * (int)count + k * vectors + i));
 }
 
-static SN_NOINLINE void place_vectors(const sinew_rig *rig, const sn_stream *stream, const decoded *from,
-                                      sn_tile *pose) {
-    const int count = stream->linear_count;
-    _Alignas(SN_CACHE_LINE) float vectors[SN_STREAM_SLOTS];
-    for (int i = 0; i < 3 * count; i += WIDE)
-        wide_store(vectors + i, lerp_slots(from, 3 * stream->rotation_count + i));
-    const uint16_t *nodes = sn_stream_nodes(stream) + stream->rotation_count;
-    for (int i = 0; sn_stream_kind_of(stream) == SN_STREAM_RIGID && i < count; i++)
-        place(rig, nodes[i], SN_TRANSLATION, vectors + i, count, pose);
-    for (int i = 0; sn_stream_kind_of(stream) == SN_STREAM_SCALES && i < count; i++)
-        place(rig, nodes[i], SN_SCALE, vectors + i, count, pose);
+/* Puts curves in their lanes one by one. Each is `next` floats after the last, and has its components `stride` apart.
+ */
+SN_INLINE void place(const sinew_rig *rig, const uint16_t *nodes, size_t count, int channel, const float *values,
+                     size_t next, size_t stride, sn_tile *pose) {
+    const uint32_t *places = rig->places;
+    float *first = pose->rows + sn_channel_start(channel);
+    for (const uint16_t *end = nodes + count; nodes < end; nodes++, values += next) {
+        float *to = first + places[*nodes];
+        for (size_t k = 0; k < (size_t)sn_channel_width(channel); k++)
+            to[k * SN_LANES] = values[k * stride];
+    }
 }
 
-SN_INLINE const float *place_constants(const sinew_rig *rig, const uint16_t **node, int count, const float *value,
-                                       int channel, sn_tile *pose) {
-    for (int i = 0; i < count; i++, value += sn_channel_width(channel))
-        place(rig, *(*node)++, channel, value, 1, pose);
-    return value;
-}
-
-SN_INLINE void copy_rest(const sn_tile *rest, sn_lane_sets wanted, int channel, sn_tile *to) {
-    FOR_SLICES (lane, sn_lanes_in(wanted, channel)) {
+/* Fills the `wanted` slices of a tile's channel from rest, with the next of the packed curves in the lanes of `moving`.
+ */
+SN_INLINE void spread_channel(const sn_tile *rest, sn_lane_sets wanted, sn_lane_sets moving, int channel,
+                              const float **packed, sn_tile *to) {
+    const int width = sn_channel_width(channel);
+    const unsigned own = sn_lanes_in(moving, channel);
+    const unsigned lanes = sn_lanes_in(wanted | moving, channel);
+    if (!lanes)
+        return;
+    FOR_SLICES (lane, lanes) {
         wide value[4];
-        rows_load(value, rest->rows + sn_channel_start(channel) + lane, sn_channel_width(channel));
-        rows_store(to->rows + sn_channel_start(channel) + lane, value, sn_channel_width(channel));
+        rows_load(value, rest->rows + sn_channel_start(channel) + lane, width);
+        if (own & WIDE_BITS << lane) {
+            uint8_t ranks[SN_LANES];
+            const size_t count = rank_slice(own >> lane, ranks);
+            const wide_order order = wide_order_of(own >> lane, ranks);
+            for (int k = 0; k < width; k++)
+                value[k] = wide_spread(wide_load(*packed + k * CURVE_ROOM), order, value[k]);
+            *packed += count;
+        }
+        rows_store(to->rows + sn_channel_start(channel) + lane, value, width);
     }
+}
+
+SN_INLINE void place_constants(const sinew_rig *rig, const sn_compressed *block, sn_tile *pose) {
+    const uint16_t *nodes = sn_compressed_constant_nodes(block);
+    const float *values = sn_compressed_constants(block);
+    UNROLLED
+    for (int channel = 0; channel < SN_CHANNELS; channel++) {
+        const size_t count = block->constant_counts[channel];
+        place(rig, nodes, count, channel, values, (size_t)sn_channel_width(channel), 1, pose);
+        nodes += count;
+        values += count * (size_t)sn_channel_width(channel);
+    }
+}
+
+static SN_NOINLINE void sample_stream(const sn_stream *stream, float time, sampled_curves *to) {
+    decoded keys;
+    decode(stream, time, &keys);
+    interpolate(stream, &keys, to);
 }
 
 /* Fills the wanted slices of some tiles. It also writes the clip's other curves, wherever they lie. */
 static SN_NOINLINE void sample_compressed(const sinew_clip *clip, float time, const sn_lane_sets *wanted, int first,
                                           int end, sn_tile *to) {
     const sinew_rig *rig = clip->rig;
-    const sn_compressed *block = clip->curves.compressed;
+    const sn_curves *curves = &clip->curves;
+    const sn_compressed *block = curves->compressed;
+    const sn_stream *stream = sn_compressed_stream_at(block, block->streams);
     if (first >= end)
         return;
-    for (int tile = first; tile < end; tile++) {
-        copy_rest(&rig->rest[tile], wanted[tile], SN_TRANSLATION, &to[tile]);
-        copy_rest(&rig->rest[tile], wanted[tile], SN_ROTATION, &to[tile]);
-        copy_rest(&rig->rest[tile], wanted[tile], SN_SCALE, &to[tile]);
+    sampled_curves sampled;
+    if (curves->spread) {
+        sample_stream(stream, time, &sampled);
+        stream = sn_stream_next(stream);
     }
-    const uint16_t *node = sn_compressed_constant_nodes(block);
-    const float *value = sn_compressed_constants(block);
-    value = place_constants(rig, &node, block->constant_counts[SN_TRANSLATION], value, SN_TRANSLATION, to);
-    value = place_constants(rig, &node, block->constant_counts[SN_ROTATION], value, SN_ROTATION, to);
-    place_constants(rig, &node, block->constant_counts[SN_SCALE], value, SN_SCALE, to);
-    SN_FOR_STREAMS (stream, block) {
-        if (sn_stream_kind_of(stream) == SN_STREAM_VALUES)
-            break;
-        decoded keys;
-        decode(stream, time, &keys);
-        place_rotations(rig, stream, &keys, to);
-        place_vectors(rig, stream, &keys, to);
+    const float *rotations = sampled.rotations[0];
+    const float *translations = sampled.vectors[0];
+    for (int tile = curves->first_tile; tile < end; tile++) {
+        const sn_lane_sets own = tile >= first ? wanted[tile] : 0;
+        const sn_lane_sets moving =
+            curves->spread && tile < curves->varied_end ? curves->spread[tile - curves->first_tile] : 0;
+        spread_channel(&rig->rest[tile], own, moving, SN_TRANSLATION, &translations, &to[tile]);
+        spread_channel(&rig->rest[tile], own, moving, SN_ROTATION, &rotations, &to[tile]);
+        spread_channel(&rig->rest[tile], own, 0, SN_SCALE, &translations, &to[tile]);
+    }
+    place_constants(rig, block, to);
+    for (; stream < sn_compressed_stream_at(block, block->size) && sn_stream_kind_of(stream) != SN_STREAM_VALUES;
+         stream = sn_stream_next(stream)) {
+        const uint16_t *nodes = sn_stream_nodes(stream);
+        sample_stream(stream, time, &sampled);
+        place(rig, nodes, stream->rotation_count, SN_ROTATION, sampled.rotations[0], 1, CURVE_ROOM, to);
+        place(rig, nodes + stream->rotation_count, stream->linear_count,
+              sn_stream_kind_of(stream) == SN_STREAM_RIGID ? SN_TRANSLATION : SN_SCALE, sampled.vectors[0], 1,
+              CURVE_ROOM, to);
     }
 }
 

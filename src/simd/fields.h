@@ -7,6 +7,8 @@
 
 #include "simd/wide.h"
 
+#include <string.h>
+
 enum {
     NARROW_FIELD = 16 /* bits: eight such fields fit one load. A caller that is sure of that says `narrow` */
 };
@@ -116,5 +118,36 @@ SN_INLINE field_part part_of_fields(const uint8_t *bytes, size_t width, bool nar
 }
 
 #endif
+
+SN_INLINE wide wide_of_shorts(const int16_t *from) {
+#if WIDE == 16
+    const wide low = _mm512_castps256_ps512(part_of_fields((const uint8_t *)from, 16, true, 0));
+    return _mm512_insertf32x8(low, part_of_fields((const uint8_t *)(from + 8), 16, true, 0), 1);
+#elif WIDE == 8
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from)));
+#else
+    return part_of_fields((const uint8_t *)from, 16, true, 0);
+#endif
+}
+
+/* Fills in how many of a slice's lanes come before each, as wide_order_of() takes them, and returns how many there are.
+ */
+SN_INLINE size_t rank_slice(unsigned lanes, uint8_t ranks[16]) { // NOLINT(readability-non-const-parameter)
+#if defined(SN_WIDE_AVX2)                                        /* which needs no ranks */
+    (void)ranks;
+    return (size_t)_mm_popcnt_u32(lanes & WIDE_BITS);
+#else
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t count = 0;
+    for (int i = 0; i < WIDE; i += 8) {
+        const uint64_t each = (((lanes & WIDE_BITS) >> i & 255) * ones & 0x8040201008040201) + 127 * ones;
+        const uint64_t through = (each >> 7 & ones) * ones;
+        const uint64_t before = (through << 8) + count * ones;
+        memcpy(ranks + i, &before, sizeof before);
+        count += through >> 56;
+    }
+    return (size_t)count;
+#endif
+}
 
 #endif

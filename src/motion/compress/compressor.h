@@ -38,7 +38,7 @@ typedef struct sn_source {
     float *wanted, *decoded; /* by row */
 
     /* For a rotation. */
-    int16_t base_code[3];
+    int16_t base_code[4];
     sn_quat base;
     int order[3]; /* in which its components are rounded */
 } sn_source;
@@ -56,7 +56,6 @@ typedef struct sn_row {
 typedef struct sn_table {
     sn_stream_kind kind;
     bool stepped;
-    bool quick; /* laid out for speed more than for size: shallow trees, straight predictions, fields in order */
     sn_source **curves; /* the rotations first */
     int curve_count, rotation_count, slot_count;
 
@@ -187,7 +186,7 @@ bool sn_plan_check(sn_compressor *c);
 /* Measures the changed stretches from one moment up to another. Errors below `floor` are not told apart. */
 void sn_check_stretches(const sn_compressor *c, int first, int end, double floor, sn_scratch *scratch);
 sn_worst sn_check_values(const sn_compressor *c);
-/* Sets the table's `slots` and `group_count`, and may put its curves in another order. */
+/* Sets the table's `slots` and `group_count`. */
 bool sn_deal_slots(const sn_compressor *c, sn_table *table);
 unsigned sn_bits_needed(int32_t field);
 /* NULL without memory, or with `*size` past UINT32_MAX. */

@@ -54,7 +54,7 @@ static bool swap_best(const dealer *d, int a, int b) {
         for (int k = 0; k < SN_GROUP; k++) {
             const int cost =
                 cost_with(d, without[0][i], SN_GROUP * b + k) + cost_with(d, without[1][k], SN_GROUP * a + i);
-            if (cost >= least)
+            if (cost >= least || d->slots[SN_GROUP * b + k] == SN_SPARE_SLOT)
                 continue;
             least = cost;
             best[0] = SN_GROUP * a + i;
@@ -99,49 +99,14 @@ static int sort_slots(const sn_table *table, const dealer *d) {
     return count;
 }
 
-static int curve_bits(const sn_table *table, const dealer *d, const sn_source *curve) {
-    int bits = 0;
-    for (int k = 0; k < 3; k++)
-        for (int row = 0; row < SN_MIN(table->row_count, ROWS_STUDIED); row++)
-            bits += d->needs[curve->slot + k * curve->slot_stride][row];
-    return bits;
-}
-
-/* Where fields are in the order of their slots, only whole curves can change places. Those of a kind are sorted by
- * size. */
-static void order_curves(sn_table *table, const dealer *d) {
-    int bits[SN_STREAM_SLOTS / 3];
-    for (int i = 0; i < table->curve_count; i++) {
-        sn_source *curve = table->curves[i];
-        const int own = curve_bits(table, d, curve);
-        int place = i;
-        for (; place > 0 && table->curves[place - 1]->channel == curve->channel && bits[place - 1] < own; place--) {
-            bits[place] = bits[place - 1];
-            table->curves[place] = table->curves[place - 1];
-        }
-        bits[place] = own;
-        table->curves[place] = curve;
-    }
-    memset(table->slots, SN_SPARE_SLOT, sizeof table->slots);
-    for (int i = 0; i < table->curve_count; i++) {
-        const sn_source *curve = table->curves[i];
-        const int first = curve->channel == SN_ROTATION ? i : 2 * table->rotation_count + i;
-        for (int k = 0; k < 3; k++)
-            table->slots[first + k * curve->slot_stride] = (uint8_t)(curve->slot + k * curve->slot_stride);
-    }
-}
-
 bool sn_deal_slots(const sn_compressor *c, sn_table *table) {
+    memset(table->slots, SN_SPARE_SLOT, sizeof table->slots);
     const dealer d = {sn_allocate(&c->arena->allocator, SN_SPARE_SLOT + 1, ROWS_STUDIED),
                       (int)sn_align((size_t)SN_MIN(table->row_count, ROWS_STUDIED), 16), table->slots};
     if (!d.needs)
         return false;
-    memset(table->slots, SN_SPARE_SLOT, sizeof table->slots);
-    const int used = sort_slots(table, &d);
-    table->group_count = ((table->quick ? table->slot_count : used) + SN_GROUP - 1) / SN_GROUP;
-    if (table->quick)
-        order_curves(table, &d);
-    for (int round = 0; !table->quick && round < ROUNDS; round++)
+    table->group_count = (sort_slots(table, &d) + SN_GROUP - 1) / SN_GROUP;
+    for (int round = 0; round < ROUNDS; round++)
         for (int a = 0; a < table->group_count; a++)
             for (int b = a + 1; b <= a + NEIGHBOURS && b < table->group_count; b++)
                 for (int swaps = 0; swaps < SN_GROUP && swap_best(&d, a, b);)

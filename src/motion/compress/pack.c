@@ -7,6 +7,7 @@ typedef struct writer {
     const sn_compressor *c;
     uint8_t *block; /* NULL while measuring */
     uint64_t used;
+    uint64_t empty_row; /* where the last one is */
     const sn_table *table;
 } writer;
 
@@ -33,19 +34,25 @@ static int32_t field_at(const sn_table *table, int row, int field) {
     return slot == SN_SPARE_SLOT ? 0 : table->fields[(size_t)row * (size_t)table->slot_count + (size_t)slot];
 }
 
+/* The last group stops at its last field with a slot. */
 static void put_group(writer *w, int row, int group, unsigned width) {
+    unsigned count = SN_GROUP;
+    while (group + 1 == w->table->group_count && count > 1 &&
+           w->table->slots[SN_GROUP * group + (int)count - 1] == SN_SPARE_SLOT)
+        count--;
+    uint8_t bytes[SN_WIDEST_FIELD];
     uint64_t waiting = 0;
     unsigned bits = 0;
-    for (int i = 0; w->block && i < SN_GROUP; i++) {
+    for (int i = 0, used = 0; w->block && i < SN_GROUP; i++) {
         waiting |= (uint64_t)((uint32_t)field_at(w->table, row, SN_GROUP * group + i) & ((1U << width) - 1)) << bits;
         for (bits += width; bits >= 8; bits -= 8, waiting >>= 8)
-            w->block[w->used++] = (uint8_t)waiting;
+            bytes[used++] = (uint8_t)waiting;
     }
-    w->used += w->block ? 0 : width;
+    put(w, bytes, (count * width + 7) / 8);
 }
 
 /* Returns its head, as far as anchors have one. */
-static sn_row_head put_row(writer *w, int row, uint64_t tree) {
+static sn_row_head put_row(writer *w, int row, uint64_t tree, bool may_share) {
     const sn_table *table = w->table;
     unsigned widths[SN_STREAM_SLOTS / SN_GROUP + 1] = {0};
     unsigned widest = 0;
@@ -53,11 +60,16 @@ static sn_row_head put_row(writer *w, int row, uint64_t tree) {
         widths[field / SN_GROUP] = SN_MAX(widths[field / SN_GROUP], sn_bits_needed(field_at(table, row, field)));
         widest = SN_MAX(widest, widths[field / SN_GROUP]);
     }
+    /* A tree's empty rows are one. Those with a time of their own have it just before them, and so cannot be. */
+    const uint64_t start = !widest && may_share && w->empty_row > tree ? w->empty_row : w->used;
+    w->empty_row = widest ? w->empty_row : start;
     const unsigned thirds = widest > 15 ? (widest - 13) / 3 : 0;
-    const sn_row_head head = (uint32_t)(w->used - tree) | thirds << SN_HEAD_WIDENING |
-                             (unsigned)table->rows[row].fineness << SN_HEAD_FINENESS;
+    const sn_row_head head =
+        (uint32_t)(start - tree) | thirds << SN_HEAD_WIDENING | (unsigned)table->rows[row].fineness << SN_HEAD_FINENESS;
     for (int group = 0; group < table->group_count; group++)
         widths[group] = SN_MAX(widths[group], 3 * thirds) - 3 * thirds;
+    if (start != w->used)
+        return head;
     for (int group = 0; group < table->group_count; group += 2)
         put(w, &(uint8_t){(uint8_t)(widths[group] | widths[group + 1] << 4)}, 1);
     for (int group = 0; group < table->group_count; group++)
@@ -84,7 +96,7 @@ static void put_branch(writer *w, const int rows[SN_TREE_PLACES], unsigned place
     sn_row_head head = code_time(w->table, row);
     if (!head)
         put(w, &w->table->times[row], sizeof(float));
-    head |= put_row(w, row, tree) | (unsigned)w->table->rows[row].predictor << SN_HEAD_PREDICTOR;
+    head |= put_row(w, row, tree, head != 0) | (unsigned)w->table->rows[row].predictor << SN_HEAD_PREDICTOR;
     put_at(w, tree + place * sizeof head, &head, sizeof head);
     put_branch(w, rows, 2 * place, tree);
     put_branch(w, rows, 2 * place + 1, tree);
@@ -100,7 +112,7 @@ static void put_tree(writer *w, int anchor) {
     }
     const uint64_t tree = w->used;
     w->used += places * sizeof(sn_row_head);
-    const sn_row_head head = put_row(w, table->anchors[anchor], tree) | places << SN_HEAD_SHARE;
+    const sn_row_head head = put_row(w, table->anchors[anchor], tree, false) | places << SN_HEAD_SHARE;
     put_at(w, tree, &head, sizeof head);
     put_branch(w, rows, 1, tree);
 }
@@ -119,9 +131,9 @@ static void put_stream(writer *w, const sn_table *table) {
     w->used += sizeof(sn_stream) + (uint64_t)table->anchor_count * sizeof(sn_anchor);
     for (int i = 0; !values && i < table->curve_count; i++)
         put_node(w, table->curves[i]->index);
-    for (int slot = 0; slot < 3 * table->rotation_count; slot++)
+    for (int slot = 0; slot < 4 * table->rotation_count; slot++)
         put(w, &table->curves[slot % table->rotation_count]->base_code[slot / table->rotation_count], sizeof(int16_t));
-    put(w, table->slots, table->quick ? 0 : SN_GROUP * (size_t)table->group_count);
+    put(w, table->slots, SN_GROUP * (size_t)table->group_count);
     for (int field = 0; field < SN_GROUP * table->group_count; field++)
         put(w, table->slots[field] == SN_SPARE_SLOT ? &(int8_t){0} : &table->step_codes[table->slots[field]], 1);
     const uint64_t first_tree = w->used;
@@ -134,15 +146,14 @@ static void put_stream(writer *w, const sn_table *table) {
             put_tree(w, i);
     }
     pad(w);
-    const sn_stream stream = {
-        .size = (uint32_t)(w->used - start),
-        .anchor_count = (uint32_t)table->anchor_count,
-        .unit = table->unit,
-        .first_value = values ? (uint32_t)table->curves[0]->index : 0,
-        .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0) | (table->quick ? SN_IN_ORDER : 0)),
-        .rotation_count = (uint8_t)table->rotation_count,
-        .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
-        .group_count = (uint8_t)table->group_count};
+    const sn_stream stream = {.size = (uint32_t)(w->used - start),
+                              .anchor_count = (uint32_t)table->anchor_count,
+                              .unit = table->unit,
+                              .first_value = values ? (uint32_t)table->curves[0]->index : 0,
+                              .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0)),
+                              .rotation_count = (uint8_t)table->rotation_count,
+                              .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
+                              .group_count = (uint8_t)table->group_count};
     put_at(w, start, &stream, sizeof stream);
 }
 
@@ -187,6 +198,7 @@ static void put_block(writer *w) {
     const sn_compressor *c = w->c;
     sn_compressed head = {0};
     w->used = sizeof head;
+    w->empty_row = 0;
     put_constants(w, false, head.constant_counts);
     for (int i = 0; i < c->carrier_count; i++)
         if (c->roots[c->carriers[i].node])

@@ -51,16 +51,12 @@ static sn_quat choose_base(const sn_source *curve, int rows) {
 }
 
 static void set_base(sn_source *curve, int rows) {
-    sn_quat base = choose_base(curve, rows);
-    if (base.w < 0) {
-        base = sn_quat_scale(base, -1);
-        for (size_t i = 0; i < 4 * (size_t)rows; i++)
-            curve->wanted[i] = -curve->wanted[i];
-    }
+    float base[4];
     int16_t *code = curve->base_code;
-    for (int k = 0; k < 3; k++)
-        code[k] = (int16_t)lround(sn_clamp(sn_component(sn_project(base), k) / SN_BASE_UNIT, -INT16_MAX, INT16_MAX));
-    curve->base = sn_unproject(sn_scale((sn_vec3){code[0], code[1], code[2]}, SN_BASE_UNIT));
+    sn_quat_store(base, choose_base(curve, rows));
+    for (int k = 0; k < 4; k++)
+        code[k] = (int16_t)lround(sn_clamp(base[k] / SN_BASE_UNIT, -INT16_MAX, INT16_MAX));
+    curve->base = sn_quat_normalize((sn_quat){{code[0], code[1], code[2]}, code[3]});
 }
 
 static int component_count(const sn_source *curve) {

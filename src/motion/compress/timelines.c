@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 enum {
-    /* Short clips are what crowds loop, and few of a game's bytes. Long ones are laid out for size alone. */
-    MOST_QUICK_ROWS = 64,
     MOST_HALVINGS = 10, /* of the time between two keys */
     /* Rows for each key of a stream's longest curve, lest curves with times of their own multiply each other's keys. */
     MOST_ROWS_A_KEY = 4
@@ -178,7 +176,6 @@ static void finish_table(sn_compressor *c, sn_table *table, sn_source **curves, 
     }
     table->slot_count = table->curve_count * (table->kind == SN_STREAM_VALUES ? 1 : 3);
     add_rows(c, table, keys);
-    table->quick = !c->options.smallest && table->kind == SN_STREAM_RIGID && table->row_count <= MOST_QUICK_ROWS;
     const size_t rows = (size_t)table->row_count;
     table->rows = SN_TAKE(c->arena, sn_row, rows);
     table->sums = sn_arena_take(c->arena, rows, (size_t)table->slot_count * sizeof *table->sums);

@@ -1,12 +1,8 @@
 /*
- * Decides which rows predict which. Two or four times over, it takes out about every other row: those that their
+ * Decides which rows predict which. Four times over, it takes out about every other row: those that their
  * neighbours predict best. What is left are the anchors.
  */
 #include "motion/compress/compressor.h"
-
-enum {
-    QUICK_DEPTH = 2
-};
 
 typedef struct grower {
     sn_table *table;
@@ -77,7 +73,7 @@ static void grow_branch(const grower *g, unsigned place, const int around[4]) {
     row->place = (uint8_t)place;
     memcpy(row->around, around, sizeof row->around);
     double least = INFINITY;
-    for (unsigned predictor = 0; predictor < (g->table->quick ? 1 : 4); predictor++) {
+    for (unsigned predictor = 0; predictor < 4; predictor++) {
         float weights[4] = {0};
         const double cost = try_predictor(g->table, top, around, predictor, weights);
         if (predictor && !(cost < least))
@@ -116,7 +112,7 @@ bool sn_grow_trees(const sn_compressor *c, sn_table *table) {
         g.levels[row] = SN_TREE_DEPTH;
         table->rows[row].stale = true;
     }
-    for (int level = 0; level < (table->quick ? QUICK_DEPTH : SN_TREE_DEPTH); level++)
+    for (int level = 0; level < SN_TREE_DEPTH; level++)
         take_out(&g, (uint8_t)level);
     table->anchors = g.left;
     table->anchor_count = g.left_count;
