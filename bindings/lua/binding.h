@@ -219,6 +219,9 @@ int sn_lua_load_model(lua_State *L);
 int sn_lua_parse_model(lua_State *L);
 int sn_lua_write_model(lua_State *L);
 int sn_lua_cook(lua_State *L);
+int sn_lua_get_humanoid(lua_State *L);
+int sn_lua_print_humanoid(lua_State *L);
+int sn_lua_with_humanoid(lua_State *L);
 
 /* A list of clips, or nil, with references of its own that are left on the stack. */
 const sinew_clip *const *sn_lua_clip_list(lua_State *L, int index, const char *what, int *count);

@@ -206,11 +206,17 @@ static int find_clip(lua_State *L) {
     return 1;
 }
 
-static const sn_lua_property properties[] = {
-    {"clips", get_clips, NULL}, {"nodes", get_nodes, NULL},          {"properties", get_properties, NULL},
-    {"skins", get_skins, NULL}, {"warnings", sn_lua_warnings, NULL}, {"parts", get_parts, NULL},
-    {NULL, NULL, NULL}};
-static const luaL_Reg methods[] = {{"node", describe_node}, {"clip", find_clip}, {NULL, NULL}};
+static const sn_lua_property properties[] = {{"clips", get_clips, NULL},
+                                             {"nodes", get_nodes, NULL},
+                                             {"properties", get_properties, NULL},
+                                             {"skins", get_skins, NULL},
+                                             {"warnings", sn_lua_warnings, NULL},
+                                             {"parts", get_parts, NULL},
+                                             {"humanoid", sn_lua_get_humanoid, NULL},
+                                             {NULL, NULL, NULL}};
+static const luaL_Reg methods[] = {
+    {"node", describe_node}, {"clip", find_clip}, {"humanoid_json", sn_lua_print_humanoid}, {NULL, NULL}};
+static const luaL_Reg makers[] = {{"with_humanoid", sn_lua_with_humanoid}, {NULL, NULL}};
 
 const sn_lua_class sn_lua_model_class = {
-    .name = "sinew.model", .properties = properties, .methods = methods, .release = release};
+    .name = "sinew.model", .properties = properties, .methods = methods, .makers = makers, .release = release};

@@ -94,7 +94,7 @@ typedef enum sinew_doubt {
     SINEW_DOUBT_SIDE_NAME = 5,  /**< names and anatomy disagree about left and right. Likewise */
     SINEW_DOUBT_FINGER = 6,     /**< nothing tells which finger it is. Set on the finger's first joint */
     SINEW_DOUBT_SEVERAL = 7,    /**< the rig holds more than one body. Set on the hips */
-    SINEW_DOUBT_PROPORTIONS = 8 /**< no names confirm a shape that is unusual for a human */
+    SINEW_DOUBT_PROPORTIONS = 8 /**< the shape or the rest pose is unusual for a human. Set on the hips */
 } sinew_doubt;
 
 /**
@@ -154,7 +154,8 @@ SINEW_API sinew_role sinew_humanoid_parent(const sinew_humanoid *humanoid, sinew
 
 /** A doubt in words, such as "another node fits nearly as well"; NULL for none. */
 SINEW_API const char *sinew_doubt_text(sinew_doubt doubt);
-/** Warns of each doubt, with its role and node, and of the reason if there is one. Returns the number of warnings. */
+/** Warns of the reason if there is one, or else of each doubt, with its role and node. Returns the number of warnings.
+ */
 SINEW_API int sinew_humanoid_report(const sinew_humanoid *humanoid, const sinew_rig *rig,
                                     const sinew_reporter *reporter);
 

@@ -2,10 +2,13 @@
 #include "humanoid/body.h"
 
 /* Costs of a body's shape. */
-static const double unusual_cost = 7, greatest_cost = 12, rival_margin = 0.7;
+static const double unusual_cost = 7, greatest_cost = 12, rival_margin = 0.6;
 
+/* Of two bodies that fit alike, the larger explains more of the skeleton. */
 static double total(const sn_body *body) {
-    return body->cost + body->name_cost;
+    if (!isfinite(body->cost))
+        return INFINITY;
+    return body->cost + body->name_cost - 3 * log(body->height);
 }
 
 static sn_vec3 spine_of(const sn_skeleton *skeleton, const sn_body *body) {
@@ -41,10 +44,10 @@ static double trunk_cost(const sn_skeleton *skeleton, const sn_body *body) {
     const sn_vec3 hip_line = sn_pair_across(skeleton, legs), shoulder_line = sn_pair_across(skeleton, arms);
     double cost = proportion_cost(sn_pair_length(legs), body->torso, 1.2, 2.2) * 0.7 +
                   proportion_cost(sn_pair_length(arms), body->torso, 0.85, 1.5) +
-                  proportion_cost(sn_length(shoulder_line), body->torso, 0.45, 1.2) * 0.5 +
+                  proportion_cost(sn_length(shoulder_line), body->torso, 0.5, 1.2) * 0.7 +
                   proportion_cost(sn_length(hip_line), body->torso, 0.2, 1) * 0.5;
     /* Legs point away from the spine, and both pairs lie across it. */
-    cost += 1.2 * (1 + sn_dot(up, pointing(skeleton, legs)));
+    cost += 1.8 * (1 + sn_dot(up, pointing(skeleton, legs)));
     cost += 2 * (fabs(sn_cosine(up, hip_line)) + fabs(sn_cosine(up, shoulder_line)));
     cost += 2 * (1 - fabs(sn_cosine(hip_line, shoulder_line)));
     /* A hierarchy starts at the hips, and most models stand on Y. */
@@ -52,6 +55,11 @@ static double trunk_cost(const sn_skeleton *skeleton, const sn_body *body) {
     cost += legs->fork == arms->fork ? 2 : arms->fork == body->hips ? 3 : 0;
     cost += sn_misfit(sn_outside(sn_length(sn_sub(root, sn_pair_middle(skeleton, legs))) / body->torso, 0, 0.4) / 0.5);
     return cost + 0.2 * (1 - up.y);
+}
+
+static double leg_reach(const sn_skeleton *skeleton, const sn_limb_pair *legs, int side) {
+    const int upper = legs->limbs[side].joints[SN_UPPER];
+    return skeleton->joints[upper].length + skeleton->joints[upper].reach;
 }
 
 /* Its cost is infinite if the pairs cannot belong to one body, or cannot come in under `bound`. */
@@ -63,13 +71,17 @@ static sn_body assemble(sn_skeleton *skeleton, const sn_limb_pair *legs, const s
     body.hips = sn_common_ancestor(skeleton, legs->fork, arms->fork);
     if (body.hips < 0)
         return body;
-    const double cost = legs->cost + arms->cost + trunk_cost(skeleton, &body);
+    body.height = sn_length(sn_sub(sn_pair_middle(skeleton, arms), skeleton->joints[legs->fork].at)) +
+                  fmin(leg_reach(skeleton, legs, 0), leg_reach(skeleton, legs, 1));
+    body.cost = legs->cost + arms->cost + trunk_cost(skeleton, &body);
     body.name_cost = legs->name_cost + arms->name_cost;
-    if (cost + body.name_cost > bound)
+    if (total(&body) > bound) {
+        body.cost = INFINITY;
         return body;
+    }
     double head_cost = 0, head_name_cost = 0;
     body.head = sn_find_head(skeleton, &body, &head_cost, &head_name_cost);
-    body.cost = cost + head_cost;
+    body.cost += head_cost;
     body.name_cost += head_name_cost;
     return body;
 }
@@ -91,7 +103,7 @@ static bool is_quadruped(sn_skeleton *skeleton, const sn_body *body) {
     const sn_limb_pair *legs = &body->pairs[SN_LEG], *arms = &body->pairs[SN_ARM];
     const sn_vec3 spine = sn_heading(spine_of(skeleton, body));
     const sn_vec3 down = pointing(skeleton, legs), front_down = pointing(skeleton, arms);
-    if (sn_dot(spine, down) < -0.65)
+    if (fabs(sn_dot(spine, down)) > 0.65)
         return false;
     const sn_vec3 stride = sn_between(skeleton, sn_limb_tip(&legs->limbs[0]), sn_limb_tip(&arms->limbs[0]));
     const bool sprawls = sn_length(down) < 0.6 && sn_length(front_down) < 0.6;
@@ -106,12 +118,21 @@ static bool is_quadruped(sn_skeleton *skeleton, const sn_body *body) {
 
 static void judge(sn_skeleton *skeleton, sn_body *body) {
     const bool confirmed = body->name_cost < -2;
-    const bool upright = sn_cosine(spine_of(skeleton, body), pointing(skeleton, &body->pairs[SN_LEG])) < -0.65;
-    body->unusual = !confirmed && (body->cost > unusual_cost || !upright);
+    const double stoop = sn_cosine(spine_of(skeleton, body), pointing(skeleton, &body->pairs[SN_LEG]));
+    const bool upright = stoop < -0.65;
+    body->folded = stoop > 0.65;
+    body->unusual = body->folded || (!confirmed && (body->cost > unusual_cost || !upright));
+    /* Birds and dinosaurs stoop too, so a body that does must be a good human's in all else, or be named like one. */
+    const bool whole = body->head >= 0 && body->pairs[SN_ARM].fork != body->hips;
+    const bool has_hands =
+        body->pairs[SN_ARM].limbs[0].joints[SN_END] >= 0 && sn_pair_length(&body->pairs[SN_ARM]) > 0.7 * body->torso;
+    const bool excused = upright ? whole || body->cost < 4.5 : whole && has_hands && !body->folded && body->cost < 5.5;
+    const bool ruled_out = !confirmed && !excused;
     if (body->name_cost > -10 && is_quadruped(skeleton, body))
         body->verdict = SN_ON_ALL_FOURS;
     else
-        body->verdict = body->cost + 1.5 * fmin(body->name_cost, 0) > greatest_cost ? SN_MISSHAPEN : SN_HUMAN;
+        body->verdict =
+            ruled_out || body->cost + 1.5 * fmin(body->name_cost, 0) > greatest_cost ? SN_MISSHAPEN : SN_HUMAN;
 }
 
 static void note_rival(const sn_skeleton *skeleton, sn_body *best, const sn_body *other) {
@@ -120,11 +141,8 @@ static void note_rival(const sn_skeleton *skeleton, sn_body *best, const sn_body
         return;
     }
     for (int kind = SN_LEG; kind <= SN_ARM && total(other) < total(best) + rival_margin; kind++)
-        for (int side = 0; side < 2; side++) {
-            const int joint = other->pairs[kind].limbs[side].joints[SN_LOWER];
-            const sn_limb *own = best->pairs[kind].limbs;
-            best->rival[kind] |= joint != own[0].joints[SN_LOWER] && joint != own[1].joints[SN_LOWER];
-        }
+        if (best->pairs[kind].unsure < 0)
+            best->pairs[kind].unsure = sn_first_difference(skeleton, &best->pairs[kind], &other->pairs[kind]);
 }
 
 static sn_body choose(sn_skeleton *skeleton, const sn_limb_pairs *found) {
@@ -137,7 +155,7 @@ static sn_body choose(sn_skeleton *skeleton, const sn_limb_pairs *found) {
             if (pass && !(totals[i] < total(&best) + 3))
                 continue;
             const sn_body body = assemble(skeleton, &found->pairs[SN_LEG][i / found->counts[SN_ARM]],
-                                          &found->pairs[SN_ARM][i % found->counts[SN_ARM]], total(&best) + 5);
+                                          &found->pairs[SN_ARM][i % found->counts[SN_ARM]], total(&best) + 3);
             totals[i] = total(&body);
             if (pass)
                 note_rival(skeleton, &best, &body);

@@ -22,7 +22,7 @@ enum {
     SN_UPPER,
     SN_LOWER,
     SN_END,
-    SN_MOST_PAIRS = 12 /* of each kind */
+    SN_MOST_PAIRS = 20 /* of each kind */
 };
 
 typedef struct sn_limb {
@@ -56,9 +56,11 @@ typedef struct sn_body {
     sn_limb_pair pairs[2]; /* by kind; after sn_choose_sides(), the left limb is first */
     int hips, head;        /* the head may be -1 */
     double cost, name_cost;
-    double torso;  /* from between the hip joints to between the shoulder joints */
-    bool rival[2]; /* by kind: another pair fits nearly as well */
+    double torso; /* from between the hip joints to between the shoulder joints */
+
+    double height; /* roughly, and the same wherever along their branches the limbs' joints are put */
     bool several, unusual;
+    bool folded; /* the legs lie along the spine, as in a rest pose that makes no sense */
 } sn_body;
 
 /* The role of a limb's joint. */
@@ -89,6 +91,8 @@ static inline sn_vec3 sn_pair_across(const sn_skeleton *skeleton, const sn_limb_
 
 /* Looks only within `top`, or everywhere for -1. */
 void sn_find_limb_pairs(sn_skeleton *skeleton, int top, sn_limb_pairs *found);
+/* The first joint that two pairs put in different places, or -1. */
+int sn_first_difference(const sn_skeleton *skeleton, const sn_limb_pair *a, const sn_limb_pair *b);
 /* How many chains fan out from a node, or from just beyond it, as fingers do from a hand. */
 int sn_count_digits(const sn_skeleton *skeleton, int node, double limb_length);
 

@@ -15,7 +15,10 @@ static double loose_foot_cost(sn_skeleton *skeleton, const sn_limb *leg, int nod
     for (int child = joints[knee].child; child >= 0; child = joints[child].sibling)
         marked |= sn_apart(skeleton, child, node) < 0.05 * shin;
     cost += marked ? -1.5 : leg->joints[SN_END] >= 0 ? 1.2 : 0;
-    return cost + 2 * sn_name_cost(skeleton, node, SN_PART_FOOT);
+    if (cost > 3)
+        return INFINITY;
+    const uint32_t sides = (sn_meaning(skeleton, node) | sn_meaning(skeleton, knee)) & (SN_NAME_LEFT | SN_NAME_RIGHT);
+    return cost + 2 * sn_name_cost(skeleton, node, SN_PART_FOOT) + (sides == (SN_NAME_LEFT | SN_NAME_RIGHT) ? 2 : 0);
 }
 
 static int find_loose_foot(sn_skeleton *skeleton, const sn_body *body, int side) {
@@ -28,10 +31,11 @@ static int find_loose_foot(sn_skeleton *skeleton, const sn_body *body, int side)
     for (int place = 0; place < skeleton->count; place++) {
         const int node = skeleton->order[place];
         if (skeleton->joints[node].left_out || sn_within(skeleton, node, leg->joints[SN_UPPER]) ||
-            sn_within(skeleton, node, other->joints[SN_UPPER]) || sn_within(skeleton, leg->joints[SN_UPPER], node) ||
-            sn_apart(skeleton, node, leg->joints[SN_LOWER]) >= 0.98 * sn_apart(skeleton, node, other->joints[SN_LOWER]))
+            sn_within(skeleton, node, other->joints[SN_UPPER]) || sn_within(skeleton, leg->joints[SN_UPPER], node))
             continue;
-        const double cost = loose_foot_cost(skeleton, leg, node);
+        const double nearer =
+            sn_apart(skeleton, node, other->joints[SN_LOWER]) - sn_apart(skeleton, node, leg->joints[SN_LOWER]);
+        const double cost = loose_foot_cost(skeleton, leg, node) + (nearer > 0 ? 0 : 0.7);
         if (cost < least && (best == end || !sn_within(skeleton, node, best) || cost < least - 1)) {
             least = cost;
             best = node;
@@ -43,7 +47,7 @@ static int find_loose_foot(sn_skeleton *skeleton, const sn_body *body, int side)
 void sn_find_loose_feet(sn_skeleton *skeleton, sn_body *body) {
     sn_limb *legs = body->pairs[SN_LEG].limbs;
     const int feet[2] = {find_loose_foot(skeleton, body, 0), find_loose_foot(skeleton, body, 1)};
-    if (feet[0] == legs[0].joints[SN_END] || feet[1] == legs[1].joints[SN_END])
+    if (feet[0] == feet[1] || feet[0] == legs[0].joints[SN_END] || feet[1] == legs[1].joints[SN_END])
         return;
     for (int side = 0; side < 2; side++) {
         legs[side].joints[SN_END] = feet[side];
@@ -86,6 +90,15 @@ static int unless_marker(sn_skeleton *skeleton, int node, uint32_t part) {
     return node >= 0 && is_marker && skeleton->joints[node].height == 0 ? -1 : node;
 }
 
+/* One of a row of toes does not stand for them all. */
+static bool is_one_toe(const sn_skeleton *skeleton, int node) {
+    const sn_joint *joints = skeleton->joints;
+    int row = 0;
+    for (int other = node < 0 ? -1 : joints[joints[node].parent].child; other >= 0; other = joints[other].sibling)
+        row += joints[other].height && sn_apart(skeleton, other, node) < 0.6 * joints[node].length;
+    return row >= 4;
+}
+
 /* The first node of the arm's branch that is named a collarbone, or else that lies apart from the shoulder joint. */
 static int find_collar(sn_skeleton *skeleton, const sn_limb_pair *arms, int side) {
     const int upper = arms->limbs[side].joints[SN_UPPER], other = arms->limbs[!side].joints[SN_UPPER];
@@ -124,13 +137,13 @@ void sn_map_limbs(sn_skeleton *skeleton, const sn_body *body, sinew_humanoid *ma
             memcpy(&map->nodes[upper], pair->limbs[side].joints, sizeof pair->limbs[side].joints);
             map->nodes[upper + SN_END] =
                 unless_marker(skeleton, map->nodes[upper + SN_END], sn_role_part(upper + SN_END));
-            const int unsure = body->rival[kind] ? SN_UPPER : pair->unsure;
+            const int unsure = pair->unsure;
             if (unsure >= 0 && !map->doubts[(int)upper + unsure])
                 map->doubts[(int)upper + unsure] = SINEW_DOUBT_RIVAL;
         }
         const sn_limb *leg = &body->pairs[SN_LEG].limbs[side], *arm = &body->pairs[SN_ARM].limbs[side];
-        map->nodes[sn_role_on(SINEW_ROLE_LEFT_TOES, side)] =
-            unless_marker(skeleton, sn_find_toes(skeleton, leg), SN_PART_TOES);
+        const int toes = unless_marker(skeleton, sn_find_toes(skeleton, leg), SN_PART_TOES | SN_PART_FOOT);
+        map->nodes[sn_role_on(SINEW_ROLE_LEFT_TOES, side)] = is_one_toe(skeleton, toes) ? -1 : toes;
         map->nodes[sn_role_on(SINEW_ROLE_LEFT_SHOULDER, side)] = find_collar(skeleton, &body->pairs[SN_ARM], side);
         int *hand = &map->nodes[sn_role_on(SINEW_ROLE_LEFT_HAND, side)], palm = *hand;
         if (lacks_hand(skeleton, arm)) {

@@ -40,10 +40,17 @@ static bool arrange(sn_skeleton *skeleton, const sinew_pose *pose, hierarchy way
     return !(way == BY_NAMES || filtered) || sn_graft_by_names(skeleton) || filtered;
 }
 
+/* Whether the limbs hang from a trunk, and not all from some root. */
+static bool is_jointed(const sn_skeleton *skeleton, const sn_body *body) {
+    if (body->verdict < SN_ON_ALL_FOURS)
+        return false;
+    const sn_limb_pair *legs = &body->pairs[SN_LEG], *arms = &body->pairs[SN_ARM];
+    const sn_vec3 off = sn_sub(skeleton->joints[body->hips].at, sn_pair_middle(skeleton, legs));
+    return legs->fork != arms->fork && arms->fork != body->hips && sn_length(off) < 0.6 * body->torso;
+}
+
 static bool is_convincing(const sn_skeleton *skeleton, const sn_body *body) {
-    const sn_limb_pair *pairs = body->pairs;
-    return body->verdict == SN_HUMAN && pairs[SN_LEG].fork != pairs[SN_ARM].fork && body->head >= 0 &&
-           skeleton->joints[body->hips].count >= FEWEST_NODES && !body->unusual;
+    return is_jointed(skeleton, body) && (body->verdict == SN_ON_ALL_FOURS || (body->head >= 0 && !body->unusual));
 }
 
 /* Tries the hierarchies in turn, and leaves the skeleton in the best. */
@@ -51,18 +58,23 @@ static sn_body search(sn_skeleton *skeleton, const sinew_pose *pose) {
     arrange(skeleton, pose, AS_IT_IS);
     sn_body best = sn_find_body(skeleton);
     hierarchy chosen = AS_IT_IS, tried = AS_IT_IS;
-    while (tried < BY_PLACES && best.verdict != SN_ON_ALL_FOURS && !is_convincing(skeleton, &best)) {
+    for (bool settled = is_convincing(skeleton, &best); !settled && tried < BY_PLACES;) {
+        const double handicap = is_jointed(skeleton, &best) ? 1 : 0;
         if (!arrange(skeleton, pose, ++tried))
             continue;
         const sn_body body = sn_find_body(skeleton);
-        const bool better = best.verdict != SN_HUMAN || body.cost + body.name_cost < best.cost + best.name_cost - 1;
+        const bool better =
+            best.verdict < SN_ON_ALL_FOURS || body.cost + body.name_cost + handicap < best.cost + best.name_cost;
         if (body.verdict >= SN_ON_ALL_FOURS && better && (tried == BY_NAMES || !body.unusual)) {
             best = body;
             chosen = tried;
+            settled = is_convincing(skeleton, &best);
         }
     }
     if (chosen != tried && best.verdict == SN_HUMAN)
         arrange(skeleton, pose, chosen);
+    if (best.verdict == SN_HUMAN && best.name_cost > -2)
+        best.unusual |= chosen == BY_PLACES || !is_jointed(skeleton, &best);
     return best;
 }
 
@@ -86,16 +98,21 @@ static sn_body find_body(finder_state *finder, bool *ignored_names) {
         return sn_given_body(skeleton);
     }
     sn_body body = search(skeleton, pose);
-    if (body.verdict < SN_ON_ALL_FOURS && finder->clip) {
+    if ((body.verdict < SN_ON_ALL_FOURS || body.folded) && finder->clip) {
         pose = clip_pose(finder, CLIP_POSES / 2);
         body = search(skeleton, pose);
     }
-    if (skeleton->use_names && names_lie(skeleton, &body)) {
-        skeleton->use_names = false;
-        *ignored_names = true;
-        body = search(skeleton, pose);
-    }
-    return body;
+    if (!skeleton->use_names || body.verdict < SN_MISSHAPEN || body.verdict == SN_ON_ALL_FOURS)
+        return body;
+    /* Names that agree with each other may still all be a joint off, which shows in a far worse shape. */
+    const bool lie = names_lie(skeleton, &body);
+    if (!lie && (body.cost < 4.5 || body.name_cost > -1))
+        return body;
+    skeleton->use_names = false;
+    const sn_body by_shape = search(skeleton, pose);
+    *ignored_names = lie || (by_shape.verdict == SN_HUMAN && !by_shape.unusual && by_shape.cost < body.cost - 3.5);
+    skeleton->use_names = !*ignored_names;
+    return *ignored_names ? by_shape : search(skeleton, pose);
 }
 
 static void choose_sides(finder_state *finder, sn_body *body, sinew_humanoid *map) {
@@ -105,6 +122,8 @@ static void choose_sides(finder_state *finder, sn_body *body, sinew_humanoid *ma
     sn_side_votes votes = {0};
     for (int i = 0; i < (finder->clip ? CLIP_POSES : 1); i++)
         sn_vote_on_sides(body, toes, finder->clip ? clip_pose(finder, i) : &skeleton->rig->rest_pose, &votes);
+    if (body->folded && !finder->clip)
+        votes.twisted = votes.poses;
     sn_choose_sides(skeleton, &votes, body, map);
 }
 
@@ -114,7 +133,9 @@ static void note_doubts(sn_skeleton *skeleton, const sn_body *body, sinew_humano
     for (sinew_role role = SINEW_ROLE_SPINE; role < SINEW_ROLE_COUNT; role++) {
         const uint32_t part = sn_role_part(role), meaning = sn_meaning(skeleton, map->nodes[role]);
         /* Schemes differ on where the spine ends, and Rigify calls even the head a part of it. */
-        const uint32_t fitting = part <= SN_PART_HEAD ? part | SN_PART_SPINE | SN_PART_HIPS | SN_PART_NECK : part;
+        const uint32_t fitting = part <= SN_PART_HEAD   ? part | SN_PART_SPINE | SN_PART_HIPS | SN_PART_NECK
+                                 : part == SN_PART_TOES ? part | SN_PART_FOOT
+                                                        : part;
         if (map->nodes[role] < 0)
             map->doubts[role] = part & (SN_PART_HEAD | SN_PART_HAND | SN_PART_FOOT) ? SINEW_DOUBT_MISSING : 0;
         else if (!map->doubts[role] &&
@@ -166,12 +187,17 @@ static void run(finder_state *finder, sinew_humanoid *map) {
     sn_body body = find_body(finder, &ignored_names);
     if (body.verdict != SN_HUMAN) {
         give_reason(skeleton->rig, &body, map);
+        if (body.verdict == SN_MISSHAPEN)
+            map->doubts[SINEW_ROLE_HIPS] = SINEW_DOUBT_PROPORTIONS;
         return;
     }
     sinew_humanoid found;
     sinew_humanoid_clear(&found);
     sn_find_loose_feet(skeleton, &body);
+    const bool trusted = skeleton->use_names;
+    skeleton->use_names |= ignored_names; /* names that mistake the parts may still have the sides right */
     choose_sides(finder, &body, &found);
+    skeleton->use_names = trusted;
     sn_map_trunk(skeleton, &body, &found);
     sn_map_limbs(skeleton, &body, &found);
     skeleton->use_names |= ignored_names;

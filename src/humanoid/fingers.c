@@ -9,6 +9,7 @@ enum {
 
 typedef struct digit {
     int nodes[MOST_LINKS], count;
+    int tip;    /* the last node, which may be a mere marker */
     int named;  /* the finger that its names say, from 0 for the thumb; or -1 */
     int placed; /* the finger that its place says, or -1 */
 } digit;
@@ -41,6 +42,7 @@ static void add_chain(hand_view *hand, int first) {
     uint32_t all = 0;
     for (int node = first; node >= 0 && found.count < MOST_LINKS; node = skeleton->joints[node].child) {
         const uint32_t meaning = sn_meaning(skeleton, node);
+        found.tip = node;
         if (meaning & SN_NAME_NO_JOINT)
             continue;
         all |= meaning;
@@ -89,28 +91,31 @@ static int knuckle_link(const hand_view *hand, const digit *chain) {
         return 1;
     const double first = sn_length(sn_sub(link_at(hand, chain, 0), hand->wrist));
     const double second = sn_length(sn_sub(link_at(hand, chain, 1), hand->wrist));
-    const bool grows = sn_length(sn_sub(link_at(hand, chain, 1), link_at(hand, chain, 0))) * 1.2 <
+    const bool grows = sn_length(sn_sub(link_at(hand, chain, 1), link_at(hand, chain, 0))) <
                        sn_length(sn_sub(link_at(hand, chain, 2), link_at(hand, chain, 1)));
-    return chain->count > 3 ? first < (grows ? 0.66 : 0.55) * second : first < 0.2 * second;
+    return chain->count > 3 ? first < (grows ? 0.68 : 0.55) * second : first < 0.2 * second;
 }
 
 /* The thumb starts nearest to the wrist, and points away from the rest. Returns -1 if no chain stands out. */
 static int find_thumb(const hand_view *hand) {
     sn_vec3 ways[MOST_CHAINS], sum = {0, 0, 0};
-    double starts[MOST_CHAINS], farthest = 0;
+    double starts[MOST_CHAINS], farthest = 0.02 * hand->arm_length;
     for (int i = 0; i < hand->count; i++) {
         const digit *chain = &hand->chains[i];
         const int link = chain->count > 3 ? knuckle_link(hand, chain) : 0;
-        ways[i] = sn_heading(sn_sub(link_at(hand, chain, link + 1), hand->wrist));
+        const sn_vec3 second = sn_sub(link_at(hand, chain, link + 1), hand->wrist);
+        const sn_vec3 tip = sn_sub(hand->skeleton->joints[chain->tip].at, hand->wrist);
+        ways[i] = sn_heading(sn_length(second) > 0.02 * hand->arm_length ? second : tip);
         starts[i] = sn_length(sn_sub(link_at(hand, chain, link), hand->wrist));
         farthest = fmax(farthest, starts[i]);
         sum = sn_add(sum, ways[i]);
     }
     int best = -1;
     double most = hand->count >= FINGERS ? 0 : 0.45;
-    for (int i = 0; i < hand->count && hand->count > 1 && farthest > 0; i++) {
+    for (int i = 0; i < hand->count && hand->count > 1; i++) {
         const double apart = sn_length(sn_sub(ways[i], sn_heading(sn_sub(sum, ways[i]))));
-        const double score = apart * 0.7 + 1 - starts[i] / farthest + (hand->chains[i].named == 0 ? 0.3 : 0);
+        const double score = apart * 0.7 + 1 - starts[i] / farthest + (hand->chains[i].named == 0 ? 0.3 : 0) -
+                             0.1 * hand->chains[i].count / MOST_LINKS;
         if (score > most) {
             most = score;
             best = i;
@@ -148,6 +153,13 @@ static void place_fingers(hand_view *hand, int thumb, sn_vec3 forward) {
     }
 }
 
+static bool is_claimed(const hand_view *hand, int finger) {
+    for (int i = 0; i < hand->count; i++)
+        if (hand->chains[i].named == finger)
+            return true;
+    return false;
+}
+
 /* Names count if no two chains claim one finger, and a whole hand's places do not gainsay them. */
 static bool names_hold(const hand_view *hand) {
     int claimed = 0, named = 0, differing = 0;
@@ -161,7 +173,7 @@ static bool names_hold(const hand_view *hand) {
         differing += chain->named != chain->placed;
     }
     if (named == FINGERS && hand->count == FINGERS)
-        return differing == 0 || !(hand->chains[0].count > 1);
+        return differing == 0 || hand->chains[0].count < 2;
     return named == hand->count || named > 1;
 }
 
@@ -175,7 +187,8 @@ void sn_map_fingers(sn_skeleton *skeleton, const sn_body *body, int side, int pa
     place_fingers(&hand, thumb, sn_cross(sn_pair_across(skeleton, arms), up));
     const bool by_name = names_hold(&hand);
     for (const digit *chain = hand.chains; chain < hand.chains + hand.count; chain++) {
-        const int finger = by_name ? chain->named : chain->placed;
+        const int finger =
+            by_name && (chain->named >= 0 || is_claimed(&hand, chain->placed)) ? chain->named : chain->placed;
         /* A lone chain without a name is as likely to hold a weapon. */
         if (finger < 0 ||
             (hand.count == 1 && !(sn_meaning(skeleton, chain->nodes[chain->count - 1]) & SN_PART_FINGERS)))
@@ -184,7 +197,7 @@ void sn_map_fingers(sn_skeleton *skeleton, const sn_body *body, int side, int pa
         const int first = finger ? knuckle_link(&hand, chain) : 0;
         for (int link = 0; link < 3 && first + link < chain->count; link++)
             map->nodes[(int)role + link] = chain->nodes[first + link];
-        if (!by_name && finger && chain->named != finger && (hand.count != FINGERS || thumb < 0))
+        if (finger && chain->named != finger && (hand.count != FINGERS || thumb < 0))
             map->doubts[role] = SINEW_DOUBT_FINGER;
     }
 }

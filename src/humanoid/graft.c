@@ -40,30 +40,30 @@ static const struct {
     {SN_PART_JAW | SN_PART_EYE, SN_PART_HEAD},
     {SN_PART_THIGH, SN_PART_HIPS | SN_PART_SPINE | SN_PART_THIGH},
     {SN_PART_SHIN, SN_PART_THIGH | SN_PART_SHIN},
-    {SN_PART_FOOT, SN_PART_SHIN},
+    {SN_PART_FOOT, SN_PART_THIGH | SN_PART_SHIN | SN_PART_FOOT},
     {SN_PART_TOES, SN_PART_FOOT},
-    {SN_PART_COLLAR, SN_PART_SPINE},
+    {SN_PART_COLLAR, SN_PART_SPINE | SN_PART_COLLAR},
     {SN_PART_UPPER_ARM, SN_PART_SPINE | SN_PART_COLLAR | SN_PART_UPPER_ARM},
-    {SN_PART_FOREARM, SN_PART_UPPER_ARM | SN_PART_FOREARM},
-    {SN_PART_HAND, SN_PART_FOREARM},
+    {SN_PART_FOREARM, SN_PART_COLLAR | SN_PART_UPPER_ARM | SN_PART_FOREARM},
+    {SN_PART_HAND, SN_PART_UPPER_ARM | SN_PART_FOREARM | SN_PART_HAND},
     {SN_PART_FINGERS, SN_PART_HAND | SN_PART_FINGERS},
 };
 
 typedef struct named_joint {
     int node, rank; /* in `anatomy` */
     uint32_t meaning;
-    double distance; /* from the middle of the thighs, or for a limb from where it starts */
+    double distance; /* from the middle of the thighs; in an arm, which may point anywhere, the node's index */
 } named_joint;
 
 static const uint32_t sides = SN_NAME_LEFT | SN_NAME_RIGHT;
 
 /* The one part that a name most likely means, or -1. */
 static int rank_of(uint32_t meaning) {
-    if (meaning & (SN_NAME_CONTROL | SN_NAME_EXTRA | SN_NAME_END | SN_NAME_HELPER))
-        return -1;
     uint32_t parts = meaning & SN_PARTS;
-    if (meaning & SN_NAME_PALM && !parts)
-        parts = SN_PART_HAND;
+    /* Character Creator's neck is called a twist joint. Fingers that are only numbered cannot be sorted into chains. */
+    const uint32_t others = (SN_NAME_NO_JOINT | SN_NAME_PALM) & ~(parts == SN_PART_NECK ? (uint32_t)SN_NAME_HELPER : 0);
+    if (meaning & others || parts == SN_PART_FINGERS)
+        return -1;
     if (meaning & sides)
         parts &= ~(uint32_t)(SN_PART_HIPS | SN_PART_SPINE | SN_PART_NECK | SN_PART_HEAD | SN_PART_JAW);
     if (parts & SN_PART_COLLAR && parts & SN_PART_FOREARM) /* a plain "arm" */
@@ -91,7 +91,7 @@ static int list_named(sn_skeleton *skeleton, named_joint *list) {
     /* The thighs' tops are the pair that lies nearest to the arms. */
     int arm = -1, tops[2] = {-1, -1};
     for (int i = 0; i < count; i++)
-        arm = anatomy[list[i].rank].part == SN_PART_UPPER_ARM ? list[i].node : arm;
+        arm = anatomy[list[i].rank].part & (SN_PART_COLLAR | SN_PART_UPPER_ARM) ? list[i].node : arm;
     for (int i = 0; i < count && arm >= 0; i++) {
         int *top = &tops[!(list[i].meaning & SN_NAME_LEFT)];
         if (anatomy[list[i].rank].part == SN_PART_THIGH &&
@@ -103,8 +103,7 @@ static int list_named(sn_skeleton *skeleton, named_joint *list) {
     for (int i = 0; i < count; i++) {
         named_joint item = list[i];
         const bool in_arm = anatomy[item.rank].part >= SN_PART_COLLAR;
-        item.distance =
-            in_arm ? skeleton->joints[item.node].place : sn_length(sn_sub(skeleton->joints[item.node].at, crotch));
+        item.distance = in_arm ? item.node : sn_length(sn_sub(skeleton->joints[item.node].at, crotch));
         int at = i;
         for (; at > 0 && comes_before(&item, &list[at - 1]); at--)
             list[at] = list[at - 1];
@@ -121,17 +120,30 @@ static bool may_hold(const named_joint *holder, const named_joint *joint) {
     return part != SN_PART_FINGERS || !((holder->meaning ^ joint->meaning) & SN_PART_FINGERS);
 }
 
-/* A limb leaves the trunk at the nearest joint that is not past it. Anything else follows the last that can hold it. */
-static int choose_holder(const sn_skeleton *skeleton, const named_joint *list, int index) {
+/* Halfway to the first such joint of the other side, so that both leave the trunk at one place. */
+static sn_vec3 between_twins(const sn_skeleton *skeleton, const named_joint *list, int count,
+                             const named_joint *joint) {
+    for (const named_joint *twin = list; twin < list + count; twin++)
+        if (twin->rank == joint->rank && (twin->meaning ^ joint->meaning) & sides)
+            return sn_lerp(skeleton->joints[twin->node].at, skeleton->joints[joint->node].at, 0.5);
+    return skeleton->joints[joint->node].at;
+}
+
+/* A limb leaves the trunk at the last joint that is not past it. Anything else follows the last that can hold it. */
+static int choose_holder(const sn_skeleton *skeleton, const named_joint *list, int count, int index) {
     const named_joint *joint = &list[index];
+    const sn_vec3 middle = between_twins(skeleton, list, count, joint);
     int best = -1;
     for (int i = index; i--;) {
         if (!may_hold(&list[i], joint))
             continue;
         if (list[i].meaning & sides || !(joint->meaning & sides))
-            return best < 0 || !(list[i].meaning & SN_NAME_PALM) ? list[i].node : best;
-        if (anatomy[joint->rank].part == SN_PART_THIGH || best < 0 ||
-            sn_apart(skeleton, list[i].node, joint->node) < sn_apart(skeleton, best, joint->node))
+            return list[i].node;
+        const bool past =
+            best >= 0 &&
+            sn_dot(sn_between(skeleton, list[i].node, best), sn_sub(skeleton->joints[best].at, middle)) >
+                0.1 * sn_dot(sn_between(skeleton, list[i].node, best), sn_between(skeleton, list[i].node, best));
+        if (anatomy[joint->rank].part == SN_PART_THIGH || best < 0 || past)
             best = list[i].node;
     }
     return best;
@@ -143,7 +155,15 @@ bool sn_graft_by_names(sn_skeleton *skeleton) {
     sn_joint *joints = skeleton->joints;
     bool changed = false;
     for (int i = 0; i < count; i++) {
-        const int node = list[i].node, holder = choose_holder(skeleton, list, i);
+        const int node = list[i].node;
+        int holder = choose_holder(skeleton, list, count, i);
+        /* Hips without a name that says so are what the spine hangs from. */
+        const int base = holder >= 0 && holder == list[0].node && anatomy[list[0].rank].part == SN_PART_SPINE
+                             ? joints[holder].parent
+                             : -1;
+        if (base >= 0 && anatomy[list[i].rank].part == SN_PART_THIGH &&
+            sn_apart(skeleton, base, node) < sn_apart(skeleton, holder, node))
+            holder = base;
         bool held = holder < 0;
         for (int j = 0; j < count && !held; j++)
             held = j != i && may_hold(&list[j], &list[i]) && sn_within(skeleton, node, list[j].node);

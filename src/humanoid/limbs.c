@@ -9,6 +9,9 @@ enum {
     MOST_FITS = 4
 };
 
+/* A reading that costs this much more than the best is dropped. */
+static const double second_margin = 2;
+
 static const uint32_t parts[2][3] = {{SN_PART_THIGH, SN_PART_SHIN, SN_PART_FOOT},
                                      {SN_PART_UPPER_ARM, SN_PART_FOREARM, SN_PART_HAND}};
 
@@ -25,12 +28,15 @@ typedef struct station {
     int nodes[2][3]; /* by kind and joint: the one that suits best */
     double name_costs[2][3];
     double passing; /* the cost of taking it for a twist joint */
+    bool twisted;   /* the bone that ends here has a twist joint beside it */
 } station;
 
 typedef struct descent {
     sn_skeleton *skeleton;
     candidate *branch;
     sn_vec3 fork;
+    double size;    /* how far the branch reaches, without what its twin lacks */
+    double surplus; /* the rest: a spear in one hand, say */
     station path[MOST_STATIONS];
     int visits;
 } descent;
@@ -67,7 +73,7 @@ static void keep_fit(candidate *branch, int kind, const sn_limb *fit) {
 
 /* Joints along a bone are twist joints only if they lie on its line. */
 static double bone_cost(const station *from, const station *to, double length) {
-    double cost = 25 * ((to->way - from->way) / length - 1);
+    double cost = 25 * ((to->way - from->way) / length - 1) - (to->twisted ? 0.6 : 0);
     while (++from < to)
         cost += from->passing;
     return cost;
@@ -77,7 +83,7 @@ static double bone_cost(const station *from, const station *to, double length) {
 static double end_cost(const descent *walk, int kind, int end, sn_vec3 lower, double length) {
     const sn_joint *joint = &walk->skeleton->joints[end];
     const int digits = sn_count_digits(walk->skeleton, end, length);
-    const double beyond = joint->reach / length;
+    const double beyond = fmax(joint->reach - walk->surplus, 0) / length;
     if (kind == SN_ARM && digits >= 2)
         return digits >= 3 ? -1.5 : -0.5;
     const double cost = fmin(sn_misfit(sn_outside(beyond, 0, 0.45) / 0.15), 2.5) + 0.5 * fmin(beyond, 1);
@@ -123,34 +129,60 @@ static void try_fits_to(descent *walk, int last, bool is_tip) {
     }
 }
 
+/* Whether the bone that leads to a node has a leaf along it, as only the long bones of limbs do. */
+static bool has_twist_joint(const sn_skeleton *skeleton, int node) {
+    const sn_joint *joints = skeleton->joints, *joint = &joints[node];
+    for (int other = joints[joint->parent].child; other >= 0; other = joints[other].sibling) {
+        const double share = joints[other].length / joint->length;
+        if (share > 0.15 && share < 0.85 && joints[other].reach < 0.5 * joint->length &&
+            joints[other].length + sn_apart(skeleton, other, node) < 1.005 * joint->length)
+            return true;
+    }
+    return false;
+}
+
 /* Of the nodes at one place, the first that clips move has a joint's role, unless names say otherwise. */
 static void join_station(descent *walk, station *here, int node, bool first) {
     sn_skeleton *skeleton = walk->skeleton;
     const uint32_t meaning = sn_meaning(skeleton, node);
-    const double still = skeleton->rig->nodes[node].still ? 0.01 : 0;
+    const int parent = skeleton->joints[node].parent;
+    /* In "upperleg01" and "upperleg02" the second only carries the bone on. */
+    const uint32_t own = meaning & SN_PARTS, above = sn_meaning(skeleton, parent) & (SN_PARTS | SN_NAME_NO_JOINT);
+    const bool carries_on = first && own && own == above && !(own & (own - 1));
+    const bool is_collar =
+        own == (SN_PART_COLLAR | SN_PART_UPPER_ARM) && (sn_meaning(skeleton, skeleton->joints[node].child) &
+                                                        (SN_PART_UPPER_ARM | SN_NAME_NO_JOINT)) == SN_PART_UPPER_ARM;
+    const double lag = (skeleton->rig->nodes[node].still ? 0.01 : 0) + (carries_on ? 0.7 : 0);
     for (int kind = SN_LEG; kind <= SN_ARM; kind++)
         for (int joint = SN_UPPER; joint <= SN_END; joint++) {
             const bool marks_end =
                 joint == SN_END && (meaning & SN_NAME_NO_JOINT) == SN_NAME_END && meaning & parts[kind][SN_LOWER];
-            const double cost = still + (marks_end ? -0.2 : sn_name_cost(skeleton, node, parts[kind][joint]));
+            double cost = marks_end ? -0.2 : lag + sn_name_cost(skeleton, node, parts[kind][joint]);
+            /* A "leg" below a thigh is no thigh, and a "shoulder" above an arm is no upper arm. */
+            if (joint == SN_UPPER && own & (own - 1) && (above == parts[kind][joint] || (kind == SN_ARM && is_collar)))
+                cost += 0.9;
             if (first || cost < here->name_costs[kind][joint]) {
                 here->nodes[kind][joint] = node;
                 here->name_costs[kind][joint] = cost;
             }
         }
-    const double passing = meaning & SN_NAME_HELPER ? 0 : 0.35;
+    const double passing = meaning & SN_NAME_HELPER || carries_on ? 0 : 0.35;
+    if (first)
+        here->twisted = has_twist_joint(skeleton, node);
     here->passing = first ? passing : fmax(here->passing, passing);
 }
 
 /* `last` is the station of the node's parent, or -1. */
 static void visit(descent *walk, int node, int last) { // NOLINT(misc-no-recursion): MOST_VISITS bounds it
     const sn_joint *joints = walk->skeleton->joints, *joint = &joints[node];
-    const double size = joints[walk->branch->node].reach;
+    const double size = walk->size;
     const double step = last < 0 ? 0 : sn_length(sn_sub(joint->at, walk->path[last].at));
     const bool moves_on = last < 0 || step > 0.01 * size;
     if (++walk->visits > MOST_VISITS || last + moves_on == MOST_STATIONS)
         return;
     const double way = last < 0 ? 0 : walk->path[last].way + step;
+    if (way > 1.2 * size)
+        return;
     station *here = &walk->path[last + moves_on];
     const station before = *here;
     if (moves_on)
@@ -166,7 +198,17 @@ static void visit(descent *walk, int node, int last) { // NOLINT(misc-no-recursi
 }
 
 static bool comparable(const sn_joint *a, const sn_joint *b) {
-    return a->reach < 4 * b->reach && b->reach < 4 * a->reach;
+    return a->reach < 6 * b->reach && b->reach < 6 * a->reach;
+}
+
+/* A branch's reach, or the longest of its siblings' that start just as far from the fork if that is less. */
+static double shared_reach(const sn_joint *joints, int node) {
+    double reach = 0;
+    for (int other = joints[joints[node].parent].child; other >= 0; other = joints[other].sibling)
+        if (other != node && comparable(&joints[node], &joints[other]) &&
+            fabs(joints[other].length - joints[node].length) <= 0.02 * joints[node].length)
+            reach = fmax(reach, joints[other].reach);
+    return reach > 0 ? fmin(reach, joints[node].reach) : joints[node].reach;
 }
 
 /* A branch is as large as the shorter of it and its likest sibling, so one without a twin comes late. */
@@ -215,12 +257,16 @@ static double pair_total(const sn_limb_pair *pair) {
     return pair->cost + pair->name_cost;
 }
 
-/* The first joint that two readings of a pair put in different places, or -1. */
-static int first_difference(const sn_skeleton *skeleton, const sn_limb_pair *a, const sn_limb_pair *b) {
+int sn_first_difference(const sn_skeleton *skeleton, const sn_limb_pair *a, const sn_limb_pair *b) {
     for (int joint = SN_UPPER; joint <= SN_END; joint++)
         for (int side = 0; side < 2; side++) {
-            const int one = a->limbs[side].joints[joint], other = b->limbs[side].joints[joint];
-            if (one >= 0 && other >= 0 && sn_apart(skeleton, one, other) > 0.08 * sn_pair_length(a))
+            const int one = a->limbs[side].joints[joint];
+            double nearest = one < 0 ? 0 : INFINITY;
+            for (int other = 0; other < 2 && one >= 0; other++) {
+                const int node = b->limbs[other].joints[joint];
+                nearest = node < 0 ? 0 : fmin(nearest, sn_apart(skeleton, one, node));
+            }
+            if (nearest > 0.08 * sn_pair_length(a))
                 return joint;
         }
     return -1;
@@ -237,40 +283,38 @@ static void keep_pair(sn_limb_pairs *found, int kind, const sn_limb_pair *pair) 
         pairs[at] = *pair;
 }
 
-/* The best reading of two branches as a pair. Its cost is infinite if there is none. */
-static sn_limb_pair pair_up(sn_skeleton *skeleton, int kind, const candidate *a, const candidate *b) {
+/* Updates the two best readings, which differ in where they put a joint. The trunk's proportions choose between them.
+ */
+static void pair_up(sn_skeleton *skeleton, int kind, const candidate *a, const candidate *b, sn_limb_pair best[2]) {
     const int fork = skeleton->joints[a->node].parent;
-    sn_limb_pair best = {.cost = INFINITY}, second = best;
     for (int i = 0; i < a->counts[kind]; i++)
         for (int j = 0; j < b->counts[kind]; j++) {
             const sn_limb *one = &a->fits[kind][i], *other = &b->fits[kind][j];
-            if (fabs(sn_disparity(one->lengths[0], other->lengths[0])) > 0.35)
+            if ((total(one) + total(other)) / 2 > fmin(pair_total(&best[1]), pair_total(&best[0]) + second_margin) ||
+                fabs(sn_disparity(one->lengths[0], other->lengths[0])) > 0.35)
                 continue;
             const sn_limb_pair pair = make_pair(skeleton, fork, one, other);
-            if (pair_total(&pair) < pair_total(&best)) {
-                second = best;
-                best = pair;
-            } else if (pair_total(&pair) < pair_total(&second)) {
-                second = pair;
-            }
+            if (!(pair_total(&pair) < pair_total(&best[1])))
+                continue;
+            const bool wins = pair_total(&pair) < pair_total(&best[0]);
+            if (isfinite(best[0].cost) && sn_first_difference(skeleton, &pair, &best[0]) >= 0)
+                best[1] = wins ? best[0] : pair;
+            if (wins)
+                best[0] = pair;
         }
-    if (pair_total(&second) < pair_total(&best) + 0.25)
-        best.unsure = first_difference(skeleton, &best, &second);
-    return best;
 }
 
-/* Each branch offers one pair at most, so that the many strands of a skirt do not crowd the legs out. */
+/* Each branch offers two pairs at most, so that the many strands of a skirt do not crowd the legs out. */
 static void pair_siblings(sn_skeleton *skeleton, const candidate *branches, int count, sn_limb_pairs *found) {
     for (int kind = SN_LEG; kind <= SN_ARM; kind++)
         for (int i = 0; i < count; i++) {
-            sn_limb_pair best = {.cost = INFINITY};
-            for (int j = i + 1; j < count; j++) {
-                const sn_limb_pair pair = pair_up(skeleton, kind, &branches[i], &branches[j]);
-                if (pair_total(&pair) < pair_total(&best))
-                    best = pair;
-            }
-            if (best.cost + fmin(best.name_cost, 0) < 9)
-                keep_pair(found, kind, &best);
+            sn_limb_pair best[2] = {{.cost = INFINITY}, {.cost = INFINITY}};
+            for (int j = i + 1; j < count; j++)
+                pair_up(skeleton, kind, &branches[i], &branches[j], best);
+            for (int k = 0; k < 2; k++)
+                if (best[k].cost + fmin(best[k].name_cost, 0) < 9 &&
+                    pair_total(&best[k]) < pair_total(best) + second_margin)
+                    keep_pair(found, kind, &best[k]);
         }
 }
 
@@ -292,6 +336,8 @@ void sn_find_limb_pairs(sn_skeleton *skeleton, int top, sn_limb_pairs *found) {
                 continue;
             siblings[sibling_count] = (candidate){.node = nodes[j]};
             descent walk = {.skeleton = skeleton, .branch = &siblings[sibling_count++], .fork = joints[fork].at};
+            walk.size = shared_reach(joints, nodes[j]);
+            walk.surplus = joints[nodes[j]].reach - walk.size;
             visit(&walk, nodes[j], -1);
             nodes[j] = -1;
         }

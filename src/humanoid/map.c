@@ -163,16 +163,18 @@ const char *sinew_doubt_text(sinew_doubt doubt) {
         [SINEW_DOUBT_SIDE_NAME] = "the names and the body's shape disagree about which side is left",
         [SINEW_DOUBT_FINGER] = "neither its name nor its place tells which finger it is",
         [SINEW_DOUBT_SEVERAL] = "the rig holds more than one body",
-        [SINEW_DOUBT_PROPORTIONS] = "the shape is unusual for a human, and no name confirms it"};
+        [SINEW_DOUBT_PROPORTIONS] = "the body's shape or rest pose is unusual for a human"};
     return (size_t)doubt < sizeof texts / sizeof *texts ? texts[doubt] : NULL;
 }
 
 int sinew_humanoid_report(const sinew_humanoid *humanoid, const sinew_rig *rig, const sinew_reporter *reporter) {
     if (!humanoid)
         return 0;
-    int count = humanoid->reason[0] != '\0';
-    if (count)
+    if (humanoid->reason[0]) {
         sn_warn(reporter, "the rig is no humanoid: %.*s", (int)sizeof humanoid->reason, humanoid->reason);
+        return 1;
+    }
+    int count = 0;
     for (sinew_role role = 0; role < SINEW_ROLE_COUNT; role++) {
         const char *text = sinew_doubt_text((sinew_doubt)humanoid->doubts[role]);
         const sinew_node_desc *node = sinew_rig_node(rig, humanoid->nodes[role]);

@@ -123,7 +123,7 @@ double sn_name_cost(sn_skeleton *skeleton, int node, uint32_t part) {
     if (skeleton->joints[node].given >= 0)
         return parts & part ? -20 : 20;
     if (meaning & SN_NAME_NO_JOINT)
-        return 1;
+        return meaning & SN_NAME_HELPER ? 1.5 : 1;
     if (!(parts & part))
         return parts ? 0.4 : 0;
     return parts == part ? -0.7 : -0.5;

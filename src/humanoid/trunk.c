@@ -5,6 +5,10 @@ enum {
     MOST_HEAD_CANDIDATES = 400
 };
 
+static bool is_named(sn_skeleton *skeleton, int node, uint32_t part) {
+    return (sn_meaning(skeleton, node) & (SN_PARTS | SN_NAME_NO_JOINT)) == part;
+}
+
 static bool in_limb(const sn_skeleton *skeleton, const sn_body *body, int node) {
     for (int i = 0; i < 4; i++) {
         const sn_limb_pair *pair = &body->pairs[i / 2];
@@ -24,12 +28,22 @@ static double head_cost(const sn_skeleton *skeleton, const sn_body *body, int no
     const sn_vec3 offset = sn_scale(sn_sub(joint->at, shoulders), 1 / body->torso);
     const double distance = sn_length(offset), rise = sn_dot(offset, up);
     const double aside = sn_dot(offset, sn_heading(sn_pair_across(skeleton, arms)));
-    int children = 0;
-    for (int child = joint->child; child >= 0 && children < 5; child = skeleton->joints[child].sibling)
+    int children = 0, eldest = joint->child;
+    if (eldest >= 0 && skeleton->joints[eldest].sibling < 0 && skeleton->joints[eldest].length < 0.01 * body->torso)
+        eldest = skeleton->joints[eldest].child;
+    for (int child = eldest; child >= 0 && children < 5; child = skeleton->joints[child].sibling)
         children++;
+    /* Where toes end in markers, so does the head. */
+    const int foot = body->pairs[SN_LEG].limbs[0].joints[SN_END];
+    const bool has_markers = foot >= 0 && skeleton->joints[foot].height > 1;
+    const bool is_second = skeleton->joints[joint->parent].parent == arms->fork &&
+                           sn_dot(sn_between(skeleton, joint->parent, node), up) > 0.05 * body->torso;
+    const double marker = joint->child >= 0 ? 0 : has_markers ? 1 : is_second ? -0.5 : 0;
+    const double too_high = (rise > 0 ? distance : -distance) - 0.32;
     const bool is_fork = sn_within(skeleton, arms->fork, node);
-    return sn_misfit(((rise > 0 ? distance : -distance) - 0.32) / 0.18) + sn_misfit(aside / 0.1) +
-           1.5 * (distance - fabs(rise)) +
+    const bool is_chest = joint->reach > 2 * body->torso && 2 * joint->count > skeleton->joints[body->hips].count;
+    return sn_misfit(too_high / (too_high > 0 && joint->child >= 0 ? 0.33 : 0.18)) + sn_misfit(aside / 0.1) +
+           1.5 * (distance - fabs(rise)) + marker + (is_chest ? 1.5 : 0) +
            (is_fork        ? 1.5
             : children > 1 ? -0.3 - 0.2 * children
                            : 0);
@@ -57,18 +71,15 @@ int sn_find_head(sn_skeleton *skeleton, const sn_body *body, double *cost, doubl
                              (below_best && joints[node].count * 2 < joints[best].count ? 1 : 0);
         if (shape > *cost + *name_cost + 1.5 && joints[node].given < 0)
             continue;
-        const double name = 2 * sn_name_cost(skeleton, node, SN_PART_HEAD);
-        if (shape + name < *cost + *name_cost) {
+        const bool as_spine = is_named(skeleton, node, SN_PART_SPINE); /* as in Rigify */
+        const double name = as_spine && joints[node].given < 0 ? 0 : 2 * sn_name_cost(skeleton, node, SN_PART_HEAD);
+        if (shape + name < *cost + *name_cost - 0.01) {
             best = node;
             *cost = shape;
             *name_cost = name;
         }
     }
     return best;
-}
-
-static bool is_named(sn_skeleton *skeleton, int node, uint32_t part) {
-    return (sn_meaning(skeleton, node) & (SN_PARTS | SN_NAME_NO_JOINT)) == part;
 }
 
 /* Biped hangs the legs from the first joint of the spine, whose parent is the pelvis. */
@@ -92,7 +103,7 @@ static int choose_neck(sn_skeleton *skeleton, const sn_body *body, int base) {
             break;
         if (is_neck)
             named = node;
-        else if (!(sn_meaning(skeleton, node) & SN_NAME_NO_JOINT) &&
+        else if ((!(sn_meaning(skeleton, node) & SN_NAME_NO_JOINT) || sn_meaning(skeleton, node) & SN_PART_NECK) &&
                  sn_apart(skeleton, node, base) > 0.02 * body->torso)
             placed = node;
     }
@@ -134,7 +145,7 @@ static int find_in_face(sn_skeleton *skeleton, int head, uint32_t meaning) {
     size_t shortest = SIZE_MAX;
     for (int place = joint->place + 1; place < joint->place + joint->count; place++) {
         const int node = skeleton->order[place];
-        if ((sn_meaning(skeleton, node) & ~(uint32_t)SN_NAME_DEFORMS) != meaning)
+        if ((sn_meaning(skeleton, node) & ~(uint32_t)(SN_NAME_DEFORMS | SN_NAME_PALM)) != meaning)
             continue;
         const size_t length = strlen(skeleton->rig->nodes[node].name);
         if (length < shortest) {

@@ -48,19 +48,19 @@ static const struct {
     {SN_PART_HAND, "hand wrist fist mano muñeca mão mao pulso main poignet polso 手首 手腕 手 кисть запяст 손 손목"},
     {SN_PART_THUMB, "thumb pulgar polegar pouce pollice daumen 親指 拇指"},
     {SN_PART_THUMB << 1, "index pointer indice indicador zeigefinger 人指 人差指 食指"},
-    {SN_PART_THUMB << 2, "middle medio majeur mittelfinger 中指"},
-    {SN_PART_THUMB << 3, "ring anular annulaire anulare 薬指 无名指"},
+    {SN_PART_THUMB << 2, "middle mid medio majeur mittelfinger 中指"},
+    {SN_PART_THUMB << 3, "ring ringfinger anular annulaire anulare 薬指 无名指"},
     {SN_PART_THUMB << 4, "little pinky pinkie meñique mindinho auriculaire mignolo 小指"},
     {DIGIT, "finger fingers digit dedo doigt dito палец"},
-    {SN_NAME_PALM, "palm metacarpal meta carpal inhand"},
-    {SN_NAME_HELPER, "twist roll helper corr corrective share bulge muscle assimp offset buffer tospine 捩 補助"},
+    {SN_NAME_PALM, "palm metacarpal meta carpal inhand root"},
+    {SN_NAME_HELPER, "twist roll helper corr corrective share bulge muscle assimp offset buffer 捩 補助"},
     {SN_NAME_CONTROL, "ik fk ctrl ctl control pole target mch org tweak vis wgt effector ＩＫ"},
     {SN_NAME_EXTRA,
      "hair tail wing skirt cloth cape coat dress sleeve scarf ribbon ear breast bust weapon sword shield "
      "gun prop slot socket attach grip armor helmet hat lid eyelid brow eyebrow lash sec heel 髪 尻尾 "
      "羽 翼 スカート 袖 ダミー 両目"},
     {SN_NAME_END, "end nub tip top site 先"},
-    {SN_NAME_DEFORMS, "def"},
+    {SN_NAME_DEFORMS, "def deform"},
     {SN_NAME_ANIMAL, "hind paw hoof"},
     {0, "base bone joint jnt bend bip"},
 };
@@ -101,7 +101,7 @@ static int longest_word(const sn_dictionary *dictionary, const char *text, uint3
 }
 
 /* Latin letters count only if they are known words throughout: "lowerarm", but not "armature". */
-static uint32_t token_meaning(const sn_dictionary *dictionary, const char *token) {
+static uint32_t words_meaning(const sn_dictionary *dictionary, const char *token) {
     uint32_t all = 0;
     while (*token) {
         uint32_t meaning = 0;
@@ -112,6 +112,13 @@ static uint32_t token_meaning(const sn_dictionary *dictionary, const char *token
         token += length ? length : 1;
     }
     return all;
+}
+
+/* "lfoot" starts with "l", and not with "lf". */
+static uint32_t token_meaning(const sn_dictionary *dictionary, const char *token) {
+    const uint32_t whole = words_meaning(dictionary, token);
+    const uint32_t rest = whole || (*token != 'l' && *token != 'r') ? 0 : words_meaning(dictionary, token + 1);
+    return rest & (SN_PARTS | DIGIT) ? rest | (*token == 'l' ? SN_NAME_LEFT : SN_NAME_RIGHT) : whole;
 }
 
 static bool is_upper(char c) {
@@ -158,8 +165,10 @@ static uint32_t combine(uint32_t all, uint32_t specific) {
         parts = limb_parts(all, LEG, SN_PART_THIGH, SN_PART_SHIN);
     else if (!parts && (all & ARM) == ARM)
         parts = limb_parts(all, ARM, SN_PART_UPPER_ARM, SN_PART_FOREARM);
-    if (parts & SN_PART_TOES && parts != LEG)
+    if ((parts & SN_PART_TOES && parts != LEG) || (parts == SN_PART_FOOT && all & (SN_PART_FINGERS | DIGIT)))
         parts = SN_PART_TOES;
+    if (parts == SN_PART_JAW && all & UPPER)
+        parts = 0;
     return parts | (all & ~(SN_PARTS | UPPER | LOWER | FORE | DIGIT));
 }
 

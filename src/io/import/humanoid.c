@@ -31,7 +31,8 @@ static sinew_status find(sn_import *import, sinew_humanoid *map) {
     const sinew_rig *rig = import->model.rig;
     sinew_humanoid_options options = {.size = sizeof options, .corrections = &import->humanoid};
     SN_TRY(sinew_humanoid_find(rig, &options, map, &import->failure));
-    if (!import->clip_count || !needs_poses(map))
+    /* A file with a skin rests in a pose that someone modelled. */
+    if (!import->clip_count || !needs_poses(map) || (map->reason[0] && import->skin_count))
         return SINEW_OK;
     sinew_clip_desc desc = import->clips[0];
     desc.reporter = (sinew_reporter){0};
