@@ -106,7 +106,7 @@ static sn_body find_body(finder_state *finder, bool *ignored_names) {
         return body;
     /* Names that agree with each other may still all be a joint off, which shows in a far worse shape. */
     const bool lie = names_lie(skeleton, &body);
-    if (!lie && (body.cost < 4.5 || body.name_cost > -1))
+    if (!lie && (body.cost < 4.5 || body.name_cost > -1 || sn_meaning(skeleton, body.hips) & SN_PART_HIPS))
         return body;
     skeleton->use_names = false;
     const sn_body by_shape = search(skeleton, pose);

@@ -202,7 +202,7 @@ static int list_pieces(const sn_skeleton *skeleton, int *pieces) {
                 found[count++] = child;
                 length += joints[child].reach;
             }
-        if (count >= 3 && length > longest) {
+        if (count >= 3 && joints[hub].count > skeleton->count / 2 && length > longest) {
             memcpy(pieces, found, (size_t)count * sizeof *found);
             most = count;
             longest = length;

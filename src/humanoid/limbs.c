@@ -3,7 +3,7 @@
 
 enum {
     MOST_BRANCHES = 64, /* the longest are tried, so the work has a bound */
-    MOST_VISITS = 96,   /* nodes of one branch */
+    MOST_VISITS = 64,   /* nodes of one branch */
     MOST_STATIONS = 14,
     MOST_TWISTS = 4, /* joints along one bone */
     MOST_FITS = 4
@@ -11,6 +11,8 @@ enum {
 
 /* A reading that costs this much more than the best is dropped. */
 static const double second_margin = 2;
+/* The most that a limb's two bones may cost, and the least that its end can. */
+static const double worst_bones = 4.5, best_end = -1.5;
 
 static const uint32_t parts[2][3] = {{SN_PART_THIGH, SN_PART_SHIN, SN_PART_FOOT},
                                      {SN_PART_UPPER_ARM, SN_PART_FOREARM, SN_PART_HAND}};
@@ -24,12 +26,20 @@ typedef struct candidate {
 /* A place on the way down a branch. Several nodes may share it. */
 typedef struct station {
     sn_vec3 at;
-    double way;      /* along the bones from the branch's start */
-    int nodes[2][3]; /* by kind and joint: the one that suits best */
+    double way;       /* along the bones from the branch's start */
+    double from_fork; /* in a straight line */
+    int nodes[2][3];  /* by kind and joint: the one that suits best */
     double name_costs[2][3];
     double passing; /* the cost of taking it for a twist joint */
     bool twisted;   /* the bone that ends here has a twist joint beside it */
 } station;
+
+/* A stretch of the way down, taken for one of a limb's two long bones. */
+typedef struct bone {
+    const station *from, *to; /* `to` is NULL for the second bone of a limb that ends at the knee or elbow */
+    sn_vec3 span;
+    double length, cost;
+} bone;
 
 typedef struct descent {
     sn_skeleton *skeleton;
@@ -38,6 +48,8 @@ typedef struct descent {
     double size;    /* how far the branch reaches, without what its twin lacks */
     double surplus; /* the rest: a spear in one hand, say */
     station path[MOST_STATIONS];
+    bone bones[MOST_STATIONS][MOST_TWISTS + 1]; /* that end at each station */
+    int bone_counts[MOST_STATIONS];
     int visits;
 } descent;
 
@@ -73,10 +85,13 @@ static void keep_fit(candidate *branch, int kind, const sn_limb *fit) {
 
 /* Joints along a bone are twist joints only if they lie on its line. */
 static double bone_cost(const station *from, const station *to, double length) {
-    double cost = 25 * ((to->way - from->way) / length - 1) - (to->twisted ? 0.6 : 0);
-    while (++from < to)
+    double cost = 25 * ((to->way - from->way) / length - 1);
+    bool twisted = to->twisted;
+    while (++from < to) {
         cost += from->passing;
-    return cost;
+        twisted |= from->twisted;
+    }
+    return cost - (twisted ? 0.6 : 0);
 }
 
 /* What lies beyond the end: fingers make a hand, and a turn makes a foot. */
@@ -93,39 +108,59 @@ static double end_cost(const descent *walk, int kind, int end, sn_vec3 lower, do
     return cost - sn_clamp((0.95 - fabs(straight)) * 4, 0, 1);
 }
 
-/* `end` may be NULL, for a limb whose last joint is the knee or the elbow. */
-static void try_fit(descent *walk, const station *upper, const station *lower, const station *end) {
-    const sn_vec3 first = sn_sub(lower->at, upper->at), second = end ? sn_sub(end->at, lower->at) : first;
-    const double a = sn_length(first), b = sn_length(second);
+static bone make_bone(const station *from, const station *to) {
+    const sn_vec3 span = sn_sub(to->at, from->at);
+    const double length = sn_length(span);
+    return (bone){from, to, span, length, length > 0 ? bone_cost(from, to, length) : INFINITY};
+}
+
+/* A fit that costs more than this would not be kept. */
+static double ceiling(const candidate *branch, int kind) {
+    const sn_limb *fits = branch->fits[kind];
+    return branch->counts[kind] == MOST_FITS ? total(&fits[MOST_FITS - 1]) : INFINITY;
+}
+
+static void try_fit(descent *walk, const bone *first, const bone *second) {
+    const station *upper = first->from, *lower = first->to, *end = second->to;
+    const double a = first->length, b = second->length;
     if (!(a > 0.3 * b && b > 0.3 * a))
         return;
-    const double stem = sn_length(sn_sub(upper->at, walk->fork)) / (a + b);
-    const double folded = sn_outside(sn_dot(first, second) / (a * b), -0.5, 1);
-    const double shared = bone_cost(upper, lower, a) + (end ? bone_cost(lower, end, b) : 1.2) + 6 * folded;
-    if (stem > 2.5 || shared > 6)
-        return;
-    for (int kind = SN_LEG; kind <= SN_ARM; kind++) {
-        sn_limb fit = {{upper->nodes[kind][SN_UPPER], lower->nodes[kind][SN_LOWER], -1}, {a, b}, shared, 0};
-        fit.name_cost = upper->name_costs[kind][SN_UPPER] + lower->name_costs[kind][SN_LOWER];
-        fit.cost += sn_misfit(sn_disparity(b, kind == SN_LEG ? a : 0.92 * a) / 0.25);
-        fit.cost += kind == SN_LEG ? fmin(sn_misfit(sn_outside(stem, 0, 0.25) / 0.2), 2.5) + 0.5 * stem
-                                   : sn_misfit(sn_outside(stem, 0.25, 0.5) / 0.12);
-        if (end) {
-            fit.joints[SN_END] = end->nodes[kind][SN_END];
-            fit.name_cost += end->name_costs[kind][SN_END];
-            fit.cost += end_cost(walk, kind, fit.joints[SN_END], second, a + b);
-        }
-        keep_fit(walk->branch, kind, &fit);
+    const double stem = upper->from_fork / (a + b);
+    const double shared =
+        first->cost + second->cost + 6 * sn_outside(sn_dot(first->span, second->span) / (a * b), -0.5, 1);
+    for (int kind = SN_LEG; kind <= SN_ARM && stem < 2.5 && shared < worst_bones; kind++) {
+        const double bound = ceiling(walk->branch, kind) - best_end;
+        const double names = upper->name_costs[kind][SN_UPPER] + lower->name_costs[kind][SN_LOWER] +
+                             (end ? end->name_costs[kind][SN_END] : 0);
+        if (shared + names > bound)
+            continue;
+        double cost = shared + sn_misfit(sn_disparity(b, kind == SN_LEG ? a : 0.92 * a) / 0.25);
+        cost += kind == SN_LEG ? SN_MIN(sn_misfit(sn_outside(stem, 0, 0.25) / 0.2), 2.5) + 0.5 * stem
+                               : sn_misfit(sn_outside(stem, 0.25, 0.5) / 0.12);
+        if (cost + names > bound)
+            continue;
+        const int tip = end ? end->nodes[kind][SN_END] : -1;
+        cost += end ? end_cost(walk, kind, tip, second->span, a + b) : 0;
+        keep_fit(walk->branch, kind,
+                 &(sn_limb){{upper->nodes[kind][SN_UPPER], lower->nodes[kind][SN_LOWER], tip}, {a, b}, cost, names});
     }
 }
 
+/* Lists the bones that could end at a station, and tries the fits that do. */
 static void try_fits_to(descent *walk, int last, bool is_tip) {
-    const station *path = walk->path;
-    for (int middle = last - 1; middle >= 0 && middle >= last - 1 - MOST_TWISTS; middle--) {
+    bone *bones = walk->bones[last];
+    int count = 0;
+    for (int from = last - 1; from >= 0 && from >= last - 1 - MOST_TWISTS; from--) {
+        bones[count] = make_bone(&walk->path[from], &walk->path[last]);
+        count += bones[count].cost < worst_bones;
+    }
+    walk->bone_counts[last] = count;
+    for (const bone *second = bones; second < bones + count; second++) {
+        const ptrdiff_t middle = second->from - walk->path;
         if (is_tip)
-            try_fit(walk, &path[middle], &path[last], NULL);
-        for (int first = middle - 1; first >= 0 && first >= middle - 1 - MOST_TWISTS; first--)
-            try_fit(walk, &path[first], &path[middle], &path[last]);
+            try_fit(walk, second, &(bone){second->to, NULL, second->span, second->length, 1.2});
+        for (int i = 0; i < walk->bone_counts[middle]; i++)
+            try_fit(walk, &walk->bones[middle][i], second);
     }
 }
 
@@ -153,11 +188,12 @@ static void join_station(descent *walk, station *here, int node, bool first) {
         own == (SN_PART_COLLAR | SN_PART_UPPER_ARM) && (sn_meaning(skeleton, skeleton->joints[node].child) &
                                                         (SN_PART_UPPER_ARM | SN_NAME_NO_JOINT)) == SN_PART_UPPER_ARM;
     const double lag = (skeleton->rig->nodes[node].still ? 0.01 : 0) + (carries_on ? 0.7 : 0);
+    const bool is_plain = !meaning;
     for (int kind = SN_LEG; kind <= SN_ARM; kind++)
         for (int joint = SN_UPPER; joint <= SN_END; joint++) {
             const bool marks_end =
                 joint == SN_END && (meaning & SN_NAME_NO_JOINT) == SN_NAME_END && meaning & parts[kind][SN_LOWER];
-            double cost = marks_end ? -0.2 : lag + sn_name_cost(skeleton, node, parts[kind][joint]);
+            double cost = is_plain ? lag : marks_end ? -0.2 : lag + sn_name_cost(skeleton, node, parts[kind][joint]);
             /* A "leg" below a thigh is no thigh, and a "shoulder" above an arm is no upper arm. */
             if (joint == SN_UPPER && own & (own - 1) && (above == parts[kind][joint] || (kind == SN_ARM && is_collar)))
                 cost += 0.9;
@@ -186,7 +222,7 @@ static void visit(descent *walk, int node, int last) { // NOLINT(misc-no-recursi
     station *here = &walk->path[last + moves_on];
     const station before = *here;
     if (moves_on)
-        *here = (station){.at = joint->at, .way = way};
+        *here = (station){.at = joint->at, .way = way, .from_fork = sn_length(sn_sub(joint->at, walk->fork))};
     join_station(walk, here, node, moves_on);
     if (moves_on || memcmp(before.nodes, here->nodes, sizeof before.nodes) != 0)
         try_fits_to(walk, last + moves_on, joint->reach < 0.05 * size);
@@ -323,6 +359,7 @@ void sn_find_limb_pairs(sn_skeleton *skeleton, int top, sn_limb_pairs *found) {
     int nodes[MOST_BRANCHES];
     const int count = list_branches(skeleton, top, nodes);
     found->counts[SN_LEG] = found->counts[SN_ARM] = 0;
+    descent walk = {.skeleton = skeleton};
     double largest = 0;
     for (int i = 0; i < count; i++) {
         /* Fingers and locks of hair are not worth trying, once there are limbs many times their size. */
@@ -335,7 +372,9 @@ void sn_find_limb_pairs(sn_skeleton *skeleton, int top, sn_limb_pairs *found) {
             if (nodes[j] < 0 || joints[nodes[j]].parent != fork)
                 continue;
             siblings[sibling_count] = (candidate){.node = nodes[j]};
-            descent walk = {.skeleton = skeleton, .branch = &siblings[sibling_count++], .fork = joints[fork].at};
+            walk.branch = &siblings[sibling_count++];
+            walk.fork = joints[fork].at;
+            walk.visits = 0;
             walk.size = shared_reach(joints, nodes[j]);
             walk.surplus = joints[nodes[j]].reach - walk.size;
             visit(&walk, nodes[j], -1);

@@ -232,8 +232,10 @@ static void pose_side(maker *m) {
         turn_below(m->made, roles[SINEW_ROLE_LEFT_LOWER_ARM], y, random_between(m->seed, 0, 1.4));
         turn_below(m->made, roles[SINEW_ROLE_LEFT_UPPER_ARM], x, random_between(m->seed, -1, 1));
     }
-    if (m->traits & ON_ALL_FOURS)
+    if (m->traits & ON_ALL_FOURS) {
         turn_below(m->made, roles[SINEW_ROLE_LEFT_UPPER_ARM], x, -SN_PI / 2);
+        turn_below(m->made, roles[SINEW_ROLE_LEFT_UPPER_LEG], x, -SN_PI / 2);
+    }
 }
 
 static void loosen(const maker *m) {
@@ -280,7 +282,7 @@ void figure_make(figure *made, scheme naming, unsigned traits, uint64_t *seed) {
         pose_side(&m);
     }
     if (traits & ON_ALL_FOURS)
-        turn_below(made, made->roles[SINEW_ROLE_SPINE], (sn_vec3){1, 0, 0}, SN_PI / 2);
+        turn_below(made, hips, (sn_vec3){1, 0, 0}, SN_PI / 2);
     loosen(&m);
 }
 

@@ -109,7 +109,9 @@ class Maps(ProgramTest):
                 ],
                 rootMotion={"node": path("hips")},
                 attachments=[{"model": str(EXAMPLES / "sword.glb"), "node": path("leftHand")}],
-                script=[{"do": "setTarget", "constraint": name, "position": [-0.2, 0.8, 0.2]} for name in ("reach", "look")],
+                script=[
+                    {"do": "setTarget", "constraint": name, "target": [-0.2, 0.8, 0.2]} for name in ("reach", "look")
+                ],
             )
             return self.output("sample", take)
 

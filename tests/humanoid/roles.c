@@ -71,6 +71,7 @@ static sinew_clip *limb_clip(const sinew_rig *rig) {
                                .name = paths[i],
                                .channel = SINEW_CHANNEL_ROTATION,
                                .key_count = 1,
+                               .value_count = 4,
                                .times = &time,
                                .values = sinew_rig_node(rig, sinew_rig_find_node(rig, paths[i], NULL))->rest->rotation};
     sinew_clip *clip = NULL;

@@ -2,5 +2,6 @@
 export * from '../api.js';
 export { cookModel, type Cooked, type CookedClip, type CookOptions } from './cook.js';
 export * from './edit.js';
+export * from './humanoid.js';
 export * from './mirror.js';
 export { writeModel, type WriteOptions } from './write.js';

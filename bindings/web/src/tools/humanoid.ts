@@ -1,4 +1,5 @@
 import type { WarningOptions } from '../error.js';
+import * as t from '../generated/types.js';
 import { jsonBytes, type JsonText } from '../json.js';
 import { Model } from '../model.js';
 import type { Key } from '../types.js';
@@ -12,8 +13,7 @@ type Limb = 'UpperLeg' | 'LowerLeg' | 'Foot' | 'Toes' | 'Shoulder' | 'UpperArm' 
 
 /** A part of the body, as VRM 1.0 names it. With `@` before it, it is a node's path. */
 export type Role =
-  | ('hips' | 'spine' | 'chest' | 'upperChest' | 'neck' | 'head' | 'jaw')
-  | `${'left' | 'right'}${'Eye' | Limb | Finger}`;
+  ('hips' | 'spine' | 'chest' | 'upperChest' | 'neck' | 'head' | 'jaw') | `${'left' | 'right'}${'Eye' | Limb | Finger}`;
 
 /** Which node is which part of the body. */
 export interface Humanoid {
@@ -32,11 +32,12 @@ export type HumanoidData = Readonly<Partial<Record<Role, Key | null>>>;
 export function humanoidOf(model: Model): Humanoid {
   const { c } = toolsOf(model, Model, 'model');
   const { nodes, doubts, reason } = c.sinew_rig_humanoid(model.rig);
-  const map: Humanoid = { roles: {}, doubts: {}, reason: reason || null };
+  const why = new TextDecoder().decode(Uint8Array.from(reason.slice(0, reason.indexOf(0))));
+  const map: Humanoid = { roles: {}, doubts: {}, reason: why || null };
   nodes.forEach((node, index) => {
     const role = c.sinew_role_name(index) as Role;
     if (node >= 0) map.roles[role] = node;
-    if (doubts[index]) map.doubts[role] = c.sinew_doubt_text(doubts[index])!;
+    if (doubts[index]) map.doubts[role] = c.sinew_doubt_text(t.sinew_doubt.names[doubts[index]]);
   });
   return map;
 }
@@ -44,11 +45,14 @@ export function humanoidOf(model: Model): Humanoid {
 /** A model like this one with a corrected map. The two share their curves and meshes. */
 export function withHumanoid(model: Model, data: HumanoidData | JsonText, options: WarningOptions = {}): Model {
   const runtime = toolsOf(model, Model, 'model');
-  const { c, reporter } = runtime;
+  const { c, heap, reporter } = runtime;
   const text = jsonBytes(data, 'the humanoid map');
   check.keys(options, ['onWarning']);
-  return runtime.collect(options, () => {
-    const map = c.sinew_humanoid_load_memory(text, text.length, model.rig, { name: 'humanoid', reporter });
-    return new Model(runtime, c.sinew_model_with_humanoid(model.address, map));
-  });
+  const load = () => {
+    const map = heap.temporary(t.sinew_humanoid.size);
+    c.sinew_humanoid_load_memory(text, text.length, model.rig, { name: 'humanoid', reporter }, map);
+    return heap.read(t.sinew_humanoid, map);
+  };
+  const map = runtime.collect(options, () => heap.scope(load));
+  return new Model(runtime, c.sinew_model_with_humanoid(model.address, map));
 }
