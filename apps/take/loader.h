@@ -29,6 +29,7 @@ typedef struct take_loader {
     const sinew_json *events;        /* the take's, by clip */
     const sinew_json *retargeting;   /* where a retargeter's warnings belong */
     const sinew_json *root_motion;   /* the take's own, or NULL */
+    int emptied_clips;               /* that it has warned of */
     int clip_count, clip_capacity;
     int clip_entries;      /* that pick or edit clips, so far */
     double edited_bytes;   /* that their edits have made */

@@ -4,6 +4,8 @@
 #include "take/clip_list.h"
 #include "take/humanoid.h"
 
+#include <string.h>
+
 #define RADIANS_A_DEGREE (3.14159265358979323846 / 180)
 
 static void read_contact(take_loader *loader, const sinew_json *json, sinew_contact_names *contact) {
@@ -147,9 +149,13 @@ static void follow_root_motion(const take_loader *loader, sinew_retarget_options
     }
 }
 
+/* A file may have many clips of a face that the character lacks. */
 static void pass_warning(void *user, const sinew_problem *problem) {
     take_loader *loader = user;
-    sinew_form_report(&loader->form, loader->retargeting, SINEW_OK, "%s", problem->message);
+    const int clips = strncmp(problem->message, "clip ", strlen("clip ")) == 0 ? ++loader->emptied_clips : 0;
+    if (clips <= 2)
+        sinew_form_report(&loader->form, loader->retargeting, SINEW_OK, "%s%s", problem->message,
+                          clips == 2 ? " (any more like it in this file are not listed)" : "");
 }
 
 sinew_retargeter *take_retargeter_create(take_loader *loader, const take_retarget *retarget, const sinew_model *source,
@@ -166,6 +172,7 @@ sinew_retargeter *take_retargeter_create(take_loader *loader, const take_retarge
     options.example = example;
     options.reporter = (sinew_reporter){pass_warning, loader};
     loader->retargeting = retarget->json;
+    loader->emptied_clips = 0;
     follow_root_motion(loader, &options);
     sinew_retargeter *retargeter = NULL;
     sinew_error error;

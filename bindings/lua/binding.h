@@ -56,7 +56,8 @@ typedef struct sn_lua_object {
 
 extern const sn_lua_class sn_lua_model_class, sn_lua_clip_class, sn_lua_graph_class, sn_lua_mask_class,
     sn_lua_animator_class, sn_lua_layer_class, sn_lua_constraint_class, sn_lua_attachment_class, sn_lua_pool_class,
-    sn_lua_pose_class, sn_lua_memory_class, sn_lua_curves_class, sn_lua_written_class, sn_lua_cooked_class;
+    sn_lua_pose_class, sn_lua_memory_class, sn_lua_curves_class, sn_lua_written_class, sn_lua_retargeter_class,
+    sn_lua_cooked_class;
 
 void sn_lua_register(lua_State *L, const sn_lua_class *type, bool makers);
 /* Pushes an object that has no pointer yet. `size` is that of a struct that starts with sn_lua_object. */
@@ -247,6 +248,8 @@ int sn_lua_keep_curves(lua_State *L);
 int sn_lua_close_loop(lua_State *L);
 int sn_lua_in_place(lua_State *L);
 int sn_lua_mirror_clip(lua_State *L);
+int sn_lua_retarget_clip(lua_State *L);
+int sn_lua_create_retargeter(lua_State *L);
 
 /* Pushes a graph object for a graph, a table or JSON text. */
 sn_lua_object *sn_lua_to_graph(lua_State *L, int index);

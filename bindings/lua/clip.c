@@ -186,12 +186,22 @@ static const sn_lua_property properties[] = {
     {"name", get_name, NULL},     {"alias", get_alias, NULL},          {"duration", get_duration, NULL},
     {"events", get_events, NULL}, {"warnings", sn_lua_warnings, NULL}, {NULL, NULL, NULL}};
 static const luaL_Reg methods[] = {{"velocity", velocity}, {NULL, NULL}};
-static const luaL_Reg makers[] = {
-    {"root_motion", root_motion},          {"with_events", with_events},        {"bind", bind},
-    {"curves", sn_lua_read_curves},        {"rename", sn_lua_rename_clip},      {"trim", sn_lua_trim_clip},
-    {"change_speed", sn_lua_change_speed}, {"resample", sn_lua_resample},       {"add_curves", sn_lua_add_curves},
-    {"drop_curves", sn_lua_drop_curves},   {"keep_curves", sn_lua_keep_curves}, {"close_loop", sn_lua_close_loop},
-    {"in_place", sn_lua_in_place},         {"mirror", sn_lua_mirror_clip},      {NULL, NULL}};
+static const luaL_Reg makers[] = {{"root_motion", root_motion},
+                                  {"with_events", with_events},
+                                  {"bind", bind},
+                                  {"curves", sn_lua_read_curves},
+                                  {"rename", sn_lua_rename_clip},
+                                  {"trim", sn_lua_trim_clip},
+                                  {"change_speed", sn_lua_change_speed},
+                                  {"resample", sn_lua_resample},
+                                  {"add_curves", sn_lua_add_curves},
+                                  {"drop_curves", sn_lua_drop_curves},
+                                  {"keep_curves", sn_lua_keep_curves},
+                                  {"close_loop", sn_lua_close_loop},
+                                  {"in_place", sn_lua_in_place},
+                                  {"mirror", sn_lua_mirror_clip},
+                                  {"retarget", sn_lua_retarget_clip},
+                                  {NULL, NULL}};
 
 const sn_lua_class sn_lua_clip_class = {
     .name = "sinew.clip", .properties = properties, .methods = methods, .makers = makers, .release = release};

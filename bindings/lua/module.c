@@ -4,11 +4,10 @@
 
 static void register_classes(lua_State *L, bool makers) {
     static const sn_lua_class *const classes[] = {
-        &sn_lua_model_class,    &sn_lua_clip_class,       &sn_lua_graph_class,
-        &sn_lua_mask_class,     &sn_lua_pool_class,       &sn_lua_pose_class,
-        &sn_lua_layer_class,    &sn_lua_constraint_class, &sn_lua_attachment_class,
-        &sn_lua_animator_class, &sn_lua_memory_class,     &sn_lua_curves_class,
-        &sn_lua_written_class,  &sn_lua_cooked_class,     NULL};
+        &sn_lua_model_class,      &sn_lua_clip_class,       &sn_lua_graph_class,  &sn_lua_mask_class,
+        &sn_lua_pool_class,       &sn_lua_pose_class,       &sn_lua_layer_class,  &sn_lua_constraint_class,
+        &sn_lua_attachment_class, &sn_lua_animator_class,   &sn_lua_memory_class, &sn_lua_curves_class,
+        &sn_lua_written_class,    &sn_lua_retargeter_class, &sn_lua_cooked_class, NULL};
     for (const sn_lua_class *const *type = classes; *type; type++)
         sn_lua_register(L, *type, makers);
 }
@@ -25,6 +24,7 @@ int luaopen_sinew(lua_State *L) {
                                          {"clip", sn_lua_create_clip},
                                          {"animator", sn_lua_create_animator},
                                          {"pose", sn_lua_create_pose},
+                                         {"retargeter", sn_lua_create_retargeter},
                                          {"pool", sn_lua_create_pool},
                                          {"update_crowd", sn_lua_update_crowd},
                                          {"advance_crowd", sn_lua_advance_crowd},

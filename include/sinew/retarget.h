@@ -80,6 +80,9 @@ SINEW_API sinew_status sinew_retargeter_move_clip(const sinew_retargeter *retarg
  */
 SINEW_API sinew_status sinew_retargeter_move_pose(sinew_retargeter *retargeter, const sinew_pose *pose, double dt,
                                                   const sinew_pose_input **result, sinew_error *error);
+/** The same, and gives the result to a layer of an animator of the new rig, which needs a state that plays poses. */
+SINEW_API sinew_status sinew_retargeter_drive(sinew_retargeter *retargeter, const sinew_pose *pose, double dt,
+                                              sinew_animator *animator, int layer, sinew_error *error);
 /** Forgets where the feet stand, so that the next pose depends on no earlier one. */
 SINEW_API void sinew_retargeter_reset(sinew_retargeter *retargeter);
 

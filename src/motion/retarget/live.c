@@ -75,6 +75,17 @@ sinew_status sinew_retargeter_move_pose(sinew_retargeter *retargeter, const sine
     return SINEW_OK;
 }
 
+sinew_status sinew_retargeter_drive(sinew_retargeter *retargeter, const sinew_pose *pose, double dt,
+                                    sinew_animator *animator, int layer, sinew_error *error) {
+    if (!retargeter || !animator)
+        return sn_fail_null(error, retargeter ? "animator" : "retargeter");
+    if (!sn_same_nodes(sinew_model_rig(sinew_animator_model(animator)), retargeter->plan.to.rig))
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the animator is not of the new rig");
+    const sinew_pose_input *input = NULL;
+    SN_TRY(sinew_retargeter_move_pose(retargeter, pose, dt, &input, error));
+    return sinew_layer_set_pose(animator, layer, input, error);
+}
+
 void sinew_retargeter_reset(sinew_retargeter *retargeter) {
     if (!retargeter)
         return;

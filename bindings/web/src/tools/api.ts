@@ -4,4 +4,5 @@ export { cookModel, type Cooked, type CookedClip, type CookOptions } from './coo
 export * from './edit.js';
 export * from './humanoid.js';
 export * from './mirror.js';
+export * from './retarget.js';
 export { writeModel, type WriteOptions } from './write.js';
