@@ -16,14 +16,18 @@ static sn_vec3 read_foot(sn_transfer *t, int index) {
     const double height = tread->ankle.y - t->levels[index];
     const double heel_lift = SN_MAX(t->balls[index].y - ball.y, 0);
     tread->clearance = (height - heel_lift) / plan->size;
-    const sn_vec3 anchor = {tread->ankle.x, leg->level + height, tread->ankle.z};
+    /* An ankle is below its standing height when the foot lies on its side or heel, and a low one has less to lose. */
+    const bool lower = leg->ball.y > t->balls[index].y + 0.01 * plan->size;
+    const double share =
+        height < 0 && lower ? SN_MIN(leg->ball.y, 0) / SN_MIN(t->balls[index].y, -0.01 * plan->size) : 1;
+    const sn_vec3 anchor = {tread->ankle.x, leg->level + share * height, tread->ankle.z};
 
     /* A foot of another size moves its ankle differently as it rolls over its ball. One that only wobbles does not. */
     const double toes_down = 2 * (foot.w * foot.v.x - foot.v.y * foot.v.z);
     if (!(toes_down > 0.1 && height > 0))
         return anchor;
-    const double rolling = sn_smoothstep(toes_down, 0.1, 0.6) * sn_smoothstep(sn_uprightness(foot), -0.6, -0.1) *
-                           sn_smoothstep(height, 0, heel_lift + 0.02 * plan->size);
+    const double rolling = sn_smoothstep(toes_down, 0.1, 0.6) * sn_smoothstep(sn_uprightness(foot), -0.1, 0.6) *
+                           sn_smoothstep(height, 0.015 * plan->size, SN_MAX(heel_lift, 0.1 * plan->size));
     const sn_vec3 extra = sn_sub(leg->ball, t->balls[index]);
     return sn_add(anchor, sn_scale(sn_sub(sn_rotate(sn_heading(foot), extra), sn_rotate(foot, extra)), rolling));
 }
@@ -97,7 +101,7 @@ sn_vec3 sn_tread_limit_hold(const sn_plan *plan, sn_vec3 hold) {
 }
 
 sn_vec3 sn_tread_strain(const sn_plan *plan, sn_vec3 hold) {
-    const double easy = 0.15 * plan->size;
+    const double easy = 0.2 * plan->size;
     const sn_vec3 level = sn_level(hold);
     if (sn_dot(level, level) <= easy * easy)
         return SN_NOWHERE;

@@ -85,6 +85,8 @@ static void pair_trunk(sn_plan *plan, sn_arena *arena) {
         if (arena->failed)
             return;
         sn_plan_pair_runs(plan, &from, &to, 1);
+        for (int i = 1; part == 0 && i < to.count; i++)
+            plan->links[to.nodes[i]].back = true;
         if (part == 0 && !plan->lends)
             match_lean(plan, &to);
         from_start = from.nodes[from.count - 1];

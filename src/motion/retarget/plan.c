@@ -163,6 +163,24 @@ static void list_links(sn_plan *plan) {
     }
 }
 
+static void list_trunk(sn_plan *plan, sn_arena *arena) {
+    sn_vec3 *spans = SN_TAKE(arena, sn_vec3, plan->world + 1);
+    plan->trunk = SN_TAKE(arena, sn_trunk_piece, plan->driven_count);
+    if (arena->failed || !plan->humanoid)
+        return;
+    for (int i = 0; i < 4; i++) {
+        const sinew_role role = i < 2 ? SINEW_ROLE_LEFT_UPPER_ARM : SINEW_ROLE_LEFT_UPPER_LEG;
+        for (int node = sn_figure_node(&plan->to, role, i % 2); node != plan->hips && node != plan->world;
+             node = plan->links[node].carrier) {
+            const sn_link *link = &plan->links[node];
+            spans[link->carrier] = sn_add(spans[link->carrier], sn_scale(link->offset, i < 2 ? 0.5 : -0.5));
+        }
+    }
+    for (int node = 0; node < plan->world; node++)
+        if (sn_dot(spans[node], spans[node]) > 0)
+            plan->trunk[plan->trunk_count++] = (sn_trunk_piece){node, spans[node]};
+}
+
 static void list_read(sn_plan *plan, bool *needed) {
     for (int i = 0; i < plan->driven_count; i++) {
         const sn_link *link = &plan->links[plan->order[i]];
@@ -217,7 +235,8 @@ static sinew_status finish(sn_plan *plan, const sinew_retarget_options *options,
     mark_limbs(plan);
     list_links(plan);
     list_read(plan, needed);
-    return SINEW_OK;
+    list_trunk(plan, arena);
+    return arena->failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
 static sinew_status study_humanoid(sn_figure *figure, const sinew_humanoid *map, const sinew_model *model,

@@ -32,6 +32,7 @@ typedef struct sn_link {
     int arm;              /* the side of the arm that it is part of, or -1 */
     int bone;             /* 2 x leg for a thigh, 1 more for a shin, also on what hangs from them; or -1 */
     bool detail;          /* a finger or the like, which a clip of the whole body may still leave alone */
+    bool back;            /* a joint of the spine */
     bool travels;         /* its translation follows from its place in body space */
     bool slides;          /* its translation follows that of source `b` on `a` */
     bool placed;          /* its place is needed in every pose */
@@ -80,6 +81,12 @@ typedef struct sn_probe {
     bool inverted; /* it counts only while the body is upside down */
 } sn_probe;
 
+/* A part of the way from between the target's hips to between its shoulders. */
+typedef struct sn_trunk_piece {
+    int node;
+    sn_vec3 span; /* in the stance, which the node's motion turns */
+} sn_trunk_piece;
+
 /* A morph weight or a property float, by its places among the two rigs' values. */
 typedef struct sn_value_pair {
     int from, to;
@@ -118,6 +125,8 @@ typedef struct sn_plan {
     sn_twist twists[8];
     sn_probe probes[5];
     int aim_count, twist_count, probe_count;
+    sn_trunk_piece *trunk;
+    int trunk_count;
     sn_leg *legs;
     int leg_count;
 } sn_plan;

@@ -38,6 +38,31 @@ static void drive_links(sn_transfer *t) {
     }
 }
 
+/* Backs that are jointed differently, or squashed, lean differently. Past a few degrees the target's gives way. */
+static void aim_trunk(sn_transfer *t) {
+    const double leeway = 7 * SN_DEGREE;
+    const sn_plan *plan = t->plan;
+    sn_vec3 own = SN_NOWHERE;
+    for (const sn_trunk_piece *piece = plan->trunk; piece < plan->trunk + plan->trunk_count; piece++)
+        own = sn_add(own, sn_rotate(t->motions[piece->node], piece->span));
+    sn_vec3 wanted = SN_NOWHERE;
+    for (int side = 0; side < 2; side++) {
+        const int arm = sn_figure_node(&plan->from, SINEW_ROLE_LEFT_UPPER_ARM, side);
+        wanted = sn_add(wanted,
+                        sn_sub(sn_node_place(t->matrices, arm), sn_node_place(t->matrices, plan->from_pelvis[side])));
+    }
+    wanted = sn_affine_direction(t->to_body, wanted);
+    const sn_vec3 axis = sn_cross(own, wanted);
+    const double lengths = sn_dot(own, own) * sn_dot(wanted, wanted);
+    if (!(sn_dot(axis, axis) > leeway * leeway * lengths))
+        return;
+    const double sine = sqrt(sn_dot(axis, axis) / lengths);
+    const sn_quat turn = sn_quat_normalize((sn_quat){sn_scale(sn_unit(axis), (sine - leeway) / 2), 1});
+    for (const sn_trunk_piece *piece = plan->trunk; piece < plan->trunk + plan->trunk_count; piece++)
+        if (plan->links[piece->node].back)
+            t->motions[piece->node] = sn_quat_multiply(turn, t->motions[piece->node]);
+}
+
 /* A slight tilt of wide hips would bend one knee far more than the other, so they tilt only as many units as the
  * source's. */
 static void steady_hips(sn_transfer *t) {
@@ -131,6 +156,8 @@ void sn_transfer_turn(sn_transfer *transfer, const float *matrices) {
     transfer->matrices = matrices;
     read_source(transfer);
     drive_links(transfer);
+    if (plan->trunk_count && !plan->additive)
+        aim_trunk(transfer);
     if (transfer->planting && plan->steadying > 0)
         steady_hips(transfer);
     if (plan->humanoid && plan->spread != 0 && !plan->additive)
