@@ -12,15 +12,9 @@ static uint64_t fingerprint_of(const sinew_clip *clip, const sinew_model_desc *m
         if (model->clips[i]->curve_fingerprints.authored != clip->curve_fingerprints.authored)
             continue;
         /* Its name and events may have been changed since it was loaded. */
-        sinew_clip then = {.name = clip->name,
-                           .duration = clip->duration,
-                           .events = clip->events,
-                           .event_count = clip->event_count,
-                           .curve_fingerprints = model->former->data.clips[i]->curve_fingerprints};
-        sn_clip_set_fingerprints(&then);
-        return then.fingerprints.version_1;
+        return sn_clip_hash(clip, model->former->data.clips[i]->curve_fingerprints.version_1);
     }
-    return clip->fingerprints.version_1;
+    return sn_clip_hash(clip, clip->curve_fingerprints.version_1);
 }
 
 uint64_t sn_fingerprint_1(const sn_definition *definition) {

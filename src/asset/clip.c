@@ -1,12 +1,27 @@
 /* A clip's life, its events and its queries. */
 #include "asset/clip.h"
 
+#include "asset/compressed.h"
 #include "asset/mirrored.h"
 #include "asset/root_path.h"
 #include "base/error.h"
 #include "base/vector.h"
 
 #include <stdlib.h>
+
+sinew_clip *sn_clip_allocate(const sinew_allocator *allocator) {
+    sn_arena arena = sn_arena_make(allocator);
+    sinew_clip *clip = SN_TAKE(&arena, sinew_clip, 1);
+    sn_arena *home = SN_TAKE(&arena, sn_arena, 1);
+    if (!clip || !home) {
+        sn_arena_free(&arena);
+        return NULL;
+    }
+    *home = arena;
+    clip->references = 1;
+    clip->arena = home;
+    return clip;
+}
 
 /* While events are being sorted, their `size` holds their place in the caller's list. */
 static int compare_events(const void *left, const void *right) {
@@ -23,27 +38,22 @@ static sinew_status read_event(sinew_clip *clip, sinew_event_desc *event, sinew_
     /* A length typed as 1.2 is not quite the float that the keys end on, and still means the end. */
     const bool at_end = event->time >= clip->duration * (1 - 2e-7);
     event->time = at_end ? clip->duration : fmax(event->time, 0);
-    event->name = sn_arena_string(&clip->asset.arena, event->name);
-    event->string = sn_arena_string(&clip->asset.arena, event->string);
-    event->json = sn_arena_string(&clip->asset.arena, event->json);
-    return clip->asset.arena.failed ? sn_fail_memory(error) : SINEW_OK;
+    event->name = sn_arena_string(clip->arena, event->name);
+    event->string = sn_arena_string(clip->arena, event->string);
+    event->json = sn_arena_string(clip->arena, event->json);
+    return clip->arena->failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
-static uint64_t fingerprint(const sinew_clip *clip, uint64_t of_curves) {
+uint64_t sn_clip_hash(const sinew_clip *clip, uint64_t of_curves) {
     uint64_t hash = sn_hash_number(sn_hash_string(of_curves, clip->name), clip->duration);
     for (int i = 0; i < clip->event_count; i++)
         hash = sn_hash_number(sn_hash_string(hash, clip->events[i].name), clip->events[i].time);
     return hash;
 }
 
-void sn_clip_set_fingerprints(sinew_clip *clip) {
-    clip->fingerprints = (sn_fingerprints){fingerprint(clip, clip->curve_fingerprints.authored),
-                                           fingerprint(clip, clip->curve_fingerprints.version_1)};
-}
-
 static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events, int count, sinew_error *error) {
     SN_TRY(sn_check_array("events", events, count, error));
-    sinew_event_desc *copies = SN_TAKE(&clip->asset.arena, sinew_event_desc, count);
+    sinew_event_desc *copies = SN_TAKE(clip->arena, sinew_event_desc, count);
     if (!copies)
         return sn_fail_memory(error);
     for (int i = 0; i < count; i++) {
@@ -56,7 +66,6 @@ static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events
         copies[i].size = sizeof *copies;
     clip->events = copies;
     clip->event_count = count;
-    sn_clip_set_fingerprints(clip);
     return SINEW_OK;
 }
 
@@ -69,7 +78,7 @@ static sinew_status hand_over(sinew_clip *built, sinew_status status, sinew_clip
 }
 
 static sinew_status fill(sinew_clip *clip, const sinew_clip_desc *desc, sn_track_list *list, sinew_error *error) {
-    sn_arena *arena = &clip->asset.arena;
+    sn_arena *arena = clip->arena;
     clip->name = sn_arena_string(arena, desc->name);
     clip->alias = sn_arena_string(arena, desc->alias);
     clip->duration = desc->duration;
@@ -88,7 +97,7 @@ sinew_status sn_clip_assemble(const sinew_rig *rig, const sinew_clip_desc *desc,
         return sn_fail(error, SINEW_ERROR_NOT_FOUND,
                        "clip \"%.100s\" binds to nothing: it animates %s, and the rig has %s; a name map can pair them",
                        desc->name, list->skipped.text, sn_list_nodes(rig).text);
-    sinew_clip *built = sn_asset_create(&rig->asset.arena.allocator, sizeof *built);
+    sinew_clip *built = sn_clip_allocate(&rig->asset.arena.allocator);
     if (!built)
         return sn_fail_memory(error);
     built->rig = sinew_rig_retain(rig);
@@ -104,7 +113,7 @@ sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_de
                                     sinew_clip **result, sinew_error *error) {
     if (!clip || !result)
         return sn_fail_null(error, clip ? "result" : "clip");
-    sinew_clip *built = sn_asset_create(&clip->asset.arena.allocator, sizeof *built);
+    sinew_clip *built = sn_clip_allocate(&clip->arena->allocator);
     if (!built)
         return sn_fail_memory(error);
     /* Chains stay short, but a clip with names of its own has to live on. */
@@ -119,12 +128,12 @@ sinew_status sinew_clip_with_events(const sinew_clip *clip, const sinew_event_de
 }
 
 sinew_status sn_clip_begin_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
-    sinew_clip *built = sn_asset_create(&like->asset.arena.allocator, sizeof *built);
+    sinew_clip *built = sn_clip_allocate(&like->arena->allocator);
     if (!built)
         return sn_fail_memory(error);
     built->rig = sinew_rig_retain(like->rig);
-    built->name = sn_arena_string(&built->asset.arena, like->name);
-    built->alias = sn_arena_string(&built->asset.arena, like->alias);
+    built->name = sn_arena_string(built->arena, like->name);
+    built->alias = sn_arena_string(built->arena, like->alias);
     built->curve_fingerprints = like->curve_fingerprints;
     built->duration = like->duration;
     return hand_over(built, read_events(built, like->events, like->event_count, error), clip);
@@ -144,7 +153,7 @@ void sinew_clip_release(const sinew_clip *clip) {
     if (clip->store)
         sn_store_release(clip->store);
     else
-        sn_asset_free(clip);
+        sn_arena_free(clip->arena);
 }
 
 const char *sinew_clip_name(const sinew_clip *clip) {
@@ -172,5 +181,7 @@ const sinew_event_desc *sinew_clip_event(const sinew_clip *clip, int event) {
 }
 
 size_t sinew_clip_memory(const sinew_clip *clip) {
-    return clip ? clip->asset.arena.total + sinew_clip_memory(clip->owner) : 0;
+    if (clip && clip->store)
+        return sizeof *clip + (size_t)clip->event_count * sizeof *clip->events + clip->curves.compressed->size;
+    return clip ? clip->arena->total + sinew_clip_memory(clip->owner) : 0;
 }

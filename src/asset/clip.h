@@ -102,26 +102,33 @@ typedef struct sn_fingerprints {
     uint64_t version_1; /* the same, but for a rebound clip: from the keys as read back from the packed original */
 } sn_fingerprints;
 
+/* Counted as other assets are, but with its arena apart, as all the clips of a cooked file share one. */
 struct sinew_clip {
-    sn_asset asset;
+    sn_atomic references;
+    int event_count;
+    sn_arena *arena;
     sn_curves curves;
     double duration;
-    int event_count;
     const sinew_event_desc *events;
     const char *name, *alias;
     const sinew_rig *rig;
     const sinew_clip *owner; /* a clip that holds the curves or the names, unless this one holds all */
-    const sn_store *store;   /* of a cooked file: where this struct lies. Its own arena is then empty */
+    const sn_store *store;   /* of a cooked file: where this struct and its arena lie */
     void *root_paths;        /* a list that only grows; see root_path.h */
     void *mirror_images;     /* likewise; see mirrored.h */
     sn_fingerprints curve_fingerprints;
-    sn_fingerprints fingerprints; /* with the name, the length and the events */
 };
 
+/* A zeroed clip with one reference and an arena of its own, or NULL. */
+sinew_clip *sn_clip_allocate(const sinew_allocator *allocator);
 /* A clip with the rig, names, length, events and fingerprints of `like`, and no curves yet. */
 sinew_status sn_clip_begin_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error);
-/* Works out `fingerprints`, once the rest is known. */
-void sn_clip_set_fingerprints(sinew_clip *clip);
+/* One of its `curve_fingerprints`, with the name, the length and the events. */
+uint64_t sn_clip_hash(const sinew_clip *clip, uint64_t of_curves);
+
+static inline uint64_t sn_clip_fingerprint(const sinew_clip *clip) {
+    return sn_clip_hash(clip, clip->curve_fingerprints.authored);
+}
 
 /* NULL if the clip animates nothing there. */
 static inline const sn_clip_tile *sn_clip_tile_at(const sn_curves *curves, int tile) {

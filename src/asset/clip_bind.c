@@ -160,7 +160,7 @@ static bool can_share(const sinew_clip *clip, const sinew_rig *rig, const sinew_
 
 static sinew_status share(const sinew_clip *clip, const sinew_rig *rig, const char *name, sinew_clip **bound,
                           sinew_error *error) {
-    const sinew_clip like = {.asset.arena.allocator = rig->asset.arena.allocator,
+    const sinew_clip like = {.arena = (sn_arena *)&rig->asset.arena,
                              .duration = clip->duration,
                              .event_count = clip->event_count,
                              .events = clip->events,
@@ -173,7 +173,7 @@ static sinew_status share(const sinew_clip *clip, const sinew_rig *rig, const ch
     made->owner = sinew_clip_retain(clip->owner ? clip->owner : clip);
     size_t size;
     const void *block = sinew_clip_compressed_curves(clip, &size);
-    const sinew_status status = sn_compressed_open(made, block, size, &made->asset.arena, error);
+    const sinew_status status = sn_compressed_open(made, block, size, made->arena, error);
     if (status == SINEW_OK)
         *bound = made;
     else

@@ -256,7 +256,7 @@ sinew_status sinew_clip_with_compressed_curves(const sinew_clip *clip, const voi
         return sn_fail(error, SINEW_ERROR_LIMIT, "a clip's compressed curves must be under 4 GiB");
     sinew_clip *made;
     SN_TRY(sn_clip_begin_like(clip, &made, error));
-    sn_arena *arena = &made->asset.arena;
+    sn_arena *arena = made->arena;
     void *copy = sn_arena_take(arena, size + SN_COMPRESSED_SLACK, 1);
     const sinew_status status =
         copy ? sn_compressed_open(made, memcpy(copy, bytes, size), size, arena, error) : sn_fail_memory(error);

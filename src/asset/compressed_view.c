@@ -207,7 +207,7 @@ bool sn_compressed_root_track(const sinew_clip *clip, int node, int channel, flo
         return true;
     const size_t count = count_keys(stream);
     const size_t width = (size_t)sn_channel_width(channel);
-    if (!(*keys = sn_allocate_raw(&clip->asset.arena.allocator, count, (1 + width) * sizeof(float))))
+    if (!(*keys = sn_allocate_raw(&clip->arena->allocator, count, (1 + width) * sizeof(float))))
         return false;
     float *values = *keys + count;
     *track = decode_track(stream, curve, *keys, values);
@@ -252,10 +252,10 @@ sinew_status sn_clip_as_floats(const sinew_clip *clip, sinew_clip **floats, sine
     }
     sinew_clip *made;
     SN_TRY(sn_clip_begin_like(clip, &made, error));
-    sn_arena scratch = sn_arena_make(&clip->asset.arena.allocator);
+    sn_arena scratch = sn_arena_make(&clip->arena->allocator);
     sn_track *tracks = SN_TAKE(&scratch, sn_track, 2 * (size_t)clip->curves.track_count);
     const int count = tracks ? list_tracks(clip, tracks, &scratch) : 0;
-    const bool packed = !scratch.failed && sn_curves_pack(&made->curves, clip->rig, tracks, count, &made->asset.arena);
+    const bool packed = !scratch.failed && sn_curves_pack(&made->curves, clip->rig, tracks, count, made->arena);
     sn_arena_free(&scratch);
     if (!packed) {
         sinew_clip_release(made);

@@ -82,7 +82,7 @@ static void add_node(reader *r, int node) {
 }
 
 static sinew_status read_floats(const sinew_clip *clip, sinew_curves **curves, sinew_error *error) {
-    sinew_curves *made = sn_asset_create(&clip->asset.arena.allocator, sizeof *made);
+    sinew_curves *made = sn_asset_create(&clip->arena->allocator, sizeof *made);
     if (!made)
         return sn_fail_memory(error);
     const sinew_rig *rig = clip->rig;

@@ -15,7 +15,7 @@ sn_mirror_key sn_mirror_key_of(const sinew_mirror_options *options) {
         key = sn_hash(key, skin->inverse_binds, (size_t)skin->joint_count * 12 * sizeof(float));
     }
     for (int i = 0; i < model->clip_count; i++)
-        key = sn_hash(key, &model->clips[i]->fingerprints.authored, sizeof(uint64_t));
+        key = sn_hash(key, &(uint64_t){sn_clip_fingerprint(model->clips[i])}, sizeof(uint64_t));
     uint64_t pairs = 0;
     for (int i = 0; i < options->pair_count; i++)
         pairs = sn_hash_string(sn_hash_string(pairs, options->pairs[i].left), options->pairs[i].right);
@@ -25,7 +25,7 @@ sn_mirror_key sn_mirror_key_of(const sinew_mirror_options *options) {
 sinew_status sn_mirrored_add(const sinew_clip *clip, sn_mirror_image image, sinew_error *error) {
     const sinew_clip *made = image.clip;
     const bool fits = made && made != clip && sn_rig_same(made->rig, clip->rig) && made->duration == clip->duration;
-    sn_mirror_image *added = fits ? sn_allocate(&clip->asset.arena.allocator, 1, sizeof *added) : NULL;
+    sn_mirror_image *added = fits ? sn_allocate(&clip->arena->allocator, 1, sizeof *added) : NULL;
     if (!added) {
         sinew_clip_release(made);
         return fits ? sn_fail_memory(error)
@@ -45,7 +45,7 @@ sinew_status sn_clip_mirrored(const sinew_clip *clip, sinew_mirror_function *mir
                               sinew_error *error) {
     uint64_t purpose = sn_hash_number(sn_hash_number(key.pairs, options->use), options->reference_time);
     if (options->reference_clip)
-        purpose = sn_hash(purpose, &options->reference_clip->fingerprints.authored, sizeof(uint64_t));
+        purpose = sn_hash(purpose, &(uint64_t){sn_clip_fingerprint(options->reference_clip)}, sizeof(uint64_t));
     for (const sn_mirror_image *image = sn_atomic_load_pointer(&clip->mirror_images); image; image = image->next) {
         if (image->purpose == purpose && (!image->maker || (image->maker == mirror && image->model == key.model))) {
             *mirrored = image->clip;
@@ -67,6 +67,6 @@ void sn_mirrored_free(const sinew_clip *clip) {
     for (sn_mirror_image *image = clip->mirror_images, *next; image; image = next) {
         next = image->next;
         sinew_clip_release(image->clip);
-        sn_free(&clip->asset.arena.allocator, image);
+        sn_free(&clip->arena->allocator, image);
     }
 }

@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+enum {
+    USUAL_BYTES_A_NODE = 320 /* in all of a rig's arrays, with a short name */
+};
+
 static const char *copy_name(sn_arena *arena, const char *name, const char *kind, int index) {
     char numbered[32];
     if (name && name[0])
@@ -212,6 +216,7 @@ static uint64_t fingerprint(const sinew_rig *rig, bool hinted) {
 static sinew_status build(sinew_rig *rig, const sinew_rig_desc *desc, bool again, sinew_error *error) {
     rig->node_count = desc->node_count;
     rig->property_count = desc->property_count;
+    sn_arena_expect(&rig->asset.arena, (size_t)rig->node_count, USUAL_BYTES_A_NODE);
     sinew_node_desc *nodes = SN_TAKE(&rig->asset.arena, sinew_node_desc, rig->node_count);
     if (!nodes)
         return sn_fail_memory(error);

@@ -41,8 +41,8 @@ void sn_root_paths_free(const sinew_clip *clip) {
     for (sn_root_path *path = clip->root_paths, *next; path; path = next) {
         next = path->next;
         for (int channel = 0; channel < 2; channel++)
-            sn_free(&clip->asset.arena.allocator, path->keys[channel]);
-        sn_free(&clip->asset.arena.allocator, path);
+            sn_free(&clip->arena->allocator, path->keys[channel]);
+        sn_free(&clip->arena->allocator, path);
     }
 }
 
@@ -124,7 +124,7 @@ static bool find_track(const sinew_clip *clip, sn_root_path *path, int channel) 
 sinew_status sn_root_path_prepare(const sn_root *root, const sinew_clip *clip, sinew_error *error) {
     if (sn_root_path_of(root, clip))
         return SINEW_OK;
-    const sinew_allocator *allocator = &clip->asset.arena.allocator;
+    const sinew_allocator *allocator = &clip->arena->allocator;
     sn_root_path head = {.node = root->node, .turns = root->parts & SINEW_ROOT_YAW};
     const bool found = find_track(clip, &head, SN_TRANSLATION) && (!head.turns || find_track(clip, &head, SN_ROTATION));
     const sn_track *turning = &head.tracks[SN_ROTATION];

@@ -23,8 +23,10 @@ typedef struct block_header {
     size_t size;
 } block_header;
 
+/* Lies at the end of its block, whose start is aligned. */
 typedef struct sn_chunk {
     struct sn_chunk *next;
+    unsigned char *start;
 } sn_chunk;
 
 enum {
@@ -79,16 +81,27 @@ sn_arena sn_arena_make(const sinew_allocator *allocator) {
 }
 
 static unsigned char *add_chunk(sn_arena *arena, size_t bytes) {
-    sn_chunk *chunk = sn_allocate_raw(&arena->allocator, 1, SN_CACHE_LINE + bytes);
-    if (!chunk) {
+    unsigned char *start = sn_allocate_raw(&arena->allocator, 1, bytes + sizeof(sn_chunk));
+    if (!start) {
         arena->failed = true;
         return NULL;
     }
-    chunk->next = arena->chunks;
+    sn_chunk *chunk = (void *)(start + bytes);
+    *chunk = (sn_chunk){arena->chunks, start};
     arena->chunks = chunk;
-    arena->total += sizeof(block_header) + (size_t)2 * SN_CACHE_LINE - 1 + bytes;
-    FORBID((unsigned char *)chunk + SN_CACHE_LINE, bytes);
-    return (unsigned char *)chunk + SN_CACHE_LINE;
+    arena->total += sizeof(block_header) + SN_CACHE_LINE - 1 + bytes + sizeof *chunk;
+    FORBID(start, bytes);
+    return start;
+}
+
+void sn_arena_expect(sn_arena *arena, size_t count, size_t size) {
+    arena->failed |= overflows(count, size);
+    const size_t bytes = sn_align(count * size, 16);
+    unsigned char *chunk = !arena->failed && bytes > arena->left ? add_chunk(arena, bytes) : NULL;
+    if (chunk) {
+        arena->next = chunk;
+        arena->left = bytes;
+    }
 }
 
 static void *take_forbidden(sn_arena *arena, size_t count, size_t size) {
@@ -99,7 +112,7 @@ static void *take_forbidden(sn_arena *arena, size_t count, size_t size) {
     const size_t bytes = sn_align(SN_MAX(count * size, 1), 16) + GAP;
     size_t padding = bytes >= 256 ? (0 - (uintptr_t)arena->next) % SN_CACHE_LINE : 0;
     if (bytes + padding > arena->left) {
-        const size_t usual = SN_MAX(SMALLEST_CHUNK, SN_MIN(arena->total / 4, LARGEST_CHUNK));
+        const size_t usual = SN_MAX(SMALLEST_CHUNK, SN_MIN(sn_align(arena->total / 8, 16), LARGEST_CHUNK));
         if (bytes > usual / 2)
             return add_chunk(arena, bytes);
         unsigned char *chunk = add_chunk(arena, usual);
@@ -148,7 +161,7 @@ void sn_arena_free(sn_arena *arena) {
     *arena = sn_arena_make(&old.allocator);
     for (sn_chunk *chunk = old.chunks; chunk;) {
         sn_chunk *next = chunk->next;
-        sn_free(&old.allocator, chunk);
+        sn_free(&old.allocator, chunk->start);
         chunk = next;
     }
 }

@@ -38,6 +38,8 @@ sn_arena sn_arena_make(const sinew_allocator *allocator);
 /* Zeroed and aligned to 16 bytes, or to a cache line from 256 bytes up. Not NULL for a count of 0. */
 void *sn_arena_take(sn_arena *arena, size_t count, size_t size);
 #define SN_TAKE(arena, type, count) ((type *)sn_arena_take(arena, (size_t)(count), sizeof(type)))
+/* Gets one block for the requests to come, which would otherwise leave the ends of several unused. */
+void sn_arena_expect(sn_arena *arena, size_t count, size_t size);
 /* These two give NULL for NULL. */
 void *sn_arena_copy(sn_arena *arena, const void *items, size_t count, size_t size);
 const char *sn_arena_string(sn_arena *arena, const char *text);

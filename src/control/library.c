@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-/* What a clip's own state points to. */
-typedef struct lone_clip {
-    sn_leaf leaf;
-    double length;
-} lone_clip;
-
 static int look_up(const sn_clip_names *table, const char *name) {
     const int number = sn_names_find(&table->names, name);
     return number < 0 ? -1 : table->clips[number];
@@ -57,17 +51,18 @@ int sn_library_require(const sn_library *library, const char *name, sinew_error 
 }
 
 static uint64_t fingerprint_at(const sn_library *library, int index) {
-    return sn_hash_number(library->clips[index]->fingerprints.authored, index);
+    return sn_hash_number(sn_clip_fingerprint(library->clips[index]), index);
 }
 
-static void place(sn_library *library, int index, const sinew_clip *clip, lone_clip *lone) {
+static void place(sn_library *library, int index, const sinew_clip *clip, sn_leaf *leaf) {
     static const sn_branch lone_branch = {.speed = 1};
-    *lone = (lone_clip){sn_leaf_of(clip, index, 0, false), sn_timed_length(clip)};
+    static const double one_second = 1;
+    *leaf = sn_leaf_of(clip, index, 0, false);
     library->clips[index] = clip;
-    library->direct[index] = (sn_bound_state){.leaves = &lone->leaf,
+    library->direct[index] = (sn_bound_state){.leaves = leaf,
                                               .leaf_count = 1,
                                               .branch_count = 1,
-                                              .lengths = &lone->length,
+                                              .lengths = sn_timed_length(clip) == 1 ? &one_second : &clip->duration,
                                               .speed = 1,
                                               .branches = &lone_branch,
                                               .has_events = clip->event_count > 0,
@@ -80,7 +75,7 @@ static void place(sn_library *library, int index, const sinew_clip *clip, lone_c
 static const sinew_clip *replace(sn_library *library, int index, const sinew_clip *clip) {
     const sinew_clip *old = library->clips[index];
     library->fingerprint -= fingerprint_at(library, index);
-    place(library, index, clip, (lone_clip *)library->direct[index].leaves);
+    place(library, index, clip, (sn_leaf *)library->direct[index].leaves);
     return old;
 }
 
@@ -102,10 +97,10 @@ static bool make_room(sn_library *library, int capacity) {
 static bool append(sn_library *library, const sinew_clip *const *clips, int count) {
     if (library->count + count > library->capacity && !make_room(library, 2 * library->count + count))
         return false;
-    lone_clip *lone = SN_TAKE(&library->asset.arena, lone_clip, count);
-    for (int i = 0; lone && i < count; i++)
-        place(library, library->count++, sinew_clip_retain(clips[i]), &lone[i]);
-    return lone != NULL;
+    sn_leaf *leaves = SN_TAKE(&library->asset.arena, sn_leaf, count);
+    for (int i = 0; leaves && i < count; i++)
+        place(library, library->count++, sinew_clip_retain(clips[i]), &leaves[i]);
+    return leaves != NULL;
 }
 
 /* After a failure `table` is as it was. */
@@ -132,7 +127,7 @@ static int find_predecessor(const sn_library *library, const sinew_clip *clip, i
 
 static bool has_other_events(const sinew_clip *clip, const sinew_clip *old) {
     return clip->curve_fingerprints.authored == old->curve_fingerprints.authored &&
-           clip->fingerprints.authored != old->fingerprints.authored;
+           sn_clip_fingerprint(clip) != sn_clip_fingerprint(old);
 }
 
 sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_library_change *change,

@@ -19,13 +19,15 @@ typedef enum sn_timing {
 typedef struct sn_leaf {
     const sinew_clip *clip;
     int index; /* of the clip, or of the one that it is the mirror image of */
-    int branch;
+    uint8_t branch;
     bool backward;
     const double *markers; /* as phases in the direction of play, rising from the first to the first of the next loop */
 } sn_leaf;
 
+_Static_assert(SINEW_MAX_CHILDREN <= UINT8_MAX, "a leaf holds its branch in a byte");
+
 static inline sn_leaf sn_leaf_of(const sinew_clip *clip, int index, int branch, bool backward) {
-    return (sn_leaf){.clip = clip, .index = index, .branch = branch, .backward = backward};
+    return (sn_leaf){.clip = clip, .index = index, .branch = (uint8_t)branch, .backward = backward};
 }
 
 typedef struct sn_bound_state {

@@ -24,7 +24,8 @@ static sinew_status open_in_place(sn_opener *opener, const sn_cooked_clip *store
         return sn_fail_data(opener, "the section ends too soon after it");
     sn_arena *arena = &opener->store->asset.arena;
     const size_t event_bytes = (size_t)stored->event_count * sizeof *stored->events;
-    *clip = (sinew_clip){.asset = {.references = 1, .arena = sn_arena_make(&arena->allocator)},
+    *clip = (sinew_clip){.references = 1,
+                         .arena = arena,
                          .duration = stored->duration,
                          .event_count = stored->event_count,
                          .events = sn_arena_copy(arena, stored->events, event_bytes, 1),
@@ -36,7 +37,6 @@ static sinew_status open_in_place(sn_opener *opener, const sn_cooked_clip *store
     const size_t taken = arena->total;
     SN_TRY(sn_compressed_open(clip, stored->block, stored->block_size, arena, opener->error));
     SN_TRY(sn_cooked_spend(opener, arena->total - taken + event_bytes, 1));
-    clip->asset.arena.total = sizeof *clip + event_bytes + stored->block_size;
     sinew_rig_retain(clip->rig);
     clip->store = sn_asset_retain(opener->store);
     return SINEW_OK;
@@ -82,7 +82,6 @@ static sinew_status open_clip(sn_opener *opener, const sn_cooked_clip *stored, s
     SN_TRY(check_events(opener, stored));
     SN_TRY(stored->block ? open_in_place(opener, stored, *clip) : build_from_floats(opener, stored, clip));
     (*clip)->curve_fingerprints = (sn_fingerprints){stored->fingerprint, stored->fingerprint ^ stored->fingerprint_1};
-    sn_clip_set_fingerprints(*clip);
     return SINEW_OK;
 }
 
@@ -107,10 +106,15 @@ sinew_status sn_cooked_open_clips(sn_opener *opener) {
             return sn_fail_memory(opener->error);
     }
     sn_cooked_clips stored;
-    sinew_clip *clips;
     const sinew_clip **list;
     SN_TRY(sn_cooked_read_section(opener, SN_SECTION_CLIPS, &stored));
-    SN_TRY(sn_cooked_take(opener, arena, (uint64_t)stored.count, sizeof *clips, &clips));
+    /* On a large rig, most clips would not need all the tiles. */
+    const size_t tile_bytes = (size_t)SN_MIN(opener->model.rig->tile_count, 8) * sizeof(sn_clip_tile);
+    SN_TRY(sn_cooked_spend(opener, (uint64_t)stored.count, sizeof(sinew_clip) + tile_bytes));
+    sn_arena_expect(arena, (size_t)stored.count, sizeof(sinew_clip) + tile_bytes);
+    sinew_clip *clips = SN_TAKE(arena, sinew_clip, stored.count);
+    if (!clips)
+        return sn_fail_memory(opener->error);
     SN_TRY(sn_cooked_take(opener, &opener->scratch, (uint64_t)stored.count, sizeof(sinew_clip *), &list));
     opener->model.clips = list;
     for (int i = 0; i < stored.count; i++) {

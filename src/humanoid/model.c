@@ -8,7 +8,7 @@
 
 /* A clip with the curves, names and events of `clip`, for a rig with the same nodes. */
 static sinew_clip *share_clip(const sinew_clip *clip, const sinew_rig *rig) {
-    sinew_clip *shared = sn_asset_create(sinew_rig_allocator(rig), sizeof *shared);
+    sinew_clip *shared = sn_clip_allocate(sinew_rig_allocator(rig));
     if (!shared)
         return NULL;
     shared->curves = clip->curves;
@@ -18,7 +18,6 @@ static sinew_clip *share_clip(const sinew_clip *clip, const sinew_rig *rig) {
     shared->name = clip->name;
     shared->alias = clip->alias;
     shared->curve_fingerprints = clip->curve_fingerprints;
-    shared->fingerprints = clip->fingerprints;
     shared->rig = sinew_rig_retain(rig);
     shared->owner = sinew_clip_retain(clip);
     return shared;

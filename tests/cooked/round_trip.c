@@ -340,7 +340,7 @@ TEST(many_clips_open_in_little_memory) {
     assert_ok(sinew_layer_play_clip(animator, 0, 0, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &error));
     assert_ok(sinew_animator_update(animator, 0.1, &error));
     printf("%zu bytes to open, and %zu with the animator\n", opening, total);
-    assert_in_range(total, 1, 80000);
+    assert_in_range(total, 1, 64000);
     sinew_animator_destroy(animator);
     sinew_model_release(model);
     sinew_model_release(source);

@@ -40,8 +40,7 @@ function character(animator: Animator): Behaviour {
   };
 }
 
-/** Also for a visitor's own model. */
-export function cycleClips(animator: Animator): Behaviour {
+function cycleClips(animator: Animator): Behaviour {
   const { baseLayer: layer, clips } = animator;
   if (!clips.length) return { hint: () => 'This model has no clips.' };
   return {
@@ -53,6 +52,11 @@ export function cycleClips(animator: Animator): Behaviour {
 /** For a visitor's own graph, which a click should not leave. */
 export function showState(animator: Animator): Behaviour {
   return { hint: () => `${animator.baseLayer.name} is in ${animator.baseLayer.activeState}.` };
+}
+
+/** For a visitor's own model, which has a graph if it is a cooked take. */
+export function showAsItCame(animator: Animator): Behaviour {
+  return animator.layers.some((layer) => layer.states.length) ? showState(animator) : cycleClips(animator);
 }
 
 export const DEMOS: Record<string, Demo> = {

@@ -1,6 +1,6 @@
 // The page: opens demos and the visitor's files, and runs the frames.
 import { createRenderer, loadTake, type Animator, type Problem, type Source, type Take } from 'sinew/studio';
-import { cycleClips, DEMOS, showState, type Behaviour } from './demos.js';
+import { DEMOS, showAsItCame, showState, type Behaviour } from './demos.js';
 import { byId, element, setText } from './dom.js';
 import { sort, type Dropped } from './dropped.js';
 import { showError, showWarnings } from './messages.js';
@@ -81,7 +81,7 @@ function openDemo(demo: string): Promise<void> {
 function subjectOf({ take, model, graph, find }: Dropped): Subject | undefined {
   if (take) return { name: take.name, source: take, find, hasScript: true, begin: showState };
   if (model)
-    return { name: model.name, source: model, find, graph, hasScript: false, begin: graph ? showState : cycleClips };
+    return { name: model.name, source: model, find, graph, hasScript: false, begin: graph ? showState : showAsItCame };
   return shown && graph && { ...shown.subject, graph, hasScript: false, begin: showState, demo: undefined };
 }
 
