@@ -48,9 +48,12 @@ static void print_worst(const sinew_rig *rig, const sinew_cooked *cooked) {
         by_place = clip->report->error > by_place->report->error ? clip : by_place;
         by_value = clip->report->value_error > by_value->report->value_error ? clip : by_value;
     }
-    printf("\nWorst error: %.4g mm, in ", millimetres(by_place->report->error));
-    print_name(by_place);
-    print_place(rig, by_place->report);
+    printf("\nWorst error: %.4g mm", millimetres(by_place->report->error));
+    if (by_place->report->error > 0) {
+        fputs(", in ", stdout);
+        print_name(by_place);
+        print_place(rig, by_place->report);
+    }
     putchar('\n');
     if (by_value->report->value_error > 0) {
         printf("Worst error of a morph weight or property: %.4g, in ", by_value->report->value_error);

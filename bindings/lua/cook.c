@@ -54,7 +54,7 @@ static bool is_skin(lua_State *L, int index) {
 }
 
 int sn_lua_cook(lua_State *L) {
-    static const char *const names[] = {"error",       "shell",    "value_error", "additive",
+    static const char *const names[] = {"error",       "shell",    "value_error", "additive", "floats",
                                         "skip_meshes", "animator", "pool",        NULL};
     lua_settop(L, 2);
     const sinew_model *model = sn_lua_pin_model(L, 1, "the model");
@@ -73,6 +73,7 @@ int sn_lua_cook(lua_State *L) {
                                   .compression = &compression,
                                   .shell_from_skin = from_skin,
                                   .skip_meshes = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_meshes")),
+                                  .floats = sn_lua_flag(L, SN_LUA_FIELD(fields, "floats")),
                                   .animator = &animator};
     sn_lua_get_link(L, 1, "may_lack_images");
     const sinew_problem no_images = {.message =

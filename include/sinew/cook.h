@@ -15,6 +15,7 @@ typedef struct sinew_cook_options {
     const sinew_compress_options *compression; /**< for every clip, but for its threads and progress; or NULL */
     bool shell_from_skin;                      /**< measure each node's error at sinew_model_shells() */
     bool skip_meshes;                          /**< leave out skins, meshes, materials and images */
+    bool floats; /**< store every clip uncompressed: several times the bytes, built on opening, and quicker to play */
     /**
      * What a game would give sinew_animator_create(): more clips, a graph and its settings. The file holds them all,
      * so the game need give none. The graph also says which clips are additive, and which node gives root motion.

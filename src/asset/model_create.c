@@ -22,7 +22,8 @@ typedef struct builder {
 } builder;
 
 enum {
-    UNLINKED = -2 /* in `above` and `node_switches`, until the ancestors have been looked at */
+    BYTES_A_CLIP = 37, /* in the list and the table of names, as a rule */
+    UNLINKED = -2      /* in `above` and `node_switches`, until the ancestors have been looked at */
 };
 
 static sinew_status add_clip(builder *b, int index) {
@@ -218,6 +219,7 @@ static sinew_status build(builder *b) {
     data->size = sizeof *data;
     data->rig = sinew_rig_retain(b->desc.rig);
     data->former = sinew_model_retain(b->desc.former);
+    sn_arena_expect(b->arena, (size_t)b->desc.clip_count, BYTES_A_CLIP);
     data->clips = b->clips = SN_TAKE(b->arena, const sinew_clip *, b->desc.clip_count);
     b->model->named_clips = b->named_clips = SN_TAKE(b->arena, int, b->desc.clip_count);
     data->skins = b->skins = SN_TAKE(b->arena, const sinew_skin *, b->desc.skin_count);

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from program import EXAMPLES, FOOT, HIP, Json, ProgramTest, main, moves, renders, run, slide
 
-STORED = Path(__file__).resolve().parents[1] / "cooked" / "version-1"
-
 
 class Cook(ProgramTest):
     def cook(self, source: Path, *options: str, name: str = "out.sinew") -> Path:
@@ -70,9 +68,9 @@ class Cook(ProgramTest):
         self.assertEqual(len(self.lines("info", self.folder / "moves.bin", "--json")[0]["clips"]), 2)
 
     def test_the_bounds_change_the_size(self) -> None:
-        choices = [["--error", "0.001"], [], ["--shell", "skin"], ["--shell", "3"]]
+        choices = [["--error", "0.001"], [], ["--shell", "skin"], ["--shell", "3"], ["--floats"]]
         sizes = [self.cook(EXAMPLES / "arm.glb", "--no-meshes", *words).stat().st_size for words in choices]
-        self.assertTrue(sizes[0] < sizes[1] < sizes[3] and sizes[2] != sizes[1], sizes)
+        self.assertTrue(sizes[0] < sizes[1] < sizes[3] < sizes[4] and sizes[2] != sizes[1], sizes)
 
     def test_what_is_wrong_is_said(self) -> None:
         cooked = self.cook(self.rig, "--no-meshes")

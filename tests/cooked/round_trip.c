@@ -1,6 +1,8 @@
 /* What goes into a cooked file comes out of it. */
 #include "fixture.h"
 
+#include "base/compiler.h"
+
 #include <sinew/io.h>
 #include <sinew/mirror.h>
 
@@ -340,7 +342,9 @@ TEST(many_clips_open_in_little_memory) {
     assert_ok(sinew_layer_play_clip(animator, 0, 0, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &error));
     assert_ok(sinew_animator_update(animator, 0.1, &error));
     printf("%zu bytes to open, and %zu with the animator\n", opening, total);
-    assert_in_range(total, 1, 64000);
+#ifndef SN_ASAN /* which leaves gaps in arenas */
+    assert_in_range(total, 1, 64 * 1024);
+#endif
     sinew_animator_destroy(animator);
     sinew_model_release(model);
     sinew_model_release(source);

@@ -14,7 +14,8 @@ function test.a_cooked_model_brings_its_graph()
         clips = { model:clip("Walk"):with_events(steps), model:clip("Run"):with_events(steps) },
     }
     local bytes, report = sinew.cook(model, { animator = options, pool = sinew.pool(2) })
-    check.equal(#bytes, report.rig_bytes + report.graph_bytes + report.clip_bytes + report.mesh_bytes + report.image_bytes)
+    local drawn = report.mesh_bytes + report.image_bytes
+    check.equal(#bytes, report.rig_bytes + report.graph_bytes + report.clip_bytes + drawn)
     check.equal(report.clips[1].name, model.clips[1])
     assert(report.clips[1].error <= 1e-4 and report.clips[1].bytes < report.clips[1].source_bytes)
 

@@ -58,7 +58,6 @@ static bool stays_as_it_is(const sinew_clip *clip, const sinew_compress_options 
 static void keep(sn_cook_job *job) {
     job->compressed = sinew_clip_retain(job->source);
     job->report->node = job->report->value = -1;
-    sinew_clip_compressed_curves(job->source, &job->report->bytes);
 }
 
 static void compress(task *own, const sinew_parallel *parallel) {
@@ -70,11 +69,12 @@ static void compress(task *own, const sinew_parallel *parallel) {
     options.progress = hear_progress;
     options.user = own;
     sinew_error error;
-    if (stays_as_it_is(job->source, &cooker->compression))
+    if (cooker->options.floats || stays_as_it_is(job->source, &cooker->compression))
         keep(job);
     else
         own->status = sinew_clip_compress(job->source, &options, &job->compressed, job->report, &error);
-    if (own->status == SINEW_OK && !sinew_clip_compressed_curves(job->compressed, NULL))
+    if (own->status == SINEW_OK &&
+        (cooker->options.floats || !sinew_clip_compressed_curves(job->compressed, &job->report->bytes)))
         own->status = sinew_curves_read(job->compressed, &job->floats, &error);
     own->error = own->status != SINEW_OK ? sn_allocate(&cooker->scratch.allocator, 1, sizeof error) : NULL;
     if (own->error)

@@ -13,7 +13,7 @@ typedef struct sn_cook_job {
     const sinew_clip *source;
     bool additive; /* the graph adds it to other poses, or measures from it */
     sinew_clip *compressed;
-    sinew_curves *floats; /* if it could not be compressed */
+    sinew_curves *floats; /* if it is stored uncompressed */
     sinew_compress_report *report;
     int original; /* of a mirror image, with its `purpose`; see sn_mirror_image */
     uint64_t purpose;

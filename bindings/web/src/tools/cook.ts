@@ -14,6 +14,8 @@ export interface CookOptions {
   valueError?: number;
   /** Compress every clip for adding to other poses, and not only those that the graph adds. */
   additive?: boolean;
+  /** Store the clips uncompressed: larger, and quicker to play. */
+  floats?: boolean;
   /** Leave out skins, meshes, materials and images. */
   skipMeshes?: boolean;
   /** More clips, a graph and its settings, as for `new Animator`. The file holds them all. */
@@ -62,12 +64,12 @@ function readCooked({ heap, wasm }: ToolsRuntime, address: number): Cooked {
 export function cookModel(model: Model, options: CookOptions = {}): Cooked {
   const runtime = toolsOf(model, Model, 'model');
   const { c } = runtime;
-  check.keys(options, ['error', 'shell', 'valueError', 'additive', 'skipMeshes', 'animator']);
-  const { shell, skipMeshes, animator = {}, ...bounds } = options;
+  check.keys(options, ['error', 'shell', 'valueError', 'additive', 'floats', 'skipMeshes', 'animator']);
+  const { shell, floats, skipMeshes, animator = {}, ...bounds } = options;
   const shellFromSkin = shell === 'skin';
   const compression = { ...bounds, shell: shellFromSkin ? 0 : shell };
   const address = withAnimatorOptions(model, animator, (animator) =>
-    c.sinew_model_cook(model.address, { compression, shellFromSkin, skipMeshes, animator }),
+    c.sinew_model_cook(model.address, { compression, shellFromSkin, floats, skipMeshes, animator }),
   );
   try {
     return readCooked(runtime, address);
