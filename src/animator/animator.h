@@ -12,8 +12,7 @@ enum {
     SN_FORMER_MASKS = 8
 };
 
-/* What follows from a definition, in one block: each layer's mask, the state, the cuts, and any workspace of its own.
- */
+/* What follows from a definition, in one block: each layer's mask and signs, the state, the cuts, any workspace. */
 typedef struct sn_body {
     const sn_definition *definition;
     const sinew_mask **masks; /* the block's start */
@@ -50,6 +49,11 @@ void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask 
 
 static inline sn_layer sn_body_layer(const sn_body *body, int layer) {
     return sn_layer_of(&body->definition->machine, body->control, layer);
+}
+
+/* The layers' caches lie just before the state, and are no part of it. */
+static inline sn_sign_cache *sn_body_sign_cache(const sn_body *body, int layer) {
+    return (void *)((unsigned char *)body->control - (size_t)(layer + 1) * sn_sign_cache_size(body->definition->rig));
 }
 
 static inline sn_goal *sn_goals(const sn_definition *definition, const sn_control *control) {

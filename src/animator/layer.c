@@ -1,16 +1,24 @@
 /* The calls that drive a layer. None allocates. */
 #include "animator/inertia.h"
+#include "control/ways.h"
 
 sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
                                          sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_not_negative("time", time, error));
-    sn_layer_state *state = sn_body_layer(&animator->body, layer).state;
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    sn_layer_state *state = own.state;
+    const bool interrupts = state->weight > 0 && sn_layer_fading(state, 0);
     state->target_weight = (float)sn_clamp(weight, 0, 1);
     state->weight_time = time;
     if (time == 0)
         state->weight = state->target_weight;
+    if (time > 0)
+        sn_way_begin(&own, interrupts, 0);
+    else if (!sn_layer_fading(state, 0))
+        sn_way_end(&own, &sn_layer_ways(&own)->layer);
+    sn_ways_refresh(&own, 0);
     return SINEW_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "animator/input.h"
 #include "control/fade_starts.h"
 #include "control/samples.h"
+#include "control/ways.h"
 
 static void start_means(sn_workspace *workspace) {
     const sinew_rig *rig = workspace->pose.rig;
@@ -12,17 +13,21 @@ static void start_means(sn_workspace *workspace) {
     memset(workspace->other.values, 0, (size_t)(rig->value_count + SN_LANES) * sizeof(float));
 }
 
-/* A layer in a cross-fade, in model space, or with the host's pose. */
+/* A layer in a fade, in model space, or with the host's pose. */
 static SN_NOINLINE void blend_fully(sn_blending *blending, int index, const sn_pass *plain) {
     const sn_definition *definition = blending->body->definition;
     sn_workspace *workspace = blending->workspace;
     const sn_layer layer = sn_blended_layer(blending, index);
     const bool model_space = layer.state->blend == SINEW_BLEND_MODEL_SPACE && !definition->settings.normalize_weights;
     sn_pass pass = *plain;
-    sn_fade fade;
-    if (layer.state->count > 1) {
-        sn_layer_fade(&layer, &fade);
-        pass.fade = &fade;
+    sn_fade *fade = (void *)(workspace->samples + definition->machine.most_samples);
+    fade->layer.count = fade->shots[0].count = fade->shots[1].count = 0;
+    if (layer.control->keeps_ways)
+        sn_layer_list_ways(&layer, blending->body->masks, fade);
+    if (layer.state->count > 1 || fade->layer.count || fade->shots[0].count || fade->shots[1].count) {
+        sn_layer_fade(&layer, fade);
+        fade->cache = sn_body_sign_cache(blending->body, index);
+        pass.fade = fade;
     }
     if (definition->parts[index].input)
         sn_input_supply(blending, index, &pass, model_space);
@@ -55,6 +60,7 @@ void sn_blend_layers(sn_blending *blending, int count) {
                     .detail = blending->detail,
                     .scratch = &workspace->scratch,
                     .totals = &workspace->other};
+    const bool unusual = definition->inputs | blending->control->keeps_ways;
     for (int i = 0; i < count; i++) {
         const bool additive = states[i].blend == SINEW_BLEND_ADDITIVE;
         pass.weight = (float)states[i].weight;
@@ -62,7 +68,7 @@ void sn_blend_layers(sn_blending *blending, int count) {
         pass.count = workspace->counts[i];
         pass.mask = blending->body->masks[i];
         pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
-        if (pass.count && (states[i].count > 1 || states[i].blend == SINEW_BLEND_MODEL_SPACE || definition->inputs))
+        if (pass.count && (states[i].count > 1 || states[i].blend == SINEW_BLEND_MODEL_SPACE || unusual))
             blend_fully(blending, i, &pass);
         else if (pass.count)
             definition->settings.kernels->blend(&workspace->pose, &pass);

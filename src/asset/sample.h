@@ -3,6 +3,7 @@
 #define SINEW_ASSET_SAMPLE_H
 
 #include "asset/clip.h"
+#include "asset/mask.h"
 
 /*
  * An additive reference pose, held as the change that takes it to the rest pose: added to translations, scales and
@@ -15,7 +16,9 @@ typedef struct sn_reference {
 
 enum {
     SN_SLOTS = 8,      /* states that one layer can hold in a fade */
-    SN_ONE_SHOT = 255, /* in place of a slot: where it has a curve, it takes its weight from the samples before it */
+    SN_SHOTS = 2,      /* a one-shot, and the one that it takes over from */
+    SN_GUIDES = 8,     /* in one way */
+    SN_ONE_SHOT = 254, /* plus its number, in place of a slot: it takes its weight from the samples before it */
     SN_HOST_POSE = -1  /* in place of a clip's index */
 };
 
@@ -29,7 +32,7 @@ typedef struct sn_sample {
 } sn_sample;
 
 static inline bool sn_is_one_shot(const sn_sample *sample) {
-    return sample->slot == SN_ONE_SHOT;
+    return sample->slot >= SN_ONE_SHOT;
 }
 
 /* The search for the key is a long chain of loads. Started here, it is over by the time that the keys are needed. */
@@ -50,10 +53,46 @@ typedef struct sn_fading_state {
     unsigned wrapped;      /* a bit for each of those: the lead has looped an odd number of times since */
 } sn_fading_state;
 
-/* What it takes to tell which way round each rotation was shorter when each state was entered. */
+/* A clip that was playing when a fade began. */
+typedef struct sn_guide {
+    const sinew_clip *clip;
+    const sn_reference *reference;
+    const sinew_mask *mask; /* or NULL */
+    float weight;           /* with which it goes onto the guides before it */
+    float then, now;
+    bool wrapped; /* it has looped an odd number of times between those */
+    bool adds;
+} sn_guide;
+
+/* A fade over other things. The last guide stands for what fades, and the others, from rest up, for what is beneath. */
+typedef struct sn_way {
+    int count; /* 0 if no way is kept */
+    sn_guide guides[SN_GUIDES];
+} sn_way;
+
+/* The signs last found for a fade between two states, with all that they depend on. It starts as zeros. */
+typedef struct sn_sign_cache {
+    struct sn_sign_key {
+        const sinew_clip *leads[2];
+        const sn_reference *references[2];
+        float times[2], share;
+        unsigned wrapped;
+    } key;
+    struct sn_tile_signs {
+        uint16_t known, negative; /* a bit a lane */
+    } tiles[];
+} sn_sign_cache;
+
+static inline size_t sn_sign_cache_size(const sinew_rig *rig) {
+    return sn_align(sizeof(sn_sign_cache) + (size_t)rig->tile_count * sizeof(struct sn_tile_signs), sizeof(double));
+}
+
+/* What it takes to tell which way round each rotation was shorter when each of a layer's fades began. */
 typedef struct sn_fade {
     int count;
     sn_fading_state states[SN_SLOTS];
+    sn_sign_cache *cache;
+    sn_way layer, shots[SN_SHOTS];
 } sn_fade;
 
 /* One node of a clip, sampled the plain way. */

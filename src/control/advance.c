@@ -1,6 +1,8 @@
 /* A layer's update is cut into spans at the instants when a transition is taken or a cross-fade ends. */
 #include "control/advance.h"
 
+#include "control/ways.h"
+
 enum {
     MOST_TRANSITIONS = 256,
     FIRST_SHOT_AGE = 1 << 20
@@ -55,6 +57,8 @@ static void take(sn_run *run) {
     if (run->transition && started)
         sn_use_triggers(layer, run->transition);
     run->due = run->at_cut = false;
+    run->entry.elapsed = sn_run_time(run);
+    run->entry.left = run->dt - run->entry.elapsed;
     const int dropped = sn_layer_enter(layer, &run->entry);
     for (int i = dropped; dropped >= 0 && i + 1 < SN_SLOTS; i++)
         run->ages[i] = run->ages[i + 1];
@@ -167,15 +171,34 @@ static bool run_shot(sn_run *run, sn_shot *shot, int age) {
     return !sn_slot_ended(slot) && slot->phase + clock.pace * SN_REACH < shot->until;
 }
 
+/* Notes the start of a fade-out from full weight, if the shot has passed it since the phase `before`. */
+static void note_fade_out(const sn_layer *layer, int index, double before) {
+    const sn_shot *shot = &layer->state->shots[index];
+    const double start = (double)shot->until - shot->fall;
+    /* Past rounding, so that it follows a command in the same instant. One that was stopped has been noted then. */
+    const double begun = start + 1e-6;
+    if (shot->slot.flags & SN_FINISHED || begun < shot->rise || before > begun || shot->slot.phase <= begun)
+        return;
+    const double length = sn_slot_state(layer, &shot->slot)->lengths[0];
+    sn_way_begin_shot(layer, index, (shot->slot.phase - start) * length / shot->slot.rate);
+}
+
 static void run_shots(sn_run *run) {
     sn_layer_state *state = run->layer.state;
+    sn_way_start *ways = sn_layer_ways(&run->layer)->shots;
     int kept = 0;
     for (int i = 0; i < state->shot_count; i++) {
         sn_shot shot = state->shots[i];
         state->shots[i] = (sn_shot){0};
-        if (run_shot(run, &shot, FIRST_SHOT_AGE + i))
-            state->shots[kept++] = shot;
+        const double before = shot.slot.phase;
+        if (!run_shot(run, &shot, FIRST_SHOT_AGE + i))
+            continue;
+        state->shots[kept] = shot;
+        ways[kept] = ways[i];
+        note_fade_out(&run->layer, kept++, before);
     }
+    for (int i = kept; i < state->shot_count; i++)
+        sn_way_end(&run->layer, &ways[i]);
     state->shot_count = (uint8_t)kept;
 }
 
@@ -232,6 +255,8 @@ static void finish(sn_run *run) {
         state->weight = sn_weight_after(state, dt);
         state->weight_time = dt + SN_REACH < state->weight_time ? state->weight_time - dt : 0;
     }
+    if (layer->control->keeps_ways)
+        sn_ways_settle(layer, dt);
 }
 
 bool sn_run_to_cut(sn_run *run) {

@@ -1,17 +1,20 @@
 #include "control/fade_starts.h"
 
+#include "base/vector.h"
 #include "control/samples.h"
 
 static float *row_of(sn_fade_starts *starts, int slot) {
     return starts->places + slot * (slot + 1) / 2;
 }
 
+float sn_leaf_place(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {
+    const double cursor = sn_clamp(sn_leaf_cursor(state, slot, extra, leaf), 0, 1);
+    return (float)(cursor + 2 * (state->timing != SN_OWN_CLOCKS && sn_leaf_in_odd_loop(state, slot, extra, leaf)));
+}
+
 static float place_now(const sn_layer *layer, int index, int leaf) {
     const sn_slot *slot = &layer->state->slots[index];
-    const sn_bound_state *state = sn_slot_state(layer, slot);
-    const double *extra = sn_slot_clocks(layer, index);
-    const double cursor = fmin(fmax(sn_leaf_cursor(state, slot, extra, leaf), 0), 1);
-    return (float)(cursor + 2 * (state->timing != SN_OWN_CLOCKS && sn_leaf_in_odd_loop(state, slot, extra, leaf)));
+    return sn_leaf_place(sn_slot_state(layer, slot), slot, sn_slot_clocks(layer, index), leaf);
 }
 
 void sn_fade_starts_add(const sn_layer *layer) {
@@ -55,17 +58,6 @@ bool sn_fade_starts_valid(const sn_layer *layer) {
     return true;
 }
 
-static float cursor_in(float place) {
-    return place < 2 ? place : place - 2;
-}
-
-static bool has_wrapped(const sn_bound_state *state, const sn_leaf *leaf, float then, float now) {
-    if (state->timing != SN_OWN_CLOCKS)
-        return (then < 2) != (now < 2);
-    /* Its own clock counts no loops, but it has wrapped if it is behind where it was. */
-    return leaf->backward ? now > then : now < then;
-}
-
 void sn_layer_fade(const sn_layer *layer, sn_fade *fade) {
     sn_fade_starts *starts = sn_layer_starts(layer);
     fade->count = layer->state->count;
@@ -85,8 +77,8 @@ void sn_layer_fade(const sn_layer *layer, sn_fade *fade) {
         out->now = (float)(sn_leaf_cursor(state, slot, sn_slot_clocks(layer, i), lead) * leaf->clip->duration);
         out->wrapped = 0;
         for (int row = i; row < fade->count; row++) {
-            out->times[row] = (float)(cursor_in(row_of(starts, row)[i]) * leaf->clip->duration);
-            out->wrapped |= (unsigned)has_wrapped(state, leaf, row_of(starts, row)[i], now) << row;
+            out->times[row] = sn_place_time(leaf, row_of(starts, row)[i]);
+            out->wrapped |= (unsigned)sn_has_wrapped(state, leaf, row_of(starts, row)[i], now) << row;
         }
     }
 }

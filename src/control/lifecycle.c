@@ -2,6 +2,7 @@
 
 #include "control/fade_starts.h"
 #include "control/slots.h"
+#include "control/ways.h"
 
 #include <float.h>
 #include <string.h>
@@ -29,6 +30,8 @@ void sn_layer_copy(const sn_layer *layer, const sn_control *from) {
     copy_part(layer, from, sn_layer_inertia(layer), sizeof(sn_inertia_clock));
     copy_part(layer, from, sn_layer_input_clock(layer), sizeof(sn_input_clock));
     copy_part(layer, from, sn_layer_starts(layer), sizeof(sn_fade_starts));
+    copy_part(layer, from, sn_layer_ways(layer), sizeof(sn_way_starts));
+    layer->control->keeps_ways |= from->keeps_ways;
 }
 
 static int same_state(const sn_layer *layer, const sn_layer *old, int state) {
@@ -107,6 +110,7 @@ static void carry_layer(const sn_layer *layer, const sn_layer *old) {
     *sn_layer_starts(layer) = *sn_layer_starts(old);
     if (state->count != old->state->count || !sn_fade_starts_valid(layer))
         *sn_layer_starts(layer) = (sn_fade_starts){{0}, {0}};
+    sn_ways_carry(layer, old);
 }
 
 void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
@@ -114,6 +118,7 @@ void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_m
     const sinew_graph *graph = machine->graph;
     const sinew_graph *old_graph = old_machine->graph;
     *control = *old;
+    control->keeps_ways = false;
     for (int i = 0; i < graph->parameter_names.count; i++) {
         const int was = sn_names_find(&old_graph->parameter_names, graph->parameters[i].name);
         if (was >= 0 && old_graph->parameters[was].type == graph->parameters[i].type)
@@ -179,7 +184,7 @@ static bool layer_valid(const sn_layer *layer) {
            between(state->ahead, 0, 1) &&
            (!inertia || (between(inertia->time, 0, DBL_MAX) && between(inertia->elapsed, 0, inertia->time))) &&
            (!input || (between(input->age, 0, SN_FASTEST) && between(input->interval, 0, SN_FASTEST))) &&
-           slots_valid(layer) && sn_fade_starts_valid(layer);
+           slots_valid(layer) && sn_fade_starts_valid(layer) && sn_ways_valid(layer);
 }
 
 bool sn_control_valid(const sn_machine *machine, const sn_control *control) {

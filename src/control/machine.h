@@ -71,7 +71,7 @@ typedef struct sn_machine {
     const struct sn_root *root;   /* or NULL */
     const sinew_graph *graph;
     int clip_count;
-    size_t starts_offset;
+    size_t starts_offset, ways_offset;
     size_t size; /* of control's part of the state block */
 } sn_machine;
 
@@ -134,6 +134,10 @@ static inline double *sn_slot_clocks(const sn_layer *layer, int slot) {
 
 static inline sn_fade_starts *sn_layer_starts(const sn_layer *layer) {
     return (sn_fade_starts *)sn_state_at(layer->control, layer->machine->starts_offset) + layer->index;
+}
+
+static inline sn_way_starts *sn_layer_ways(const sn_layer *layer) {
+    return (sn_way_starts *)sn_state_at(layer->control, layer->machine->ways_offset) + layer->index;
 }
 
 /* These two give NULL if the layer has none. */

@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "control/fade_starts.h"
+#include "control/ways.h"
 
 /* How far before their start, in seconds, inertial offsets may be probed. */
 #define LONGEST_PRELUDE 0.01
@@ -36,6 +37,9 @@ void sn_layer_end_fade(const sn_layer *layer) {
 void sn_layer_clear(const sn_layer *layer) {
     sn_layer_state *state = layer->state;
     remove_slots(layer, 0, state->count);
+    sn_way_end(layer, &sn_layer_ways(layer)->layer);
+    for (int i = 0; i < SN_SHOTS; i++)
+        sn_way_end(layer, &sn_layer_ways(layer)->shots[i]);
     *state = (sn_layer_state){.weight = state->weight,
                               .weight_time = state->weight_time,
                               .target_weight = state->target_weight,
@@ -132,12 +136,32 @@ sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transit
                       .inertial = desc->inertial};
 }
 
+/* Whether the layers below show through a cross-fade, because it is from START or has an empty state. */
+static bool fades_over_below(const sn_layer *layer) {
+    const sn_layer_state *state = layer->state;
+    double total = 0;
+    for (int i = 0; i < state->count; i++) {
+        if (!sn_slot_state(layer, &state->slots[i])->leaf_count)
+            return true;
+        total += sn_slot_share(state, i, 0);
+    }
+    return total < 0.999;
+}
+
 int sn_layer_enter(const sn_layer *layer, const sn_entry *entry) {
     sn_inertia_clock *inertia = sn_layer_inertia(layer);
     const bool cut = entry->fade == 0 || sn_is_inertial(entry);
     if (inertia && cut)
         *inertia = (sn_inertia_clock){0, entry->fade};
-    return enter(layer, entry, cut ? 0 : entry->fade);
+    const bool interrupts = !cut && sn_layer_fading(layer->state, entry->elapsed);
+    const int dropped = enter(layer, entry, cut ? 0 : entry->fade);
+    if (cut ? sn_layer_fading(layer->state, entry->elapsed) : fades_over_below(layer))
+        sn_way_begin(layer, interrupts, entry->left);
+    else if (!interrupts)
+        sn_way_end(layer, &sn_layer_ways(layer)->layer);
+    if (entry->elapsed == 0)
+        sn_ways_refresh(layer, entry->left);
+    return dropped;
 }
 
 static bool runs_backward(const sn_layer *layer, const sn_slot *slot) {
@@ -211,6 +235,8 @@ static float shot_phase(const sn_layer *layer, const sn_slot *slot, double secon
 
 void sn_shot_stop(const sn_layer *layer, sn_shot *shot, double fade) {
     const double weight = fade > 0 ? sn_shot_weight(shot) : 0;
+    if (weight == 1)
+        sn_way_begin_shot(layer, (int)(shot - layer->state->shots), 0);
     const double until = weight > 0 ? fmin(shot->slot.phase + shot_phase(layer, &shot->slot, fade), shot->until) : 0;
     shot->rise = 0;
     shot->until = (float)fmax(until, 0);
@@ -222,6 +248,7 @@ void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, 
     sn_layer_state *state = layer->state;
     if (state->shot_count) {
         state->shots[0] = state->shots[state->shot_count - 1];
+        sn_layer_ways(layer)->shots[0] = sn_layer_ways(layer)->shots[state->shot_count - 1];
         sn_shot_stop(layer, &state->shots[0], fade_in);
     }
     state->shot_count = state->shot_count ? 2 : 1;
@@ -229,4 +256,6 @@ void sn_shot_start(const sn_layer *layer, int clip, float rate, double fade_in, 
         .rate = rate, .state = (uint16_t)clip, .playback = SINEW_PLAYBACK_ONCE_FORWARD, .flags = SN_DIRECT};
     state->shots[state->shot_count - 1] =
         (sn_shot){slot, shot_phase(layer, &slot, fade_in), shot_phase(layer, &slot, fade_out), 1, 0};
+    sn_way_begin_shot(layer, state->shot_count - 1, 0);
+    sn_ways_refresh(layer, 0);
 }

@@ -11,7 +11,8 @@ typedef struct sn_entry {
     float rate;
     double fade, offset;
     sinew_interruption interruption;
-    bool inertial; /* the layer must have an inertia clock */
+    bool inertial;        /* the layer must have an inertia clock */
+    double elapsed, left; /* of the update in which it is made, if any */
 } sn_entry;
 
 /* Whether an entry is a cut that leaves inertial offsets behind. */

@@ -9,10 +9,6 @@
 
 #include <sinew/layer.h>
 
-enum {
-    SN_SHOTS = 2 /* a one-shot, and the one that it takes over from */
-};
-
 /* An instant this soon after an update's end, in seconds, counts as reached in it. */
 #define SN_REACH 1e-6
 
@@ -80,6 +76,30 @@ typedef struct sn_fade_starts {
     float places[SN_SLOTS * (SN_SLOTS + 1) / 2];
 } sn_fade_starts;
 
+typedef enum sn_guide_kind {
+    SN_NO_GUIDE,
+    SN_GUIDE_STATE,
+    SN_GUIDE_DIRECT,
+    SN_GUIDE_SHOT
+} sn_guide_kind;
+
+typedef struct sn_guide_start {
+    float place;     /* as in sn_fade_starts */
+    uint16_t weight; /* of UINT16_MAX */
+    uint16_t layer, state;
+    uint8_t leaf, kind;
+} sn_guide_start;
+
+/* What was playing when a fade over other things began; see sn_way. */
+typedef struct sn_way_start {
+    sn_guide_start guides[SN_GUIDES];
+    uint32_t fresh; /* no time has passed since */
+} sn_way_start;
+
+typedef struct sn_way_starts {
+    sn_way_start layer, shots[SN_SHOTS];
+} sn_way_starts;
+
 typedef struct sn_parameter {
     double value;
     uint16_t used_by; /* during an update: the last layer to use this trigger, plus 1 */
@@ -87,16 +107,17 @@ typedef struct sn_parameter {
     uint8_t unused[5];
 } sn_parameter;
 
-/* Followed by the parameters, the layers, their extra clocks and their fade starts, where sn_machine says. */
+/* Followed by the parameters, the layers, their extra clocks, fade starts and way starts, where sn_machine says. */
 typedef struct sn_control {
     double speed;
     uint8_t paused;
     uint8_t triggers_expire; /* some trigger resets at the end of this update */
-    uint8_t unused[6];
+    uint8_t keeps_ways;      /* some layer has a way start */
+    uint8_t unused[5];
 } sn_control;
 
 _Static_assert(sizeof(sn_slot) == 24 && sizeof(sn_layer_state) == 320 && sizeof(sn_parameter) == 16 &&
-                   sizeof(sn_control) == 16 && sizeof(sn_fade_starts) == 152,
+                   sizeof(sn_control) == 16 && sizeof(sn_fade_starts) == 152 && sizeof(sn_way_starts) == 300,
                "the snapshot format is fixed");
 
 static inline bool sn_playback_loops(unsigned playback) {

@@ -5,11 +5,12 @@
 #ifndef SINEW_POSE_BLEND_WIDE_H
 #define SINEW_POSE_BLEND_WIDE_H
 
-#include "pose/fade_wide.h"
+#include "pose/way_wide.h"
 
 typedef enum method {
     REPLACE, /* overwrite at full strength */
     OVERWRITE,
+    OVERWRITE_SIDED, /* with rotations that have their signs already */
     ADD,
     AVERAGE
 } method;
@@ -94,7 +95,7 @@ SN_INLINE void sum_channel(const sn_pass *pass, int index, const region *where, 
         float *covers = scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
         const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
         const bool fading = channel == SN_ROTATION && pass->fade && !sn_is_one_shot(sample);
-        const unsigned sided = fading ? sided_lanes(pass, tile) : 0;
+        const unsigned sided = fading ? sided_lanes(pass, tile) : shot_way(pass, sample) ? SN_ALL_LANES : 0;
         FOR_SLICES (lane, lanes) {
             layer_sum layer;
             wide value[4];
@@ -118,6 +119,8 @@ static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
         find_signs(pass, where);
     for (int i = 0; i < pass->count; i++) {
         sn_tile *to = i ? scratch.sampled : scratch.sums;
+        if (i && shot_way(pass, &pass->samples[i]))
+            face_shot(pass, where, &pass->samples[i], scratch.sums);
         if (pass->fade)
             sample_sided(pass, &pass->samples[i], where, &guided, to);
         else
@@ -132,7 +135,7 @@ static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
 
 /* The short way for clips that between them replace a pose at rest: they are summed in place, and need no covers. */
 SN_INLINE void mix_channel(sn_tile *tiles, const sn_tile *sampled, const region *where, float kept, float added,
-                           bool last, int channel) {
+                           bool last, bool sided, int channel) {
     const int width = sn_channel_width(channel);
     for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
         const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
@@ -142,8 +145,8 @@ SN_INLINE void mix_channel(sn_tile *tiles, const sn_tile *sampled, const region 
             wide value[4];
             rows_load(sum, rows, width);
             rows_load(value, sampled[tile].rows + sn_channel_start(channel) + lane, width);
-            const wide weight =
-                channel == SN_ROTATION ? wide_flip(wide_splat(added), quat_dot(sum, value)) : wide_splat(added);
+            const wide weight = channel == SN_ROTATION && !sided ? wide_flip(wide_splat(added), quat_dot(sum, value))
+                                                                 : wide_splat(added);
             for (int k = 0; k < width; k++)
                 sum[k] = wide_madd(value[k], weight, wide_mul(sum[k], wide_splat(kept)));
             if (channel == SN_ROTATION && last)
@@ -153,17 +156,47 @@ SN_INLINE void mix_channel(sn_tile *tiles, const sn_tile *sampled, const region 
     }
 }
 
-static SN_NOINLINE void mix_clips(sn_tile *tiles, const sn_pass *pass, const region *where) {
+/* The first sample is in `tiles` already. `guided` is for sample_sided(), or NULL if nothing fades. */
+SN_INLINE void mix_rest(sn_tile *tiles, const sn_pass *pass, const region *where, int *guided) {
     sn_tile *sampled = pass->scratch->sampled;
     for (int i = 1; i < pass->count; i++) {
         const sn_sample *sample = &pass->samples[i];
         const float kept = (i == 1 ? pass->samples->weight : 1) * (sn_is_one_shot(sample) ? 1 - sample->weight : 1);
         const bool last = i + 1 == pass->count;
-        sample_clip(sample, where, sampled);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_ROTATION);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_TRANSLATION);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, SN_SCALE);
+        if (guided && shot_way(pass, sample))
+            face_shot(pass, where, sample, tiles);
+        if (guided)
+            sample_sided(pass, sample, where, guided, sampled);
+        else
+            sample_clip(sample, where, sampled);
+        const bool sided = guided && (sn_is_one_shot(sample) ? shot_way(pass, sample) != NULL : pass->fade->count > 1);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, sided, SN_ROTATION);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, false, SN_TRANSLATION);
+        mix_channel(tiles, sampled, where, kept, sample->weight, last, false, SN_SCALE);
     }
+}
+
+static SN_NOINLINE void mix_clips(sn_tile *tiles, const sn_pass *pass, const region *where) {
+    mix_rest(tiles, pass, where, NULL);
+}
+
+/* Whether every state's lead has all the rotations, given that every sample has. */
+static SN_NOINLINE bool leads_cover(const sn_pass *pass, const region *where) {
+    for (const sn_sample *sample = pass->samples; sample < pass->samples + pass->count; sample++) {
+        if (pass->fade->count < 2 || sn_is_one_shot(sample) || sample->clip == pass->fade->states[sample->slot].lead)
+            continue;
+        for (int tile = where->first; tile < where->end; tile++)
+            if (sn_lanes_in(where->lanes[tile], SN_ROTATION) & ~rotated_by(pass->fade->states[sample->slot].lead, tile))
+                return false;
+    }
+    return true;
+}
+
+static SN_NOINLINE void mix_fading_clips(sn_tile *tiles, const sn_pass *pass, const region *where) {
+    int guided = -1;
+    find_signs(pass, where);
+    sample_sided(pass, pass->samples, where, &guided, tiles);
+    mix_rest(tiles, pass, where, &guided);
 }
 
 SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const region *where, int channel, method how,
@@ -190,8 +223,8 @@ SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const
             for (int k = 0; channel != SN_ROTATION && lone && how != REPLACE && k < width; k++)
                 layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
             const wide mask = weights ? wide_load(weights + lane) : wide_splat(1);
-            if (how == OVERWRITE)
-                overwrite(below, &layer, wide_mul(mask, weight), channel);
+            if (how == OVERWRITE || how == OVERWRITE_SIDED)
+                overwrite(below, &layer, wide_mul(mask, weight), how == OVERWRITE_SIDED, channel);
             else if (how == ADD)
                 add(below, &layer, wide_mul(mask, weight), rest + lane, channel);
             else if (how == AVERAGE)
@@ -214,6 +247,7 @@ SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const
 DEFINE_PUT(replace_with_clip, REPLACE, true)
 DEFINE_PUT(overwrite_with_clip, OVERWRITE, true)
 DEFINE_PUT(overwrite_with_sum, OVERWRITE, false)
+DEFINE_PUT(overwrite_sided, OVERWRITE_SIDED, pass->count == 1)
 DEFINE_PUT(add_clip, ADD, true)
 DEFINE_PUT(add_sum, ADD, false)
 DEFINE_PUT(average_with, AVERAGE, pass->count == 1)
@@ -272,7 +306,7 @@ static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {
         layer.sum[0] = wide_load(scratch->value_sums + i);
         layer.cover = wide_load(scratch->value_covers + i);
         if (pass->mode == SN_OVERWRITE)
-            overwrite(&below, &layer, wide_mul(mask, wide_splat(pass->weight)), SN_VALUE);
+            overwrite(&below, &layer, wide_mul(mask, wide_splat(pass->weight)), false, SN_VALUE);
         else if (pass->mode == SN_ADD)
             add(&below, &layer, wide_mul(mask, wide_splat(pass->weight)), pose->rig->rest_pose.values + i, SN_VALUE);
         else
@@ -296,6 +330,8 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
         sample_clip(pass->samples, &where, pose->tiles);
         if (count > 1)
             mix_clips(pose->tiles, pass, &where);
+    } else if (count > 1 && replaces && !pose->written_end && !pass->mask && leads_cover(pass, &where)) {
+        mix_fading_clips(pose->tiles, pass, &where);
     } else {
         if (count > 1)
             sum_clips(pass, &where);
@@ -303,6 +339,8 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
             sample_clip(pass->samples, &where, pass->scratch->sums);
         if (count == 1 && replaces)
             replace_with_clip(pose, pass, &where);
+        else if (pass->mode == SN_OVERWRITE && SN_UNLIKELY(pass->fade) && !replaces && face_below(pose, pass, &where))
+            overwrite_sided(pose, pass, &where);
         else if (pass->mode == SN_OVERWRITE)
             (count == 1 ? overwrite_with_clip : overwrite_with_sum)(pose, pass, &where);
         else if (pass->mode == SN_ADD)

@@ -59,11 +59,16 @@ SN_INLINE void rows_flip(float *rows, wide by) {
         wide_store(rows + k, wide_flip(wide_load(rows + k), by));
 }
 
-static SN_NOINLINE void sample_lead(const sn_fading_state *state, float time, const region *where, sn_tile *to) {
-    const sn_sample sample = sn_sample_of(state->lead, 0, time, 1, state->reference, 0);
+static SN_NOINLINE void sample_rotations(const sinew_clip *clip, const sn_reference *reference, float time,
+                                         const region *where, sn_tile *to) {
+    const sn_sample sample = sn_sample_of(clip, 0, time, 1, reference, 0);
     region rotations = *where;
     rotations.any &= (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION;
     sample_clip(&sample, &rotations, to);
+}
+
+SN_INLINE void sample_lead(const sn_fading_state *state, float time, const region *where, sn_tile *to) {
+    sample_rotations(state->lead, state->reference, time, where, to);
 }
 
 /* Leaves in `sampled` a lead's rotations from when slot `entered` was, with the signs that run on into its present. */
@@ -124,12 +129,58 @@ static void find_slot_signs(const sn_pass *pass, const region *where, int entere
                          : rows_dot(guide_rows(pass, tile) + lane, past[tile].rows + ROTATION_ROWS + lane));
 }
 
+/* The cache, emptied if it was for another fade; or NULL. The signs of stepped keys change as they play. */
+SN_INLINE sn_sign_cache *open_cache(const sn_pass *pass) {
+    const sn_fading_state *from = pass->fade->states;
+    const sn_fading_state *to = from + 1;
+    if (pass->fade->count != 2 || !from->lead || !to->lead || from->lead->curves.jumps || to->lead->curves.jumps)
+        return NULL;
+    sn_sign_cache *cache = pass->fade->cache;
+    const struct sn_sign_key key = {{from->lead, to->lead},
+                                    {from->reference, to->reference},
+                                    {from->times[1], to->times[1]},
+                                    from->share,
+                                    (from->wrapped & 2) | to->wrapped >> 1};
+    if (memcmp(&cache->key, &key, sizeof key) != 0) { // NOLINT(bugprone-suspicious-memory-comparison): bits are meant
+        cache->key = key;
+        memset(cache->tiles, 0, (size_t)to->lead->rig->tile_count * sizeof *cache->tiles);
+    }
+    return cache;
+}
+
+SN_INLINE bool recall_signs(const sn_pass *pass, const region *where, const sn_sign_cache *cache) {
+    for (int tile = where->first; tile < where->end; tile++) {
+        if (sn_lanes_in(where->lanes[tile], SN_ROTATION) & ~(unsigned)cache->tiles[tile].known)
+            return false;
+        const unsigned negative = cache->tiles[tile].negative;
+        float *row = sign_row(pass, tile, 1);
+        for (int lane = 0; lane < SN_LANES; lane += WIDE)
+            wide_store(row + lane, wide_select(wide_lanes(negative >> lane), wide_splat(-1), wide_splat(1)));
+    }
+    return true;
+}
+
+static void remember_signs(const sn_pass *pass, const region *where, sn_sign_cache *cache) {
+    for (int tile = where->first; tile < where->end; tile++) {
+        const unsigned known = sn_lanes_in(where->lanes[tile], SN_ROTATION);
+        unsigned negative = 0;
+        for (int lane = 0; lane < SN_LANES; lane++)
+            negative |= known >> lane & 1 && signbit(sign_row(pass, tile, 1)[lane]) ? 1U << lane : 0;
+        cache->tiles[tile] = (struct sn_tile_signs){(uint16_t)known, (uint16_t)negative};
+    }
+}
+
 /* Overwrites the sums and `sampled`. */
 static SN_NOINLINE void find_signs(const sn_pass *pass, const region *where) {
     pass->scratch->rest_from = pass->samples->clip->rig->tile_count * SN_LANES;
+    sn_sign_cache *cache = open_cache(pass);
+    if (cache && recall_signs(pass, where, cache))
+        return;
     for (int slot = 0; slot < pass->fade->count; slot++)
         if (pass->fade->states[slot].lead)
             find_slot_signs(pass, where, slot);
+    if (cache)
+        remember_signs(pass, where, cache);
 }
 
 /* As sample_clip(), with each rotation on its state's side. `*guided` is the slot whose lead the guide holds, or -1. */
@@ -148,9 +199,11 @@ static SN_NOINLINE void sample_sided(const sn_pass *pass, const sn_sample *sampl
             memcpy(guide_rows(pass, tile), to[tile].rows + ROTATION_ROWS, sizeof(float[4 * SN_LANES]));
     }
     sample_clip(sample, where, to);
+    if (leads && sample->slot == 0)
+        return;
     FOR_ROTATIONS (tile, lane, where) {
         float *rows = to[tile].rows + ROTATION_ROWS + lane;
-        const wide sign = wide_load(sign_row(pass, tile, sample->slot) + lane);
+        const wide sign = sample->slot ? wide_load(sign_row(pass, tile, sample->slot) + lane) : wide_splat(1);
         rows_flip(rows, leads ? sign : wide_flip(sign, rows_dot(rows, guide_rows(pass, tile) + lane)));
     }
 }

@@ -51,7 +51,7 @@ typedef struct sn_pose_scratch {
 typedef struct sn_pass {
     const sn_sample *samples;
     int count;
-    const sn_fade *fade; /* NULL unless the samples are of several states */
+    const sn_fade *fade; /* NULL unless something in the layer fades */
     float weight;
     const sinew_mask *mask;   /* or NULL */
     const sinew_mask *detail; /* only its carried lanes matter; or NULL */

@@ -32,11 +32,11 @@ SN_INLINE void accumulate(layer_sum *layer, const wide *value, wide weight, bool
         layer->sum[k] = wide_madd(value[k], weight, layer->sum[k]);
 }
 
-/* `weight` is the layer's times the mask's. */
-SN_INLINE void overwrite(wide *below, const layer_sum *layer, wide weight, int channel) {
+/* `weight` is the layer's times the mask's. A `sided` rotation keeps its sign. */
+SN_INLINE void overwrite(wide *below, const layer_sum *layer, wide weight, bool sided, int channel) {
     const wide share = wide_mul(weight, layer->cover);
     if (channel == SN_ROTATION)
-        weight = wide_flip(share, quat_dot(below, layer->sum));
+        weight = sided ? share : wide_flip(share, quat_dot(below, layer->sum));
     for (int k = 0; k < sn_channel_width(channel); k++)
         below[k] = wide_madd(layer->sum[k], weight, wide_nmadd(below[k], share, below[k]));
     if (channel == SN_ROTATION)

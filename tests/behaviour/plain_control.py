@@ -83,11 +83,12 @@ class Playing:
         turned = "BACKWARD" in self.playback or ("PINGPONG" in self.playback and whole % 2 == 1)
         return turned ^ (speed < 0) ^ (self.speed < 0)
 
-    def moment(self, leaf=None):
+    def moment(self, leaf=None, ago=0):
         """Where a leaf is, or else the lead: (clip, time, loops)."""
         clip, _, speed = leaf or self.lead
-        whole = min(math.floor(self.progress), self.end - 1) if self.speed else 0
-        cursor = 1 + whole - self.progress if self.backward(speed, whole) else self.progress - whole
+        progress = max(self.progress - self.pace() * ago, 0) if ago and self.progress < self.end else self.progress
+        whole = min(math.floor(progress), self.end - 1) if self.speed else 0
+        cursor = 1 + whole - progress if self.backward(speed, whole) else progress - whole
         loops = 0 if "PINGPONG" in self.playback else whole
         return self.world.clips[clip], float(cursor * self.world.lengths[clip]), loops
 
@@ -116,6 +117,20 @@ class Playing:
         return [name for _, _, name in sorted(passed)]
 
 
+class Guide:
+    """A state's heaviest clip when a fade over the layers below began."""
+
+    def __init__(self, layer, playing, weight, ago):
+        self.layer, self.playing, self.weight, self.leaf = layer, playing, float(weight), playing.heaviest()
+        self.then = playing.moment(self.leaf, ago)
+
+    def players(self):
+        return [each for each in self.layer.playing if each.name == self.playing.name]
+
+    def now(self):
+        return self.players()[-1].moment(self.leaf) if self.players() else self.then
+
+
 class Layer:
     def __init__(self, world, source):
         self.world, self.name, self.transitions = world, source["name"], source["transitions"]
@@ -125,16 +140,60 @@ class Layer:
         self.playing, self.previous, self.paused = [], None, False
         self.fade_time, self.fade_left, self.interruption = 0, 0, "NONE"
         self.used, self.events, self.finished = set(), {}, []
+        self.way, self.fresh, self.elapsed, self.dt = [], False, 0, 0
 
-    def shares(self):
-        left = self.fade_left / self.fade_time if self.fade_left else 0
+    def shares(self, ago=0):
+        left = min((self.fade_left + ago) / self.fade_time, 1) if self.fade_left else 0
         return [each.share * left for each in self.playing[:-1]] + [1 - left] * bool(self.playing)
 
     def clips(self):
         pairs = zip(self.playing, self.shares())
         return [(clip, time, w * float(share)) for each, share in pairs for clip, time, w in each.clips()]
 
+    def fading(self):
+        return self.fade_left > 0 or self.weight_time > self.elapsed
+
+    def guides(self, ago):
+        weight = self.weight - (self.target - self.weight) * ago / self.weight_time if self.weight_time else self.weight
+        weight, ago = min(max(weight, 0), 1), 0 if self.paused else ago
+        pairs = [(each, weight * share) for each, share in zip(self.playing, self.shares(ago)) if each.heaviest()]
+        for index, (each, share) in enumerate(pairs):
+            later = 0 if self.additive else sum(other for _, other in pairs[index:]) - share
+            if share:
+                yield Guide(self, each, share / (1 - later), ago)
+
+    def note_way(self, changed):
+        """The layers below `changed` have been updated already."""
+        layers, ahead = list(self.world.layers.values()), changed.dt - changed.elapsed
+        below = enumerate(layers[: layers.index(self)])
+        guides = [guide for i, each in below for guide in each.guides(ahead * (i < layers.index(changed)))]
+        pairs = [pair for pair in zip(self.playing, self.shares()) if pair[0].heaviest()]
+        kept = bool(pairs) and not self.additive and len(guides) < 8
+        self.way = guides + [Guide(self, max(pairs, key=lambda pair: pair[1])[0], 1, 0)] if kept else []
+        self.fresh = kept
+
+    def changed(self, begins, interrupts):
+        if begins and not (interrupts and self.way and all(guide.players() for guide in self.way)):
+            self.note_way(self)
+        elif not begins and not interrupts:
+            self.way, self.fresh = [], False
+        layers = list(self.world.layers.values())
+        for index, each in enumerate(layers):
+            if each.fresh and not self.elapsed and index >= layers.index(self):
+                each.note_way(self)
+
+    def blend_to_weight(self, weight, time):
+        interrupts = self.weight > 0 and self.fading()
+        self.weight, self.target, self.weight_time = self.weight if time else weight, weight, time
+        self.changed(time > 0, interrupts if time else self.fading())
+
     def enter(self, playing, time, interruption="NONE"):
+        interrupts = time > 0 and self.fading()
+        self.join(playing, time, interruption)
+        empty = any(not any(leaf[0] for leaf in each.leaves()) for each in self.playing)
+        self.changed(empty or sum(self.shares()) < 0.999 if time else self.fading(), interrupts)
+
+    def join(self, playing, time, interruption):
         self.previous = self.playing[-1] if self.playing else None
         for each, share in zip(self.playing, self.shares()):
             each.share = share
@@ -201,7 +260,7 @@ class Layer:
         if active.progress >= active.end and not active.finished:
             active.finished = True
             self.finished.append(active.name)
-        self.fade_left = max(self.fade_left - seconds, 0)
+        self.fade_left, self.elapsed = max(self.fade_left - seconds, 0), self.elapsed + seconds
         self.playing = self.playing if self.fade_left else [active]
 
     def run_states(self, dt):
@@ -225,8 +284,12 @@ class Layer:
 
     def update(self, dt):
         self.used, self.events, self.finished = set(), {}, []
+        self.dt = dt
         if not self.paused:
             self.run_states(dt)
+        self.dt = self.elapsed = 0
         if self.weight_time:
             self.weight += (self.target - self.weight) * min(dt / self.weight_time, 1)
             self.weight_time = max(self.weight_time - dt, 0)
+        self.way = self.way if self.fading() else []
+        self.fresh = self.fresh and bool(self.way) and not dt

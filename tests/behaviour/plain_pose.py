@@ -84,34 +84,56 @@ def mask_weight(mask, path):
     return 0
 
 
-def contributions(layers, channel, path):
+def added(pose, rest, value, weight):
+    return product(pose, slerp(IDENTITY, product([-x for x in rest[:3]] + rest[3:], value), weight))
+
+
+def kept_way(layer, channel, path, rest):
+    """Guides to what is beneath a fading layer and to the layer, with the signs that were nearer at first; or None."""
+    if channel[1] != "rotation" or not layer.way or channel not in layer.way[-1].then[0]:
+        return None
+    then, now = rest, rest
+    for guide in (each for each in layer.way[:-1] if channel in each.then[0]):
+        w = guide.weight * mask_weight(guide.layer.mask, path)
+        first, last = looped(guide.then, channel), looped(guide.now(), channel)
+        if guide.layer.additive:
+            then, now = added(then, rest, first, w), added(now, rest, last, w)
+        else:
+            then, now = (mix(a, 1 - w, b, w * side(then, first)) for a, b in ((then, first), (now, last)))
+    own = layer.way[-1]
+    return now, [x * side(then, looped(own.then, channel)) for x in looped(own.now(), channel)]
+
+
+def contributions(layers, channel, path, rest):
     for layer in layers:
         playing = [(w, sample(clip[channel], time)) for clip, time, w in layer.clips() if w > 0 and channel in clip]
         share = mask_weight(layer.mask, path) * sum(weight for weight, _ in playing)
         if share > 0:
             kept = len(layer.playing) > 1 and channel[1] == "rotation" and fading_rotation(layer, channel)
-            yield layer.additive, float(layer.weight) * share, kept or mean(playing)
+            way = kept_way(layer, channel, path, rest)
+            yield layer.additive, float(layer.weight) * share, kept or mean(playing), way
 
 
 def stack(rest, layers):
     pose = rest
-    for additive, w, value in layers:
+    for additive, w, value, way in layers:
         if len(rest) != 4:
             pose = mix(pose, 1, mix(value, 1, rest if additive else pose, -1), w)
         elif additive:
-            pose = product(pose, slerp(IDENTITY, product([-x for x in rest[:3]] + rest[3:], value), w))
+            pose = added(pose, rest, value, w)
         else:
-            pose = unit(mix(pose, 1 - w, value, w * side(pose, value)))
+            sign = side(pose, way[0]) * side(value, way[1]) if way else side(pose, value)
+            pose = unit(mix(pose, 1 - w, value, w * sign))
     return pose
 
 
 def normalized(rest, layers):
     counted = []
-    for additive, w, value in layers:
+    for additive, w, value, _ in layers:
         if w > 0:
             counted = (counted if additive else []) + [(w, value)]
     return mean(counted) if counted else layers[0][2] if layers else rest
 
 
 def channel_value(layers, channel, path, rest, normalize):
-    return (normalized if normalize else stack)(rest, list(contributions(layers, channel, path)))
+    return (normalized if normalize else stack)(rest, list(contributions(layers, channel, path, rest)))

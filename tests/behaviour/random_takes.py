@@ -45,8 +45,7 @@ class World:
         elif "state" in c:
             layer.enter(Playing(self, layer.states[c["state"]], c.get("offset", 0)), c.get("time", 0))
         elif "weight" in c:
-            layer.target, layer.weight_time = exact(c["weight"]), exact(c.get("time", 0))
-            layer.weight = layer.weight if layer.weight_time else layer.target
+            layer.blend_to_weight(exact(c["weight"]), exact(c.get("time", 0)))
         elif "cursor" in c:
             if not layer.playing:
                 layer.take(layer.transitions[0])

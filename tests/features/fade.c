@@ -115,6 +115,93 @@ FEATURE(the_signs_of_stepped_keys_do_not_count) {
     assert_near(swing(fade_between("Held", "Flipbook", 0.9), 90, 3), 102, 1e-3);
 }
 
+/* A second layer, at weight 0, whose clips turn the arm from 160 degrees past the held one to 200. */
+static sinew_animator *start_two_layers(void) {
+    make_arm();
+    LAYER(0, .name = "Upper");
+    STATE(1, .name = "None", .empty = true);
+    STATE(1, .name = "Rising", .once = true);
+    STATE(1, .name = "Falling", .once = true);
+    return start();
+}
+
+FEATURE(a_one_shot_keeps_the_way_of_each_of_its_fades) {
+    sinew_animator *a = start_two_layers();
+    assert_ok(sinew_layer_set_weight(a, 1, 1, &error));
+    /* Over its layer's state, and then over the layer below. */
+    for (int layer = 0; layer < 2; layer++) {
+        shoot(a, layer, "Rising", 0.8, 0.2);
+        assert_near(swing(a, 80, 4), 192, 1e-2);
+        assert_near(swing(a, 20, 12), 168, 1e-2);
+        shoot(a, layer, "Rising", 0.1, 0.8);
+        assert_near(swing(a, 20, 22), 168, 1e-2);
+        assert_near(swing(a, 80, 4), -168, 1e-2);
+        shoot(a, layer, "Falling", 0.7, 0.7);
+        assert_near(swing(a, 100, 4), 0, 1e-2);
+        shoot(a, layer, "Falling", 0, 0);
+        update(a, 0.25);
+        assert_ok(sinew_layer_stop_one_shot(a, layer, 0.7, &error));
+        assert_near(swing(a, 75, 4), 170, 1e-2);
+    }
+}
+
+FEATURE(a_one_shot_takes_over_from_another_without_a_jump) {
+    sinew_animator *a = start_two_layers();
+    shoot(a, 0, "Back", 0, 0);
+    update(a, 0.05);
+    shoot(a, 0, "Rising", 0.9, 0);
+    assert_near(swing(a, 90, 4), 186, 1e-2);
+}
+
+FEATURE(a_fade_over_the_layers_below_keeps_its_way) {
+    sinew_animator *a = start_two_layers();
+    assert_ok(sinew_layer_set_weight(a, 1, 1, &error));
+    go(a, 1, "Rising", 1, false);
+    assert_near(swing(a, 100, 4), 200, 1e-2);
+    go(a, 1, "Falling", 0, false);
+    go(a, 1, "None", 1, false);
+    update(a, 0);
+    assert_near(swing(a, 100, 4), 160, 1e-2);
+    assert_ok(sinew_layer_reset(a, 1, &error));
+    go(a, 1, "Falling", 1, false);
+    assert_near(swing(a, 100, 4), -200, 1e-2);
+}
+
+FEATURE(a_weight_fade_keeps_its_way_when_it_turns_back_and_through_edits) {
+    sinew_animator *a = start_two_layers();
+    assert_ok(sinew_layer_blend_to_weight(a, 1, 1, 1, &error));
+    go(a, 1, "Rising", 0, false);
+    double turned_by = swing(a, 60, 4);
+    assert_true(turned_by > 100);
+    assert_ok(sinew_layer_blend_to_weight(a, 1, 0, 0.6, &error));
+    turned_by += swing(a, 10, 4);
+    assert_ok(sinew_layer_assign(a, 0, "New", "Held", NULL, &error));
+    turned_by += swing(a, 10, 4);
+    unsigned char saved[4096];
+    assert_ok(sinew_animator_save(a, saved, sizeof saved, &error));
+    update(a, 3);
+    assert_ok(sinew_animator_restore(a, saved, sizeof saved, &error));
+    assert_near(turned_by + swing(a, 40, 4), 0, 1e-2);
+}
+
+FEATURE(a_fade_starts_from_what_is_played_in_the_same_instant) {
+    sinew_animator *a = start_two_layers();
+    go(a, 0, "Elsewhere", 0, false);
+    go(a, 1, "Falling", 0, false);
+    assert_ok(sinew_layer_blend_to_weight(a, 1, 1, 1, &error));
+    go(a, 0, "Held", 0, false);
+    assert_near(swing(a, 100, 4), -200, 1e-2);
+}
+
+FEATURE(a_weight_fade_holds_over_a_loop_that_turns_full_circle) {
+    sinew_animator *a = start_two_layers();
+    go(a, 0, "Wheel", 0, false);
+    go(a, 1, "Rising", 0, false);
+    update(a, 1.5);
+    assert_ok(sinew_layer_blend_to_weight(a, 1, 1, 0.2, &error));
+    assert_near(swing(a, 20, 25), 165, 1e-2);
+}
+
 FEATURE(the_longest_fades_give_finite_root_motion) {
     node("root", NULL, ZERO);
     clip("Walk", 1);
@@ -147,6 +234,12 @@ int fade_tests(void) {
         cmocka_unit_test(it_holds_through_interruptions_edits_and_snapshots),
         cmocka_unit_test(a_trees_clips_stay_on_one_side_together),
         cmocka_unit_test(the_signs_of_stepped_keys_do_not_count),
+        cmocka_unit_test(a_one_shot_keeps_the_way_of_each_of_its_fades),
+        cmocka_unit_test(a_one_shot_takes_over_from_another_without_a_jump),
+        cmocka_unit_test(a_fade_over_the_layers_below_keeps_its_way),
+        cmocka_unit_test(a_weight_fade_keeps_its_way_when_it_turns_back_and_through_edits),
+        cmocka_unit_test(a_fade_starts_from_what_is_played_in_the_same_instant),
+        cmocka_unit_test(a_weight_fade_holds_over_a_loop_that_turns_full_circle),
         cmocka_unit_test(the_longest_fades_give_finite_root_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

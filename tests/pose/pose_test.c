@@ -96,7 +96,9 @@ static double layer_value(const sinew_animator *animator, int layer, int node, i
     return cover;
 }
 
-static value expected(const sinew_animator *animator, bool normalize, int node, int channel, value rest) {
+/* `longer` has a bit for each layer whose rotations go the longer way round. */
+static value stacked(const sinew_animator *animator, bool normalize, int node, int channel, value rest,
+                     unsigned longer) {
     const bool rotation = channel == SINEW_CHANNEL_ROTATION;
     value below = rest;
     double total = 0;
@@ -107,7 +109,7 @@ static value expected(const sinew_animator *animator, bool normalize, int node, 
                              sinew_mask_node_weight(sinew_layer_mask(animator, layer), node);
         const double w = reach * sinew_layer_weight(animator, layer);
         const bool additive = sinew_layer_blend(animator, layer) == SINEW_BLEND_ADDITIVE;
-        const double side = rotation ? copysign(1, dot(below, own)) : 1;
+        const double side = rotation ? copysign(1, dot(below, own)) * (longer >> layer & 1 ? -1 : 1) : 1;
         if (reach == 0)
             continue;
         if (normalize && (w > 0 || !any)) {
@@ -125,6 +127,26 @@ static value expected(const sinew_animator *animator, bool normalize, int node, 
     return rotation ? unit(below) : below;
 }
 
+/* A fade from START keeps its way round while the layers below change. Which way that is, tests/behaviour checks. */
+static value expected(const sinew_animator *animator, bool normalize, int node, int channel, value rest, value got) {
+    unsigned fading_in = 0;
+    for (int layer = 0; channel == SINEW_CHANNEL_ROTATION && !normalize && layer < LAYERS; layer++) {
+        sinew_playing playing[8];
+        double total = 0;
+        for (int i = 0, count = sinew_layer_playing_clips(animator, layer, playing, 8); i < count; i++)
+            total += playing[i].weight;
+        fading_in |= (unsigned)(total < 1 - 1e-6) << layer;
+    }
+    value nearest = stacked(animator, normalize, node, channel, rest, 0);
+    for (unsigned longer = fading_in; longer; longer = (longer - 1) & fading_in) {
+        const value other = stacked(animator, normalize, node, channel, rest, longer);
+        const value apart[] = {mix(got, 1, other, -copysign(1, dot(got, other))),
+                               mix(got, 1, nearest, -copysign(1, dot(got, nearest)))};
+        nearest = dot(apart[0], apart[0]) < dot(apart[1], apart[1]) ? other : nearest;
+    }
+    return nearest;
+}
+
 static void check_pose(sinew_animator *animator, bool normalize) {
     const sinew_pose *pose = sinew_animator_pose(animator);
     sinew_transform locals[MOST_NODES];
@@ -137,7 +159,7 @@ static void check_pose(sinew_animator *animator, bool normalize) {
         for (int channel = 0; channel < 3; channel++) {
             const value own = widen(got[channel], channel);
             const value want = wanted[node][channel] =
-                expected(animator, normalize, node, channel, widen(rests[channel], channel));
+                expected(animator, normalize, node, channel, widen(rests[channel], channel), own);
             for (int k = 0; k < 4; k++)
                 assert_near(own.at[k],
                             want.at[k] * (channel == SINEW_CHANNEL_ROTATION ? copysign(1, dot(own, want)) : 1), 1e-5);
@@ -154,7 +176,7 @@ static void check_pose(sinew_animator *animator, bool normalize) {
             assert_near(0.3 * row[0] - 0.7 * row[1] + 0.5 * row[2] + row[3], point.at[k], 5e-5);
         }
     }
-    const value weights = expected(animator, normalize, 0, SINEW_CHANNEL_WEIGHTS, (value){{0, 0.25, 0, 0}});
+    const value weights = stacked(animator, normalize, 0, SINEW_CHANNEL_WEIGHTS, (value){{0, 0.25, 0, 0}}, 0);
     for (int k = 0; k < TARGETS; k++)
         assert_near(sinew_pose_weights(pose, 0)[k], weights.at[k], 1e-5);
 }
