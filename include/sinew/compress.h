@@ -42,7 +42,8 @@ typedef struct sinew_compress_report {
 /**
  * Makes a compressed clip with the same name, alias, length and events, which snapshots take for the original. The
  * bounds are checked at keys and between them. If floats are too coarse for a bound, as for a millionth of the model's
- * size, the result is the clip itself. The same clip and options give the same bytes. `report` may be NULL.
+ * size, the result is the clip itself; likewise if it has cubic curves and would grow. The same clip and options give
+ * the same bytes. `report` may be NULL.
  */
 SINEW_API sinew_status sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
                                            sinew_clip **result, sinew_compress_report *report, sinew_error *error);

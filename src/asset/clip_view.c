@@ -84,14 +84,22 @@ sn_track sn_run_track(const sn_value_run *run, int offset) {
     return track;
 }
 
+/* The nearest float may be a key that the time has not reached. */
+static float float_at_or_before(double time) {
+    const float nearest = (float)time;
+    return nearest > time ? nextafterf(nearest, -INFINITY) : nearest;
+}
+
 bool sn_clip_track_near(const sinew_clip *clip, int node, int channel, double time, sn_key_room *room,
                         sn_track *track) {
-    return clip->curves.compressed ? sn_compressed_track_near(clip, node, channel, (float)time, room, track)
-                                   : sn_clip_track(clip, node, channel, track);
+    return clip->curves.compressed
+               ? sn_compressed_track_near(clip, node, channel, float_at_or_before(time), room, track)
+               : sn_clip_track(clip, node, channel, track);
 }
 
 sn_track sn_run_track_near(const sn_value_run *run, int offset, double time, sn_key_room *room) {
-    return run->stream ? sn_stream_track_near(run->stream, offset, (float)time, room) : sn_run_track(run, offset);
+    return run->stream ? sn_stream_track_near(run->stream, offset, float_at_or_before(time), room)
+                       : sn_run_track(run, offset);
 }
 
 bool sn_clip_covers_values(const sinew_clip *clip, int first, int count) {

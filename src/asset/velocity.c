@@ -37,8 +37,9 @@ static sn_quat weigh_stretch(const sn_track *track, int key, const double weight
 static sn_vec3 rate_of(const sinew_clip *clip, int node, int channel, double time) {
     sn_track track;
     sn_key_room room;
-    const bool animated = sn_clip_track_near(clip, node, channel, time, &room, &track);
-    const int key = animated ? stretch_at(&track, time, time == clip->duration) : -1;
+    const bool at_end = time == clip->duration;
+    const bool animated = sn_clip_track_near(clip, node, channel, at_end ? nextafter(time, 0) : time, &room, &track);
+    const int key = animated ? stretch_at(&track, time, at_end) : -1;
     if (key < 0)
         return (sn_vec3){0, 0, 0};
     const double span = (double)sn_track_time(&track, key + 1) - sn_track_time(&track, key);

@@ -275,9 +275,10 @@ static SN_NOINLINE void sum_run(const sn_pose_scratch *scratch, const sn_sample 
 
 static SN_NOINLINE void sum_stream(const sn_pose_scratch *scratch, const sn_sample *sample, const sn_value_run *run) {
     decoded keys;
-    decode(run->stream, sample->time, &keys);
+    _Alignas(SN_CACHE_LINE) float fields[2][SLOT_ROOM];
+    const float fraction = decode(run->stream, sample->time, fields, &keys);
     for (int i = 0; i < run->width; i += WIDE)
-        sum_values(scratch, sample, run, i, lerp_slots(&keys, i));
+        sum_values(scratch, sample, run, i, lerp_slots(&keys, fraction, i));
 }
 
 static SN_NOINLINE void blend_values(sn_local_pose *pose, const sn_pass *pass) {

@@ -13,7 +13,6 @@ enum {
 /* The keys on both sides of a time, by slot. */
 typedef struct decoded {
     _Alignas(SN_CACHE_LINE) float keys[2][SLOT_ROOM];
-    float fraction;
 } decoded;
 
 enum {
@@ -111,10 +110,11 @@ static SN_NOINLINE void add_wide_rows(const sn_stream *stream, const row_sums *s
     add_rows(stream, sums, 0, FIRST_ROWS, false, (const uint8_t *)sn_stream_steps(stream), from, to);
 }
 
-static SN_NOINLINE void snap_to_zero(const sn_stream *stream, float (*fields)[SLOT_ROOM]) {
+/* `roots` is only room to work in. */
+static SN_NOINLINE void snap_to_zero(const sn_stream *stream, float (*fields)[SLOT_ROOM], float *roots) {
     const uint8_t *codes = (const uint8_t *)sn_stream_steps(stream);
     const int count = SN_GROUP * stream->group_count;
-    _Alignas(SN_CACHE_LINE) float roots[SLOT_ROOM];
+
     for (int group = 0; group < count; group += SN_GROUP)
         for (int i = 0; i < SN_GROUP; i += PART_WIDE)
             part_store(roots + group + i, part_add(part_of_fields(codes + group, 8, true, i), part_splat(129)));
@@ -148,12 +148,12 @@ static SN_NOINLINE void deal_to_slots(const sn_stream *stream, float (*fields)[S
     }
 }
 
-SN_INLINE void decode(const sn_stream *stream, float time, decoded *out) {
+/* Returns how far the time is between the two keys. `fields` is room to work in, which the caller may then reuse. */
+SN_INLINE float decode(const sn_stream *stream, float time, float (*fields)[SLOT_ROOM], decoded *out) {
     row_sums sums;
     sn_stream_locate(stream, time, &sums.path);
     find_shares(&sums);
-    out->fraction = sums.path.fraction;
-    _Alignas(SN_CACHE_LINE) float fields[2][SLOT_ROOM];
+
     const bool deep = sums.path.count > FIRST_ROWS;
     if (deep)
         add_deep_rows(stream, &sums, fields);
@@ -162,14 +162,15 @@ SN_INLINE void decode(const sn_stream *stream, float time, decoded *out) {
     (narrow ? add_narrow_rows : add_wide_rows)(stream, &sums, deep ? (const float(*)[SLOT_ROOM])fields : no_fields,
                                                fields);
     if (SN_UNLIKELY(sn_stream_kind_of(stream) != SN_STREAM_RIGID))
-        snap_to_zero(stream, fields);
+        snap_to_zero(stream, fields, out->keys[0]);
     deal_to_slots(stream, fields, out->keys);
+    return sums.path.fraction;
 }
 
 /* Exact at both ends. */
-SN_INLINE wide lerp_slots(const decoded *from, int slot) {
-    return wide_madd(wide_load(from->keys[1] + slot), wide_splat(from->fraction),
-                     wide_mul(wide_load(from->keys[0] + slot), wide_splat(1 - from->fraction)));
+SN_INLINE wide lerp_slots(const decoded *from, float fraction, int slot) {
+    return wide_madd(wide_load(from->keys[1] + slot), wide_splat(fraction),
+                     wide_mul(wide_load(from->keys[0] + slot), wide_splat(1 - fraction)));
 }
 
 /* As sn_unproject(). */
@@ -186,16 +187,19 @@ SN_INLINE void unproject(wide *q, const float *point, size_t stride) {
 }
 
 enum {
-    CURVE_ROOM = SN_STREAM_SLOTS / 3 + SN_LANES
+    CURVE_ROOM = SN_STREAM_SLOTS / 3
 };
 
 /* A stream's curves at one time, by component and curve. */
-typedef struct sampled_curves {
-    _Alignas(SN_CACHE_LINE) float rotations[4][CURVE_ROOM];
-    float vectors[3][CURVE_ROOM];
+typedef union sampled_curves {
+    struct {
+        _Alignas(SN_CACHE_LINE) float rotations[4][CURVE_ROOM];
+        float vectors[3][CURVE_ROOM];
+    };
+    float fields[2][SLOT_ROOM]; /* on the way there. It is also the slack for a load that runs past the last curve */
 } sampled_curves;
 
-static SN_NOINLINE void interpolate(const sn_stream *stream, const decoded *from, sampled_curves *to) {
+static SN_NOINLINE void interpolate(const sn_stream *stream, const decoded *from, float fraction, sampled_curves *to) {
     const size_t count = stream->rotation_count;
     const int16_t *bases = sn_stream_bases(stream);
     for (size_t i = 0; i < count; i += WIDE) {
@@ -204,7 +208,7 @@ static SN_NOINLINE void interpolate(const sn_stream *stream, const decoded *from
         wide weights[2];
         for (int side = 0; side < 2; side++)
             unproject(keys[side], from->keys[side] + i, count);
-        slerp_weights(wide_max(quat_dot(keys[0], keys[1]), wide_splat(0)), wide_splat(from->fraction), &weights[0],
+        slerp_weights(wide_max(quat_dot(keys[0], keys[1]), wide_splat(0)), wide_splat(fraction), &weights[0],
                       &weights[1]);
         for (int side = 0; side < 2; side++)
             weights[side] = wide_mul(weights[side], wide_splat(SN_BASE_UNIT));
@@ -220,7 +224,7 @@ static SN_NOINLINE void interpolate(const sn_stream *stream, const decoded *from
     }
     for (int i = 0, vectors = stream->linear_count; i < vectors; i += WIDE)
         for (int k = 0; k < 3; k++)
-            wide_store(to->vectors[k] + i, lerp_slots(from, 3 * (int)count + k * vectors + i));
+            wide_store(to->vectors[k] + i, lerp_slots(from, fraction, 3 * (int)count + k * vectors + i));
 }
 
 /* Puts curves in their lanes one by one. Each is `next` floats after the last, and has its components `stride` apart.
@@ -274,8 +278,8 @@ SN_INLINE void place_constants(const sinew_rig *rig, const sn_compressed *block,
 
 static SN_NOINLINE void sample_stream(const sn_stream *stream, float time, sampled_curves *to) {
     decoded keys;
-    decode(stream, time, &keys);
-    interpolate(stream, &keys, to);
+    const float fraction = decode(stream, time, to->fields, &keys);
+    interpolate(stream, &keys, fraction, to);
 }
 
 /* Fills the wanted slices of some tiles. It also writes the clip's other curves, wherever they lie. */

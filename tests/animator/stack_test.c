@@ -2,6 +2,8 @@
 #include "support/random_character.h"
 #include "support/test.h"
 
+#include <sinew/compress.h>
+
 #include <ucontext.h>
 
 enum {
@@ -31,7 +33,7 @@ static void play(void) {
 
 static size_t stack_used(void) {
     /* With as much again below it, so that an overflow is measured and not suffered. */
-    static unsigned char stack[2 * FIBER];
+    static _Alignas(64) unsigned char stack[2 * FIBER];
     ucontext_t host;
     ucontext_t fiber;
     memset(stack, PAINT, sizeof stack);
@@ -46,10 +48,26 @@ static size_t stack_used(void) {
     return sizeof stack - untouched;
 }
 
+/* Returns how many did not stay as floats. */
+static int compress_clips(void) {
+    int count = 0;
+    for (int i = 0; i < CLIPS; i++) {
+        sinew_clip *small = NULL;
+        assert_ok(sinew_clip_compress(sinew_model_clip(character.model, i),
+                                      SINEW_WITH(sinew_compress_options, .error = 0.01, .value_error = 0.01), &small,
+                                      NULL, &error));
+        count += sinew_clip_compressed_curves(small, NULL) != NULL;
+        assert_ok(sinew_animator_set_clip(animator, small, &error));
+        sinew_clip_release(small);
+    }
+    return count;
+}
+
 TEST(a_frame_leaves_the_host_room_on_a_small_fiber) {
     size_t most = 0;
+    int compressed = 0;
     for (sinew_simd simd = SINEW_SIMD_SCALAR; sinew_simd_name(simd); simd++) {
-        for (uint64_t seed = 1; sinew_simd_supported(simd) && seed <= 8; seed++) {
+        for (uint64_t seed = 1; sinew_simd_supported(simd) && seed <= 16; seed++) {
             d = (dice){NULL, 0, seed};
             sinew_graph *graph = NULL;
             assert_int_equal(make_character(&character, &d, false, NULL), SINEW_OK);
@@ -58,6 +76,8 @@ TEST(a_frame_leaves_the_host_room_on_a_small_fiber) {
             assert_ok(sinew_animator_create(
                 character.model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = true, .simd = simd),
                 &animator, &error));
+            if (seed > 8)
+                compressed += compress_clips();
             assert_ok(sinew_layer_assign_pose(animator, 0, "given", &error));
             assert_ok(sinew_local_pose_create(sinew_model_rig(character.model),
                                               SINEW_WITH(sinew_local_pose_options, .simd = simd), &pose, &error));
@@ -70,6 +90,7 @@ TEST(a_frame_leaves_the_host_room_on_a_small_fiber) {
         }
     }
     print_message("%zu bytes\n", most);
+    assert_true(compressed > 0);
     assert_in_range(most, 1024, PROMISED);
 }
 

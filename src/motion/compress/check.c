@@ -89,7 +89,7 @@ static void measure_at(const sn_compressor *c, double time, sn_side side, sn_scr
     for (int i = 0; i < c->carrier_count; i++) {
         const sn_carrier *carrier = &c->carriers[i];
         sn_frame room;
-        const sn_placing wanted = sn_place_carrier(c, carrier, -1, time, side, scratch);
+        const sn_placing wanted = sn_place_carrier(c, carrier, SN_AS_AUTHORED, time, side, scratch);
         const sn_placing decoded = sn_place_carrier(c, carrier, c->table_count, time, side, scratch);
         sn_pose_carrier(sn_parent_frame(carrier, scratch->wanted, &room), &wanted, &scratch->wanted[i]);
         sn_pose_carrier(sn_parent_frame(carrier, scratch->decoded, &room), &decoded, &scratch->decoded[i]);

@@ -169,7 +169,15 @@ static bool has_cubics(const sn_compressor *c) {
     return false;
 }
 
-/* Leaves `*result` NULL if the bounds were not kept, and sets `*again` if another plan might keep them. */
+static uint64_t float_bytes(const sinew_curves *curves) {
+    uint64_t floats = 0;
+    for (int i = 0; i < sinew_curves_count(curves); i++)
+        floats += (uint64_t)sinew_curves_get(curves, i)->key_count + sinew_curves_get(curves, i)->value_count;
+    return floats * sizeof(float);
+}
+
+/* Leaves `*result` NULL if the bounds were not kept or floats are smaller, and sets `*again` if another plan might keep
+ * them. */
 static sinew_status try_plan(sn_compressor *c, const sinew_clip *clip, const sinew_curves *curves, int root_node,
                              sinew_clip **result, sinew_compress_report *report, bool *again, sinew_error *error) {
     const bool planned = plan(c, curves, root_node);
@@ -187,6 +195,11 @@ static sinew_status try_plan(sn_compressor *c, const sinew_clip *clip, const sin
     if (!bytes)
         return size > UINT32_MAX ? sn_fail(error, SINEW_ERROR_LIMIT, "its compressed curves would take over 4 GiB")
                                  : sn_fail_memory(error);
+    /* A few cubic keys can take hundreds of rows. */
+    if (has_cubics(c) && size > float_bytes(curves)) {
+        *again = false;
+        return SINEW_OK;
+    }
     *report = (sinew_compress_report){sizeof *report, (size_t)size, worst.error, worst.index,
                                       worst.time,     value.error,  value.index, value.time};
     return sinew_clip_with_compressed_curves(clip, bytes, (size_t)size, result, error);

@@ -29,7 +29,8 @@ typedef struct sn_source {
     sinew_curve_desc keys;
     int channel, index, width;
     bool varies;
-    bool closed;  /* it ends as it starts */
+    bool closed;  /* it ends as it starts, so its last row takes the first one's value */
+    double gap;   /* between its ends, in the float that differs most */
     double lever; /* the most error that a change of 1 in its floats can make, as a share of the bound */
 
     int carrier; /* if it is a transform's and varies */
@@ -69,6 +70,7 @@ typedef struct sn_table {
     int8_t step_codes[SN_STREAM_SLOTS];
     double steps[SN_STREAM_SLOTS]; /* 0 for a slot that stays 0 */
     int usual_fineness, finest;
+    double noise;    /* in steps: how far the reader's floats may take a key from its sum */
     double limit;    /* of a row's error, with room for the streams after it */
     float *sums;     /* by row and slot: what the reader will get, in steps */
     int32_t *fields; /* likewise: what is stored */
@@ -205,8 +207,12 @@ static inline sn_side sn_row_side(const sn_table *table, int row) {
 const struct sn_cursor *sn_cursor_at(const sn_compressor *c, int stream, double time, sn_side side,
                                      sn_scratch *scratch);
 
-/* A carrier's transform with the curves of the first `decoded_streams` as decoded, or for -1 all as the source has
- * them. */
+enum {
+    SN_AS_WANTED = -1,  /* as the rows should be */
+    SN_AS_AUTHORED = -2 /* which differs where a gap was closed */
+};
+
+/* A carrier's transform with the curves of the first `decoded_streams` as decoded, or all in one of those two ways. */
 sn_placing sn_place_carrier(const sn_compressor *c, const sn_carrier *carrier, int decoded_streams, double time,
                             sn_side side, sn_scratch *scratch);
 /* The frame of its parent node, given the carriers' frames. It may be put in `room`. */

@@ -28,13 +28,18 @@ static inline sn_vec3 sn_frame_point(const sn_frame *f, sn_vec3 a) {
 }
 
 static inline sn_frame sn_frame_multiply(const sn_frame *a, const sn_frame *b) {
-    return (sn_frame){{sn_frame_direction(a, b->axes[0]), sn_frame_direction(a, b->axes[1]), sn_frame_direction(a, b->axes[2])},
-                      sn_frame_point(a, b->origin)};
+    return (sn_frame){
+        {sn_frame_direction(a, b->axes[0]), sn_frame_direction(a, b->axes[1]), sn_frame_direction(a, b->axes[2])},
+        sn_frame_point(a, b->origin)};
 }
 
 static inline sn_frame sn_frame_sub(const sn_frame *a, const sn_frame *b) {
     return (sn_frame){{sn_sub(a->axes[0], b->axes[0]), sn_sub(a->axes[1], b->axes[1]), sn_sub(a->axes[2], b->axes[2])},
                       sn_sub(a->origin, b->origin)};
+}
+
+static inline double sn_frame_squared_size(const sn_frame *f) {
+    return sn_dot(f->axes[0], f->axes[0]) + sn_dot(f->axes[1], f->axes[1]) + sn_dot(f->axes[2], f->axes[2]);
 }
 
 /* The quaternion need not be of unit length. */
@@ -57,7 +62,9 @@ static inline bool sn_frame_dual(const sn_frame *f, sn_frame *dual) {
     const double squared = sn_dot(a[0], a[0]) + sn_dot(a[1], a[1]) + sn_dot(a[2], a[2]);
     if (!(volume * volume > 1e-12 * squared * squared * squared))
         return false;
-    *dual = (sn_frame){{sn_scale(across, 1 / volume), sn_scale(sn_cross(a[2], a[0]), 1 / volume), sn_scale(sn_cross(a[0], a[1]), 1 / volume)}, {0, 0, 0}};
+    *dual = (sn_frame){{sn_scale(across, 1 / volume), sn_scale(sn_cross(a[2], a[0]), 1 / volume),
+                        sn_scale(sn_cross(a[0], a[1]), 1 / volume)},
+                       {0, 0, 0}};
     return true;
 }
 

@@ -6,6 +6,10 @@
 
 #define WIDEST_FIELD ((double)(1 << (SN_WIDEST_FIELD - 1)) - 1)
 
+/* Below a parent that has shrunk by about this factor along any axis, making up for a small error takes a large move.
+ */
+#define MOST_SHRUNK 20.0
+
 enum {
     TRIAL_ROWS = 16,
     CLOSE_TRIES = 8 /* after which the fineness goes up by a whole bit at a time */
@@ -94,7 +98,8 @@ static void round_carrier(const attempt *a, const sn_carrier *carrier, const sn_
         local->translation = sn_source_point(moving, a->row);
     sn_frame miss = {{{0, 0, 0}, {0, 0, 0}, {0, 0, 0}}, {0, 0, 0}};
     sn_frame dual;
-    const bool aims = a->compensates && sn_frame_dual(parent, &dual);
+    const bool aims = a->compensates && sn_frame_dual(parent, &dual) &&
+                      sqrt(sn_frame_squared_size(&dual)) * carrier->parent_size < MOST_SHRUNK;
     if (aims) {
         sn_frame room;
         const sn_frame *wanted = sn_parent_frame(carrier, a->scratch->wanted, &room);
@@ -114,12 +119,31 @@ static void round_carrier(const attempt *a, const sn_carrier *carrier, const sn_
     }
 }
 
+/* Whether the reader is sure to get 0 for each scale or value that is 0, and for none that is over a step. */
+static bool keeps_zeros(const attempt *a) {
+    const sn_table *table = a->table;
+    const float *sums = table->sums + (size_t)a->row * (size_t)table->slot_count;
+    for (int i = 0; table->kind != SN_STREAM_RIGID && i < table->curve_count; i++) {
+        const sn_source *curve = table->curves[i];
+        for (int k = 0, slot = curve->slot; k < curve->width; k++, slot += curve->slot_stride) {
+            const float wanted = curve->wanted[(size_t)a->row * (size_t)curve->width + (size_t)k];
+            const bool clear = table->steps[slot] > 0 && fabsf(wanted) > 2 * SN_NEAR_ZERO * table->steps[slot];
+            if (wanted == 0 ? fabsf(sums[slot]) >= SN_NEAR_ZERO - table->noise
+                            : clear && sums[slot] * copysignf(1, wanted) < SN_NEAR_ZERO + table->noise)
+                return false;
+        }
+    }
+    return true;
+}
+
 /* Returns whether the row is within the bound. Unless it is the `last` try, it gives up at the first node that is not.
  */
 static bool try_row(const attempt *a, bool last) {
     const sn_table *table = a->table;
     sn_scratch *scratch = a->scratch;
     bool within = true;
+    for (int i = 0; table->kind == SN_STREAM_VALUES && i < table->curve_count; i++)
+        round_vector(a, table->curves[i], sn_source_point(table->curves[i], a->row));
     for (int i = 0; i < table->carrier_count && (within || last); i++) {
         const int index = table->carriers[i];
         const sn_carrier *carrier = &a->c->carriers[index];
@@ -132,7 +156,7 @@ static bool try_row(const attempt *a, bool last) {
         within &= !table->judged[i] ||
                   !sn_measure_carrier(carrier, &scratch->wanted[index], &scratch->decoded[index], &worst);
     }
-    return within;
+    return within && keeps_zeros(a);
 }
 
 static void begin(attempt *a, bool predicts) {
@@ -150,7 +174,7 @@ static void begin(attempt *a, bool predicts) {
         const int index = table->carriers[i];
         const sn_carrier *carrier = &c->carriers[index];
         sn_frame room;
-        const sn_placing wanted = sn_place_carrier(c, carrier, -1, time, side, a->scratch);
+        const sn_placing wanted = sn_place_carrier(c, carrier, SN_AS_WANTED, time, side, a->scratch);
         sn_pose_carrier(sn_parent_frame(carrier, a->scratch->wanted, &room), &wanted, &a->scratch->wanted[index]);
         a->scratch->locals[index] = sn_place_carrier(c, carrier, (int)(table - c->tables), time, side, a->scratch);
     }
@@ -171,13 +195,8 @@ static void quantise_row(const sn_compressor *c, sn_table *table, int index, boo
     sn_row *row = &table->rows[index];
     attempt a = {.c = c, .table = table, .scratch = scratch, .row = index, .compensates = compensates};
     begin(&a, row->place != 0);
-    if (table->kind == SN_STREAM_VALUES) {
-        a.scale = 1;
-        for (int i = 0; i < table->curve_count; i++)
-            round_vector(&a, table->curves[i], sn_source_point(table->curves[i], index));
-    } else if (!row->place || row->least_fineness || !try_row(&a, false)) {
+    if (table->kind == SN_STREAM_VALUES || !row->place || row->least_fineness || !try_row(&a, false))
         row->fineness = (uint8_t)search(&a, SN_MAX(row->least_fineness, table->usual_fineness));
-    }
 }
 
 void sn_find_usual_fineness(sn_compressor *c, sn_table *table) {
@@ -215,16 +234,17 @@ void sn_quantise_ends(sn_compressor *c, sn_table *table) {
         return;
     ends[0]->stale = ends[1]->stale = true;
     const bool compensates = c->compensates && (c->all_closed || !c->any_closed);
+    const bool alike = c->any_closed || table->kind == SN_STREAM_VALUES;
     if (turns_full_circle(table))
         ends[0]->least_fineness = (uint8_t)table->finest;
     do {
         for (int i = 0; i < 2; i++) {
-            if (c->any_closed)
+            if (alike)
                 ends[i]->least_fineness =
                     SN_MAX(SN_MAX(ends[0]->least_fineness, ends[1]->least_fineness), ends[!i]->fineness);
             quantise_row(c, table, i ? last : 0, compensates, c->scratch);
         }
-    } while (c->any_closed && ends[0]->fineness != ends[1]->fineness);
+    } while (alike && ends[0]->fineness != ends[1]->fineness);
 }
 
 void sn_quantise_anchors(const sn_compressor *c, sn_table *table, int first, int end, sn_scratch *scratch) {

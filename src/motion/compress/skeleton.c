@@ -3,6 +3,8 @@
 
 /* A curve whose changes come to less than this share of the bound is stored as a constant. */
 #define NEGLIGIBLE 0.02
+/* Closing a gap between a curve's ends may take this share of the bound. */
+#define WIDEST_GAP 0.05
 /*
  * What floats may add to the error, in the reader and in playing the original: for each unit of a chain's reaches,
  * summed as squares, and of its distance from the origin. Measured on rigs of up to 30 levels and 150 m.
@@ -53,14 +55,24 @@ static bool moves(const sn_compressor *c, int node) {
     return (curves[0] && curves[0]->varies) || (curves[1] && curves[1]->varies) || (curves[2] && curves[2]->varies);
 }
 
-/* Over the keys: the longest translation, or the largest component of a scale. */
+static double size_of(const float *value, int channel) {
+    const sn_vec3 v = sn_vec3_load(value);
+    return channel == SN_SCALE ? fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z))) : sn_length(v);
+}
+
+/* At most: the longest translation, or the largest component of a scale. */
 static double largest(const sn_carrier *carrier, int channel) {
-    const sn_source *curve = carrier->curves[channel];
-    const float *own = channel == SN_SCALE ? carrier->local.scale : carrier->local.translation;
+    if (!carrier->curves[channel])
+        return size_of(channel == SN_SCALE ? carrier->local.scale : carrier->local.translation, channel);
+    const sinew_curve_desc *keys = &carrier->curves[channel]->keys;
     double most = 0;
-    for (int key = 0; key < (curve ? curve->keys.key_count : 1); key++) {
-        const sn_vec3 v = sn_vec3_load(curve ? sn_curve_value(&curve->keys, key) : own);
-        most = fmax(most, channel == SN_SCALE ? fmax(fabs(v.x), fmax(fabs(v.y), fabs(v.z))) : sn_length(v));
+    for (int key = 0; key + 1 < keys->key_count; key++) {
+        const float *from = sn_curve_value(keys, key);
+        const float *to = sn_curve_value(keys, key + 1);
+        /* A tangent's weight peaks at 4/27. */
+        const double tangents = sn_curve_is_cubic(keys) ? size_of(from + 3, channel) + size_of(to - 3, channel) : 0;
+        const double bulge = tangents * ((double)keys->times[key + 1] - keys->times[key]) * 4 / 27;
+        most = fmax(most, fmax(size_of(from, channel), size_of(to, channel)) + bulge);
     }
     return most;
 }
@@ -147,6 +159,14 @@ static void find_reaches(sn_compressor *c) {
     c->limit = c->options.error * (1 - UNCHECKED) - rounding;
 }
 
+static void judge_gaps(sn_compressor *c) {
+    for (sn_source *curve = c->sources; curve < c->sources + c->source_count; curve++) {
+        if (curve->channel == SN_VALUE)
+            curve->lever = 1 / c->options.value_error;
+        curve->closed &= !(curve->gap * curve->lever > WIDEST_GAP);
+    }
+}
+
 /* Any root may give root motion, and so may a node that is above half of what moves. */
 static void find_roots(sn_compressor *c, int root_node, int *below) {
     for (int i = c->carrier_count - 1; i >= 0; i--) {
@@ -166,10 +186,14 @@ static void find_roots(sn_compressor *c, int root_node, int *below) {
 static bool is_negligible(const sn_source *curve) {
     const float *first = sn_curve_value(&curve->keys, 0);
     const double most = NEGLIGIBLE / curve->lever;
-    for (int key = 0; key < curve->keys.key_count; key++)
-        for (int k = 0; k < curve->width; k++)
-            if (!(fabsf(sn_curve_value(&curve->keys, key)[k] - first[k]) <= most))
+    for (int key = 0; key < curve->keys.key_count; key++) {
+        const float *value = sn_curve_value(&curve->keys, key);
+        for (int k = 0; k < curve->width; k++) {
+            const bool appears = curve->channel == SN_SCALE && value[k] != first[k] && (double)value[k] * first[k] <= 0;
+            if (appears || !(fabsf(value[k] - first[k]) <= most))
                 return false;
+        }
+    }
     return !sn_curve_is_cubic(&curve->keys);
 }
 
@@ -178,8 +202,6 @@ static void choose_streamed(sn_compressor *c) {
     c->all_closed = true;
     for (sn_source *curve = c->sources; curve < c->sources + c->source_count; curve++) {
         const bool value = curve->channel == SN_VALUE;
-        if (value)
-            curve->lever = 1 / c->options.value_error;
         if (!value && (!curve->varies || (!c->roots[curve->index] && is_negligible(curve))))
             continue;
         curve->stream = 0;
@@ -203,6 +225,7 @@ bool sn_build_skeleton(sn_compressor *c, int root_node) {
         return false;
     sort_nodes(c, order, owners, riders);
     find_reaches(c);
+    judge_gaps(c);
     find_roots(c, root_node, below);
     choose_streamed(c);
     return true;

@@ -25,13 +25,33 @@ static bool varies(const sinew_curve_desc *keys, size_t width) {
     return false;
 }
 
-static void add_source(sn_compressor *c, const sinew_curve_desc *keys, int channel, int index) {
+static double gap_between(const float *a, const float *b, int width) {
+    const float sign = width == 4 && sn_quat_dot(sn_quat_load(a), sn_quat_load(b)) < 0 ? -1 : 1;
+    double gap = 0;
+    for (int k = 0; k < width; k++)
+        gap = fmax(gap, fabs((double)a[k] - sign * b[k]));
+    return gap;
+}
+
+/* A clip starts at 0, so that is where a loop closes and root motion sets out. */
+static sinew_curve_desc from_zero(const sn_compressor *c, sinew_curve_desc curve) {
+    if (sn_curve_segment(&curve, 0, SN_AFTER) > 0 || curve.times[0] < 0)
+        sn_curve_cut(&curve, 0, fmaxf(curve.times[curve.key_count - 1], 0), c->arena);
+    return curve;
+}
+
+static void add_source(sn_compressor *c, sinew_curve_desc keys, int channel, int index) {
     sn_source *source = &c->sources[c->source_count++];
-    *source = (sn_source){.keys = *keys, .channel = channel, .index = index, .width = sn_channel_width(channel), .stream = -1};
-    source->varies = varies(keys, (size_t)source->width);
+    *source = (sn_source){.keys = from_zero(c, keys),
+                          .channel = channel,
+                          .index = index,
+                          .width = sn_channel_width(channel),
+                          .stream = -1};
+    source->varies = varies(&source->keys, (size_t)source->width);
     float ends[2][4];
     sn_source_sample(source, -INFINITY, SN_AFTER, ends[0]);
     sn_source_sample(source, INFINITY, SN_AFTER, ends[1]);
+    source->gap = gap_between(ends[0], ends[1], source->width);
     const sn_noise noise = {1e-6F, true};
     source->closed = channel == SN_VALUE ? sn_is_near(ends[0], ends[1], 1, 1, noise)
                                          : sn_key_is_near(ends[0], ends[1], channel == SN_ROTATION, noise);
@@ -43,7 +63,8 @@ static int first_value(const sinew_rig *rig, const sinew_curve_desc *curve) {
     const sinew_pose *rest = sinew_rig_rest_pose(rig);
     if (curve->channel == SINEW_CHANNEL_PROPERTY)
         return (int)(sinew_pose_property(rest, curve->index) - rest->values);
-    return (int)(sinew_pose_weights(rest, curve->index) - rest->values) + (curve->channel == SINEW_CHANNEL_WEIGHT ? curve->target : 0);
+    return (int)(sinew_pose_weights(rest, curve->index) - rest->values) +
+           (curve->channel == SINEW_CHANNEL_WEIGHT ? curve->target : 0);
 }
 
 static void add_values(sn_compressor *c, const sinew_curve_desc *curve) {
@@ -57,7 +78,7 @@ static void add_values(sn_compressor *c, const sinew_curve_desc *curve) {
         for (size_t i = 0; i < single.value_count; i++)
             values[i] = curve->values[i * width + k];
         single.values = values;
-        add_source(c, &single, SN_VALUE, first_value(c->rig, curve) + (int)k);
+        add_source(c, single, SN_VALUE, first_value(c->rig, curve) + (int)k);
     }
 }
 
@@ -72,7 +93,7 @@ bool sn_read_sources(sn_compressor *c, const sinew_curves *curves) {
         return false;
     for (const sinew_curve_desc *curve = clip->curves; curve < clip->curves + clip->curve_count; curve++)
         if (curve->channel <= SINEW_CHANNEL_SCALE)
-            add_source(c, curve, (int)curve->channel, curve->index);
+            add_source(c, *curve, (int)curve->channel, curve->index);
     for (const sinew_curve_desc *curve = clip->curves; curve < clip->curves + clip->curve_count; curve++)
         if (curve->channel > SINEW_CHANNEL_SCALE)
             add_values(c, curve);

@@ -16,6 +16,10 @@
 #define NEAR_POLE (-0.3)
 /* In steps. A prediction may miss by about as much again, and that must fit a field. */
 #define LARGEST_KEY 0x1p22
+/* The share of a stream's largest key by which the reader's sums may be out. */
+#define SUM_ROUNDING 3e-7
+/* For a scale or a value, which that must not take across SN_NEAR_ZERO. */
+#define LARGEST_PLAIN_KEY 0x1p20
 
 enum {
     ROWS_STUDIED = 64
@@ -63,6 +67,13 @@ static int component_count(const sn_source *curve) {
     return curve->width == 1 ? 1 : 3;
 }
 
+static bool is_whole(const sn_table *table, const sn_source *curve) {
+    bool whole = table->stepped && curve->channel == SN_VALUE;
+    for (int row = 0; whole && row < table->row_count; row++)
+        whole = curve->wanted[row] == floorf(curve->wanted[row]);
+    return whole;
+}
+
 void sn_find_extents(sn_table *table) {
     for (int i = 0; i < table->curve_count; i++) {
         sn_source *curve = table->curves[i];
@@ -76,8 +87,9 @@ void sn_find_extents(sn_table *table) {
         }
         /* A projected point moves by half as much as its quaternion. */
         const double lever = curve->channel == SN_ROTATION ? 2 * curve->lever : curve->lever;
+        const double least = curve->channel == SN_SCALE || is_whole(table, curve) ? 0 : NEGLIGIBLE;
         for (int k = 0; k < component_count(curve); k++)
-            table->steps[curve->slot + k * curve->slot_stride] = extents[k] * lever > NEGLIGIBLE ? extents[k] : 0;
+            table->steps[curve->slot + k * curve->slot_stride] = extents[k] * lever > least ? extents[k] : 0;
     }
 }
 
@@ -124,11 +136,19 @@ static void find_rotation_levers(const sn_table *table, sn_source *curve, const 
 }
 
 /* A scale that is tiny must not be taken for 0. */
-static double smallest_scale(const sn_table *table, const sn_source *curve) {
+static double smallest_scale(const sn_table *table, const sn_source *curve, int component) {
     double least = INFINITY;
-    for (size_t i = 0; i < 3 * (size_t)table->row_count; i++)
+    for (size_t i = (size_t)component; i < 3 * (size_t)table->row_count; i += 3)
         least = curve->wanted[i] != 0 ? fmin(least, fabsf(curve->wanted[i])) : least;
     return least;
+}
+
+static double value_step(const sn_compressor *c, const sn_table *table, const sn_source *curve) {
+    if (!table->stepped)
+        return (VALUE_STEP - (sn_curve_is_cubic(&curve->keys) ? 1.5 * c->straightness : 0)) / curve->lever;
+    /* A power of two keeps whole numbers whole. A stream's step codes give powers of 16 between its steps exactly. */
+    const int exponent = ilogb(sn_clamp(VALUE_STEP / curve->lever, 1e-30, 1));
+    return ldexp(1, is_whole(table, curve) ? exponent % 4 : exponent);
 }
 
 static void find_steps(const sn_compressor *c, const sn_table *table, sn_source *curve, double steps[3]) {
@@ -144,11 +164,9 @@ static void find_steps(const sn_compressor *c, const sn_table *table, sn_source 
             steps[k] = TRANSLATION_STEP * share / curve->lever;
         else if (curve->channel == SN_SCALE)
             steps[k] = fmin(SCALE_STEP * share / curve->lever,
-                            fmax(smallest_scale(table, curve) / 2, 2 * extent / LARGEST_KEY));
-        else /* Whole numbers stay whole where nothing lies between them. */
-            steps[k] = table->stepped ? exp2(floor(log2(fmin(VALUE_STEP / curve->lever, 1))))
-                                      : (VALUE_STEP - (sn_curve_is_cubic(&curve->keys) ? 1.5 * c->straightness : 0)) /
-                                            curve->lever;
+                            fmax(smallest_scale(table, curve, k) / 2, 2 * extent / LARGEST_PLAIN_KEY));
+        else
+            steps[k] = value_step(c, table, curve);
         steps[k] = extent > 0 ? fmin(steps[k], 1) : 0;
     }
 }
@@ -166,8 +184,10 @@ bool sn_choose_steps(const sn_compressor *c, sn_table *table) {
     table->unit = (float)(largest / sn_step_of(1, INT8_MAX));
     double largest_key = 1;
     for (int slot = 0; slot < table->slot_count; slot++) {
-        if (wanted[slot] == 0)
+        if (table->steps[slot] == 0)
             continue;
+        if (!(wanted[slot] > 0))
+            return false;
         const double root = sqrt(sqrt(wanted[slot] / largest)) * 256;
         table->step_codes[slot] =
             (int8_t)(sn_clamp(table->kind == SN_STREAM_RIGID ? round(root) : floor(root), 1, 256) - 129);
@@ -175,8 +195,11 @@ bool sn_choose_steps(const sn_compressor *c, sn_table *table) {
         largest_key = fmax(largest_key, table->steps[slot] / step);
         table->steps[slot] = step;
     }
-    if (!(largest_key <= LARGEST_KEY))
+    /* Sums of whole numbers are exact. */
+    const bool exact = table->kind == SN_STREAM_VALUES && table->stepped;
+    if (!(largest_key <= (table->kind == SN_STREAM_RIGID || exact ? LARGEST_KEY : LARGEST_PLAIN_KEY)))
         return false;
+    table->noise = exact ? 0 : SUM_ROUNDING * largest_key;
     table->finest = (int)fmin(SN_FINEST, 8 * log2(LARGEST_KEY / largest_key));
     return true;
 }

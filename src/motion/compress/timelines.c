@@ -188,23 +188,31 @@ static void finish_table(sn_compressor *c, sn_table *table, sn_source **curves, 
     }
 }
 
+/* A constant may join any stream, but only a stepped one keeps a whole number whole. */
+static bool needs_own_kind(const sn_source *curve) {
+    const float first = *sn_curve_value(&curve->keys, 0);
+    return curve->varies || (sn_curve_is_step(&curve->keys) && first != 0 && first == floorf(first));
+}
+
 /* How many curves from the start of a list share a stream. Their times are left in the merger. */
 static int count_sharing(sn_source *const *curves, int count, sn_table *table, merger *m) {
     const int most = SN_MIN(count, table->kind == SN_STREAM_VALUES ? SN_STREAM_SLOTS : SN_STREAM_SLOTS / 3);
     size_t longest = 0;
+    bool decided = false;
     m->all = (instants){NULL, 0};
     for (int i = 0; i < most; i++) {
         const sn_source *curve = curves[i];
         if (i && curve->channel == SN_VALUE && curve->index != curves[i - 1]->index + 1)
             return i;
-        if (!curve->varies)
+        if (!needs_own_kind(curve))
             continue;
-        const instants all = merged_with(m, curve->keys.times, curve->keys.key_count);
-        longest = SN_MAX(longest, (size_t)curve->keys.key_count);
-        if (m->all.count && (sn_curve_is_step(&curve->keys) != table->stepped || all.count > MOST_ROWS_A_KEY * longest))
+        const instants all = merged_with(m, curve->keys.times, key_count(curve));
+        longest = SN_MAX(longest, (size_t)key_count(curve));
+        if (decided && (sn_curve_is_step(&curve->keys) != table->stepped || all.count > MOST_ROWS_A_KEY * longest))
             return i;
         table->stepped = sn_curve_is_step(&curve->keys);
         m->all = all;
+        decided = true;
     }
     return most;
 }

@@ -1,0 +1,7 @@
+set(fixture fixture.c measure.c)
+set(random ../support/random_character.c ../support/random_calls.c)
+sinew_add_test(compress_bound SOURCES bound.c ${fixture} LIBRARIES sinew_motion)
+sinew_add_test(compress_exact SOURCES exact.c ${fixture} LIBRARIES sinew_motion)
+sinew_add_test(compress_calls SOURCES calls.c ${fixture} LIBRARIES sinew_motion)
+sinew_add_test(compress_readers SOURCES readers.c ${fixture} ${random} LIBRARIES sinew_motion)
+sinew_add_test(compress_kernels SOURCES kernels.c ${fixture} LIBRARIES sinew_motion LABELS kernels)
