@@ -99,6 +99,8 @@ function create(model: Model, options: AnimatorOptions): Adopted {
 
 /** One character: its layers, parameters and pose. Where PlayCanvas's anim component has a member, it has its name. */
 export class Animator extends Handle {
+  /** @internal */
+  static override readonly name = 'Animator';
   readonly model: Model;
   /** As last computed. */
   readonly pose: Pose;

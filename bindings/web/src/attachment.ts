@@ -13,6 +13,8 @@ function rigsOf(host: Pose, model: Model): [number, number] {
 
 /** A second model that is posed from a character's finished pose: a prop in its hand, or clothes on its joints. */
 export class Attachment extends Handle {
+  /** @internal */
+  static override readonly name = 'Attachment';
   /** In the host's model space. */
   readonly pose: Pose;
   readonly #host: Pose;

@@ -2,7 +2,6 @@ import type { WarningOptions } from './error.js';
 import type * as t from './generated/types.js';
 import { addressOf, freeing, Handle } from './handle.js';
 import { toJson } from './json.js';
-import { ON_THE_GROUND, rootPartBits, type RootPart } from './root.js';
 import type { Key } from './types.js';
 import * as check from './wasm/check.js';
 import { times } from './wasm/heap.js';
@@ -30,15 +29,6 @@ export interface Curve {
   values: ArrayLike<number>;
 }
 
-/** A curve as read from a clip. */
-export interface ClipCurve extends Curve {
-  /** The index of the node or property. */
-  of: number;
-  interpolation: NonNullable<Curve['interpolation']>;
-  times: Float32Array;
-  values: Float32Array;
-}
-
 export interface ClipData {
   name: string;
   curves: readonly Curve[];
@@ -59,6 +49,8 @@ export interface BindClipOptions extends BindOptions {
 
 /** An immutable set of curves, with the events that fire as it plays. */
 export class Clip extends Handle {
+  /** @internal */
+  static override readonly name = 'Clip';
   readonly name: string;
   readonly duration: number;
 
@@ -80,59 +72,10 @@ export class Clip extends Handle {
     return times(c.sinew_clip_event_count(address), (event) => readEvent(c.sinew_clip_event(address, event)));
   }
 
-  /**
-   * A copy of its curves, node by node and then property by property, from which `createClip` makes an equal clip. A
-   * translation, rotation or scale that never changes is one `STEP` key.
-   */
-  get curves(): ClipCurve[] {
-    const { c, heap } = this.runtime;
-    const curves = c.sinew_curves_read(this.address);
-    try {
-      return times(c.sinew_curves_count(curves), (i) => {
-        const { channel, index, target, interpolation, ...keys } = c.sinew_curves_get(curves, i);
-        return {
-          channel,
-          of: index,
-          ...(channel === 'WEIGHT' && { target }),
-          interpolation,
-          times: heap.floats(keys.times, keys.keyCount).slice(),
-          values: heap.floats(keys.values, keys.valueCount).slice(),
-        };
-      });
-    } finally {
-      c.sinew_curves_destroy(curves);
-    }
-  }
-
-  /**
-   * A node's exact velocity at a time, in model space. Six floats: its origin's units a second, and its axis of turning
-   * times radians a second. On a key it is that of the stretch that follows.
-   */
-  velocity(node: Key, time: number, out?: Float32Array): Float32Array {
-    const { c, heap } = this.runtime;
-    c.sinew_clip_velocity(this.address, this.#node(node), time, heap.result);
-    return heap.copyOut(heap.result, 6, out);
-  }
-
-  /**
-   * Where parts of a node's motion (`X`, `Z` and `YAW` by default) have carried the character at a time. Four floats: a
-   * translation, and a yaw that counts whole turns.
-   */
-  rootMotion(node: Key, time: number, out?: Float32Array, parts: readonly RootPart[] = ON_THE_GROUND): Float32Array {
-    const { c, heap } = this.runtime;
-    const bits = rootPartBits(this.runtime, parts);
-    c.sinew_clip_root_motion(this.address, this.#node(node), bits, time, 0, heap.result, heap.result + 12);
-    return heap.copyOut(heap.result, 4, out);
-  }
-
   /** A clip with this one's name and curves, and these events. Give it to an animator to replace the original. */
   withEvents(events: readonly ClipEvent[]): Clip {
     const described = check.list(events, 'events').map(describeEvent);
     return new Clip(this.runtime, this.c.sinew_clip_with_events(this.address, described, described.length));
-  }
-
-  #node(node: Key): number {
-    return typeof node === 'string' ? this.c.sinew_rig_find_node(this.c.sinew_clip_rig(this.address), node) : node;
   }
 }
 

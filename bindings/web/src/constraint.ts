@@ -28,6 +28,8 @@ export interface ConstraintData {
 /** Changes the pose after the layers. It starts at weight 0, where it costs nothing. Points are in model space. */
 export class Constraint extends Member {
   /** @internal */
+  static override readonly name = 'Constraint';
+  /** @internal */
   constructor(animator: Animator, name: string) {
     super(animator, name, animator.c.sinew_animator_find_constraint);
   }

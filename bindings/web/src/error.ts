@@ -20,6 +20,8 @@ export interface WarningOptions {
 
 /** What every call throws when it fails. A call that fails changes nothing. */
 export class SinewError extends Error {
+  /** @internal */
+  static override readonly name = 'SinewError';
   override readonly name = 'SinewError';
   readonly status: Status;
   /** Every problem that a load found, warnings included. The message is that of the first error. */

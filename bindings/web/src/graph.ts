@@ -21,6 +21,8 @@ export interface GraphOptions extends MaskOptions {
 /** Immutable parameters, layers, states and transitions, which any number of animators can share. */
 export class Graph extends Handle {
   /** @internal */
+  static override readonly name = 'Graph';
+  /** @internal */
   constructor(runtime: Runtime, model: number, data: GraphData | JsonText, options: GraphOptions) {
     const { c, reporter } = runtime;
     check.keys(options, ['name', 'clips', 'rootBone', 'entityName', 'skipUnknown', 'onWarning']);

@@ -18,8 +18,8 @@ export async function init(wasm?: Source): Promise<string> {
 }
 
 /**
- * Loads a glTF, VRM, FBX, BVH or cooked file. The first FBX or BVH file fetches the module of 'sinew/tools' to read it. Meshes
- * compressed with Draco or meshopt are refused with `UNSUPPORTED`.
+ * Loads a glTF, VRM, FBX, BVH or cooked file. The last three fetch the module of 'sinew/tools' to read them, and a cooked
+ * model stays there. Meshes compressed with Draco or meshopt are refused with `UNSUPPORTED`.
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
   return loadInto(await start(), source, options, true);

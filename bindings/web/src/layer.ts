@@ -4,7 +4,6 @@ import * as t from './generated/types.js';
 import type { JsonText } from './json.js';
 import { Mask, type MaskData } from './mask.js';
 import { Member } from './member.js';
-import { copyPoseInput, type PoseInput } from './pose-input.js';
 import type { Key } from './types.js';
 import * as check from './wasm/check.js';
 import { times } from './wasm/heap.js';
@@ -48,6 +47,8 @@ export interface PlayingClip {
 
 /** A state machine with a weight, a mask and a blend type. Where PlayCanvas's layers have a member, it has their name. */
 export class Layer extends Member {
+  /** @internal */
+  static override readonly name = 'Layer';
   /** @internal */
   constructor(animator: Animator, name: string) {
     super(animator, name, animator.c.sinew_animator_find_layer);
@@ -117,27 +118,6 @@ export class Layer extends Member {
       ...{ setMirror: mirror !== undefined, mirror },
     };
     this.#withClipName(clip, (host, name) => this.c.sinew_layer_assign(host, this.index, state, name, options));
-  }
-
-  /** Makes a state play what `setPose` gives, and creates the state if need be. In a graph, `"pose": true` does so. */
-  assignPose(state: string): void {
-    this.c.sinew_layer_assign_pose(this.host, this.index, state);
-  }
-
-  /**
-   * Gives the layer's pose states a copy of a pose, in place of the whole last one; null gives nothing. With numbers for
-   * its nodes and targets it makes no garbage.
-   */
-  setPose(pose: PoseInput | null): void {
-    const { host, index, animator } = this;
-    const { heap, wasm } = animator.runtime;
-    const mark = heap.mark();
-    try {
-      const input = pose === null ? 0 : copyPoseInput(animator, pose);
-      heap.succeed(wasm._sinew_layer_set_pose(host, index, input, heap.error));
-    } finally {
-      heap.release(mark);
-    }
   }
 
   /** Goes to a state whatever the graph says, fading for `time` and starting at the progress `offset`. */

@@ -4,7 +4,7 @@ import { Model, type Property } from './model.js';
 import { openSource, type Files, type Source } from './source.js';
 import { fullTransform, type Transform } from './types.js';
 import * as check from './wasm/check.js';
-import { loadWithFiles } from './wasm/files.js';
+import { fetchTools, loadWithFiles } from './wasm/files.js';
 import type { Runtime } from './wasm/runtime.js';
 
 /** Past one of these a load fails with the status `LIMIT`. */
@@ -78,11 +78,19 @@ function describeProperties(given: readonly Property[] = []) {
 }
 
 /** @internal */
-export async function loadInto(runtime: Runtime, source: Source, options: LoadOptions, skipImages: boolean) {
+export async function loadInto(
+  runtime: Runtime,
+  source: Source,
+  options: LoadOptions,
+  skipImages: boolean,
+): Promise<Model> {
   check.keys(options, LOAD_OPTIONS);
   const { c, reporter } = runtime;
   const { skipMeshes, allowOutside = false, limits, scale, clip, clipName } = options;
   const { bytes, fetchFile, name } = await openSource(source, options.files);
+  const opening = bytes.subarray(0, 64);
+  if (runtime.entryPoint === 'sinew' && c.sinew_is_cooked(opening, opening.length))
+    return (await fetchTools()).loadModel(bytes, { ...options, name: options.name ?? name });
   const fetchNamed = (path: string) => fetchFile(path, allowOutside ? undefined : '');
   const settings = {
     ...describeProperties(options.properties),

@@ -37,6 +37,8 @@ export interface MaskOptions extends PathOptions, WarningOptions {
 
 /** An immutable weight for each node and morph target of a model. */
 export class Mask extends Handle {
+  /** @internal */
+  static override readonly name = 'Mask';
   readonly #model: Model;
 
   /** @internal It takes over a reference. */

@@ -42,6 +42,8 @@ function readProperty({ c }: Runtime, rig: number, index: number): Property {
 
 /** An immutable tree of nodes with its clips, skins and meshes. Nodes, clips and skins keep the file's indices. */
 export class Model extends Handle {
+  /** @internal */
+  static override readonly name = 'Model';
   readonly nodes: readonly ModelNode[];
   readonly properties: readonly Property[];
   /** They belong to the model, and are disposed of with it. */

@@ -45,6 +45,8 @@ function toColumns(rows: Float32Array, start: number, count: number, out: Float3
  * Results are copies, so they stay valid whatever happens later. Pass `out` to reuse an array from frame to frame.
  */
 export class Pose {
+  /** @internal */
+  static readonly name = 'Pose';
   readonly model: Model;
   readonly #locate: () => number;
 
@@ -100,18 +102,6 @@ export class Pose {
     const pose = this.address;
     const index = this.model.propertyIndex(property);
     return this.#copy(c.sinew_pose_property(pose, index), properties[index].rest.length, out);
-  }
-
-  /**
-   * A node's mean velocity since a pose of `dt` seconds before, in model space. Six floats: its origin's units a second,
-   * and its axis of turning times radians a second. A `LocalPose` can keep an animator's earlier pose.
-   */
-  velocity(before: Pose, node: Key, dt: number, out?: Float32Array): Float32Array {
-    const { runtime } = this.model;
-    const { c, heap } = runtime;
-    const after = this.address;
-    c.sinew_pose_velocity(poseAddress(runtime, before, 'before'), after, this.model.nodeIndex(node), dt, heap.result);
-    return heap.copyOut(heap.result, 6, out);
   }
 
   /** For skinning on the GPU: each joint's matrix times its inverse bind matrix, in the skin's order. */

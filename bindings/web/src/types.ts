@@ -33,9 +33,3 @@ export function fullTransform(transform: Transform, name: string): sinew_transfo
 
 /** @internal Translation, rotation and scale, as in a `sinew_transform`. */
 export const TRANSFORM_FLOATS = 10;
-
-/** @internal */
-export function transformCount(transforms: ArrayLike<number>): number {
-  const count = check.list(transforms, 'transforms').length / TRANSFORM_FLOATS;
-  return Number.isInteger(count) ? count : check.refuse('transforms', 'ten floats for each node', transforms);
-}

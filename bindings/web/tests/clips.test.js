@@ -20,34 +20,6 @@ function halfWay(animator, state) {
   return position(animator.pose, 'Root')[0];
 }
 
-test('curves come back as they were given, and make an equal clip', async () => {
-  const floats = (/** @type {number[]} */ ...values) => Float32Array.from(values);
-  assert.deepEqual(clips[2].curves, [
-    { channel: 'WEIGHTS', of: 3, interpolation: 'LINEAR', times: floats(0, 1), values: floats(0, 0, 0.5, 1) },
-    { channel: 'PROPERTY', of: 0, interpolation: 'LINEAR', times: floats(0, 1), values: floats(0, 1, 2, 3) },
-  ]);
-  /** @type {import('sinew').ClipCurve} */
-  const smile = {
-    channel: 'WEIGHT',
-    of: 3,
-    target: 1,
-    interpolation: 'STEP',
-    times: floats(0, 2),
-    values: floats(1, 0.5),
-  };
-  assert.deepEqual(model.createClip({ name: 'smile', curves: [smile] }).curves, [smile]);
-
-  const hero = await loadModel(example('character.glb'));
-  const run = hero.findClip('Run');
-  const [copied, original] = [hero.createClip({ name: 'Copy', curves: run.curves }), run].map((clip) => {
-    const animator = new Animator(hero);
-    animator.baseLayer.playAnim(clip);
-    animator.update(0.21);
-    return animator.pose.matrices();
-  });
-  near(copied, original, 1e-6);
-});
-
 test('clips of one name, assigned to different states, all play', async () => {
   const downloads = await Promise.all([download('Walk.glb'), download('Run.glb', 2), download('Run.glb', 3)]);
   const animator = new Animator(model);

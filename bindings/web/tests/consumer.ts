@@ -28,7 +28,7 @@ export async function play(canvas: HTMLCanvasElement, orbit: Orbit): Promise<Sta
 export async function convert(source: URL): Promise<Uint8Array> {
   using model = await tools.loadModel(source, { scale: 0.01, clipName: 'Walk' });
   using clip = tools.dropCurves(tools.trimClip(model.clips[0], 0.5), { kinds: ['SCALE'] });
-  const firstTimes: Float32Array = clip.curves[0].times;
+  const firstTimes: Float32Array = tools.clipCurves(clip)[0].times;
   // @ts-expect-error: not a kind of curve
   tools.keepCurves(clip, { kinds: ['MORPHS'] });
   return tools.writeModel(model, { clips: [tools.resampleClip(clip, firstTimes.length)] });

@@ -63,7 +63,7 @@ test("'sinew/cooked' reads masks as 'sinew' does", async () => {
   assert.equal(warnings.length, 2);
   model.nodes.forEach((_, node) => assert.equal(mask.weight(node), expected.weight(node)));
   targets.forEach((target) => assert.equal(mask.weight(face, target), expected.weight(face, target)));
-  assert.throws(() => model.createMask({ Spin: true }), failure('NOT_FOUND', /did you mean "Spine"/));
+  assert.throws(() => model.createMask({ Spin: true }), failure('NOT_FOUND', /did you mean "Root\/Hips\/Spine"/));
   assert.throws(() => model.createMask('{ "Spine": true, }'), failure('DATA', /strict JSON/));
 });
 

@@ -82,7 +82,7 @@ test("a take's model and clips may be FBX and BVH files, each with its own optio
   const clips = dash.animator.clips.map((name) => dash.animator.findClip(name));
   const converted = await core.loadModel(await studio.writeModel(dash.models[0], { clips }));
   dash.dispose();
-  assert.equal(clips.at(-1)?.curves[0].channel, 'TRANSLATION');
+  assert.equal(studio.clipCurves(clips[clips.length - 1])[0].channel, 'TRANSLATION');
   near(converted.findClip('Dash').duration, 0.75);
   near(position(poseAt(converted, 'Dash', 0.5), 'Card'), [4, 0, 0]);
 });

@@ -1,9 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Animator, loadModel, LocalPose } from 'sinew';
+import * as core from 'sinew';
+import {
+  Animator,
+  assignPose,
+  clipCurves,
+  clipRootMotion,
+  clipVelocity,
+  createModel,
+  loadModel,
+  LocalPose,
+  poseVelocity,
+  setPose,
+} from 'sinew/tools';
 import { example, failure, limb, near, position } from './support.js';
 
-const { model, clips } = await limb();
+const { model, clips } = await limb(createModel);
 const [slide, stretch, grin] = clips;
 const any = (/** @type {unknown} */ value) => /** @type {any} */ (value);
 /** A quarter turn about +Z, which takes +Y to -X. */
@@ -44,16 +56,16 @@ test('transforms, weights and properties are read and set, and go to model space
 });
 
 test('velocity and root motion come from a clip, and velocity from two poses too', () => {
-  near(slide.velocity('Hand', 0.5), [4, 0, 0, 0, 0, 0]);
+  near(clipVelocity(slide, 'Hand', 0.5), [4, 0, 0, 0, 0, 0]);
   const turn = model.createClip({
     name: 'turn',
     curves: [{ channel: 'ROTATION', of: 'Elbow', times: [0, 1], values: [0, 0, 0, 1, ...QUARTER] }],
   });
-  near(turn.velocity(2, 0), [-Math.PI / 2, 0, 0, 0, 0, Math.PI / 2]);
+  near(clipVelocity(turn, 2, 0), [-Math.PI / 2, 0, 0, 0, 0, Math.PI / 2]);
   const [before, after] = [0.25, 0.75].map((time) => new LocalPose(model).sample(stretch, time).toModel());
-  near(after.velocity(before, 'Hand', 0.5), [0, 2, 0, 0, 0, 0]);
-  near(slide.rootMotion('Root', 0.5), [2, 0, 0, 0]);
-  near(slide.rootMotion(0, 0.5, undefined, ['Z']), [0, 0, 0, 0]);
+  near(poseVelocity(before, after, 'Hand', 0.5), [0, 2, 0, 0, 0, 0]);
+  near(clipRootMotion(slide, 'Root', 0.5), [2, 0, 0, 0]);
+  near(clipRootMotion(slide, 0, 0.5, undefined, ['Z']), [0, 0, 0, 0]);
 });
 
 test('mistakes with a local pose are named, and change nothing', async () => {
@@ -83,10 +95,10 @@ function tracked() {
   const animator = new Animator(model, { clips });
   animator.baseLayer.playAnim('slide');
   const layer = animator.addLayer('Tracked');
-  layer.assignPose('Live');
+  assignPose(layer, 'Live');
   animator.update(0.5);
-  /** @type {(input: import('sinew').PoseInput | null, node?: string) => Float32Array} */
-  const place = (input, node = 'Hand') => (layer.setPose(input), animator.evaluate(), position(animator.pose, node));
+  /** @type {(input: import('sinew/tools').PoseInput | null, node?: string) => Float32Array} */
+  const place = (input, node = 'Hand') => (setPose(layer, input), animator.evaluate(), position(animator.pose, node));
   return { animator, layer, place };
 }
 
@@ -136,13 +148,69 @@ test('a faulty pose is named, and the last one stays', () => {
   const { animator, layer, place } = tracked();
   const transforms = placed([1, 2, 3]);
   place({ transforms });
-  assert.throws(() => layer.setPose({ transforms, nodes: [0, 1] }), failure('ARGUMENT', /nodes must be an array of 1/));
-  assert.throws(() => layer.setPose({ transforms, nodes: ['Hnd'] }), failure('NOT_FOUND', /"Hnd".*Hand"/));
-  assert.throws(() => layer.setPose({ transforms, parts: [] }), failure('ARGUMENT', /parts/));
-  assert.throws(() => layer.setPose({ transforms: placed([NaN, 0, 0]) }), failure('ARGUMENT', /NaN/));
-  assert.throws(() => layer.setPose({ weights: [1], targets: ['smil'] }), failure('NOT_FOUND', /"smile"/));
-  assert.throws(() => layer.setPose(any({ transform: transforms })), failure('ARGUMENT', /modelSpace/));
-  assert.throws(() => animator.baseLayer.setPose({ transforms }), /Base/);
+  assert.throws(
+    () => setPose(layer, { transforms, nodes: [0, 1] }),
+    failure('ARGUMENT', /nodes must be an array of 1/),
+  );
+  assert.throws(() => setPose(layer, { transforms, nodes: ['Hnd'] }), failure('NOT_FOUND', /"Hnd".*Hand"/));
+  assert.throws(() => setPose(layer, { transforms, parts: [] }), failure('ARGUMENT', /parts/));
+  assert.throws(() => setPose(layer, { transforms: placed([NaN, 0, 0]) }), failure('ARGUMENT', /NaN/));
+  assert.throws(() => setPose(layer, { weights: [1], targets: ['smil'] }), failure('NOT_FOUND', /"smile"/));
+  assert.throws(() => setPose(layer, any({ transform: transforms })), failure('ARGUMENT', /modelSpace/));
+  assert.throws(() => setPose(animator.baseLayer, { transforms }), /Base/);
   animator.evaluate();
   near(position(animator.pose, 'Root'), [1, 2, 3]);
+});
+
+test('curves come back as they were given, and make an equal clip', async () => {
+  const floats = (/** @type {number[]} */ ...values) => Float32Array.from(values);
+  assert.deepEqual(clipCurves(grin), [
+    { channel: 'WEIGHTS', of: 3, interpolation: 'LINEAR', times: floats(0, 1), values: floats(0, 0, 0.5, 1) },
+    { channel: 'PROPERTY', of: 0, interpolation: 'LINEAR', times: floats(0, 1), values: floats(0, 1, 2, 3) },
+  ]);
+  /** @type {import('sinew/tools').ClipCurve} */
+  const smile = {
+    channel: 'WEIGHT',
+    of: 3,
+    target: 1,
+    interpolation: 'STEP',
+    times: floats(0, 2),
+    values: floats(1, 0.5),
+  };
+  assert.deepEqual(clipCurves(model.createClip({ name: 'smile', curves: [smile] })), [smile]);
+
+  const hero = await loadModel(example('character.glb'));
+  const run = hero.findClip('Run');
+  const [copied, original] = [hero.createClip({ name: 'Copy', curves: clipCurves(run) }), run].map((clip) => {
+    const animator = new Animator(hero);
+    animator.baseLayer.playAnim(clip);
+    animator.update(0.21);
+    return animator.pose.matrices();
+  });
+  near(copied, original, 1e-6);
+});
+
+test("'sinew' says where poses are to be had, and its pose states show the layers below", async () => {
+  const small = await limb();
+  const graph = {
+    layers: [
+      { name: 'Base', states: [{ name: 'slide' }] },
+      { name: 'Tracked', states: [{ name: 'Live', pose: true }] },
+    ],
+  };
+  const animator = new core.Animator(small.model, { graph, clips: small.clips });
+  const full = new Animator(model, { graph, clips });
+  for (const each of [animator, full]) each.update(0.5);
+  assert.equal(animator.layers[1].activeState, 'Live');
+  near(position(animator.pose, 'Hand'), [2, 2, 0]);
+  const uses = [
+    () => new LocalPose(small.model),
+    () => clipCurves(small.clips[0]),
+    () => setPose(animator.layers[1], null),
+  ];
+  for (const use of uses) assert.throws(use, failure('ARGUMENT', /import everything from 'sinew\/tools'/));
+
+  animator.restore(full.save());
+  setPose(full.layers[1], { transforms: placed([1, 2, 3]) });
+  assert.throws(() => animator.restore(full.save()), core.SinewError);
 });

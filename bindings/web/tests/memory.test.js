@@ -4,19 +4,27 @@ import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { Animator, Attachment, loadModel, LocalPose } from 'sinew';
+import * as core from 'sinew';
+import * as tools from 'sinew/tools';
 import { walkBvh } from './motion-files.js';
 import { example, failure, limb, near, position, splitModel } from './support.js';
 
+const { Animator, Attachment, loadModel } = core;
 const file = readFileSync(example('character.glb'));
 const graph = readFileSync(example('character.graph.json'));
-const first = await loadModel(file);
-const { runtime } = /** @type {any} */ (first);
-first.dispose();
+
+/** @type {(entry: typeof core) => Promise<any>} */
+async function runtimeOf(entry) {
+  const model = await entry.loadModel(file);
+  model.dispose();
+  return /** @type {any} */ (model).runtime;
+}
+
+const runtime = await runtimeOf(core);
 const memorySize = () => runtime.wasm.HEAPU8.length;
 
 /** The number of small blocks that fit below an address, which a leak of any size lessens. */
-function freeSpace(below = 24e6) {
+function freeSpace(/** @type {any} */ runtime, below = 24e6) {
   const blocks = [];
   do blocks.push(runtime.heap.allocate(56));
   while (blocks[blocks.length - 1] < below);
@@ -24,8 +32,9 @@ function freeSpace(below = 24e6) {
   return blocks.length;
 }
 
-/** @param {(objects: {dispose: () => void}[]) => void} finish */
-async function useEverything(finish) {
+/** @type {(entry: typeof core, finish: (objects: {dispose: () => void}[]) => void) => Promise<void>} */
+async function useEverything(entry, finish) {
+  const { loadModel } = entry;
   const model = await loadModel(file);
   const { gltf, bin } = splitModel('a.bin');
   const prop = await loadModel(gltf, { files: { 'a.bin': bin } });
@@ -37,7 +46,7 @@ async function useEverything(finish) {
   assert.throws(() => animator.addLayer('Bad', 1, { Hed: true }));
   animator.loadStateGraph(graph);
   animator.baseLayer.playOneShot(model.findClip('Run'));
-  assert.ok(clip.curves.length);
+  if (entry === tools) assert.ok(tools.clipCurves(clip).length);
   const skeleton = await loadModel(Buffer.from(walkBvh));
   animator.update(0.1);
   animator.pose.deform(0);
@@ -46,7 +55,7 @@ async function useEverything(finish) {
   finish([
     model,
     skeleton,
-    new LocalPose(model),
+    ...(entry === tools ? [new tools.LocalPose(model)] : []),
     prop,
     animator,
     clip,
@@ -56,21 +65,23 @@ async function useEverything(finish) {
   ]);
 }
 
-test('disposing frees everything, and so does the garbage collector', async () => {
-  setFlagsFromString('--expose-gc');
-  const collect = async () => {
-    for (let round = 0; round < 5; round++) await setTimeout(10, runInNewContext('gc')());
-  };
-  const dispose = (/** @type {{dispose: () => void}[]} */ objects) => objects.forEach((object) => object.dispose());
-  await collect();
-  freeSpace(25e6); // a heap that is still growing packs less tightly
-  const before = freeSpace();
-  for (let round = 0; round < 10; round++) await useEverything(dispose);
-  assert.equal(freeSpace(), before);
-  await useEverything(() => assert.ok(freeSpace() < before));
-  await collect();
-  assert.equal(freeSpace(), before);
-});
+for (const [name, entry] of Object.entries({ core, tools }))
+  test(`in the ${name}, disposing frees everything, and so does the garbage collector`, async () => {
+    const runtime = await runtimeOf(entry);
+    setFlagsFromString('--expose-gc');
+    const collect = async () => {
+      for (let round = 0; round < 5; round++) await setTimeout(10, runInNewContext('gc')());
+    };
+    const dispose = (/** @type {{dispose: () => void}[]} */ objects) => objects.forEach((object) => object.dispose());
+    await collect();
+    freeSpace(runtime, 25e6); // a heap that is still growing packs less tightly
+    const before = freeSpace(runtime);
+    for (let round = 0; round < 10; round++) await useEverything(entry, dispose);
+    assert.equal(freeSpace(runtime), before);
+    await useEverything(entry, () => assert.ok(freeSpace(runtime) < before));
+    await collect();
+    assert.equal(freeSpace(runtime), before);
+  });
 
 test('results outlive growth of the memory, and disposal', async () => {
   const { model, clips } = await limb();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Animator, Retargeter, loadModel, retargetClip } from 'sinew/tools';
+import { Animator, assignPose, Retargeter, loadModel, retargetClip } from 'sinew/tools';
 import { example, near, position } from './support.js';
 
 const fox = await loadModel(example('character.glb'));
@@ -28,7 +28,7 @@ test('a retargeted clip takes its options', () => {
 test('a live pose is the one that the clip has', () => {
   const retargeter = new Retargeter(fox, bear, { looseFeet: true });
   const live = new Animator(bear);
-  live.baseLayer.assignPose('Live');
+  assignPose(live.baseLayer, 'Live');
   retargeter.drive(halfway(fox, walk).pose, live.baseLayer, 0);
   live.update(0);
   near(position(live.pose, 'hand_r'), Array.from(position(halfway(bear, retargeter.moveClip(walk)).pose, 'hand_r')));

@@ -18,7 +18,7 @@ function poseAt(clip, time, of = model) {
 }
 
 /** @type {(clip: tools.Clip) => string[]} */
-const channels = (clip) => clip.curves.map(({ channel, of }) => `${channel} ${of}`);
+const channels = (clip) => tools.clipCurves(clip).map(({ channel, of }) => `${channel} ${of}`);
 /** @type {(glb: Uint8Array) => any} */
 const jsonOf = (glb) => JSON.parse(Buffer.from(glb).toString('utf8', 20, 20 + Buffer.from(glb).readUInt32LE(12)));
 
@@ -34,8 +34,8 @@ test('renaming, trimming and a change of speed carry the events along', () => {
 });
 
 test('curves are resampled, added, and dropped or kept by mask and kind', () => {
-  near(tools.resampleClip(slide, 4).curves[0].times, [0, 0.25, 0.5, 0.75, 1]);
-  const all = tools.addCurves(stretch, grin.curves);
+  near(tools.clipCurves(tools.resampleClip(slide, 4))[0].times, [0, 0.25, 0.5, 0.75, 1]);
+  const all = tools.addCurves(stretch, tools.clipCurves(grin));
   near(poseAt(all, 0.5).weights('Face'), [0.25, 0.5]);
   assert.deepEqual(channels(tools.dropCurves(all, { kinds: ['WEIGHTS', 'PROPERTIES'] })), channels(stretch));
   for (const mask of [{ Hand: true }, model.createMask({ Hand: true })])

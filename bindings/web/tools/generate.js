@@ -2,7 +2,7 @@
 //
 // Writes the TypeScript side of the C API into src/generated, so that no offset, enum number or argument order is
 // kept by hand. The output folder gets each module's list of exports, which are the functions that the sources call,
-// and a C file that has the compiler confirm the layouts.
+// their short names, and a C file that has the compiler confirm the layouts.
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -115,11 +115,21 @@ function declareFunction({ name, result: returned, parameters }) {
   return `    ${name}(${given.join(', ')}): ${type} { ${body} },`;
 }
 
+/** @type {(folders: string[]) => string[]} */
+function readSources(folders) {
+  const files = folders.flatMap((folder) => readdirSync(join(SOURCES, folder)).map((file) => join(folder, file)));
+  return files.filter((file) => file.endsWith('.ts')).map((file) => readFileSync(join(SOURCES, file), 'utf8'));
+}
+
 /** The C functions that the sources in some folders call. @type {(folders: string[]) => string[]} */
 function calledIn(folders) {
-  const files = folders.flatMap((folder) => readdirSync(join(SOURCES, folder)).map((file) => join(folder, file)));
-  const texts = files.filter((file) => file.endsWith('.ts')).map((file) => readFileSync(join(SOURCES, file), 'utf8'));
-  return [...new Set(texts.join('\n').match(/(?<=\bc\.|\bwasm\._)(sinew|take)_\w+/g))].sort();
+  return [
+    ...new Set(
+      readSources(folders)
+        .join('\n')
+        .match(/(?<=\bc\.|\bwasm\._)(sinew|take)_\w+/g),
+    ),
+  ].sort();
 }
 
 /** @type {(type: Type) => string[]} */
@@ -144,11 +154,6 @@ const declared = [...types.values()].filter((type) => type.kind !== 'integer');
 update(join(output, 'layouts.c'), [NOTICE, ...INCLUDES, ...declared.flatMap(assertLayout)]);
 
 mkdirSync(join(SOURCES, 'generated'), { recursive: true });
-write(join(SOURCES, 'generated/types.ts'), [
-  NOTICE,
-  "import type { Struct } from '../wasm/heap.js';",
-  ...declared.flatMap(declareType),
-]);
 
 /** Writes the wrappers of some functions. @type {(module: string, names: string[]) => void} */
 function writeWrappers(module, names) {
@@ -173,18 +178,52 @@ function writeExports(module, names) {
   update(join(output, `${module}.exports`), [JSON.stringify(['malloc', 'free', ...names].map((name) => `_${name}`))]);
 }
 
-// Each of these modules has all the functions of those before it.
+// Each of these parts needs all the functions of those before it.
 const core = calledIn(['.', 'wasm']);
+/** @type {Record<string, string[]>} */
+const upTo = {};
 /** @type {string[]} */
-const exported = [];
-for (const [module, called] of Object.entries({ core, tools: calledIn(['tools']), studio: calledIn(['studio']) })) {
-  const names = called.filter((name) => !exported.includes(name));
-  writeWrappers(module, names);
-  exported.push(...names, ...(module === 'tools' ? ['mirror_function'] : []));
-  writeExports(module, module === 'tools' ? exported : [...exported, 'set_converter']);
+let exported = [];
+for (const part of ['core', 'poses', 'tools', 'studio']) {
+  const names = (part === 'core' ? core : calledIn([part])).filter((name) => !exported.includes(name));
+  writeWrappers(part, names);
+  upTo[part] = exported = [...exported, ...names];
 }
+writeExports('core', [...upTo.core, 'set_converter']);
+writeExports('tools', [...upTo.tools, 'mirror_function']);
+writeExports('studio', [...upTo.studio, 'mirror_function', 'set_converter']);
 
-// This one has the core's, without the parsers.
-const cooked = calledIn(['cooked']).filter((name) => !core.includes(name));
+// This module has no parsers.
+const cooked = calledIn(['cooked']).filter((name) => !upTo.poses.includes(name));
 writeWrappers('cooked', cooked);
-writeExports('cooked', [...core.filter((name) => !name.endsWith('_load_memory')), ...cooked]);
+writeExports('cooked', [...upTo.poses.filter((name) => !name.endsWith('_load_memory')), ...cooked]);
+
+// The bundler shares code out by the file, so the types that the core never uses have their own.
+const used = new Set(
+  [...readSources(['.', 'wasm']), readFileSync(join(SOURCES, 'generated/core.ts'), 'utf8')].join().match(/\w+/g),
+);
+for (const type of [...declared].reverse()) {
+  if (used.has(type.name ?? '')) for (const word of declareType(type).join().match(/\w+/g) ?? []) used.add(word);
+}
+const [ofCore, others] = [true, false].map((wanted) => declared.filter(({ name = '' }) => used.has(name) === wanted));
+const head = [NOTICE, "import type { Struct } from '../wasm/heap.js';"];
+const shared = ofCore.flatMap(({ name, names }) => (names ? [name] : [name, `type ${name}_in`, `type ${name}_out`]));
+write(join(SOURCES, 'generated/core-types.ts'), [...head, ...ofCore.flatMap(declareType)]);
+write(join(SOURCES, 'generated/other-types.ts'), [
+  ...head,
+  `import { ${shared.join(', ')} } from './core-types.js';`,
+  ...others.flatMap(declareType),
+]);
+write(join(SOURCES, 'generated/types.ts'), [
+  NOTICE,
+  "export * from './core-types.js';",
+  "export * from './other-types.js';",
+]);
+write(join(SOURCES, 'generated/package.json'), ['{ "type": "module", "sideEffects": false }']);
+
+// What each function is called in the modules and in the bundle, in the form of esbuild's --mangle-cache.
+const short = [...new Set([...exported, ...cooked])].flatMap((name, i) => [
+  [name, `$${i.toString(36)}`],
+  [`_${name}`, `_$${i.toString(36)}`],
+]);
+update(join(output, 'names.json'), [JSON.stringify(Object.fromEntries(short))]);

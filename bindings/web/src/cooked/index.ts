@@ -7,7 +7,7 @@ import * as check from '../wasm/check.js';
 import { starter } from '../wasm/runtime.js';
 import { CookedRuntime } from './runtime.js';
 
-export * from '../api.js';
+export * from '../poses/api.js';
 
 const start = starter(startBare, new URL('../wasm/cooked.wasm', import.meta.url), (wasm) => new CookedRuntime(wasm));
 

@@ -1,12 +1,11 @@
 // Stands in for the parsers that this module lacks. Masks are small enough to read here; a graph has to be cooked.
 import { SinewError } from '../error.js';
 import { bind as bindCooked } from '../generated/cooked.js';
-import type { bind as bindCore } from '../generated/core.js';
 import type { sinew_mask_entry_in } from '../generated/types.js';
 import type { MaskData, MaskEntry } from '../mask.js';
+import { PosesRuntime } from '../poses/runtime.js';
 import * as check from '../wasm/check.js';
 import type { Wasm } from '../wasm/heap.js';
-import { Runtime } from '../wasm/runtime.js';
 
 /** None for an entry that covers nothing. */
 function describeEntry([path, entry]: [string, MaskEntry]): sinew_mask_entry_in[] {
@@ -34,9 +33,9 @@ function parseMask(text: Uint8Array): MaskData {
   }
 }
 
-export class CookedRuntime extends Runtime {
+export class CookedRuntime extends PosesRuntime {
   override readonly entryPoint = 'sinew/cooked';
-  declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindCooked>;
+  declare readonly c: PosesRuntime['c'] & ReturnType<typeof bindCooked>;
 
   constructor(wasm: Wasm) {
     super(wasm);

@@ -68,6 +68,8 @@ function onCanvas(gl: WebGL2RenderingContext, draw: () => void): void {
 
 /** Draws posed models, morphing and skinning them in the vertex shader. It leaves the context's state as it was. */
 export class Renderer extends Handle {
+  /** @internal */
+  static override readonly name = 'Renderer';
   private constructor(
     private readonly studio: StudioRuntime,
     private readonly gl: WebGL2RenderingContext,

@@ -30,6 +30,8 @@ function closer({ c }: StudioRuntime, take: number, player: number, models: Mode
 
 /** A model, a graph and a timed script, playing. Its animator and models are disposed of with it. */
 export class Take extends Handle {
+  /** @internal */
+  static override readonly name = 'Take';
   /** The character's, and then those of its attachments. */
   readonly models: readonly Model[];
   /** It may be driven between steps. */

@@ -1,5 +1,5 @@
 // What 'sinew/tools' and 'sinew/studio' both add to 'sinew'.
-export * from '../api.js';
+export * from '../poses/api.js';
 export { cookModel, type Cooked, type CookedClip, type CookOptions } from './cook.js';
 export * from './edit.js';
 export * from './humanoid.js';

@@ -88,6 +88,8 @@ function create(runtime: ToolsRuntime, from: Model, to: Model, options: Retarget
 
 /** Moves clips and live poses from one model to another, whatever their names, axes, rest poses and builds. */
 export class Retargeter extends Handle {
+  /** @internal */
+  static override readonly name = 'Retargeter';
   constructor(from: Model, to: Model, options: RetargetOptions = {}) {
     const runtime = toolsOf(from, Model, 'from');
     const address = create(runtime, from, to, options);

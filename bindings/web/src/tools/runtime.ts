@@ -1,14 +1,13 @@
 import { SinewError } from '../error.js';
-import type { bind as bindCore } from '../generated/core.js';
 import { bind as bindTools } from '../generated/tools.js';
 import type { Handle } from '../handle.js';
+import { PosesRuntime } from '../poses/runtime.js';
 import * as check from '../wasm/check.js';
 import type { Wasm } from '../wasm/heap.js';
-import { Runtime } from '../wasm/runtime.js';
 
-export class ToolsRuntime extends Runtime {
+export class ToolsRuntime extends PosesRuntime {
   override readonly entryPoint: string = 'sinew/tools';
-  declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindTools>;
+  declare readonly c: PosesRuntime['c'] & ReturnType<typeof bindTools>;
 
   constructor(wasm: Wasm) {
     super(wasm);

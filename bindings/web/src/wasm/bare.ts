@@ -38,6 +38,7 @@ export async function startBare({ wasmBinary }: { wasmBinary: Uint8Array }): Pro
   };
   const env = {
     ...decimalImports(() => wasm.HEAPU8),
+    logarithm: Math.log,
     emscripten_resize_heap: (size: number) => growTo(HEADROOM * (size >>> 0)) || growTo(size >>> 0),
   };
   const { exports } = (await WebAssembly.instantiate(wasmBinary as BufferSource, { env })).instance;

@@ -32,11 +32,15 @@ class Errands<T> {
   }
 }
 
-async function convert(...request: Parameters<typeof import('../tools/index.js').convert>): Promise<Conversion> {
-  const tools = await import('../tools/index.js').catch((error: Error) => {
-    throw new SinewError('FILE', `cannot fetch 'sinew/tools', which reads FBX and BVH: ${error.message}`);
+/** Fetches the module that reads what this one cannot. */
+export function fetchTools(): Promise<typeof import('../tools/index.js')> {
+  return import('../tools/index.js').catch((error: Error) => {
+    throw new SinewError('FILE', `cannot fetch 'sinew/tools', which reads FBX, BVH and cooked files: ${error.message}`);
   });
-  return tools.convert(...request);
+}
+
+async function convert(...request: Parameters<typeof import('../tools/index.js').convert>): Promise<Conversion> {
+  return (await fetchTools()).convert(...request);
 }
 
 export async function loadWithFiles<T extends Handle | Uint8Array>(

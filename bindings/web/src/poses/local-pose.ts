@@ -1,47 +1,57 @@
-import { Clip } from './clip.js';
-import * as t from './generated/types.js';
-import { addressOf, Handle, keepingModel } from './handle.js';
-import type { BlendType } from './layer.js';
-import { Mask } from './mask.js';
-import { Model } from './model.js';
-import { Pose, poseAddress } from './pose.js';
-import { TRANSFORM_FLOATS, transformCount, type Key } from './types.js';
-import * as check from './wasm/check.js';
+import { Clip } from '../clip.js';
+import * as t from '../generated/types.js';
+import { addressOf, Handle, keepingModel } from '../handle.js';
+import type { BlendType } from '../layer.js';
+import { Mask } from '../mask.js';
+import { Model } from '../model.js';
+import { Pose, poseAddress } from '../pose.js';
+import { TRANSFORM_FLOATS, type Key } from '../types.js';
+import * as check from '../wasm/check.js';
+import { transformCount } from './pose-input.js';
+import { posesOf, type PosesRuntime } from './runtime.js';
 
 /**
  * Every node's transform in its parent, with the morph weights and properties: sampling and blending for a program that
  * has its own state machine. Given indices and `out` arrays, its methods make no garbage.
  */
 export class LocalPose extends Handle {
+  /** @internal */
+  static override readonly name = 'LocalPose';
   readonly model: Model;
+  readonly #runtime: PosesRuntime;
   readonly #inModelSpace: Pose;
 
   /** A pose at rest. */
   constructor(model: Model) {
-    const { c, runtime, address: kept } = check.instance(model, Model, 'model');
+    const runtime = posesOf(check.instance(model, Model, 'model'), 'model');
+    const { c } = runtime;
+    const kept = model.address;
     const address = c.sinew_local_pose_create(model.rig, null);
     super(runtime, address, keepingModel(runtime, c.sinew_local_pose_destroy, address, kept));
     const pose = c.sinew_local_pose_to_model(address);
     this.model = model;
+    this.#runtime = runtime;
     this.#inModelSpace = new Pose(model, () => this.address && pose);
   }
 
   /** Returns to rest. */
   reset(): this {
-    this.c.sinew_local_pose_reset(this.address);
+    this.#runtime.c.sinew_local_pose_reset(this.address);
     return this;
   }
 
   /** Becomes a clip's pose at a time, clamped to the clip, and at rest where that has no curve. */
   sample(clip: Clip, time: number): this {
-    const { c, runtime, address } = this;
+    const { runtime, address } = this;
+    const { c } = this.#runtime;
     c.sinew_clip_sample(addressOf(runtime, clip, Clip, 'clip'), time, address);
     return this;
   }
 
   /** Blends another pose onto this one as a layer would. An additive blend adds its difference from rest. */
   blend(other: LocalPose, weight: number, mask: Mask | null = null, blendType: BlendType = 'OVERWRITE'): this {
-    const { c, runtime, address } = this;
+    const { runtime, address } = this;
+    const { c } = this.#runtime;
     const masked = mask === null ? 0 : addressOf(runtime, mask, Mask, 'mask');
     c.sinew_local_pose_blend(address, addressOf(runtime, other, LocalPose, 'other'), weight, masked, blendType);
     return this;
@@ -49,13 +59,13 @@ export class LocalPose extends Handle {
 
   /** Computes the pose in model space. It is always the same object, and changes only in this call. */
   toModel(): Pose {
-    this.c.sinew_local_pose_to_model(this.address);
+    this.#runtime.c.sinew_local_pose_to_model(this.address);
     return this.#inModelSpace;
   }
 
   /** The reverse, from any pose of the same model, such as an animator's. Shear is dropped. */
   fromModel(pose: Pose): this {
-    this.c.sinew_local_pose_from_model(this.address, poseAddress(this.runtime, pose, 'pose'));
+    this.#runtime.c.sinew_local_pose_from_model(this.address, poseAddress(this.runtime, pose, 'pose'));
     return this;
   }
 
@@ -87,27 +97,35 @@ export class LocalPose extends Handle {
   /** A node's morph weights, in the order of its `targets`. */
   weights(node: Key, out?: Float32Array): Float32Array {
     const index = this.#node(node);
-    return this.#values(this.c.sinew_pose_weights(this.#rest, index), this.model.nodes[index].targets.length, out);
+    return this.#values(
+      this.#runtime.c.sinew_pose_weights(this.#rest, index),
+      this.model.nodes[index].targets.length,
+      out,
+    );
   }
 
   /** Sets all of a node's morph weights. */
   setWeights(node: Key, weights: ArrayLike<number>): this {
     const index = this.#node(node);
     check.list(weights, 'weights', this.model.nodes[index].targets.length);
-    return this.#setValues(this.c.sinew_pose_weights(this.#rest, index), weights, 'weights');
+    return this.#setValues(this.#runtime.c.sinew_pose_weights(this.#rest, index), weights, 'weights');
   }
 
   /** A property's floats. */
   property(property: Key, out?: Float32Array): Float32Array {
     const index = this.#property(property);
-    return this.#values(this.c.sinew_pose_property(this.#rest, index), this.model.properties[index].rest.length, out);
+    return this.#values(
+      this.#runtime.c.sinew_pose_property(this.#rest, index),
+      this.model.properties[index].rest.length,
+      out,
+    );
   }
 
   /** Sets all of a property's floats. */
   setProperty(property: Key, value: ArrayLike<number>): this {
     const index = this.#property(property);
     check.list(value, 'value', this.model.properties[index].rest.length);
-    return this.#setValues(this.c.sinew_pose_property(this.#rest, index), value, 'value');
+    return this.#setValues(this.#runtime.c.sinew_pose_property(this.#rest, index), value, 'value');
   }
 
   #node(node: Key): number {
@@ -121,7 +139,7 @@ export class LocalPose extends Handle {
   }
 
   #get(first: number, count: number, out: Float32Array | undefined): Float32Array {
-    const { c, heap } = this.runtime;
+    const { c, heap } = this.#runtime;
     const mark = heap.mark();
     try {
       const floats = heap.temporary(4 * TRANSFORM_FLOATS * count);
@@ -133,7 +151,7 @@ export class LocalPose extends Handle {
   }
 
   get #rest(): number {
-    return this.c.sinew_rig_rest_pose(this.model.rig);
+    return this.#runtime.c.sinew_rig_rest_pose(this.model.rig);
   }
 
   /** All poses lay their values out alike, so an address in the rest pose says where they are in this one. */
@@ -142,7 +160,11 @@ export class LocalPose extends Handle {
   }
 
   #values(inRest: number, count: number, out: Float32Array | undefined): Float32Array {
-    return this.runtime.heap.copyOut(this.c.sinew_local_pose_values(this.address) + this.#offset(inRest), count, out);
+    return this.runtime.heap.copyOut(
+      this.#runtime.c.sinew_local_pose_values(this.address) + this.#offset(inRest),
+      count,
+      out,
+    );
   }
 
   #setValues(inRest: number, values: ArrayLike<number>, name: string): this {

@@ -1,8 +1,10 @@
-import type { Animator } from './animator.js';
-import * as t from './generated/types.js';
-import { transformCount, type Key } from './types.js';
-import * as check from './wasm/check.js';
-import type { Runtime } from './wasm/runtime.js';
+import type { Animator } from '../animator.js';
+import * as t from '../generated/types.js';
+import { Layer } from '../layer.js';
+import { TRANSFORM_FLOATS, type Key } from '../types.js';
+import * as check from '../wasm/check.js';
+import type { Runtime } from '../wasm/runtime.js';
+import { posesOf } from './runtime.js';
 
 /** A part of a transform. */
 export type PosePart = 'TRANSLATION' | 'ROTATION' | 'SCALE';
@@ -36,6 +38,12 @@ const findNode = (animator: Animator, node: Key) => (node === -1 ? node : animat
 const findTarget = (animator: Animator, target: Key) =>
   typeof target === 'string' ? animator.findTarget(target) : check.int(target, 'a target');
 
+/** @internal */
+export function transformCount(transforms: ArrayLike<number>): number {
+  const count = check.list(transforms, 'transforms').length / TRANSFORM_FLOATS;
+  return Number.isInteger(count) ? count : check.refuse('transforms', 'ten floats for each node', transforms);
+}
+
 function copyIndices(animator: Animator, keys: ArrayLike<Key>, find: typeof findNode): number {
   const { heap } = animator.runtime;
   const address = heap.temporary(4 * keys.length);
@@ -49,8 +57,8 @@ function copyEachParts({ heap, wasm }: Runtime, lists: ArrayLike<readonly PosePa
   return address;
 }
 
-/** @internal A temporary `sinew_pose_input`. It is written field by field, as the general copying makes garbage. */
-export function copyPoseInput(animator: Animator, input: PoseInput): number {
+/** A temporary `sinew_pose_input`. It is written field by field, as the general copying makes garbage. */
+function copyPoseInput(animator: Animator, input: PoseInput): number {
   const { heap, wasm } = animator.runtime;
   const {
     transforms = NONE,
@@ -86,4 +94,28 @@ export function copyPoseInput(animator: Animator, input: PoseInput): number {
     targets ? copyIndices(animator, check.list(targets, 'targets', weights.length), findTarget) : 0,
   );
   return address;
+}
+
+const runtimeOf = (layer: Layer) => posesOf(check.instance(layer, Layer, 'layer').animator, 'layer');
+
+/** Makes a state play what `setPose` gives, and creates the state if need be. In a graph, `"pose": true` does so. */
+export function assignPose(layer: Layer, state: string): void {
+  const { c } = runtimeOf(layer);
+  c.sinew_layer_assign_pose(layer.host, layer.index, state);
+}
+
+/**
+ * Gives a layer's pose states a copy of a pose, in place of the whole last one; null gives nothing. With numbers for its
+ * nodes and targets it makes no garbage.
+ */
+export function setPose(layer: Layer, pose: PoseInput | null): void {
+  const { heap, wasm } = runtimeOf(layer);
+  const { host, index, animator } = layer;
+  const mark = heap.mark();
+  try {
+    const input = pose === null ? 0 : copyPoseInput(animator, pose);
+    heap.succeed(wasm._sinew_layer_set_pose(host, index, input, heap.error));
+  } finally {
+    heap.release(mark);
+  }
 }

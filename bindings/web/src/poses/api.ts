@@ -1,0 +1,5 @@
+// What every entry point but 'sinew' adds: poses and curves, out and in.
+export * from '../api.js';
+export { LocalPose } from './local-pose.js';
+export * from './motion.js';
+export { assignPose, setPose, type PoseInput, type PosePart } from './pose-input.js';

@@ -1,0 +1,48 @@
+// What 'sinew' leaves out to be small, and what stands in for it.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as core from 'sinew';
+import * as studio from 'sinew/studio';
+import * as tools from 'sinew/tools';
+import { example, failure, limb, near, position } from './support.js';
+
+test('a path that names a role says which entry point has roles', async () => {
+  const [small, full] = await Promise.all([core, tools].map(({ loadModel }) => loadModel(example('character.glb'))));
+  assert.throws(() => small.createMask({ '@head': true }), failure('NOT_FOUND', /"@head".*'sinew\/tools'/));
+  assert.equal(full.createMask({ '@head': true }).weight('Head'), 1);
+  const named = await core.createModel({ nodes: [{ name: '@head' }] });
+  assert.equal(named.createMask({ '@head': true }).weight(0), 1);
+});
+
+test('parts have the same materials as where those are read', async () => {
+  const [small, full] = await Promise.all([core, tools].map(({ loadModel }) => loadModel(example('character.glb'))));
+  assert.ok(small.parts.some((part) => part.material > 0));
+  assert.deepEqual(small.parts, full.parts);
+});
+
+test('a root that has turned for millions of radians still travels the right way', async () => {
+  const travelled = [];
+  for (const { Animator, createModel } of [core, tools]) {
+    const { model } = await limb(createModel);
+    const clip = model.createClip({
+      name: 'arc',
+      curves: [
+        { channel: 'TRANSLATION', of: 'Root', times: [0, 1], values: [0, 0, 0, 0, 0, 1] },
+        { channel: 'ROTATION', of: 'Root', times: [0, 1], values: [0, 0, 0, 1, 0, 0.6, 0, 0.8] },
+      ],
+    });
+    const animator = new Animator(model);
+    animator.baseLayer.playAnim(clip, { playback: 'LOOP_FORWARD' });
+    animator.setRootMotion('Root');
+    animator.update(5e6 + 0.5);
+    assert.ok(animator.rootMotion.yaw > 2e6);
+    travelled.push([...animator.rootMotion.translation, ...position(animator.pose, 'Hand')]);
+  }
+  near(travelled[0], travelled[1]);
+});
+
+test('classes keep their names in the bundle, for messages', () => {
+  const classes = Object.entries(studio).filter(([name]) => /^[A-Z]/.test(name));
+  assert.ok(classes.length > 3);
+  for (const [name, type] of classes) assert.equal(type.name, name);
+});
