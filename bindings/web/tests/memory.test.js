@@ -9,7 +9,7 @@ import * as tools from 'sinew/tools';
 import { walkBvh } from './motion-files.js';
 import { example, failure, limb, near, position, splitModel } from './support.js';
 
-const { Animator, Attachment, loadModel } = core;
+const { Animator, Attachment } = core;
 const file = readFileSync(example('character.glb'));
 const graph = readFileSync(example('character.graph.json'));
 

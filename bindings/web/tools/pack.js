@@ -23,7 +23,10 @@ function byLikeness(texts) {
     return { text, length: lines.length, runs: runsOf(lines), pull: 0 };
   });
   for (const each of waiting) {
-    for (const run of each.runs) holders.get(run)?.push(each) ?? holders.set(run, [each]);
+    for (const run of each.runs) {
+      if (!holders.has(run)) holders.set(run, []);
+      holders.get(run)?.push(each);
+    }
   }
   const share = (/** @type {(typeof waiting)[number]} */ { pull, runs }) => pull / (runs.size + 10);
   return texts.map(() => {
