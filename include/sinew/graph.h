@@ -94,7 +94,7 @@ typedef struct sinew_state_desc {
 } sinew_state_desc;
 
 /** A clip or a subtree in a state's blend tree. Its speed is an argument, and is not 0. */
-typedef struct sinew_child_desc {
+typedef struct sinew_child_desc { // NOLINT(clang-analyzer-optin.performance.Padding): it grows only at its end
     size_t size;
     const char *name;
     const char *clip; /**< NULL for the clip with the child's name */

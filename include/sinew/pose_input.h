@@ -32,8 +32,7 @@ typedef struct sinew_pose_input {
     const sinew_transform *transforms;
     const int *nodes; /**< whose each transform is; NULL for the nodes in their order, from 0 */
     int transform_count;
-    unsigned parts;   /**< which parts of the transforms count, as SINEW_POSE_ flags; 0 for all three */
-    bool model_space; /**< the transforms are in model space, and not relative to their parents */
+    unsigned parts; /**< which parts of the transforms count, as SINEW_POSE_ flags; 0 for all three */
     const float *weights;
     /**
      * Whose each weight is, from sinew_animator_find_target_name(): it reaches every node that has the target. NULL for
@@ -41,6 +40,7 @@ typedef struct sinew_pose_input {
      */
     const int *targets;
     int weight_count;
+    bool model_space;          /**< the transforms are in model space, and not relative to their parents */
     const uint8_t *each_parts; /**< each transform's own flags, in place of `parts`, with 0 for none; or NULL */
 } sinew_pose_input;
 

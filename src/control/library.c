@@ -107,7 +107,7 @@ static bool append(sn_library *library, const sinew_clip *const *clips, int coun
 static bool copy_names(sn_clip_names *table, sn_arena *arena, const sn_clip_names *source) {
     sn_clip_names copy = {0};
     for (int i = 0; i < source->names.count; i++) {
-        if (list_name(&copy, arena, source->names.names[i]) < 0)
+        if (list_name(&copy, arena, source->names.names[i]) < 0 || !copy.clips)
             return false;
         copy.clips[i] = source->clips[i];
     }

@@ -22,8 +22,8 @@ enum {
 
 /* How much each of the two keys takes of each row. */
 typedef struct row_sums {
-    sn_descent path;
     _Alignas(32) float shares[SN_PATH_ROWS][8];
+    sn_descent path;
     const float *weights[2];
 } row_sums;
 

@@ -141,7 +141,8 @@ SN_INLINE sn_sign_cache *open_cache(const sn_pass *pass) {
                                     {from->times[1], to->times[1]},
                                     from->share,
                                     (from->wrapped & 2) | to->wrapped >> 1};
-    if (memcmp(&cache->key, &key, sizeof key) != 0) { // NOLINT(bugprone-suspicious-memory-comparison): bits are meant
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): bits are meant
+    if (memcmp(&cache->key, &key, sizeof key) != 0) {
         cache->key = key;
         memset(cache->tiles, 0, (size_t)to->lead->rig->tile_count * sizeof *cache->tiles);
     }

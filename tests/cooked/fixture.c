@@ -194,14 +194,15 @@ sinew_model *make_model(const sinew_allocator *allocator) {
     const sinew_animator_options options =
         SIZED(sinew_animator_options, .graph = graph, .normalize_weights = true, .root_bone = "Root",
               .entity_name = "Hero", .event_capacity = 7, .inertial = true);
+    const int clip_count = COUNT(clips); // NOLINT(bugprone-sizeof-expression): an array of pointers is meant
     sinew_model *model;
     assert_ok(sinew_model_create(
-        SINEW_WITH(sinew_model_desc, .rig = rig, .clips = clips, .clip_count = COUNT(clips),
+        SINEW_WITH(sinew_model_desc, .rig = rig, .clips = clips, .clip_count = clip_count,
                    .skins = (const sinew_skin *[]){skin}, .skin_count = 1, .parts = parts, .part_count = COUNT(parts),
                    .materials = &material, .material_count = 1, .images = images, .image_count = COUNT(images),
                    .visibilities = &(sinew_visibility){4, 1}, .visibility_count = 1, .animator_options = &options),
         &model, &error));
-    for (int i = 0; i < COUNT(clips); i++)
+    for (int i = 0; i < clip_count; i++)
         sinew_clip_release(clips[i]);
     sinew_graph_release(graph);
     sinew_skin_release(skin);

@@ -262,7 +262,8 @@ FEATURE(a_chain_set_in_model_space_blends_as_a_whole) {
     for (int step = 0; step <= 5; step++) {
         const double weight = step < 5 ? step / 4.0 : 0.25;
         for (int i = 0; i < 3; i++) {
-            const sinew_transform goal = transform_of(turned(V(i + i / 2, 0, 0), V(0, 0, 1.4)), V(0, 0, 1.4), ONES);
+            const sinew_transform goal =
+                transform_of(turned(V(floor(1.5 * i), 0, 0), V(0, 0, 1.4)), V(0, 0, 1.4), ONES);
             assert_ok(sinew_constraint_set_transform(a, i, &goal, step == 5 && i == 2 ? 1 : (float)weight, &error));
         }
         update(a, 0);

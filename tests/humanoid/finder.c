@@ -5,7 +5,8 @@ static figure made;
 
 /* Some of the allowed traits, and all of the required. */
 static void make(scheme naming, unsigned allowed, unsigned required, uint64_t *seed) {
-    const unsigned some = (unsigned)random_below(seed, 1 << 16) & (unsigned)random_below(seed, 1 << 16);
+    const unsigned half = (unsigned)random_below(seed, 1 << 16);
+    const unsigned some = half & (unsigned)random_below(seed, 1 << 16);
     const unsigned usual = random_unit(seed) < 0.5 ? FINGERS : 0;
     figure_make(&made, naming, ((some | usual) & allowed) | required, seed);
 }

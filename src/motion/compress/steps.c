@@ -172,7 +172,7 @@ static void find_steps(const sn_compressor *c, const sn_table *table, sn_source 
 }
 
 bool sn_choose_steps(const sn_compressor *c, sn_table *table) {
-    double wanted[SN_STREAM_SLOTS];
+    double wanted[SN_STREAM_SLOTS] = {0};
     double largest = 0;
     for (int i = 0; i < table->curve_count; i++) {
         sn_source *curve = table->curves[i];

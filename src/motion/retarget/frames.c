@@ -94,17 +94,18 @@ static bool jumps_at(const sinew_curve_desc *curve, int key) {
 /* Counts them if `instants` is NULL. Most curves share their times with the one before. */
 static size_t list_instants(const sn_draft *draft, instant *instants) {
     size_t count = 0;
-    const float *listed = NULL;
+    const sinew_curve_desc *listed = NULL;
     for (const sinew_curve_desc *curve = draft->curves; curve < draft->curves + draft->curve_count; curve++) {
         if (curve->channel > SINEW_CHANNEL_SCALE || curve->key_count < 2)
             continue;
+        const bool shared = listed && curve->times == listed->times;
         for (int key = 0; key < curve->key_count; key++) {
             const bool jump = jumps_at(curve, key);
-            if (instants && (jump || curve->times != listed))
+            if (instants && (jump || !shared))
                 instants[count] = (instant){curve->times[key], jump};
-            count += jump || curve->times != listed;
+            count += jump || !shared;
         }
-        listed = curve->times;
+        listed = curve;
     }
     return count;
 }

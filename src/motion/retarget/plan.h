@@ -95,8 +95,10 @@ typedef struct sn_value_pair {
 typedef struct sn_plan {
     sn_figure from, to;
     bool humanoid;
-    bool lends;                    /* the source has no stance of its own, but the target's axes */
-    bool alike;                    /* the two have the same proportions */
+    bool lends; /* the source has no stance of its own, but the target's axes */
+    bool alike; /* the two have the same proportions */
+    bool loose, additive;
+    bool detached;                 /* some node is not carried by its parent */
     double scale;                  /* the target's length for each of the source's */
     double size;                   /* of the target: the length of a leg */
     int from_hips, hips;           /* what travels */
@@ -107,7 +109,6 @@ typedef struct sn_plan {
     double root_height; /* of the standing pelvis, above the origin */
     double spread;      /* the tangent of half the arms' spread */
     double steadying;   /* the share of the hips' width that the source's lack */
-    bool loose, additive;
 
     int world;      /* the index after the last node's, which stands for body space itself */
     sn_link *links; /* by node */
@@ -117,8 +118,7 @@ typedef struct sn_plan {
     int placed_count;
     int *followers, *bent; /* likewise: those that are not blends, and those with a `bone` */
     int follower_count, bent_count;
-    bool detached; /* some node is not carried by its parent */
-    int *read;     /* the source's nodes whose motions or places are needed */
+    int *read; /* the source's nodes whose motions or places are needed */
     int read_count;
 
     sn_aim aims[8];
@@ -126,9 +126,8 @@ typedef struct sn_plan {
     sn_probe probes[5];
     int aim_count, twist_count, probe_count;
     sn_trunk_piece *trunk;
-    int trunk_count;
     sn_leg *legs;
-    int leg_count;
+    int trunk_count, leg_count;
 } sn_plan;
 
 /* Fills in a plan from checked options. */
