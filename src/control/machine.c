@@ -199,7 +199,7 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
     machine->starts_offset = machine->size;
     machine->size += (size_t)machine->layer_count * sizeof(sn_fade_starts);
     machine->ways_offset = machine->size;
-    machine->size += (size_t)machine->layer_count * sizeof(sn_way_starts);
+    machine->size += sn_align((size_t)machine->layer_count * sizeof(sn_way_starts), sizeof(double));
     if (graph->root_node)
         SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
     return machine->root && mirror_key.model ? prepare_leaves(machine, error) : SINEW_OK;

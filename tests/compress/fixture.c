@@ -38,7 +38,7 @@ sinew_rig *make_rig(const recipe *given) {
     for (int i = 0; i < r.nodes + r.properties; i++)
         snprintf(own[i].name, sizeof own[i].name, "n%d", i);
     for (int i = 0; i < r.nodes; i++) {
-        double turn[3];
+        double turn[3] = {0};
         for (int k = 0; k < 3; k++) {
             own[i].rest.translation[k] = (float)random_between(&r.seed, -r.bone, r.bone);
             own[i].rest.scale[k] = r.traits & MIRRORED && i % 4 == k + 1 ? -1 : 1;
@@ -93,7 +93,7 @@ static double wave(uint64_t seed, size_t component, int key) {
 }
 
 static void fill_key(const recipe *r, uint64_t seed, sinew_channel channel, size_t width, int key, float *value) {
-    double turn[3];
+    double turn[3] = {0};
     for (size_t k = 0; k < width - (channel == SINEW_CHANNEL_ROTATION); k++) {
         const double own = wave(seed, channel == SINEW_CHANNEL_SCALE && !(r->traits & SQUASHED) ? 0 : k, key);
         if (channel == SINEW_CHANNEL_ROTATION)

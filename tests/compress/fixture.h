@@ -45,9 +45,9 @@ typedef struct recipe {
 #define RECIPE(...) (&(recipe){__VA_ARGS__})
 #define OPTIONS(...) SINEW_WITH(sinew_compress_options, __VA_ARGS__)
 
-sinew_rig *make_rig(const recipe *r);
+sinew_rig *make_rig(const recipe *given);
 /* On a rig of its own. */
-sinew_clip *make_clip(const recipe *r);
+sinew_clip *make_clip(const recipe *given);
 /* Gives the clip back, and returns one like it with another curve. This sets the curve's `size` and `value_count`. */
 sinew_clip *with_curve(sinew_clip *clip, sinew_curve_desc curve);
 /* Fails if the clip stays as floats. `report` may be NULL. */
