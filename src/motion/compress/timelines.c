@@ -266,6 +266,7 @@ bool sn_plan_tables(sn_compressor *c) {
     const size_t room = most_keys * (MOST_ROWS_A_KEY + 1);
     merger m = {{SN_TAKE(c->arena, float, room), SN_TAKE(c->arena, float, room)}, {NULL, 0}};
     sn_source **list = SN_TAKE(c->arena, sn_source *, c->source_count);
+    c->tables = SN_TAKE(c->arena, sn_table, 0);
     if (c->arena->failed)
         return false;
     add_transforms(c, SN_STREAM_SCALES, true, list, &m);
