@@ -1,4 +1,6 @@
 /** @file
+ * Experimental: this header may change in any release.
+ *
  * Compressing a clip within a bound on its error. The result plays wherever a clip does, straight from its compressed
  * bytes. sinew_clip_compress() is part of the library `sinew_motion`; playing needs only the core.
  */
