@@ -16,7 +16,7 @@ endmacro()
 if(NOT TARGET sinew_gl)
   sinew_leave_out_render("it needs sinew_gl (libgles-dev and libstb-dev, with SINEW_BUILD_GL on)")
 endif()
-sinew_add_render_library(sinew_stage performer.c stage.c)
+sinew_add_render_library(sinew_stage performer.c stage.c terrain.c)
 target_link_libraries(sinew_stage PUBLIC sinew_take sinew_script)
 
 find_path(EGL_INCLUDE_DIR EGL/egl.h)

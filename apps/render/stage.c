@@ -1,5 +1,7 @@
 #include "render/stage.h"
 
+#include "render/terrain.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -23,6 +25,7 @@ struct stage {
     sinew_box body;   /* all that was measured, in model space */
     sinew_box way;    /* the same in the world */
     sinew_box close;  /* the same around the middle of the nodes, along the ground */
+    terrain terrain;  /* unused if the take has no ground */
     bool turns;
     float lowest;  /* of the frame that is being measured */
     float nearest; /* the least distance from height 0 of any frame's lowest point */
@@ -97,7 +100,8 @@ sinew_status stage_create(sinew_gl *gl, const take_file *take, const char *verte
     stage *self = malloc(sizeof *self);
     if (!self)
         return take_fail_memory(error);
-    *self = (stage){.take = take, .body = empty_box, .way = empty_box, .close = empty_box};
+    *self = (stage){
+        .take = take, .body = empty_box, .way = empty_box, .close = empty_box, .terrain = {gl, take_ground_of(take)}};
     sinew_status status = compile(self, gl, vertex_path, fragment_path, error);
     if (status == SINEW_OK)
         status = upload(self, gl, error);
@@ -114,6 +118,7 @@ void stage_destroy(stage *self) {
     for (int i = 0; i < self->model_count; i++)
         sinew_gl_model_destroy(self->models[i]);
     sinew_gl_shader_destroy(self->shader);
+    terrain_free(&self->terrain);
     free(self->models);
     free(self->batches);
     free(self->instances);
@@ -249,7 +254,11 @@ static sinew_box room_of(const stage *self, const stage_cast *cast) {
 }
 
 /* Rows fill from the middle outwards, and every other row is staggered so that it shows between those in front. */
-static void find_spot(const sinew_box *room, int index, int count, float spot[3]) {
+static void find_spot(const stage *self, const sinew_box *room, int index, int count, float spot[3]) {
+    if (self->terrain.ground) {
+        terrain_lane(&self->terrain, index, spot);
+        return;
+    }
     const float size[3] = {room->max[0] - room->min[0], room->max[1] - room->min[1], room->max[2] - room->min[2]};
     const float least = 0.5F * fmaxf(size[1], fmaxf(size[0], size[2]));
     const int columns = (int)ceil(sqrt(count));
@@ -268,12 +277,16 @@ static sinew_box bounds_of(const stage *self, const stage_cast *cast, const sine
     sinew_box all = empty_box;
     for (int i = 0; i < cast->count; i++) {
         float spot[3];
-        find_spot(room, i, cast->count, spot);
+        find_spot(self, room, i, cast->count, spot);
         for (int k = 0; k < 3; k++) {
             spot[k] += cast->follow ? focus[k] : 0;
             all.min[k] = fminf(all.min[k], one->min[k] + spot[k]);
             all.max[k] = fmaxf(all.max[k], one->max[k] + spot[k]);
         }
+    }
+    if (self->terrain.ground) {
+        all.min[1] = self->terrain.base;
+        return all;
     }
     /* A model made to stand at height 0 has its floor there, though a toe may dip below or the whole of it hover. */
     all.min[1] = self->way.min[1];
@@ -285,15 +298,16 @@ static sinew_box bounds_of(const stage *self, const stage_cast *cast, const sine
     return all;
 }
 
-/* The whole crowd takes the first player's root motion, which keeps it in formation. */
+/* The whole crowd takes the first player's root motion, which keeps it in formation, unless each has ground to keep to.
+ */
 static sinew_gl_batch make_batch(const stage *self, const stage_cast *cast, const sinew_box *room, int model) {
-    const take_placement leader = take_player_placement(cast->players[0]);
     sinew_gl_instance *instances = self->instances + (size_t)model * (size_t)cast->count;
     int count = 0;
     for (int i = 0; i < cast->count; i++) {
+        const take_placement leader = take_player_placement(cast->players[self->terrain.ground ? i : 0]);
         sinew_gl_instance instance = {take_player_pose(cast->players[i], model),
                                       {{0}, {0, sinf(leader.yaw / 2), 0, cosf(leader.yaw / 2)}, {1, 1, 1}}};
-        find_spot(room, i, cast->count, instance.placement.translation);
+        find_spot(self, room, i, cast->count, instance.placement.translation);
         for (int k = 0; k < 3; k++)
             instance.placement.translation[k] += leader.position[k];
         if (instance.pose)
@@ -307,10 +321,30 @@ static sinew_gl_batch make_batch(const stage *self, const stage_cast *cast, cons
                             .skeleton = model == 0 && sinew_model_part_count(take_model(self->take, 0)) == 0};
 }
 
+/* Under the whole way, and under a character that live play has taken beyond it. */
+static sinew_status lay_ground(stage *self, const stage_cast *cast, const sinew_box *room, sinew_error *error) {
+    sinew_box covered = self->way;
+    float focus[3];
+    stage_focus(self, cast, focus);
+    widen(&covered, (const float[]){focus[0] + room->min[0], focus[1] + room->min[1], focus[2] + room->min[2]});
+    widen(&covered, (const float[]){focus[0] + room->max[0], focus[1] + room->max[1], focus[2] + room->max[2]});
+    return terrain_cover(&self->terrain, &covered, error);
+}
+
+static sinew_gl_batch make_ground_batch(const stage *self, const stage_cast *cast) {
+    sinew_gl_instance *strips = self->instances + (size_t)self->model_count * (size_t)cast->count;
+    for (int i = 0; i < cast->count; i++) {
+        strips[i] = (sinew_gl_instance){.pose = sinew_rig_rest_pose(sinew_model_rig(self->terrain.model))};
+        terrain_lane(&self->terrain, i, strips[i].placement.translation);
+    }
+    return (sinew_gl_batch){sizeof(sinew_gl_batch), .model = self->terrain.uploaded, .instances = strips,
+                            .instance_count = cast->count};
+}
+
 sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *scene, sinew_error *error) {
     if (cast->count < 1)
         return take_fail(error, SINEW_ERROR_ARGUMENT, "the cast is empty");
-    const size_t needed = (size_t)self->model_count * (size_t)cast->count;
+    const size_t needed = ((size_t)self->model_count + 1) * (size_t)cast->count;
     if (needed > self->instance_capacity) {
         sinew_gl_instance *larger = realloc(self->instances, needed * sizeof *larger);
         if (!larger)
@@ -320,6 +354,8 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
     }
     const bool measured = self->body.min[0] <= self->body.max[0];
     const sinew_box room = measured ? room_of(self, cast) : (sinew_box){{-0.5F, 0, -0.5F}, {0.5F, 1, 0.5F}};
+    if (self->terrain.ground)
+        TAKE_TRY(lay_ground(self, cast, &room, error));
     *scene = (sinew_gl_scene){.size = sizeof *scene,
                               .batches = self->batches,
                               .batch_count = self->model_count,
@@ -338,6 +374,8 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         self->batches[0].instances++;
         self->batches[0].instance_count--;
     }
+    if (self->terrain.ground)
+        self->batches[scene->batch_count++] = make_ground_batch(self, cast);
     return SINEW_OK;
 }
 

@@ -1,6 +1,7 @@
 /*
  * A stage turns a take's players into a scene for sinew_gl: the character and its attachments, moved by root motion,
- * and a crowd in rows. `render` and `view` share it; link sinew_stage. Errors follow the library's conventions.
+ * its ground, and a crowd in rows. `render` and `view` share it; link sinew_stage. Errors follow the library's
+ * conventions.
  */
 #ifndef SINEW_RENDER_STAGE_H
 #define SINEW_RENDER_STAGE_H
@@ -48,9 +49,9 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
 /* Moves the characters and the bounds of that scene. */
 void stage_move(stage *self, sinew_gl_scene *scene, const float move[3]);
 
-/* One for each model, and one more for a character whose skeleton is shown. */
+/* One for each model, one for a character whose skeleton is shown, and one for the ground. */
 static inline int stage_most_batches(const take_file *take) {
-    return take_model_count(take) + 1;
+    return take_model_count(take) + 2;
 }
 
 SINEW_END

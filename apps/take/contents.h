@@ -76,6 +76,7 @@ struct take_file {
     sinew_animator_options settings; /* that it was made with, but for the graph and the clips */
     bool has_graph;                  /* it has a graph, constraints or root motion of its own */
     sinew_graph *final_graph;
+    const struct take_ground *ground; /* or NULL */
 };
 
 #endif

@@ -5,6 +5,7 @@
 #include "take/clip_list.h"
 #include "take/clips.h"
 #include "take/events.h"
+#include "take/ground_read.h"
 #include "take/humanoid.h"
 #include "take/mirror.h"
 #include "take/name_map.h"
@@ -25,7 +26,7 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *lua, *humanoid;
+        *root_motion, *lua, *humanoid, *ground;
     sinew_animator_options animator;
 } take_parts;
 
@@ -275,6 +276,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"attachments", .value = &parts->attachments, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"constraints", .value = &parts->constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"rootMotion", .value = &parts->root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"ground", .value = &parts->ground, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(ARRAY)},
         {"lua", .value = &parts->lua, .types = text},
         {.key = "version"},
         {0}};
@@ -309,6 +311,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     take_read_clips(loader, parts.clips);
     take_read_events(loader, parts.events);
     take_read_attachments(loader, parts.attachments);
+    take_read_ground(loader, parts.ground);
     warn_of_idle_scale(loader, sinew_json_get(json, "scale"));
     take_read_script(loader, parts.script);
     if (take->duration < 0)
