@@ -165,8 +165,20 @@ typedef enum sinew_constraint_type {
     /** Sets `node`'s transform relative to its parent. */
     SINEW_CONSTRAINT_SET_LOCAL = 2,
     /** Sets `node`'s transform in model space. */
-    SINEW_CONSTRAINT_SET_MODEL = 3
+    SINEW_CONSTRAINT_SET_MODEL = 3,
+    /** Experimental. Bends every joint from `root` down, within its limit, so that `node` reaches the target. */
+    SINEW_CONSTRAINT_CHAIN_IK = 4
 } sinew_constraint_type;
+
+/** Experimental. How far a joint of an IK chain may turn from its rest rotation. Angles are in radians. */
+typedef struct sinew_joint_limit {
+    size_t size;
+    const char *node;
+    bool hinge;                 /**< it turns only about `axis`. Otherwise it is a cone, within which `axis` swings */
+    float axis[3];              /**< in the joint's own space. For a cone, zero is the direction of the next joint */
+    float min_angle, max_angle; /**< about `axis`, within a whole turn either way: the hinge's range, or the twist */
+    float swing;                /**< the cone's half angle, up to a half turn */
+} sinew_joint_limit;
 
 /** A constraint. Nodes are given by name or path. */
 typedef struct sinew_constraint_desc {
@@ -175,10 +187,22 @@ typedef struct sinew_constraint_desc {
     sinew_constraint_type type;
     const char *node;
     const char *middle; /**< IK: the knee or elbow; NULL for `node`'s parent */
-    const char *root;   /**< IK: NULL for `middle`'s parent. Look-at: NULL for `node` alone */
+    const char *root;   /**< IK: NULL for `middle`'s parent. Look-at: NULL for `node` alone. A chain needs one */
     float axis[3];      /**< look-at: the direction in `node`'s own space that looks; zero for +Z */
     float max_angle;    /**< look-at: the most that it turns away from the animation; 0 for no limit */
     bool keep_rotation; /**< IK: `node` keeps its animated model-space rotation, as a foot should */
+
+    /* The rest is experimental. */
+    const char *target_node;  /**< IK and look-at: the target is in this node's space, and moves with it */
+    float target[3];          /**< IK and look-at: the target at the start */
+    float target_rotation[4]; /**< IK: the target's rotation at the start; zero for none */
+    float weight;             /**< IK and look-at: the weight at the start */
+    float softness;           /**< IK: the share of the limb's length over which it eases into full reach, 0..1 */
+    float release_angle;      /**< look-at: it lets go of a target that is further round than this; 0 for the usual */
+    bool keep_level;          /**< look-at: turns about model space's Y and then up or down, and so adds no tilt */
+    const sinew_joint_limit *limits; /**< chain: for some of its joints; the others are free */
+    int limit_count;
+    int iterations; /**< chain: the steps of its solver; 0 for the usual */
 } sinew_constraint_desc;
 
 /** The parts of a node's motion that root motion takes, in model space. Combine them with `|`. */

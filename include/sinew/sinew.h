@@ -24,5 +24,6 @@
 #include <sinew/pose_input.h>
 #include <sinew/rig.h>
 #include <sinew/root_motion.h>
+#include <sinew/world.h>
 
 #endif

@@ -1,6 +1,7 @@
 /* The first half of an update: control moves each layer's clocks, and their root motion is blended. */
 #include "animator/inertia.h"
 #include "animator/input.h"
+#include "animator/modifier.h"
 #include "animator/stages.h"
 
 /* Below this a cover is no more than rounding, and dividing by it could overflow. */
@@ -60,4 +61,6 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
             advance_layer(animator, workspace, i, dt, observer, root_totals);
     if (control->triggers_expire)
         sn_expire_triggers(machine, control);
+    if (SN_UNLIKELY(definition->modifier_count))
+        sn_modifiers_advance(animator, dt);
 }

@@ -2,6 +2,7 @@
 #include "animator/animator.h"
 
 #include "animator/inertia.h"
+#include "animator/modifier.h"
 #include "asset/model.h"
 #include "control/lifecycle.h"
 #include "simd/paths.h"
@@ -15,6 +16,7 @@ static void start_state(const sn_body *body) {
     const sn_definition *definition = body->definition;
     memset(body->control, 0, definition->state_size);
     sn_control_start(&definition->machine, body->control);
+    sn_modifiers_start(body);
 }
 
 sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sinew_error *error) {

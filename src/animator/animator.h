@@ -45,6 +45,9 @@ void sn_body_destroy(sn_body *body);
 /* Puts a clip of any rig into a library for `rig`. */
 sinew_status sn_add_clip(sn_library *library, const sinew_rig *rig, const sinew_clip *clip, sinew_reporter reporter,
                          sn_library_change *change, sinew_error *error);
+/* Makes a change, such as a modifier's `add`, to the animator's own copy of its graph. `animator` may be NULL. */
+typedef sinew_status sn_graph_change(sinew_graph_builder *builder, const void *what, sinew_error *error);
+sinew_status sn_animator_edit(sinew_animator *animator, sn_graph_change *change, const void *what, sinew_error *error);
 void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask *mask);
 
 static inline sn_layer sn_body_layer(const sn_body *body, int layer) {

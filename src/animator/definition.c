@@ -2,6 +2,7 @@
 
 #include "animator/inertia.h"
 #include "animator/input.h"
+#include "animator/modifier.h"
 #include "asset/model.h"
 #include "asset/path.h"
 #include "asset/roles.h"
@@ -81,6 +82,11 @@ static sinew_status bind_constraint(sn_definition *definition, sn_constraint *co
     const sinew_rig *rig = definition->rig;
     const sinew_constraint_desc *desc = constraint->desc;
     SN_TRY(sn_path_require(rig, desc->node, root_bone, &constraint->node, error));
+    uint16_t *reads = SN_TAKE(&definition->asset.arena, uint16_t, rig->tile_count);
+    if (!reads)
+        return sn_fail_memory(error);
+    sn_mark_with_ancestors(reads, rig, constraint->node);
+    constraint->reads = reads;
     if (desc->type == SINEW_CONSTRAINT_TWO_BONE_IK) {
         SN_TRY(find_limb_joint(rig, desc, desc->middle, root_bone, constraint->node, &constraint->middle, error));
         return find_limb_joint(rig, desc, desc->root, root_bone, constraint->middle, &constraint->root, error);
@@ -107,7 +113,8 @@ static sinew_status bind_constraint(sn_definition *definition, sn_constraint *co
     return SINEW_OK;
 }
 
-static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *parts, sinew_error *error) {
+static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *parts, const sn_modifier_binder *binder,
+                                  sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     const sn_machine *machine = &definition->machine;
     for (int i = 0; i < machine->layer_count; i++) {
@@ -123,6 +130,9 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
         parts[i].input = machine->layers[i].input_offset ? (size_t)size : 0;
         size += parts[i].input ? sn_input_size(definition) : 0;
     }
+    definition->modifiers_offset = (size_t)size;
+    SN_TRY(sn_modifiers_bind(definition, binder, &size, error));
+    definition->adjusted = definition->constraint_count || definition->modifier_count;
     definition->inertia_offset = (size_t)size;
     for (int i = 0; i < machine->layer_count; i++) {
         parts[i].inertia = machine->layers[i].inertia_offset ? (size_t)size : 0;
@@ -179,7 +189,8 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->constraints = constraints;
     definition->fingerprint = sn_hash(sn_definition_hash(definition, definition->rig->fingerprint),
                                       &recipe->library->fingerprint, sizeof(uint64_t));
-    return lay_out_state(definition, parts, error);
+    const sn_modifier_binder binder = {definition, definition->rig, arena, desc.root_bone, recipe->reporter};
+    return lay_out_state(definition, parts, &binder, error);
 }
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error) {

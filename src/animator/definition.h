@@ -15,7 +15,9 @@ typedef struct sn_settings {
     sinew_mirror_function *mirror;
 } sn_settings;
 
-/* After control's part of the state block come the goals, the morph overrides, the host's poses, and inertial offsets.
+/*
+ * After control's part of the state block come the goals, the morph overrides, the host's poses, the modifiers' states,
+ * and inertial offsets.
  */
 typedef struct sn_overrides {
     uint32_t all;     /* the weights that follow replace every node's */
@@ -42,7 +44,8 @@ typedef struct sn_definition {
     sn_machine machine;
     const sinew_rig *rig;
     sn_settings settings;
-    int constraint_count;
+    int constraint_count, modifier_count;
+    bool adjusted; /* it has some of either */
     const sn_constraint *constraints;
     size_t goals_offset, overrides_offset, inputs_offset, inertia_offset, state_size;
     const sn_layer_parts *parts; /* by layer */
@@ -54,6 +57,10 @@ typedef struct sn_definition {
     const sn_library *library;
     const sinew_mask **masks; /* that each layer starts with */
     uint64_t fingerprint;
+
+    const struct sn_modifier *modifiers; /* as in the graph */
+    size_t modifiers_offset, modifier_scratch_size;
+    bool has_world;
 } sn_definition;
 
 typedef struct sn_recipe {

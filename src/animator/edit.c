@@ -2,6 +2,7 @@
  */
 #include "animator/inertia.h"
 #include "animator/input.h"
+#include "animator/modifier.h"
 #include "control/lifecycle.h"
 
 static sn_recipe recipe_of(const sn_definition *definition) {
@@ -37,6 +38,7 @@ static void carry(const sn_body *body, const sn_body *old) {
     const sn_definition *was = old->definition;
     sn_control_carry(&is->machine, body->control, &was->machine, old->control);
     carry_layers(body, old);
+    sn_modifiers_carry(body, old);
     for (int i = 0; i < is->constraint_count; i++) {
         const int same = sn_names_find(&was->graph->constraint_names, is->constraints[i].desc->name);
         if (same >= 0 && was->constraints[same].desc->type == is->constraints[i].desc->type)
@@ -95,6 +97,12 @@ static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builde
     status = adopt(animator, &recipe, error);
     sinew_graph_release(graph);
     return status;
+}
+
+sinew_status sn_animator_edit(sinew_animator *animator, sn_graph_change *change, const void *what, sinew_error *error) {
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
+    return commit(animator, builder, change(builder, what, error), recipe_of(animator->body.definition), error);
 }
 
 sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight, const sinew_mask *mask,

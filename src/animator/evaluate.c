@@ -1,10 +1,39 @@
-/* The second half of an update: layers, root motion, constraints, the hierarchy, and morph overrides. */
+/* The second half of an update: layers, root motion, constraints and modifiers, the hierarchy, and morph overrides. */
 #include "animator/inertia.h"
+#include "animator/modifier.h"
 #include "animator/stages.h"
 
 enum {
     FETCHED_NODES = 160
 };
+
+SN_INLINE void blend(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
+    const sn_definition *definition = animator->body.definition;
+    sn_blending blending = {&animator->body, workspace, animator->body.control, .detail = detail};
+    sn_blend_layers(&blending, definition->machine.layer_count);
+    if (definition->machine.root)
+        sn_remove_root_motion(&blending, definition->machine.layer_count);
+}
+
+/* The detail mask with the nodes that constraints and modifiers are about to read. It is good for blending only. */
+static void widen(sinew_animator *animator, sn_workspace *workspace, sinew_mask *widened) {
+    const sn_definition *definition = animator->body.definition;
+    const sn_goal *goals = sn_goals(definition, animator->body.control);
+    const int tile_count = definition->rig->tile_count;
+    widened->tiles = memcpy(workspace->widened, animator->detail->tiles, (size_t)tile_count * sizeof(sn_mask_tile));
+    widened->any_values = animator->detail->any_values;
+    for (int i = 0; i < definition->constraint_count; i++)
+        for (int tile = 0; goals[i].weight > 0 && tile < tile_count; tile++)
+            workspace->widened[tile].carried |= definition->constraints[i].reads[tile];
+    if (definition->modifier_count)
+        sn_modifiers_widen(animator, workspace, widened);
+}
+
+static SN_NOINLINE void blend_widened(sinew_animator *animator, sn_workspace *workspace) {
+    sinew_mask widened;
+    widen(animator, workspace, &widened);
+    blend(animator, workspace, &widened);
+}
 
 static bool any_goal(const sn_goal *goals, int count) {
     for (int i = 0; i < count; i++)
@@ -13,20 +42,30 @@ static bool any_goal(const sn_goal *goals, int count) {
     return false;
 }
 
+static SN_NOINLINE void adjust(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
+    const sn_definition *definition = animator->body.definition;
+    if (definition->modifier_count)
+        sn_modifiers_run(animator, workspace, detail, SN_BEFORE_CONSTRAINTS);
+    sn_constraints_apply(definition->constraints, sn_goals(definition, animator->body.control),
+                         definition->constraint_count, &workspace->pose, &workspace->scratch);
+    if (definition->modifier_count)
+        sn_modifiers_run(animator, workspace, detail, SN_AFTER_CONSTRAINTS);
+}
+
 SN_INLINE void find_local_pose(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
     const sn_definition *definition = animator->body.definition;
     if (SN_UNLIKELY(animator->cut_count))
         sn_inertia_settle(animator, workspace);
-    const sn_goal *goals = sn_goals(definition, animator->body.control);
-    const bool constrained = any_goal(goals, definition->constraint_count);
-    /* A constraint may read any node, so it needs the whole pose. */
-    sn_blending blending = {&animator->body, workspace, animator->body.control, .detail = constrained ? NULL : detail};
-    sn_blend_layers(&blending, definition->machine.layer_count);
-    if (definition->machine.root)
-        sn_remove_root_motion(&blending, definition->machine.layer_count);
-    if (constrained)
-        sn_constraints_apply(definition->constraints, goals, definition->constraint_count, &workspace->pose,
-                             &workspace->scratch);
+    if (!definition->adjusted || (!definition->modifier_count && !any_goal(sn_goals(definition, animator->body.control),
+                                                                           definition->constraint_count))) {
+        blend(animator, workspace, detail);
+        return;
+    }
+    if (detail)
+        blend_widened(animator, workspace);
+    else
+        blend(animator, workspace, NULL);
+    adjust(animator, workspace, detail);
 }
 
 void sn_find_local_pose(sinew_animator *animator, sn_workspace *workspace) {
@@ -53,4 +92,6 @@ void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float 
         memcpy(animator->values, workspace->pose.values, (size_t)definition->rig->value_count * sizeof(float));
         sn_apply_overrides(&animator->body, animator->values);
     }
+    if (SN_UNLIKELY(definition->modifier_count))
+        sn_modifiers_run(animator, workspace, animator->detail, SN_AFTER_MATRICES);
 }

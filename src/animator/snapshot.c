@@ -4,6 +4,7 @@
  */
 #include "animator/inertia.h"
 #include "animator/input.h"
+#include "animator/modifier.h"
 #include "animator/snapshot_1.h"
 #include "animator/stages.h"
 #include "control/lifecycle.h"
@@ -169,7 +170,7 @@ static bool all_finite(const sn_control *control, size_t start, size_t end) {
     return sn_check_floats("", sn_state_at(control, start), (end - start) / sizeof(float), NULL) == SINEW_OK;
 }
 
-static bool state_valid(const sn_definition *definition, const sn_control *control) {
+static bool state_valid(const sn_definition *definition, sn_control *control) {
     /* The goals and overrides are checked as floats. Their few integers are small, and so are finite as floats too. */
     if (!all_finite(control, definition->goals_offset, definition->inputs_offset) ||
         !all_finite(control, definition->inertia_offset, definition->state_size))
@@ -183,7 +184,8 @@ static bool state_valid(const sn_definition *definition, const sn_control *contr
     for (int i = 0; i < definition->rig->weight_count; i++)
         if (fabsf(sn_target_overrides(sn_overrides_of(definition, control))[i].blend - 0.5F) > 0.5F)
             return false;
-    return sn_control_valid(&definition->machine, control);
+    return sn_control_valid(&definition->machine, control) &&
+           sn_modifiers_valid(&(sn_body){definition, .control = control});
 }
 
 static const sinew_mask *find_among(const sinew_mask *const *masks, int count, uint64_t fingerprint, int value_count) {
@@ -247,5 +249,13 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
     sn_evaluate(animator, &workspace, NULL);
+    if (!definition->modifier_count)
+        return SINEW_OK;
+    /* That pose has spent any time that the modifiers had banked, and the next must find them as they were saved. */
+    load_state(definition, saved, copy, state);
+    if (state_valid(definition, copy))
+        memcpy(sn_state_at(animator->body.control, definition->modifiers_offset),
+               sn_state_at(copy, definition->modifiers_offset),
+               definition->inertia_offset - definition->modifiers_offset);
     return SINEW_OK;
 }

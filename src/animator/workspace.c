@@ -21,6 +21,10 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
         workspace->input = sn_carve_pose(&c, rig);
         workspace->held = sn_carve(&c, 1, sn_held_pose_size(rig));
     }
+    if (definition->adjusted) {
+        workspace->widened = sn_carve(&c, (size_t)rig->tile_count, sizeof(sn_mask_tile));
+        workspace->modifier_scratch = sn_carve(&c, 1, definition->modifier_scratch_size);
+    }
     return c.used;
 }
 

@@ -23,6 +23,10 @@ typedef struct sn_workspace {
     /* With layers that play the host's pose. */
     sn_local_pose input;
     void *held; /* for sn_hold_pose() */
+
+    /* With constraints or modifiers. */
+    sn_mask_tile *widened; /* the detail mask's tiles, with the nodes that those read */
+    void *modifier_scratch;
 } sn_workspace;
 
 /* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */

@@ -69,8 +69,9 @@ struct sinew_graph {
     sinew_parameter_desc *parameters;
     sn_graph_layer *layers;
     sinew_constraint_desc *constraints;
+    struct sn_graph_modifier *modifiers; /* in order of rank */
     sinew_mirror_pair *mirror_pairs;
-    int mirror_pair_count;
+    int modifier_count, mirror_pair_count;
     const char *root_node;
     unsigned root_parts;
     uint64_t fingerprint;

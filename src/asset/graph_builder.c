@@ -1,9 +1,8 @@
 /* Adding to a graph. Each call checks, then copies, and counts the new thing last, so that a failure changes nothing.
  */
-#include "asset/graph.h"
+#include "asset/graph_builder.h"
 
 #include "asset/mask.h"
-#include "base/error.h"
 #include "base/vector.h"
 
 #define SLOWEST_CHILD 1e-9
@@ -25,59 +24,51 @@ void sinew_graph_builder_destroy(sinew_graph_builder *builder) {
         sn_asset_free(builder);
 }
 
-static sn_arena *arena_of(sinew_graph_builder *builder) {
-    return &builder->graph.asset.arena;
-}
-
-static void keep_string(sinew_graph_builder *builder, const char **text) {
-    *text = sn_arena_string(arena_of(builder), *text);
+void sn_builder_keep(sinew_graph_builder *builder, const char **text) {
+    *text = sn_arena_string(sn_builder_arena(builder), *text);
 }
 
 static const char *const *keep_strings(sinew_graph_builder *builder, const char *const *strings, int count) {
-    const char **copies = count ? sn_arena_copy(arena_of(builder), strings, (size_t)count, sizeof *strings) : NULL;
+    const char **copies =
+        count ? sn_arena_copy(sn_builder_arena(builder), strings, (size_t)count, sizeof *strings) : NULL;
     for (int i = 0; copies && i < count; i++)
-        keep_string(builder, &copies[i]);
+        sn_builder_keep(builder, &copies[i]);
     return copies;
 }
 
-/* Whether the call's copies were all made. The builder stays usable after a failure. */
-static sinew_status check_kept(sinew_graph_builder *builder, sinew_error *error) {
-    const bool failed = arena_of(builder)->failed;
-    arena_of(builder)->failed = false;
+sinew_status sn_builder_check_kept(sinew_graph_builder *builder, sinew_error *error) {
+    const bool failed = sn_builder_arena(builder)->failed;
+    sn_builder_arena(builder)->failed = false;
     return failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
-/* Appends `item` to the array at `*items`, whose length is the number of names. `name` is already kept. */
-static sinew_status append_named(sinew_graph_builder *builder, sn_names *names, const char *name, void *items,
-                                 const void *item, size_t size, sinew_error *error) {
+sinew_status sn_builder_append(sinew_graph_builder *builder, sn_names *names, const char *name, void *items,
+                               const void *item, size_t size, sinew_error *error) {
     unsigned char *array;
     memcpy(&array, items, sizeof array);
-    array = sn_arena_grow(arena_of(builder), array, names->count, size);
-    const int index = arena_of(builder)->failed ? -1 : sn_names_add(names, arena_of(builder), name);
+    array = sn_arena_grow(sn_builder_arena(builder), array, names->count, size);
+    const int index = sn_builder_arena(builder)->failed ? -1 : sn_names_add(names, sn_builder_arena(builder), name);
     if (index >= 0) {
         memcpy(array + (size_t)index * size, item, size);
         memcpy(items, &array, sizeof array);
     }
-    return check_kept(builder, error);
+    return sn_builder_check_kept(builder, error);
 }
 
-static sinew_status check_room(int count, int most, const char *what, sinew_error *error) {
+sinew_status sn_check_room(int count, int most, const char *what, sinew_error *error) {
     if (count >= most)
         return sn_fail(error, SINEW_ERROR_LIMIT, "there is no room for another %s: the limit is %d", what, most);
     return SINEW_OK;
 }
 
-static sinew_status check_new_name(const sn_names *names, int most, const char *what, const char *name,
-                                   sinew_error *error) {
+sinew_status sn_check_new_name(const sn_names *names, int most, const char *what, const char *name,
+                               sinew_error *error) {
     if (!name)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "a %s needs a name", what);
     if (sn_names_find(names, name) >= 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is already a %s named \"%.200s\"", what, name);
-    return check_room(names->count, most, what, error);
+    return sn_check_room(names->count, most, what, error);
 }
-
-#define READ_DESC(copy, builder, desc, error) \
-    (!(builder) || !(desc) ? sn_fail_null(error, (builder) ? "desc" : "builder") : SN_READ_OPTIONS(copy, desc, error))
 
 sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error) {
     const char *wanted = NULL;
@@ -99,28 +90,28 @@ sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *v
 sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, const sinew_parameter_desc *desc,
                                        sinew_error *error) {
     sinew_parameter_desc parameter;
-    SN_TRY(READ_DESC(&parameter, builder, desc, error));
+    SN_TRY(SN_READ_DESC(&parameter, builder, desc, error));
     sinew_graph *graph = &builder->graph;
-    SN_TRY(check_new_name(&graph->parameter_names, SINEW_MAX_PARAMETERS, "parameter", parameter.name, error));
+    SN_TRY(sn_check_new_name(&graph->parameter_names, SINEW_MAX_PARAMETERS, "parameter", parameter.name, error));
     SN_TRY(sn_check_enum("sinew_parameter_type", (int)parameter.type, SINEW_PARAMETER_TRIGGER, error));
     SN_TRY(sn_parameter_value(&parameter, &parameter.value, error));
-    keep_string(builder, &parameter.name);
-    return append_named(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
-                        sizeof parameter, error);
+    sn_builder_keep(builder, &parameter.name);
+    return sn_builder_append(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
+                             sizeof parameter, error);
 }
 
 static sinew_status keep_mask(sinew_graph_builder *builder, sinew_layer_desc *layer, sinew_error *error) {
     layer->masked |= layer->mask_count > 0;
     SN_TRY(sn_check_array("mask entries", layer->mask, layer->mask_count, error));
-    sinew_mask_entry *entries = SN_TAKE(arena_of(builder), sinew_mask_entry, layer->mask_count);
-    for (int i = 0; !arena_of(builder)->failed && i < layer->mask_count; i++) {
+    sinew_mask_entry *entries = SN_TAKE(sn_builder_arena(builder), sinew_mask_entry, layer->mask_count);
+    for (int i = 0; !sn_builder_arena(builder)->failed && i < layer->mask_count; i++) {
         sinew_mask_entry *entry = &entries[i];
         SN_TRY(SN_READ_ELEMENT(entry, layer->mask, i, error));
         SN_TRY(sn_check_mask_entry(entry, error));
-        keep_string(builder, &entry->path);
+        sn_builder_keep(builder, &entry->path);
         entry->target_names = keep_strings(builder, entry->target_names, entry->target_name_count);
-        entry->target_indices =
-            sn_arena_copy(arena_of(builder), entry->target_indices, (size_t)entry->target_index_count, sizeof(int));
+        entry->target_indices = sn_arena_copy(sn_builder_arena(builder), entry->target_indices,
+                                              (size_t)entry->target_index_count, sizeof(int));
     }
     layer->mask = entries;
     return SINEW_OK;
@@ -129,16 +120,17 @@ static sinew_status keep_mask(sinew_graph_builder *builder, sinew_layer_desc *la
 sinew_status sinew_graph_add_layer(sinew_graph_builder *builder, const sinew_layer_desc *desc, float weight,
                                    sinew_error *error) {
     sn_graph_layer layer = {.weight = (float)sn_clamp(weight, 0, 1)};
-    SN_TRY(READ_DESC(&layer.desc, builder, desc, error));
+    SN_TRY(SN_READ_DESC(&layer.desc, builder, desc, error));
     sinew_graph *graph = &builder->graph;
-    SN_TRY(check_new_name(&graph->layer_names, SINEW_MAX_LAYERS, "layer", layer.desc.name, error));
+    SN_TRY(sn_check_new_name(&graph->layer_names, SINEW_MAX_LAYERS, "layer", layer.desc.name, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_enum("sinew_blend", (int)layer.desc.blend, SINEW_BLEND_MODEL_SPACE, error));
     SN_TRY(sn_check_not_negative("the reference time", layer.desc.reference_time, error));
     SN_TRY(keep_mask(builder, &layer.desc, error));
-    keep_string(builder, &layer.desc.name);
-    keep_string(builder, &layer.desc.reference_clip);
-    return append_named(builder, &graph->layer_names, layer.desc.name, &graph->layers, &layer, sizeof layer, error);
+    sn_builder_keep(builder, &layer.desc.name);
+    sn_builder_keep(builder, &layer.desc.reference_clip);
+    return sn_builder_append(builder, &graph->layer_names, layer.desc.name, &graph->layers, &layer, sizeof layer,
+                             error);
 }
 
 static sinew_status find_parameter(const sinew_graph *graph, const char *name, const char *user, int *index,
@@ -185,7 +177,7 @@ static int special_state(const char *name) {
 
 static sinew_status check_markers(const sinew_state_desc *desc, sinew_error *error) {
     SN_TRY(sn_check_array("markers", desc->markers, desc->marker_count, error));
-    SN_TRY(check_room(desc->marker_count - 1, SINEW_MAX_MARKERS, "marker", error));
+    SN_TRY(sn_check_room(desc->marker_count - 1, SINEW_MAX_MARKERS, "marker", error));
     for (int i = 0; i < desc->marker_count; i++) {
         if (!desc->markers[i])
             return sn_fail_null(error, "a marker");
@@ -199,12 +191,12 @@ static sinew_status check_markers(const sinew_state_desc *desc, sinew_error *err
 sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const sinew_state_desc *desc, double speed,
                                 sinew_error *error) {
     sn_state state = {.speed = speed, .branch_count = 1};
-    SN_TRY(READ_DESC(&state.desc, builder, desc, error));
+    SN_TRY(SN_READ_DESC(&state.desc, builder, desc, error));
     if (layer < 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a layer before its states");
     sn_graph_layer *owner = &builder->graph.layers[layer];
     sinew_state_desc *kept = &state.desc;
-    SN_TRY(check_new_name(&owner->state_names, SINEW_MAX_STATES, "state", kept->name, error));
+    SN_TRY(sn_check_new_name(&owner->state_names, SINEW_MAX_STATES, "state", kept->name, error));
     if (special_state(kept->name))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s is in every layer, and cannot play anything", kept->name);
     SN_TRY(sn_check_speed(speed, error));
@@ -227,16 +219,16 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
                               .parameter_y = kept->parameter_y,
                               .mirror = kept->mirror}};
     SN_TRY(read_tree(&builder->graph, &top, error));
-    keep_string(builder, &top.desc.name);
-    keep_string(builder, &top.desc.clip);
-    keep_string(builder, &kept->reference_clip);
+    sn_builder_keep(builder, &top.desc.name);
+    sn_builder_keep(builder, &top.desc.clip);
+    sn_builder_keep(builder, &kept->reference_clip);
     kept->name = top.desc.name;
     kept->clip = top.desc.clip;
     kept->parameter_x = top.desc.parameter_x;
     kept->parameter_y = top.desc.parameter_y;
     kept->markers = keep_strings(builder, kept->markers, kept->marker_count);
-    state.branches = sn_arena_copy(arena_of(builder), &top, 1, sizeof top);
-    return append_named(builder, &owner->state_names, kept->name, &owner->states, &state, sizeof state, error);
+    state.branches = sn_arena_copy(sn_builder_arena(builder), &top, 1, sizeof top);
+    return sn_builder_append(builder, &owner->state_names, kept->name, &owner->states, &state, sizeof state, error);
 }
 
 sinew_status sinew_graph_add_state(sinew_graph_builder *builder, const sinew_state_desc *desc, double speed,
@@ -246,12 +238,12 @@ sinew_status sinew_graph_add_state(sinew_graph_builder *builder, const sinew_sta
 
 bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, const char *clip) {
     sn_branch *leaf = &state->branches[branch];
-    leaf->desc.clip = sn_arena_string(arena_of(builder), clip);
+    leaf->desc.clip = sn_arena_string(sn_builder_arena(builder), clip);
     leaf->desc.empty = !clip;
     leaf->assigned = true;
     state->desc.clip = state->branches[0].desc.clip;
     state->desc.empty = state->branches[0].desc.empty;
-    return !arena_of(builder)->failed;
+    return !sn_builder_arena(builder)->failed;
 }
 
 void sn_graph_assign_mirror(sn_state *state, int branch, bool mirror) {
@@ -305,7 +297,7 @@ static sinew_status check_child_speed(const sn_state *state, const sn_branch *ch
 sinew_status sinew_graph_add_child(sinew_graph_builder *builder, int parent, const sinew_child_desc *desc, double speed,
                                    int *child, sinew_error *error) {
     sn_branch branch = {.speed = speed};
-    SN_TRY(READ_DESC(&branch.desc, builder, desc, error));
+    SN_TRY(SN_READ_DESC(&branch.desc, builder, desc, error));
     const sinew_graph *graph = &builder->graph;
     const sn_graph_layer *layer = graph->layer_names.count ? &graph->layers[graph->layer_names.count - 1] : NULL;
     if (!layer || !layer->state_names.count)
@@ -317,14 +309,14 @@ sinew_status sinew_graph_add_child(sinew_graph_builder *builder, int parent, con
         SN_TRY(sn_check_index("parent", parent, state->branch_count - 1, error));
     branch.parent = parent + 1;
     int last = 0;
-    SN_TRY(check_room(state->branch_count - 1, SINEW_MAX_CHILDREN, "child in one state", error));
+    SN_TRY(sn_check_room(state->branch_count - 1, SINEW_MAX_CHILDREN, "child in one state", error));
     SN_TRY(check_child_speed(state, &branch, error));
     SN_TRY(read_tree(graph, &branch, error));
     SN_TRY(place_child(graph, state, &branch, &last, error));
-    keep_string(builder, &branch.desc.name);
-    keep_string(builder, &branch.desc.clip);
-    sn_branch *branches = sn_arena_grow(arena_of(builder), state->branches, state->branch_count, sizeof branch);
-    SN_TRY(check_kept(builder, error));
+    sn_builder_keep(builder, &branch.desc.name);
+    sn_builder_keep(builder, &branch.desc.clip);
+    sn_branch *branches = sn_arena_grow(sn_builder_arena(builder), state->branches, state->branch_count, sizeof branch);
+    SN_TRY(sn_builder_check_kept(builder, error));
     *(last ? &branches[last].next_sibling : &branches[branch.parent].first_child) = state->branch_count;
     if (child)
         *child = state->branch_count - 1;
@@ -356,9 +348,9 @@ static sinew_status find_end(const sn_graph_layer *layer, const char *name, bool
 static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition *transition, sinew_error *error) {
     const int count = transition->desc.condition_count;
     SN_TRY(sn_check_array("conditions", transition->desc.conditions, count, error));
-    sinew_condition *conditions = SN_TAKE(arena_of(builder), sinew_condition, count);
-    int *parameters = SN_TAKE(arena_of(builder), int, count);
-    SN_TRY(check_kept(builder, error));
+    sinew_condition *conditions = SN_TAKE(sn_builder_arena(builder), sinew_condition, count);
+    int *parameters = SN_TAKE(sn_builder_arena(builder), int, count);
+    SN_TRY(sn_builder_check_kept(builder, error));
     for (int i = 0; i < count; i++) {
         conditions[i] = transition->desc.conditions[i];
         SN_TRY(find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameters[i], error));
@@ -375,12 +367,12 @@ static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition 
 sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sinew_transition_desc *desc,
                                         sinew_error *error) {
     sn_transition transition;
-    SN_TRY(READ_DESC(&transition.desc, builder, desc, error));
+    SN_TRY(SN_READ_DESC(&transition.desc, builder, desc, error));
     if (!builder->graph.layer_names.count)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a layer before its transitions");
     sn_graph_layer *layer = &builder->graph.layers[builder->graph.layer_names.count - 1];
     sinew_transition_desc *kept = &transition.desc;
-    SN_TRY(check_room(layer->transition_count, SINEW_MAX_TRANSITIONS, "transition", error));
+    SN_TRY(sn_check_room(layer->transition_count, SINEW_MAX_TRANSITIONS, "transition", error));
     SN_TRY(find_end(layer, kept->from, true, &transition.from, error));
     SN_TRY(find_end(layer, kept->to, false, &transition.to, error));
     SN_TRY(sn_check_fade(kept->fade, kept->offset, error));
@@ -388,35 +380,14 @@ sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sine
     SN_TRY(
         sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE, error));
     SN_TRY(keep_conditions(builder, &transition, error));
-    keep_string(builder, &kept->from);
-    keep_string(builder, &kept->to);
+    sn_builder_keep(builder, &kept->from);
+    sn_builder_keep(builder, &kept->to);
     sn_transition *transitions =
-        sn_arena_grow(arena_of(builder), layer->transitions, layer->transition_count, sizeof transition);
-    SN_TRY(check_kept(builder, error));
+        sn_arena_grow(sn_builder_arena(builder), layer->transitions, layer->transition_count, sizeof transition);
+    SN_TRY(sn_builder_check_kept(builder, error));
     transitions[layer->transition_count++] = transition;
     layer->transitions = transitions;
     return SINEW_OK;
-}
-
-sinew_status sinew_graph_add_constraint(sinew_graph_builder *builder, const sinew_constraint_desc *desc,
-                                        sinew_error *error) {
-    sinew_constraint_desc constraint;
-    SN_TRY(READ_DESC(&constraint, builder, desc, error));
-    sinew_graph *graph = &builder->graph;
-    if (!constraint.node)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a constraint needs a node");
-    if (!constraint.name)
-        constraint.name = constraint.node;
-    SN_TRY(check_new_name(&graph->constraint_names, SINEW_MAX_CONSTRAINTS, "constraint", constraint.name, error));
-    SN_TRY(sn_check_enum("sinew_constraint_type", (int)constraint.type, SINEW_CONSTRAINT_SET_MODEL, error));
-    SN_TRY(sn_check_floats("axis", constraint.axis, 3, error));
-    SN_TRY(sn_check_not_negative("the angle limit", constraint.max_angle, error));
-    keep_string(builder, &constraint.name);
-    keep_string(builder, &constraint.node);
-    keep_string(builder, &constraint.middle);
-    keep_string(builder, &constraint.root);
-    return append_named(builder, &graph->constraint_names, constraint.name, &graph->constraints, &constraint,
-                        sizeof constraint, error);
 }
 
 sinew_status sinew_graph_add_mirror_pair(sinew_graph_builder *builder, const char *left, const char *right,
@@ -424,12 +395,12 @@ sinew_status sinew_graph_add_mirror_pair(sinew_graph_builder *builder, const cha
     if (!builder || !left || !right)
         return sn_fail_null(error, builder ? "a name" : "builder");
     sinew_graph *graph = &builder->graph;
-    SN_TRY(check_room(graph->mirror_pair_count, SINEW_MAX_MIRROR_PAIRS, "mirror pair", error));
-    keep_string(builder, &left);
-    keep_string(builder, &right);
+    SN_TRY(sn_check_room(graph->mirror_pair_count, SINEW_MAX_MIRROR_PAIRS, "mirror pair", error));
+    sn_builder_keep(builder, &left);
+    sn_builder_keep(builder, &right);
     sinew_mirror_pair *pairs =
-        sn_arena_grow(arena_of(builder), graph->mirror_pairs, graph->mirror_pair_count, sizeof *pairs);
-    SN_TRY(check_kept(builder, error));
+        sn_arena_grow(sn_builder_arena(builder), graph->mirror_pairs, graph->mirror_pair_count, sizeof *pairs);
+    SN_TRY(sn_builder_check_kept(builder, error));
     pairs[graph->mirror_pair_count++] = (sinew_mirror_pair){left, right};
     graph->mirror_pairs = pairs;
     return SINEW_OK;
@@ -448,8 +419,8 @@ sinew_status sinew_graph_set_root_motion(sinew_graph_builder *builder, const cha
         return sn_fail_null(error, "builder");
     if (node)
         SN_TRY(sn_check_root_parts(parts, error));
-    keep_string(builder, &node);
-    SN_TRY(check_kept(builder, error));
+    sn_builder_keep(builder, &node);
+    SN_TRY(sn_builder_check_kept(builder, error));
     builder->graph.root_node = node;
     builder->graph.root_parts = node ? parts : 0;
     return SINEW_OK;

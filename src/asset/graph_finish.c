@@ -1,7 +1,5 @@
 /* Copying a graph, and finishing one: ranking its transitions and taking its fingerprint. */
-#include "asset/graph.h"
-
-#include "base/error.h"
+#include "asset/graph_modifiers.h"
 
 #include <stdlib.h>
 
@@ -33,6 +31,8 @@ static sinew_status copy_graph(sinew_graph_builder *builder, const sinew_graph *
     }
     for (int i = 0; i < graph->constraint_names.count; i++)
         SN_TRY(sinew_graph_add_constraint(builder, &graph->constraints[i], error));
+    for (int i = 0; i < graph->modifier_count; i++)
+        SN_TRY(graph->modifiers[i].kind->add(builder, graph->modifiers[i].desc, error));
     for (int i = 0; i < graph->mirror_pair_count; i++)
         SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
     return sinew_graph_set_root_motion(builder, graph->root_node, graph->root_parts, error);
@@ -105,11 +105,9 @@ static bool rank_transitions(sn_graph_layer *layer, sn_arena *arena) {
     return true;
 }
 
-#define HASH_NUMBERS(hash, ...) sn_hash(hash, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
-
 static uint64_t hash_state(uint64_t hash, const sn_state *state) {
     const sinew_state_desc *desc = &state->desc;
-    hash = HASH_NUMBERS(hash, state->speed, desc->once, desc->unsynchronized, desc->reference_time);
+    hash = SN_HASH_NUMBERS(hash, state->speed, desc->once, desc->unsynchronized, desc->reference_time);
     hash = sn_hash_string(hash, desc->reference_clip);
     /* A later field counts only when it is set, so that stored snapshots keep fitting. */
     if (desc->pose)
@@ -119,8 +117,8 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
     for (int i = 0; i < state->branch_count; i++) {
         const sn_branch *b = &state->branches[i];
         hash = sn_hash_string(sn_hash_string(hash, b->desc.name), b->desc.clip);
-        hash = HASH_NUMBERS(hash, b->speed, b->parent, b->x, b->y, b->weight, b->desc.tree, b->desc.empty,
-                            b->desc.point[0], b->desc.point[1]);
+        hash = SN_HASH_NUMBERS(hash, b->speed, b->parent, b->x, b->y, b->weight, b->desc.tree, b->desc.empty,
+                               b->desc.point[0], b->desc.point[1]);
         if (b->desc.mirror)
             hash = sn_hash_string(hash, "mirror");
     }
@@ -129,10 +127,11 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
 
 static uint64_t hash_transition(uint64_t hash, const sn_transition *transition) {
     const sinew_transition_desc *desc = &transition->desc;
-    hash = HASH_NUMBERS(hash, transition->from, transition->to, desc->fade, desc->exit_time, desc->offset,
-                        desc->priority, desc->interruption, desc->to_self, desc->inertial);
+    hash = SN_HASH_NUMBERS(hash, transition->from, transition->to, desc->fade, desc->exit_time, desc->offset,
+                           desc->priority, desc->interruption, desc->to_self, desc->inertial);
     for (int i = 0; i < desc->condition_count; i++)
-        hash = HASH_NUMBERS(hash, transition->parameters[i], desc->conditions[i].predicate, desc->conditions[i].value);
+        hash =
+            SN_HASH_NUMBERS(hash, transition->parameters[i], desc->conditions[i].predicate, desc->conditions[i].value);
     return hash;
 }
 
@@ -144,16 +143,17 @@ static uint64_t fingerprint(const sinew_graph *graph) {
     for (int l = 0; l < graph->layer_names.count; l++) {
         const sn_graph_layer *layer = &graph->layers[l];
         hash = sn_hash_string(sn_hash_string(hash, layer->desc.name), layer->desc.reference_clip);
-        hash = HASH_NUMBERS(hash, layer->desc.reference_time, layer->default_state);
+        hash = SN_HASH_NUMBERS(hash, layer->desc.reference_time, layer->default_state);
         for (int i = 0; i < layer->state_names.count; i++)
             hash = hash_state(hash, &layer->states[i]);
         for (int i = 0; i < layer->transition_count; i++)
             hash = hash_transition(hash, &layer->transitions[i]);
     }
-    for (int i = 0; i < graph->constraint_names.count; i++) {
-        const sinew_constraint_desc *c = &graph->constraints[i];
-        hash = sn_hash_string(sn_hash_string(sn_hash_string(hash, c->node), c->middle), c->root);
-        hash = HASH_NUMBERS(hash, c->type, c->axis[0], c->axis[1], c->axis[2], c->max_angle, c->keep_rotation);
+    for (int i = 0; i < graph->constraint_names.count; i++)
+        hash = sn_hash_constraint(hash, &graph->constraints[i]);
+    for (int i = 0; i < graph->modifier_count; i++) {
+        const sn_graph_modifier *modifier = &graph->modifiers[i];
+        hash = modifier->kind->hash(sn_hash_string(hash, modifier->kind->name), modifier->desc);
     }
     for (int i = 0; i < graph->mirror_pair_count; i++)
         hash = sn_hash_string(sn_hash_string(hash, graph->mirror_pairs[i].left), graph->mirror_pairs[i].right);

@@ -9,6 +9,7 @@
 
 enum {
     GRAPH_VERSION = 1,
+    MOST_OWN_KEYS = 16, /* of a graph, besides those of its modifiers */
     REUSE_FACTOR = 64,
     EXACT_DIGITS = 15 /* a whole number of so few prints as it was written */
 };
@@ -296,7 +297,8 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
     const sinew_json *parameters = NULL;
     const sinew_json *constraints = NULL;
     const sinew_json *root_motion = NULL;
-    const sinew_field fields[] = {
+    const sinew_json *modifiers[SN_MOST_MODIFIER_KEYS] = {0};
+    sinew_field fields[MOST_OWN_KEYS + SN_MOST_MODIFIER_KEYS + 1] = {
         {"layers", .value = &layers, .types = COLLECTION, .keyed = true, .required = true},
         {"parameters", .value = &parameters, .types = COLLECTION, .keyed = true},
         {"states", .value = &reader->states.json, .types = COLLECTION, .keyed = true},
@@ -307,6 +309,11 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
         {.key = "version"},
         {.key = "name"},
         {0}};
+    sinew_field *unused = fields;
+    while (unused->key)
+        unused++;
+    for (int i = 0; sn_modifier_keys[i].key; i++)
+        unused[i] = (sinew_field){sn_modifier_keys[i].key, .value = &modifiers[i], .types = sn_modifier_keys[i].types};
     sinew_form_read(form, json, "a graph", fields);
     index_table(reader, &reader->states);
     index_table(reader, &reader->transitions);
@@ -315,6 +322,9 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
     if (layers)
         read_layers(reader, layers);
     read_procedural(reader, constraints, root_motion);
+    for (int i = 0; sn_modifier_keys[i].key && !form->stopped; i++)
+        if (modifiers[i])
+            sn_modifier_keys[i].read(reader, modifiers[i]);
     if (form->stopped)
         return NULL;
     sinew_graph *graph = NULL;

@@ -106,4 +106,18 @@ void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, con
 void sn_lint_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *clip,
                   const sinew_state_desc *state, bool mirrored);
 
+/* A key of a graph that declares modifiers of one kind. */
+typedef struct sn_modifier_key {
+    const char *key;
+    unsigned types; /* as in sinew_field */
+    void (*read)(sn_graph_reader *reader, const sinew_json *value);
+} sn_modifier_key;
+
+enum {
+    SN_MOST_MODIFIER_KEYS = 8
+};
+
+/* Ended by one without a key. */
+extern const sn_modifier_key sn_modifier_keys[SN_MOST_MODIFIER_KEYS + 1];
+
 #endif

@@ -1,0 +1,159 @@
+#include "animator/modifier.h"
+
+#include "animator/stages.h"
+
+/* Beyond this, in the model's units, a saved place could overflow what is worked out from it. */
+#define FARTHEST 1e100
+
+sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_binder *binder, uint64_t *size,
+                               sinew_error *error) {
+    const sinew_graph *graph = definition->graph;
+    sn_modifier *modifiers = SN_TAKE(binder->arena, sn_modifier, graph->modifier_count);
+    definition->modifiers = modifiers;
+    for (int i = 0; modifiers && i < graph->modifier_count; i++) {
+        const sn_modifier_kind *kind = graph->modifiers[i].kind;
+        modifiers[i] = (sn_modifier){kind->hooks, graph->modifiers[i].desc,
+                                     .reads = SN_TAKE(binder->arena, uint16_t, binder->rig->tile_count)};
+        if (binder->arena->failed)
+            break;
+        SN_TRY_AT(kind->hooks->bind(&modifiers[i], binder, error), error, "%s", kind->name);
+        definition->has_world |= modifiers[i].needs_world;
+        definition->modifier_scratch_size = SN_MAX(definition->modifier_scratch_size, modifiers[i].scratch_size);
+    }
+    if (!modifiers || binder->arena->failed)
+        return sn_fail_memory(error);
+    definition->modifier_count = graph->modifier_count;
+    *size += definition->has_world ? sizeof(sn_world) : 0;
+    for (int i = 0; i < graph->modifier_count; i++) {
+        modifiers[i].offset = (size_t)*size;
+        *size += sizeof(double) + sn_align(modifiers[i].state_size, sizeof(double));
+    }
+    return SINEW_OK;
+}
+
+static double *bank_of(const sn_modifier_call *call) {
+    return (double *)call->state - 1;
+}
+
+void sn_modifiers_start(const sn_body *body) {
+    sn_world *world = sn_world_of(body);
+    if (world)
+        *world = (sn_world){.scale = {1, 1, 1}, .rotation = SN_NO_TURN};
+    for (int i = 0; i < body->definition->modifier_count; i++) {
+        const sn_modifier_call call = sn_modifier_call_of(body, i);
+        if (call.modifier->hooks->start)
+            call.modifier->hooks->start(&call);
+    }
+}
+
+static bool world_valid(const sn_world *world) {
+    const sn_vec3 scale = world->scale;
+    return world->hosted <= 1 && sn_length(world->position) < FARTHEST && sn_length(scale) < FARTHEST &&
+           scale.x * scale.y * scale.z != 0 && fabs(sn_quat_dot(world->rotation, world->rotation) - 1) < 1e-3;
+}
+
+bool sn_modifiers_valid(const sn_body *body) {
+    const sn_world *world = sn_world_of(body);
+    bool valid = !world || world_valid(world);
+    for (int i = 0; valid && i < body->definition->modifier_count; i++) {
+        const sn_modifier_call call = sn_modifier_call_of(body, i);
+        const sn_modifier *modifier = call.modifier;
+        valid = *bank_of(&call) >= 0 && *bank_of(&call) <= SN_LONGEST_STEP &&
+                (modifier->hooks->valid
+                     ? modifier->hooks->valid(&call)
+                     : sn_check_floats("", call.state, modifier->state_size / sizeof(float), NULL) == SINEW_OK);
+    }
+    return valid;
+}
+
+void sn_modifiers_carry(const sn_body *body, const sn_body *old) {
+    const sinew_graph *graph = body->definition->graph;
+    sn_world *world = sn_world_of(body);
+    const sn_world *old_world = sn_world_of(old);
+    if (world && old_world)
+        *world = *old_world;
+    for (int i = 0, number = 0; i < graph->modifier_count; i++) {
+        const sn_modifier_kind *kind = graph->modifiers[i].kind;
+        number = i > 0 && graph->modifiers[i - 1].kind == kind ? number + 1 : 0;
+        const int same = sn_graph_find_modifier(old->definition->graph, kind->rank, number);
+        if (same < 0)
+            continue;
+        const sn_modifier_call is = sn_modifier_call_of(body, i);
+        const sn_modifier_call was = sn_modifier_call_of(old, same);
+        *bank_of(&is) = *bank_of(&was);
+        if (is.modifier->state_size == was.modifier->state_size &&
+            kind->hash(0, is.modifier->desc) == kind->hash(0, was.modifier->desc))
+            memcpy(is.state, was.state, is.modifier->state_size);
+        else if (kind->hooks->carry)
+            kind->hooks->carry(&is, &was);
+    }
+}
+
+static void move_world(sn_world *world, const sn_move *move) {
+    const sn_vec3 scale = world->scale;
+    const sn_vec3 step = {move->translation.x * scale.x, move->translation.y * scale.y, move->translation.z * scale.z};
+    const sn_vec3 reached = sn_add(world->position, sn_rotate(world->rotation, step));
+    if (sn_length(reached) < FARTHEST)
+        world->position = reached;
+    /* A mirror across the direction of travel turns the other way. */
+    const double yaw = scale.x * scale.z < 0 ? -move->yaw : move->yaw;
+    if (yaw != 0 && isfinite(yaw))
+        world->rotation = sn_quat_normalize(sn_quat_multiply(world->rotation, sn_quat_exp((sn_vec3){0, yaw, 0})));
+}
+
+void sn_modifiers_advance(sinew_animator *animator, double dt) {
+    const sn_body *body = &animator->body;
+    sn_world *world = sn_world_of(body);
+    if (world && !world->hosted && body->definition->machine.root)
+        move_world(world, &animator->root_move);
+    for (int i = 0; i < body->definition->modifier_count; i++) {
+        const sn_modifier_call call = sn_modifier_call_of(body, i);
+        *bank_of(&call) = SN_MIN(*bank_of(&call) + dt, SN_LONGEST_STEP);
+        if (call.modifier->hooks->advance)
+            call.modifier->hooks->advance(&call, dt);
+    }
+}
+
+/* False if the modifier is idle. */
+static bool begin_posing(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail, int index,
+                         sn_modifier_call *call) {
+    *call = sn_modifier_call_of(&animator->body, index);
+    call->animator = animator;
+    call->workspace = workspace;
+    call->detail = detail;
+    return !call->modifier->hooks->idle || !call->modifier->hooks->idle(call);
+}
+
+void sn_modifiers_widen(sinew_animator *animator, sn_workspace *workspace, sinew_mask *widened) {
+    const sn_definition *definition = animator->body.definition;
+    for (int i = 0; i < definition->modifier_count; i++) {
+        sn_modifier_call call;
+        if (!begin_posing(animator, workspace, animator->detail, i, &call))
+            continue;
+        widened->any_values |= call.modifier->reads_values;
+        for (int tile = 0; tile < definition->rig->tile_count; tile++)
+            workspace->widened[tile].carried |= call.modifier->reads[tile];
+    }
+}
+
+void sn_modifiers_run(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail,
+                      sn_modifier_phase phase) {
+    const sn_definition *definition = animator->body.definition;
+    for (int i = 0; i < definition->modifier_count; i++) {
+        const sn_modifier_hooks *hooks = definition->modifiers[i].hooks;
+        sn_modifier_hook *hook = phase == SN_BEFORE_CONSTRAINTS  ? hooks->before_constraints
+                                 : phase == SN_AFTER_CONSTRAINTS ? hooks->after_constraints
+                                                                 : hooks->after_matrices;
+        sn_modifier_call call;
+        if (hook && begin_posing(animator, workspace, detail, i, &call))
+            hook(&call);
+    }
+}
+
+bool sn_animator_find_modifier(const sinew_animator *animator, sn_modifier_rank rank, int number,
+                               sn_modifier_call *call) {
+    const int index = sn_graph_find_modifier(sinew_animator_graph(animator), rank, number);
+    if (index >= 0)
+        *call = sn_modifier_call_of(&animator->body, index);
+    return index >= 0;
+}

@@ -1,0 +1,48 @@
+/* The host's calls on the character's place in the world. */
+#include "animator/modifier.h"
+
+#include <sinew/world.h>
+
+static sinew_status put(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
+    if (!animator)
+        return sn_fail_null(error, "the animator");
+    sinew_transform checked;
+    SN_TRY(sn_read_transform(&checked, place, error));
+    if (checked.scale[0] == 0 || checked.scale[1] == 0 || checked.scale[2] == 0)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a place in the world cannot have a scale of 0");
+    sn_world *world = sn_world_of(&animator->body);
+    if (world && place)
+        *world = (sn_world){sn_vec3_load(checked.translation), sn_vec3_load(checked.scale),
+                            sn_quat_normalize(sn_quat_load(checked.rotation)), world->hosted};
+    return SINEW_OK;
+}
+
+sinew_status sinew_animator_set_world(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
+    SN_TRY(put(animator, place, error));
+    sn_world *world = sn_world_of(&animator->body);
+    if (world)
+        world->hosted = place != NULL;
+    return SINEW_OK;
+}
+
+sinew_status sinew_animator_teleport(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
+    SN_TRY(put(animator, place, error));
+    for (int i = 0; i < animator->body.definition->modifier_count; i++) {
+        const sn_modifier_call call = sn_modifier_call_of(&animator->body, i);
+        if (call.modifier->hooks->teleport)
+            call.modifier->hooks->teleport(&call);
+    }
+    return SINEW_OK;
+}
+
+bool sinew_animator_world(const sinew_animator *animator, sinew_transform *place) {
+    const sn_world *world = animator ? sn_world_of(&animator->body) : NULL;
+    if (place)
+        *place = (sinew_transform)SINEW_TRANSFORM_IDENTITY;
+    if (place && world) {
+        sn_vec3_store(place->translation, world->position);
+        sn_quat_store(place->rotation, world->rotation);
+        sn_vec3_store(place->scale, world->scale);
+    }
+    return world != NULL;
+}

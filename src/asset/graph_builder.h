@@ -1,0 +1,30 @@
+/* For the calls that add to a graph. Each checks, then copies, and counts the new thing last. */
+#ifndef SINEW_ASSET_GRAPH_BUILDER_H
+#define SINEW_ASSET_GRAPH_BUILDER_H
+
+#include "asset/graph.h"
+#include "base/error.h"
+
+#define SN_READ_DESC(copy, builder, desc, error) \
+    (!(builder) || !(desc) ? sn_fail_null(error, (builder) ? "desc" : "builder") : SN_READ_OPTIONS(copy, desc, error))
+
+#define SN_HASH_NUMBERS(hash, ...) sn_hash(hash, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
+
+static inline sn_arena *sn_builder_arena(sinew_graph_builder *builder) {
+    return &builder->graph.asset.arena;
+}
+
+/* Replaces a string, which may be NULL, by the builder's own copy. */
+void sn_builder_keep(sinew_graph_builder *builder, const char **text);
+/* Whether the call's copies were all made. The builder stays usable after a failure. */
+sinew_status sn_builder_check_kept(sinew_graph_builder *builder, sinew_error *error);
+/* Appends `item` to the array at `*items`, whose length is the number of names. `name` is already kept. */
+sinew_status sn_builder_append(sinew_graph_builder *builder, sn_names *names, const char *name, void *items,
+                               const void *item, size_t size, sinew_error *error);
+sinew_status sn_check_room(int count, int most, const char *what, sinew_error *error);
+sinew_status sn_check_new_name(const sn_names *names, int most, const char *what, const char *name, sinew_error *error);
+
+/* Folds a constraint into a graph's fingerprint. */
+uint64_t sn_hash_constraint(uint64_t hash, const sinew_constraint_desc *desc);
+
+#endif

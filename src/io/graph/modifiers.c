@@ -1,0 +1,6 @@
+/* The keys of a graph that declare its modifiers. Each kind has one row here, and its reader in a file of its own. */
+#include "io/graph/reader.h"
+
+const sn_modifier_key sn_modifier_keys[SN_MOST_MODIFIER_KEYS + 1] = {
+    {0},
+};
