@@ -36,6 +36,9 @@ typedef struct sinew_texture {
     float transform[6]; /**< two rows of three, applied to (u, v, 1); all zero for none */
     sinew_wrap wrap_u, wrap_v;
     bool nearest; /**< magnify without filtering */
+    /** Experimental: properties of 2 floats that replace the offset and the scale in `transform`; or NULL. */
+    const char *offset_property, *scale_property;
+    float rotation; /**< Experimental: the turn in `transform`, which comes between that scale and that offset */
 } sinew_texture;
 
 /** What a material's alpha means. */
@@ -58,6 +61,8 @@ typedef struct sinew_material {
     bool double_sided;
     bool unlit;
     const char *base_color_property; /**< the rig's property of 4 floats that replaces `base_color`, or NULL */
+    const char *emissive_property;   /**< Experimental: likewise for `emissive`, of 3 floats */
+    float emissive_strength;         /**< Experimental: the factor on that property; 0 for 1 */
 } sinew_material;
 
 /** A mesh on a node, whose morph weights it uses. The node has at least as many targets as the mesh. */
@@ -78,6 +83,7 @@ typedef struct sinew_visibility {
 } sinew_visibility;
 
 struct sinew_animator_options;
+struct sinew_graph;
 
 /** A model. Only `rig` is required. */
 typedef struct sinew_model_desc {
@@ -102,6 +108,8 @@ typedef struct sinew_model_desc {
      * then still fit. It has the same nodes and order of clips, and its properties are the rig's first.
      */
     const sinew_model *former;
+    const struct sinew_graph *own; /**< Experimental: see sinew_model_own(); or NULL */
+    bool faces_back;               /**< Experimental: see sinew_model_faces_back() */
 } sinew_model_desc;
 
 /** Builds a model. */
@@ -146,6 +154,13 @@ SINEW_API bool sinew_model_part_visible(const sinew_model *model, int part, cons
  * that is given no graph takes this one, and each setting that its own options leave at zero.
  */
 SINEW_API const struct sinew_animator_options *sinew_model_animator_options(const sinew_model *model);
+/**
+ * Experimental: the face, springs and constraints that the model's file declares, as a VRM's does; or NULL. They are
+ * held by a graph with no states. Every animator has that face, and the rest is off until it is asked for.
+ */
+SINEW_API const struct sinew_graph *sinew_model_own(const sinew_model *model);
+/** Experimental: whether its file says that it faces -Z, as VRM 0.x does, and not +Z. */
+SINEW_API bool sinew_model_faces_back(const sinew_model *model);
 
 SINEW_END
 

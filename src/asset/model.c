@@ -20,6 +20,7 @@ void sinew_model_release(const sinew_model *model) {
         sinew_mesh_release(model->data.parts[i].mesh);
     if (model->data.animator_options)
         sinew_graph_release(model->data.animator_options->graph);
+    sinew_graph_release(model->data.own);
     sinew_model_release(model->data.former);
     sinew_rig_release(model->data.rig);
     sn_store_release(model->store);
@@ -107,4 +108,12 @@ bool sinew_model_part_visible(const sinew_model *model, int part, const sinew_po
 
 const sinew_animator_options *sinew_model_animator_options(const sinew_model *model) {
     return model ? model->data.animator_options : NULL;
+}
+
+const sinew_graph *sinew_model_own(const sinew_model *model) {
+    return model ? model->data.own : NULL;
+}
+
+bool sinew_model_faces_back(const sinew_model *model) {
+    return model && model->data.faces_back;
 }

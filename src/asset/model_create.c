@@ -69,6 +69,25 @@ static sinew_status add_image(builder *b, int index) {
     return SINEW_OK;
 }
 
+static sinew_status check_property(builder *b, int index, int width) {
+    SN_TRY(sn_check_index("property", index, sinew_rig_property_count(b->desc.rig), b->error));
+    const sinew_property_desc *property = sinew_rig_property(b->desc.rig, index);
+    if (property->width != width)
+        return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "property \"%s\" has %d floats, and must have %d",
+                       property->name, property->width, width);
+    return SINEW_OK;
+}
+
+/* Replaces the caller's name of a property, if there is one, with the rig's. */
+static sinew_status name_property(builder *b, const char **name, int width) {
+    if (!*name)
+        return SINEW_OK;
+    const int property = sinew_rig_find_property(b->desc.rig, *name, b->error);
+    SN_TRY(property < 0 ? SINEW_ERROR_NOT_FOUND : check_property(b, property, width));
+    *name = sinew_rig_property(b->desc.rig, property)->name;
+    return SINEW_OK;
+}
+
 /* Replaces the caller's texture, if there is one, with a copy. */
 static sinew_status copy_texture(builder *b, const sinew_texture **slot) {
     const sinew_texture *texture = *slot;
@@ -81,16 +100,10 @@ static sinew_status copy_texture(builder *b, const sinew_texture **slot) {
     SN_TRY(sn_check_index("wrap mode", (int)copy.wrap_u, SINEW_WRAP_MIRROR + 1, b->error));
     SN_TRY(sn_check_index("wrap mode", (int)copy.wrap_v, SINEW_WRAP_MIRROR + 1, b->error));
     SN_TRY(sn_check_floats("transform", copy.transform, 6, b->error));
+    SN_TRY(sn_check_finite("rotation", copy.rotation, b->error));
+    SN_TRY(name_property(b, &copy.offset_property, 2));
+    SN_TRY(name_property(b, &copy.scale_property, 2));
     *slot = sn_arena_copy(b->arena, &copy, 1, sizeof copy);
-    return SINEW_OK;
-}
-
-static sinew_status check_property(builder *b, int index, int width) {
-    SN_TRY(sn_check_index("property", index, sinew_rig_property_count(b->desc.rig), b->error));
-    const sinew_property_desc *property = sinew_rig_property(b->desc.rig, index);
-    if (property->width != width)
-        return sn_fail(b->error, SINEW_ERROR_ARGUMENT, "property \"%s\" has %d floats, and must have %d",
-                       property->name, property->width, width);
     return SINEW_OK;
 }
 
@@ -103,11 +116,9 @@ static sinew_status add_material(builder *b, int index) {
     SN_TRY(sn_check_index("alpha mode", (int)material->alpha, SINEW_ALPHA_BLEND + 1, b->error));
     SN_TRY(copy_texture(b, &material->base_color_texture));
     SN_TRY(copy_texture(b, &material->emissive_texture));
-    if (material->base_color_property) {
-        const int property = sinew_rig_find_property(b->desc.rig, material->base_color_property, b->error);
-        SN_TRY(property < 0 ? SINEW_ERROR_NOT_FOUND : check_property(b, property, 4));
-        material->base_color_property = sinew_rig_property(b->desc.rig, property)->name;
-    }
+    SN_TRY(sn_check_finite("emissive_strength", material->emissive_strength, b->error));
+    SN_TRY(name_property(b, &material->base_color_property, 4));
+    SN_TRY(name_property(b, &material->emissive_property, 3));
     material->name = sn_arena_string(b->arena, material->name ? material->name : "");
     return SINEW_OK;
 }
@@ -219,6 +230,8 @@ static sinew_status build(builder *b) {
     data->size = sizeof *data;
     data->rig = sinew_rig_retain(b->desc.rig);
     data->former = sinew_model_retain(b->desc.former);
+    data->own = sinew_graph_retain(b->desc.own);
+    data->faces_back = b->desc.faces_back;
     sn_arena_expect(b->arena, (size_t)b->desc.clip_count, BYTES_A_CLIP);
     data->clips = b->clips = SN_TAKE(b->arena, const sinew_clip *, b->desc.clip_count);
     b->model->named_clips = b->named_clips = SN_TAKE(b->arena, int, b->desc.clip_count);

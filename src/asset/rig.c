@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/vector.h"
 
+#include <sinew/face.h>
+
 #include <stdio.h>
 
 enum {
@@ -310,6 +312,15 @@ const sinew_property_desc *sinew_rig_property(const sinew_rig *rig, int property
 
 int sinew_rig_find_property(const sinew_rig *rig, const char *name, sinew_error *error) {
     return sn_names_require(rig ? &rig->property_names : NULL, "property", name, error);
+}
+
+int sn_rig_expression_property(const sinew_rig *rig, const char *name) {
+    char full[sizeof SINEW_EXPRESSION_PREFIX + SINEW_MAX_EXPRESSION_NAME];
+    if (!rig->property_count || !name || strlen(name) > SINEW_MAX_EXPRESSION_NAME)
+        return -1;
+    snprintf(full, sizeof full, SINEW_EXPRESSION_PREFIX "%s", name);
+    const int property = sn_names_find(&rig->property_names, full);
+    return property >= 0 && rig->properties[property].width == 1 ? property : -1;
 }
 
 int sinew_rig_value_count(const sinew_rig *rig) {

@@ -64,6 +64,15 @@ static inline int sn_rig_ordered(const sinew_rig *rig, int position) {
 /* The morph weights whose name has this number in target_names, on one node or for -1 on all, as indices of values. */
 const int *sn_rig_weights_named(const sinew_rig *rig, int name, int node, int *count);
 
+/* The property that layers blend an expression in, or -1. */
+int sn_rig_expression_property(const sinew_rig *rig, const char *name);
+
+/* The same as an index of the values. */
+static inline int sn_rig_expression_value(const sinew_rig *rig, const char *name) {
+    const int property = sn_rig_expression_property(rig, name);
+    return property < 0 ? -1 : rig->property_value[property];
+}
+
 /* Whether a name is the one that a rig makes up for the node or target with this index, such as `node_3`. */
 bool sn_is_invented(const char *name, const char *kind, int index);
 

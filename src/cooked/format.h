@@ -111,6 +111,7 @@ typedef struct sn_cooked_rig {
     const sinew_property_desc *properties;
     int node_count, property_count;
     const sn_cooked_humanoid *humanoid;
+    bool faces_back;
 } sn_cooked_rig;
 
 typedef struct sn_cooked_curve {
@@ -228,6 +229,7 @@ typedef enum sn_section {
     SN_SECTION_SKINS,
     SN_SECTION_MESHES,
     SN_SECTION_IMAGES,
+    SN_SECTION_OWN,
     SN_SECTION_COUNT
 } sn_section;
 

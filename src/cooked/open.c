@@ -12,7 +12,8 @@ static sinew_status build(sn_opener *opener, const unsigned char *bytes, size_t 
     static sinew_status (*const stages[SN_SECTION_COUNT])(sn_opener *) = {
         [SN_SECTION_RIG] = sn_cooked_open_rig,       [SN_SECTION_GRAPH] = sn_cooked_open_graph,
         [SN_SECTION_CLIPS] = sn_cooked_open_clips,   [SN_SECTION_SKINS] = sn_cooked_open_skins,
-        [SN_SECTION_MESHES] = sn_cooked_open_meshes, [SN_SECTION_IMAGES] = sn_cooked_open_images};
+        [SN_SECTION_MESHES] = sn_cooked_open_meshes, [SN_SECTION_IMAGES] = sn_cooked_open_images,
+        [SN_SECTION_OWN] = sn_cooked_open_own};
     const sinew_open_options *options = &opener->options;
     if ((uintptr_t)bytes % SN_COOKED_ALIGNMENT)
         bytes = sn_arena_copy(&opener->scratch, bytes, size, 1);
@@ -38,6 +39,7 @@ static void finish(sn_opener *opener) {
     for (int i = 0; i < opener->model.clip_count; i++)
         sinew_clip_release(opener->model.clips[i]);
     sinew_graph_release(opener->animator.graph);
+    sinew_graph_release(opener->model.own);
     sinew_rig_release(opener->model.rig);
     sn_store_release(opener->store);
     sn_arena_free(&opener->scratch);

@@ -32,14 +32,13 @@ static sinew_status add_all(sinew_graph_builder *builder, const sn_cooked_graph 
     return sinew_graph_set_root_motion(builder, graph->root_node, (unsigned)graph->root_parts, error);
 }
 
-sinew_status sn_cooked_open_graph(sn_opener *opener) {
+static sinew_status read_graph(sn_opener *opener, sn_section section, sinew_animator_options *settings) {
     sn_cooked_graph stored;
     const uint64_t spent = opener->spent;
-    SN_TRY(sn_cooked_read_section(opener, SN_SECTION_GRAPH, &stored));
+    SN_TRY(sn_cooked_read_section(opener, section, &stored));
     /* The builder's items are larger than the records, and its arrays leave copies behind as they double. */
     SN_TRY(sn_cooked_spend(opener, opener->spent - spent, 8));
-    opener->animator = stored.settings;
-    opener->model.animator_options = &opener->animator;
+    *settings = stored.settings;
     if (!stored.layer_count)
         return SINEW_OK;
     sinew_graph_builder *builder;
@@ -51,6 +50,18 @@ sinew_status sn_cooked_open_graph(sn_opener *opener) {
     }
     sinew_graph *graph;
     SN_TRY(sn_graph_finish(builder, &graph, opener->error));
-    opener->animator.graph = graph;
+    settings->graph = graph;
+    return SINEW_OK;
+}
+
+sinew_status sn_cooked_open_graph(sn_opener *opener) {
+    opener->model.animator_options = &opener->animator;
+    return read_graph(opener, SN_SECTION_GRAPH, &opener->animator);
+}
+
+sinew_status sn_cooked_open_own(sn_opener *opener) {
+    sinew_animator_options holder;
+    SN_TRY(read_graph(opener, SN_SECTION_OWN, &holder));
+    opener->model.own = holder.graph;
     return SINEW_OK;
 }

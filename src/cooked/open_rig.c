@@ -64,5 +64,6 @@ sinew_status sn_cooked_open_rig(sn_opener *opener) {
     sinew_rig *rig;
     SN_TRY(sn_rig_recreate(&desc, &rig, opener->error));
     opener->model.rig = rig;
+    opener->model.faces_back = stored.faces_back;
     return stored.humanoid ? give_humanoid(opener, stored.humanoid) : SINEW_OK;
 }

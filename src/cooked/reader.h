@@ -49,6 +49,7 @@ sinew_status sn_cooked_check_count(sn_opener *opener, const char *what, int coun
 /* The stages. Each reads its section into `opener->model`. */
 sinew_status sn_cooked_open_rig(sn_opener *opener);
 sinew_status sn_cooked_open_graph(sn_opener *opener);
+sinew_status sn_cooked_open_own(sn_opener *opener);
 sinew_status sn_cooked_open_clips(sn_opener *opener);
 sinew_status sn_cooked_open_skins(sn_opener *opener);
 sinew_status sn_cooked_open_meshes(sn_opener *opener);

@@ -55,7 +55,8 @@ static const sn_record humanoid = DESCRIBE("the humanoid map", T, humanoid_field
 
 #define T sn_cooked_rig
 static const sn_record_field rig_fields[] = {RECORDS(nodes, node_count, node),
-                                             RECORDS(properties, property_count, property), RECORD(humanoid, humanoid)};
+                                             RECORDS(properties, property_count, property), RECORD(humanoid, humanoid),
+                                             FLAG(faces_back)};
 #undef T
 
 /* The graph */
@@ -227,8 +228,9 @@ static const sn_record part =
 #undef T
 
 #define T sinew_texture
-static const sn_record_field texture_fields[] = {INT(image),  INT(texcoord), FIXED(transform),
-                                                 INT(wrap_u), INT(wrap_v),   FLAG(nearest)};
+static const sn_record_field texture_fields[] = {
+    INT(image),    INT(texcoord),           FIXED(transform),       INT(wrap_u),    INT(wrap_v),
+    FLAG(nearest), STRING(offset_property), STRING(scale_property), FIXED(rotation)};
 static const sn_record texture = DESCRIBE("a texture", T, texture_fields, .size = sizeof(T));
 #undef T
 
@@ -242,7 +244,9 @@ static const sn_record_field material_fields[] = {STRING(name),
                                                   FIXED(alpha_cutoff),
                                                   FLAG(double_sided),
                                                   FLAG(unlit),
-                                                  STRING(base_color_property)};
+                                                  STRING(base_color_property),
+                                                  STRING(emissive_property),
+                                                  FIXED(emissive_strength)};
 static const sn_record material = DESCRIBE("material", T, material_fields, .size = sizeof(T));
 #undef T
 
@@ -274,4 +278,5 @@ const sn_section_kind sn_sections[SN_SECTION_COUNT] = {
     [SN_SECTION_SKINS] = {"SKIN", DESCRIBE("the skins", sn_cooked_skins, skins_fields, 0)},
     [SN_SECTION_MESHES] = {"MESH", DESCRIBE("the meshes", sn_cooked_meshes, meshes_fields, 0)},
     [SN_SECTION_IMAGES] = {"IMAG", DESCRIBE("the images", sn_cooked_images, images_fields, 0)},
+    [SN_SECTION_OWN] = {"OWN ", DESCRIBE("the model's own declarations", sn_cooked_graph, graph_fields, 0)},
 };

@@ -122,6 +122,7 @@ bool sn_gltf_read_properties(sn_gltf *gltf);
 bool sn_gltf_read_animations(sn_gltf *gltf);
 bool sn_gltf_read_skins(sn_gltf *gltf);
 bool sn_gltf_read_humanoid(sn_gltf *gltf);
+bool sn_gltf_read_vrm(sn_gltf *gltf);
 bool sn_gltf_build_parts(sn_gltf *gltf);
 bool sn_gltf_read_materials(sn_gltf *gltf);
 

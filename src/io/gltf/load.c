@@ -20,7 +20,7 @@ bool sn_gltf_read(sn_import *import) {
     sn_gltf gltf;
     const bool read = open_document(&gltf, import) && sn_gltf_read_accessors(&gltf) && sn_gltf_read_morphs(&gltf) &&
                       sn_gltf_read_nodes(&gltf) && sn_gltf_read_properties(&gltf) && sn_gltf_read_animations(&gltf) &&
-                      sn_gltf_read_skins(&gltf) && sn_gltf_read_humanoid(&gltf) &&
+                      sn_gltf_read_skins(&gltf) && sn_gltf_read_humanoid(&gltf) && sn_gltf_read_vrm(&gltf) &&
                       (import->options.skip_meshes || (sn_gltf_build_parts(&gltf) && sn_gltf_read_materials(&gltf)));
     if (import->options.scale != 0 && import->options.scale != 1)
         sn_import_warn(import, NULL, "the scale is ignored, as glTF is always in metres");

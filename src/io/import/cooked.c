@@ -105,6 +105,8 @@ static bool carry_the_rest(sn_import *import, const sinew_model *cooked) {
     desc->material_count = sinew_model_material_count(cooked);
     desc->images = sinew_model_image(cooked, 0);
     desc->image_count = sinew_model_image_count(cooked);
+    desc->own = sinew_graph_retain(sinew_model_own(cooked));
+    desc->faces_back = sinew_model_faces_back(cooked);
     /* The graph needs all the clips, by their own names. */
     if (!import->options.clip && !import->options.clip_name)
         desc->animator_options = sinew_model_animator_options(cooked);

@@ -39,6 +39,7 @@ typedef struct sn_import {
 
     bool as_release_1;     /* what that release left out is left out again, to give a model its `former` */
     bool beyond_release_1; /* set by a reader that finds any such thing */
+    int later_properties;  /* how many of the last properties that release lacked, if no curve is on them */
 
     /* Grown by the `add` calls, which may move them. */
     sinew_node_desc *nodes; /* the front sets `rest` and `still` */
@@ -48,7 +49,7 @@ typedef struct sn_import {
     sinew_skin_desc *skins;
     sn_names property_names;
     int node_count, property_count, clip_count, skin_count;
-    /* The reader fills in parts, materials, images and visibilities, and the front the rest. */
+    /* The reader fills in parts, materials, images, visibilities and `own`, and the front the rest. */
     sinew_model_desc model;
     sinew_humanoid humanoid; /* only the roles that the file gives count, which the reader marks `given` */
 

@@ -36,6 +36,7 @@ sinew_status sn_import_finish(sn_import *import, sinew_error *error) {
     for (int i = 0; i < import->model.clip_count; i++)
         sinew_clip_release(import->model.clips[i]);
     sinew_rig_release(import->model.rig);
+    sinew_graph_release(import->model.own);
     for (int i = 0; i < import->opened_count; i++)
         sn_file_release(&import->files, import->opened[i]);
     if (import->on_disk)

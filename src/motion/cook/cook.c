@@ -53,7 +53,8 @@ static sinew_status cook(sn_cooker *cooker, const sinew_animator *animator, resu
     static const void *(*const describe[SN_SECTION_COUNT])(sn_cooker *) = {
         [SN_SECTION_RIG] = sn_cook_describe_rig,       [SN_SECTION_GRAPH] = sn_cook_describe_graph,
         [SN_SECTION_CLIPS] = sn_cook_describe_clips,   [SN_SECTION_SKINS] = sn_cook_describe_skins,
-        [SN_SECTION_MESHES] = sn_cook_describe_meshes, [SN_SECTION_IMAGES] = sn_cook_describe_images};
+        [SN_SECTION_MESHES] = sn_cook_describe_meshes, [SN_SECTION_IMAGES] = sn_cook_describe_images,
+        [SN_SECTION_OWN] = sn_cook_describe_own};
     SN_TRY(sn_cook_plan(cooker, animator, error));
     SN_TRY(list_clips(cooker, made, error));
     SN_TRY(sn_cook_compress(cooker, error));

@@ -41,6 +41,7 @@ sinew_status sn_cook_compress(sn_cooker *cooker, sinew_error *error);
 /* A section's record, in the scratch memory; NULL if the file has no such section, or the arena has failed. */
 const void *sn_cook_describe_rig(sn_cooker *cooker);
 const void *sn_cook_describe_graph(sn_cooker *cooker);
+const void *sn_cook_describe_own(sn_cooker *cooker);
 const void *sn_cook_describe_clips(sn_cooker *cooker);
 const void *sn_cook_describe_skins(sn_cooker *cooker);
 const void *sn_cook_describe_meshes(sn_cooker *cooker);

@@ -36,7 +36,8 @@ const void *sn_cook_describe_rig(sn_cooker *cooker) {
     sn_cooked_rig record = {.node_count = sinew_rig_node_count(rig),
                             .properties = sinew_rig_property(rig, 0),
                             .property_count = sinew_rig_property_count(rig),
-                            .humanoid = describe_humanoid(cooker, sinew_rig_humanoid(rig))};
+                            .humanoid = describe_humanoid(cooker, sinew_rig_humanoid(rig)),
+                            .faces_back = sinew_model_faces_back(cooker->model)};
     sn_cooked_node *nodes = SN_TAKE(&cooker->scratch, sn_cooked_node, record.node_count);
     for (int i = 0; nodes && i < record.node_count; i++)
         nodes[i] = describe_node(sinew_rig_node(rig, i));
@@ -44,8 +45,7 @@ const void *sn_cook_describe_rig(sn_cooker *cooker) {
     return SN_COOK_KEEP(cooker, record);
 }
 
-static void describe_state(sn_cooker *cooker, int layer, int state, sn_cooked_state *record) {
-    const sinew_graph *graph = cooker->settings.graph;
+static void describe_state(sn_cooker *cooker, const sinew_graph *graph, int layer, int state, sn_cooked_state *record) {
     record->desc = *sinew_graph_state(graph, layer, state, &record->speed);
     record->child_count = sinew_graph_child_count(graph, layer, state);
     sn_cooked_child *children = SN_TAKE(&cooker->scratch, sn_cooked_child, record->child_count);
@@ -54,23 +54,21 @@ static void describe_state(sn_cooker *cooker, int layer, int state, sn_cooked_st
     record->children = children;
 }
 
-static void describe_layer(sn_cooker *cooker, int layer, sn_cooked_layer *record) {
-    const sinew_graph *graph = cooker->settings.graph;
+static void describe_layer(sn_cooker *cooker, const sinew_graph *graph, int layer, sn_cooked_layer *record) {
     record->desc = *sinew_graph_layer(graph, layer, &record->weight);
     record->state_count = sinew_graph_state_count(graph, layer);
     record->transition_count = sinew_graph_transition_count(graph, layer);
     sn_cooked_state *states = SN_TAKE(&cooker->scratch, sn_cooked_state, record->state_count);
     sinew_transition_desc *transitions = SN_TAKE(&cooker->scratch, sinew_transition_desc, record->transition_count);
     for (int i = 0; states && i < record->state_count; i++)
-        describe_state(cooker, layer, i, &states[i]);
+        describe_state(cooker, graph, layer, i, &states[i]);
     for (int i = 0; transitions && i < record->transition_count; i++)
         transitions[i] = *sinew_graph_transition(graph, layer, i);
     record->states = states;
     record->transitions = transitions;
 }
 
-const void *sn_cook_describe_graph(sn_cooker *cooker) {
-    const sinew_animator_options *settings = &cooker->settings;
+static const void *describe_graph(sn_cooker *cooker, const sinew_animator_options *settings) {
     const sinew_graph *graph = settings->graph;
     if (!graph && !settings->normalize_weights && !settings->root_bone && !settings->entity_name &&
         !settings->event_capacity && !settings->inertial)
@@ -88,9 +86,17 @@ const void *sn_cook_describe_graph(sn_cooker *cooker) {
     record.root_parts = (int)root_parts;
     sn_cooked_layer *layers = SN_TAKE(&cooker->scratch, sn_cooked_layer, record.layer_count);
     for (int i = 0; layers && i < record.layer_count; i++)
-        describe_layer(cooker, i, &layers[i]);
+        describe_layer(cooker, graph, i, &layers[i]);
     record.layers = layers;
     return SN_COOK_KEEP(cooker, record);
+}
+
+const void *sn_cook_describe_graph(sn_cooker *cooker) {
+    return describe_graph(cooker, &cooker->settings);
+}
+
+const void *sn_cook_describe_own(sn_cooker *cooker) {
+    return describe_graph(cooker, &(sinew_animator_options){.graph = sinew_model_own(cooker->model)});
 }
 
 static void describe_curves(sn_cooker *cooker, const sinew_curves *plain, sn_cooked_clip *record) {
