@@ -3,7 +3,6 @@
 #include "take/error.h"
 #include "take/ground.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,21 +79,8 @@ sinew_status take_character_copy(const take_character *source, take_character *c
 }
 
 sinew_status take_character_create(const take_file *take, take_character *character, sinew_error *error) {
-    const take_place start = {{0, take_ground_carries_at(take->ground, 0, 0), 0}, 0};
+    const double ground = take_ground_carries_at(take->ground, 0, 0);
+    const take_place start = {{0, ground, 0}, 0, ground};
     return take_character_copy(&(take_character){.take = take, .animator = take->animator, .place = start}, character,
                                error);
-}
-
-void take_character_move(take_character *character) {
-    float moved[3];
-    float turned;
-    sinew_animator_root_delta(character->animator, moved, &turned);
-    take_place *place = &character->place;
-    const take_ground *ground = character->take->ground;
-    const double carried = take_ground_carries_at(ground, place->position[0], place->position[2]);
-    place->position[0] += moved[0] * cos(place->yaw) + moved[2] * sin(place->yaw);
-    place->position[1] += moved[1];
-    place->position[2] += moved[2] * cos(place->yaw) - moved[0] * sin(place->yaw);
-    place->position[1] += take_ground_carries_at(ground, place->position[0], place->position[2]) - carried;
-    place->yaw += turned;
 }

@@ -5,12 +5,19 @@
 
 #include "take/contents.h"
 
+/* Where a target's weight and rotation follow its point. A rotation of zeros is none. */
+enum {
+    TAKE_GLIDE_WEIGHT = 3,
+    TAKE_GLIDE_ROTATION = 4,
+    TAKE_GLIDE_FLOATS = 8
+};
+
 /* A parameter, or a constraint's target and weight, moving linearly. */
 typedef struct take_glide {
     int index; /* of the parameter or constraint */
     bool is_target, world;
     double start, time;
-    float from[4], to[4];
+    float from[TAKE_GLIDE_FLOATS], to[TAKE_GLIDE_FLOATS];
     bool has_pole;
     float pole[3];
 } take_glide;
@@ -18,7 +25,13 @@ typedef struct take_glide {
 /* Where root motion has led, in double precision since it is a long sum. */
 typedef struct take_place {
     double position[3], yaw;
+    double ground; /* the part of its height that the ground gives */
 } take_place;
+
+/* A move that the script has asked for: what is left of it, in x, y, z and yaw, and when it ends. */
+typedef struct take_travel {
+    double left[4], end;
+} take_travel;
 
 typedef struct take_snapshot {
     void *bytes; /* NULL until saved */
@@ -36,6 +49,7 @@ typedef struct take_character {
     sinew_animator *animator;
     double time; /* on the script's clock */
     take_place place;
+    take_travel travel;
     take_worn *worn; /* by model; the first is unused */
     take_snapshot *snapshots;
     take_glide *glides;
@@ -48,8 +62,6 @@ sinew_status take_character_create(const take_file *take, take_character *charac
 sinew_status take_character_copy(const take_character *source, take_character *copy, sinew_error *error);
 void take_character_free(take_character *character);
 
-/* Adds the root motion of the animator's last update to the place. */
-void take_character_move(take_character *character);
 /* Poses what is attached. */
 sinew_status take_character_update_attachments(take_character *character, sinew_error *error);
 

@@ -3,6 +3,7 @@
 #include "take/clip_names.h"
 #include "take/error.h"
 #include "take/glide.h"
+#include "take/place.h"
 
 #include <float.h>
 #include <math.h>
@@ -18,7 +19,7 @@ static sinew_status found(take_run *run, const char *key, int index, int *result
     return SINEW_ERROR_NOT_FOUND;
 }
 
-static bool given(const take_run *run, const char *key) {
+bool take_given(const take_run *run, const char *key) {
     return sinew_json_type_of(sinew_json_get(run->command->json, key)) > SINEW_JSON_NULL;
 }
 
@@ -71,11 +72,11 @@ static sinew_status assign_animation(take_run *run) {
     const char *clip;
     TAKE_TRY(find_clip_name(run, &clip));
     const sinew_assign_options options = {.size = sizeof options,
-                                          .set_speed = given(run, "speed"),
+                                          .set_speed = take_given(run, "speed"),
                                           .speed = command->speed,
-                                          .set_loop = given(run, "loop"),
+                                          .set_loop = take_given(run, "loop"),
                                           .loop = command->loop,
-                                          .set_mirror = given(run, "mirror"),
+                                          .set_mirror = take_given(run, "mirror"),
                                           .mirror = command->mirror,
                                           .reporter = run->character->reporter};
     return sinew_layer_assign(run->animator, run->layer, command->state, clip, &options, &run->error);
@@ -216,16 +217,9 @@ static sinew_status set_root_motion(take_run *run) {
 }
 
 static sinew_status set_target(take_run *run) {
-    const take_command *command = run->command;
-    take_glide glide = {
-        .is_target = true, .world = command->world, .time = command->time, .has_pole = given(run, "pole")};
-    TAKE_TRY(find_constraint(run, &glide.index));
-    for (int i = 0; i < 3; i++) {
-        glide.from[i] = glide.to[i] = command->point[i];
-        glide.pole[i] = command->pole[i];
-    }
-    glide.to[3] = command->weight;
-    return take_glide_start(run->character, glide, &run->error);
+    int constraint;
+    TAKE_TRY(find_constraint(run, &constraint));
+    return take_glide_target(run, constraint);
 }
 
 static sinew_status set_transform(take_run *run) {
@@ -267,6 +261,7 @@ static sinew_status restore(take_run *run) {
                          "no \"save\" of this snapshot comes before its \"restore\"");
     TAKE_TRY(sinew_animator_restore(run->animator, snapshot->bytes, snapshot->size, &run->error));
     run->character->place = snapshot->place;
+    run->character->travel = (take_travel){0};
     run->character->glide_count = 0;
     return SINEW_OK;
 }
@@ -310,8 +305,10 @@ const take_verb take_verbs[] = {
     {"stopOneShot", stop_one_shot, {"layer", "time"}},
     {"setReference", set_reference, {"layer", "!clip", "time"}},
     {"setRootMotion", set_root_motion, {"!rootMotion"}},
-    {"setTarget", set_target, {"!constraint", "!target", "weight", "pole", "time", "world"}},
+    {"setTarget", set_target, {"!constraint", "target", "rotation", "weight", "pole", "time", "world"}},
     {"setTransform", set_transform, {"!constraint", "translation", "rotation", "scale", "weight"}},
+    {"setWorld", take_set_world, {"position", "headingDegrees", "time"}},
+    {"teleport", take_teleport, {"position", "headingDegrees"}},
     {"setDetail", set_detail, {"!mask", "rigid"}},
     {"attach", attach, {"!attachment"}},
     {"detach", detach, {"!attachment"}},

@@ -23,6 +23,8 @@ typedef struct take_verb {
 extern const take_verb take_verbs[];
 extern const int take_verb_count;
 
+/* Whether the command has this key, and not as null. */
+bool take_given(const take_run *run, const char *key);
 bool take_command_is(const take_command *command, const char *verb);
 /* Whether a command rebuilds the animator's graph. */
 bool take_is_edit(const take_command *command);

@@ -17,7 +17,7 @@ typedef struct take_command {
     double at;
     const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot;
     const sinew_json *clip, *value, *target, *mask_json, *pose_json, *weights_json, *root_motion_json;
-    double time, offset, speed, cursor, fade_in, fade_out;
+    double time, offset, speed, cursor, fade_in, fade_out, heading;
     float weight, rate, point[3], pole[3];
     sinew_transform transform;
     int blend, playback;

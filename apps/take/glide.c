@@ -76,6 +76,17 @@ sinew_status take_glide_start(take_character *character, take_glide glide, sinew
     return SINEW_OK;
 }
 
+sinew_status take_glide_target(take_run *run, int constraint) {
+    const take_command *command = run->command;
+    take_glide glide = {constraint, true, command->world, .time = command->time, .has_pole = take_given(run, "pole")};
+    for (int i = 0; i < 3; i++) {
+        glide.from[i] = glide.to[i] = command->point[i];
+        glide.pole[i] = command->pole[i];
+    }
+    glide.to[TAKE_GLIDE_WEIGHT] = command->weight;
+    return take_glide_start(run->character, glide, &run->error);
+}
+
 static bool is_running(const take_glide *glide, double time) {
     return glide->world || !has_arrived(glide, time);
 }

@@ -6,10 +6,12 @@
 #ifndef SINEW_TAKE_GLIDE_H
 #define SINEW_TAKE_GLIDE_H
 
-#include "take/character.h"
+#include "take/commands.h"
 
 /* Starts a glide, in place of any other of the same thing, and sets its first value. */
 sinew_status take_glide_start(take_character *character, take_glide glide, sinew_error *error);
+/* The command "setTarget". */
+sinew_status take_glide_target(take_run *run, int constraint);
 void take_glide_stop(take_character *character, int index, bool is_target);
 /* Sets every gliding value for a time. */
 sinew_status take_glide_apply(take_character *character, double time, sinew_error *error);

@@ -3,6 +3,7 @@
 #include "take/commands.h"
 #include "take/error.h"
 #include "take/glide.h"
+#include "take/place.h"
 
 #include <sinew/form.h>
 
@@ -74,6 +75,7 @@ static sinew_status run_due_commands(take_player *player, sinew_error *error) {
 static sinew_status begin(take_player *player, double end, sinew_error *error) {
     player->step_end = end;
     TAKE_TRY(run_due_commands(player, error));
+    TAKE_TRY(take_place_begin(&player->character, end, error));
     return take_glide_apply(&player->character, end, error);
 }
 
@@ -97,7 +99,7 @@ sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_er
 static void end_clock(take_player *player) {
     player->character.time = player->step_end;
     player->frame = (int)fmin(floor(player->character.time * player->character.take->fps + 1e-3), INT_MAX - 1);
-    take_character_move(&player->character);
+    take_place_end(&player->character);
 }
 
 sinew_status take_player_end_step(take_player *player, sinew_error *error) {
@@ -125,12 +127,16 @@ sinew_status take_player_advance(take_player *player, double dt, sinew_error *er
     return take_player_end_step(player, error);
 }
 
-/* A detail mask that is not rigid leaves nodes as they were last posed, so no frame before one may be skipped. */
+/*
+ * No frame may be skipped where a pose depends on those before it: with feet or springs, a target without a pole, or a
+ * detail mask that is not rigid, which leaves nodes as they were last posed.
+ */
 static bool needs_every_pose(const take_file *take) {
     for (int i = 0; i < take->command_count; i++)
-        if (!take->commands[i].rigid)
+        if (!take->commands[i].rigid ||
+            (take_command_is(&take->commands[i], "setTarget") && !sinew_json_get(take->commands[i].json, "pole")))
             return true;
-    return false;
+    return sinew_animator_world(take->animator, NULL);
 }
 
 sinew_status take_player_approach(take_player *player, int frame, sinew_error *error) {
@@ -156,12 +162,14 @@ sinew_status take_player_seek(take_player *player, int frame, sinew_error *error
 }
 
 bool take_player_has_commands(const take_player *player) {
-    return player->next_command < player->character.take->command_count || take_glide_running(&player->character);
+    return player->next_command < player->character.take->command_count || take_glide_running(&player->character) ||
+           take_place_moving(&player->character);
 }
 
 void take_player_skip_commands(take_player *player) {
     player->next_command = player->character.take->command_count;
     player->character.glide_count = 0;
+    player->character.travel = (take_travel){0};
 }
 
 const take_file *take_player_take(const take_player *player) {

@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MAX_VERBS = 40,
+    MAX_VERBS = 64,
     MAX_KEYS = 12
 };
 
@@ -43,6 +43,8 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"weight", .floats = &command->weight},
         {"blend", .floats = &command->weight},
         {"playbackRate", .floats = &command->rate, .high = INFINITY},
+        {"position", .floats = command->point, .count = 3},
+        {"headingDegrees", .number = &command->heading, .low = -1e9, .high = 1e9},
         {"pole", .floats = command->pole, .count = 3},
         {"translation", .floats = command->transform.translation, .count = 3},
         {"rotation", .floats = command->transform.rotation, .count = 4},
@@ -156,7 +158,7 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
         return prepare_attachment(loader, command);
     if (take_command_is(command, "save") || take_command_is(command, "restore"))
         return prepare_snapshot(loader, command, snapshot_names);
-    if (take_command_is(command, "setTarget"))
+    if (take_command_is(command, "setTarget") && command->target)
         return sinew_form_value(form, command->target, &(sinew_field){"target", .floats = command->point, .count = 3});
     if (take_command_is(command, "setMorphTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_FIELD_TYPE(STRING)});
