@@ -5,14 +5,16 @@ import argparse
 from pathlib import Path
 
 from models import arm, bear, fox, glb, hare, octopus
-from models.fox import gear
+from models.fox import gear, moves
 
 MODELS = {
     "arm": arm.model,
     "bear": bear.model,
     "character": fox.model,
     "hare": hare.model,
+    "moves": moves.model,
     "shape": octopus.model,
+    "spear": gear.spear,
     "sword": gear.sword,
     "vest": gear.vest,
 }

@@ -1,4 +1,4 @@
-"""What the fox holds, and the prop and the piece of clothing that are files of their own."""
+"""What the fox holds, and the props and the piece of clothing that are files of their own."""
 
 from math import cos, pi, sin, tau
 
@@ -60,6 +60,19 @@ def sword() -> Model:
         ball(RED, 0.024, 0.015, 0.015).at(Y * 0.068),
     ]
     return Model([Node("Sword", parts=parts)])
+
+
+def spear() -> Model:
+    """Held like the sword, a third of the way up its shaft."""
+    head = lathe(STEEL, [(0.012, 0.58), (0.045, 0.64), (0.03, 0.71), (0, 0.8)], 4)
+    parts = [
+        drum(BROWN, 0.013, -0.3, 0.58, 0.004, 10),
+        head.warped(Vec(0.35, 1, 1).scaled),
+        ring(GOLD, 0.016, 0.009, 10).at(Y * 0.575),
+        lathe(RED, [(0, 0.47), (0.034, 0.49), (0.026, 0.54), (0.012, 0.57)], 10),
+        ball(GOLD, 0.02).at(Y * -0.3),
+    ]
+    return Model([Node("Spear", parts=parts)])
 
 
 def vest() -> Model:
