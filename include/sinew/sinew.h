@@ -24,6 +24,7 @@
 #include <sinew/pose_input.h>
 #include <sinew/rig.h>
 #include <sinew/root_motion.h>
+#include <sinew/springs.h>
 #include <sinew/world.h>
 
 #endif

@@ -17,6 +17,8 @@ sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_bind
         if (binder->arena->failed)
             break;
         SN_TRY_AT(kind->hooks->bind(&modifiers[i], binder, error), error, "%s", kind->name);
+        if (modifiers[i].fingerprint)
+            definition->fingerprint = sn_hash(definition->fingerprint, &modifiers[i].fingerprint, sizeof(uint64_t));
         definition->has_world |= modifiers[i].needs_world;
         definition->modifier_scratch_size = SN_MAX(definition->modifier_scratch_size, modifiers[i].scratch_size);
     }

@@ -25,9 +25,10 @@ typedef struct sn_modifier {
     size_t offset;   /* in the state block: of its banked time, which its state follows */
 
     /* Set by its `bind`. */
-    const void *bound;   /* whatever it has worked out, in the definition's arena */
-    size_t state_size;   /* bytes, which are aligned as doubles are. They hold no pointers, and no undefined padding */
-    size_t scratch_size; /* bytes of `workspace->modifier_scratch`, which all share, and which starts a cache line */
+    const void *bound;    /* whatever it has worked out, in the definition's arena */
+    size_t state_size;    /* bytes, which are aligned as doubles are. They hold no pointers, and no undefined padding */
+    size_t scratch_size;  /* bytes of `workspace->modifier_scratch`, which all share, and which starts a cache line */
+    uint64_t fingerprint; /* of what it took from the model, which the graph's does not cover; or 0 */
     bool needs_world;
     bool reads_values; /* morph weights are blended even where a detail mask has none */
 } sn_modifier;

@@ -6,6 +6,7 @@
 #define SINEW_COOKED_FORMAT_H
 
 #include <sinew/animator.h>
+#include <sinew/springs.h>
 
 #include <string.h>
 
@@ -220,6 +221,7 @@ typedef struct sn_cooked_graph {
     const char *root_node;
     int root_parts;
     sinew_animator_options settings;
+    const sinew_springs_desc *springs;
 } sn_cooked_graph;
 
 typedef enum sn_section {

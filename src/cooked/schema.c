@@ -144,6 +144,31 @@ static const sn_record_field pair_fields[] = {STRING(left), STRING(right)};
 static const sn_record pair = DESCRIBE("mirror pair", T, pair_fields, 0);
 #undef T
 
+#define T sinew_collider
+static const sn_record_field collider_fields[] = {STRING(node),  INT(shape),    FIXED(offset), FIXED(end),
+                                                  FIXED(normal), FIXED(radius), FLAG(inside)};
+static const sn_record collider = DESCRIBE("collider", T, collider_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_spring_joint
+static const sn_record_field joint_fields[] = {STRING(node), FIXED(stiffness), FIXED(drag), FIXED(gravity),
+                                               FIXED(radius)};
+static const sn_record joint = DESCRIBE("spring joint", T, joint_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_spring_chain
+static const sn_record_field chain_fields[] = {
+    STRING(name),          RECORDS(joints, joint_count, joint), FIXED(tip), STRING(center),
+    FLAG(picks_colliders), INTS(colliders, collider_count)};
+static const sn_record chain = DESCRIBE("chain", T, chain_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_springs_desc
+static const sn_record_field springs_fields[] = {FLAG(own), RECORDS(chains, chain_count, chain),
+                                                 RECORDS(colliders, collider_count, collider), FIXED(wind)};
+static const sn_record springs = DESCRIBE("the springs", T, springs_fields, .size = sizeof(T));
+#undef T
+
 #define T sn_cooked_graph
 static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_count, parameter),
                                                RECORDS(layers, layer_count, layer),
@@ -155,7 +180,8 @@ static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_cou
                                                STRING(settings.entity_name),
                                                INT(settings.event_capacity),
                                                FLAG(settings.inertial),
-                                               RECORDS(mirror_pairs, mirror_pair_count, pair)};
+                                               RECORDS(mirror_pairs, mirror_pair_count, pair),
+                                               RECORD(springs, springs)};
 #undef T
 
 /* Clips */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static void read_declarations(sn_vrm *vrm) {
-    (void)vrm;
+    sn_vrm_read_springs(vrm);
 }
 
 int sn_vrm_index(const sinew_json *json, int count) {

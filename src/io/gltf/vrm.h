@@ -30,4 +30,7 @@ bool sn_vrm_added(sn_vrm *vrm, const sinew_json *where, sinew_status status);
 /* An index below `count`, or -1. */
 int sn_vrm_index(const sinew_json *json, int count);
 
+/* The readers. */
+void sn_vrm_read_springs(sn_vrm *vrm);
+
 #endif

@@ -82,6 +82,7 @@ static const void *describe_graph(sn_cooker *cooker, const sinew_animator_option
                               .mirror_pairs = sinew_graph_mirror_pair(graph, 0),
                               .mirror_pair_count = sinew_graph_mirror_pair_count(graph),
                               .root_node = sinew_graph_root_motion(graph, &root_parts),
+                              .springs = sinew_graph_springs(graph),
                               .settings = *settings};
     record.root_parts = (int)root_parts;
     sn_cooked_layer *layers = SN_TAKE(&cooker->scratch, sn_cooked_layer, record.layer_count);
