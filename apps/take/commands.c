@@ -2,6 +2,7 @@
 
 #include "take/clip_names.h"
 #include "take/error.h"
+#include "take/feet.h"
 #include "take/glide.h"
 #include "take/place.h"
 
@@ -309,6 +310,7 @@ const take_verb take_verbs[] = {
     {"setTransform", set_transform, {"!constraint", "translation", "rotation", "scale", "weight"}},
     {"setWorld", take_set_world, {"position", "headingDegrees", "time"}},
     {"teleport", take_teleport, {"position", "headingDegrees"}},
+    {"setFeet", take_set_feet, {"!weight", "time"}},
     {"setDetail", set_detail, {"!mask", "rigid"}},
     {"attach", attach, {"!attachment"}},
     {"detach", detach, {"!attachment"}},

@@ -2,6 +2,7 @@
 
 #include "take/commands.h"
 #include "take/error.h"
+#include "take/feet.h"
 #include "take/glide.h"
 #include "take/place.h"
 
@@ -76,6 +77,7 @@ static sinew_status begin(take_player *player, double end, sinew_error *error) {
     player->step_end = end;
     TAKE_TRY(run_due_commands(player, error));
     TAKE_TRY(take_place_begin(&player->character, end, error));
+    TAKE_TRY(take_find_ground(&player->character, error));
     return take_glide_apply(&player->character, end, error);
 }
 
@@ -103,6 +105,11 @@ static void end_clock(take_player *player) {
 }
 
 sinew_status take_player_end_step(take_player *player, sinew_error *error) {
+    if (player->frame < 0 && sinew_feet_count(player->character.animator)) {
+        /* The first rays could only go by the rest pose. */
+        TAKE_TRY(take_find_ground(&player->character, error));
+        sinew_animator_evaluate(player->character.animator);
+    }
     end_clock(player);
     if (take_glide_in_world(&player->character)) {
         /* Only now is it known where this update has carried the character. */

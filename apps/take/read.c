@@ -5,6 +5,7 @@
 #include "take/clip_list.h"
 #include "take/clips.h"
 #include "take/events.h"
+#include "take/feet.h"
 #include "take/ground_read.h"
 #include "take/humanoid.h"
 #include "take/mirror.h"
@@ -26,7 +27,7 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *lua, *humanoid, *ground;
+        *root_motion, *lua, *humanoid, *ground, *feet;
     sinew_animator_options animator;
 } take_parts;
 
@@ -240,7 +241,7 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
 
 static void read_animator(take_loader *loader, take_parts *parts) {
     take_file *take = loader->take;
-    take->has_graph = parts->graph || parts->constraints || parts->root_motion;
+    take->has_graph = parts->graph || parts->feet || parts->constraints || parts->root_motion;
     sinew_graph *graph = read_graph(loader, parts->graph);
     parts->animator.graph = graph;
     for (int i = 0; i < take->command_count; i++)
@@ -249,6 +250,7 @@ static void read_animator(take_loader *loader, take_parts *parts) {
         create_animator(loader, parts->graph, parts->animator);
     sinew_graph_release(graph);
     read_procedural(loader, parts);
+    take_read_feet(loader, parts->feet);
     if (take->animator)
         take_rehearse(loader);
 }
@@ -277,6 +279,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"constraints", .value = &parts->constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"rootMotion", .value = &parts->root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"ground", .value = &parts->ground, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(ARRAY)},
+        {"feet", .value = &parts->feet, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"lua", .value = &parts->lua, .types = text},
         {.key = "version"},
         {0}};

@@ -1,0 +1,71 @@
+/* The feet's life in an animator. */
+#include "animator/feet/feet.h"
+
+/* The ground that was found belongs to the old place too. */
+static void forget(const sn_modifier_call *call) {
+    memset((sn_feet_state *)call->state + 1, 0, call->modifier->state_size - sizeof(sn_feet_state));
+}
+
+static void start(const sn_modifier_call *call) {
+    *(sn_feet_state *)call->state = (sn_feet_state){.weight = 1, .goal = 1};
+}
+
+/* A memory may hold anything: a pose that gets no finite answer from it is left as animated, and starts afresh. */
+static bool valid(const sn_modifier_call *call) {
+    const sn_feet_state *state = call->state;
+    return state->weight >= 0 && state->weight <= 1 && state->goal >= 0 && state->goal <= 1 && state->fade_rate >= 0 &&
+           state->fade_rate < INFINITY && state->newer <= 1;
+}
+
+static void carry(const sn_modifier_call *call, const sn_modifier_call *old) {
+    *(sn_feet_state *)call->state = *(const sn_feet_state *)old->state;
+}
+
+static void fade(const sn_modifier_call *call, double dt) {
+    sn_feet_state *state = call->state;
+    if (state->weight == state->goal)
+        return;
+    const float most = (float)SN_MIN(state->fade_rate * dt, 2);
+    const float gap = state->goal - state->weight;
+    state->weight = fabsf(gap) <= most ? state->goal : state->weight + copysignf(most, gap);
+}
+
+bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail) {
+    const sn_feet *feet = call->modifier->bound;
+    const sn_feet_state *state = call->state;
+    bool shown = !detail;
+    for (int i = 0; !shown && i < feet->leg_count; i++) {
+        const sn_feet_joint *knee = &feet->joints[feet->legs[i].knee];
+        shown = detail->tiles[knee->tile].carried >> knee->lane & 1;
+    }
+    return !shown || (state->weight == 0 && state->goal == 0);
+}
+
+static bool idle(const sn_modifier_call *call) {
+    return sn_feet_off(call, call->animator->detail);
+}
+
+static void pose_feet(const sn_modifier_call *call) {
+    const sn_feet *feet = call->modifier->bound;
+    sn_feet_state *state = call->state;
+    sn_feet_pose *posed = call->workspace->modifier_scratch;
+    const double seconds = sn_modifier_spend_time(call);
+    if (seconds > 0) {
+        state->newer ^= 1;
+        state->seconds = (float)SN_MIN(seconds, 1e6);
+    }
+    sn_feet_read_joints(feet, &call->workspace->pose, posed->frames);
+    if (sn_feet_find_footing(feet, state, call->world, posed))
+        sn_feet_bend_legs(feet, posed, state->weight, &call->workspace->pose);
+    else
+        memset(sn_feet_memory_of(feet, state, state->newer), 0, sn_feet_memory_size(feet));
+}
+
+const sn_modifier_hooks sn_feet_hooks = {.bind = sn_feet_bind,
+                                         .start = start,
+                                         .valid = valid,
+                                         .carry = carry,
+                                         .teleport = forget,
+                                         .advance = fade,
+                                         .idle = idle,
+                                         .before_constraints = pose_feet};
