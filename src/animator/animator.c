@@ -181,6 +181,7 @@ sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator
 void sinew_animator_destroy(sinew_animator *animator) {
     if (!animator)
         return;
+    SN_RECORD(animator, NULL);
     const sinew_allocator allocator = animator->body.definition->asset.arena.allocator;
     for (int i = 0; i < SN_FORMER_MASKS; i++)
         sinew_mask_release(animator->former_masks[i]);
@@ -214,6 +215,7 @@ void sinew_animator_reset(sinew_animator *animator) {
     for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
         sn_animator_put_mask(animator, i, animator->body.definition->masks[i]);
     sn_forget_update(animator);
+    SN_RECORD(animator, "reset");
     sinew_animator_evaluate(animator);
 }
 
@@ -250,6 +252,7 @@ sinew_status sinew_animator_set_parameter(sinew_animator *animator, int paramete
     SN_TRY(sn_check_index("parameter", parameter, graph->parameter_names.count, error));
     SN_TRY(sn_parameter_value(&graph->parameters[parameter], &value, error));
     sn_parameters(animator->body.control)[parameter] = (sn_parameter){.value = value};
+    SN_RECORD(animator, "set parameter:P value:d", parameter, value);
     return SINEW_OK;
 }
 
@@ -261,6 +264,8 @@ sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter,
     SN_TRY(sinew_animator_set_parameter(animator, parameter, 1, error));
     sn_parameters(animator->body.control)[parameter].single_frame = single_frame;
     animator->body.control->triggers_expire |= single_frame;
+    if (single_frame)
+        SN_RECORD(animator, "set parameter:P value:b singleFrame:b", parameter, true, true);
     return SINEW_OK;
 }
 
@@ -280,6 +285,7 @@ sinew_status sinew_animator_set_speed(sinew_animator *animator, double speed, si
         return sn_fail_null(error, "the animator");
     SN_TRY(sn_check_rate("speed", speed, error));
     animator->body.control->speed = speed;
+    SN_RECORD(animator, "setSpeed speed:d", speed);
     return SINEW_OK;
 }
 
@@ -288,8 +294,10 @@ double sinew_animator_speed(const sinew_animator *animator) {
 }
 
 void sinew_animator_set_paused(sinew_animator *animator, bool paused) {
-    if (animator)
-        animator->body.control->paused = paused;
+    if (!animator)
+        return;
+    animator->body.control->paused = paused;
+    SN_RECORD(animator, "setPaused paused:b", paused);
 }
 
 bool sinew_animator_paused(const sinew_animator *animator) {
@@ -320,6 +328,7 @@ sinew_status sinew_animator_set_detail(sinew_animator *animator, const sinew_mas
     SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
     replace_mask(&animator->detail, mask);
     animator->rigid = rigid;
+    SN_RECORD(animator, "setDetail mask:M rigid:b", mask, rigid);
     return SINEW_OK;
 }
 

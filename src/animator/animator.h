@@ -2,6 +2,7 @@
 #ifndef SINEW_ANIMATOR_ANIMATOR_H
 #define SINEW_ANIMATOR_ANIMATOR_H
 
+#include "animator/record.h"
 #include "animator/workspace.h"
 #include "base/error.h"
 #include "control/advance.h"
@@ -28,6 +29,7 @@ struct sinew_animator {
     bool rigid;
     bool events_held;  /* an edit since the last update has already set `reporting` */
     uint8_t cut_count; /* inertial transitions whose offsets are still to be found; see inertia.h */
+    bool recorded;     /* it has a `recorder` */
     int crowd_place;   /* its index in the last crowd that it was in */
     sn_event_list events;
     float *values;
@@ -37,6 +39,7 @@ struct sinew_animator {
     float *own_matrices;
     const sn_definition *reporting;                  /* a replaced definition that the events still point into */
     const sinew_mask *former_masks[SN_FORMER_MASKS]; /* the newest first; snapshots may name them */
+    sn_recorder *recorder;
 };
 
 /* A body in its first state. It takes over the caller's reference to the definition, also on failure. */

@@ -39,6 +39,7 @@ static void update_range(const crowd *all, int first, int end) {
         if (i == first || workspace.definition != animator->body.definition)
             sn_animator_workspace(animator, &stack, &workspace);
         fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
+        SN_RECORD(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
         sn_advance(animator, &workspace, all->dt, NULL);
         const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
         if (all->posed)

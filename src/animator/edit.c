@@ -102,7 +102,9 @@ static sinew_status commit(sinew_animator *animator, sinew_graph_builder *builde
 sinew_status sn_animator_edit(sinew_animator *animator, sn_graph_change *change, const void *what, sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, change(builder, what, error), recipe_of(animator->body.definition), error);
+    SN_TRY(commit(animator, builder, change(builder, what, error), recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, "!a call that adds a declaration to the graph, or changes one");
+    return SINEW_OK;
 }
 
 sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name, float weight, const sinew_mask *mask,
@@ -116,6 +118,7 @@ sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name
     const sinew_status status =
         sinew_graph_add_layer(builder, SINEW_WITH(sinew_layer_desc, .name = name, .blend = blend), weight, error);
     SN_TRY(commit(animator, builder, status, recipe, error));
+    SN_RECORD(animator, "addLayer layer:s weight:f mask?M blendType:e", name, weight, mask, SINEW_ENUM_BLEND, blend);
     if (layer)
         *layer = sinew_animator_layer_count(animator) - 1;
     return SINEW_OK;
@@ -125,8 +128,10 @@ sinew_status sinew_animator_add_layer(sinew_animator *animator, const char *name
 static sinew_status move_layer(sinew_animator *animator, int layer, int place, sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, sn_graph_move_layer(builder, layer, place, error),
-                  recipe_of(animator->body.definition), error);
+    SN_TRY(commit(animator, builder, sn_graph_move_layer(builder, layer, place, error),
+                  recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, place < 0 ? "removeLayer layer:L" : "moveLayer layer:L place:i", layer, place);
+    return SINEW_OK;
 }
 
 sinew_status sinew_animator_remove_layer(sinew_animator *animator, int layer, sinew_error *error) {
@@ -225,7 +230,11 @@ sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char 
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
     sn_recipe recipe = recipe_of(animator->body.definition);
     recipe.reporter = given.reporter;
-    return commit(animator, builder, assign(builder, layer, state, clip, false, &given, error), recipe, error);
+    SN_TRY(commit(animator, builder, assign(builder, layer, state, clip, false, &given, error), recipe, error));
+    SN_RECORD(animator, "assignAnimation layer:L state:s clip:s speed?D loop?B mirror?B", layer, state, clip,
+              given.set_speed ? &given.speed : NULL, given.set_loop ? &given.loop : NULL,
+              given.set_mirror ? &given.mirror : NULL);
+    return SINEW_OK;
 }
 
 sinew_status sinew_layer_assign_pose(sinew_animator *animator, int layer, const char *state, sinew_error *error) {
@@ -234,8 +243,10 @@ sinew_status sinew_layer_assign_pose(sinew_animator *animator, int layer, const 
     if (!state)
         return sn_fail_null(error, "the state's name");
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, assign(builder, layer, state, NULL, true, &(sinew_assign_options){0}, error),
-                  recipe_of(animator->body.definition), error);
+    SN_TRY(commit(animator, builder, assign(builder, layer, state, NULL, true, &(sinew_assign_options){0}, error),
+                  recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, "assignPose layer:L state:s", layer, state);
+    return SINEW_OK;
 }
 
 sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, const char *clip, double time,
@@ -247,8 +258,10 @@ sinew_status sinew_layer_set_reference(sinew_animator *animator, int layer, cons
     sinew_layer_desc *desc = &builder->graph.layers[layer].desc;
     desc->reference_clip = sn_arena_string(&builder->graph.asset.arena, clip);
     desc->reference_time = clip ? time : 0;
-    return commit(animator, builder, clip && !desc->reference_clip ? sn_fail_memory(error) : SINEW_OK,
-                  recipe_of(animator->body.definition), error);
+    SN_TRY(commit(animator, builder, clip && !desc->reference_clip ? sn_fail_memory(error) : SINEW_OK,
+                  recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, "setReference layer:L clip:s time?d", layer, clip, time);
+    return SINEW_OK;
 }
 
 sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew_constraint_desc *desc, int *constraint,
@@ -257,6 +270,7 @@ sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
     SN_TRY(commit(animator, builder, sinew_graph_add_constraint(builder, desc, error),
                   recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, "addConstraint definition:Y", desc);
     if (constraint)
         *constraint = animator->body.definition->constraint_count - 1;
     return SINEW_OK;
@@ -266,8 +280,10 @@ sinew_status sinew_animator_set_root_motion(sinew_animator *animator, const char
                                             sinew_error *error) {
     sinew_graph_builder *builder;
     SN_TRY(begin(animator, sinew_animator_graph(animator), &builder, error));
-    return commit(animator, builder, sinew_graph_set_root_motion(builder, node, parts, error),
-                  recipe_of(animator->body.definition), error);
+    SN_TRY(commit(animator, builder, sinew_graph_set_root_motion(builder, node, parts, error),
+                  recipe_of(animator->body.definition), error));
+    SN_RECORD(animator, "setRootMotion rootMotion:R", node, parts);
+    return SINEW_OK;
 }
 
 static sinew_status put_clip(sinew_animator *animator, sn_library *library, const sinew_clip *clip,
@@ -301,6 +317,8 @@ sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip 
     sn_library *own = alone ? sn_asset_retain(library) : sn_library_copy(library);
     const sinew_status status = own ? put_clip(animator, own, clip, error) : sn_fail_memory(error);
     sn_library_release(own);
+    if (status == SINEW_OK)
+        SN_RECORD(animator, "!sinew_animator_set_clip()");
     return status;
 }
 
@@ -351,10 +369,14 @@ sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_grap
     sn_recipe recipe = recipe_of(animator->body.definition);
     recipe.graph = graph;
     recipe.earlier = NULL;
-    if (!carry_states(graph, old, NULL))
-        return adopt(animator, &recipe, error);
-    sinew_graph_builder *builder;
-    SN_TRY(begin(animator, graph, &builder, error));
-    return commit(animator, builder, carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK, recipe,
-                  error);
+    if (carry_states(graph, old, NULL)) {
+        sinew_graph_builder *builder;
+        SN_TRY(begin(animator, graph, &builder, error));
+        const sinew_status carried = carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK;
+        SN_TRY(commit(animator, builder, carried, recipe, error));
+    } else {
+        SN_TRY(adopt(animator, &recipe, error));
+    }
+    SN_RECORD(animator, "!sinew_animator_set_graph()");
+    return SINEW_OK;
 }

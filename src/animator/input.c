@@ -143,5 +143,6 @@ sinew_status sinew_layer_set_pose(sinew_animator *animator, int layer, const sin
     if (clock->age > 0)
         *clock = (sn_input_clock){0, clock->age};
     keep(definition->rig, &given, &last);
+    SN_RECORD(animator, "setPose layer:L pose:p", layer, &given);
     return SINEW_OK;
 }

@@ -19,6 +19,7 @@ sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, fl
     else if (!sn_layer_fading(state, 0))
         sn_way_end(&own, &sn_layer_ways(&own)->layer);
     sn_ways_refresh(&own, 0);
+    SN_RECORD(animator, "blendToWeight layer:L weight:f time:d", layer, weight, time);
     return SINEW_OK;
 }
 
@@ -32,6 +33,7 @@ sinew_status sinew_layer_set_mask(sinew_animator *animator, int layer, const sin
     if (mask != animator->body.masks[layer])
         sn_animator_settle(animator);
     sn_animator_put_mask(animator, layer, mask);
+    SN_RECORD(animator, "setMask layer:L mask:M", layer, mask);
     return SINEW_OK;
 }
 
@@ -39,6 +41,7 @@ sinew_status sinew_layer_set_blend(sinew_animator *animator, int layer, sinew_bl
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_enum("sinew_blend", (int)blend, SINEW_BLEND_MODEL_SPACE, error));
     sn_body_layer(&animator->body, layer).state->blend = (uint8_t)blend;
+    SN_RECORD(animator, "setBlendType layer:L blendType:e", layer, SINEW_ENUM_BLEND, blend);
     return SINEW_OK;
 }
 
@@ -49,7 +52,8 @@ static SN_NOINLINE void note_cut(sinew_animator *animator, int layer, sn_entry e
     sn_inertia_note_cut(animator, &workspace, &(sn_cut){.entry = entry, .layer = layer});
 }
 
-static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, const sinew_play_options *options,
+/* Leaves what the options said in `*entry`. */
+static sinew_status enter(sinew_animator *animator, int layer, sn_entry *entry, const sinew_play_options *options,
                           sinew_error *error) {
     sinew_play_options given;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
@@ -60,12 +64,12 @@ static sinew_status enter(sinew_animator *animator, int layer, sn_entry entry, c
             error, SINEW_ERROR_ARGUMENT,
             "layer \"%.200s\" has no room for an inertial transition: create the animator with the `inertial` option",
             own.bound->source->desc.name);
-    entry.fade = given.fade;
-    entry.offset = given.offset;
-    entry.inertial = given.inertial;
-    if (sn_is_inertial(&entry))
-        note_cut(animator, layer, entry);
-    sn_layer_enter(&own, &entry);
+    entry->fade = given.fade;
+    entry->offset = given.offset;
+    entry->inertial = given.inertial;
+    if (sn_is_inertial(entry))
+        note_cut(animator, layer, *entry);
+    sn_layer_enter(&own, entry);
     return SINEW_OK;
 }
 
@@ -73,12 +77,19 @@ sinew_status sinew_layer_transition(sinew_animator *animator, int layer, int sta
                                     sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_index("state", state, sinew_graph_state_count(sinew_animator_graph(animator), layer), error));
-    return enter(animator, layer, (sn_entry){.state = state, .rate = 1}, options, error);
+    sn_entry entry = {.state = state, .rate = 1};
+    SN_TRY(enter(animator, layer, &entry, options, error));
+    SN_RECORD(animator, "transition layer:L state:S time?d offset?d inertial?b", layer, state, entry.fade, entry.offset,
+              entry.inertial);
+    return SINEW_OK;
 }
 
 sinew_status sinew_layer_set_paused(sinew_animator *animator, int layer, bool paused, sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
-    sn_body_layer(&animator->body, layer).state->paused = paused;
+    sn_layer_state *state = sn_body_layer(&animator->body, layer).state;
+    if (state->paused != paused)
+        SN_RECORD(animator, paused ? "pause layer:L" : "play layer:L", layer);
+    state->paused = paused;
     return SINEW_OK;
 }
 
@@ -91,6 +102,7 @@ sinew_status sinew_layer_reset(sinew_animator *animator, int layer, sinew_error 
     SN_TRY(sn_check_layer(animator, layer, error));
     const sn_layer own = sn_body_layer(&animator->body, layer);
     sn_layer_clear(&own);
+    SN_RECORD(animator, "resetLayer layer:L", layer);
     return SINEW_OK;
 }
 
@@ -104,8 +116,10 @@ sinew_status sinew_layer_play_clip(sinew_animator *animator, int layer, int clip
                                    const sinew_play_options *options, sinew_error *error) {
     SN_TRY(check_clip(animator, layer, clip, rate, error));
     SN_TRY(sn_check_enum("sinew_playback", (int)playback, SINEW_PLAYBACK_LOOP_PINGPONG, error));
-    SN_TRY(enter(animator, layer, (sn_entry){.state = clip, .direct = true, .playback = playback, .rate = rate},
-                 options, error));
+    sn_entry entry = {.state = clip, .direct = true, .playback = playback, .rate = rate};
+    SN_TRY(enter(animator, layer, &entry, options, error));
+    SN_RECORD(animator, "playAnim layer:L clip:C playback:e playbackRate:f blendDuration?d offset?d inertial?b", layer,
+              clip, SINEW_ENUM_PLAYBACK, playback, rate, entry.fade, entry.offset, entry.inertial);
     return sinew_layer_set_paused(animator, layer, false, error);
 }
 
@@ -114,8 +128,8 @@ static sinew_status need_state(sinew_animator *animator, const sn_layer *layer, 
     const sn_graph_layer *source = layer->bound->source;
     if (source->default_state < 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" is playing nothing", source->desc.name);
-    const sn_entry entry = sn_transition_entry(layer, source->start);
-    return enter(animator, layer->index, entry,
+    sn_entry entry = sn_transition_entry(layer, source->start);
+    return enter(animator, layer->index, &entry,
                  SINEW_WITH(sinew_play_options, .fade = entry.fade, .offset = entry.offset, .inertial = entry.inertial),
                  error);
 }
@@ -127,6 +141,7 @@ sinew_status sinew_layer_set_rate(sinew_animator *animator, int layer, float rat
     if (!own.state->count)
         SN_TRY(need_state(animator, &own, error));
     own.state->slots[own.state->count - 1].rate = rate;
+    SN_RECORD(animator, "setRate layer:L playbackRate:f", layer, rate);
     return SINEW_OK;
 }
 
@@ -138,6 +153,7 @@ sinew_status sinew_layer_set_cursor(sinew_animator *animator, int layer, double 
     if (!own.state->count)
         SN_TRY(need_state(animator, &own, error));
     sn_layer_seek(&own, sn_clamp(cursor, 0, 1));
+    SN_RECORD(animator, "setCursor layer:L cursor:d", layer, cursor);
     return SINEW_OK;
 }
 
@@ -150,6 +166,8 @@ sinew_status sinew_layer_play_one_shot(sinew_animator *animator, int layer, int 
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "a one-shot at rate 0 would never end");
     const sn_layer own = sn_body_layer(&animator->body, layer);
     sn_shot_start(&own, clip, rate, fade_in, fade_out);
+    SN_RECORD(animator, "playOneShot layer:L clip:C playbackRate:f fadeIn?d fadeOut?d", layer, clip, rate, fade_in,
+              fade_out);
     return SINEW_OK;
 }
 
@@ -159,5 +177,6 @@ sinew_status sinew_layer_stop_one_shot(sinew_animator *animator, int layer, doub
     const sn_layer own = sn_body_layer(&animator->body, layer);
     for (int i = 0; i < own.state->shot_count; i++)
         sn_shot_stop(&own, &own.state->shots[i], fade);
+    SN_RECORD(animator, "stopOneShot layer:L time?d", layer, fade);
     return SINEW_OK;
 }

@@ -27,6 +27,7 @@ sinew_status sinew_animator_override_weights(sinew_animator *animator, const flo
     overrides->all = weights != NULL;
     for (int i = 0; i < rig->most_targets; i++)
         sn_override_weights(overrides, rig)[i] = weights && i < count ? weights[i] : 0;
+    SN_RECORD(animator, "setBlendWeights weights:w", weights, count);
     return SINEW_OK;
 }
 
@@ -57,6 +58,7 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
         overrides->targets += (uint32_t)(wanted.blend > 0) - (uint32_t)(targets[weights[i]].blend > 0);
         targets[weights[i]] = wanted;
     }
+    SN_RECORD(animator, "setMorphTarget target:T value:f blend:f node?N", target, value, blend, node);
     return SINEW_OK;
 }
 
@@ -80,6 +82,12 @@ static sinew_status find_goal(sinew_animator *animator, int constraint, sinew_co
     return SINEW_OK;
 }
 
+/* A take's command sets all of these at once. */
+static void record_aim(const sinew_animator *animator, int constraint, const sn_goal *goal) {
+    SN_RECORD(animator, "setTarget constraint:K target:3 weight:f pole?3", constraint, goal->transform.translation,
+              goal->weight, goal->has_pole ? goal->pole : NULL);
+}
+
 sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight,
                                          sinew_error *error) {
     sn_goal *goal;
@@ -93,6 +101,7 @@ sinew_status sinew_constraint_set_target(sinew_animator *animator, int constrain
         memcpy(goal->transform.translation, target, sizeof goal->transform.translation);
     }
     goal->weight = (float)sn_clamp(weight, 0, 1);
+    record_aim(animator, constraint, goal);
     return SINEW_OK;
 }
 
@@ -105,6 +114,7 @@ sinew_status sinew_constraint_set_pole(sinew_animator *animator, int constraint,
     for (int k = 0; k < 3; k++)
         goal->pole[k] = pole ? pole[k] : 0;
     goal->has_pole = pole != NULL;
+    record_aim(animator, constraint, goal);
     return SINEW_OK;
 }
 
@@ -116,5 +126,6 @@ sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constr
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_read_transform(&goal->transform, transform, error));
     goal->weight = (float)sn_clamp(weight, 0, 1);
+    SN_RECORD(animator, "setTransform constraint:K transform:X weight:f", constraint, transform, weight);
     return SINEW_OK;
 }

@@ -140,6 +140,7 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
+    SN_RECORD(animator, "save snapshot:Z", buffer, size);
     return SINEW_OK;
 }
 
@@ -219,8 +220,8 @@ static sinew_status find_masks(const sinew_animator *animator, const unsigned ch
     return SINEW_OK;
 }
 
-sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
-                                    sinew_error *error) {
+static sinew_status restore(sinew_animator *animator, const void *snapshot, size_t byte_count, bool posed,
+                            sinew_error *error) {
     if (!animator || !snapshot)
         return sn_fail_null(error, animator ? "snapshot" : "the animator");
     format saved;
@@ -246,6 +247,9 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
         sinew_mask_release(masks[i]);
     }
     sn_forget_update(animator);
+    SN_RECORD(animator, "restore snapshot:Z", snapshot, size_of(definition, saved));
+    if (!posed)
+        return SINEW_OK;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
     sn_evaluate(animator, &workspace, NULL);
@@ -258,4 +262,9 @@ sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapsh
                sn_state_at(copy, definition->modifiers_offset),
                definition->inertia_offset - definition->modifiers_offset);
     return SINEW_OK;
+}
+
+sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
+                                    sinew_error *error) {
+    return restore(animator, snapshot, byte_count, true, error);
 }
