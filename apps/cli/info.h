@@ -13,6 +13,10 @@ int info_animated_nodes(const sinew_clip *clip);
 
 int info_print_json(const sinew_model *model);
 
+void info_print_springs(const sinew_model *model);
+/* As the member "springs", if the model has any. */
+void info_write_springs(sinew_json_writer *writer, const sinew_model *model);
+
 void info_print_humanoid(const sinew_rig *rig);
 /* As the member "humanoid". */
 void info_write_humanoid(sinew_json_writer *writer, const sinew_rig *rig);

@@ -15,7 +15,7 @@ typedef struct take_command {
     const sinew_json *json;
     int order; /* in the file */
     double at;
-    const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot;
+    const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot, *chain;
     const sinew_json *clip, *value, *target, *mask_json, *pose_json, *weights_json, *root_motion_json;
     double time, offset, speed, cursor, fade_in, fade_out, heading;
     float weight, rate, point[3], pole[3];

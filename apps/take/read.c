@@ -13,6 +13,7 @@
 #include "take/rehearsal.h"
 #include "take/retarget.h"
 #include "take/script.h"
+#include "take/springs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +28,7 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *lua, *humanoid, *ground, *feet;
+        *root_motion, *lua, *humanoid, *ground, *feet, *springs;
     sinew_animator_options animator;
 } take_parts;
 
@@ -241,7 +242,7 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
 
 static void read_animator(take_loader *loader, take_parts *parts) {
     take_file *take = loader->take;
-    take->has_graph = parts->graph || parts->feet || parts->constraints || parts->root_motion;
+    take->has_graph = parts->graph || parts->feet || parts->springs || parts->constraints || parts->root_motion;
     sinew_graph *graph = read_graph(loader, parts->graph);
     parts->animator.graph = graph;
     for (int i = 0; i < take->command_count; i++)
@@ -251,6 +252,7 @@ static void read_animator(take_loader *loader, take_parts *parts) {
     sinew_graph_release(graph);
     read_procedural(loader, parts);
     take_read_feet(loader, parts->feet);
+    take_read_springs(loader, parts->springs);
     if (take->animator)
         take_rehearse(loader);
 }
@@ -280,6 +282,8 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"rootMotion", .value = &parts->root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"ground", .value = &parts->ground, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(ARRAY)},
         {"feet", .value = &parts->feet, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
+        {"springs", .value = &parts->springs,
+         .types = SINEW_FIELD_TYPE(BOOLEAN) | SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT)},
         {"lua", .value = &parts->lua, .types = text},
         {.key = "version"},
         {0}};

@@ -1,5 +1,6 @@
 /* Animators: their definition, parameters, time, overrides and snapshots. */
 #include "binding.h"
+#include "springs.h"
 
 #include <sinew/mirror.h>
 
@@ -345,6 +346,10 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"layer", sn_lua_find_layer},
                                    {"add_constraint", sn_lua_add_constraint},
                                    {"constraint", sn_lua_find_constraint},
+                                   {"set_springs", sn_lua_set_springs},
+                                   {"set_spring_weight", sn_lua_set_spring_weight},
+                                   {"spring_weight", sn_lua_spring_weight},
+                                   {"set_wind", sn_lua_set_wind},
                                    {"get", get_parameter},
                                    {"set", set_parameter},
                                    {"trigger", trigger},

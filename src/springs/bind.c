@@ -62,8 +62,9 @@ static sinew_status add_listed_joints(finder *f, const sn_found_chain *chain) {
     if (desc->joint_count == 1) {
         SN_TRY(add_joint(f, chain, desc->joints, node, f->first_child[node]));
         if (f->first_child[node] < 0 && is_zero(f->b->joints[f->b->joint_count - 1].tip))
-            sn_warn(&f->b->binder->reporter, "\"%.200s\" has no bone to swing: give its chain a tip",
-                    rig->nodes[node].name);
+            return sn_fail(f->error, SINEW_ERROR_ARGUMENT,
+                           "\"%.200s\" has no bone to swing: give the chain a tip, or start it lower",
+                           rig->nodes[node].name);
         return SINEW_OK;
     }
     for (int i = 1; i < desc->joint_count; i++) {

@@ -1,6 +1,6 @@
 /* Joins the lists into the file's JSON, with whatever else its source has at the top. */
 #include "io/gltf/humanoid.h"
-#include "io/write/writer.h"
+#include "io/write/springs.h"
 
 static const char *const list_names[SN_LIST_COUNT] = {"scenes",     "nodes",     "skins",      "meshes",
                                                       "materials",  "textures",  "samplers",   "images",
@@ -129,6 +129,15 @@ static void write_names(sinew_json_writer *json, const char *key, const sn_names
     sinew_json_write_close(json, ']');
 }
 
+/* What a model declares, if it has no source to carry that over from. */
+static void write_own_extensions(sn_writer *writer) {
+    if (!sn_springs_to_write(writer))
+        return;
+    sinew_json_write_open(&writer->document, "extensions", '{');
+    sn_write_springs(writer, &writer->document);
+    sinew_json_write_close(&writer->document, '}');
+}
+
 void sn_write_document(sn_writer *writer) {
     sinew_json_writer *json = &writer->document;
     const sn_carrier carrier = sn_carrier_to(writer, json, SN_CARRY_PLAIN);
@@ -141,6 +150,7 @@ void sn_write_document(sn_writer *writer) {
     memcpy(written + 5, list_names, sizeof list_names);
     written[5 + SN_LIST_COUNT] = write_extras(carrier) ? "extras" : NULL;
     sn_carry_members(carrier, carrier.source->root, written);
+    write_own_extensions(writer);
     for (int i = 0; i < SN_LIST_COUNT; i++)
         if (writer->counts[i] || writer->lists[i].status != SINEW_OK)
             sn_write_splice(writer, json, list_names[i], &writer->lists[i]);

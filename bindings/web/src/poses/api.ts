@@ -3,3 +3,4 @@ export * from '../api.js';
 export { LocalPose } from './local-pose.js';
 export * from './motion.js';
 export { assignPose, setPose, type PoseInput, type PosePart } from './pose-input.js';
+export * from './springs.js';
