@@ -1,5 +1,7 @@
 #include "cli/bake.h"
 
+#include <sinew/face.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +34,12 @@ static void add_track(bake_tracks *all, sinew_channel channel, int index, const 
     all->tracks[all->count++] = (bake_track){channel, index, (size_t)(rest - all->rest), (size_t)width, {0}, {0}};
 }
 
+/* What these do is recorded, so playing them too would do it twice. */
+static bool is_face_input(const char *property) {
+    return strncmp(property, SINEW_EXPRESSION_PREFIX, strlen(SINEW_EXPRESSION_PREFIX)) == 0 ||
+           strcmp(property, SINEW_GAZE_PROPERTY) == 0;
+}
+
 int bake_tracks_create(const sinew_rig *rig, bake_tracks *tracks) {
     const int nodes = sinew_rig_node_count(rig), properties = sinew_rig_property_count(rig);
     const size_t transform_floats = (size_t)nodes * sizeof(sinew_transform) / sizeof(float);
@@ -56,7 +64,9 @@ int bake_tracks_create(const sinew_rig *rig, bake_tracks *tracks) {
             add_track(tracks, SINEW_CHANNEL_WEIGHTS, i, sinew_pose_weights(&rest, i), node->target_count);
     }
     for (int i = 0; i < properties; i++)
-        add_track(tracks, SINEW_CHANNEL_PROPERTY, i, sinew_pose_property(&rest, i), sinew_rig_property(rig, i)->width);
+        if (!is_face_input(sinew_rig_property(rig, i)->name))
+            add_track(tracks, SINEW_CHANNEL_PROPERTY, i, sinew_pose_property(&rest, i),
+                      sinew_rig_property(rig, i)->width);
     return CLI_OK;
 }
 

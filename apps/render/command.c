@@ -40,6 +40,8 @@ static int run(const cli_arguments *arguments) {
     sinew_error error;
     CLI_TRY(cli_check(take_open(cli_operand(arguments), &options, &take, &error), &error));
     cli_output output = {0};
+    if (sinew_model_faces_back(take_model(take, 0)) && !cli_given(arguments, "camera"))
+        asked.orbit.yaw += STAGE_HALF_TURN;
     int status = job_fit(arguments, take, &asked);
     if (status == CLI_OK)
         status = open_beside(arguments, &options, take, &asked);

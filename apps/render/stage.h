@@ -12,6 +12,9 @@
 
 SINEW_BEGIN
 
+/* What the camera is moved round by, to see the front of a model that faces back. */
+#define STAGE_HALF_TURN 3.14159265F
+
 typedef struct stage stage;
 
 /* Uploads the take's models and compiles the shader files, which may be NULL. The take must outlive the stage. */

@@ -159,6 +159,8 @@ static int open_viewer(viewer *self, const cli_arguments *arguments) {
     const sinew_gl_desc desc = {.size = sizeof desc, .load = window_load, .reporter = cli_warnings()};
     CLI_TRY(cli_check(sinew_gl_create(&desc, &self->gl, &error), &error));
     CLI_TRY(cli_check(session_open(&self->playing, self->gl, &files, crowd, &error), &error));
+    if (sinew_model_faces_back(take_model(self->playing.take, 0)))
+        self->orbit.yaw += STAGE_HALF_TURN;
     const uint8_t *glyphs =
         ui_create(self->frame.scale, (ui_observer){self->tracing ? trace_widget : NULL, NULL}, &width, &height);
     return paint_create(&self->brush, &self->frame, glyphs, width, height);

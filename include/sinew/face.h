@@ -6,7 +6,7 @@
  * After the layers and the constraints come the gaze, the expressions, the host's morph overrides and the correctives.
  *
  * Clips, masks and layers reach an expression through a property of the rig, such as "expression:smile", and the gaze
- * through "gaze". A VRM's rig has these. Give them to any other with `properties` in sinew_load_options.
+ * through "face:gaze". A VRM's rig has these. Give them to any other with `properties` in sinew_load_options.
  */
 #ifndef SINEW_FACE_H
 #define SINEW_FACE_H
@@ -18,7 +18,7 @@ SINEW_BEGIN
 /** What comes before an expression's name in that of its property, which has 1 float. */
 #define SINEW_EXPRESSION_PREFIX "expression:"
 /** The gaze's property, of 2 floats: the yaw to the character's left, and the pitch downwards. */
-#define SINEW_GAZE_PROPERTY "gaze"
+#define SINEW_GAZE_PROPERTY "face:gaze"
 
 /** Limits of one graph. */
 enum {
@@ -138,6 +138,8 @@ SINEW_API sinew_status sinew_animator_add_corrective(sinew_animator *animator, c
 /** As sinew_graph_set_gaze(). Allocates. */
 SINEW_API sinew_status sinew_animator_set_gaze(sinew_animator *animator, const sinew_gaze_desc *desc,
                                                sinew_error *error);
+/** Adds all of a graph's expressions and correctives, and its gaze, in one edit. Allocates. */
+SINEW_API sinew_status sinew_animator_add_face(sinew_animator *animator, const sinew_graph *graph, sinew_error *error);
 
 /** The number of expressions. The model's own come first, and keep their indices. */
 SINEW_API int sinew_animator_expression_count(const sinew_animator *animator);

@@ -14,6 +14,7 @@
 #include <sinew/crowd.h>
 #include <sinew/curves.h>
 #include <sinew/deform.h>
+#include <sinew/face.h>
 #include <sinew/graph.h>
 #include <sinew/humanoid.h>
 #include <sinew/layer.h>

@@ -58,7 +58,7 @@ typedef struct sn_definition {
     const sinew_mask **masks; /* that each layer starts with */
     uint64_t fingerprint;
 
-    const struct sn_modifier *modifiers; /* as in the graph */
+    const struct sn_modifier *modifiers; /* as in the graph, with a face added if only the model has one */
     size_t modifiers_offset, modifier_scratch_size;
     bool has_world;
 } sn_definition;

@@ -1,18 +1,41 @@
 #include "animator/modifier.h"
 
 #include "animator/stages.h"
+#include "asset/model.h"
 
 /* Beyond this, in the model's units, a saved place could overflow what is worked out from it. */
 #define FARTHEST 1e100
 
+/* What a definition's modifier was declared by. The model's own face takes the place of a graph's that is not there. */
+static const sn_graph_modifier *declaration(const sn_definition *definition, int index) {
+    const sinew_graph *graph = definition->graph, *own = definition->settings.model->data.own;
+    const int face = sn_graph_modifiers_start(graph, SN_RANK_FACE);
+    if (definition->modifier_count == graph->modifier_count || index < face)
+        return &graph->modifiers[index];
+    return index > face ? &graph->modifiers[index - 1] : &own->modifiers[sn_graph_modifiers_start(own, SN_RANK_FACE)];
+}
+
+/* The index of a definition's modifier of a kind with this number, or -1. */
+static int find(const sn_definition *definition, sn_modifier_rank rank, int number) {
+    const sinew_graph *graph = definition->graph;
+    const bool added_face = definition->modifier_count > graph->modifier_count;
+    if (added_face && rank == SN_RANK_FACE)
+        return number == 0 ? sn_graph_modifiers_start(graph, rank) : -1;
+    const int index = sn_graph_find_modifier(graph, rank, number);
+    return index + (index >= 0 && added_face && rank > SN_RANK_FACE);
+}
+
 sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_binder *binder, uint64_t *size,
                                sinew_error *error) {
-    const sinew_graph *graph = definition->graph;
-    sn_modifier *modifiers = SN_TAKE(binder->arena, sn_modifier, graph->modifier_count);
+    const sinew_graph *graph = definition->graph, *own = definition->settings.model->data.own;
+    const int count = definition->modifier_count =
+        graph->modifier_count +
+        (own && sn_graph_modifier_count(own, SN_RANK_FACE) && !sn_graph_modifier_count(graph, SN_RANK_FACE));
+    sn_modifier *modifiers = SN_TAKE(binder->arena, sn_modifier, count);
     definition->modifiers = modifiers;
-    for (int i = 0; modifiers && i < graph->modifier_count; i++) {
-        const sn_modifier_kind *kind = graph->modifiers[i].kind;
-        modifiers[i] = (sn_modifier){kind->hooks, graph->modifiers[i].desc,
+    for (int i = 0; modifiers && i < count; i++) {
+        const sn_modifier_kind *kind = declaration(definition, i)->kind;
+        modifiers[i] = (sn_modifier){kind->hooks, declaration(definition, i)->desc,
                                      .reads = SN_TAKE(binder->arena, uint16_t, binder->rig->tile_count)};
         if (binder->arena->failed)
             break;
@@ -24,9 +47,8 @@ sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_bind
     }
     if (!modifiers || binder->arena->failed)
         return sn_fail_memory(error);
-    definition->modifier_count = graph->modifier_count;
     *size += definition->has_world ? sizeof(sn_world) : 0;
-    for (int i = 0; i < graph->modifier_count; i++) {
+    for (int i = 0; i < count; i++) {
         modifiers[i].offset = (size_t)*size;
         *size += sizeof(double) + sn_align(modifiers[i].state_size, sizeof(double));
     }
@@ -69,15 +91,15 @@ bool sn_modifiers_valid(const sn_body *body) {
 }
 
 void sn_modifiers_carry(const sn_body *body, const sn_body *old) {
-    const sinew_graph *graph = body->definition->graph;
+    const sn_definition *definition = body->definition;
     sn_world *world = sn_world_of(body);
     const sn_world *old_world = sn_world_of(old);
     if (world && old_world)
         *world = *old_world;
-    for (int i = 0, number = 0; i < graph->modifier_count; i++) {
-        const sn_modifier_kind *kind = graph->modifiers[i].kind;
-        number = i > 0 && graph->modifiers[i - 1].kind == kind ? number + 1 : 0;
-        const int same = sn_graph_find_modifier(old->definition->graph, kind->rank, number);
+    for (int i = 0, number = 0; i < definition->modifier_count; i++) {
+        const sn_modifier_kind *kind = declaration(definition, i)->kind;
+        number = i > 0 && declaration(definition, i - 1)->kind == kind ? number + 1 : 0;
+        const int same = find(old->definition, kind->rank, number);
         if (same < 0)
             continue;
         const sn_modifier_call is = sn_modifier_call_of(body, i);
@@ -154,7 +176,7 @@ void sn_modifiers_run(sinew_animator *animator, sn_workspace *workspace, const s
 
 bool sn_animator_find_modifier(const sinew_animator *animator, sn_modifier_rank rank, int number,
                                sn_modifier_call *call) {
-    const int index = sn_graph_find_modifier(sinew_animator_graph(animator), rank, number);
+    const int index = animator ? find(animator->body.definition, rank, number) : -1;
     if (index >= 0)
         *call = sn_modifier_call_of(&animator->body, index);
     return index >= 0;

@@ -44,6 +44,10 @@ void sn_graph_remove_modifiers(sinew_graph_builder *builder, sn_modifier_rank ra
     graph->modifier_count = kept;
 }
 
+int sn_graph_modifiers_start(const sinew_graph *graph, sn_modifier_rank rank) {
+    return start_of(graph, rank);
+}
+
 int sn_graph_modifier_count(const sinew_graph *graph, sn_modifier_rank rank) {
     return start_of(graph, rank + 1) - start_of(graph, rank);
 }

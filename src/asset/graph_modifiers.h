@@ -10,11 +10,9 @@
 /* One for each kind, in the order that they run. Those of one kind run in the order added. */
 typedef enum sn_modifier_rank {
     SN_RANK_FEET,
-    SN_RANK_GAZE,
-    SN_RANK_EXPRESSIONS,
+    SN_RANK_FACE,
     SN_RANK_NODE_CONSTRAINTS,
-    SN_RANK_SPRINGS,
-    SN_RANK_CORRECTIVES
+    SN_RANK_SPRINGS
 } sn_modifier_rank;
 
 typedef struct sn_modifier_kind {
@@ -39,6 +37,8 @@ void sn_graph_remove_modifiers(sinew_graph_builder *builder, sn_modifier_rank ra
 
 /* Where the modifier of a kind with this number is in the graph's list, or -1. `graph` may be NULL, here and below. */
 int sn_graph_find_modifier(const sinew_graph *graph, sn_modifier_rank rank, int number);
+/* Where the first of a kind is, or would be. */
+int sn_graph_modifiers_start(const sinew_graph *graph, sn_modifier_rank rank);
 int sn_graph_modifier_count(const sinew_graph *graph, sn_modifier_rank rank);
 /* Its declaration, or NULL. */
 const void *sn_graph_modifier_desc(const sinew_graph *graph, sn_modifier_rank rank, int number);

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/vector.h"
 
+#include <sinew/face.h>
+
 enum {
     /* Suggesting a name means comparing it with every other, so a mask with many wrong ones gets only so many. */
     LEAST_SUGGESTIONS = 4,
@@ -95,7 +97,10 @@ static sinew_status check_targets(resolver *r, const sinew_mask_entry *entry, in
     const int count = entry->children ? rig->most_targets : rig->nodes[node].target_count;
     for (int i = 0; i < entry->target_name_count; i++) {
         const char *name = entry->target_names[i];
-        if (has_target(r, entry->children ? -1 : node, name))
+        const int expression = sn_rig_expression_property(rig, name);
+        if (expression >= 0)
+            r->own[rig->node_count + expression] = entry;
+        if (expression >= 0 || has_target(r, entry->children ? -1 : node, name))
             continue;
         if (!may_suggest(r, entry, rig->target_names.count))
             sn_error_set(error, SINEW_ERROR_NOT_FOUND, "no morph target named \"%.200s\"", name);
@@ -229,8 +234,21 @@ static void weigh_targets(const resolver *r, int index, float *values) {
     }
 }
 
+/* Of a property that no entry names. */
+static float implied_weight(const sinew_rig *rig, const sinew_property_desc *property, const float *weights,
+                            float of_expressions) {
+    const int node = property->on_node ? property->node
+                     : strcmp(property->name, SINEW_GAZE_PROPERTY) == 0
+                         ? sinew_rig_humanoid(rig)->nodes[SINEW_ROLE_HEAD]
+                         : -1;
+    if (node >= 0)
+        return weights[rig->lanes[node]];
+    return strncmp(property->name, SINEW_EXPRESSION_PREFIX, strlen(SINEW_EXPRESSION_PREFIX)) == 0 ? of_expressions : 0;
+}
+
 static void weigh(const resolver *r, float *weights, float *values) {
     const sinew_rig *rig = r->rig;
+    float of_expressions = 0; /* they are on no node, and so go with any whose morph targets are all covered */
     for (int i = 0; i < rig->node_count; i++) {
         const int node = sn_rig_ordered(rig, i);
         const int parent = rig->nodes[node].parent;
@@ -244,6 +262,8 @@ static void weigh(const resolver *r, float *weights, float *values) {
         if (!entry)
             continue;
         weights[rig->lanes[node]] = entry->targets_only ? 0 : entry_weight(entry);
+        if (rig->nodes[node].target_count)
+            of_expressions = fmaxf(of_expressions, weights[rig->lanes[node]]);
         r->next_node[node] = r->first_node[entry - r->entries];
         r->first_node[entry - r->entries] = node + 1;
     }
@@ -252,7 +272,7 @@ static void weigh(const resolver *r, float *weights, float *values) {
     for (int i = 0; i < rig->property_count; i++) {
         const sinew_property_desc *property = &rig->properties[i];
         const sinew_mask_entry *entry = r->own[rig->node_count + i];
-        const float weight = !entry && property->on_node ? weights[rig->lanes[property->node]] : entry_weight(entry);
+        const float weight = entry ? entry_weight(entry) : implied_weight(rig, property, weights, of_expressions);
         for (int k = 0; k < property->width; k++)
             values[rig->property_value[i] + k] = weight;
     }

@@ -115,20 +115,21 @@ static matches match_names(const sinew_rig *rig, const char *path, int root_bone
     return found;
 }
 
-/* The node that a path such as "#12" stands for, or -1. */
-static int numbered_node(const sinew_rig *rig, const char *path) {
-    int node = 0;
-    const char *digit = path + 1;
-    for (; *digit >= '0' && *digit <= '9' && node < rig->node_count; digit++)
-        node = 10 * node + (*digit - '0');
-    return path[1] && !*digit && node < rig->node_count ? node : -1;
+int sn_numbered(const char *text, int count) {
+    if (text[0] != '#')
+        return -1;
+    int index = 0;
+    const char *digit = text + 1;
+    for (; *digit >= '0' && *digit <= '9' && index < count; digit++)
+        index = 10 * index + (*digit - '0');
+    return text[1] && !*digit && index < count ? index : -1;
 }
 
 /* A node that is really named "@head" comes before the role, and likewise for "#12". */
 static matches find_matches(const sinew_rig *rig, const char *path, int root_bone) {
     matches found = match_names(rig, path, root_bone);
     if (!found.count && (path[0] == '@' || path[0] == '#')) {
-        found.nodes[0] = path[0] == '@' ? sn_role_node(rig, path, NULL) : numbered_node(rig, path);
+        found.nodes[0] = path[0] == '@' ? sn_role_node(rig, path, NULL) : sn_numbered(path, rig->node_count);
         found.count = found.nodes[0] >= 0;
     }
     return found;

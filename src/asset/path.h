@@ -11,6 +11,9 @@ int sn_path_match(const sinew_rig *rig, const char *path, int root_bone, int *no
 /* Finds the one node that a path matches. The error shows the nearest paths. */
 sinew_status sn_path_require(const sinew_rig *rig, const char *path, int root_bone, int *node, sinew_error *error);
 
+/* The index that a text such as "#12" stands for, or -1. `count` is at most SN_MAX_NODES. */
+int sn_numbered(const char *text, int count);
+
 /* The role that a path such as "@head" stands for, if any. The path may be NULL. */
 sinew_role sn_path_role(const sinew_rig *rig, const char *path);
 /* Whether it stands for a role that this rig is a whole humanoid without. */

@@ -6,6 +6,7 @@
 #define SINEW_COOKED_FORMAT_H
 
 #include <sinew/animator.h>
+#include <sinew/face.h>
 #include <sinew/springs.h>
 
 #include <string.h>
@@ -222,6 +223,10 @@ typedef struct sn_cooked_graph {
     int root_parts;
     sinew_animator_options settings;
     const sinew_springs_desc *springs;
+    const sinew_expression_desc *expressions;
+    const sinew_corrective_desc *correctives;
+    int expression_count, corrective_count;
+    const sinew_gaze_desc *gaze;
 } sn_cooked_graph;
 
 typedef enum sn_section {

@@ -30,6 +30,12 @@ static sinew_status add_all(sinew_graph_builder *builder, const sn_cooked_graph 
     for (int i = 0; i < graph->mirror_pair_count; i++)
         SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
     SN_TRY_AT(sinew_graph_set_springs(builder, graph->springs, error), error, "springs");
+    for (int i = 0; i < graph->expression_count; i++)
+        SN_TRY(sinew_graph_add_expression(builder, &graph->expressions[i], error));
+    for (int i = 0; i < graph->corrective_count; i++)
+        SN_TRY(sinew_graph_add_corrective(builder, &graph->correctives[i], error));
+    if (graph->gaze)
+        SN_TRY(sinew_graph_set_gaze(builder, graph->gaze, error));
     return sinew_graph_set_root_motion(builder, graph->root_node, (unsigned)graph->root_parts, error);
 }
 

@@ -169,6 +169,37 @@ static const sn_record_field springs_fields[] = {FLAG(own), RECORDS(chains, chai
 static const sn_record springs = DESCRIBE("the springs", T, springs_fields, .size = sizeof(T));
 #undef T
 
+#define T sinew_expression_bind
+static const sn_record_field bind_fields[] = {STRING(target), STRING(node), STRING(property), FIXED(value)};
+static const sn_record bind = DESCRIBE("bind", T, bind_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_expression_desc
+static const sn_record_field expression_fields[] = {STRING(name),        RECORDS(binds, bind_count, bind),
+                                                    FLAG(binary),        INT(group),
+                                                    INT(override_blink), INT(override_look_at),
+                                                    INT(override_mouth)};
+static const sn_record expression = DESCRIBE("expression", T, expression_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_driver
+static const sn_record_field driver_fields[] = {STRING(target), STRING(node), FIXED(axis), FIXED(from), FIXED(to)};
+static const sn_record driver = DESCRIBE("driver", T, driver_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_corrective_desc
+static const sn_record_field corrective_fields[] = {STRING(target), STRING(node),
+                                                    RECORDS(drivers, driver_count, driver), FIXED(weight)};
+static const sn_record corrective = DESCRIBE("corrective", T, corrective_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_gaze_desc
+static const sn_record_field gaze_fields[] = {FLAG(by_expressions), STRING(head),   STRING(left_eye), STRING(right_eye),
+                                              FIXED(offset),        FIXED(forward), FIXED(inner),     FIXED(outer),
+                                              FIXED(down),          FIXED(up)};
+static const sn_record gaze = DESCRIBE("gaze", T, gaze_fields, .size = sizeof(T));
+#undef T
+
 #define T sn_cooked_graph
 static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_count, parameter),
                                                RECORDS(layers, layer_count, layer),
@@ -181,7 +212,10 @@ static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_cou
                                                INT(settings.event_capacity),
                                                FLAG(settings.inertial),
                                                RECORDS(mirror_pairs, mirror_pair_count, pair),
-                                               RECORD(springs, springs)};
+                                               RECORD(springs, springs),
+                                               RECORDS(expressions, expression_count, expression),
+                                               RECORDS(correctives, corrective_count, corrective),
+                                               RECORD(gaze, gaze)};
 #undef T
 
 /* Clips */

@@ -102,7 +102,7 @@ static sinew_status add_entry(const packer *self, const sn_gl_part *part, int in
     sn_gl_entry *entry = extend(self->gl, &frame->entries, 1, sizeof *entry);
     if (!entry)
         return sn_fail_memory(error);
-    *entry = (sn_gl_entry){.weights = sinew_pose_weights(pose, part->data->node)};
+    *entry = (sn_gl_entry){.pose = pose, .weights = sinew_pose_weights(pose, part->data->node)};
     SN_TRY(place_entry(self, part, index, entry, error));
 
     entry->record[1] = (float)frame->texels.count;
@@ -142,7 +142,7 @@ static sinew_status add_draws(const packer *self, const sn_gl_part *part, bool m
         const sn_gl_entry *entry = (const sn_gl_entry *)frame->entries.items + i;
         if (entry->mirrored != mirrored)
             continue;
-        if (!draw || self->batch.shader->custom_vertex) {
+        if (!draw || self->batch.shader->custom_vertex || part->varies) {
             draw = extend(self->gl, draws, 1, sizeof *draw);
             if (!draw)
                 return sn_fail_memory(error);

@@ -27,6 +27,7 @@ typedef struct sn_gl_list {
 typedef struct sn_gl_entry {
     float record[8];
     float world[12]; /* mtx_world */
+    const sinew_pose *pose;
     const float *weights;
     float depth; /* along the view's Z: lower is farther */
     bool mirrored;

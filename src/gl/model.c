@@ -7,12 +7,25 @@
 
 static const sinew_material plain_white = {.size = sizeof(sinew_material), .base_color = {1, 1, 1, 1}};
 
+static void find_properties(const sinew_rig *rig, sn_gl_part *part) {
+    const sinew_texture *textures[2] = {part->material->base_color_texture, part->material->emissive_texture};
+    part->color_property = sinew_rig_find_property(rig, part->material->base_color_property, NULL);
+    part->emissive_property = sinew_rig_find_property(rig, part->material->emissive_property, NULL);
+    part->varies = part->emissive_property >= 0;
+    for (int i = 0; i < 2; i++) {
+        part->offset_properties[i] =
+            sinew_rig_find_property(rig, textures[i] ? textures[i]->offset_property : NULL, NULL);
+        part->scale_properties[i] =
+            sinew_rig_find_property(rig, textures[i] ? textures[i]->scale_property : NULL, NULL);
+        part->varies |= part->offset_properties[i] >= 0 || part->scale_properties[i] >= 0;
+    }
+}
+
 static sinew_status describe_part(sinew_gl_model *self, int index, sinew_error *error) {
     sn_gl_part *part = &self->parts[index];
     part->data = sinew_model_part(self->model, index);
     part->material = part->data->material < 0 ? &plain_white : sinew_model_material(self->model, part->data->material);
-    const char *property = part->material->base_color_property;
-    part->color_property = property ? sinew_rig_find_property(sinew_model_rig(self->model), property, NULL) : -1;
+    find_properties(sinew_model_rig(self->model), part);
     const int skin = part->data->hidden ? -1 : part->data->skin;
     if (skin >= 0 && self->palettes[skin] < 0) {
         const int joints = sinew_skin_data(sinew_model_skin(self->model, skin))->joint_count;

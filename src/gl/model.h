@@ -9,9 +9,11 @@ typedef struct sn_gl_part {
     const sinew_part *data;
     const sn_gl_mesh *mesh; /* NULL if it is never drawn */
     const sinew_material *material;
-    GLuint maps[2];     /* base colour and emissive */
-    int color_property; /* or -1 */
-    int palette;        /* its skin's first texel among an instance's palettes, or -1 */
+    GLuint maps[2];                                /* base colour and emissive */
+    int color_property, emissive_property;         /* or -1, as are the next two */
+    int offset_properties[2], scale_properties[2]; /* by map */
+    bool varies; /* a uniform of its material follows the pose, so that its instances cannot share a draw */
+    int palette; /* its skin's first texel among an instance's palettes, or -1 */
 } sn_gl_part;
 
 struct sinew_gl_model {

@@ -35,7 +35,28 @@ void sn_gl_use(sn_gl_pass *pass, const sn_gl_program *program) {
     api->Uniform1i(program->uniforms[SN_UNIFORM_LINEAR_OUTPUT], pass->scene->linear_output);
 }
 
-static void set_maps(const sn_gl_pass *pass, const sn_gl_part *part) {
+/* Either of `offset` and `scale` may be NULL. */
+static void move_texture(float rows[2][4], float rotation, const float *offset, const float *scale) {
+    const float turn[2][2] = {{cosf(rotation), sinf(rotation)}, {-sinf(rotation), cosf(rotation)}};
+    for (int row = 0; row < 2; row++) {
+        for (int column = 0; scale && column < 2; column++)
+            rows[row][column] = turn[row][column] * scale[column];
+        if (offset)
+            rows[row][2] = offset[row];
+    }
+}
+
+static void set_emissive(const sn_gl_pass *pass, const sn_gl_part *part, const sinew_pose *pose) {
+    const sinew_material *material = part->material;
+    const float *played = sinew_pose_property(pose, part->emissive_property);
+    const float strength = material->emissive_strength != 0 ? material->emissive_strength : 1;
+    float color[3] = {0};
+    for (int i = 0; i < 3 && !material->unlit; i++)
+        color[i] = played ? played[i] * strength : material->emissive[i];
+    pass->gl->api.Uniform3fv(pass->in_use->uniforms[SN_UNIFORM_EMISSIVE], 1, color);
+}
+
+static void set_maps(const sn_gl_pass *pass, const sn_gl_part *part, const sinew_pose *pose) {
     const sn_gl_functions *api = &pass->gl->api;
     const sinew_texture *textures[2] = {part->material->base_color_texture, part->material->emissive_texture};
     float rows[2][2][4] = {{{1, 0}, {0, 1}}, {{1, 0}, {0, 1}}};
@@ -49,6 +70,9 @@ static void set_maps(const sn_gl_pass *pass, const sn_gl_part *part) {
             memcpy(rows[i][0], transform, 3 * sizeof(float));
             memcpy(rows[i][1], transform + 3, 3 * sizeof(float));
         }
+        if (part->varies)
+            move_texture(rows[i], textures[i]->rotation, sinew_pose_property(pose, part->offset_properties[i]),
+                         sinew_pose_property(pose, part->scale_properties[i]));
         rows[i][0][3] = (float)textures[i]->texcoord;
     }
     api->Uniform4fv(pass->in_use->uniforms[SN_UNIFORM_UV], 4, rows[0][0]);
@@ -78,11 +102,11 @@ static void set_material(const sn_gl_pass *pass, const sn_gl_draw *draw, sn_gl_p
     const sinew_material *material = draw->part->material;
     const sinew_mesh_desc *mesh = draw->part->mesh->data;
     const bool has_faces = mesh->topology <= SINEW_TOPOLOGY_TRIANGLE_FAN;
-    set_maps(pass, draw->part);
+    set_maps(pass, draw->part, draw->first.pose);
     set_alpha(pass, material, phase);
     api->Uniform1i(uniforms[SN_UNIFORM_SHADING],
                    material->unlit ? UNLIT : (mesh->normals ? SMOOTH : (has_faces ? FLAT : UNLIT)));
-    api->Uniform3fv(uniforms[SN_UNIFORM_EMISSIVE], 1, material->unlit ? (const float[3]){0} : material->emissive);
+    set_emissive(pass, draw->part, draw->first.pose);
     api->Uniform4fv(uniforms[SN_UNIFORM_BASE_COLOR], 1, draw->first.record + 4);
     sn_gl_switch(api, GL_CULL_FACE, !material->double_sided && phase != SN_PHASE_SHADOW);
     api->FrontFace(draw->first.mirrored ? GL_CW : GL_CCW);

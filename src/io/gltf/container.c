@@ -117,6 +117,12 @@ bool sinew_gltf_extension_supported(const char *name) {
         "KHR_mesh_quantization",
         "KHR_node_visibility",
         "KHR_texture_transform",
+        "VRM",
+        "VRMC_node_constraint",
+        "VRMC_springBone",
+        "VRMC_springBone_extended_collider",
+        "VRMC_vrm",
+        "VRMC_vrm_animation",
         NULL};
     return name && is_among(name, supported);
 }
@@ -137,10 +143,7 @@ static bool is_dispensable(const char *name) {
                                         "KHR_materials_variants",
                                         "KHR_materials_volume",
                                         "KHR_texture_basisu",
-                                        "VRM",
                                         "VRMC_materials_mtoon",
-                                        "VRMC_springBone",
-                                        "VRMC_vrm",
                                         NULL};
     return is_among(name, names);
 }

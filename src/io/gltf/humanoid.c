@@ -27,8 +27,9 @@ static sinew_role role_of_version_0(const char *name) {
 const sinew_json *sn_vrm_humanoid(const sinew_json *root, int node_count, sinew_humanoid *map) {
     const sinew_json *extensions = sinew_json_get(root, "extensions"), *fault = NULL;
     const sinew_json *vrm = sinew_json_get(extensions, "VRMC_vrm");
-    const sinew_json *bones =
-        sinew_json_get(sinew_json_get(vrm ? vrm : sinew_json_get(extensions, "VRM"), "humanoid"), "humanBones");
+    vrm = vrm ? vrm : sinew_json_get(extensions, "VRM");
+    vrm = vrm ? vrm : sinew_json_get(extensions, "VRMC_vrm_animation");
+    const sinew_json *bones = sinew_json_get(sinew_json_get(vrm, "humanoid"), "humanBones");
     sinew_humanoid_clear(map);
     for (int i = 0; i < sinew_json_count(bones); i++) {
         const sinew_json *bone = sinew_json_at(bones, i);

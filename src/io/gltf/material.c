@@ -81,7 +81,7 @@ static int add_image(sn_gltf *gltf, const palette *all, int index) {
 }
 
 /* Scales, rotates and then offsets. With v pointing down, a positive rotation is anticlockwise. */
-static void read_transform(sn_gltf *gltf, const sinew_json *json, float rows[6]) {
+static void read_transform(sn_gltf *gltf, const sinew_json *json, sinew_texture *texture) {
     float offset[2] = {0, 0};
     float scale[2] = {1, 1};
     sn_gltf_floats(gltf, SN_FIELD(gltf, json, "offset", ARRAY), offset, 2);
@@ -89,10 +89,11 @@ static void read_transform(sn_gltf *gltf, const sinew_json *json, float rows[6])
     const float angle = sn_gltf_float(gltf, SN_FIELD(gltf, json, "rotation", NUMBER), 0);
     const float matrix[6] = {cosf(angle) * scale[0],  sinf(angle) * scale[1], offset[0],
                              -sinf(angle) * scale[0], cosf(angle) * scale[1], offset[1]};
-    memcpy(rows, matrix, sizeof matrix);
+    memcpy(texture->transform, matrix, sizeof matrix);
+    texture->rotation = angle;
 }
 
-static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const sinew_json *json) {
+static sinew_texture *read_use(sn_gltf *gltf, const palette *all, const sinew_json *json) {
     if (!json || gltf->import->options.skip_images)
         return NULL;
     const int index = sn_gltf_index(gltf, SN_REQUIRED(gltf, json, "index", NUMBER), &gltf->lists.textures);
@@ -114,16 +115,26 @@ static const sinew_texture *read_use(sn_gltf *gltf, const palette *all, const si
     texture->image = *state - 1;
     texture->texcoord = (int)texcoord;
     if (transform)
-        read_transform(gltf, transform, texture->transform);
+        read_transform(gltf, transform, texture);
     return *state == UNUSABLE ? NULL : texture;
 }
 
-static const char *base_color_property(const sn_gltf *gltf, int material) {
-    char pointer[80];
-    snprintf(pointer, sizeof pointer, "/materials/%d/pbrMetallicRoughness/baseColorFactor", material);
+/* The name of the property that stands for a value in a material, or NULL. */
+static const char *property_at(const sn_gltf *gltf, int material, const char *place, const char *key, int width) {
+    char pointer[128];
+    snprintf(pointer, sizeof pointer, "/materials/%d/%s%s", material, place, key);
     const int property = sn_names_find(&gltf->import->property_names, pointer);
-    return property >= 0 && gltf->import->properties[property].width == 4 ? gltf->import->properties[property].name
-                                                                          : NULL;
+    return property >= 0 && gltf->import->properties[property].width == width ? gltf->import->properties[property].name
+                                                                              : NULL;
+}
+
+static const sinew_texture *with_properties(const sn_gltf *gltf, int material, const char *place,
+                                            sinew_texture *texture) {
+    if (texture) {
+        texture->offset_property = property_at(gltf, material, place, "/extensions/KHR_texture_transform/offset", 2);
+        texture->scale_property = property_at(gltf, material, place, "/extensions/KHR_texture_transform/scale", 2);
+    }
+    return texture;
 }
 
 static void read_material(sn_gltf *gltf, const palette *all, int index, sinew_material *material) {
@@ -134,16 +145,20 @@ static void read_material(sn_gltf *gltf, const palette *all, int index, sinew_ma
     const sinew_json *surface = glossy ? glossy : SN_FIELD(gltf, json, "pbrMetallicRoughness", OBJECT);
     const sinew_json *color = SN_FIELD(gltf, surface, glossy ? "diffuseFactor" : "baseColorFactor", ARRAY);
     sn_gltf_floats(gltf, color, material->base_color, sinew_json_count(color) == 3 ? 3 : 4);
-    material->base_color_texture =
-        read_use(gltf, all, SN_FIELD(gltf, surface, glossy ? "diffuseTexture" : "baseColorTexture", OBJECT));
-    material->base_color_property = base_color_property(gltf, index);
+    material->base_color_texture = with_properties(
+        gltf, index, "pbrMetallicRoughness/baseColorTexture",
+        read_use(gltf, all, SN_FIELD(gltf, surface, glossy ? "diffuseTexture" : "baseColorTexture", OBJECT)));
+    material->base_color_property = property_at(gltf, index, "pbrMetallicRoughness/", "baseColorFactor", 4);
 
     const sinew_json *glow = SN_EXTENSION(gltf, json, "KHR_materials_emissive_strength");
     const float strength = sn_gltf_float(gltf, SN_FIELD(gltf, glow, "emissiveStrength", NUMBER), 1);
     sn_gltf_floats(gltf, SN_FIELD(gltf, json, "emissiveFactor", ARRAY), material->emissive, 3);
     for (int i = 0; i < 3; i++)
         material->emissive[i] *= strength;
-    material->emissive_texture = read_use(gltf, all, SN_FIELD(gltf, json, "emissiveTexture", OBJECT));
+    material->emissive_texture = with_properties(gltf, index, "emissiveTexture",
+                                                 read_use(gltf, all, SN_FIELD(gltf, json, "emissiveTexture", OBJECT)));
+    material->emissive_property = strength != 0 ? property_at(gltf, index, "", "emissiveFactor", 3) : NULL;
+    material->emissive_strength = material->emissive_property ? strength : 0;
 
     material->alpha = (sinew_alpha)sn_gltf_choice(gltf, SN_FIELD(gltf, json, "alphaMode", STRING), alpha_modes);
     material->alpha_cutoff = sn_gltf_float(gltf, SN_FIELD(gltf, json, "alphaCutoff", NUMBER), 0.5F);

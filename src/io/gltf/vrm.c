@@ -1,15 +1,30 @@
 #include "io/gltf/vrm.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
 static void read_declarations(sn_vrm *vrm) {
+    sn_vrm_read_expressions(vrm);
+    sn_vrm_read_gaze(vrm);
+    sn_vrm_read_animation(vrm);
     sn_vrm_read_springs(vrm);
 }
 
 int sn_vrm_index(const sinew_json *json, int count) {
     const double index = sinew_json_number(json, -1);
     return index >= 0 && index < count && index == floor(index) ? (int)index : -1;
+}
+
+bool sn_vrm_floats(const sinew_json *json, float *out, int count) {
+    if (count > 1 && (sn_json_type(json) != SINEW_JSON_ARRAY || sinew_json_count(json) != count))
+        return false;
+    for (int i = 0; i < count; i++)
+        if (!(fabs(sinew_json_number(count > 1 ? sinew_json_at(json, i) : json, NAN)) <= FLT_MAX))
+            return false;
+    for (int i = 0; i < count; i++)
+        out[i] = (float)sinew_json_number(count > 1 ? sinew_json_at(json, i) : json, 0);
+    return true;
 }
 
 int sn_vrm_node(sn_vrm *vrm, const sinew_json *owner, const sinew_json *json) {

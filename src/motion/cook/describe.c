@@ -83,6 +83,11 @@ static const void *describe_graph(sn_cooker *cooker, const sinew_animator_option
                               .mirror_pair_count = sinew_graph_mirror_pair_count(graph),
                               .root_node = sinew_graph_root_motion(graph, &root_parts),
                               .springs = sinew_graph_springs(graph),
+                              .expressions = sinew_graph_expression(graph, 0),
+                              .expression_count = sinew_graph_expression_count(graph),
+                              .correctives = sinew_graph_corrective(graph, 0),
+                              .corrective_count = sinew_graph_corrective_count(graph),
+                              .gaze = sinew_graph_gaze(graph),
                               .settings = *settings};
     record.root_parts = (int)root_parts;
     sn_cooked_layer *layers = SN_TAKE(&cooker->scratch, sn_cooked_layer, record.layer_count);

@@ -4,6 +4,8 @@
 #include "base/rest.h"
 #include "base/sides.h"
 
+#include <sinew/face.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -143,8 +145,15 @@ static void mirror_value(sn_mirror_job *job, const value *own, const value *othe
     if (own == other)
         note_if_sided(job, &curve, rest + own->first, own->name);
     const float *reference = sinew_local_pose_values(job->reference);
-    float *values = reference ? sn_arena_copy(&job->draft.arena, curve.values, curve.value_count, sizeof(float)) : NULL;
-    for (int key = 0; values && key < curve.key_count; key++)
+    const bool gaze = own->width == 2 && strcmp(own->name, SINEW_GAZE_PROPERTY) == 0;
+    float *values =
+        reference || gaze ? sn_arena_copy(&job->draft.arena, curve.values, curve.value_count, sizeof(float)) : NULL;
+    /* The yaw turns the other way, about that of the reference. */
+    for (size_t i = 0; values && gaze && i < curve.value_count; i += 2)
+        values[i] = -values[i];
+    for (int key = 0; values && gaze && reference && key < curve.key_count; key++)
+        values[sn_curve_value(&curve, key) - curve.values] += 2 * reference[own->first];
+    for (int key = 0; values && reference && key < curve.key_count; key++)
         for (int k = 0; k < own->width; k++)
             values[sn_curve_value(&curve, key) - curve.values + k] +=
                 reference[own->first + k] - reference[other->first + k];
