@@ -13,9 +13,9 @@ enum {
     MOST_STEPS = 256 /* in one piece */
 };
 
-/* Level ground without a rise, a slope with one, and stairs with steps too. */
+/* Level ground without a rise, a slope with one, and stairs with steps too. A wall stands on any of them. */
 typedef struct piece {
-    double length, rise;
+    double length, rise, wall;
     int steps;
 } piece;
 
@@ -24,6 +24,7 @@ static bool read_piece(sinew_form *form, const sinew_json *json, piece *result) 
         {"length", .number = &result->length, .low = SHORTEST_PIECE, .high = FARTHEST, .required = true},
         {"rise", .number = &result->rise, .low = -FARTHEST, .high = FARTHEST},
         {"steps", .integer = &result->steps, .low = 1, .high = MOST_STEPS},
+        {"wall", .number = &result->wall, .low = 0, .high = FARTHEST},
         {0}};
     if (!sinew_form_read(form, json, "a piece of ground", fields))
         return false;
@@ -38,14 +39,20 @@ static void add_corner(take_outline *outline, double along, double height) {
     outline->corners[outline->count++] = (take_corner){along, height};
 }
 
-/* Each riser stands in the middle of its share of the length, so stairs are the same from either end. */
+/* Each riser stands in the middle of its share of the length, so stairs are the same from either end. A wall is only in
+   the surface: getting over it is up to the character's own motion. */
 static void add_piece(take_ground *ground, const piece *next) {
     const take_corner from = ground->ramps.corners[ground->ramps.count - 1];
+    const double foot = from.height + next->wall;
+    if (next->wall > 0)
+        add_corner(&ground->surface, from.along, foot);
     for (int i = 0; i < next->steps; i++) {
         const double along = from.along + next->length * (i + 0.5) / next->steps;
-        add_corner(&ground->surface, along, from.height + next->rise * i / next->steps);
-        add_corner(&ground->surface, along, from.height + next->rise * (i + 1) / next->steps);
+        add_corner(&ground->surface, along, foot + next->rise * i / next->steps);
+        add_corner(&ground->surface, along, foot + next->rise * (i + 1) / next->steps);
     }
+    if (next->wall > 0)
+        add_corner(&ground->surface, from.along + next->length, foot + next->rise);
     add_corner(&ground->surface, from.along + next->length, from.height + next->rise);
     add_corner(&ground->ramps, from.along + next->length, from.height + next->rise);
 }
@@ -53,7 +60,7 @@ static void add_piece(take_ground *ground, const piece *next) {
 static void build(take_loader *loader, const piece *pieces, int count, double start, double heading) {
     int risers = 0;
     for (int i = 0; i < count; i++)
-        risers += pieces[i].steps;
+        risers += pieces[i].steps + (pieces[i].wall > 0);
     take_ground *ground = take_allocate(loader, 1, sizeof *ground);
     take_corner *corners = take_allocate(loader, 2 * (count + 1 + risers), sizeof *corners);
     if (!ground || !corners)

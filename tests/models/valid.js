@@ -5,7 +5,7 @@ import test from 'node:test';
 
 import { complaints } from '../support/validator.js';
 
-for (const name of ['arm', 'bear', 'character', 'hare', 'shape', 'sword', 'vest']) {
+for (const name of ['arm', 'bear', 'character', 'hare', 'moves', 'shape', 'spear', 'sword', 'vest']) {
     test(name, async () => {
         assert.deepEqual(await complaints(readFileSync(new URL(`../../examples/${name}.glb`, import.meta.url))), []);
     });
