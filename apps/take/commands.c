@@ -50,7 +50,8 @@ static sinew_status find_constraint(take_run *run, int *constraint) {
 }
 
 static sinew_play_options play_options(const take_command *command) {
-    return (sinew_play_options){sizeof(sinew_play_options), command->time, command->offset, command->inertial};
+    return (sinew_play_options){sizeof(sinew_play_options), command->time, command->offset,
+                                .inertial = command->inertial};
 }
 
 static double value_of(const take_command *command) {

@@ -84,8 +84,17 @@ SINEW_API sinew_status sinew_animator_set_parameter(sinew_animator *animator, in
 /** Sets a trigger, until a transition uses it or, with `single_frame`, for the next update only. */
 SINEW_API sinew_status sinew_animator_set_trigger(sinew_animator *animator, int parameter, bool single_frame,
                                                   sinew_error *error);
-/** A parameter's value. */
+/** A parameter's value. A smoothed one's is where it has got to. */
 SINEW_API double sinew_animator_parameter(const sinew_animator *animator, int parameter);
+
+/** @}
+ * @name Variations
+ * @{ */
+
+/** Sets the seed from which states pick their variations. It starts at 0, so give each of a crowd its own. */
+SINEW_API void sinew_animator_set_seed(sinew_animator *animator, uint32_t seed);
+/** The seed. */
+SINEW_API uint32_t sinew_animator_seed(const sinew_animator *animator);
 
 /** @}
  * @name Time
@@ -134,7 +143,8 @@ SINEW_API sinew_status sinew_animator_set_detail(sinew_animator *animator, const
 typedef enum sinew_event_type {
     SINEW_EVENT_CLIP = 0,     /**< playback passed one of a clip's events */
     SINEW_EVENT_FINISHED = 1, /**< an active state or a one-shot that does not loop reached its end */
-    SINEW_EVENT_ENTERED = 2   /**< a state became active */
+    SINEW_EVENT_ENTERED = 2,  /**< a state became active */
+    SINEW_EVENT_ENDED = 3     /**< a span that a SINEW_EVENT_CLIP began is over: played through, or left */
 } sinew_event_type;
 
 /** Something that happened in an update, valid until the next. Later releases may add fields. */
@@ -143,7 +153,7 @@ typedef struct sinew_event {
     int layer; /**< its index now: -1 if it has been removed since */
     const char *state;
     const sinew_clip *clip;       /**< the state's heaviest, or NULL */
-    const sinew_event_desc *data; /**< the name and payload of a SINEW_EVENT_CLIP, else NULL */
+    const sinew_event_desc *data; /**< the name and payload of a clip's event, else NULL */
     float time;                   /**< how far into the update's `dt` */
     float weight;                 /**< the layer's weight times the clip's, at that instant */
 } sinew_event;
@@ -202,6 +212,9 @@ SINEW_API sinew_status sinew_animator_save(const sinew_animator *animator, void 
  */
 SINEW_API sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
                                               sinew_error *error);
+/** The same without the pose, which stays as it was: for a rollback that goes on to advance. */
+SINEW_API sinew_status sinew_animator_restore_state(sinew_animator *animator, const void *snapshot, size_t byte_count,
+                                                    sinew_error *error);
 
 /** @}
  * @name Debugging
@@ -213,11 +226,13 @@ typedef enum sinew_verdict {
     SINEW_VERDICT_TAKEN = 0,
     SINEW_VERDICT_CONDITION = 1, /**< a condition does not hold */
     SINEW_VERDICT_WAITING = 2,   /**< its exit time is still to come */
-    SINEW_VERDICT_MISSED = 3,    /**< its exit time has passed, and will not come again */
+    SINEW_VERDICT_MISSED = 3,    /**< its exit time or window has passed, and will not come again */
     SINEW_VERDICT_SELF = 4,      /**< it leads to the active state, without `to_self` */
     SINEW_VERDICT_FADING = 5,    /**< the running cross-fade's interruption source leaves it out */
     SINEW_VERDICT_OUTRANKED = 6, /**< an earlier candidate was taken */
-    SINEW_VERDICT_PAUSED = 7     /**< the layer is paused */
+    SINEW_VERDICT_PAUSED = 7,    /**< the layer is paused */
+    SINEW_VERDICT_WINDOW = 8,    /**< its window is still to open */
+    SINEW_VERDICT_READY = 9      /**< the next update will start by taking it */
 } sinew_verdict;
 
 /** One decision about one transition. */
@@ -235,6 +250,9 @@ typedef struct sinew_decision {
 SINEW_API sinew_status sinew_animator_explain(sinew_animator *animator, double dt,
                                               void (*tell)(void *user, const sinew_decision *decision), void *user,
                                               sinew_error *error);
+/** Tells the same of the present state, without an update. Nothing changes. */
+SINEW_API void sinew_animator_inspect(const sinew_animator *animator,
+                                      void (*tell)(void *user, const sinew_decision *decision), void *user);
 
 /** @} */
 

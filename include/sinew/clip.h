@@ -42,7 +42,12 @@ typedef struct sinew_curve_desc {
     size_t value_count;  /**< the number of floats in `values`, which is checked against the channel's width */
 } sinew_curve_desc;
 
-/** A named instant of a clip, with its payload. */
+/** The most events of one clip that span a time. */
+enum {
+    SINEW_MAX_SPANS = 32
+};
+
+/** A named instant of a clip, or a span of it such as a hit window, with its payload. */
 typedef struct sinew_event_desc {
     size_t size;
     double time; /**< clamped to the clip */
@@ -50,6 +55,7 @@ typedef struct sinew_event_desc {
     double number;
     const char *string; /**< may be NULL */
     const char *json;   /**< any other fields, as the text of a JSON object; may be NULL */
+    double end_time;    /**< after `time`, to span until then, and clamped to the clip; 0 for an instant */
 } sinew_event_desc;
 
 /** What sinew_clip_create() needs. */

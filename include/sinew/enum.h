@@ -27,7 +27,8 @@ typedef enum sinew_enum {
     SINEW_ENUM_ROOT_PART = 11,     /**< the SINEW_ROOT_ flags, by the number of their bit: "yaw" */
     SINEW_ENUM_LAYOUT = 12,        /**< sinew_layout: "rows_3x4" */
     SINEW_ENUM_ALPHA = 13,         /**< sinew_alpha, as in glTF: "OPAQUE" */
-    SINEW_ENUM_MIRROR_USE = 14     /**< sinew_mirror_use: "PARTIAL" */
+    SINEW_ENUM_MIRROR_USE = 14,    /**< sinew_mirror_use: "PARTIAL" */
+    SINEW_ENUM_EASING = 15         /**< sinew_easing: "IN_OUT" */
 } sinew_enum;
 
 /** Every value's name, in order from 0 and ended by NULL; NULL past the last enum. */

@@ -5,6 +5,7 @@
 #ifndef SINEW_GRAPH_H
 #define SINEW_GRAPH_H
 
+#include <sinew/clip.h>
 #include <sinew/mask.h>
 
 SINEW_BEGIN
@@ -23,7 +24,15 @@ enum {
     SINEW_MAX_CHILDREN = 255,      /**< in one state's blend tree, at all depths together */
     SINEW_MAX_MARKERS = 16,        /**< in one state */
     SINEW_MAX_CONSTRAINTS = 4096,
-    SINEW_MAX_MIRROR_PAIRS = 1024
+    SINEW_MAX_MIRROR_PAIRS = 1024,
+    SINEW_MAX_GROUPS = 1024,    /**< in one layer */
+    SINEW_MAX_GROUP_DEPTH = 32, /**< groups within groups */
+    SINEW_MAX_TAGS = 256,       /**< on one state or group */
+    SINEW_MAX_VARIATIONS = 255, /**< in one state */
+    SINEW_MAX_SMOOTHED = 256,   /**< parameters with `smoothing` */
+    SINEW_MAX_SMOOTHING = 10,   /**< seconds */
+    SINEW_MAX_CLIP_SETS = 255,
+    SINEW_MAX_WARPS = 64
 };
 
 /** The type of a parameter. */
@@ -39,8 +48,24 @@ typedef struct sinew_parameter_desc {
     size_t size;
     const char *name;
     sinew_parameter_type type;
-    double value; /**< at the start */
+    double value;     /**< at the start */
+    double lapse;     /**< a trigger resets by itself this many seconds after it was last set; 0 for never */
+    double smoothing; /**< a float takes this many seconds to reach a new value, quickly at first; 0 for none */
 } sinew_parameter_desc;
+
+/** How a fade's share follows its time t, from 0 to 1. */
+typedef enum sinew_easing {
+    SINEW_EASING_LINEAR = 0,
+    SINEW_EASING_IN = 1,    /**< t² */
+    SINEW_EASING_OUT = 2,   /**< 1 - (1 - t)² */
+    SINEW_EASING_IN_OUT = 3 /**< t² (3 - 2t) */
+} sinew_easing;
+
+/** A morph target, on every node that has it, whose weight is a parameter's value. */
+typedef struct sinew_driven_target {
+    const char *target;
+    const char *parameter;
+} sinew_driven_target;
 
 /** How a layer combines with those below it. */
 typedef enum sinew_blend {
@@ -59,7 +84,29 @@ typedef struct sinew_layer_desc {
     int mask_count;
     const char *reference_clip; /**< when additive, measure from this clip's pose at `reference_time` */
     double reference_time;
+    const char *weight_parameter;       /**< the layer's weight is this parameter's value, clamped to 0..1; or NULL */
+    const sinew_driven_target *targets; /**< blended after the layer's clips, by its weight, mask and blend type */
+    int target_count;
 } sinew_layer_desc;
+
+/**
+ * A sub-machine: a named group of a layer's states. Transitions can lead to it, from it, and through its own START and
+ * END. States and groups share one set of names in a layer.
+ */
+typedef struct sinew_group_desc {
+    size_t size;
+    const char *name;
+    const char *parent;      /**< the group that it lies in, or NULL */
+    bool is_default;         /**< as a state's */
+    const char *const *tags; /**< for every state within it */
+    int tag_count;
+} sinew_group_desc;
+
+/** One of the clips that a state picks from each time that it is entered. */
+typedef struct sinew_variation {
+    const char *clip;
+    double weight; /**< its chance, in proportion to the others'; above 0 */
+} sinew_variation;
 
 /** How a blend tree weighs its children. */
 typedef enum sinew_tree {
@@ -77,7 +124,7 @@ typedef struct sinew_state_desc {
     const char *clip; /**< NULL for the clip with the state's name. While there is no such clip, nothing plays */
     bool empty;       /**< plays nothing on purpose, so that the layers below show */
     bool once;        /**< stops at its end instead of looping */
-    bool is_default;  /**< the state to start in, unless a transition leads from START */
+    bool is_default;  /**< the state to start its layer or group in, unless a transition leads from START */
     sinew_tree tree;
     const char *parameter_x, *parameter_y; /**< of a 1D or 2D tree */
     bool unsynchronized;                   /**< each clip of the tree runs on its own clock */
@@ -89,8 +136,15 @@ typedef struct sinew_state_desc {
     int marker_count;
     const char *reference_clip; /**< replaces the layer's reference pose for this state */
     double reference_time;
-    bool pose;   /**< plays the pose that the host gives its layer with sinew_layer_set_pose(); implies `empty` */
-    bool mirror; /**< swaps left and right in its clip or tree; see `mirror` in sinew_animator_options */
+    bool pose;         /**< plays the pose that the host gives its layer with sinew_layer_set_pose(); implies `empty` */
+    bool mirror;       /**< swaps left and right in its clip or tree; see `mirror` in sinew_animator_options */
+    const char *group; /**< the group that it lies in, or NULL */
+    const char *const *tags; /**< see sinew_layer_is_in() */
+    int tag_count;
+    const char *speed_parameter;       /**< a factor on its speed. Below 0 it turns round and plays back */
+    const char *time_parameter;        /**< its progress, clamped to 0..1. It then has no clock, and does not loop */
+    const sinew_variation *variations; /**< in place of `clip`; see sinew_animator_set_seed() */
+    int variation_count;
 } sinew_state_desc;
 
 /** A clip or a subtree in a state's blend tree. Its speed is an argument, and is not 0. */
@@ -143,8 +197,8 @@ typedef enum sinew_interruption {
 /** A transition. */
 typedef struct sinew_transition_desc {
     size_t size;
-    const char *from; /**< a state, "START" or "ANY" */
-    const char *to;   /**< a state, or "END" for the default state */
+    const char *from; /**< a state, a group, "START" or "ANY" */
+    const char *to;   /**< a state, a group, or "END" for the default state */
     double fade;      /**< seconds; 0 is a cut */
     double exit_time; /**< the active state's progress at which it may be taken; 0 for any time */
     double offset;    /**< the new state's first progress, 0..1 */
@@ -154,7 +208,47 @@ typedef struct sinew_transition_desc {
     bool inertial; /**< cut, and let the old pose's offset and velocity die away over `fade` */
     const sinew_condition *conditions;
     int condition_count;
+    /**
+     * In place of an exit time: it may be taken while the active state's progress is in this range, on each loop. Each
+     * end is 0..1, and a range that falls runs over the loop's end. Two zeros for any time.
+     */
+    double window[2];
+    /** The group whose entry START is, whose exit END is, and whose states ANY stands for; NULL for the layer. */
+    const char *group;
+    sinew_easing easing; /**< of a cross-fade */
+    bool interrupt;      /**< may be taken during any fade */
+    bool on_exit;        /**< from a group: it only says where to go on from that group's END */
 } sinew_transition_desc;
+
+/** An entry of a clip set. */
+typedef struct sinew_clip_swap {
+    const char *from; /**< the name of a clip, or else of the state or child that plays one */
+    const char *to;   /**< the clip to play instead, or NULL for none */
+} sinew_clip_swap;
+
+/** Other clips for the same states, such as a weapon's; see sinew_animator_set_clip_set(). */
+typedef struct sinew_clip_set_desc {
+    size_t size;
+    const char *name;
+    const sinew_clip_swap *swaps;
+    int swap_count;
+} sinew_clip_set_desc;
+
+/** The events that a clip has in an animator with this graph, in place of its own. */
+typedef struct sinew_clip_events_desc {
+    size_t size;
+    const char *clip;
+    const sinew_event_desc *events;
+    int event_count;
+} sinew_clip_events_desc;
+
+/** An instant that root motion can be bent to meet a target at; see sinew_animator_set_warp(). */
+typedef struct sinew_warp_desc {
+    size_t size;
+    const char *name;
+    const char *event; /**< that marks the instant, or spans the bending and ends at it; NULL for the same as `name` */
+    unsigned parts;    /**< the SINEW_ROOT_ flags of what is bent; 0 for those of the graph's root motion */
+} sinew_warp_desc;
 
 /** What a constraint does. */
 typedef enum sinew_constraint_type {
@@ -167,7 +261,11 @@ typedef enum sinew_constraint_type {
     /** Sets `node`'s transform in model space. */
     SINEW_CONSTRAINT_SET_MODEL = 3,
     /** Experimental. Bends every joint from `root` down, within its limit, so that `node` reaches the target. */
-    SINEW_CONSTRAINT_CHAIN_IK = 4
+    SINEW_CONSTRAINT_CHAIN_IK = 4,
+    /** Experimental. These three make `node` follow `target_node`, as VRM's do. This one by its turn about `axis`. */
+    SINEW_CONSTRAINT_ROLL = 5,
+    SINEW_CONSTRAINT_AIM = 6,     /**< by pointing `axis` at it */
+    SINEW_CONSTRAINT_ROTATION = 7 /**< by its whole turn from rest */
 } sinew_constraint_type;
 
 /** Experimental. How far a joint of an IK chain may turn from its rest rotation. Angles are in radians. */
@@ -224,6 +322,9 @@ SINEW_API sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, c
 /** Adds a layer on top. States and transitions go to the layer added last. */
 SINEW_API sinew_status sinew_graph_add_layer(sinew_graph_builder *builder, const sinew_layer_desc *desc, float weight,
                                              sinew_error *error);
+/** Adds a group, before the states and groups that lie in it. It needs at least one state. */
+SINEW_API sinew_status sinew_graph_add_group(sinew_graph_builder *builder, const sinew_group_desc *desc,
+                                             sinew_error *error);
 /** Adds a state. Children go to the state added last. */
 SINEW_API sinew_status sinew_graph_add_state(sinew_graph_builder *builder, const sinew_state_desc *desc, double speed,
                                              sinew_error *error);
@@ -242,6 +343,17 @@ SINEW_API sinew_status sinew_graph_set_root_motion(sinew_graph_builder *builder,
 /** Adds a pair for the mirrored states and children. */
 SINEW_API sinew_status sinew_graph_add_mirror_pair(sinew_graph_builder *builder, const char *left, const char *right,
                                                    sinew_error *error);
+/** Adds a clip set. */
+SINEW_API sinew_status sinew_graph_add_clip_set(sinew_graph_builder *builder, const sinew_clip_set_desc *desc,
+                                                sinew_error *error);
+/** Adds a clip, of any rig, that an animator takes along with the graph, as if by sinew_animator_set_clip(). */
+SINEW_API sinew_status sinew_graph_add_clip(sinew_graph_builder *builder, const sinew_clip *clip, sinew_error *error);
+/** Gives a clip its events, once for each name. An animator without such a clip passes them over. */
+SINEW_API sinew_status sinew_graph_add_clip_events(sinew_graph_builder *builder, const sinew_clip_events_desc *desc,
+                                                   sinew_error *error);
+/** Adds a warp. It does nothing without root motion. */
+SINEW_API sinew_status sinew_graph_add_warp(sinew_graph_builder *builder, const sinew_warp_desc *desc,
+                                            sinew_error *error);
 /** Makes a graph of what has been added so far, which includes at least one layer. */
 SINEW_API sinew_status sinew_graph_build(const sinew_graph_builder *builder, sinew_graph **graph, sinew_error *error);
 
@@ -264,6 +376,10 @@ SINEW_API int sinew_graph_state_count(const sinew_graph *graph, int layer);
 SINEW_API const sinew_state_desc *sinew_graph_state(const sinew_graph *graph, int layer, int state, double *speed);
 /** The state that a layer starts in and END leads to, or -1 if it has no states. */
 SINEW_API int sinew_graph_default_state(const sinew_graph *graph, int layer);
+/** The number of a layer's groups. */
+SINEW_API int sinew_graph_group_count(const sinew_graph *graph, int layer);
+/** A group. `default_state` is the state that entering it leads to while no condition says otherwise. */
+SINEW_API const sinew_group_desc *sinew_graph_group(const sinew_graph *graph, int layer, int group, int *default_state);
 /** The number of children in a state's tree, at all depths. */
 SINEW_API int sinew_graph_child_count(const sinew_graph *graph, int layer, int state);
 /** A child. */
@@ -281,6 +397,22 @@ SINEW_API const sinew_constraint_desc *sinew_graph_constraint(const sinew_graph 
 SINEW_API int sinew_graph_mirror_pair_count(const sinew_graph *graph);
 /** A mirror pair. */
 SINEW_API const sinew_mirror_pair *sinew_graph_mirror_pair(const sinew_graph *graph, int pair);
+/** The number of clip sets. */
+SINEW_API int sinew_graph_clip_set_count(const sinew_graph *graph);
+/** A clip set. */
+SINEW_API const sinew_clip_set_desc *sinew_graph_clip_set(const sinew_graph *graph, int set);
+/** The number of clips that the graph holds. */
+SINEW_API int sinew_graph_clip_count(const sinew_graph *graph);
+/** One of those clips. */
+SINEW_API const sinew_clip *sinew_graph_clip(const sinew_graph *graph, int clip);
+/** The number of clips that the graph has events for. */
+SINEW_API int sinew_graph_clip_events_count(const sinew_graph *graph);
+/** One clip's events, in the order given. */
+SINEW_API const sinew_clip_events_desc *sinew_graph_clip_events(const sinew_graph *graph, int index);
+/** The number of warps. */
+SINEW_API int sinew_graph_warp_count(const sinew_graph *graph);
+/** A warp. */
+SINEW_API const sinew_warp_desc *sinew_graph_warp(const sinew_graph *graph, int warp);
 /** The path of the root motion node, or NULL. */
 SINEW_API const char *sinew_graph_root_motion(const sinew_graph *graph, unsigned *parts);
 

@@ -26,11 +26,14 @@ SINEW_API const char *sinew_layer_name(const sinew_animator *animator, int layer
 /** @name Blending
  * @{ */
 
-/** Sets the weight, clamped to 0..1, and ends a weight fade. */
+/** Sets the weight, clamped to 0..1, and ends a weight fade. A weight that follows a parameter cannot be set. */
 SINEW_API sinew_status sinew_layer_set_weight(sinew_animator *animator, int layer, float weight, sinew_error *error);
 /** Moves the weight linearly from where it is, starting with the next update. */
 SINEW_API sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
                                                    sinew_error *error);
+/** The same along a curve. */
+SINEW_API sinew_status sinew_layer_ease_to_weight(sinew_animator *animator, int layer, float weight, double time,
+                                                  sinew_easing easing, sinew_error *error);
 /** The weight. */
 SINEW_API float sinew_layer_weight(const sinew_animator *animator, int layer);
 /** Sets the mask; NULL removes it. */
@@ -75,15 +78,17 @@ typedef struct sinew_assign_options {
  */
 SINEW_API sinew_status sinew_layer_assign(sinew_animator *animator, int layer, const char *state, const char *clip,
                                           const sinew_assign_options *options, sinew_error *error);
-/** Finds a state. "END" finds the default state. */
+/** Finds a state. "END" finds the layer's default state, and a group's name that group's. */
 SINEW_API int sinew_layer_find_state(const sinew_animator *animator, int layer, const char *name, sinew_error *error);
 
-/** Options of sinew_layer_transition() and sinew_layer_play_clip(). */
+/** Options of sinew_layer_transition(), sinew_layer_play_clip() and sinew_animator_set_clip_set(). */
 typedef struct sinew_play_options {
     size_t size;
-    double fade;   /**< seconds; 0 is a cut */
-    double offset; /**< the first progress, 0..1 */
-    bool inertial; /**< cut, and let the old pose's offset die away over `fade`; see sinew_animator_options */
+    double fade;         /**< seconds; 0 is a cut */
+    double offset;       /**< the first progress, 0..1 */
+    bool inertial;       /**< cut, and let the old pose's offset die away over `fade`; see sinew_animator_options */
+    int reserved;        /**< ignored: it lies where older programs have padding */
+    sinew_easing easing; /**< of a cross-fade */
 } sinew_play_options;
 
 /** Goes to a state whatever the graph says, even the active one. A paused layer stays paused. */
@@ -97,6 +102,21 @@ SINEW_API sinew_status sinew_layer_set_paused(sinew_animator *animator, int laye
 SINEW_API bool sinew_layer_paused(const sinew_animator *animator, int layer);
 /** Returns the layer to START, unpaused. Its weight, mask and blend type stay. */
 SINEW_API sinew_status sinew_layer_reset(sinew_animator *animator, int layer, sinew_error *error);
+
+/** @}
+ * @name Clip sets
+ * @{ */
+
+/** Finds one of the graph's clip sets. */
+SINEW_API int sinew_animator_find_clip_set(const sinew_animator *animator, const char *name, sinew_error *error);
+/**
+ * Chooses the clips that the graph's states play: a set's, or for -1 their own. Each active state whose clips change
+ * fades to the new ones at the same progress, so `offset` is ignored. The choice is state, and is in a snapshot.
+ */
+SINEW_API sinew_status sinew_animator_set_clip_set(sinew_animator *animator, int set, const sinew_play_options *options,
+                                                   sinew_error *error);
+/** The chosen clip set, or -1. */
+SINEW_API int sinew_animator_clip_set(const sinew_animator *animator);
 
 /** @}
  * @name Clips without a graph
@@ -145,6 +165,13 @@ SINEW_API int sinew_layer_one_shot(const sinew_animator *animator, int layer);
 SINEW_API const char *sinew_layer_state(const sinew_animator *animator, int layer);
 /** The active state's index, or -1 at START and for a clip played directly. */
 SINEW_API int sinew_layer_state_index(const sinew_animator *animator, int layer);
+/** Finds a tag, or the name of a group, in any layer. */
+SINEW_API int sinew_animator_find_tag(const sinew_animator *animator, const char *name, sinew_error *error);
+/** Whether the active state has a tag, or lies in a group that has that tag or name. */
+SINEW_API bool sinew_layer_is_in(const sinew_animator *animator, int layer, int tag);
+/** Lists up to `capacity` of the spanning events that have begun and not ended, and returns how many there are. */
+SINEW_API int sinew_layer_open_events(const sinew_animator *animator, int layer, const sinew_event_desc **events,
+                                      int capacity);
 /** The name of the state before it, or "START". */
 SINEW_API const char *sinew_layer_previous_state(const sinew_animator *animator, int layer);
 /** How many times the active state has played through, counting from its offset. */
@@ -155,7 +182,7 @@ SINEW_API double sinew_layer_duration(const sinew_animator *animator, int layer)
 SINEW_API double sinew_layer_cursor(const sinew_animator *animator, int layer);
 /** The active state's place in its clip in seconds: the cursor times the duration. */
 SINEW_API double sinew_layer_time(const sinew_animator *animator, int layer);
-/** How far the running cross-fade is, from 0; 1 when none is running. */
+/** How far the running cross-fade is in time, from 0; 1 when none is running. */
 SINEW_API double sinew_layer_fade_progress(const sinew_animator *animator, int layer);
 /** The weight of a child in a state's blend tree for the present parameters, multiplied down from the top. */
 SINEW_API float sinew_layer_child_weight(const sinew_animator *animator, int layer, int state, int child);

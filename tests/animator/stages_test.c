@@ -21,7 +21,7 @@ TEST(an_animator_that_is_seldom_posed_ends_the_same) {
             const int layer = roll(&d, sinew_animator_layer_count(twins[0]));
             const int states = sinew_graph_state_count(sinew_animator_graph(twins[0]), layer);
             const int state = states ? roll(&d, states) : -1;
-            const sinew_play_options cut = {sizeof cut, roll_between(&d, 0.05, 1), 0, true};
+            const sinew_play_options cut = {sizeof cut, roll_between(&d, 0.05, 1), .inertial = true};
             const double dt = roll_between(&d, 0, 0.5);
             const int kind = roll(&d, 4);
             dice again = d;

@@ -67,7 +67,7 @@ static sinew_model *make_model(const sinew_allocator *allocator) {
         sizeof curve,    SINEW_CHANNEL_PROPERTY,         "tint",
         .key_count = 2,  .times = (const float[]){0, 1}, .values = (const float[8]){1, 1, 1, 1},
         .value_count = 8};
-    const sinew_event_desc event = {sizeof event, 0.5, "step", 2, "left", "{\"loud\": true}"};
+    const sinew_event_desc event = {sizeof event, 0.5, "step", 2, "left", .json = "{\"loud\": true}"};
     sinew_clip *clip;
     assert_ok(sinew_clip_create(rig,
                                 SINEW_WITH(sinew_clip_desc, .name = "Fade", .curves = &curve, .curve_count = 1,

@@ -6,7 +6,7 @@
 static sinew_clip *slide(const sinew_rig *rig, const char *name, float from, float length) {
     const float times[] = {0, length};
     const float values[] = {from, 0, 0, from + 1, 0, 0};
-    const sinew_event_desc step = {sizeof step, length / 4, "step", 7, "left", "{\"loud\":true}"};
+    const sinew_event_desc step = {sizeof step, length / 4, "step", 7, "left", .json = "{\"loud\":true}"};
     const sinew_curve_desc curve = {
         .size = sizeof curve, .name = "Node", .key_count = 2, .times = times, .values = values, .value_count = 6};
     sinew_clip *clip = NULL;

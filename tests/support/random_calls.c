@@ -151,7 +151,7 @@ sinew_status random_call(sinew_animator *animator, dice *d, bool wild, bool edit
     const int index = index_below(&c, 4);
     const double time = number(&c, 0, 0.8);
     const float amount = share(&c);
-    const sinew_play_options play = {sizeof play, roll(d, 4) ? time : 0, amount / 1.2, !roll(d, 4)};
+    const sinew_play_options play = {sizeof play, roll(d, 4) ? time : 0, amount / 1.2, .inertial = !roll(d, 4)};
     switch (roll(d, 26)) {
     case 0:
         return sinew_layer_blend_to_weight(animator, layer, amount, play.fade, NULL);

@@ -16,15 +16,18 @@ static const char *const *const enums[] = {
         NAMES("EQUAL_TO", "NOT_EQUAL_TO", "LESS_THAN", "LESS_THAN_EQUAL_TO", "GREATER_THAN", "GREATER_THAN_EQUAL_TO"),
     [SINEW_ENUM_INTERRUPTION] =
         NAMES("NONE", "PREV_STATE", "NEXT_STATE", "PREV_STATE_NEXT_STATE", "NEXT_STATE_PREV_STATE"),
-    [SINEW_ENUM_CONSTRAINT] = NAMES("TWO_BONE_IK", "LOOK_AT", "SET_LOCAL", "SET_MODEL"),
+    [SINEW_ENUM_CONSTRAINT] =
+        NAMES("TWO_BONE_IK", "LOOK_AT", "SET_LOCAL", "SET_MODEL", "CHAIN_IK", "ROLL", "AIM", "ROTATION"),
     [SINEW_ENUM_CHANNEL] = NAMES("translation", "rotation", "scale", "weights"),
     [SINEW_ENUM_INTERPOLATION] = NAMES("LINEAR", "STEP", "CUBICSPLINE"),
-    [SINEW_ENUM_EVENT] = NAMES("clip", "finished", "entered"),
-    [SINEW_ENUM_VERDICT] = NAMES("taken", "condition", "waiting", "missed", "self", "fading", "outranked", "paused"),
+    [SINEW_ENUM_EVENT] = NAMES("clip", "finished", "entered", "ended"),
+    [SINEW_ENUM_VERDICT] =
+        NAMES("taken", "condition", "waiting", "missed", "self", "fading", "outranked", "paused", "window", "ready"),
     [SINEW_ENUM_ROOT_PART] = NAMES("x", "y", "z", "yaw"),
     [SINEW_ENUM_LAYOUT] = NAMES("rows_3x4", "columns_3x4", "rows_4x4", "columns_4x4"),
     [SINEW_ENUM_ALPHA] = NAMES("OPAQUE", "MASK", "BLEND"),
-    [SINEW_ENUM_MIRROR_USE] = NAMES("AUTO", "WHOLE", "PARTIAL", "ADDITIVE")};
+    [SINEW_ENUM_MIRROR_USE] = NAMES("AUTO", "WHOLE", "PARTIAL", "ADDITIVE"),
+    [SINEW_ENUM_EASING] = NAMES("LINEAR", "IN", "OUT", "IN_OUT")};
 
 static int next_letter(const char **text) {
     *text += strspn(*text, "_- ");
