@@ -5,6 +5,7 @@
 #include "take/feet.h"
 #include "take/glide.h"
 #include "take/place.h"
+#include "take/springs.h"
 
 #include <float.h>
 #include <math.h>
@@ -312,6 +313,8 @@ const take_verb take_verbs[] = {
     {"setWorld", take_set_world, {"position", "headingDegrees", "time"}},
     {"teleport", take_teleport, {"position", "headingDegrees"}},
     {"setFeet", take_set_feet, {"!weight", "time"}},
+    {"setSpringWeight", take_set_spring_weight, {"!weight", "chain"}},
+    {"setWind", take_set_wind, {"!wind"}},
     {"setDetail", set_detail, {"!mask", "rigid"}},
     {"attach", attach, {"!attachment"}},
     {"detach", detach, {"!attachment"}},

@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { AnimationMixer, REVISION, Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import { FRAME_TIME, phase, serve } from '../protocol.mjs';
+import { loadInThreeVrm } from '../../tests/support/three-vrm.js';
+import { FRAME_TIME, phase, serve, sway } from '../protocol.mjs';
 
 async function load(/** @type {string} */ path) {
     const loader = new GLTFLoader().register(() => ({ name: 'no images', loadTexture: async () => new Texture() }));
@@ -30,6 +31,22 @@ async function crowd(request, step) {
     return { frame, units: request.count };
 }
 
+/** Only @pixiv/three-vrm's springs, with the matrices that they ask for: no mixer, and no pass over the scene. */
+async function springs(/** @type {any} */ request) {
+    console.warn = () => {}; // of the file's gaze, which is not measured
+    const avatars = await Promise.all(Array.from({ length: request.count }, () => loadInThreeVrm(request.model)));
+    const rest = avatars[0].nodes[request.node].position.x;
+    let time = 0;
+    const frame = () => {
+        time += FRAME_TIME;
+        avatars.forEach((avatar, i) => {
+            avatar.nodes[request.node].position.x = rest + sway(time + phase(i));
+            avatar.springs?.update(FRAME_TIME);
+        });
+    };
+    return { frame, units: request.count };
+}
+
 await serve(`three.js r${REVISION}`, {
     play: (request) => crowd(request, () => FRAME_TIME),
     seek: (request) =>
@@ -37,6 +54,7 @@ await serve(`three.js r${REVISION}`, {
             action.time = Math.random() * action.getClip().duration;
             return 0;
         }),
+    springs,
     load: async (request) => ({
         frame: async () => (await crowd({ ...request, count: 1 }, () => 0)).frame(),
         units: 1,

@@ -63,10 +63,14 @@ typedef struct worst_errors {
 /* Raises `worst` by a clip's errors. `sample` puts the compressed clip's pose in `b->pose`. */
 void measure_errors(bench *b, const sinew_clip *original, void (*sample)(bench *b, double time), worst_errors *worst);
 
+/* Makes the frame an update of `b->count` clones of an animator, at different phases, and destroys it. */
+void make_crowd(bench *b, sinew_animator *first);
+
 void set_up_play(bench *b);
 void set_up_seek(bench *b);
 void set_up_layered(bench *b);
 void set_up_overlay(bench *b);
+void set_up_springs(bench *b);
 void set_up_load(bench *b);
 void set_up_open(bench *b);
 void set_up_poses(bench *b);

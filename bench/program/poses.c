@@ -36,7 +36,7 @@ static void advance(bench *b) {
     check(b, sinew_crowd_advance(b->crowd, b->count, FRAME_TIME, b->parallel, &b->error));
 }
 
-static void make_crowd(bench *b, sinew_animator *first) {
+void make_crowd(bench *b, sinew_animator *first) {
     check(b, sinew_animator_update(first, 0, &b->error));
     b->crowd = allocate((size_t)b->count, sizeof(sinew_animator *));
     for (int i = 0; i < b->count; i++) {

@@ -15,7 +15,7 @@ from .error_chart import error_chart
 from .fbx import fbx_rows
 from .measure import Contestant, Failure, measure
 from .report import Report
-from .rows import Cast, Row, all_rows, demo_cast, public_cast
+from .rows import Cast, Row, all_rows, demo_cast, public_cast, spring_rows
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT_CROWD = 100  # JavaScript is too slow for more in a short round, and a smaller crowd only helps it
@@ -123,7 +123,7 @@ def measure_table(
 
 
 def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
-    rows = all_rows(cast, arguments.build)
+    rows = all_rows(cast, arguments.build) + spring_rows(arguments.models)
     # Their files take a while to make, so these rows are added only if they may be wanted.
     if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
         rows += fbx_rows(arguments.models.parent / "motion/fbx", arguments.build)

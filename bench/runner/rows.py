@@ -139,6 +139,13 @@ def retarget_rows(cast: Cast) -> list[Row]:
     return [replace(row, best_path_only=True) for row in rows]
 
 
+def spring_rows(models: Path) -> list[Row]:
+    godette = models / "VRM-Godette/Godette.vrm"
+    request = {"workload": "springs", "model": str(godette), "node": 1, "count": 10}
+    row = Row("springs", "Godette's springs, beside three-vrm", "ns a character", request, with_peers=True)
+    return [row] if godette.exists() else []
+
+
 def size_rows(cast: Cast) -> list[Row]:
     layered = {"workload": "layered", **cast.hero, **cast.layers, "count": 1}
     poses = {"workload": "poses", "model": cast.hero["model"], "samples": ERROR_SAMPLES}

@@ -15,15 +15,15 @@ local function settled(animator)
     return { animator:position("tip") }
 end
 
-test("a model's own springs are turned on and off", function()
+function test.a_models_own_springs_are_turned_on_and_off()
     local animator = sinew.animator(arm)
     animator:set_springs(true)
     check.near(settled(animator), { HALF, -HALF, 0 })
     animator:set_springs(false)
     check.near(settled(animator), { 1, 0, 0 })
-end)
+end
 
-test("a chain has a weight, feels the wind, and meets colliders", function()
+function test.a_chain_has_a_weight_feels_the_wind_and_meets_colliders()
     local animator = sinew.animator(arm)
     local chain = { name = "Arm", joints = { "root", "tip" }, stiffness = 4, colliders = {} }
     local wall = { type = "plane", offset = { 0, 0, 0.5 }, normal = { 0, 0, -1 } }
@@ -36,14 +36,14 @@ test("a chain has a weight, feels the wind, and meets colliders", function()
     chain.colliders = nil
     animator:set_springs { chains = { chain }, colliders = { wall } }
     animator:set_spring_weight(1, "Arm")
-    check.near(settled(animator)[3], 0.5, 0.02)
-end)
+    check.equal(math.abs(settled(animator)[3] - 0.5) < 0.02, true)
+end
 
-test("faults in springs are named", function()
+function test.faults_in_springs_are_named()
     local animator = sinew.animator(arm)
     check.fails("has no springs", animator.set_wind, animator, { 1, 0, 0 })
     check.fails('"root"', animator.set_springs, animator, { { node = "rot" } })
     check.fails("from 0 to 1", animator.set_springs, animator, '[{"node": "root", "drag": 3}]')
     animator:set_springs { { node = "root" } }
     check.fails('no chain named "Arm"', animator.set_spring_weight, animator, 1, "Arm")
-end)
+end

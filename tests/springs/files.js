@@ -107,7 +107,7 @@ test('what is broken in a file is left out with a warning, and the rest plays', 
         const { stdout, stderr } = run('info', write('model.gltf', file), '--json');
         assert.match(stderr, warning);
         assert.equal(JSON.parse(stdout).springs?.length ?? 0, chains, String(warning));
-        assert.equal(sample(swayingTake('model.gltf', { duration: 0.1 })).length, 4);
+        assert.equal(sample(swayingTake('model.gltf', { duration: 0.1 })).length, 7);
     }
 });
 
@@ -120,7 +120,7 @@ test("version 0's bones may be listed twice, or below one another", () => {
         JSON.parse(stdout).springs.map((/** @type {any} */ { name, nodes }) => `${name} ${nodes}`),
         ['Hair 1,4,5', 'Tips 5', 'Tips 2,3'],
     );
-    assert.equal(sample(swayingTake('model.gltf', { duration: 0.1 })).length, 4);
+    assert.equal(sample(swayingTake('model.gltf', { duration: 0.1 })).length, 7);
 });
 
 test('check names each fault and its place', () => {

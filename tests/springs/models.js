@@ -30,7 +30,9 @@ function swaying(nodes, extensions, ...more) {
             { ...floats, type: 'VEC4', byteOffset: 4 * SWAY_KEYS },
         ],
         bufferViews: [{ buffer: 0, byteLength: bytes.length }],
-        buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString('base64')}` }],
+        buffers: [
+            { byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString('base64')}` },
+        ],
     };
 }
 

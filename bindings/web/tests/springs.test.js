@@ -9,7 +9,7 @@ const any = (/** @type {unknown} */ value) => /** @type {any} */ (value);
 /** @type {(animator: Animator, node?: string) => ArrayLike<number>} */
 function settled(animator, node = 'Hand') {
   for (let i = 0; i < 100; i++) animator.update(0.1);
-  return position(animator, node);
+  return position(animator.pose, node);
 }
 
 test('a bone comes to rest along its pulls, at its weight, and on a collider', () => {
