@@ -3,8 +3,11 @@
 #include "asset/path.h"
 #include "asset/roles.h"
 
+#define TOE_PER_BALL 1.45F
 #define USUAL_SLOPE (40 * SN_PI / 180)
-#define CLEAR_BEND 0.17F /* the sine of a knee's angle at rest, from which it shows which way it bends */
+/* The sine of a knee's angle at rest from which it shows which way it bends. Less will do where no role says. */
+#define CLEAR_BEND 0.17F
+#define SLIGHT_BEND 0.02F
 
 enum {
     MOST_JOINTS = 256
@@ -46,9 +49,12 @@ static sinew_status find_joint(const binding *b, const char *path, int below, bo
                                 name_of(b, below));
 }
 
+static bool is_hand(sinew_role role) {
+    return role == SINEW_ROLE_LEFT_HAND || role == SINEW_ROLE_RIGHT_HAND;
+}
+
 static bool ends_a_limb(sinew_role role) {
-    return role == SINEW_ROLE_LEFT_FOOT || role == SINEW_ROLE_RIGHT_FOOT || role == SINEW_ROLE_LEFT_HAND ||
-           role == SINEW_ROLE_RIGHT_HAND;
+    return role == SINEW_ROLE_LEFT_FOOT || role == SINEW_ROLE_RIGHT_FOOT || is_hand(role);
 }
 
 static sinew_status find_leg(const binding *b, const sinew_leg_desc *desc, leg_nodes *leg, sinew_error *error) {
@@ -171,13 +177,19 @@ static sn_xz find_forward(const binding *b) {
     return level_unit((sn_xz){-across.z, across.x}, 0, (sn_xz){0, 1});
 }
 
-/* From the ankle to the ball of the foot, or zero if the rig does not say. */
-static sn_xyz find_toes(const binding *b, int foot) {
+/* From the ankle to the ball of the foot, or zero if the rig does not say. Without toes, a child marks its tip. */
+static sn_xyz find_ball(const binding *b, int foot) {
     const sinew_role role = sinew_humanoid_role(b->humanoid, foot);
-    int toes = role == SINEW_ROLE_LEFT_FOOT || role == SINEW_ROLE_RIGHT_FOOT ? b->humanoid->nodes[role + 1] : -1;
-    for (int node = 0; role == SINEW_ROLE_NONE && toes < 0 && node < b->rig->node_count; node++)
-        toes = b->rig->nodes[node].parent == foot ? node : -1;
-    return toes < 0 ? (sn_xyz){0, 0, 0} : sn_xyz_sub(rest_place(b, toes), rest_place(b, foot));
+    const int toes = role == SINEW_ROLE_LEFT_FOOT || role == SINEW_ROLE_RIGHT_FOOT ? b->humanoid->nodes[role + 1] : -1;
+    if (toes >= 0)
+        return sn_xyz_sub(rest_place(b, toes), rest_place(b, foot));
+    sn_xyz tip = {0, 0, 0};
+    for (int node = 0; node < b->rig->node_count; node++) {
+        const sn_xyz offset = sn_xyz_sub(rest_place(b, node), rest_place(b, foot));
+        if (b->rig->nodes[node].parent == foot && sn_xz_length(sn_xz_of(offset)) > sn_xz_length(sn_xz_of(tip)))
+            tip = offset;
+    }
+    return sn_xyz_at(sn_xz_scale(sn_xz_of(tip), 1 / TOE_PER_BALL), tip.y);
 }
 
 static float chosen(float given, float otherwise) {
@@ -186,15 +198,17 @@ static float chosen(float given, float otherwise) {
 
 static void measure_sole(const binding *b, const sn_similarity *foot, int node, sn_xz forward, sn_leg *leg) {
     const float size = b->feet->size;
-    const sn_xyz toes = find_toes(b, node);
+    const sn_xyz toes = find_ball(b, node);
     const float ahead = sn_xz_length(sn_xz_of(toes));
-    const bool has_toes = ahead > 0.05F * size && ahead < 0.6F * size;
+    const sinew_role role = sinew_humanoid_role(b->humanoid, node);
+    /* A hand's fingers point sideways at rest. */
+    const bool has_toes = ahead > 0.05F * size && ahead < 0.7F * size && !is_hand(role);
     const bool standing = foot->origin.y > -0.02F * size && foot->origin.y < 0.6F * size;
     leg->facing = has_toes ? level_unit(sn_xz_of(toes), 0, forward) : forward;
     leg->ankle_height = chosen(b->desc->ankle_height, standing ? foot->origin.y : chosen(-toes.y, 0.1F * size));
     const float usual_ball = has_toes ? ahead : (b->feet->leg_count > 2 ? 0.1F : 0.25F) * size;
-    leg->ball = chosen(b->desc->ball, chosen(b->desc->toe / 1.45F, usual_ball));
-    leg->toe = chosen(b->desc->toe, 1.45F * leg->ball);
+    leg->ball = chosen(b->desc->ball, chosen(b->desc->toe / TOE_PER_BALL, usual_ball));
+    leg->toe = chosen(b->desc->toe, TOE_PER_BALL * leg->ball);
     leg->heel = chosen(b->desc->heel, 0.5F * leg->ball);
     leg->print = sn_xz_add(sn_xz_of(foot->origin), sn_xz_scale(leg->facing, leg->ball));
     const float half = atan2f(leg->facing.x, leg->facing.z) / 2;
@@ -214,9 +228,10 @@ static sinew_status measure_legs(const binding *b, const sn_similarity *frames, 
                            name_of(b, b->legs[i].foot));
         const sn_xyz bend = sn_xyz_cross(sn_xyz_unit(upper), sn_xyz_unit(lower));
         const sinew_role role = sinew_humanoid_role(b->humanoid, b->legs[i].foot);
-        const float side = role == SINEW_ROLE_LEFT_HAND || role == SINEW_ROLE_RIGHT_HAND ? -1 : 1;
+        const float side = is_hand(role) ? -1 : 1;
         const sn_xyz usual = sn_xyz_cross(sn_xyz_at(sn_xz_scale(forward, side), 0), upper);
-        const sn_xyz hinge = sn_xyz_unit(sn_xyz_length(bend) > CLEAR_BEND ? bend : usual);
+        const sn_xyz hinge =
+            sn_xyz_unit(sn_xyz_length(bend) > (ends_a_limb(role) ? CLEAR_BEND : SLIGHT_BEND) ? bend : usual);
         leg->hinge = sn_turned(sn_rotor_back(frames[leg->hip].turn), hinge);
         feet->size += length / (float)feet->leg_count;
     }

@@ -86,17 +86,19 @@ static void aim_rays(const sinew_animator *animator, const sn_modifier_call *cal
     const sn_xyz down = sn_xyz_scale((sn_xyz){at.axes.x.y, at.axes.y.y, at.axes.z.y}, -2 * feet->reach);
     for (int i = 0; i < feet->leg_count; i++, rays += SINEW_RAYS_PER_FOOT) {
         const sn_leg *leg = &feet->legs[i];
-        const sn_foot_memory *foot = memory ? &memory->feet[i] : NULL;
-        const sn_xz print = foot ? sn_xz_add(sn_xz_add(foot->print, foot->hold), foot->lead) : leg->print;
-        const sn_xz facing = foot ? sn_twisted(foot->facing, foot->twist) : leg->facing;
-        const sn_xz ahead = foot ? foot->ahead : (sn_xz){0, 0};
-        const sn_xyz ball = in_world(&at, sn_xyz_at(print, feet->reach));
+        const sn_foot_memory at_rest = {.print = leg->print, .facing = leg->facing};
+        const sn_foot_memory *foot = memory ? &memory->feet[i] : &at_rest;
+        const sn_xz facing = sn_twisted(foot->facing, foot->twist);
+        const sn_xyz ball = in_world(&at, sn_xyz_at(sn_xz_add(foot->print, foot->hold), feet->reach));
         const sn_xyz forward = level_in_world(&at, facing);
-        const sn_xyz heel = sn_xyz_sub(ball, sn_xyz_scale(forward, leg->ball + leg->heel));
-        const sn_xyz toe = sn_xyz_add(ball, sn_xyz_scale(forward, leg->toe - leg->ball));
-        aim_ray(&rays[0], heel, down);
-        aim_ray(&rays[1], toe, down);
-        aim_ray(&rays[2], sn_xyz_add(sn_xz_dot(ahead, facing) < 0 ? heel : toe, level_in_world(&at, ahead)), down);
+        const sn_xyz ends[2] = {sn_xyz_sub(ball, sn_xyz_scale(forward, leg->ball + leg->heel)),
+                                sn_xyz_add(ball, sn_xyz_scale(forward, leg->toe - leg->ball))};
+        /* Only the end that goes first is put where it will be: the other may not have left its edge yet. */
+        const bool toe_first = sn_xz_dot(foot->ahead, facing) >= 0;
+        const sn_xyz first = sn_xyz_add(ends[toe_first], level_in_world(&at, foot->lead));
+        aim_ray(&rays[!toe_first], ends[!toe_first], down);
+        aim_ray(&rays[toe_first], first, down);
+        aim_ray(&rays[2], sn_xyz_add(first, level_in_world(&at, foot->ahead)), down);
     }
 }
 

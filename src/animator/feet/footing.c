@@ -5,10 +5,12 @@
 #include "animator/feet/feet.h"
 
 /* In lengths of a leg. */
-#define LOW_LIFT 0.05F    /* a foot this low may be planted, and at twice this it is not */
-#define SLOW_SPEED 0.5F   /* a second: likewise for its speed, with SLOW_SHARE of the body's */
-#define DEEPEST_DIP 0.04F /* an ankle that is animated too low, as blends are, is raised by this much at most */
-#define LONGEST_LEAP 2.0F /* a body that goes further in one pose, besides FASTEST_SPEED, was put there */
+#define LOW_LIFT 0.05F       /* a foot this low may be planted, and at twice this it is not */
+#define SLOW_SPEED 0.5F      /* a second: likewise for its speed, with SLOW_SHARE of the body's */
+#define DEEPEST_DIP 0.04F    /* an ankle that is animated too low, as blends are, is raised by this much at most */
+#define DEEPEST_CROUCH 0.35F /* of the body, below the mean level of its feet */
+#define LEAST_DROP 0.3F      /* from a hip to its ankle, which a foot keeps when it rises for a step ahead */
+#define LONGEST_LEAP 2.0F    /* a body that goes further in one pose, besides FASTEST_SPEED, was put there */
 #define FASTEST_SPEED 40.0F
 
 #define SLOW_SHARE 0.4F
@@ -31,8 +33,9 @@ typedef struct passage {
     sn_axes from_world, carry; /* `carry` and `shift` lead from the last pose's model space */
     sn_xyz shift;
     sn_xz travel; /* the body's, over the ground */
+    float body;   /* its level in the last pose */
     float pace;   /* and its speed */
-    float foot_decay, tilt_share;
+    float tilt_decay;
 } passage;
 
 /* What a ray met. */
@@ -58,8 +61,9 @@ SN_INLINE float flushed(float value) {
     return fabsf(value) < 1e-12F ? 0 : value;
 }
 
-/* Exact for any step. `kept` is decay(rate * seconds). */
-SN_INLINE sn_level follow(sn_level level, float goal, float rate, float seconds, float kept) {
+/* The same for one long step as for many short ones. */
+SN_INLINE sn_level follow(sn_level level, float goal, float rate, float seconds) {
+    const float kept = decay(rate * seconds);
     const float gap = level.height - goal;
     const float drift = (level.rate + rate * gap) * seconds;
     return (sn_level){goal + flushed((gap + drift) * kept), flushed((level.rate - rate * drift) * kept)};
@@ -118,16 +122,17 @@ SN_INLINE void find_passage(const sn_feet *feet, float seconds, const sn_world *
     step->carry =
         (sn_axes){row_times(back.x, &was->axes), row_times(back.y, &was->axes), row_times(back.z, &was->axes)};
     step->shift = sn_axes_apply(&back, narrowed(sn_sub(was->position, now->position)));
-    const sn_xyz body = carry_point(step, was->body, 0);
+    const sn_xyz body = carry_point(step, was->body, was->level.height);
+    step->body = body.y;
     step->travel = sn_xz_sub(now->body, sn_xz_of(body));
     const float distance = sn_xz_length(step->travel);
-    step->fresh = !was->known || !(seconds > 0 && seconds <= SN_LONGEST_PAUSE) ||
-                  !(distance + fabsf(body.y) < feet->size * (LONGEST_LEAP + FASTEST_SPEED * seconds));
+    step->fresh =
+        !was->known || !(seconds > 0 && seconds <= SN_LONGEST_PAUSE) ||
+        !(distance + fabsf(body.y - was->level.height) < feet->size * (LONGEST_LEAP + FASTEST_SPEED * seconds));
     step->seconds = seconds;
     step->per_second = step->fresh ? 0 : 1 / SN_MAX(seconds, 1e-5F);
     step->pace = step->fresh ? 0 : distance * step->per_second;
-    step->foot_decay = decay(FOOT_RATE * seconds);
-    step->tilt_share = 1 - decay(TILT_RATE * seconds);
+    step->tilt_decay = decay(TILT_RATE * seconds);
 }
 
 SN_INLINE contact read_hit(const sn_feet *feet, const passage *step, const sn_feet_memory *now,
@@ -163,20 +168,17 @@ SN_INLINE float read_sole(const sn_feet *feet, const sn_leg *leg, const sn_simil
 /* A foot that is leaving the ground will at least catch up with its hip, and a fast one will go on for a while. */
 SN_INLINE void look_ahead(const sn_feet *feet, const passage *step, sn_xz hip, sn_xz slip, float speed,
                           sn_foot_memory *foot) {
-    const float loose = 1 - foot->grip;
-    foot->lead = sn_xz_scale(slip, loose);
+    foot->lead = sn_xz_scale(slip, 1 - foot->grip);
     const float onward = SN_MAX(speed - step->pace, 0) * LOOK_AHEAD;
     const sn_xz way = sn_xz_scale(step->travel, step->per_second / SN_MAX(step->pace, SLOW_SPEED * feet->size));
     const float behind = sn_xz_dot(sn_xz_sub(hip, foot->print), way) + step->pace * LOOK_AHEAD;
-    foot->ahead = behind > onward ? sn_xz_scale(way, loose * behind)
-                                  : sn_xz_scale(slip, loose * onward * step->per_second / (speed + SN_TINY));
+    foot->ahead =
+        behind > onward ? sn_xz_scale(way, behind) : sn_xz_scale(slip, onward * step->per_second / (speed + SN_TINY));
 }
 
 /* As far as it grips, a foot's hold takes up its sliding. As far as it does not, the hold dies away. */
-SN_INLINE void hold_foot(const sn_feet *feet, const passage *step, const sn_foot_memory *was, sn_xz slip, float speed,
+SN_INLINE void hold_foot(const sn_feet *feet, const passage *step, const sn_foot_memory *was, sn_xz slip,
                          sn_foot_memory *foot) {
-    foot->grip =
-        below(foot->lift, LOW_LIFT * feet->size) * below(speed, SLOW_SPEED * feet->size + SLOW_SHARE * step->pace);
     const float kept = decay((1 - foot->grip) * RELEASE_RATE * step->seconds);
     const sn_xz hold = sn_xz_sub(sn_xz_scale(carry_direction(step, was->hold), kept), sn_xz_scale(slip, foot->grip));
     const float length = sn_xz_length(hold);
@@ -186,45 +188,39 @@ SN_INLINE void hold_foot(const sn_feet *feet, const passage *step, const sn_foot
     foot->twist = flushed(sn_within(was->twist * kept - swivel * foot->grip, -most, most));
 }
 
-/* The sole goes by the lowest plane that clears its heel and its toe, and while it swings, a step that lies ahead. */
-SN_INLINE support stand_foot(const sn_feet *feet, const passage *step, const sn_feet_memory *now,
-                             const sinew_ground_hit *hits, const sn_foot_memory *was, sn_foot_memory *foot) {
+/* Tilts the sole, and gives the height at the footprint of the lowest such plane that clears the heel and the toe. */
+SN_INLINE contact find_underfoot(const sn_feet *feet, const passage *step, const sn_feet_memory *now,
+                                 const sinew_ground_hit *hits, const sn_foot_memory *was, sn_foot_memory *foot) {
     contact heel = read_hit(feet, step, now, &hits[0]);
     contact toe = read_hit(feet, step, now, &hits[1]);
-    const sn_xz place = sn_xz_add(foot->print, foot->hold);
-    const bool grounded = heel.met || toe.met;
     if (!heel.met)
-        heel = toe.met ? toe : (contact){0};
+        heel = toe.met ? toe : (contact){.point = sn_xyz_at(foot->print, 0)};
     if (!toe.met)
         toe = heel;
     foot->gradient = sn_xz_scale(sn_xz_add(heel.gradient, toe.gradient), 0.5F);
     if (!step->fresh) {
         const sn_xz gap =
-            sn_xz_scale(sn_xz_sub(carry_direction(step, was->gradient), foot->gradient), 1 - step->tilt_share);
+            sn_xz_scale(sn_xz_sub(carry_direction(step, was->gradient), foot->gradient), step->tilt_decay);
         foot->gradient = sn_xz_dot(gap, gap) > 1e-12F ? sn_xz_add(foot->gradient, gap) : foot->gradient;
     }
-    float goal = grounded
-                     ? SN_MAX(height_at(heel.point, foot->gradient, place), height_at(toe.point, foot->gradient, place))
-                     : 0;
-    float lowest = goal;
-    if (foot->grip < 0.5F) {
-        const contact ahead = read_hit(feet, step, now, &hits[2]);
-        /* By both planes, so that a mere change of slope is no step. */
-        const float by_own = height_at(ahead.point, ahead.gradient, place);
-        const float by_sole = height_at(ahead.point, foot->gradient, place);
-        lowest = ahead.met ? SN_MIN(lowest, SN_MAX(by_own, by_sole)) : lowest;
-        goal = ahead.met ? SN_MAX(goal, SN_MIN(by_own, by_sole)) : goal;
-    }
-    if (step->fresh) {
-        foot->level = (sn_level){goal, 0};
-    } else {
-        /* With no ground to stay on, it goes where the character goes. */
-        const sn_xyz stood = carry_point(step, sn_xz_add(was->print, was->hold), was->level.height);
-        const sn_level carried = {grounded ? height_at(stood, foot->gradient, place) : was->level.height,
-                                  was->level.rate};
-        foot->level = follow(carried, goal, FOOT_RATE, step->seconds, step->foot_decay);
-    }
-    return (support){grounded, SN_MIN(lowest, foot->level.height)};
+    const float height =
+        SN_MAX(height_at(heel.point, foot->gradient, foot->print), height_at(toe.point, foot->gradient, foot->print));
+    return (contact){heel.met, sn_xyz_at(foot->print, height), foot->gradient};
+}
+
+/* A swinging foot rises for a step that lies ahead, and the body sinks for one that goes down. */
+SN_INLINE void heed_step(const sn_feet *feet, const passage *step, const sn_feet_memory *now,
+                         const sinew_ground_hit *hit, const sn_foot_memory *foot, float highest, float *goal,
+                         float *lowest) {
+    const contact ahead = read_hit(feet, step, now, hit);
+    if (!ahead.met)
+        return;
+    /* By both planes, so that a mere change of slope is no step. */
+    const sn_xz place = sn_xz_add(foot->print, foot->hold);
+    const float by_own = height_at(ahead.point, ahead.gradient, place);
+    const float by_sole = height_at(ahead.point, foot->gradient, place);
+    *lowest = SN_MIN(*lowest, SN_MAX(by_own, by_sole) + foot->lift);
+    *goal = SN_MAX(*goal, SN_MIN(SN_MIN(by_own, by_sole), highest));
 }
 
 /* The foot turns as one piece about its footprint, so that on any slope it rolls as it was animated. */
@@ -245,15 +241,34 @@ SN_INLINE support step_foot(const sn_feet *feet, const passage *step, const sn_f
     const sn_foot_memory *before = &was->feet[index];
     sn_foot_memory foot = {0};
     const float dip = read_sole(feet, leg, &posed->frames[leg->foot], &foot);
-    if (step->fresh) {
-        foot.grip = below(foot.lift, LOW_LIFT * feet->size);
-    } else {
-        const sn_xz slip = sn_xz_sub(foot.print, sn_xz_of(carry_point(step, before->print, 0)));
+    hits += index * SINEW_RAYS_PER_FOOT;
+    const contact ground = find_underfoot(feet, step, now, hits, before, &foot);
+    support given = {ground.met, ground.point.y};
+    foot.grip = below(foot.lift, LOW_LIFT * feet->size);
+    foot.level.height = ground.point.y;
+    if (!step->fresh) {
+        const sn_xyz hip = posed->frames[leg->hip].origin;
+        const sn_xyz last = carry_point(step, before->print, before->level.height);
+        const sn_xz slip = sn_xz_sub(foot.print, sn_xz_of(last));
         const float speed = sn_xz_length(slip) * step->per_second;
-        hold_foot(feet, step, before, slip, speed, &foot);
-        look_ahead(feet, step, sn_xz_of(posed->frames[leg->hip].origin), slip, speed, &foot);
+        foot.grip *= below(speed, SLOW_SPEED * feet->size + SLOW_SHARE * step->pace);
+        /* With no ground to stay on, it goes where the character goes. */
+        const float stood = (ground.met ? last.y + sn_xz_dot(foot.gradient, slip) : before->level.height) -
+                            sn_xz_dot(foot.gradient, carry_direction(step, before->hold));
+        hold_foot(feet, step, before, slip, &foot);
+        look_ahead(feet, step, sn_xz_of(hip), slip, speed, &foot);
+
+        const float held = sn_xz_dot(foot.gradient, foot.hold);
+        float goal = given.lowest += held;
+        const float room = hip.y - posed->frames[leg->foot].origin.y - LEAST_DROP * feet->size;
+        if (foot.grip < 0.5F)
+            heed_step(feet, step, now, &hits[2], &foot, step->body + room, &goal, &given.lowest);
+        /* One that has run into a step is in more of a hurry. */
+        const float rate =
+            FOOT_RATE * (1 + sn_within((ground.point.y - stood - foot.lift) / (LOW_LIFT * feet->size), 0, 1.5F));
+        foot.level = follow((sn_level){stood + held, before->level.rate}, goal, rate, step->seconds);
+        given.lowest = SN_MIN(given.lowest, foot.level.height);
     }
-    const support given = stand_foot(feet, step, now, hits + index * SINEW_RAYS_PER_FOOT, before, &foot);
     move_foot(&foot, posed->frames[leg->foot].origin, dip, &posed->strides[index]);
     now->feet[index] = foot;
     return given;
@@ -321,12 +336,13 @@ SN_INLINE void raise_body(const sn_feet *feet, const passage *step, const suppor
         gradient = sn_xz_add(gradient, now->feet[i].gradient);
         grounded |= supports[i].grounded;
     }
-    now->level = (sn_level){SN_MIN(mean, easy), 0};
+    const float deepest = mean - DEEPEST_CROUCH * feet->size;
+    ceiling = SN_MAX(ceiling, deepest);
+    now->level = (sn_level){sn_within(easy, deepest, mean), 0};
     if (!step->fresh) {
-        const float stood =
-            carry_point(step, was->body, was->level.height).y + sn_xz_dot(gradient, step->travel) * share;
+        const float stood = step->body + sn_xz_dot(gradient, step->travel) * share;
         const sn_level carried = {grounded ? stood : was->level.height, was->level.rate};
-        now->level = follow(carried, now->level.height, BODY_RATE, step->seconds, decay(BODY_RATE * step->seconds));
+        now->level = follow(carried, now->level.height, BODY_RATE, step->seconds);
     }
     if (now->level.height > ceiling)
         now->level = (sn_level){ceiling, SN_MIN(now->level.rate, 0)};

@@ -6,6 +6,8 @@
 
 /* How much the rest pose's hinge counts beside the animated one, which counts by the sine of the knee's angle. */
 #define REST_HINGE 0.25F
+#define LEAST_SHARE 0.2F       /* of its animated length, and along that, which a leg keeps */
+#define CLEARLY_BACKWARDS 0.5F /* radians */
 
 static SN_NOINLINE void make_writable(sn_local_pose *pose, int node) {
     const sinew_transform local = sn_pose_get(pose, node);
@@ -50,11 +52,21 @@ SN_INLINE float soften(const sn_stride *stride, float length) {
     return excess > 0 ? easy + room * excess / (room + excess) : length;
 }
 
-/* A knee that is animated bent backwards comes round as it is asked to bend, and not at once. */
+/* Keeps an ankle away from its hip, near which the leg would spin round. */
+SN_INLINE sn_xyz keep_clear(const sn_stride *stride, sn_xyz animated, sn_xyz wanted) {
+    const float lack = LEAST_SHARE - sn_xyz_dot(animated, wanted) / (stride->length * stride->length + SN_TINY);
+    return lack > 0 ? sn_xyz_add(wanted, sn_xyz_scale(animated, lack)) : wanted;
+}
+
+/*
+ * A knee that is animated a little backwards comes round as it is asked to bend, and not at once. One that is clearly
+ * meant to bend that way goes on doing so.
+ */
 static SN_NOINLINE sn_xz come_round(sn_xz animated, sn_xz wanted) {
     const float from = atan2f(animated.z, animated.x);
     const float to = atan2f(wanted.z, wanted.x);
-    const float angle = to < -from ? -to : SN_MIN(to, from + 4 * (to + from));
+    const float forwards = to < -from ? -to : SN_MIN(to, from + 4 * (to + from));
+    const float angle = forwards - (to + forwards) * sn_within(-from / CLEARLY_BACKWARDS, 0, 1);
     return (sn_xz){cosf(angle), sinf(angle)};
 }
 
@@ -63,8 +75,11 @@ SN_INLINE sn_rotor bend_knee(sn_xyz upper, sn_xyz lower, sn_xyz rest_hinge, floa
     const float upper_square = sn_xyz_dot(upper, upper);
     const float lower_square = sn_xyz_dot(lower, lower);
     const sn_xyz normal = sn_xyz_cross(upper, lower);
+    const float lengths = sqrtf(upper_square * lower_square);
+    /* The animated hinge is turned to agree with the rest pose's, gradually. */
+    const float agreement = sn_within(1 + 2 / REST_HINGE * sn_xyz_dot(normal, rest_hinge) / lengths, -1, 1);
     const sn_xyz hinge =
-        sn_xyz_unit(sn_xyz_add(normal, sn_xyz_scale(rest_hinge, REST_HINGE * sqrtf(upper_square * lower_square))));
+        sn_xyz_unit(sn_xyz_add(sn_xyz_scale(normal, agreement), sn_xyz_scale(rest_hinge, REST_HINGE * lengths)));
     /* The knee's angle about the hinge, as a cosine and a sine. */
     const float along = sn_xyz_dot(upper, hinge) * sn_xyz_dot(lower, hinge);
     sn_xz animated = {sn_xyz_dot(upper, lower) - along, sn_xyz_dot(normal, hinge)};
@@ -107,7 +122,8 @@ SN_INLINE void bend_leg(const sn_feet *feet, const sn_feet_pose *posed, const bo
     const sn_xyz ankle = frames[leg->foot].origin;
     const sn_xyz upper = sn_xyz_sub(frames[leg->knee].origin, hip);
     const sn_xyz lower = sn_xyz_sub(ankle, frames[leg->knee].origin);
-    const sn_xyz wanted = sn_xyz_sub(moved_back(body, sn_xyz_add(ankle, sn_xyz_scale(stride->move, weight))), hip);
+    const sn_xyz goal = moved_back(body, sn_xyz_add(ankle, sn_xyz_scale(stride->move, weight)));
+    const sn_xyz wanted = keep_clear(stride, sn_xyz_add(upper, lower), sn_xyz_sub(goal, hip));
     const float distance = sn_xyz_length(wanted);
 
     const sn_rotor bend =
