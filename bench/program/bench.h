@@ -67,6 +67,7 @@ void measure_errors(bench *b, const sinew_clip *original, void (*sample)(bench *
 void make_crowd(bench *b, sinew_animator *first);
 
 void set_up_play(bench *b);
+void set_up_feet(bench *b);
 void set_up_seek(bench *b);
 void set_up_layered(bench *b);
 void set_up_overlay(bench *b);

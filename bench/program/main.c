@@ -17,7 +17,8 @@ static const struct {
                  {"overlay", set_up_overlay}, {"load", set_up_load},         {"poses", set_up_poses},
                  {"skin", set_up_skin},       {"morph", set_up_morph},       {"import", set_up_load},
                  {"open", set_up_open},       {"retarget", set_up_retarget}, {"retarget-pose", set_up_retarget_pose},
-                 {"sample", set_up_sample},   {"compress", set_up_compress}, {"springs", set_up_springs}};
+                 {"sample", set_up_sample},   {"compress", set_up_compress}, {"feet", set_up_feet},
+                 {"springs", set_up_springs}};
 
 static void fail(const char *message) {
     fprintf(stderr, "sinew_bench: %s\n", message);

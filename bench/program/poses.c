@@ -14,7 +14,7 @@ static sinew_animator *create(bench *b, const sinew_model *model, const sinew_gr
     return animator;
 }
 
-static sinew_animator *create_playing(bench *b, const sinew_model *model) {
+sinew_animator *create_playing(bench *b, const sinew_model *model) {
     sinew_animator *animator = create(b, model, NULL);
     check(b, sinew_layer_assign(animator, 0, "Play", text_field(b, "clip"), NULL, &b->error));
     return animator;

@@ -113,6 +113,7 @@ def work_rows(cast: Cast, play: Request) -> list[Row]:
         variant("over", "A second layer, unmasked", **over, weight=0.8),
         variant("masked", "A second layer, one arm", **over, weight=0.8, mask=cast.arm),
         variant("silent", "A second layer at weight 0", **over, weight=0),
+        variant("feet", "One clip, and feet on stairs", workload="feet"),
         variant("detail", "Only the head and its ancestors", detail=cast.head),
         variant("advance", "Clocks and events only", advance_only=1),
         replace(variant("10k", "10,000 characters", count=10_000), best_path_only=True),

@@ -15,6 +15,7 @@
 #include <sinew/curves.h>
 #include <sinew/deform.h>
 #include <sinew/face.h>
+#include <sinew/feet.h>
 #include <sinew/graph.h>
 #include <sinew/humanoid.h>
 #include <sinew/layer.h>

@@ -7,6 +7,7 @@
 
 #include <sinew/animator.h>
 #include <sinew/face.h>
+#include <sinew/feet.h>
 #include <sinew/springs.h>
 
 #include <string.h>
@@ -222,6 +223,7 @@ typedef struct sn_cooked_graph {
     const char *root_node;
     int root_parts;
     sinew_animator_options settings;
+    const sinew_feet_desc *feet;
     const sinew_springs_desc *springs;
     const sinew_expression_desc *expressions;
     const sinew_corrective_desc *correctives;

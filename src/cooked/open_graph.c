@@ -29,6 +29,8 @@ static sinew_status add_all(sinew_graph_builder *builder, const sn_cooked_graph 
         SN_TRY(sinew_graph_add_constraint(builder, &graph->constraints[i], error));
     for (int i = 0; i < graph->mirror_pair_count; i++)
         SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
+    if (graph->feet)
+        SN_TRY_AT(sinew_graph_add_feet(builder, graph->feet, error), error, "feet");
     SN_TRY_AT(sinew_graph_set_springs(builder, graph->springs, error), error, "springs");
     for (int i = 0; i < graph->expression_count; i++)
         SN_TRY(sinew_graph_add_expression(builder, &graph->expressions[i], error));

@@ -150,6 +150,18 @@ static const sn_record_field collider_fields[] = {STRING(node),  INT(shape),    
 static const sn_record collider = DESCRIBE("collider", T, collider_fields, .size = sizeof(T));
 #undef T
 
+#define T sinew_leg_desc
+static const sn_record_field leg_fields[] = {STRING(foot), STRING(knee), STRING(hip)};
+static const sn_record leg = DESCRIBE("leg", T, leg_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_feet_desc
+static const sn_record_field feet_fields[] = {
+    RECORDS(legs, leg_count, leg), STRING(body), FIXED(reach), FIXED(max_slope), FIXED(max_hold),
+    FIXED(ankle_height),           FIXED(heel),  FIXED(ball),  FIXED(toe),       FLAG(slide)};
+static const sn_record feet = DESCRIBE("the feet", T, feet_fields, .size = sizeof(T));
+#undef T
+
 #define T sinew_spring_joint
 static const sn_record_field joint_fields[] = {STRING(node), FIXED(stiffness), FIXED(drag), FIXED(gravity),
                                                FIXED(radius)};
@@ -215,7 +227,8 @@ static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_cou
                                                RECORD(springs, springs),
                                                RECORDS(expressions, expression_count, expression),
                                                RECORDS(correctives, corrective_count, corrective),
-                                               RECORD(gaze, gaze)};
+                                               RECORD(gaze, gaze),
+                                               RECORD(feet, feet)};
 #undef T
 
 /* Clips */

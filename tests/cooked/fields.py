@@ -22,6 +22,8 @@ STRUCTS = [
     ("layer_desc", "layer", ""),
     ("constraint_desc", "constraint", ""),
     ("animator_options", "graph", "graph clips clip_count simd reporter mirror"),
+    ("feet_desc", "feet", ""),
+    ("leg_desc", "leg", ""),
     ("springs_desc", "springs", ""),
     ("spring_chain", "chain", ""),
     ("spring_joint", "joint", ""),

@@ -1,5 +1,6 @@
 /* The host's calls on an animator's feet. */
 #include "animator/feet/feet.h"
+#include "animator/record.h"
 
 static sinew_status find_feet(const sinew_animator *animator, sn_modifier_call *call, sinew_error *error) {
     if (!animator)
@@ -26,6 +27,7 @@ sinew_status sinew_feet_set_weight(sinew_animator *animator, float weight, doubl
     SN_TRY(find_feet(animator, &call, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_not_negative("seconds", seconds, error));
+    SN_RECORD(animator, "setFeet weight:f time?d", weight, seconds);
     sn_feet_state *state = call.state;
     state->goal = sn_within(weight, 0, 1);
     if (seconds > 1e-9)
@@ -117,14 +119,15 @@ int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int 
     return count;
 }
 
-static sinew_status keep_hits(const sn_modifier_call *call, const sinew_ground_hit *hits, int count,
-                              sinew_error *error) {
+static sinew_status keep_hits(const sinew_animator *animator, const sn_modifier_call *call,
+                              const sinew_ground_hit *hits, int count, sinew_error *error) {
     for (int i = 0; i < count; i++) {
         const float *p = hits[i].point;
         const float *n = hits[i].normal;
         if (!isfinite(p[0] + p[1] + p[2] + n[0] + n[1] + n[2]))
             return sn_fail(error, SINEW_ERROR_ARGUMENT, "the hit of ray %d is not finite", i);
     }
+    SN_RECORD(animator, "setGround hits:w", hits->point, 6 * count);
     memcpy(sn_feet_hits(feet_of(call), call->state), hits, (size_t)count * sizeof *hits);
     return SINEW_OK;
 }
@@ -137,7 +140,7 @@ sinew_status sinew_feet_set_ground(sinew_animator *animator, const sinew_ground_
     const int rays = feet_of(&call)->leg_count * SINEW_RAYS_PER_FOOT;
     if (count != rays)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "there are %d hits for %d rays", count, rays);
-    return keep_hits(&call, hits, count, error);
+    return keep_hits(animator, &call, hits, count, error);
 }
 
 sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_function *cast, void *user,
@@ -157,7 +160,7 @@ sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_funct
         if (!off)
             cast(user, &rays[i], &hits[i]);
     }
-    return keep_hits(&call, hits, count, error);
+    return keep_hits(animator, &call, hits, count, error);
 }
 
 sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sinew_footprint *footprint,

@@ -82,6 +82,7 @@ static const void *describe_graph(sn_cooker *cooker, const sinew_animator_option
                               .mirror_pairs = sinew_graph_mirror_pair(graph, 0),
                               .mirror_pair_count = sinew_graph_mirror_pair_count(graph),
                               .root_node = sinew_graph_root_motion(graph, &root_parts),
+                              .feet = sinew_graph_feet(graph),
                               .springs = sinew_graph_springs(graph),
                               .expressions = sinew_graph_expression(graph, 0),
                               .expression_count = sinew_graph_expression_count(graph),
