@@ -13,6 +13,10 @@ int info_animated_nodes(const sinew_clip *clip);
 
 int info_print_json(const sinew_model *model);
 
+void info_print_face(const sinew_model *model);
+/* As the members "expressions" and "gaze", if the model has them. */
+void info_write_face(sinew_json_writer *writer, const sinew_model *model);
+
 void info_print_springs(const sinew_model *model);
 /* As the member "springs", if the model has any. */
 void info_write_springs(sinew_json_writer *writer, const sinew_model *model);

@@ -88,6 +88,7 @@ int info_print_json(const sinew_model *model) {
     write_list(&writer, "properties", model, sinew_rig_property_count(rig), write_property);
     write_list(&writer, "clips", model, sinew_model_clip_count(model), write_clip);
     info_write_humanoid(&writer, rig);
+    info_write_face(&writer, model);
     info_write_springs(&writer, model);
     sinew_json_write_close(&writer, '}');
     sinew_error error;

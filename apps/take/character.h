@@ -16,6 +16,7 @@ enum {
 typedef struct take_glide {
     int index; /* of the parameter or constraint */
     bool is_target, world;
+    bool of_face; /* an expression in place of a parameter, or the gaze in place of a constraint */
     double start, time;
     float from[TAKE_GLIDE_FLOATS], to[TAKE_GLIDE_FLOATS];
     bool has_pole;

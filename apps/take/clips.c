@@ -5,6 +5,7 @@
 #include "take/curves.h"
 #include "take/error.h"
 #include "take/events.h"
+#include "take/kind.h"
 #include "take/name_map.h"
 #include "take/retarget.h"
 
@@ -106,6 +107,10 @@ static void choose_clips(take_loader *loader, const clip_entry *entry, const sin
 
 /* `usable` is false to check only that the file loads. */
 static void add_from_file(take_loader *loader, clip_entry *entry, bool usable) {
+    /* A VRM animation is for any humanoid, unless the entry says how to bind it. */
+    if (take_has_ending(sinew_json_string(entry->file), ".vrma") && !sinew_json_get(entry->origin.entry, "retarget") &&
+        !entry->bind.rename_count)
+        entry->retarget = (take_retarget){entry->file, .options.size = sizeof entry->retarget.options};
     entry->loading = take_load_options(loader->take);
     entry->loading.skip_meshes = true;
     entry->loading.scale = entry->scale;

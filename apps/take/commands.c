@@ -2,6 +2,7 @@
 
 #include "take/clip_names.h"
 #include "take/error.h"
+#include "take/face.h"
 #include "take/feet.h"
 #include "take/glide.h"
 #include "take/place.h"
@@ -304,6 +305,8 @@ const take_verb take_verbs[] = {
     {"setRate", set_rate, {"layer", "!playbackRate"}},
     {"setBlendWeights", set_blend_weights, {"!weights"}},
     {"setMorphTarget", set_morph_target, {"!target", "!value", "blend", "node"}},
+    {"setExpression", take_set_expression, {"!expression", "!value", "time"}},
+    {"setGaze", take_set_gaze, {"!target", "weight", "time", "world"}},
     {"playOneShot", play_one_shot, {"layer", "!clip", "playbackRate", "fadeIn", "fadeOut"}},
     {"stopOneShot", stop_one_shot, {"layer", "time"}},
     {"setReference", set_reference, {"layer", "!clip", "time"}},

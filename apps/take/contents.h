@@ -15,7 +15,7 @@ typedef struct take_command {
     const sinew_json *json;
     int order; /* in the file */
     double at;
-    const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot, *chain;
+    const char *layer, *state, *parameter, *constraint, *node, *attachment, *snapshot, *expression, *chain;
     const sinew_json *clip, *value, *target, *mask_json, *pose_json, *weights_json, *root_motion_json;
     double time, offset, speed, cursor, fade_in, fade_out, heading;
     float weight, rate, point[3], pole[3];
@@ -76,6 +76,7 @@ struct take_file {
     sinew_animator_options settings; /* that it was made with, but for the graph and the clips */
     bool has_graph;                  /* it has a graph, constraints or root motion of its own */
     sinew_graph *final_graph;
+    const bool *unlisted; /* by property, or NULL: those of a model's own face, if the take does not use it */
     const struct take_ground *ground; /* or NULL */
 };
 

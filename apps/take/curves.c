@@ -1,5 +1,7 @@
 #include "take/curves.h"
 
+#include <stdio.h>
+
 /* Numbers, or arrays of them, laid end to end. */
 static const float *read_flat(take_loader *loader, const sinew_json *list, const char *key, size_t *count) {
     int total = 0;
@@ -17,10 +19,29 @@ static const float *read_flat(take_loader *loader, const sinew_json *list, const
     return numbers;
 }
 
+/* Whether the rig has a property for an expression of this name, which the curve is then aimed at. */
+static bool aim_at_expression(const sinew_rig *rig, const char *name, sinew_curve_desc *curve, sinew_error *error) {
+    char full[sizeof SINEW_EXPRESSION_PREFIX + SINEW_MAX_EXPRESSION_NAME];
+    snprintf(full, sizeof full, SINEW_EXPRESSION_PREFIX "%s", name);
+    const int property = sinew_rig_find_property(rig, full, error);
+    if (property >= 0) {
+        curve->channel = SINEW_CHANNEL_PROPERTY;
+        curve->index = property;
+        curve->target = 0;
+    }
+    return property >= 0;
+}
+
 /* A clip skips a curve whose name matches nothing, but one typed into a take is a mistake. */
 static void find_curve_subject(take_loader *loader, const sinew_json *json, const sinew_json *node,
                                const sinew_json *property, sinew_curve_desc *curve) {
     sinew_error error;
+    const sinew_json *expression = sinew_json_get(json, "expression");
+    if (sinew_json_string(expression)) {
+        if (!aim_at_expression(loader->rig, sinew_json_string(expression), curve, &error))
+            sinew_form_check(&loader->form, expression, error.status, &error);
+        return;
+    }
     curve->index = node ? sinew_rig_find_node(loader->rig, sinew_json_string(node), &error)
                         : sinew_rig_find_property(loader->rig, sinew_json_string(property), &error);
     const sinew_json *at = node ? node : property;
@@ -29,6 +50,8 @@ static void find_curve_subject(take_loader *loader, const sinew_json *json, cons
         at = sinew_json_get(json, "target");
         curve->channel = SINEW_CHANNEL_WEIGHT;
         curve->target = sinew_rig_find_target(loader->rig, curve->index, target, &error);
+        if (curve->target < 0)
+            aim_at_expression(loader->rig, target, curve, NULL);
     }
     if (curve->index < 0 || curve->target < 0)
         sinew_form_check(&loader->form, at, error.status, &error);
@@ -39,13 +62,14 @@ static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_
     const sinew_json *property = NULL;
     const sinew_json *times = NULL;
     const sinew_json *values = NULL;
-    const char *target = NULL;
+    const char *target = NULL, *expression = NULL;
     int channel = -1;
     int interpolation = SINEW_INTERPOLATION_LINEAR;
     const sinew_field fields[] = {
         {"node", .value = &node, .types = SINEW_FIELD_TYPE(STRING)},
         {"channel", .integer = &channel, .choices = sinew_enum_names(SINEW_ENUM_CHANNEL)},
         {"target", .string = &target},
+        {"expression", .string = &expression},
         {"property", .value = &property, .types = SINEW_FIELD_TYPE(STRING)},
         {"interpolation", .integer = &interpolation, .choices = sinew_enum_names(SINEW_ENUM_INTERPOLATION)},
         {"times", .value = &times, .types = SINEW_FIELD_TYPE(ARRAY), .required = true},
@@ -53,9 +77,11 @@ static void read_curve(take_loader *loader, const sinew_json *json, sinew_curve_
         {0}};
     if (!sinew_form_read(&loader->form, json, "a curve", fields))
         return;
-    if ((channel >= 0) + (target != NULL) + (property != NULL) != 1 || !node == !property) {
-        sinew_form_report(&loader->form, json, SINEW_ERROR_DATA,
-                          "a curve needs \"node\" with \"channel\", \"node\" with \"target\", or \"property\"");
+    if ((channel >= 0) + (target != NULL) + (property != NULL) + (expression != NULL) != 1 ||
+        !node == !(property || expression)) {
+        sinew_form_report(
+            &loader->form, json, SINEW_ERROR_DATA,
+            "a curve needs \"node\" with \"channel\", \"node\" with \"target\", \"property\" or \"expression\"");
         return;
     }
     size_t key_count = 0;

@@ -28,12 +28,15 @@ static sinew_status apply(take_character *character, const take_glide *glide, do
     float value[4];
     value_at(glide, time, value);
     if (!glide->is_target)
-        return sinew_animator_set_parameter(character->animator, glide->index, value[0], error);
+        return glide->of_face ? sinew_animator_set_expression(character->animator, glide->index, value[0], error)
+                              : sinew_animator_set_parameter(character->animator, glide->index, value[0], error);
     float pole[3] = {glide->pole[0], glide->pole[1], glide->pole[2]};
     if (glide->world) {
         to_model_space(&character->place, value);
         to_model_space(&character->place, pole);
     }
+    if (glide->of_face)
+        return sinew_animator_set_gaze_target(character->animator, value, value[3], error);
     TAKE_TRY(sinew_constraint_set_target(character->animator, glide->index, value, value[3], error));
     const sinew_constraint_desc *desc = sinew_graph_constraint(sinew_animator_graph(character->animator), glide->index);
     if (glide->has_pole || desc->type == SINEW_CONSTRAINT_TWO_BONE_IK)
@@ -41,22 +44,23 @@ static sinew_status apply(take_character *character, const take_glide *glide, do
     return SINEW_OK;
 }
 
-static take_glide *find(const take_character *character, int index, bool is_target) {
+static take_glide *find(const take_character *character, int index, bool is_target, bool of_face) {
     for (int i = 0; i < character->glide_count; i++)
-        if (character->glides[i].index == index && character->glides[i].is_target == is_target)
+        if (character->glides[i].index == index && character->glides[i].is_target == is_target &&
+            character->glides[i].of_face == of_face)
             return &character->glides[i];
     return NULL;
 }
 
 void take_glide_stop(take_character *character, int index, bool is_target) {
-    take_glide *glide = find(character, index, is_target);
+    take_glide *glide = find(character, index, is_target, false);
     if (glide)
         *glide = character->glides[--character->glide_count];
 }
 
 sinew_status take_glide_start(take_character *character, take_glide glide, sinew_error *error) {
     glide.start = character->time;
-    take_glide *slot = find(character, glide.index, glide.is_target);
+    take_glide *slot = find(character, glide.index, glide.is_target, glide.of_face);
     if (slot) {
         float now[4];
         value_at(slot, character->time, now);
@@ -97,7 +101,7 @@ sinew_status take_glide_apply(take_character *character, double time, sinew_erro
         if (is_running(glide, character->time))
             TAKE_TRY(apply(character, glide, time, error));
         else if (!glide->is_target)
-            take_glide_stop(character, glide->index, false);
+            character->glides[i] = character->glides[--character->glide_count];
     }
     return SINEW_OK;
 }

@@ -15,7 +15,7 @@ bool take_has_ending(const char *path, const char *ending) {
 
 bool take_named_in_metres(const char *path) {
     return take_has_ending(path, ".glb") || take_has_ending(path, ".gltf") || take_has_ending(path, ".vrm") ||
-           take_has_ending(path, ".sinew");
+           take_has_ending(path, ".vrma") || take_has_ending(path, ".sinew");
 }
 
 bool take_named_as_model(const char *path) {

@@ -5,6 +5,7 @@
 #include "take/clip_list.h"
 #include "take/clips.h"
 #include "take/events.h"
+#include "take/face.h"
 #include "take/feet.h"
 #include "take/ground_read.h"
 #include "take/humanoid.h"
@@ -158,6 +159,7 @@ void take_read_bare_model(take_loader *loader) {
                          sinew_layer_play_clip(take->animator, 0, clip, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &error),
                          &error);
     take->final_graph = sinew_graph_retain(sinew_animator_graph(take->animator));
+    take_find_unlisted(loader);
 }
 
 static bool read_property(sinew_form *form, const sinew_json *json, sinew_property_desc *desc) {
@@ -178,7 +180,7 @@ static bool read_property(sinew_form *form, const sinew_json *json, sinew_proper
     return !value || sinew_form_value(form, value, &(sinew_field){"value", .floats = desc->rest, .count = count});
 }
 
-static void read_model(take_loader *loader, const take_parts *parts) {
+static void read_model(take_loader *loader, const sinew_json *json, const take_parts *parts) {
     int count = sinew_json_count(parts->properties);
     if (count > MAX_PROPERTIES) {
         sinew_form_report(&loader->form, parts->properties, SINEW_ERROR_LIMIT,
@@ -191,8 +193,9 @@ static void read_model(take_loader *loader, const take_parts *parts) {
     for (int i = 0; properties && i < count; i++)
         options.property_count +=
             read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);
-    adopt_model(loader, take_resolve(loader, parts->model, TAKE_ROLE_MODEL), parts->model, options,
-                sinew_json_count(parts->attachments));
+    const char *path = take_resolve(loader, parts->model, TAKE_ROLE_MODEL);
+    take_add_face_properties(loader, json, &options);
+    adopt_model(loader, path, parts->model, options, sinew_json_count(parts->attachments));
 }
 
 static void set_paths(take_loader *loader, const sinew_json *json, sinew_animator_options *options) {
@@ -240,7 +243,7 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
                          &error);
 }
 
-static void read_animator(take_loader *loader, take_parts *parts) {
+static void read_animator(take_loader *loader, const sinew_json *json, take_parts *parts) {
     take_file *take = loader->take;
     take->has_graph = parts->graph || parts->feet || parts->springs || parts->constraints || parts->root_motion;
     sinew_graph *graph = read_graph(loader, parts->graph);
@@ -253,6 +256,8 @@ static void read_animator(take_loader *loader, take_parts *parts) {
     read_procedural(loader, parts);
     take_read_feet(loader, parts->feet);
     take_read_springs(loader, parts->springs);
+    take_read_face(loader, json);
+    take_find_unlisted(loader);
     if (take->animator)
         take_rehearse(loader);
 }
@@ -285,6 +290,9 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"springs", .value = &parts->springs,
          .types = SINEW_FIELD_TYPE(BOOLEAN) | SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT)},
         {"lua", .value = &parts->lua, .types = text},
+        {.key = "expressions"},
+        {.key = "correctives"},
+        {.key = "gaze"},
         {.key = "version"},
         {0}};
     sinew_form_read(&loader->form, json, "a take", fields);
@@ -307,7 +315,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     if (parts.events && !parts.animator.event_capacity)
         parts.animator.event_capacity = USUAL_EVENTS;
     take->lua_path = take_resolve(loader, parts.lua, TAKE_ROLE_OTHER);
-    read_model(loader, &parts);
+    read_model(loader, json, &parts);
     take_correct_character(loader, parts.humanoid);
     if (!parts.graph)
         inherit_settings(loader, &parts.animator);
@@ -324,5 +332,5 @@ void take_read(take_loader *loader, const sinew_json *json) {
     if (take->duration < 0)
         take->duration = default_duration(loader);
     set_timing(loader, sinew_json_get(json, "duration"));
-    read_animator(loader, &parts);
+    read_animator(loader, json, &parts);
 }

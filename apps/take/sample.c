@@ -1,5 +1,6 @@
 #include "take/sample.h"
 
+#include "take/contents.h"
 #include "take/error.h"
 #include "take/explain.h"
 
@@ -131,15 +132,19 @@ static void write_root_motion(sinew_json_writer *writer, const take_player *play
     sinew_json_write_close(writer, '}');
 }
 
-static void write_properties(sinew_json_writer *writer, const sinew_pose *pose) {
-    if (!sinew_rig_property_count(pose->rig))
-        return;
-    sinew_json_write_open(writer, "properties", '{');
+static void write_properties(sinew_json_writer *writer, const sinew_pose *pose, const bool *unlisted) {
+    bool any = false;
     for (int i = 0; i < sinew_rig_property_count(pose->rig); i++) {
         const sinew_property_desc *desc = sinew_rig_property(pose->rig, i);
+        if (unlisted && unlisted[i])
+            continue;
+        if (!any)
+            sinew_json_write_open(writer, "properties", '{');
+        any = true;
         sinew_json_write_floats(writer, desc->name, sinew_pose_property(pose, i), desc->width);
     }
-    sinew_json_write_close(writer, '}');
+    if (any)
+        sinew_json_write_close(writer, '}');
 }
 
 static sinew_status write_bounds(sinew_json_writer *writer, const sinew_model *model, const sinew_pose *pose,
@@ -218,7 +223,7 @@ static sinew_status write_part(sinew_json_writer *writer, const take_player *pla
 static sinew_status write_model(sinew_json_writer *writer, take_player *player, int model,
                                 const take_sample_options *options, sinew_error *error) {
     const sinew_pose *pose = take_player_pose(player, model);
-    write_properties(writer, pose);
+    write_properties(writer, pose, model ? NULL : take_player_take(player)->unlisted);
     TAKE_TRY(write_bounds(writer, take_model(take_player_take(player), model), pose, error));
     if (!options->no_nodes)
         TAKE_TRY(model ? write_nodes(writer, pose, NULL, error)

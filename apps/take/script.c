@@ -24,6 +24,7 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"parameter", .string = &command->parameter},
         {"constraint", .string = &command->constraint},
         {"chain", .string = &command->chain},
+        {"expression", .string = &command->expression},
         {"node", .string = &command->node},
         {"attachment", .string = &command->attachment},
         {"snapshot", .string = &command->snapshot},
@@ -160,7 +161,7 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
         return prepare_attachment(loader, command);
     if (take_command_is(command, "save") || take_command_is(command, "restore"))
         return prepare_snapshot(loader, command, snapshot_names);
-    if (take_command_is(command, "setTarget") && command->target)
+    if ((take_command_is(command, "setTarget") || take_command_is(command, "setGaze")) && command->target)
         return sinew_form_value(form, command->target, &(sinew_field){"target", .floats = command->point, .count = 3});
     if (take_command_is(command, "setMorphTarget"))
         return sinew_form_value(form, command->target, &(sinew_field){"target", .types = SINEW_FIELD_TYPE(STRING)});

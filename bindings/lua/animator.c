@@ -1,5 +1,6 @@
 /* Animators: their definition, parameters, time, overrides and snapshots. */
 #include "binding.h"
+#include "face.h"
 #include "springs.h"
 
 #include <sinew/mirror.h>
@@ -331,6 +332,7 @@ static const sn_lua_property properties[] = {{"model", get_model, NULL},
                                              {"clips", get_clips, NULL},
                                              {"layers", sn_lua_animator_layers, NULL},
                                              {"parameters", get_parameters, NULL},
+                                             {"expressions", sn_lua_expressions, NULL},
                                              {"warnings", sn_lua_warnings, NULL},
                                              {"speed", get_speed, set_speed},
                                              {"paused", get_paused, set_paused},
@@ -350,6 +352,10 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"set_spring_weight", sn_lua_set_spring_weight},
                                    {"spring_weight", sn_lua_spring_weight},
                                    {"set_wind", sn_lua_set_wind},
+                                   {"add_face", sn_lua_add_face},
+                                   {"set_expression", sn_lua_set_expression},
+                                   {"expression", sn_lua_expression},
+                                   {"set_gaze", sn_lua_set_gaze},
                                    {"get", get_parameter},
                                    {"set", set_parameter},
                                    {"trigger", trigger},

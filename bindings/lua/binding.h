@@ -10,6 +10,7 @@
 #define SINEW_LUA_BINDING_H
 
 #include <sinew/enum.h>
+#include <sinew/form.h>
 #include <sinew/io.h>
 #include <sinew/local_pose.h>
 #include <sinew/sinew.h>
@@ -186,6 +187,14 @@ void sn_lua_put_enum(lua_State *L, const char *key, sinew_enum type, int value);
 
 /* A string as it is, or else a table's JSON text, which is left on the stack. It ends in a NUL. */
 const char *sn_lua_json(lua_State *L, int index, const char *what, size_t *length);
+
+/* Edits from JSON: form.c */
+
+/* It calls no Lua. */
+typedef sinew_status sn_lua_form_edit(sinew_animator *animator, sinew_form *form, const sinew_json *json,
+                                      sinew_error *error);
+/* For a method of an animator, given the text of its one argument. It pushes the warnings, and returns 1. */
+int sn_lua_edit_from_text(lua_State *L, const char *text, size_t length, const char *what, sn_lua_form_edit *edit);
 
 /* What a load reports: report.c */
 

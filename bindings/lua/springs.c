@@ -9,23 +9,13 @@ static sinew_animator *self(lua_State *L) {
     return sn_lua_self(L, &sn_lua_animator_class)->pointer;
 }
 
-/* No Lua error can leave this, so what it holds is always freed. */
-static sinew_status set_from_text(sinew_animator *animator, const char *text, size_t length, sinew_reporter reporter,
+static sinew_status set_from_form(sinew_animator *animator, sinew_form *form, const sinew_json *json,
                                   sinew_error *error) {
-    const sinew_rig *rig = sinew_model_rig(sinew_animator_model(animator));
-    sinew_form form = {.name = "the springs", .reporter = reporter, .allocator = *sinew_rig_allocator(rig)};
-    const sinew_json_options options = {sizeof options, .lenient = true, .name = form.name,
-                                        .allocator = form.allocator};
-    sinew_json_document *document = NULL;
-    sinew_status status = sinew_json_parse(text, length, &options, &document, error);
-    if (status != SINEW_OK)
-        return status;
-    form.document = document;
-    sinew_graph *holder = sinew_form_springs(&form, sinew_json_root(document), rig);
-    *error = form.first;
-    status = holder ? sinew_animator_set_springs(animator, sinew_graph_springs(holder), error) : form.first.status;
+    sinew_graph *holder = sinew_form_springs(form, json, sinew_model_rig(sinew_animator_model(animator)));
+    *error = form->first;
+    const sinew_status status =
+        holder ? sinew_animator_set_springs(animator, sinew_graph_springs(holder), error) : form->first.status;
     sinew_graph_release(holder);
-    sinew_json_destroy(document);
     return status;
 }
 
@@ -36,12 +26,7 @@ int sn_lua_set_springs(lua_State *L) {
     size_t length = strlen(text);
     if (!lua_isboolean(L, 2) && !lua_isnil(L, 2))
         text = sn_lua_json(L, 2, "the springs", &length);
-    sn_lua_report report;
-    sinew_error error;
-    const sinew_reporter reporter = sn_lua_reporter(&report, lua_istable(L, 2));
-    sn_lua_check_report(L, &report, set_from_text(self(L), text, length, reporter, &error), &error);
-    sn_lua_push_warnings(L, &report);
-    return 1;
+    return sn_lua_edit_from_text(L, text, length, "the springs", set_from_form);
 }
 
 static int chains_at(lua_State *L, int index, const sinew_animator *animator) {

@@ -21,8 +21,9 @@ const withoutBrowser = (/** @type {string} */ folder) => (/** @type {any} */ par
 /**
  * `vrm` is undefined for a file that has springs or node constraints and is no avatar. `nodes` go by glTF's indices.
  * @param {string} path
+ * @param {(parser: any) => any} [plugin] one more of three.js's loader
  */
-export async function loadInThreeVrm(path) {
+export async function loadInThreeVrm(path, plugin) {
     const bytes = readFileSync(path);
     const loader = new GLTFLoader().register(withoutBrowser(dirname(path)));
     if (/"(VRM|VRMC_vrm)"/.test(bytes.toString('latin1'))) {
@@ -31,6 +32,7 @@ export async function loadInThreeVrm(path) {
         loader.register((parser) => new VRMSpringBoneLoaderPlugin(parser));
         loader.register((parser) => new VRMNodeConstraintLoaderPlugin(parser));
     }
+    if (plugin) loader.register(plugin);
     const gltf = await loader.parseAsync(new Uint8Array(bytes).buffer, '');
     gltf.scene.updateMatrixWorld(true);
     const { vrm, vrmSpringBoneManager, vrmNodeConstraintManager } = gltf.userData;

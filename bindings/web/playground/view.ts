@@ -1,5 +1,5 @@
 // The picture: its size, its camera, and the pointer and keys that move it.
-import type { Orbit, Renderer, Take, Vec3 } from 'sinew/studio';
+import { facesBack, type Orbit, type Renderer, type Take, type Vec3 } from 'sinew/studio';
 import { Framing } from './framing.js';
 
 const BACKGROUND = [0.135, 0.15, 0.195, 1];
@@ -56,7 +56,8 @@ export class View {
   show(take: Take, keepCamera: boolean): void {
     try {
       this.#renderer.draw({ orbit: START, characters: take.characters });
-      if (!keepCamera) [this.#framing, this.#orbit, this.#zoom] = [new Framing(take.animator), { ...START }, 1];
+      const front = { ...START, yaw: START.yaw + (facesBack(take.animator) ? Math.PI : 0) };
+      if (!keepCamera) [this.#framing, this.#orbit, this.#zoom] = [new Framing(take.animator), front, 1];
       [this.#take, take] = [take, this.#take!];
     } finally {
       for (const model of take?.models ?? []) this.#renderer.release(model);
