@@ -7,7 +7,7 @@ static sinew_status find_feet(const sinew_animator *animator, sn_modifier_call *
         return sn_fail_null(error, "the animator");
     /* Feet have the first rank. */
     const sn_definition *definition = animator->body.definition;
-    if (!definition->modifier_count || definition->graph->modifiers[0].kind->rank != SN_RANK_FEET)
+    if (!definition->graph->modifier_count || definition->graph->modifiers[0].kind->rank != SN_RANK_FEET)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
     *call = sn_modifier_call_of(&animator->body, 0);
     return SINEW_OK;
