@@ -30,35 +30,68 @@ static int compare_events(const void *left, const void *right) {
     return (a->time != b->time ? a->time < b->time : a->size < b->size) ? -1 : 1;
 }
 
-static sinew_status read_event(sinew_clip *clip, sinew_event_desc *event, sinew_error *error) {
+static sinew_status keep_event(sinew_event_desc *event, sn_arena *arena, sinew_error *error) {
     if (!event->name)
         return sn_fail_null(error, "its name");
     SN_TRY(sn_check_finite("time", event->time, error));
+    SN_TRY(sn_check_finite("the end time", event->end_time, error));
     SN_TRY(sn_check_finite("number", event->number, error));
+    if (event->end_time != 0 && event->end_time <= event->time)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "it ends at %s, which is not after its start at %s",
+                       sn_number(event->end_time).text, sn_number(event->time).text);
+    event->name = sn_arena_string(arena, event->name);
+    event->string = sn_arena_string(arena, event->string);
+    event->json = sn_arena_string(arena, event->json);
+    return arena->failed ? sn_fail_memory(error) : SINEW_OK;
+}
+
+sinew_status sn_events_copy(const char *clip, const sinew_event_desc *events, int count, sn_arena *arena,
+                            sinew_event_desc **copies, sinew_error *error) {
+    SN_TRY(sn_check_array("events", events, count, error));
+    sinew_event_desc *kept = *copies = SN_TAKE(arena, sinew_event_desc, count);
+    if (!kept)
+        return sn_fail_memory(error);
+    for (int i = 0, spans = 0; i < count; i++) {
+        SN_TRY(SN_READ_ELEMENT(&kept[i], events, i, error));
+        SN_TRY_AT(keep_event(&kept[i], arena, error), error, "clip \"%.200s\", event %d", clip, i);
+        spans += sn_is_span(&kept[i]);
+        if (spans > SINEW_MAX_SPANS)
+            return sn_fail(error, SINEW_ERROR_LIMIT, "clip \"%.200s\" has more than %d events that span a time", clip,
+                           SINEW_MAX_SPANS);
+    }
+    return SINEW_OK;
+}
+
+static double clamp_time(const sinew_clip *clip, double time) {
     /* A length typed as 1.2 is not quite the float that the keys end on, and still means the end. */
-    const bool at_end = event->time >= clip->duration * (1 - 2e-7);
-    event->time = at_end ? clip->duration : fmax(event->time, 0);
-    event->name = sn_arena_string(clip->arena, event->name);
-    event->string = sn_arena_string(clip->arena, event->string);
-    event->json = sn_arena_string(clip->arena, event->json);
-    return clip->arena->failed ? sn_fail_memory(error) : SINEW_OK;
+    return time >= clip->duration * (1 - 2e-7) ? clip->duration : fmax(time, 0);
+}
+
+/* A span that lies wholly outside the clip keeps a moment just inside, so that it still begins and ends. */
+static void fit_event(const sinew_clip *clip, sinew_event_desc *event) {
+    const double moment = 1e-6 * clip->duration;
+    const bool span = sn_is_span(event) && moment > 0;
+    event->time = clamp_time(clip, event->time);
+    event->end_time = span ? fmax(clamp_time(clip, event->end_time), moment) : 0;
+    if (span && event->time >= event->end_time)
+        event->time = event->end_time - moment;
 }
 
 uint64_t sn_clip_hash(const sinew_clip *clip, uint64_t of_curves) {
     uint64_t hash = sn_hash_number(sn_hash_string(of_curves, clip->name), clip->duration);
-    for (int i = 0; i < clip->event_count; i++)
+    for (int i = 0; i < clip->event_count; i++) {
         hash = sn_hash_number(sn_hash_string(hash, clip->events[i].name), clip->events[i].time);
+        if (sn_is_span(&clip->events[i]))
+            hash = sn_hash_number(hash, clip->events[i].end_time);
+    }
     return hash;
 }
 
 static sinew_status read_events(sinew_clip *clip, const sinew_event_desc *events, int count, sinew_error *error) {
-    SN_TRY(sn_check_array("events", events, count, error));
-    sinew_event_desc *copies = SN_TAKE(clip->arena, sinew_event_desc, count);
-    if (!copies)
-        return sn_fail_memory(error);
+    sinew_event_desc *copies;
+    SN_TRY(sn_events_copy(clip->name, events, count, clip->arena, &copies, error));
     for (int i = 0; i < count; i++) {
-        SN_TRY(SN_READ_ELEMENT(&copies[i], events, i, error));
-        SN_TRY_AT(read_event(clip, &copies[i], error), error, "clip \"%.200s\", event %d", clip->name, i);
+        fit_event(clip, &copies[i]);
         copies[i].size = (size_t)i;
     }
     qsort(copies, (size_t)count, sizeof *copies, compare_events);

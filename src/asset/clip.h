@@ -119,6 +119,14 @@ struct sinew_clip {
     sn_fingerprints curve_fingerprints;
 };
 
+static inline bool sn_is_span(const sinew_event_desc *event) {
+    return event->end_time != 0;
+}
+
+/* Checks a caller's events for the clip of this name, and copies them as they are. */
+sinew_status sn_events_copy(const char *clip, const sinew_event_desc *events, int count, sn_arena *arena,
+                            sinew_event_desc **copies, sinew_error *error);
+
 /* A zeroed clip with one reference and an arena of its own, or NULL. */
 sinew_clip *sn_clip_allocate(const sinew_allocator *allocator);
 /* A clip with the rig, names, length, events and fingerprints of `like`, and no curves yet. */

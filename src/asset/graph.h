@@ -13,8 +13,14 @@
 enum {
     SN_START = -1,
     SN_ANY = -2,
-    SN_END = -3
+    SN_END = -3,
+    SN_FIRST_GROUP = -4 /* and the others below it */
 };
+
+/* From a group's index to the end that stands for it, and back. */
+static inline int sn_group_end(int group) {
+    return SN_FIRST_GROUP - group;
+}
 
 /* A clip or a tree. Branch 0 is the state's own, and child i is branch i + 1, so parents come before children. */
 typedef struct sn_branch {
@@ -38,30 +44,55 @@ typedef struct sn_state {
     double speed;
     sn_branch *branches;
     int branch_count;
-    sn_exits exits;
+    sn_exits exits; /* its own, and then its groups' from the innermost out */
+    int group;      /* or -1, here and in the two parameters */
+    int speed_parameter, time_parameter;
 } sn_state;
+
+typedef struct sn_group {
+    sinew_group_desc desc;
+    int parent, depth; /* -1 and 1 for one that lies in the layer itself */
+
+    /* Set when the graph is finished. */
+    sn_exits starts, exits, on_exit;
+    int entry;         /* the end to go on to when none of `starts` holds */
+    int default_state; /* where that leads in the end, by the `starts` that have no conditions */
+} sn_group;
 
 typedef struct sn_transition {
     sinew_transition_desc desc;
-    int from, to;          /* in a finished graph END has become the default state, which is -1 if there is none */
+    int from, to;          /* in a finished graph a layer's END has become its `entry`, unless that is a group */
     const int *parameters; /* by condition */
+    int scope;             /* the group whose START or END it names, or -1 */
+    bool windowed;
+    bool timed;    /* it has a window or an exit time */
+    bool smoothed; /* a condition is on a smoothed parameter */
 } sn_transition;
 
 typedef struct sn_graph_layer {
     sinew_layer_desc desc;
     float weight;
-    sn_names state_names;
+    int weight_parameter;         /* or -1 */
+    const int *target_parameters; /* by driven target */
+    sn_names state_names, group_names;
     sn_state *states;
+    sn_group *groups;
     sn_transition *transitions;
     int transition_count;
 
     /* Set when the graph is finished. */
-    const sn_transition **ranked; /* by source, then in the order that they are tried */
+    const sn_transition **ranked; /* each once, by source and in the order tried; then the lists of states in groups */
     sn_exits any;
     const sn_transition *start; /* or NULL */
-    int default_state;
-    bool inertial; /* some transition is */
+    int entry;                  /* the state or group that it starts in, or -1 if it has no states */
+    int default_state;          /* as a group's */
+    bool inertial, interrupts;  /* some transition is so */
 } sn_graph_layer;
+
+typedef struct sn_clip_set {
+    sinew_clip_set_desc desc;
+    sn_names swapped; /* numbered as the swaps are */
+} sn_clip_set;
 
 struct sinew_graph {
     sn_asset asset;
@@ -72,6 +103,13 @@ struct sinew_graph {
     struct sn_graph_modifier *modifiers; /* in order of rank */
     sinew_mirror_pair *mirror_pairs;
     int modifier_count, mirror_pair_count;
+    sn_names tag_names; /* with the names of groups */
+    sn_names clip_set_names, clip_event_names, warp_names;
+    sn_clip_set *clip_sets;
+    sinew_clip_events_desc *clip_events;
+    sinew_warp_desc *warps;
+    const sinew_clip **clips;
+    int clip_count, smoothed_count;
     const char *root_node;
     unsigned root_parts;
     uint64_t fingerprint;
@@ -80,6 +118,15 @@ struct sinew_graph {
 struct sinew_graph_builder {
     sinew_graph graph;
 };
+
+/* Whether a state or a group, given as an end, lies in a group at any depth. */
+bool sn_end_is_in(const sn_graph_layer *layer, int end, int group);
+/* Whether a state has a tag, or lies in a group that has that tag or name. */
+bool sn_state_has_tag(const sn_graph_layer *layer, int state, const char *tag);
+/* A state or a group, as an end; or SN_START with an error. */
+int sn_require_end(const sn_graph_layer *layer, const char *name, sinew_error *error);
+/* Frees a graph or a builder, with what it holds. */
+void sn_graph_free(const sinew_graph *graph);
 
 /* Checks a value for a parameter, and rounds it to the parameter's type. */
 sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *value, sinew_error *error);

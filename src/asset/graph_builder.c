@@ -21,14 +21,14 @@ sinew_status sinew_graph_builder_create(const sinew_allocator *allocator, sinew_
 
 void sinew_graph_builder_destroy(sinew_graph_builder *builder) {
     if (builder)
-        sn_asset_free(builder);
+        sn_graph_free(&builder->graph);
 }
 
 void sn_builder_keep(sinew_graph_builder *builder, const char **text) {
     *text = sn_arena_string(sn_builder_arena(builder), *text);
 }
 
-static const char *const *keep_strings(sinew_graph_builder *builder, const char *const *strings, int count) {
+const char *const *sn_builder_keep_strings(sinew_graph_builder *builder, const char *const *strings, int count) {
     const char **copies =
         count ? sn_arena_copy(sn_builder_arena(builder), strings, (size_t)count, sizeof *strings) : NULL;
     for (int i = 0; copies && i < count; i++)
@@ -87,6 +87,22 @@ sinew_status sn_parameter_value(const sinew_parameter_desc *parameter, double *v
     return SINEW_OK;
 }
 
+static sinew_status check_timing(const sinew_graph *graph, const sinew_parameter_desc *parameter, sinew_error *error) {
+    SN_TRY(sn_check_not_negative("the lapse", parameter->lapse, error));
+    SN_TRY(sn_check_not_negative("the smoothing", parameter->smoothing, error));
+    if (parameter->lapse > 0 && parameter->type != SINEW_PARAMETER_TRIGGER)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not a trigger, so it cannot lapse", parameter->name);
+    if (parameter->smoothing == 0)
+        return SINEW_OK;
+    if (parameter->type != SINEW_PARAMETER_FLOAT)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not a float, so it cannot be smoothed",
+                       parameter->name);
+    if (parameter->smoothing > SINEW_MAX_SMOOTHING)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "a smoothing of %s seconds is past the limit of %d",
+                       sn_number(parameter->smoothing).text, SINEW_MAX_SMOOTHING);
+    return sn_check_room(graph->smoothed_count, SINEW_MAX_SMOOTHED, "smoothed parameter", error);
+}
+
 sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, const sinew_parameter_desc *desc,
                                        sinew_error *error) {
     sinew_parameter_desc parameter;
@@ -95,9 +111,53 @@ sinew_status sinew_graph_add_parameter(sinew_graph_builder *builder, const sinew
     SN_TRY(sn_check_new_name(&graph->parameter_names, SINEW_MAX_PARAMETERS, "parameter", parameter.name, error));
     SN_TRY(sn_check_enum("sinew_parameter_type", (int)parameter.type, SINEW_PARAMETER_TRIGGER, error));
     SN_TRY(sn_parameter_value(&parameter, &parameter.value, error));
+    SN_TRY(check_timing(graph, &parameter, error));
     sn_builder_keep(builder, &parameter.name);
-    return sn_builder_append(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
-                             sizeof parameter, error);
+    SN_TRY(sn_builder_append(builder, &graph->parameter_names, parameter.name, &graph->parameters, &parameter,
+                             sizeof parameter, error));
+    graph->smoothed_count += parameter.smoothing > 0;
+    return SINEW_OK;
+}
+
+sinew_status sn_find_parameter(const sinew_graph *graph, const char *name, const char *user, int *index,
+                               sinew_error *error) {
+    if (!name)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s needs a parameter", user);
+    *index = sn_names_require(&graph->parameter_names, "parameter", name, error);
+    return *index < 0 ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
+}
+
+/* Finds a parameter that drives something, or -1 for NULL, and points `name` at the graph's own copy. */
+static sinew_status find_driver(const sinew_graph *graph, const char **name, const char *driven, int *index,
+                                sinew_error *error) {
+    *index = -1;
+    if (!*name)
+        return SINEW_OK;
+    SN_TRY(sn_find_parameter(graph, *name, driven, index, error));
+    *name = graph->parameters[*index].name;
+    if (graph->parameters[*index].type == SINEW_PARAMETER_TRIGGER)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is a trigger, so it cannot drive %s", *name, driven);
+    return SINEW_OK;
+}
+
+static sinew_status keep_targets(sinew_graph_builder *builder, sn_graph_layer *layer, sinew_error *error) {
+    const int count = layer->desc.target_count;
+    SN_TRY(sn_check_array("driven targets", layer->desc.targets, count, error));
+    if (!count)
+        return SINEW_OK;
+    sinew_driven_target *targets = SN_TAKE(sn_builder_arena(builder), sinew_driven_target, count);
+    int *parameters = SN_TAKE(sn_builder_arena(builder), int, count);
+    SN_TRY(sn_builder_check_kept(builder, error));
+    for (int i = 0; i < count; i++) {
+        targets[i] = layer->desc.targets[i];
+        if (!targets[i].target || !targets[i].parameter)
+            return sn_fail(error, SINEW_ERROR_ARGUMENT, "a driven target needs a morph target and a parameter");
+        SN_TRY(find_driver(&builder->graph, &targets[i].parameter, "a morph target", &parameters[i], error));
+        sn_builder_keep(builder, &targets[i].target);
+    }
+    layer->desc.targets = targets;
+    layer->target_parameters = parameters;
+    return SINEW_OK;
 }
 
 static sinew_status keep_mask(sinew_graph_builder *builder, sinew_layer_desc *layer, sinew_error *error) {
@@ -109,7 +169,7 @@ static sinew_status keep_mask(sinew_graph_builder *builder, sinew_layer_desc *la
         SN_TRY(SN_READ_ELEMENT(entry, layer->mask, i, error));
         SN_TRY(sn_check_mask_entry(entry, error));
         sn_builder_keep(builder, &entry->path);
-        entry->target_names = keep_strings(builder, entry->target_names, entry->target_name_count);
+        entry->target_names = sn_builder_keep_strings(builder, entry->target_names, entry->target_name_count);
         entry->target_indices = sn_arena_copy(sn_builder_arena(builder), entry->target_indices,
                                               (size_t)entry->target_index_count, sizeof(int));
     }
@@ -126,19 +186,13 @@ sinew_status sinew_graph_add_layer(sinew_graph_builder *builder, const sinew_lay
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_enum("sinew_blend", (int)layer.desc.blend, SINEW_BLEND_MODEL_SPACE, error));
     SN_TRY(sn_check_not_negative("the reference time", layer.desc.reference_time, error));
+    SN_TRY(find_driver(graph, &layer.desc.weight_parameter, "a layer's weight", &layer.weight_parameter, error));
+    SN_TRY(keep_targets(builder, &layer, error));
     SN_TRY(keep_mask(builder, &layer.desc, error));
     sn_builder_keep(builder, &layer.desc.name);
     sn_builder_keep(builder, &layer.desc.reference_clip);
     return sn_builder_append(builder, &graph->layer_names, layer.desc.name, &graph->layers, &layer, sizeof layer,
                              error);
-}
-
-static sinew_status find_parameter(const sinew_graph *graph, const char *name, const char *user, int *index,
-                                   sinew_error *error) {
-    if (!name)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s needs a parameter", user);
-    *index = sn_names_require(&graph->parameter_names, "parameter", name, error);
-    return *index < 0 ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
 }
 
 /* Points the branch's names of parameters at the graph's own copies. */
@@ -151,9 +205,9 @@ static sinew_status read_tree(const sinew_graph *graph, sn_branch *branch, sinew
     const bool planar = desc->tree == SINEW_TREE_2D_CARTESIAN || desc->tree == SINEW_TREE_2D_DIRECTIONAL;
     const bool linear = desc->tree == SINEW_TREE_1D;
     if (planar || linear)
-        SN_TRY(find_parameter(graph, desc->parameter_x, "a blend tree", &branch->x, error));
+        SN_TRY(sn_find_parameter(graph, desc->parameter_x, "a blend tree", &branch->x, error));
     if (planar)
-        SN_TRY(find_parameter(graph, desc->parameter_y, "the second axis of a 2D tree", &branch->y, error));
+        SN_TRY(sn_find_parameter(graph, desc->parameter_y, "the second axis of a 2D tree", &branch->y, error));
     desc->parameter_x = planar || linear ? graph->parameters[branch->x].name : NULL;
     desc->parameter_y = planar ? graph->parameters[branch->y].name : NULL;
     return SINEW_OK;
@@ -165,14 +219,6 @@ sinew_status sn_check_speed(double speed, sinew_error *error) {
         return sn_fail(error, SINEW_ERROR_LIMIT, "a speed of %s is past the limit of %s", sn_number(speed).text,
                        sn_number(SN_FASTEST).text);
     return SINEW_OK;
-}
-
-static int special_state(const char *name) {
-    return !name                    ? 0
-           : !strcmp(name, "START") ? SN_START
-           : !strcmp(name, "ANY")   ? SN_ANY
-           : !strcmp(name, "END")   ? SN_END
-                                    : 0;
 }
 
 static sinew_status check_markers(const sinew_state_desc *desc, sinew_error *error) {
@@ -188,6 +234,16 @@ static sinew_status check_markers(const sinew_state_desc *desc, sinew_error *err
     return SINEW_OK;
 }
 
+static sinew_status find_state_drivers(const sinew_graph *graph, sn_state *state, sinew_error *error) {
+    sinew_state_desc *desc = &state->desc;
+    if (desc->speed_parameter && desc->time_parameter)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "state \"%.200s\" takes its time from a parameter, so it has no speed for another to drive",
+                       desc->name);
+    SN_TRY(find_driver(graph, &desc->speed_parameter, "a state's speed", &state->speed_parameter, error));
+    return find_driver(graph, &desc->time_parameter, "a state's time", &state->time_parameter, error);
+}
+
 sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const sinew_state_desc *desc, double speed,
                                 sinew_error *error) {
     sn_state state = {.speed = speed, .branch_count = 1};
@@ -197,8 +253,9 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
     sn_graph_layer *owner = &builder->graph.layers[layer];
     sinew_state_desc *kept = &state.desc;
     SN_TRY(sn_check_new_name(&owner->state_names, SINEW_MAX_STATES, "state", kept->name, error));
-    if (special_state(kept->name))
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "%s is in every layer, and cannot play anything", kept->name);
+    SN_TRY(sn_place_member(owner, "state", kept->name, kept->group, &state.group, error));
+    kept->group = state.group < 0 ? NULL : owner->groups[state.group].desc.name;
+    SN_TRY(find_state_drivers(&builder->graph, &state, error));
     SN_TRY(sn_check_speed(speed, error));
     SN_TRY(sn_check_not_negative("the reference time", kept->reference_time, error));
     SN_TRY(check_markers(kept, error));
@@ -219,6 +276,8 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
                               .parameter_y = kept->parameter_y,
                               .mirror = kept->mirror}};
     SN_TRY(read_tree(&builder->graph, &top, error));
+    SN_TRY(sn_keep_variations(builder, kept, error));
+    SN_TRY(sn_keep_tags(builder, &kept->tags, kept->tag_count, error));
     sn_builder_keep(builder, &top.desc.name);
     sn_builder_keep(builder, &top.desc.clip);
     sn_builder_keep(builder, &kept->reference_clip);
@@ -226,7 +285,7 @@ sinew_status sn_graph_add_state(sinew_graph_builder *builder, int layer, const s
     kept->clip = top.desc.clip;
     kept->parameter_x = top.desc.parameter_x;
     kept->parameter_y = top.desc.parameter_y;
-    kept->markers = keep_strings(builder, kept->markers, kept->marker_count);
+    kept->markers = sn_builder_keep_strings(builder, kept->markers, kept->marker_count);
     state.branches = sn_arena_copy(sn_builder_arena(builder), &top, 1, sizeof top);
     return sn_builder_append(builder, &owner->state_names, kept->name, &owner->states, &state, sizeof state, error);
 }
@@ -241,6 +300,8 @@ bool sn_graph_assign(sinew_graph_builder *builder, sn_state *state, int branch, 
     leaf->desc.clip = sn_arena_string(sn_builder_arena(builder), clip);
     leaf->desc.empty = !clip;
     leaf->assigned = true;
+    state->desc.variations = NULL;
+    state->desc.variation_count = 0;
     state->desc.clip = state->branches[0].desc.clip;
     state->desc.empty = state->branches[0].desc.empty;
     return !sn_builder_arena(builder)->failed;
@@ -264,7 +325,7 @@ static sinew_status place_child(const sinew_graph *graph, const sn_state *state,
     SN_TRY(sn_check_floats("point", point, 2, error));
     int weight = 0;
     if (tree == SINEW_TREE_DIRECT)
-        SN_TRY(find_parameter(graph, child->desc.parameter, "a direct tree's child", &weight, error));
+        SN_TRY(sn_find_parameter(graph, child->desc.parameter, "a direct tree's child", &weight, error));
     child->weight = (int16_t)weight;
     child->desc.parameter = tree == SINEW_TREE_DIRECT ? graph->parameters[child->weight].name : NULL;
     if (tree == SINEW_TREE_1D)
@@ -322,71 +383,6 @@ sinew_status sinew_graph_add_child(sinew_graph_builder *builder, int parent, con
         *child = state->branch_count - 1;
     branches[state->branch_count++] = branch;
     state->branches = branches;
-    return SINEW_OK;
-}
-
-sinew_status sn_check_fade(double time, double offset, sinew_error *error) {
-    SN_TRY(sn_check_not_negative("the fade's time", time, error));
-    SN_TRY(sn_check_not_negative("the offset", offset, error));
-    if (offset > 1)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "the offset is %s, and must be 0 to 1: it is a share of the clip",
-                       sn_number(offset).text);
-    return SINEW_OK;
-}
-
-static sinew_status find_end(const sn_graph_layer *layer, const char *name, bool source, int *state,
-                             sinew_error *error) {
-    *state = special_state(name);
-    if (*state && (*state == SN_END) == source)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "a transition cannot lead %s %s", source ? "from" : "to", name);
-    if (*state)
-        return SINEW_OK;
-    *state = sn_names_require(&layer->state_names, "state", name, error);
-    return *state < 0 ? SINEW_ERROR_NOT_FOUND : SINEW_OK;
-}
-
-static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition *transition, sinew_error *error) {
-    const int count = transition->desc.condition_count;
-    SN_TRY(sn_check_array("conditions", transition->desc.conditions, count, error));
-    sinew_condition *conditions = SN_TAKE(sn_builder_arena(builder), sinew_condition, count);
-    int *parameters = SN_TAKE(sn_builder_arena(builder), int, count);
-    SN_TRY(sn_builder_check_kept(builder, error));
-    for (int i = 0; i < count; i++) {
-        conditions[i] = transition->desc.conditions[i];
-        SN_TRY(find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameters[i], error));
-        SN_TRY(sn_check_enum("sinew_predicate", (int)conditions[i].predicate, SINEW_PREDICATE_GREATER_THAN_EQUAL_TO,
-                             error));
-        SN_TRY(sn_check_finite("the condition's value", conditions[i].value, error));
-        conditions[i].parameter = builder->graph.parameters[parameters[i]].name;
-    }
-    transition->desc.conditions = conditions;
-    transition->parameters = parameters;
-    return SINEW_OK;
-}
-
-sinew_status sinew_graph_add_transition(sinew_graph_builder *builder, const sinew_transition_desc *desc,
-                                        sinew_error *error) {
-    sn_transition transition;
-    SN_TRY(SN_READ_DESC(&transition.desc, builder, desc, error));
-    if (!builder->graph.layer_names.count)
-        return sn_fail(error, SINEW_ERROR_ARGUMENT, "add a layer before its transitions");
-    sn_graph_layer *layer = &builder->graph.layers[builder->graph.layer_names.count - 1];
-    sinew_transition_desc *kept = &transition.desc;
-    SN_TRY(sn_check_room(layer->transition_count, SINEW_MAX_TRANSITIONS, "transition", error));
-    SN_TRY(find_end(layer, kept->from, true, &transition.from, error));
-    SN_TRY(find_end(layer, kept->to, false, &transition.to, error));
-    SN_TRY(sn_check_fade(kept->fade, kept->offset, error));
-    SN_TRY(sn_check_not_negative("the exit time", kept->exit_time, error));
-    SN_TRY(
-        sn_check_enum("sinew_interruption", (int)kept->interruption, SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE, error));
-    SN_TRY(keep_conditions(builder, &transition, error));
-    sn_builder_keep(builder, &kept->from);
-    sn_builder_keep(builder, &kept->to);
-    sn_transition *transitions =
-        sn_arena_grow(sn_builder_arena(builder), layer->transitions, layer->transition_count, sizeof transition);
-    SN_TRY(sn_builder_check_kept(builder, error));
-    transitions[layer->transition_count++] = transition;
-    layer->transitions = transitions;
     return SINEW_OK;
 }
 

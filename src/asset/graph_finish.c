@@ -1,7 +1,5 @@
-/* Copying a graph, and finishing one: ranking its transitions and taking its fingerprint. */
+/* Copying a graph, and finishing one with its fingerprint. */
 #include "asset/graph_modifiers.h"
-
-#include <stdlib.h>
 
 static sinew_status copy_state(sinew_graph_builder *builder, const sn_state *state, sinew_error *error) {
     SN_TRY(sinew_graph_add_state(builder, &state->desc, state->speed, error));
@@ -24,6 +22,8 @@ static sinew_status copy_graph(sinew_graph_builder *builder, const sinew_graph *
     for (int l = 0; l < graph->layer_names.count; l++) {
         const sn_graph_layer *layer = &graph->layers[l];
         SN_TRY(sinew_graph_add_layer(builder, &layer->desc, layer->weight, error));
+        for (int i = 0; i < layer->group_names.count; i++)
+            SN_TRY(sinew_graph_add_group(builder, &layer->groups[i].desc, error));
         for (int i = 0; i < layer->state_names.count; i++)
             SN_TRY(copy_state(builder, &layer->states[i], error));
         for (int i = 0; i < layer->transition_count; i++)
@@ -35,6 +35,7 @@ static sinew_status copy_graph(sinew_graph_builder *builder, const sinew_graph *
         SN_TRY(graph->modifiers[i].kind->add(builder, graph->modifiers[i].desc, error));
     for (int i = 0; i < graph->mirror_pair_count; i++)
         SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
+    SN_TRY(sn_copy_clip_parts(builder, graph, error));
     return sinew_graph_set_root_motion(builder, graph->root_node, graph->root_parts, error);
 }
 
@@ -62,49 +63,6 @@ sinew_status sn_graph_move_layer(sinew_graph_builder *builder, int layer, int pl
     return SINEW_OK;
 }
 
-static int compare_transitions(const void *left, const void *right) {
-    const sn_transition *a = *(const sn_transition *const *)left;
-    const sn_transition *b = *(const sn_transition *const *)right;
-    if (a->from != b->from)
-        return a->from < b->from ? -1 : 1;
-    if (a->desc.priority != b->desc.priority)
-        return a->desc.priority < b->desc.priority ? -1 : 1;
-    return a < b ? -1 : a > b;
-}
-
-static int default_state(const sn_graph_layer *layer) {
-    if (layer->start && layer->start->to != SN_END)
-        return layer->start->to;
-    for (int i = 0; i < layer->state_names.count; i++)
-        if (layer->states[i].desc.is_default)
-            return i;
-    return layer->state_names.count ? 0 : -1;
-}
-
-static bool rank_transitions(sn_graph_layer *layer, sn_arena *arena) {
-    layer->ranked = SN_TAKE(arena, const sn_transition *, layer->transition_count);
-    if (!layer->ranked)
-        return false;
-    for (int i = 0; i < layer->transition_count; i++)
-        layer->ranked[i] = &layer->transitions[i];
-    qsort(layer->ranked, (size_t)layer->transition_count, sizeof(const sn_transition *), compare_transitions);
-    for (int i = layer->transition_count - 1; i >= 0; i--) {
-        const sn_transition *transition = layer->ranked[i];
-        layer->inertial |= transition->desc.inertial;
-        if (transition->from == SN_START) {
-            layer->start = transition;
-        } else {
-            sn_exits *exits = transition->from == SN_ANY ? &layer->any : &layer->states[transition->from].exits;
-            *exits = (sn_exits){i, exits->count + 1};
-        }
-    }
-    layer->default_state = default_state(layer);
-    for (int i = 0; i < layer->transition_count; i++)
-        if (layer->transitions[i].to == SN_END)
-            layer->transitions[i].to = layer->default_state;
-    return true;
-}
-
 static uint64_t hash_state(uint64_t hash, const sn_state *state) {
     const sinew_state_desc *desc = &state->desc;
     hash = SN_HASH_NUMBERS(hash, state->speed, desc->once, desc->unsynchronized, desc->reference_time);
@@ -112,6 +70,10 @@ static uint64_t hash_state(uint64_t hash, const sn_state *state) {
     /* A later field counts only when it is set, so that stored snapshots keep fitting. */
     if (desc->pose)
         hash = sn_hash_string(hash, "pose");
+    if (desc->group || desc->speed_parameter || desc->time_parameter)
+        hash = SN_HASH_NUMBERS(hash, state->group, state->speed_parameter, state->time_parameter);
+    for (int i = 0; i < desc->variation_count; i++)
+        hash = sn_hash_number(sn_hash_string(hash, desc->variations[i].clip), desc->variations[i].weight);
     for (int i = 0; i < desc->marker_count; i++)
         hash = sn_hash_string(hash, desc->markers[i]);
     for (int i = 0; i < state->branch_count; i++) {
@@ -129,6 +91,9 @@ static uint64_t hash_transition(uint64_t hash, const sn_transition *transition) 
     const sinew_transition_desc *desc = &transition->desc;
     hash = SN_HASH_NUMBERS(hash, transition->from, transition->to, desc->fade, desc->exit_time, desc->offset,
                            desc->priority, desc->interruption, desc->to_self, desc->inertial);
+    if (transition->windowed || desc->group || desc->easing || desc->interrupt || desc->on_exit)
+        hash = SN_HASH_NUMBERS(hash, desc->window[0], desc->window[1], transition->scope, desc->easing, desc->interrupt,
+                               desc->on_exit);
     for (int i = 0; i < desc->condition_count; i++)
         hash =
             SN_HASH_NUMBERS(hash, transition->parameters[i], desc->conditions[i].predicate, desc->conditions[i].value);
@@ -138,12 +103,22 @@ static uint64_t hash_transition(uint64_t hash, const sn_transition *transition) 
 /* Leaves out what only gives the state its first values, since a snapshot holds those itself. */
 static uint64_t fingerprint(const sinew_graph *graph) {
     uint64_t hash = sn_hash_number(sn_hash_string(0, graph->root_node), graph->root_parts);
-    for (int i = 0; i < graph->parameter_names.count; i++)
-        hash = sn_hash_number(sn_hash_string(hash, graph->parameters[i].name), graph->parameters[i].type);
+    for (int i = 0; i < graph->parameter_names.count; i++) {
+        const sinew_parameter_desc *parameter = &graph->parameters[i];
+        hash = sn_hash_number(sn_hash_string(hash, parameter->name), parameter->type);
+        if (parameter->lapse + parameter->smoothing > 0)
+            hash = sn_hash_number(hash, parameter->lapse + parameter->smoothing);
+    }
     for (int l = 0; l < graph->layer_names.count; l++) {
         const sn_graph_layer *layer = &graph->layers[l];
         hash = sn_hash_string(sn_hash_string(hash, layer->desc.name), layer->desc.reference_clip);
         hash = SN_HASH_NUMBERS(hash, layer->desc.reference_time, layer->default_state);
+        if (layer->desc.weight_parameter)
+            hash = sn_hash_number(hash, layer->weight_parameter);
+        for (int i = 0; i < layer->desc.target_count; i++)
+            hash = sn_hash_number(sn_hash_string(hash, layer->desc.targets[i].target), layer->target_parameters[i]);
+        for (int i = 0; i < layer->group_names.count; i++)
+            hash = SN_HASH_NUMBERS(hash, layer->groups[i].parent, layer->groups[i].entry);
         for (int i = 0; i < layer->state_names.count; i++)
             hash = hash_state(hash, &layer->states[i]);
         for (int i = 0; i < layer->transition_count; i++)
@@ -157,14 +132,17 @@ static uint64_t fingerprint(const sinew_graph *graph) {
     }
     for (int i = 0; i < graph->mirror_pair_count; i++)
         hash = sn_hash_string(sn_hash_string(hash, graph->mirror_pairs[i].left), graph->mirror_pairs[i].right);
-    return hash;
+    return sn_hash_clip_parts(hash, graph);
 }
 
 sinew_status sn_graph_finish(sinew_graph_builder *builder, sinew_graph **graph, sinew_error *error) {
     for (int l = 0; l < builder->graph.layer_names.count; l++) {
-        if (!rank_transitions(&builder->graph.layers[l], &builder->graph.asset.arena)) {
+        sn_graph_layer *layer = &builder->graph.layers[l];
+        const sinew_status status = sn_rank_transitions(layer, sn_builder_arena(builder), error);
+        if (status != SINEW_OK) {
+            sn_error_prefix(error, "layer \"%.200s\"", layer->desc.name);
             sinew_graph_builder_destroy(builder);
-            return sn_fail_memory(error);
+            return status;
         }
     }
     builder->graph.fingerprint = fingerprint(&builder->graph);
