@@ -138,6 +138,7 @@ def strips(scratch: Path) -> None:
     strip("one-shot", "35,15,1.3", {frame: f"{frame / 60:.2f} s" for frame in (3, 21, 36, 66)}, scratch)
     strip("ik", "55,10", {1: "animated", 2: "a target", 3: "and a pole", 4: "out of reach"}, scratch)
     strip("look-at", "0,8", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
+    strip("springs", "80,8,1.1", {25: "at rest", 55: "in a wind", 88: "rising", 95: "falling"}, scratch)
     strip("ragdoll", "-75,15", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
     strip("attachments", "50,10", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
     fox, hare, bear = (ROOT / "examples" / "trio" / f"{name}.take.json" for name in ("fox", "hare", "bear"))

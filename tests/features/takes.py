@@ -213,6 +213,14 @@ class Features(ProgramTest):
         for first, again in zip(self.frames[61:181], self.frames[181:], strict=True):
             self.assertEqual((again["nodes"], again["layers"]), (first["nodes"], first["layers"]))
 
+    def test_springs(self) -> None:
+        still, calm, blown, rising, falling = (self.frames[i] for i in (0, 25, 55, 88, 95))
+        self.assertLess(self.place(blown, "Scarf_2")[2], self.place(calm, "Scarf_2")[2] - 0.03)
+        lifts = [minus(self.place(frame, "Tail_3"), self.place(frame, "Tail_1"))[1] for frame in (rising, falling)]
+        self.assertTrue(lifts[0] < -0.1 and lifts[1] > 0.1, lifts)
+        lengths = [dist(self.place(frame, "Tail_2"), self.place(frame, "Tail_3")) for frame in self.frames]
+        self.near(lengths, [dist(self.place(still, "Tail_2"), self.place(still, "Tail_3"))] * len(lengths))
+
     def test_tracked_face(self) -> None:
         walk, talk = self.alone("Walk", 10), self.alone("Talk", 10)
         for i, frame in enumerate(self.frames):
