@@ -1,6 +1,7 @@
 /* An animator's life, and the calls on it as a whole. */
 #include "animator/animator.h"
 
+#include "animator/constraints.h"
 #include "animator/inertia.h"
 #include "animator/modifier.h"
 #include "asset/model.h"
@@ -16,6 +17,7 @@ static void start_state(const sn_body *body) {
     const sn_definition *definition = body->definition;
     memset(body->control, 0, definition->state_size);
     sn_control_start(&definition->machine, body->control);
+    sn_goals_start(body);
     sn_modifiers_start(body);
 }
 

@@ -44,9 +44,9 @@ typedef struct sn_definition {
     sn_machine machine;
     const sinew_rig *rig;
     sn_settings settings;
-    int constraint_count, modifier_count;
+    sn_constraints constraints;
+    int modifier_count;
     bool adjusted; /* it has some of either */
-    const sn_constraint *constraints;
     size_t goals_offset, overrides_offset, inputs_offset, inertia_offset, state_size;
     const sn_layer_parts *parts; /* by layer */
     int cut_capacity;            /* 0 unless some layer is inertial */

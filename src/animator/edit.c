@@ -39,9 +39,9 @@ static void carry(const sn_body *body, const sn_body *old) {
     sn_control_carry(&is->machine, body->control, &was->machine, old->control);
     carry_layers(body, old);
     sn_modifiers_carry(body, old);
-    for (int i = 0; i < is->constraint_count; i++) {
-        const int same = sn_names_find(&was->graph->constraint_names, is->constraints[i].desc->name);
-        if (same >= 0 && was->constraints[same].desc->type == is->constraints[i].desc->type)
+    for (int i = 0; i < is->constraints.count; i++) {
+        const int same = sn_names_find(&was->graph->constraint_names, is->constraints.items[i].desc->name);
+        if (same >= 0 && was->constraints.items[same].desc->type == is->constraints.items[i].desc->type)
             sn_goals(is, body->control)[i] = sn_goals(was, old->control)[same];
     }
     memcpy(sn_overrides_of(is, body->control), sn_overrides_of(was, old->control), sn_overrides_size(is->rig));
@@ -272,7 +272,7 @@ sinew_status sinew_animator_add_constraint(sinew_animator *animator, const sinew
                   recipe_of(animator->body.definition), error));
     SN_RECORD(animator, "addConstraint definition:Y", desc);
     if (constraint)
-        *constraint = animator->body.definition->constraint_count - 1;
+        *constraint = animator->body.definition->constraints.count - 1;
     return SINEW_OK;
 }
 

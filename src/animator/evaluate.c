@@ -22,9 +22,9 @@ static void widen(sinew_animator *animator, sn_workspace *workspace, sinew_mask 
     const int tile_count = definition->rig->tile_count;
     widened->tiles = memcpy(workspace->widened, animator->detail->tiles, (size_t)tile_count * sizeof(sn_mask_tile));
     widened->any_values = animator->detail->any_values;
-    for (int i = 0; i < definition->constraint_count; i++)
+    for (int i = 0; i < definition->constraints.count; i++)
         for (int tile = 0; goals[i].weight > 0 && tile < tile_count; tile++)
-            workspace->widened[tile].carried |= definition->constraints[i].reads[tile];
+            workspace->widened[tile].carried |= definition->constraints.items[i].reads[tile];
     if (definition->modifier_count)
         sn_modifiers_widen(animator, workspace, widened);
 }
@@ -46,8 +46,9 @@ static SN_NOINLINE void adjust(sinew_animator *animator, sn_workspace *workspace
     const sn_definition *definition = animator->body.definition;
     if (definition->modifier_count)
         sn_modifiers_run(animator, workspace, detail, SN_BEFORE_CONSTRAINTS);
-    sn_constraints_apply(definition->constraints, sn_goals(definition, animator->body.control),
-                         definition->constraint_count, &workspace->pose, &workspace->scratch);
+    if (definition->constraints.count)
+        sn_constraints_apply(&definition->constraints, sn_goals(definition, animator->body.control), &workspace->pose,
+                             &workspace->scratch, workspace->constraint_scratch);
     if (definition->modifier_count)
         sn_modifiers_run(animator, workspace, detail, SN_AFTER_CONSTRAINTS);
 }
@@ -57,7 +58,7 @@ SN_INLINE void find_local_pose(sinew_animator *animator, sn_workspace *workspace
     if (SN_UNLIKELY(animator->cut_count))
         sn_inertia_settle(animator, workspace);
     if (!definition->adjusted || (!definition->modifier_count && !any_goal(sn_goals(definition, animator->body.control),
-                                                                           definition->constraint_count))) {
+                                                                           definition->constraints.count))) {
         blend(animator, workspace, detail);
         return;
     }

@@ -179,7 +179,7 @@ static bool state_valid(const sn_definition *definition, sn_control *control) {
     for (int i = 0; i < definition->machine.layer_count; i++)
         if (definition->parts[i].input && !sn_input_valid(definition, control, i))
             return false;
-    for (int i = 0; i < definition->constraint_count; i++)
+    for (int i = 0; i < definition->constraints.count; i++)
         if (sn_goals(definition, control)[i].weight > 1)
             return false;
     for (int i = 0; i < definition->rig->weight_count; i++)
@@ -253,14 +253,13 @@ static sinew_status restore(sinew_animator *animator, const void *snapshot, size
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
     sn_evaluate(animator, &workspace, NULL);
-    if (!definition->modifier_count)
+    if (!definition->adjusted)
         return SINEW_OK;
-    /* That pose has spent any time that the modifiers had banked, and the next must find them as they were saved. */
+    /* That pose has stepped whatever has a history, and the next must find it as it was saved. */
     load_state(definition, saved, copy, state);
     if (state_valid(definition, copy))
-        memcpy(sn_state_at(animator->body.control, definition->modifiers_offset),
-               sn_state_at(copy, definition->modifiers_offset),
-               definition->inertia_offset - definition->modifiers_offset);
+        memcpy(sn_state_at(animator->body.control, definition->goals_offset),
+               sn_state_at(copy, definition->goals_offset), definition->inertia_offset - definition->goals_offset);
     return SINEW_OK;
 }
 

@@ -23,6 +23,7 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     }
     if (definition->adjusted) {
         workspace->widened = sn_carve(&c, (size_t)rig->tile_count, sizeof(sn_mask_tile));
+        workspace->constraint_scratch = sn_carve(&c, 1, definition->constraints.scratch_size);
         workspace->modifier_scratch = sn_carve(&c, 1, definition->modifier_scratch_size);
     }
     return c.used;

@@ -26,7 +26,7 @@ typedef struct sn_workspace {
 
     /* With constraints or modifiers. */
     sn_mask_tile *widened; /* the detail mask's tiles, with the nodes that those read */
-    void *modifier_scratch;
+    void *constraint_scratch, *modifier_scratch;
 } sn_workspace;
 
 /* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */

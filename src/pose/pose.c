@@ -19,44 +19,42 @@ void sn_pose_clear(sn_local_pose *pose) {
         memcpy(pose->values, rig->rest_pose.values, (size_t)(rig->value_count + SN_LANES) * sizeof *pose->values);
 }
 
-static void fill_tile(sn_local_pose *pose, int tile) {
-    for (int channel = 0; channel < SN_CHANNELS; channel++) {
-        const unsigned written = sn_lanes_in(pose->written[tile], channel);
-        const int start = sn_channel_start(channel);
-        const int floats = sn_channel_width(channel) * SN_LANES;
-        float *rows = pose->tiles[tile].rows + start;
-        const float *rest = pose->rig->rest[tile].rows + start;
-        if (!written)
-            memcpy(rows, rest, (size_t)floats * sizeof *rows);
-        for (int i = 0; written && written != SN_ALL_LANES && i < floats; i++)
-            if (!(written >> i % SN_LANES & 1))
-                rows[i] = rest[i];
+void sn_pose_fill_channel(sn_local_pose *pose, int tile, int channel) {
+    const unsigned written = sn_lanes_in(pose->written[tile], channel);
+    const int floats = sn_channel_width(channel) * SN_LANES;
+    float *rows = pose->tiles[tile].rows + sn_channel_start(channel);
+    const float *rest = pose->rig->rest[tile].rows + sn_channel_start(channel);
+    /* Slices are four lanes or more on every path but the scalar one. */
+    for (int lane = 0; written != SN_ALL_LANES && lane < SN_LANES;) {
+        const bool four = lane % 4 == 0 && !(written >> lane & 15);
+        for (int i = lane; four && i < floats; i += SN_LANES)
+            memcpy(rows + i, rest + i, 4 * sizeof *rows);
+        for (int i = lane; !four && !(written >> lane & 1) && i < floats; i += SN_LANES)
+            rows[i] = rest[i];
+        lane += four || (written >> lane & 15) == 15 ? 4 : 1;
     }
-    pose->written[tile] = sn_in_every_channel(SN_ALL_LANES);
+    pose->written[tile] |= SN_ALL_LANES * sn_lane_bit(0, channel);
     pose->written_end = SN_MAX(pose->written_end, tile + 1);
 }
 
 void sn_pose_fill(sn_local_pose *pose) {
     for (int tile = 0; tile < pose->rig->tile_count; tile++)
-        fill_tile(pose, tile);
+        for (int channel = 0; channel < SN_CHANNELS; channel++)
+            sn_pose_fill_channel(pose, tile, channel);
 }
 
 sinew_transform sn_pose_get(const sn_local_pose *pose, int node) {
-    const int lane = pose->rig->lanes[node];
-    sinew_transform transform = *pose->rig->nodes[node].rest;
-    float *const channels[SN_CHANNELS] = {transform.translation, transform.rotation, transform.scale};
-    for (int channel = 0; channel < SN_CHANNELS; channel++) {
-        if (!(pose->written[lane / SN_LANES] & sn_lane_bit(lane, channel)))
-            continue;
-        const float *first = pose->tiles[lane / SN_LANES].rows + sn_channel_start(channel) + lane % SN_LANES;
-        for (int k = 0; k < sn_channel_width(channel); k++)
-            channels[channel][k] = first[k * SN_LANES];
-    }
-    return transform;
+    const float *t = sn_pose_channel(pose, node, SN_TRANSLATION);
+    const float *q = sn_pose_channel(pose, node, SN_ROTATION);
+    const float *s = sn_pose_channel(pose, node, SN_SCALE);
+    return (sinew_transform){{t[0], t[SN_LANES], t[2 * SN_LANES]},
+                             {q[0], q[SN_LANES], q[2 * SN_LANES], q[3 * SN_LANES]},
+                             {s[0], s[SN_LANES], s[2 * SN_LANES]}};
 }
 
 void sn_pose_set(sn_local_pose *pose, int node, const sinew_transform *transform) {
-    fill_tile(pose, pose->rig->lanes[node] / SN_LANES);
+    for (int channel = 0; channel < SN_CHANNELS; channel++)
+        sn_pose_open_channel(pose, node, channel);
     sn_lane_set(pose->tiles, pose->rig->lanes[node], transform);
 }
 
@@ -68,25 +66,4 @@ void sn_pose_matrix(const sn_local_pose *pose, int node, float *matrix) {
         sn_affine_from_transform(local, &transform);
         sn_affine_multiply(matrix, local, matrix);
     }
-}
-
-bool sn_local_below(const float *parent, const float *matrix, sinew_transform *local) {
-    float relative[12];
-    if (!sn_affine_invert(relative, parent))
-        return false;
-    sn_affine_multiply(relative, relative, matrix);
-    const sinew_transform found = sn_affine_to_transform(relative);
-    if (!isfinite(sn_length(sn_vec3_load(found.translation)) + sn_length(sn_vec3_load(found.scale))))
-        return false;
-    /* A mirror may be on any axis. Keep it where the node has it, with a half turn to make up the difference. */
-    const float *scale = local->scale;
-    const double signs[3] = {copysign(1, scale[0] * found.scale[0]), copysign(1, scale[1]), copysign(1, scale[2])};
-    const bool same_hand = signs[0] * signs[1] * signs[2] > 0;
-    const bool turned = same_hand && signs[0] + signs[1] + signs[2] < 0;
-    const sn_quat half_turn = turned ? (sn_quat){{signs[0] > 0, signs[1] > 0, signs[2] > 0}, 0} : SN_NO_TURN;
-    *local = found;
-    for (int k = 0; turned && k < 3; k++)
-        local->scale[k] *= (float)signs[k];
-    sn_quat_store(local->rotation, sn_quat_multiply(sn_quat_load(found.rotation), half_turn));
-    return true;
 }

@@ -17,6 +17,25 @@ typedef struct sn_local_pose {
 void sn_pose_clear(sn_local_pose *pose);
 /* Writes every lane that is not written yet. */
 void sn_pose_fill(sn_local_pose *pose);
+/* Likewise for one channel of one tile. */
+void sn_pose_fill_channel(sn_local_pose *pose, int tile, int channel);
+
+/* The first component of a node's channel. The others follow, SN_LANES floats apart. */
+static inline const float *sn_pose_channel(const sn_local_pose *pose, int node, int channel) {
+    const unsigned lane = (unsigned)pose->rig->lanes[node];
+    const bool written = pose->written[lane / SN_LANES] >> lane % SN_LANES & sn_lane_bit(0, channel);
+    return (const float *)(written ? pose->tiles : pose->rig->rest) + pose->rig->places[node] +
+           sn_channel_start(channel);
+}
+
+/* The same, to change it. */
+static inline float *sn_pose_open_channel(sn_local_pose *pose, int node, int channel) {
+    const unsigned lane = (unsigned)pose->rig->lanes[node];
+    if (!(pose->written[lane / SN_LANES] >> lane % SN_LANES & sn_lane_bit(0, channel)))
+        sn_pose_fill_channel(pose, (int)(lane / SN_LANES), channel);
+    return (float *)pose->tiles + pose->rig->places[node] + sn_channel_start(channel);
+}
+
 sinew_transform sn_pose_get(const sn_local_pose *pose, int node);
 void sn_pose_set(sn_local_pose *pose, int node, const sinew_transform *transform);
 /* A node's model-space matrix, by climbing to its root. Node -1 gives the identity. */

@@ -165,7 +165,7 @@ static sinew_animator *start_neck(vec turn, vec scale, vec head, float limit) {
     node("head", "neck", head);
     LAYER(1, .name = "Base");
     ADD(constraint, .type = SINEW_CONSTRAINT_LOOK_AT, .node = "head", .root = "spine", .axis = {2, 0, 0},
-        .max_angle = limit);
+        .max_angle = limit, .release_angle = (float)PI);
     return start();
 }
 

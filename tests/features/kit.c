@@ -1,7 +1,7 @@
 #include "features/kit.h"
 
 enum {
-    ROOM = 32,
+    ROOM = 80,
     MOST_ANIMATORS = 128,
     /* Nameless roots before the test's nodes, so that those straddle a vector's edge on every path. */
     FILLERS = 14
