@@ -63,6 +63,8 @@ typedef struct worst_errors {
 /* Raises `worst` by a clip's errors. `sample` puts the compressed clip's pose in `b->pose`. */
 void measure_errors(bench *b, const sinew_clip *original, void (*sample)(bench *b, double time), worst_errors *worst);
 
+/* An animator that plays the request's clip. */
+sinew_animator *create_playing(bench *b, const sinew_model *model);
 /* Makes the frame an update of `b->count` clones of an animator, at different phases, and destroys it. */
 void make_crowd(bench *b, sinew_animator *first);
 
