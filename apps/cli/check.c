@@ -1,9 +1,9 @@
 /* sinew check: every problem of a file in one run. */
 #include "cli/cli.h"
 #include "script/script.h"
-#include "take/mirror.h"
 
-#include <sinew/io.h>
+#include <sinew/form_files.h>
+#include <sinew/mirror.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,17 +72,21 @@ typedef struct graph_file {
 /* The load has given an animator's other warnings already, with their places. */
 static void pass_on_mirroring(void *user, const sinew_problem *problem) {
     const graph_file *about = user;
-    if (take_is_mirror_warning(problem))
+    if (sinew_is_mirror_warning(problem))
         about->reporter.report(about->reporter.user,
                                &(sinew_problem){problem->severity, problem->message, about->path, 0, 0});
 }
 
 static sinew_status check_graph(const char *path, const sinew_model *model, const char *root_bone,
-                                const sinew_text_options *options, sinew_error *error) {
+                                const sinew_load_options *loading, const sinew_text_options *options,
+                                sinew_error *error) {
     sinew_graph *graph = NULL;
     sinew_animator *animator = NULL;
-    sinew_status status = sinew_graph_load(
-        path, SINEW_WITH(sinew_graph_context, .model = model, .root_bone = root_bone), options, &graph, error);
+    sinew_status status =
+        sinew_graph_load(path,
+                         SINEW_WITH(sinew_graph_context, .model = model, .root_bone = root_bone, .unplayed = true,
+                                    .tools = sinew_motion_tools(), .loading = loading),
+                         options, &graph, error);
     /* Only an animator knows whether a constraint's nodes make a chain, and how well the model can be mirrored. */
     graph_file about = {path, options->reporter};
     if (status == SINEW_OK && model)
@@ -101,16 +105,15 @@ static sinew_status check_part(const cli_arguments *arguments, take_kind kind, c
     const char *root_bone = cli_text(arguments, "root-bone");
     const sinew_limits limits = take_limits(given);
     const sinew_text_options options = {sizeof options, .limits = &limits, .reporter = given->reporter};
+    const sinew_load_options loading = {sizeof loading, .skip_meshes = true, .allow_outside = given->allow_outside,
+                                        .limits = &limits};
     sinew_model *model = NULL;
     sinew_mask *mask = NULL;
     sinew_status status = SINEW_OK;
     if (cli_given(arguments, "model"))
-        status = sinew_model_load(cli_text(arguments, "model"),
-                                  SINEW_WITH(sinew_load_options, .skip_meshes = true,
-                                             .allow_outside = given->allow_outside, .limits = &limits),
-                                  &model, error);
+        status = sinew_model_load(cli_text(arguments, "model"), &loading, &model, error);
     if (status == SINEW_OK && kind == TAKE_KIND_GRAPH)
-        status = check_graph(path, model, root_bone, &options, error);
+        status = check_graph(path, model, root_bone, &loading, &options, error);
     else if (status == SINEW_OK)
         status = sinew_mask_load(path, sinew_model_rig(model), SINEW_WITH(sinew_mask_options, .root_bone = root_bone),
                                  &options, &mask, error);

@@ -57,13 +57,3 @@ bool take_afford_masks(take_loader *loader, const sinew_json *script) {
                       (int)(MOST_MASKED / size));
     return false;
 }
-
-bool take_afford_clip(take_loader *loader, const sinew_clip *clip, const sinew_json *at) {
-    const double limit = (double)loader->take->limits.memory_bytes;
-    if (loader->edited_bytes + (double)sinew_clip_memory(clip) <= limit)
-        return true;
-    sinew_form_report(&loader->form, at, SINEW_ERROR_LIMIT, "the edited clips are past the memory limit of %g MiB",
-                      limit / 0x1p20);
-    loader->form.stopped = true;
-    return false;
-}

@@ -9,7 +9,5 @@
 /* `edits_left` counts the one about to be made, and those after it that will meet a graph at least as large. */
 bool take_afford_edit(take_loader *loader, const sinew_animator *animator, int edits_left, const sinew_json *at);
 bool take_afford_masks(take_loader *loader, const sinew_json *script);
-/* For one more edit of a clip, after those that have made `edited_bytes`. */
-bool take_afford_clip(take_loader *loader, const sinew_clip *clip, const sinew_json *at);
 
 #endif

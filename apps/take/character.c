@@ -24,6 +24,7 @@ void take_character_free(take_character *character) {
         free(character->snapshots[i].bytes);
     sinew_animator_destroy(character->animator);
     free(character->worn);
+    free(character->hidden);
     free(character->snapshots);
     free(character->glides);
 }
@@ -49,7 +50,11 @@ static sinew_status separate(take_character *character, const take_character *so
     character->snapshots = calloc((size_t)take->snapshot_count + 1, sizeof *character->snapshots);
     character->glides =
         source->glide_count ? copy_of(source->glides, (size_t)source->glide_count * sizeof(take_glide)) : NULL;
-    if (!character->worn || !character->snapshots || (source->glide_count && !character->glides))
+    const bool *hidden = source->worn ? source->hidden : take->hidden;
+    const size_t parts = (size_t)sinew_model_part_count(take->items[0].model);
+    character->hidden = hidden && parts ? copy_of(hidden, parts * sizeof *hidden) : NULL;
+    if (!character->worn || !character->snapshots || (hidden && parts && !character->hidden) ||
+        (source->glide_count && !character->glides))
         return take_fail_memory(error);
     for (int i = 0; source->snapshots && i < take->snapshot_count; i++) {
         const take_snapshot *saved = &source->snapshots[i];

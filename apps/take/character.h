@@ -52,6 +52,7 @@ typedef struct take_character {
     take_place place;
     take_travel travel;
     take_worn *worn; /* by model; the first is unused */
+    bool *hidden;    /* by the character's part; NULL while nothing has been */
     take_snapshot *snapshots;
     take_glide *glides;
     int glide_count;

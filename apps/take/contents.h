@@ -22,7 +22,12 @@ typedef struct take_command {
     sinew_transform transform;
     int blend, playback;
     bool loop, mirror, single_frame, inertial, rigid, paused, world;
+    const char *warp;
+    const sinew_json *clip_set, *nodes_json;
+    double seed;
+    int easing;
     /* Prepared from the JSON values above. */
+    const bool *parts; /* a flag for each of the character's */
     sinew_mask *mask;
     const sinew_pose_input *pose;
     float *weights;
@@ -72,6 +77,7 @@ struct take_file {
     take_command *commands; /* in the order that they run */
     int command_count;
     int snapshot_count;
+    const bool *hidden;              /* the character's parts that start so, or NULL */
     sinew_animator *animator;        /* before any command: players start as clones of it */
     sinew_animator_options settings; /* that it was made with, but for the graph and the clips */
     bool has_graph;                  /* it has a graph, constraints or root motion of its own */

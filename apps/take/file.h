@@ -13,9 +13,6 @@ enum {
     TAKE_MAX_FRAMES = 10000000,
     TAKE_MAX_FPS = 100000,
     TAKE_MAX_COMMANDS = 100000,
-    TAKE_MAX_FILES = 1024,        /* that one take reads, counting each use */
-    TAKE_MAX_CLIP_ENTRIES = 4096, /* that pick or edit clips */
-    TAKE_MAX_RESAMPLED_KEYS = 1000000,
     TAKE_MAX_SNAPSHOTS = 256
 };
 

@@ -1,39 +1,28 @@
 #include "take/humanoid.h"
 
-#include <sinew/humanoid_io.h>
-
-static sinew_rig *read_and_close(take_loader *loader, take_nested *nested, const sinew_rig *rig) {
-    sinew_humanoid map;
-    sinew_rig *corrected = NULL;
-    sinew_error error;
-    if (sinew_form_humanoid(nested->form, nested->json, rig, &map) && rig)
-        sinew_form_check(nested->form, NULL, sinew_rig_with_humanoid(rig, &map, &corrected, &error), &error);
-    take_nested_close(loader, nested);
-    return corrected;
-}
-
-sinew_rig *take_read_humanoid(take_loader *loader, const sinew_json *value, const sinew_rig *rig) {
-    take_nested nested;
-    if (!value)
-        return sinew_rig_retain(rig);
-    return take_nested_open(loader, value, TAKE_ROLE_OTHER, &nested) ? read_and_close(loader, &nested, rig) : NULL;
+static sinew_rig *read_humanoid(take_loader *loader, const sinew_json *value, const sinew_rig *rig) {
+    sinew_nested_form nested;
+    return take_nested_open(loader, value, TAKE_ROLE_OTHER, &nested)
+               ? sinew_form_correct_rig(&loader->form, &nested, rig)
+               : NULL;
 }
 
 sinew_rig *take_load_humanoid(take_loader *loader, const char *path, const sinew_rig *rig) {
-    take_nested nested;
+    sinew_nested_form nested;
     if (!path)
         return sinew_rig_retain(rig);
     path = take_copy_text(loader, path);
     take_add_source(loader, path, TAKE_ROLE_OTHER);
-    return take_nested_open_file(loader, path, NULL, &nested) ? read_and_close(loader, &nested, rig) : NULL;
+    return sinew_form_open(&loader->form, &loader->files, path, NULL, &nested)
+               ? sinew_form_correct_rig(&loader->form, &nested, rig)
+               : NULL;
 }
 
 void take_correct_character(take_loader *loader, const sinew_json *value) {
     const char *path = loader->options.humanoid;
     if (!path && !value)
         return;
-    sinew_rig *rig =
-        path ? take_load_humanoid(loader, path, loader->rig) : take_read_humanoid(loader, value, loader->rig);
+    sinew_rig *rig = path ? take_load_humanoid(loader, path, loader->rig) : read_humanoid(loader, value, loader->rig);
     sinew_model *model = NULL;
     sinew_error error;
     if (rig)

@@ -22,8 +22,6 @@ take_kind take_kind_by_keys(const sinew_json *root);
 take_kind take_kind_by_name(const char *path);
 /* Whether a path has the ending of a format that models come in. */
 bool take_named_as_model(const char *path);
-/* The same for the formats that are always in metres. */
-bool take_named_in_metres(const char *path);
 
 /* Whether a path, in any letter case, ends in `ending`, which is in lower case. */
 bool take_has_ending(const char *path, const char *ending);

@@ -1,15 +1,12 @@
 #include "take/loader.h"
 
-#include "take/kind.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 void take_loader_finish(take_loader *loader) {
     sinew_animator_destroy(loader->name_index);
     sinew_graph_release(loader->empty_graph);
-    for (int i = 0; i < loader->clip_count; i++)
-        sinew_clip_release(loader->clips[i]);
+    sinew_clip_list_destroy(loader->list);
 }
 
 void *take_allocate(take_loader *loader, int count, size_t size) {
@@ -49,134 +46,45 @@ void take_add_source(take_loader *loader, const char *path, take_role role) {
     sources[take->source_count++] = (take_source_file){path, role};
 }
 
-static size_t folder_length(const char *path) {
-    size_t length = strlen(path);
-#ifdef _WIN32
-    while (length && path[length - 1] != '/' && path[length - 1] != '\\')
-#else
-    while (length && path[length - 1] != '/')
-#endif
-        length--;
-    return length;
-}
-
-static bool has_source(const take_file *take, const char *path, take_role role) {
-    for (int i = 0; i < take->source_count; i++)
-        if (take->sources[i].role == role && strcmp(take->sources[i].path, path) == 0)
+/* Only the first are looked at, as a model may name any number of images. */
+static bool has_source(const take_file *take, const char *path, const take_role *role) {
+    for (int i = 0; i < take->source_count && i < 2 * SINEW_MAX_NAMED_FILES; i++)
+        if ((!role || take->sources[i].role == *role) && strcmp(take->sources[i].path, path) == 0)
             return true;
     return false;
 }
 
 const char *take_resolve(take_loader *loader, const sinew_json *value, take_role role) {
-    const char *name = sinew_json_string(value);
-    if (!name || loader->form.stopped)
-        return NULL;
-    if (!*name) {
-        sinew_form_report(&loader->form, value, SINEW_ERROR_DATA, "this path is empty");
-        return NULL;
-    }
-    if (++loader->file_uses > TAKE_MAX_FILES) {
-        sinew_form_report(&loader->form, value, SINEW_ERROR_LIMIT, "a take may name at most %d files", TAKE_MAX_FILES);
-        loader->form.stopped = true;
-        return NULL;
-    }
-    const bool absolute = name[0] == '/' || name[0] == '\\' || (name[1] == ':' && (name[2] == '/' || name[2] == '\\'));
-    const size_t folder = absolute ? 0 : folder_length(take_source(loader->take, 0));
-    const size_t size = folder + strlen(name) + 1;
-    char *path = take_allocate(loader, 1, size);
+    const size_t size = sinew_form_path_size(&loader->form, &loader->files, value);
+    char *path = size ? take_allocate(loader, 1, size) : NULL;
     if (!path)
         return NULL;
-    memcpy(path, take_source(loader->take, 0), folder);
-    memcpy(path + folder, name, size - folder);
-    for (char *slash = path + folder; (slash = strchr(slash, '\\')) != NULL;)
-        *slash = '/';
-    if (!has_source(loader->take, path, role))
+    sinew_form_path(&loader->form, value, path);
+    if (!has_source(loader->take, path, &role))
         take_add_source(loader, path, role);
     return path;
 }
 
-static void pass_warning(void *user, const sinew_problem *problem) {
-    const sinew_reporter *reporter = user;
-    if (problem->severity == SINEW_SEVERITY_WARNING && reporter->report)
-        reporter->report(reporter->user, problem);
-}
-
-/* A model being loaded, whose files become sources. */
-typedef struct listening {
-    take_loader *loader;
-    const char *model;
-} listening;
-
-static void hear_file(void *user, const char *path) {
-    const listening *self = user;
-    if (strcmp(path, self->model) != 0)
-        take_add_source(self->loader, take_copy_text(self->loader, path), TAKE_ROLE_OTHER);
+void take_hear_file(void *user, const char *path) {
+    take_loader *loader = user;
+    if (!has_source(loader->take, path, NULL))
+        take_add_source(loader, take_copy_text(loader, path), TAKE_ROLE_OTHER);
 }
 
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options) {
-    if (!path)
-        return NULL;
-    /* A take that mixes formats means its scale for those that need one. */
-    if (options.scale == 0 && !take_named_in_metres(path)) {
-        options.scale = loader->scale;
-        loader->scale_used = true;
-    }
-    options.listener = (sinew_file_listener){hear_file, &(listening){loader, path}};
-    options.reporter = (sinew_reporter){pass_warning, &loader->form.reporter};
-    sinew_model *model = NULL;
-    sinew_error error;
-    sinew_form_check(&loader->form, at, sinew_model_load(path, &options, &model, &error), &error);
-    return model;
-}
-
-/* A fault inside the file is reported there; a file that cannot be read, where the take names it. */
-static void pass_placed(void *user, const sinew_problem *problem) {
-    take_nested *nested = user;
-    if (!problem->line)
-        return;
-    nested->own.errors += problem->severity == SINEW_SEVERITY_ERROR;
-    if (nested->own.reporter.report)
-        nested->own.reporter.report(nested->own.reporter.user, problem);
+    options.listener = loader->files.loading.listener;
+    return sinew_form_model(&loader->form, &loader->files, path, at, options);
 }
 
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested) {
     *nested = (take_nested){.form = &loader->form, .json = value};
     if (!sinew_json_string(value))
         return value != NULL;
-    return take_nested_open_file(loader, take_resolve(loader, value, role), value, nested);
-}
-
-bool take_nested_open_file(take_loader *loader, const char *path, const sinew_json *at, take_nested *nested) {
-    *nested = (take_nested){.own = {.name = path, .reporter = loader->form.reporter}};
-    if (!nested->own.name)
-        return false;
-    sinew_error error;
-    const sinew_status status =
-        sinew_json_load(nested->own.name,
-                        SINEW_WITH(sinew_json_options, .lenient = true, .limits = &loader->take->limits,
-                                   .reader = loader->options.reader, .reporter = {pass_placed, nested}),
-                        &nested->document, &error);
-    if (status != SINEW_OK) {
-        if (nested->own.errors)
-            nested->own.first = error;
-        else
-            sinew_form_check(&loader->form, at, status, &error);
-        take_nested_close(loader, nested);
-        return false;
-    }
-    nested->own.document = nested->document;
-    nested->form = &nested->own;
-    nested->json = sinew_json_root(nested->document);
-    return true;
+    return sinew_form_open(&loader->form, &loader->files, take_resolve(loader, value, role), value, nested);
 }
 
 void take_nested_close(take_loader *loader, take_nested *nested) {
-    sinew_form *form = &loader->form;
-    if (!form->errors)
-        form->first = nested->own.first;
-    form->errors += nested->own.errors;
-    form->stopped |= nested->own.stopped || form->errors >= SINEW_MAX_PROBLEMS;
-    sinew_json_destroy(nested->document);
+    sinew_form_close(&loader->form, nested);
 }
 
 const sinew_graph *take_empty_graph(take_loader *loader) {

@@ -5,35 +5,27 @@
 #include "take/contents.h"
 #include "take/options.h"
 
-#include <sinew/form.h>
-#include <sinew/io.h>
+#include <sinew/form_files.h>
 
 /* Errors are counted in `form`, and reading goes on as far as it can. */
 typedef struct take_loader {
     take_file *take;
     take_options options;
     sinew_form form;
-    int file_uses, source_capacity;
-    double scale; /* for FBX and BVH files, or 0 */
-    bool scale_used;
+    sinew_form_files files;
+    int source_capacity;
+    double part_steps;        /* spent on finding the parts to hide */
     double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;
     sinew_bind_options name_map;
-    const sinew_clip **clips; /* besides the model's; owned */
-    const char **clip_files;  /* the origin of each */
+    sinew_clip_list *list;
+    const sinew_clip *const *clips;       /* the list's */
+    const sinew_clip_events_desc *events; /* the take's, by clip */
+    int clip_count, event_count;
+    bool clips_incomplete; /* some did not load, so an unknown clip may not be the script's fault */
     sinew_animator *name_index;
     sinew_graph *empty_graph;
-    const sinew_json *clashed_entry; /* the last that was warned of */
-    const char *mirror_warnings[32]; /* the first that were given, without their clips' names */
-    const sinew_json *events;        /* the take's, by clip */
-    const sinew_json *retargeting;   /* where a retargeter's warnings belong */
-    const sinew_json *root_motion;   /* the take's own, or NULL */
-    int emptied_clips;               /* that it has warned of */
-    int clip_count, clip_capacity;
-    int clip_entries;      /* that pick or edit clips, so far */
-    double edited_bytes;   /* that their edits have made */
-    bool clips_incomplete; /* some did not load, so an unknown clip may not be the script's fault */
 } take_loader;
 
 /* Frees what only the reading needed. */
@@ -47,27 +39,22 @@ void *take_grow(take_loader *loader, void *items, int count, int *capacity, size
 
 /* Lists a file among the take's sources. The path must last as long as the take. */
 void take_add_source(take_loader *loader, const char *path, take_role role);
+/* The same as a listener, whose user is the loader. */
+void take_hear_file(void *user, const char *path);
 /* The path that a string value names, which joins the take's sources; NULL after an error. */
 const char *take_resolve(take_loader *loader, const sinew_json *value, take_role role);
 /* `options` start from take_load_options(). NULL after an error. */
 sinew_model *take_load_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options);
 
 /* A value that may be written in place, or as the path of a file. */
-typedef struct take_nested {
-    sinew_form *form;
-    const sinew_json *json;
-    sinew_json_document *document;
-    sinew_form own;
-} take_nested;
+typedef sinew_nested_form take_nested;
 
 bool take_nested_open(take_loader *loader, const sinew_json *value, take_role role, take_nested *nested);
-/* The same for a file by its path, which may be NULL after an error. If it cannot be read, the error is put `at`. */
-bool take_nested_open_file(take_loader *loader, const char *path, const sinew_json *at, take_nested *nested);
 void take_nested_close(take_loader *loader, take_nested *nested);
 
 /* One empty layer, for an animator that is not to play a cooked model's graph. NULL after an error. */
 const sinew_graph *take_empty_graph(take_loader *loader);
-/* An animator with the clips so far, to look up their names and those of morph targets. NULL without a model. */
+/* An animator to look up the names of morph targets in. NULL without a model. */
 sinew_animator *take_name_index(take_loader *loader);
 
 /* A mask, written in place or named by its path. NULL for null, for no value, and after an error. */

@@ -2,13 +2,10 @@
 #ifndef SINEW_TAKE_OPTIONS_H
 #define SINEW_TAKE_OPTIONS_H
 
-#include <sinew/file.h>
+#include <sinew/form_files.h>
 #include <sinew/sinew.h>
 
 SINEW_BEGIN
-
-#define TAKE_MIN_SCALE 1e-6
-#define TAKE_MAX_SCALE 1e6
 
 /* All zero, or NULL, means the defaults. */
 typedef struct take_options {

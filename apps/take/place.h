@@ -7,6 +7,8 @@
 /* The commands "setWorld" and "teleport". */
 sinew_status take_set_world(take_run *run);
 sinew_status take_teleport(take_run *run);
+/* The command "setWarp", whose target is given as their places are. */
+sinew_status take_set_warp(take_run *run);
 
 /* Before the update that leads to `time`: moves the character as the script asks, and gives its animator the place. */
 sinew_status take_place_begin(take_character *character, double time, sinew_error *error);

@@ -203,6 +203,10 @@ const sinew_pose *take_player_pose(const take_player *player, int model) {
     return attached ? sinew_attachment_pose(player->character.worn[model].attachment) : NULL;
 }
 
+const bool *take_player_hidden(const take_player *player, int model) {
+    return model == 0 ? player->character.hidden : NULL;
+}
+
 const sinew_attachment *take_player_attachment(const take_player *player, int model) {
     return model > 0 && model < player->character.take->item_count ? player->character.worn[model].attachment : NULL;
 }

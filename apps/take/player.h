@@ -48,6 +48,9 @@ double take_player_time(const take_player *player);
 /* The pose to draw take_model() in, in the character's model space; NULL while the script has it detached. */
 const sinew_pose *take_player_pose(const take_player *player, int model);
 
+/* A flag for each of take_model()'s parts: whether the take has it hidden now. NULL if it has hidden none. */
+const bool *take_player_hidden(const take_player *player, int model);
+
 /* What joins an attachment to the character, also while it is detached; NULL for model 0. */
 const sinew_attachment *take_player_attachment(const take_player *player, int model);
 

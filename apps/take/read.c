@@ -2,19 +2,18 @@
 
 #include "take/attachments.h"
 #include "take/budget.h"
-#include "take/clip_list.h"
 #include "take/clips.h"
-#include "take/events.h"
 #include "take/face.h"
 #include "take/feet.h"
 #include "take/ground_read.h"
 #include "take/humanoid.h"
-#include "take/mirror.h"
 #include "take/name_map.h"
+#include "take/parts.h"
 #include "take/rehearsal.h"
-#include "take/retarget.h"
 #include "take/script.h"
 #include "take/springs.h"
+
+#include <sinew/mirror.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,14 +28,14 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *lua, *humanoid, *ground, *feet, *springs;
+        *root_motion, *hidden, *lua, *humanoid, *ground, *feet, *springs;
     sinew_animator_options animator;
 } take_parts;
 
 static void adopt_model(take_loader *loader, const char *path, const sinew_json *at, sinew_load_options options,
                         int attachments) {
     take_file *take = loader->take;
-    loader->scale = loader->options.scale > 0 ? loader->options.scale : loader->scale;
+    loader->files.scale = loader->options.scale > 0 ? loader->options.scale : loader->files.scale;
     take->items = take_allocate(loader, attachments + 1, sizeof *take->items);
     if (!take->items)
         return;
@@ -46,7 +45,7 @@ static void adopt_model(take_loader *loader, const char *path, const sinew_json 
 }
 
 static void warn_of_idle_scale(take_loader *loader, const sinew_json *at) {
-    if (loader->scale > 0 && !loader->scale_used && !loader->form.errors)
+    if (loader->files.scale > 0 && !loader->files.scale_used && !loader->form.errors)
         sinew_form_report(&loader->form, at, SINEW_OK,
                           "the scale does nothing here: it is for FBX and BVH files, and glTF is always in metres");
 }
@@ -75,8 +74,8 @@ static bool create_animator(take_loader *loader, const sinew_json *at, sinew_ani
     options.clip_count = loader->clip_count;
     options.simd = loader->options.simd;
     options.mirror = sinew_clip_mirror;
-    take_mirror_place place = {loader, at};
-    options.reporter = take_mirror_reporter(&place);
+    sinew_mirror_place place = {loader->list, at};
+    options.reporter = sinew_mirror_reporter(&place);
     sinew_error error;
     return loader->model && !loader->form.stopped &&
            sinew_form_check(&loader->form, at,
@@ -95,13 +94,15 @@ static int choose_clip(take_loader *loader) {
 }
 
 /* Long enough for the longest clip to play through after the last command. */
-static double default_duration(const take_loader *loader) {
+static double default_duration(const take_loader *loader, const sinew_graph *graph) {
     const take_file *take = loader->take;
     double longest = 0;
     for (int i = 0; i < sinew_model_clip_count(loader->model); i++)
         longest = fmax(longest, sinew_clip_duration(sinew_model_clip(loader->model, i)));
     for (int i = 0; i < loader->clip_count; i++)
         longest = fmax(longest, sinew_clip_duration(loader->clips[i]));
+    for (int i = 0; i < sinew_graph_clip_count(graph); i++)
+        longest = fmax(longest, sinew_clip_duration(sinew_graph_clip(graph, i)));
     return (longest > 0 ? longest : 1) + (take->command_count ? take->commands[take->command_count - 1].at : 0);
 }
 
@@ -137,6 +138,7 @@ void take_read_bare_model(take_loader *loader) {
     loader->form.name = NULL;
     adopt_model(loader, take_source(take, 0), NULL, take_load_options(take), 0);
     take_correct_character(loader, NULL);
+    take_read_clips(loader, NULL, NULL, NULL);
     if (loader->options.motion && loader->model && !loader->form.errors)
         take_add_motion(loader);
     else if (loader->options.motion_humanoid && !loader->options.motion)
@@ -150,7 +152,7 @@ void take_read_bare_model(take_loader *loader) {
     if (!create_animator(loader, NULL, options))
         return;
     const int clip = own_graph && !picked ? -1 : choose_clip(loader);
-    take->duration = own_graph && clip < 0 ? default_duration(loader)
+    take->duration = own_graph && clip < 0 ? default_duration(loader, NULL)
                                            : sinew_clip_duration(sinew_animator_clip(take->animator, clip));
     set_timing(loader, NULL);
     sinew_error error;
@@ -207,17 +209,23 @@ static void set_paths(take_loader *loader, const sinew_json *json, sinew_animato
     keep_paths(loader->take, options);
 }
 
-static sinew_graph *read_graph(take_loader *loader, const sinew_json *value) {
+static sinew_graph *read_graph(take_loader *loader, const take_parts *parts) {
     sinew_graph_context context = {.size = sizeof context,
                                    .model = loader->clips_incomplete ? NULL : loader->model,
                                    .clips = loader->clips,
                                    .clip_count = loader->clip_count,
                                    .root_bone = loader->take->paths.root_bone,
                                    .entity_name = loader->take->paths.entity_name,
-                                   .skip_unknown = loader->take->paths.skip_unknown};
+                                   .skip_unknown = loader->take->paths.skip_unknown,
+                                   .events = loader->events,
+                                   .event_count = loader->event_count,
+                                   .root_motion = parts->root_motion != NULL,
+                                   .unplayed = true,
+                                   .tools = sinew_motion_tools(),
+                                   .loading = &loader->files.loading};
     take_describe_script(loader, &context);
     take_nested nested;
-    if (!take_nested_open(loader, value, TAKE_ROLE_OTHER, &nested))
+    if (!take_nested_open(loader, parts->graph, TAKE_ROLE_OTHER, &nested))
         return NULL;
     sinew_graph *graph = sinew_form_graph(nested.form, nested.json, &context);
     take_nested_close(loader, &nested);
@@ -243,16 +251,14 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
                          &error);
 }
 
-static void read_animator(take_loader *loader, const sinew_json *json, take_parts *parts) {
+static void read_animator(take_loader *loader, const sinew_json *json, take_parts *parts, const sinew_graph *graph) {
     take_file *take = loader->take;
     take->has_graph = parts->graph || parts->feet || parts->springs || parts->constraints || parts->root_motion;
-    sinew_graph *graph = read_graph(loader, parts->graph);
     parts->animator.graph = graph;
     for (int i = 0; i < take->command_count; i++)
         parts->animator.inertial |= take->commands[i].inertial;
     if (graph ? !loader->clips_incomplete : !parts->graph)
         create_animator(loader, parts->graph, parts->animator);
-    sinew_graph_release(graph);
     read_procedural(loader, parts);
     take_read_feet(loader, parts->feet);
     take_read_springs(loader, parts->springs);
@@ -267,7 +273,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
     const unsigned text = SINEW_FIELD_TYPE(STRING);
     const sinew_field fields[] = {
         {"model", .value = &parts->model, .types = text, .required = true},
-        {"scale", .number = &loader->scale, .low = TAKE_MIN_SCALE, .high = TAKE_MAX_SCALE},
+        {"scale", .number = &loader->files.scale, .low = SINEW_MIN_SCALE, .high = SINEW_MAX_SCALE},
         {"humanoid", .value = &parts->humanoid, .types = SINEW_FIELD_TYPE(OBJECT) | text},
         {"clips", .value = &parts->clips, .types = SINEW_FIELD_TYPE(ARRAY) | text},
         {"nameMap", .value = &parts->name_map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
@@ -289,6 +295,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"feet", .value = &parts->feet, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"springs", .value = &parts->springs,
          .types = SINEW_FIELD_TYPE(BOOLEAN) | SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT)},
+        {"hidden", .value = &parts->hidden, .types = SINEW_FIELD_TYPE(ARRAY) | text},
         {"lua", .value = &parts->lua, .types = text},
         {.key = "expressions"},
         {.key = "correctives"},
@@ -321,16 +328,19 @@ void take_read(take_loader *loader, const sinew_json *json) {
         inherit_settings(loader, &parts.animator);
     set_paths(loader, json, &parts.animator);
     take_read_name_map(loader, parts.name_map, &loader->name_map);
-    loader->events = parts.events;
-    loader->root_motion = parts.root_motion;
-    take_read_clips(loader, parts.clips);
-    take_read_events(loader, parts.events);
+    take_read_clips(loader, parts.clips, parts.events, parts.root_motion);
+    take->hidden = take_read_parts(loader, parts.hidden);
     take_read_attachments(loader, parts.attachments);
     take_read_ground(loader, parts.ground);
     warn_of_idle_scale(loader, sinew_json_get(json, "scale"));
     take_read_script(loader, parts.script);
+    sinew_graph *graph = read_graph(loader, &parts);
+    take_give_events(loader, parts.events, graph);
+    if (sinew_graph_clip_events_count(graph) && !parts.animator.event_capacity)
+        parts.animator.event_capacity = USUAL_EVENTS;
     if (take->duration < 0)
-        take->duration = default_duration(loader);
+        take->duration = default_duration(loader, graph);
     set_timing(loader, sinew_json_get(json, "duration"));
-    read_animator(loader, json, &parts);
+    read_animator(loader, json, &parts, graph);
+    sinew_graph_release(graph);
 }

@@ -2,15 +2,14 @@
 
 #include "take/budget.h"
 #include "take/commands.h"
-#include "take/mirror.h"
 
 #include <math.h>
 #include <string.h>
 
 static void rehearse_command(take_loader *loader, take_character *character, const take_command *command) {
     take_run run;
-    take_mirror_place place = {loader, command->json};
-    character->reporter = take_mirror_reporter(&place);
+    sinew_mirror_place place = {loader->list, command->json};
+    character->reporter = sinew_mirror_reporter(&place);
     const sinew_status status = take_run_command(character, command, &run);
     character->reporter = (sinew_reporter){0};
     const bool unknown_clip = status != SINEW_OK && run.blame && strcmp(run.blame, "clip") == 0;

@@ -3,10 +3,12 @@
 #include "take/contents.h"
 #include "take/error.h"
 #include "take/explain.h"
+#include "take/tags.h"
 
 #include <stdlib.h>
 
 enum {
+    MAX_OPEN = 2 * SINEW_MAX_SPANS,            /* a state's and a one-shot's */
     MAX_PLAYING = 9 * (SINEW_MAX_CHILDREN + 1) /* eight states and a one-shot */
 };
 
@@ -43,6 +45,26 @@ static void write_children(sinew_json_writer *writer, const sinew_animator *anim
     sinew_json_write_close(writer, ']');
 }
 
+static void write_names(sinew_json_writer *writer, const char *key, const char *const *names, int count) {
+    if (!count)
+        return;
+    sinew_json_write_open(writer, key, '[');
+    for (int i = 0; i < count; i++)
+        sinew_json_write_string(writer, NULL, names[i]);
+    sinew_json_write_close(writer, ']');
+}
+
+static void write_tags_and_spans(sinew_json_writer *writer, const sinew_animator *animator, int layer) {
+    const char *names[TAKE_MAX_TAGS];
+    write_names(writer, "in", names, take_layer_tags(animator, layer, names, TAKE_MAX_TAGS));
+    const sinew_event_desc *spans[MAX_OPEN];
+    const int open = sinew_layer_open_events(animator, layer, spans, MAX_OPEN);
+    int count = 0;
+    for (; count < open && count < MAX_OPEN; count++)
+        names[count] = spans[count]->name;
+    write_names(writer, "open", names, count);
+}
+
 static void write_layers(sinew_json_writer *writer, const sinew_animator *animator) {
     sinew_json_write_open(writer, "layers", '[');
     for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
@@ -60,6 +82,7 @@ static void write_layers(sinew_json_writer *writer, const sinew_animator *animat
         sinew_json_write_number(writer, "fade", sinew_layer_fade_progress(animator, layer));
         write_playing(writer, animator, layer);
         write_children(writer, animator, layer);
+        write_tags_and_spans(writer, animator, layer);
         const sinew_clip *one_shot = sinew_animator_clip(animator, sinew_layer_one_shot(animator, layer));
         if (one_shot)
             sinew_json_write_string(writer, "oneShot", sinew_clip_name(one_shot));
@@ -73,6 +96,8 @@ static void write_payload(sinew_json_writer *writer, const sinew_event *event) {
     sinew_json_write_string(writer, "clip", sinew_clip_name(event->clip));
     sinew_json_write_float(writer, "weight", event->weight);
     sinew_json_write_number(writer, "number", event->data->number);
+    if (event->data->end_time > 0)
+        sinew_json_write_boolean(writer, "span", true);
     if (event->data->string)
         sinew_json_write_string(writer, "string", event->data->string);
     if (event->data->json)
@@ -94,6 +119,34 @@ static void write_events(sinew_json_writer *writer, const sinew_animator *animat
         sinew_json_write_float(writer, "time", event->time);
         sinew_json_write_close(writer, '}');
     }
+    sinew_json_write_close(writer, ']');
+}
+
+static void write_ended(sinew_json_writer *writer, const sinew_animator *animator) {
+    bool any = false;
+    for (int i = 0; i < sinew_animator_event_count(animator); i++)
+        any |= sinew_animator_event(animator, i)->type == SINEW_EVENT_ENDED;
+    if (any)
+        write_events(writer, animator, "ended", SINEW_EVENT_ENDED);
+}
+
+static void write_clip_set(sinew_json_writer *writer, const sinew_animator *animator) {
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    const sinew_clip_set_desc *set = sinew_graph_clip_set(graph, sinew_animator_clip_set(animator));
+    if (sinew_graph_clip_set_count(graph))
+        sinew_json_write_string(writer, "clipSet", set ? set->name : NULL);
+}
+
+/* The nodes whose meshes the take has hidden. */
+static void write_hidden(sinew_json_writer *writer, const take_player *player) {
+    const sinew_model *model = take_model(take_player_take(player), 0);
+    const bool *hidden = take_player_hidden(player, 0);
+    if (!hidden)
+        return;
+    sinew_json_write_open(writer, "hidden", '[');
+    for (int part = 0; part < sinew_model_part_count(model); part++)
+        if (hidden[part] && sinew_model_part(model, part)->primitive == 0)
+            sinew_json_write_number(writer, NULL, sinew_model_part(model, part)->node);
     sinew_json_write_close(writer, ']');
 }
 
@@ -263,9 +316,12 @@ static sinew_status write_frame(sinew_json_writer *writer, take_player *player, 
     write_events(writer, take_player_animator(player), "events", SINEW_EVENT_CLIP);
     write_events(writer, take_player_animator(player), "finished", SINEW_EVENT_FINISHED);
     write_events(writer, take_player_animator(player), "entered", SINEW_EVENT_ENTERED);
+    write_ended(writer, take_player_animator(player));
     if (sinew_animator_events_overflowed(take_player_animator(player)))
         sinew_json_write_boolean(writer, "eventsOverflowed", true);
     write_parameters(writer, take_player_animator(player));
+    write_clip_set(writer, take_player_animator(player));
+    write_hidden(writer, player);
     if (decisions)
         sinew_json_write_raw(writer, "explain", decisions);
     write_root_motion(writer, player);

@@ -2,6 +2,7 @@
 
 #include "take/budget.h"
 #include "take/commands.h"
+#include "take/parts.h"
 #include "take/pose.h"
 
 #include <math.h>
@@ -27,6 +28,11 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"expression", .string = &command->expression},
         {"node", .string = &command->node},
         {"attachment", .string = &command->attachment},
+        {"warp", .string = &command->warp},
+        {"clipSet", .value = &command->clip_set, .types = SINEW_FIELD_TYPE(STRING) | nothing},
+        {"nodes", .value = &command->nodes_json, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(ARRAY)},
+        {"seed", .number = &command->seed, .high = UINT32_MAX},
+        {"easing", .integer = &command->easing, .choices = sinew_enum_names(SINEW_ENUM_EASING)},
         {"snapshot", .string = &command->snapshot},
         {"clip", .value = &command->clip, .types = SINEW_FIELD_TYPE(STRING) | SINEW_FIELD_TYPE(NUMBER) | nothing},
         {"value", .value = &command->value, .types = SINEW_FIELD_TYPE(NUMBER) | SINEW_FIELD_TYPE(BOOLEAN)},
@@ -66,6 +72,9 @@ static sinew_field field_of(take_command *command, const char *key) {
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         if (strcmp(fields[i].key, key + required) == 0)
             found = fields[i];
+    /* A warp's target can be dropped. */
+    if (found.floats == command->point && take_command_is(command, "setWarp"))
+        found = (sinew_field){found.key, .value = &command->target, .types = SINEW_FIELD_TYPE(ARRAY) | nothing};
     found.required = required;
     return found;
 }
@@ -113,7 +122,7 @@ static bool prepare_weights(take_loader *loader, take_command *command) {
 
 static bool prepare_attachment(take_loader *loader, take_command *command) {
     const take_file *take = loader->take;
-    const char *names[TAKE_MAX_FILES + 1] = {0};
+    const char *names[SINEW_MAX_NAMED_FILES + 1] = {0};
     for (command->slot = 1; command->slot < take->item_count; command->slot++) {
         names[command->slot] = take->items[command->slot].name;
         if (strcmp(names[command->slot], command->attachment) == 0)
@@ -157,6 +166,13 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
         command->pose = take_read_pose(loader, command->pose_json);
         return command->pose != NULL;
     }
+    if (command->nodes_json) {
+        command->parts = take_read_parts(loader, command->nodes_json);
+        return command->parts != NULL;
+    }
+    if (take_command_is(command, "setWarp") && sinew_json_type_of(command->target) == SINEW_JSON_ARRAY)
+        return sinew_form_value(form, command->target,
+                                &(sinew_field){"position", .floats = command->point, .count = 3});
     if (command->attachment)
         return prepare_attachment(loader, command);
     if (take_command_is(command, "save") || take_command_is(command, "restore"))
@@ -229,6 +245,7 @@ void take_describe_script(take_loader *loader, sinew_graph_context *context) {
     context->entered = entered;
     for (int i = 0; assigned && entered && i < take->command_count; i++) {
         const take_command *command = &take->commands[i];
+        context->root_motion |= command->root_motion_json != NULL;
         if (assigns(command))
             assigned[context->assigned_count++] = command->state;
         else if (command->state)

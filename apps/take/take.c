@@ -79,6 +79,8 @@ static sinew_status open_take(const char *path, const void *text, size_t size, c
     loader.take->loading =
         (sinew_load_options){sizeof(sinew_load_options), .allow_outside = loader.options.allow_outside,
                              .limits = &loader.take->limits, .reader = loader.options.reader};
+    loader.files = (sinew_form_files){"take", .loading = loader.take->loading};
+    loader.files.loading.listener = (sinew_file_listener){take_hear_file, &loader};
     take_add_source(&loader, take_copy_text(&loader, path), TAKE_ROLE_OTHER);
     if (loader.take->source_count)
         load(&loader, text, size);

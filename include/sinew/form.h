@@ -27,6 +27,7 @@ typedef struct sinew_form {
     int errors, warnings;
     bool stopped;      /**< by too many errors or a lack of memory: reading does nothing more */
     sinew_error first; /**< the first error, after its place; the status is SINEW_OK while there is none */
+    const char *path;  /**< where the paths in it start from, if that is not `name`; or NULL */
 } sinew_form;
 
 /** The bit for a JSON type in `sinew_field.types`: `SINEW_FIELD_TYPE(ARRAY)`. */

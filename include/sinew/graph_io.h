@@ -7,6 +7,7 @@
 #ifndef SINEW_GRAPH_IO_H
 #define SINEW_GRAPH_IO_H
 
+#include <sinew/clip_tools.h>
 #include <sinew/file.h>
 #include <sinew/graph.h>
 #include <sinew/model.h>
@@ -27,6 +28,14 @@ typedef struct sinew_graph_context {
     int entered_count;
     int reserved;      /**< ignored: it lies where older programs have padding */
     bool skip_unknown; /**< Experimental: see sinew_mask_options. A graph in the Editor's form needs no asking */
+    /** Experimental: events that code gives to clips. They win over the graph's, and its own clips get them. */
+    const sinew_clip_events_desc *events;
+    int event_count;
+    bool root_motion;              /**< Experimental: code sets root motion, so warps need none from the graph */
+    bool unplayed;                 /**< Experimental: it is only to be checked or drawn, so its "clips" need no model */
+    const sinew_clip_tools *tools; /**< Experimental: for "clips" that are retargeted or edited; or NULL */
+    /** Experimental: how the files in "clips" are loaded, and who hears of them. NULL for the way that the graph is. */
+    const struct sinew_load_options *loading;
 } sinew_graph_context;
 
 /** Options of the calls that load a graph or a mask. */
@@ -39,10 +48,16 @@ typedef struct sinew_text_options {
     sinew_allocator allocator;
 } sinew_text_options;
 
-/** Loads a graph. `context` may be NULL. */
+/**
+ * Loads a graph, with the files that its "clips" name. `context` may be NULL. Of the graph's clips, one that has the
+ * name of one of `context->clips` is left out.
+ */
 SINEW_API sinew_status sinew_graph_load(const char *path, const sinew_graph_context *context,
                                         const sinew_text_options *options, sinew_graph **graph, sinew_error *error);
-/** Loads a graph from text, which need not end in a NUL. */
+/**
+ * Loads a graph from text, which need not end in a NUL. It never touches the file system: the files of its clips come
+ * from `options->reader`, by paths that start from `options->name`.
+ */
 SINEW_API sinew_status sinew_graph_load_memory(const void *text, size_t byte_count, const sinew_graph_context *context,
                                                const sinew_text_options *options, sinew_graph **graph,
                                                sinew_error *error);

@@ -1,6 +1,7 @@
-foreach(name editor_graphs enum_names graph_file graph_problems mask_file)
+foreach(name editor_graphs enum_names game_graphs graph_file graph_problems mask_file)
   sinew_add_test(${name} SOURCES ${name}.c LIBRARIES sinew_io)
 endforeach()
+sinew_add_test(graph_clips SOURCES graph_clips.c LIBRARIES sinew_io sinew_motion)
 
 if(UNIX AND NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)

@@ -52,7 +52,7 @@ int cli_take_options(const cli_arguments *arguments, take_options *options) {
                               .reporter = cli_warnings()};
     CLI_TRY(cli_number(arguments, "duration", 1e-6, 1e12, &options->duration));
     CLI_TRY(cli_number(arguments, "fps", 1e-6, TAKE_MAX_FPS, &options->fps));
-    CLI_TRY(cli_number(arguments, "scale", TAKE_MIN_SCALE, TAKE_MAX_SCALE, &options->scale));
+    CLI_TRY(cli_number(arguments, "scale", SINEW_MIN_SCALE, SINEW_MAX_SCALE, &options->scale));
     CLI_TRY(cli_bytes(arguments, "memory-limit", &options->memory_limit));
     return cli_simd(&options->simd);
 }

@@ -28,6 +28,11 @@ void sn_list_alternative(char *list, size_t capacity, const char *item, bool las
 /* The place of a problem with one member: that member, or the object if it lacks it. */
 const sinew_json *sn_form_place(const sinew_json *object, const char *key);
 
+/* For each member of an object of "events", those that are well formed. NULL without memory. */
+const sinew_clip_events_desc *sn_form_clip_events(sinew_form *form, sn_arena *arena, const sinew_json *map);
+/* The SINEW_ROOT_ flags that an array names. Returns whether it is sound. */
+bool sn_form_root_parts(sinew_form *form, const sinew_json *list, unsigned *parts);
+
 /* A mask's entries, and the key that each came from. */
 typedef struct sn_mask_source {
     sinew_mask_entry *entries;

@@ -1,10 +1,8 @@
-/* A graph's outer parts from JSON: parameters, layers, and the Editor's tables. */
+/* A graph's outer parts from JSON: parameters, the Editor's tables, and the order of the rest. */
 #include "io/graph/reader.h"
 #include "io/json/json.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -13,8 +11,6 @@ enum {
     REUSE_FACTOR = 64,
     EXACT_DIGITS = 15 /* a whole number of so few prints as it was written */
 };
-
-#define COLLECTION (SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT))
 
 int sn_graph_require(sn_graph_reader *reader, const sn_names *names, const char *what, const sinew_json *name) {
     sinew_error error;
@@ -26,7 +22,19 @@ int sn_graph_require(sn_graph_reader *reader, const sn_names *names, const char 
 
 bool sn_graph_check_clip(sn_graph_reader *reader, const sinew_json *object, const char *key) {
     const sinew_json *name = sinew_json_get(object, key);
-    return !reader->rig || !sinew_json_string(name) || sn_graph_require(reader, &reader->clip_names, "clip", name) >= 0;
+    return !reader->clips_known || !sinew_json_string(name) ||
+           sn_graph_require(reader, &reader->clip_names, "clip", name) >= 0;
+}
+
+const char *sn_graph_driver(sn_graph_reader *reader, const sinew_json *name, const char *what) {
+    const int index = name ? sn_graph_require(reader, &reader->parameters, "parameter", name) : -1;
+    if (index < 0 || reader->parameter_types[index] == SN_UNKNOWN_TYPE)
+        return NULL;
+    if (reader->parameter_types[index] != SINEW_PARAMETER_TRIGGER)
+        return sinew_json_string(name);
+    sn_form_error(reader->form, name, "the parameter \"%.200s\" is a TRIGGER, so it cannot drive %s; use a FLOAT",
+                  sinew_json_string(name), what);
+    return NULL;
 }
 
 static void add_id(sn_graph_reader *reader, sn_id_table *table, const char *key, const sinew_json *value) {
@@ -93,11 +101,23 @@ const sinew_json *sn_graph_resolve(sn_graph_reader *reader, const sn_id_table *t
     return found;
 }
 
-static bool within_limit(sinew_form *form, const sinew_json *list, const char *what, int limit) {
+bool sn_graph_within_limit(sinew_form *form, const sinew_json *list, const char *what, int limit) {
     if (sinew_json_count(list) > limit)
         sinew_form_report(form, list, SINEW_ERROR_LIMIT, "there are %d %s, and the limit is %d", sinew_json_count(list),
                           what, limit);
     return sinew_json_count(list) <= limit && !form->stopped;
+}
+
+/* Drops a setting that only another type of parameter has. */
+static void check_setting(sinew_form *form, const sinew_json *json, const char *key, int type, int needed,
+                          double *setting) {
+    if (*setting == 0 || type == needed)
+        return;
+    *setting = 0;
+    if (type != SN_UNKNOWN_TYPE)
+        sn_form_error(form, sn_form_place(json, key), "\"%s\" is for a %s, and this parameter has the type %s", key,
+                      sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, needed),
+                      sinew_enum_name(SINEW_ENUM_PARAMETER_TYPE, type));
 }
 
 static void read_parameter(sn_graph_reader *reader, const sinew_json *json, const char *key) {
@@ -108,6 +128,8 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
         {"name", .string = &desc.name, .required = !key},
         {"type", .integer = &type, .choices = sinew_enum_names(SINEW_ENUM_PARAMETER_TYPE), .required = true},
         {"value", .value = &value},
+        {"lapse", .number = &desc.lapse, .high = INFINITY},
+        {"smoothing", .number = &desc.smoothing, .high = SINEW_MAX_SMOOTHING},
         {.key = "id"},
         {0}};
     sinew_form_read(reader->form, json, "a parameter", fields);
@@ -115,6 +137,8 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
         return;
     if (type != SN_UNKNOWN_TYPE)
         desc.type = (sinew_parameter_type)type;
+    check_setting(reader->form, json, "lapse", type, SINEW_PARAMETER_TRIGGER, &desc.lapse);
+    check_setting(reader->form, json, "smoothing", type, SINEW_PARAMETER_FLOAT, &desc.smoothing);
     if (value && type != SN_UNKNOWN_TYPE)
         sn_graph_read_first_value(reader, value, &desc);
     sinew_error error;
@@ -126,138 +150,13 @@ static void read_parameter(sn_graph_reader *reader, const sinew_json *json, cons
 }
 
 static void read_parameters(sn_graph_reader *reader, const sinew_json *list) {
-    if (!within_limit(reader->form, list, "parameters", SINEW_MAX_PARAMETERS))
+    if (!sn_graph_within_limit(reader->form, list, "parameters", SINEW_MAX_PARAMETERS))
         return;
     reader->parameter_types = SN_TAKE(reader->arena, int, sinew_json_count(list));
     if (!sn_form_allocated(reader->form, reader->parameter_types != NULL))
         return;
     for (int i = 0; i < sinew_json_count(list) && !reader->form->stopped; i++)
         read_parameter(reader, sinew_json_at(list, i), sinew_json_string(sinew_json_key(list, i)));
-}
-
-static void read_layer_mask(sn_graph_reader *reader, const sinew_json *json, sinew_layer_desc *desc) {
-    const sn_mask_source source = sn_form_mask_entries(reader->form, reader->arena, json);
-    for (int i = 0; i < source.count; i++)
-        source.entries[i].skip_unknown = reader->paths.skip_unknown || sn_from_editor(reader);
-    sinew_mask *bound = reader->rig ? sn_form_bind_mask(reader->form, &source, reader->rig, &reader->paths) : NULL;
-    if (bound || !reader->rig) {
-        desc->masked = true;
-        desc->mask = source.entries;
-        desc->mask_count = source.count;
-    }
-    sinew_mask_release(bound);
-}
-
-/* The Editor calls every layer "New Layer" until it is renamed. */
-static const char *unique_layer_name(sn_graph_reader *reader, const sinew_json *json, const char *name, int index) {
-    if (sn_names_find(&reader->layer_names, name) >= 0) {
-        char numbered[256];
-        snprintf(numbered, sizeof numbered, "%.200s (%d)", name, index);
-        sn_form_warn(reader->form, sn_form_place(json, "name"),
-                     "there is already a layer named \"%.200s\", so this one is \"%s\"", name, numbered);
-        name = sn_arena_string(reader->arena, numbered);
-    }
-    sn_form_allocated(reader->form, sn_names_add(&reader->layer_names, reader->arena, name) >= 0);
-    return name;
-}
-
-static bool add_layer(sn_graph_reader *reader, const sinew_json *json, const sinew_layer_desc *desc, float weight,
-                      int index) {
-    sinew_error error;
-    if (desc->name &&
-        sinew_form_check(reader->form, json, sinew_graph_add_layer(reader->builder, desc, weight, &error), &error))
-        return true;
-    if (reader->form->stopped)
-        return false;
-    char name[32];
-    snprintf(name, sizeof name, "(layer %d)", index);
-    const sinew_layer_desc plain = {.size = sizeof plain, .name = name};
-    return sinew_form_check(reader->form, json, sinew_graph_add_layer(reader->builder, &plain, 1, &error), &error);
-}
-
-static void read_machine(sn_graph_reader *reader, const sinew_json *states, const sinew_json *transitions) {
-    sinew_form *form = reader->form;
-    const int control_states = 3;
-    if (!within_limit(form, states, "states in a layer", SINEW_MAX_STATES + control_states) ||
-        !within_limit(form, transitions, "transitions in a layer", SINEW_MAX_TRANSITIONS))
-        return;
-    reader->layer = (sn_layer_source){.states = SN_TAKE(reader->arena, sn_state_source, sinew_json_count(states)),
-                                      .edges = SN_TAKE(reader->arena, sn_edge, sinew_json_count(transitions))};
-    sn_form_allocated(form, !reader->arena->failed);
-    for (int i = 0; i < sinew_json_count(states) && !form->stopped; i++) {
-        const sinew_json *state = sn_graph_resolve(reader, &reader->states, sinew_json_at(states, i));
-        if (state)
-            sn_graph_read_state(reader, state);
-    }
-    for (int i = 0; i < sinew_json_count(transitions) && !form->stopped; i++) {
-        const sinew_json *transition = sn_graph_resolve(reader, &reader->transitions, sinew_json_at(transitions, i));
-        if (transition)
-            sn_graph_read_transition(reader, transition);
-    }
-    if (!form->stopped)
-        sn_lint_layer(reader);
-}
-
-static void read_layer(sn_graph_reader *reader, const sinew_json *json, int index) {
-    sinew_layer_desc desc = {.size = sizeof desc};
-    const sinew_json *states = NULL;
-    const sinew_json *transitions = NULL;
-    const sinew_json *mask = NULL;
-    float weight = 1;
-    int blend = SINEW_BLEND_OVERWRITE;
-    const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
-                                  {"states", .value = &states, .types = COLLECTION, .keyed = true},
-                                  {"transitions", .value = &transitions, .types = COLLECTION, .keyed = true},
-                                  {"weight", .floats = &weight},
-                                  {"blendType", .integer = &blend, .choices = sinew_enum_names(SINEW_ENUM_BLEND)},
-                                  {"mask", .value = &mask, .types = SINEW_FIELD_TYPE(OBJECT)},
-                                  {"referenceClip", .string = &desc.reference_clip},
-                                  {"referenceTime", .number = &desc.reference_time, .high = INFINITY},
-                                  {.key = "id"},
-                                  {0}};
-    sinew_form_read(reader->form, json, "a layer", fields);
-    desc.blend = (sinew_blend)blend;
-    if (desc.name && sn_from_editor(reader))
-        desc.name = unique_layer_name(reader, json, desc.name, index);
-    if (mask)
-        read_layer_mask(reader, mask, &desc);
-    if (!sn_graph_check_clip(reader, json, "referenceClip"))
-        desc.reference_clip = NULL;
-    if (add_layer(reader, json, &desc, weight, index))
-        read_machine(reader, states, transitions);
-}
-
-typedef struct ranked_layer {
-    int64_t rank;
-    const sinew_json *json;
-} ranked_layer;
-
-static int compare_ranks(const void *a, const void *b) {
-    const int64_t difference = ((const ranked_layer *)a)->rank - ((const ranked_layer *)b)->rank;
-    return (difference > 0) - (difference < 0);
-}
-
-/* PlayCanvas walks the layers as JavaScript does: keys that are whole numbers by value, then the others as written. */
-static int64_t rank_of(const char *key, int index) {
-    const size_t digits = key ? strspn(key, "0123456789") : 0;
-    const bool whole = digits >= 1 && digits <= 9 && !key[digits] && (key[0] != '0' || digits == 1);
-    return whole ? strtol(key, NULL, 10) : (int64_t)INT32_MAX + index;
-}
-
-static void read_layers(sn_graph_reader *reader, const sinew_json *list) {
-    const int count = sinew_json_count(list);
-    if (!count)
-        sn_form_error(reader->form, list, "a graph needs at least one layer");
-    if (!count || !within_limit(reader->form, list, "layers", SINEW_MAX_LAYERS))
-        return;
-    ranked_layer *layers = SN_TAKE(reader->arena, ranked_layer, count);
-    if (!sn_form_allocated(reader->form, layers != NULL))
-        return;
-    for (int i = 0; i < count; i++)
-        layers[i] = (ranked_layer){rank_of(sinew_json_string(sinew_json_key(list, i)), i), sinew_json_at(list, i)};
-    qsort(layers, (size_t)count, sizeof *layers, compare_ranks);
-    for (int i = 0; i < count && !reader->form->stopped; i++)
-        read_layer(reader, layers[i].json, i);
 }
 
 static void read_procedural(sn_graph_reader *reader, const sinew_json *constraints, const sinew_json *root_motion) {
@@ -267,7 +166,7 @@ static void read_procedural(sn_graph_reader *reader, const sinew_json *constrain
     unsigned parts = 0;
     if (root_motion && sinew_form_root_motion(form, root_motion, reader->rig, &node, &parts))
         sinew_form_check(form, root_motion, sinew_graph_set_root_motion(reader->builder, node, parts, &error), &error);
-    if (!within_limit(form, constraints, "constraints", SINEW_MAX_CONSTRAINTS))
+    if (!sn_graph_within_limit(form, constraints, "constraints", SINEW_MAX_CONSTRAINTS))
         return;
     for (int i = 0; i < sinew_json_count(constraints); i++) {
         const sinew_json *json = sinew_json_at(constraints, i);
@@ -279,7 +178,7 @@ static void read_procedural(sn_graph_reader *reader, const sinew_json *constrain
 
 static void read_mirror_pairs(sn_graph_reader *reader) {
     const sinew_json *list = reader->mirror_pairs;
-    if (!within_limit(reader->form, list, "mirror pairs", SINEW_MAX_MIRROR_PAIRS))
+    if (!sn_graph_within_limit(reader->form, list, "mirror pairs", SINEW_MAX_MIRROR_PAIRS))
         reader->mirror_pairs = NULL;
     for (int i = 0; i < sinew_json_count(reader->mirror_pairs); i++) {
         sinew_mirror_pair pair;
@@ -297,15 +196,23 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
     const sinew_json *parameters = NULL;
     const sinew_json *constraints = NULL;
     const sinew_json *root_motion = NULL;
+    const sinew_json *clips = NULL;
+    const sinew_json *events = NULL;
+    const sinew_json *clip_sets = NULL;
+    const sinew_json *warps = NULL;
     const sinew_json *modifiers[SN_MOST_MODIFIER_KEYS] = {0};
     sinew_field fields[MOST_OWN_KEYS + SN_MOST_MODIFIER_KEYS + 1] = {
-        {"layers", .value = &layers, .types = COLLECTION, .keyed = true, .required = true},
-        {"parameters", .value = &parameters, .types = COLLECTION, .keyed = true},
-        {"states", .value = &reader->states.json, .types = COLLECTION, .keyed = true},
-        {"transitions", .value = &reader->transitions.json, .types = COLLECTION, .keyed = true},
+        {"layers", .value = &layers, .types = SN_COLLECTION, .keyed = true, .required = true},
+        {"parameters", .value = &parameters, .types = SN_COLLECTION, .keyed = true},
+        {"states", .value = &reader->states.json, .types = SN_COLLECTION, .keyed = true},
+        {"transitions", .value = &reader->transitions.json, .types = SN_COLLECTION, .keyed = true},
         {"constraints", .value = &constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"rootMotion", .value = &root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"mirrorPairs", .value = &reader->mirror_pairs, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"clips", .value = &clips, .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(STRING)},
+        {"events", .value = &events, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"clipSets", .value = &clip_sets, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"warps", .value = &warps, .types = SINEW_FIELD_TYPE(ARRAY)},
         {.key = "version"},
         {.key = "name"},
         {0}};
@@ -319,9 +226,12 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
     index_table(reader, &reader->transitions);
     read_parameters(reader, parameters);
     read_mirror_pairs(reader);
+    sn_graph_read_clips(reader, clips, events, root_motion);
     if (layers)
-        read_layers(reader, layers);
+        sn_graph_read_layers(reader, layers);
+    sn_graph_read_clip_sets(reader, clip_sets);
     read_procedural(reader, constraints, root_motion);
+    sn_graph_read_warps(reader, warps, root_motion);
     for (int i = 0; sn_modifier_keys[i].key && !form->stopped; i++)
         if (modifiers[i])
             sn_modifier_keys[i].read(reader, modifiers[i]);
@@ -337,32 +247,16 @@ static sinew_graph *read_graph(sn_graph_reader *reader, const sinew_json *json) 
 
 static sinew_status add_names(sn_graph_reader *reader, sn_names *set, const char *const *names, int count,
                               sinew_error *error) {
-    SN_TRY(sn_check_array("state names", names, count, error));
+    SN_TRY(sn_check_array("names", names, count, error));
     for (int i = 0; i < count; i++)
         sn_names_add(set, reader->arena, names[i]);
-    return reader->arena->failed ? sn_fail_memory(error) : SINEW_OK;
-}
-
-static sinew_status add_clips(sn_graph_reader *reader, const sinew_graph_context *context, sinew_error *error) {
-    SN_TRY(sn_check_array("clips", context->clips, context->clip_count, error));
-    const size_t own = (size_t)sinew_model_clip_count(context->model);
-    const size_t count = own + (size_t)context->clip_count;
-    reader->clips = SN_TAKE(reader->arena, const sinew_clip *, 2 * count);
-    /* The aliases come first, so that a clip's own name replaces one. */
-    for (size_t i = 0; reader->clips && i < 2 * count; i++) {
-        const size_t at = i < count ? i : i - count;
-        const sinew_clip *clip = at < own ? sinew_model_clip(context->model, (int)at) : context->clips[at - own];
-        const char *name = i < count ? sinew_clip_alias(clip) : sinew_clip_name(clip);
-        const int index = sn_names_add(&reader->clip_names, reader->arena, name);
-        if (index >= 0)
-            reader->clips[index] = clip;
-    }
     return reader->arena->failed ? sn_fail_memory(error) : SINEW_OK;
 }
 
 static sinew_status prepare(sn_graph_reader *reader, const sinew_graph_context *context, sinew_error *error) {
     sinew_graph_context given;
     SN_TRY(SN_READ_OPTIONS(&given, context, error));
+    reader->context = given;
     reader->rig = sinew_model_rig(given.model);
     reader->paths = (sinew_mask_options){sizeof reader->paths, .root_bone = given.root_bone,
                                          .entity_name = given.entity_name, .skip_unknown = given.skip_unknown};
@@ -372,7 +266,9 @@ static sinew_status prepare(sn_graph_reader *reader, const sinew_graph_context *
         SN_TRY(sinew_mask_create(reader->rig, NULL, 0, &reader->paths, &empty, error));
         sinew_mask_release(empty);
     }
-    SN_TRY(add_clips(reader, &given, error));
+    SN_TRY(sn_check_array("clips", given.clips, given.clip_count, error));
+    SN_TRY(sn_check_array("events", given.events, given.event_count, error));
+    SN_TRY(SN_READ_OPTIONS(&reader->loading, given.loading, error));
     SN_TRY(add_names(reader, &reader->assigned, given.assigned, given.assigned_count, error));
     SN_TRY(add_names(reader, &reader->entered, given.entered, given.entered_count, error));
     return sinew_graph_builder_create(&reader->form->allocator, &reader->builder, error);

@@ -1,126 +1,61 @@
 /* Warnings about graphs that load, and probably do not do what was meant. */
 #include "io/graph/reader.h"
 
-#include "base/sides.h"
-
 #include <math.h>
 #include <string.h>
 
 static const double full_turn = 6.283185307179586;
 
-/* What the walk over a layer knows of a state. */
-typedef struct state_facts {
-    int first_edge; /* the edges that leave it form a list; indices are plus 1, so that 0 ends it */
-    bool reached;
-} state_facts;
-
-static int default_state(const sn_layer_source *layer) {
-    for (int i = 0; i < layer->edge_count; i++)
-        if (layer->edges[i].from == SN_STATE_START && layer->edges[i].to != SN_STATE_END)
-            return layer->edges[i].to;
-    for (int i = 0; i < layer->names.count; i++)
-        if (layer->states[i].is_default)
-            return i;
-    return 0;
-}
-
-typedef struct layer_walk {
-    state_facts *facts;
-    int *next_edge;
-    int *queue;
-    int queued;
-} layer_walk;
-
-static void reach(layer_walk *walk, int state) {
-    if (state >= 0 && !walk->facts[state].reached) {
-        walk->facts[state].reached = true;
-        walk->queue[walk->queued++] = state;
+static const char *trigger_of(const sn_graph_reader *reader, const sinew_transition_desc *desc) {
+    for (int i = 0; i < desc->condition_count; i++) {
+        const sinew_condition *condition = &desc->conditions[i];
+        const int type = reader->parameter_types[sn_names_find(&reader->parameters, condition->parameter)];
+        const bool wants_set = condition->predicate == SINEW_PREDICATE_EQUAL_TO
+                                   ? condition->value == 1
+                                   : condition->predicate == SINEW_PREDICATE_NOT_EQUAL_TO && condition->value == 0;
+        if (type == SINEW_PARAMETER_TRIGGER && wants_set)
+            return condition->parameter;
     }
+    return NULL;
 }
 
-static void walk_layer(const sn_graph_reader *reader, layer_walk *walk) {
-    const sn_layer_source *layer = &reader->layer;
-    const int start = default_state(layer);
-    for (int i = 0; i < layer->names.count; i++)
-        if (i == start || start == SN_STATE_UNKNOWN || sn_names_find(&reader->entered, layer->names.names[i]) >= 0)
-            reach(walk, i);
-    for (int i = layer->edge_count; i--;) {
-        const sn_edge *edge = &layer->edges[i];
-        if (edge->from < 0) {
-            reach(walk, edge->to);
-            continue;
-        }
-        walk->next_edge[i] = walk->facts[edge->from].first_edge;
-        walk->facts[edge->from].first_edge = i + 1;
-    }
-    for (int i = 0; i < walk->queued; i++)
-        for (int edge = walk->facts[walk->queue[i]].first_edge; edge; edge = walk->next_edge[edge - 1])
-            reach(walk, layer->edges[edge - 1].to);
+/* A group's START transitions and its exits only say where another transition goes on to. */
+static void lint_routing(sinew_form *form, const sn_edge *edge, const sinew_transition_desc *desc) {
+    const char *key = desc->window[0] != desc->window[1] ? "window"
+                      : desc->exit_time != 0             ? "exitTime"
+                      : desc->fade != 0                  ? "time"
+                      : desc->offset != 0                ? "transitionOffset"
+                                                         : NULL;
+    if (key)
+        sn_form_warn(form, sn_form_place(edge->json, key),
+                     "\"%s\" is ignored here: this only says where to go on, and the transition to %s gives the timing",
+                     key, edge->on_exit ? "the group's END" : "the group");
 }
 
-/* Whether a transition's exit time comes up once, and closes again if the conditions do not hold just then. */
-static bool can_be_missed(const sn_edge *edge, const sn_state_source *state) {
-    return edge->conditional && edge->exit_time > 0 && (state->once ? edge->exit_time < 1 : edge->exit_time >= 1);
-}
-
-static bool any_leaves(const sn_layer_source *layer, int state) {
-    for (int i = 0; i < layer->edge_count; i++)
-        if (layer->edges[i].from == SN_STATE_ANY && layer->edges[i].to != state)
-            return true;
-    return false;
-}
-
-static void lint_stuck(sn_graph_reader *reader, const layer_walk *walk, int state) {
-    const sn_layer_source *layer = &reader->layer;
-    const sn_edge *missed = NULL;
-    for (int i = walk->facts[state].first_edge; i; i = walk->next_edge[i - 1]) {
-        const sn_edge *edge = &layer->edges[i - 1];
-        if (edge->to == state && !edge->to_self)
-            continue;
-        if (!can_be_missed(edge, &layer->states[state]))
-            return;
-        missed = missed ? missed : edge;
-    }
-    if (!missed || reader->form->warnings >= SINEW_MAX_PROBLEMS)
+void sn_lint_transition(sn_graph_reader *reader, const sn_edge *edge, const sinew_transition_desc *desc) {
+    sinew_form *form = reader->form;
+    const bool starts = edge->from == SN_STATE_START;
+    if (edge->on_exit || (starts && edge->group != SN_NO_GROUP)) {
+        lint_routing(form, edge, desc);
         return;
-    sn_form_warn(reader->form, sn_form_place(missed->json, "exitTime"),
-                 "the state \"%.200s\" can be stuck %s: this exit time comes up once, and is missed if the conditions "
-                 "do not hold just then; use an exit time %s, or add another way out",
-                 layer->names.names[state], any_leaves(layer, state) ? "until a transition from ANY" : "for good",
-                 layer->states[state].once ? "of 1" : "below 1");
-}
-
-static void lint_edges(sn_graph_reader *reader) {
-    int from_start = 0;
-    for (int i = 0; i < reader->layer.edge_count; i++) {
-        const sn_edge *edge = &reader->layer.edges[i];
-        if (edge->from == SN_STATE_START && from_start++)
-            sn_form_warn(reader->form, edge->json,
-                         "a layer takes only one transition from START, whatever its conditions; remove the others");
-        if (edge->from >= 0 && edge->from == edge->to && !edge->to_self)
-            sn_form_warn(reader->form, edge->json,
-                         "this transition leads from \"%.200s\" to itself, which needs \"toSelf\": true",
-                         reader->layer.names.names[edge->from]);
     }
-}
-
-void sn_lint_layer(sn_graph_reader *reader) {
-    const sn_layer_source *layer = &reader->layer;
-    layer_walk walk = {SN_TAKE(reader->arena, state_facts, layer->names.count),
-                       SN_TAKE(reader->arena, int, layer->edge_count), SN_TAKE(reader->arena, int, layer->names.count),
-                       0};
-    if (!sn_form_allocated(reader->form, walk.facts && walk.next_edge && walk.queue))
-        return;
-    walk_layer(reader, &walk);
-    for (int i = 0; i < layer->names.count; i++) {
-        if (!walk.facts[i].reached)
-            sn_form_warn(reader->form, sn_form_place(layer->states[i].json, "name"),
-                         "the state \"%.200s\" cannot be reached from the default state; add a transition to it, "
-                         "unless code plays it",
-                         layer->names.names[i]);
-        lint_stuck(reader, &walk, i);
-    }
-    lint_edges(reader);
+    const char *trigger = desc->exit_time != 0 && !starts ? trigger_of(reader, desc) : NULL;
+    if (trigger && desc->exit_time < 1)
+        sn_form_warn(form, sn_form_place(edge->json, "exitTime"),
+                     "the trigger \"%.200s\" counts only at the instant of this exit time, and stays set if it comes "
+                     "later; to take it from then on, use \"window\": [%s, 1]",
+                     trigger, sn_number(desc->exit_time).text);
+    else if (trigger)
+        sn_form_warn(form, sn_form_place(edge->json, "exitTime"),
+                     "the trigger \"%.200s\" has to wait for this exit time; to take it in a part of the state, use a "
+                     "\"window\" such as [0.5, 1]",
+                     trigger);
+    if (starts && desc->window[0] != desc->window[1])
+        sn_form_warn(form, sn_form_place(edge->json, "window"), "a window is ignored on a transition from START");
+    if (desc->easing != SINEW_EASING_LINEAR && (desc->inertial || desc->fade == 0))
+        sn_form_warn(form, sn_form_place(edge->json, "easing"),
+                     "\"easing\" does nothing here: it shapes a cross-fade, and this transition %s",
+                     desc->inertial ? "is inertial" : "has no \"time\"");
 }
 
 void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, const char *name) {
@@ -152,8 +87,7 @@ void sn_lint_directions(sn_graph_reader *reader, const sinew_json *children, con
     }
 }
 
-/* The event of a clip that its mirror image has as this marker. */
-static const char *mirrored_marker(const sn_graph_reader *reader, const char *marker, sn_side_name *buffer) {
+const char *sn_lint_mirrored_name(const sn_graph_reader *reader, const char *marker, sn_side_name *buffer) {
     for (int i = 0; i < sinew_json_count(reader->mirror_pairs); i++) {
         const char *left = sinew_json_string(sinew_json_key(reader->mirror_pairs, i));
         const char *right = sinew_json_string(sinew_json_at(reader->mirror_pairs, i));
@@ -163,18 +97,19 @@ static const char *mirrored_marker(const sn_graph_reader *reader, const char *ma
     return sn_swap_sides(marker, buffer) ? buffer->text : marker;
 }
 
-static void lint_markers(const sn_graph_reader *reader, const sinew_json *at, const sinew_clip *clip,
+static void lint_markers(const sn_graph_reader *reader, const sinew_json *at, const sn_known_clip *known,
                          const sinew_state_desc *state, bool mirrored) {
     sinew_form *form = reader->form;
+    const sinew_clip *clip = known->clip;
     double times[SINEW_MAX_MARKERS] = {0};
     for (int marker = 0; marker < state->marker_count; marker++) {
         sn_side_name buffer;
         const char *event =
-            mirrored ? mirrored_marker(reader, state->markers[marker], &buffer) : state->markers[marker];
+            mirrored ? sn_lint_mirrored_name(reader, state->markers[marker], &buffer) : state->markers[marker];
         int found = 0;
-        for (int i = 0; i < sinew_clip_event_count(clip); i++) {
-            if (strcmp(sinew_clip_event(clip, i)->name, event) == 0) {
-                times[marker] = sinew_clip_event(clip, i)->time;
+        for (int i = 0; sn_known_event(known, i); i++) {
+            if (strcmp(sn_known_event(known, i)->name, event) == 0) {
+                times[marker] = sn_known_event(known, i)->time;
                 found++;
             }
         }
@@ -196,12 +131,13 @@ static void lint_markers(const sn_graph_reader *reader, const sinew_json *at, co
 
 void sn_lint_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *clip,
                   const sinew_state_desc *state, bool mirrored) {
-    if (!reader->rig || sn_names_find(&reader->assigned, path) >= 0 || reader->form->warnings >= SINEW_MAX_PROBLEMS)
+    if (!reader->clips_known || sn_names_find(&reader->assigned, path) >= 0 ||
+        reader->form->warnings >= SINEW_MAX_PROBLEMS)
         return;
     sinew_error error;
     const int index = sn_names_require(&reader->clip_names, "clip", clip, &error);
     if (index >= 0)
-        lint_markers(reader, sn_form_place(json, "name"), reader->clips[index], state, mirrored);
+        lint_markers(reader, sn_form_place(json, "name"), &reader->clips[index], state, mirrored);
     else
         sn_form_warn(reader->form, sn_form_place(json, "name"),
                      "\"%.200s\" has no clip, so it plays nothing (\"clip\": null says that is meant): %s", path,

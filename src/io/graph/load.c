@@ -2,6 +2,7 @@
 #include "io/graph/form.h"
 
 #include <sinew/humanoid_io.h>
+#include <sinew/io.h>
 
 /* A file, or else text in memory. */
 typedef struct text_source {
@@ -23,8 +24,11 @@ static sinew_status open_form(const text_source *source, const sinew_text_option
                                      .allocator = given.allocator};
     SN_TRY(source->path ? sinew_json_load(source->path, &json, document, error)
                         : sinew_json_parse(source->text, source->byte_count, &json, document, error));
-    *form =
-        (sinew_form){.document = *document, .name = json.name, .reporter = json.reporter, .allocator = json.allocator};
+    *form = (sinew_form){.document = *document,
+                         .name = json.name,
+                         .path = source->path,
+                         .reporter = json.reporter,
+                         .allocator = json.allocator};
     return SINEW_OK;
 }
 
@@ -35,14 +39,45 @@ static sinew_status close_form(sinew_json_document *document, const sinew_form *
     return form->first.status;
 }
 
+static sinew_status refuse_file(void *user, const char *path, const void **bytes, size_t *byte_count,
+                                sinew_error *error) {
+    (void)user, (void)path;
+    *bytes = NULL;
+    *byte_count = 0;
+    return sn_fail(error, SINEW_ERROR_FILE,
+                   "the graph came from memory without a reader; load it from its file, or give it one");
+}
+
+/* Unless the context says otherwise, a graph's files come from where it did. */
+static sinew_status prepare_loading(const text_source *source, const sinew_graph_context *context,
+                                    const sinew_text_options *options, sinew_graph_context *given,
+                                    sinew_load_options *loading, sinew_error *error) {
+    sinew_text_options text;
+    SN_TRY(SN_READ_OPTIONS(&text, options, error));
+    SN_TRY(SN_READ_OPTIONS(given, context, error));
+    SN_TRY(SN_READ_OPTIONS(loading, given->loading, error));
+    given->size = sizeof *given;
+    given->loading = loading;
+    loading->size = sizeof *loading;
+    loading->limits = loading->limits ? loading->limits : text.limits;
+    loading->allocator = loading->allocator.allocate ? loading->allocator : text.allocator;
+    loading->reader = loading->reader.read ? loading->reader : text.reader;
+    if (!source->path && !loading->reader.read)
+        loading->reader = (sinew_file_reader){.read = refuse_file};
+    return SINEW_OK;
+}
+
 static sinew_status load_graph(const text_source *source, const sinew_graph_context *context,
                                const sinew_text_options *options, sinew_graph **graph, sinew_error *error) {
     if (!graph)
         return sn_fail_null(error, "graph");
     sinew_json_document *document;
     sinew_form form;
+    sinew_graph_context given;
+    sinew_load_options loading;
+    SN_TRY(prepare_loading(source, context, options, &given, &loading, error));
     SN_TRY(open_form(source, options, &document, &form, error));
-    sinew_graph *read = sinew_form_graph(&form, sinew_json_root(document), context);
+    sinew_graph *read = sinew_form_graph(&form, sinew_json_root(document), &given);
     if (form.errors)
         sinew_graph_release(read);
     else

@@ -43,6 +43,18 @@ bool sinew_form_constraint(sinew_form *form, const sinew_json *value, const sine
     return valid;
 }
 
+bool sn_form_root_parts(sinew_form *form, const sinew_json *list, unsigned *parts) {
+    bool valid = true;
+    for (int i = 0; i < sinew_json_count(list); i++) {
+        int part = 0;
+        valid &= sinew_form_value(
+            form, sinew_json_at(list, i),
+            &(sinew_field){"part", .integer = &part, .choices = sinew_enum_names(SINEW_ENUM_ROOT_PART)});
+        *parts |= 1U << part;
+    }
+    return valid;
+}
+
 bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sinew_rig *rig, const char **node,
                             unsigned *parts) {
     const sinew_json *listed = NULL;
@@ -50,13 +62,7 @@ bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sin
         {"node", .string = node, .required = true}, {"parts", .value = &listed, .types = SINEW_FIELD_TYPE(ARRAY)}, {0}};
     bool valid = sinew_form_read(form, value, "\"rootMotion\"", fields);
     *parts = listed ? 0 : SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW;
-    for (int i = 0; i < sinew_json_count(listed); i++) {
-        int part = 0;
-        valid &= sinew_form_value(
-            form, sinew_json_at(listed, i),
-            &(sinew_field){"part", .integer = &part, .choices = sinew_enum_names(SINEW_ENUM_ROOT_PART)});
-        *parts |= 1U << part;
-    }
+    valid &= sn_form_root_parts(form, listed, parts);
     return check_node(form, value, "node", rig) && valid;
 }
 

@@ -79,6 +79,8 @@ static bool check_tree(sn_graph_reader *reader, const tree_source *tree, const c
 static bool read_clip(sn_graph_reader *reader, const sinew_json *json, const char *path, const char *name,
                       const sinew_state_desc *state, bool mirrored, const char **clip) {
     const sinew_json *value = sinew_json_get(json, "clip");
+    sn_graph_note_played(reader, name);
+    sn_graph_note_played(reader, sinew_json_string(value));
     if (sinew_json_type_of(value) == SINEW_JSON_NULL || !sn_graph_check_clip(reader, json, "clip"))
         return true;
     *clip = sinew_json_string(value);
@@ -220,23 +222,51 @@ static void read_top_tree(sn_graph_reader *reader, const sinew_json *state, tree
 }
 
 /* Returns whether the builder took the state as described. */
-static bool add_state(sn_graph_reader *reader, const sinew_json *json, const sinew_state_desc *desc, double speed) {
+static bool add_state(sn_graph_reader *reader, const sinew_json *json, const sinew_state_desc *desc, double speed,
+                      int group) {
     sinew_error error;
     const bool added =
         sinew_form_check(reader->form, json, sinew_graph_add_state(reader->builder, desc, speed, &error), &error);
-    const sinew_state_desc plain = {.size = sizeof plain, .name = desc->name, .empty = true};
+    const sinew_state_desc plain = {.size = sizeof plain, .name = desc->name, .empty = true, .group = desc->group};
     if (!added && (reader->form->stopped || sinew_graph_add_state(reader->builder, &plain, 1, NULL) != SINEW_OK))
         return false;
-    const int index = sn_names_add(&reader->layer.names, reader->arena, desc->name);
-    if (sn_form_allocated(reader->form, index >= 0))
-        reader->layer.states[index] = (sn_state_source){json, desc->once, desc->is_default};
+    sn_graph_note_state(reader, desc->name,
+                        (sn_state_source){json, .group = group, .once = desc->once, .is_default = desc->is_default,
+                                          .scrubbed = desc->time_parameter != NULL});
     return added;
 }
 
-void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
-    sinew_state_desc desc = {.size = sizeof desc};
+static void read_drivers(sn_graph_reader *reader, const sinew_json *speed, const sinew_json *time,
+                         sinew_state_desc *desc) {
+    desc->speed_parameter = sn_graph_driver(reader, speed, "a state's speed");
+    desc->time_parameter = sn_graph_driver(reader, time, "a state's time");
+    if (!speed || !time)
+        return;
+    sn_form_error(reader->form, speed,
+                  "a state with a \"timeParameter\" has no clock, so it cannot have a \"speedParameter\" as well");
+    desc->speed_parameter = NULL;
+}
+
+/* Whether a state has nothing else to play. */
+static bool only_varies(sinew_form *form, const sinew_json *json, const sinew_json *tree, bool pose) {
+    const char *other = tree                                              ? "blendTree"
+                        : pose                                            ? "pose"
+                        : sinew_json_string(sinew_json_get(json, "clip")) ? "clip"
+                                                                          : NULL;
+    if (other)
+        sn_form_error(form, sn_form_place(json, "variations"),
+                      "this state plays its \"%s\", so it cannot have \"variations\" as well", other);
+    return !other;
+}
+
+void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json, int group) {
+    sinew_state_desc desc = {.size = sizeof desc, .group = sn_graph_group_name(reader, group)};
     tree_source tree = {.synchronized = true};
     const sinew_json *marker_list = NULL;
+    const sinew_json *tags = NULL;
+    const sinew_json *variations = NULL;
+    const sinew_json *speed_driver = NULL;
+    const sinew_json *time_driver = NULL;
     double speed = 1;
     bool loop = true;
     const sinew_field fields[] = {{"name", .string = &desc.name, .required = true},
@@ -250,6 +280,11 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
                                   {"syncMarkers", .value = &marker_list, .types = SINEW_FIELD_TYPE(ARRAY)},
                                   {"referenceClip", .string = &desc.reference_clip},
                                   {"referenceTime", .number = &desc.reference_time, .high = INFINITY},
+                                  {"speedParameter", .value = &speed_driver, .types = SINEW_FIELD_TYPE(STRING)},
+                                  {"timeParameter", .value = &time_driver, .types = SINEW_FIELD_TYPE(STRING)},
+                                  {"variations", .value = &variations, .types = SINEW_FIELD_TYPE(ARRAY)},
+                                  {"tags", .value = &tags, .types = SINEW_FIELD_TYPE(ARRAY)},
+                                  {.key = "states"},
                                   {.key = "id"},
                                   {.key = "posX"},
                                   {.key = "posY"},
@@ -263,17 +298,22 @@ void sn_graph_read_state(sn_graph_reader *reader, const sinew_json *json) {
     desc.once = !loop;
     if (!sn_graph_check_clip(reader, json, "referenceClip"))
         desc.reference_clip = NULL;
+    sn_graph_note_played(reader, desc.reference_clip);
+    desc.tags = sn_graph_read_tags(reader, tags, &desc.tag_count);
+    read_drivers(reader, speed_driver, time_driver, &desc);
     if (desc.pose && (tree.json || sinew_json_string(sinew_json_get(json, "clip")))) {
         sn_form_error(reader->form, sn_form_place(json, "pose"),
                       "this state plays the host's pose, so it cannot have a \"%s\" as well",
                       tree.json ? "blendTree" : "clip");
         desc.pose = false;
     }
-    if (tree.json)
+    if (variations && only_varies(reader->form, json, tree.json, desc.pose))
+        sn_graph_read_variations(reader, variations, &desc);
+    else if (tree.json)
         read_top_tree(reader, json, &tree, &desc);
     else if (!desc.pose)
         desc.empty = read_clip(reader, json, desc.name, desc.name, &desc, desc.mirror, &desc.clip);
-    const bool added = add_state(reader, json, &desc, speed);
+    const bool added = add_state(reader, json, &desc, speed, group);
     read_trees(
         reader, &desc,
         &(sn_tree_level){tree, desc.name, -1, .added = added && desc.tree != SINEW_TREE_NONE, .mirrored = desc.mirror});

@@ -2,6 +2,7 @@
 #include "io/graph/reader.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool read_condition(sn_graph_reader *reader, const sinew_json *json, sinew_condition *condition) {
     const sinew_json *name = NULL;
@@ -83,8 +84,39 @@ static int read_end(sn_graph_reader *reader, const sinew_json *json, bool from, 
     return control;
 }
 
-void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
-    sinew_transition_desc desc = {.size = sizeof desc};
+static void read_window(sinew_form *form, const sinew_json *list, sinew_transition_desc *desc) {
+    double ends[2] = {0};
+    if (sinew_json_count(list) != 2) {
+        sn_form_error(form, list,
+                      "\"window\" must hold 2 numbers, the progress where it opens and where it closes, not %d",
+                      sinew_json_count(list));
+        return;
+    }
+    bool valid = true;
+    for (int i = 0; i < 2; i++)
+        valid &=
+            sinew_form_value(form, sinew_json_at(list, i), &(sinew_field){"window", .number = &ends[i], .high = 1});
+    if (valid && ends[0] == ends[1])
+        sn_form_error(form, list, "this window closes where it opens; for one instant, use \"exitTime\"");
+    else if (valid && desc->exit_time != 0)
+        sn_form_error(form, list, "a transition has a \"window\" or an \"exitTime\", and not both");
+    else if (valid)
+        memcpy(desc->window, ends, sizeof ends);
+}
+
+static void check_exit(sn_graph_reader *reader, const sn_edge *edge, sinew_transition_desc *desc) {
+    if (!desc->on_exit || edge->from == SN_STATE_UNKNOWN ||
+        (edge->from >= 0 && reader->layer.states[edge->from].is_group))
+        return;
+    sn_form_error(reader->form, sn_form_place(edge->json, "onExit"),
+                  "\"onExit\" is for a transition from a group, by its name, and \"%.200s\" is not one", desc->from);
+    desc->on_exit = false;
+}
+
+void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json, int group) {
+    sinew_transition_desc desc = {.size = sizeof desc, .group = sn_graph_group_name(reader, group)};
+    const sinew_json *window = NULL;
+    int easing = SINEW_EASING_LINEAR;
     const sinew_json *from = NULL;
     const sinew_json *to = NULL;
     const sinew_json *conditions = NULL;
@@ -100,6 +132,10 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
         {"interruptionSource", .integer = &interruption, .choices = sinew_enum_names(SINEW_ENUM_INTERRUPTION)},
         {"toSelf", .boolean = &desc.to_self},
         {"inertial", .boolean = &desc.inertial},
+        {"easing", .integer = &easing, .choices = sinew_enum_names(SINEW_ENUM_EASING)},
+        {"window", .value = &window, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"interrupt", .boolean = &desc.interrupt},
+        {"onExit", .boolean = &desc.on_exit},
         {"conditions", .value = &conditions, .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT),
          .keyed = true},
         {.key = "id"},
@@ -108,10 +144,20 @@ void sn_graph_read_transition(sn_graph_reader *reader, const sinew_json *json) {
         {0}};
     sinew_form_read(reader->form, json, "a transition", fields);
     desc.interruption = (sinew_interruption)interruption;
-    sn_edge edge = {.json = json, .exit_time = desc.exit_time, .to_self = desc.to_self};
+    desc.easing = (sinew_easing)easing;
+    if (window)
+        read_window(reader->form, window, &desc);
+    sn_edge edge = {.json = json,
+                    .group = group,
+                    .exit_time = desc.exit_time,
+                    .window = {desc.window[0], desc.window[1]},
+                    .to_self = desc.to_self};
     edge.from = read_end(reader, from, true, &desc.from);
     edge.to = read_end(reader, to, false, &desc.to);
     edge.conditional = read_conditions(reader, conditions, &desc);
+    check_exit(reader, &edge, &desc);
+    edge.on_exit = desc.on_exit;
+    sn_lint_transition(reader, &edge, &desc);
     sinew_error error;
     const bool known = edge.from != SN_STATE_UNKNOWN && edge.to != SN_STATE_UNKNOWN;
     if (!known ||
