@@ -43,6 +43,21 @@ typedef struct bake_stretches {
 int bake_stretch_of(bake_stretches *stretches, const sinew_animator *animator, uint64_t *stretch);
 void bake_stretches_free(bake_stretches *stretches);
 
+/* bake_events.c: the events that fire. All zero is none. */
+
+typedef struct bake_events {
+    bake_list list; /* of sinew_event_desc */
+    struct {
+        size_t index;
+        int layer;
+    } spans[SINEW_MAX_SPANS];
+    int span_count; /* also those that there is no room for */
+    bool lost;
+} bake_events;
+
+/* Adds those of the last update, which began at `start`. None is put later than `latest`. */
+int bake_events_add(bake_events *events, const sinew_animator *animator, double start, double latest);
+
 /* bake_record.c: plays the take. */
 
 typedef struct bake_worn {

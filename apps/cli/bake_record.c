@@ -17,9 +17,9 @@ typedef struct recorder {
     bake_options options;
     bake_tracks tracks;
     bake_stretches stretches;
-    bake_list events;
+    bake_events events;
     float *last, *before, *after; /* rows: the frame before, and the two sides of a jump */
-    bool lost_events, lost_jumps;
+    bool lost_jumps;
 } recorder;
 
 /* From one frame to the next. */
@@ -127,19 +127,8 @@ static int note_attachments(const recorder *r, const interval *span) {
 
 /* An event on a frame fires in the update after it, so one that fired in the update before moves just inside that. */
 static int note_events(recorder *r, const interval *span) {
-    const sinew_animator *animator = take_player_animator(r->player);
     const double latest = span->last ? span->end : fmax(span->end - span->slack, span->start);
-    r->lost_events |= sinew_animator_events_overflowed(animator);
-    for (int i = 0; i < sinew_animator_event_count(animator); i++) {
-        const sinew_event *event = sinew_animator_event(animator, i);
-        if (event->type != SINEW_EVENT_CLIP)
-            continue;
-        sinew_event_desc baked = *event->data;
-        baked.time = fmin(span->start + event->time, latest);
-        CLI_TRY(bake_append(&r->events, &baked, sizeof baked));
-    }
-    return r->events.size > (size_t)1 << 28 ? cli_fail("the take fires too many events to bake: lower --duration")
-                                            : CLI_OK;
+    return bake_events_add(&r->events, take_player_animator(r->player), span->start, latest);
 }
 
 static int add_frame(recorder *r, double time) {
@@ -225,7 +214,11 @@ static int record_frames(recorder *r, const take_file *take, double *duration) {
 static void warn_of_losses(const recorder *r, const take_file *take) {
     if (!r->options.travel && sinew_graph_root_motion(sinew_animator_graph(take_player_animator(r->player)), NULL))
         cli_warn("the clip stays in place; --root-motion keeps the take's travel");
-    if (r->lost_events)
+    if (r->events.span_count > SINEW_MAX_SPANS)
+        cli_warn("a clip holds at most %d events that span a time, so the later ones are instants", SINEW_MAX_SPANS);
+    if (take_player_hidden(r->player, 0))
+        cli_warn("the parts that the take hides are not hidden in the file");
+    if (r->events.lost)
         cli_warn("some events are left out, as a frame had more than the take's \"eventCapacity\"");
     if (r->lost_jumps)
         cli_warn("a frame has more than %d steps or loops, so from there on only frames are kept", MOST_JUMPS);
@@ -248,8 +241,8 @@ static int record(recorder *r, const take_file *take) {
     sinew_clip_desc desc = {.size = sizeof desc, .name = r->options.name};
     CLI_TRY(record_frames(r, take, &desc.duration));
     warn_of_losses(r, take);
-    desc.events = r->events.items;
-    desc.event_count = (int)(r->events.size / sizeof *desc.events);
+    desc.events = r->events.list.items;
+    desc.event_count = (int)(r->events.list.size / sizeof *desc.events);
     return bake_tracks_finish(&r->tracks, desc, &r->result->clip);
 }
 
@@ -258,7 +251,7 @@ int bake_record(const take_file *take, bake_options options, bake_recording *rec
     const int status = record(&r, take);
     bake_tracks_free(&r.tracks);
     bake_stretches_free(&r.stretches);
-    free(r.events.items);
+    free(r.events.list.items);
     free(r.last);
     return status;
 }

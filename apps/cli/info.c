@@ -169,6 +169,24 @@ static void print_properties(const sinew_rig *rig) {
     }
 }
 
+static void print_events(const sinew_clip *clip) {
+    const int most = 8;
+    const int count = sinew_clip_event_count(clip);
+    for (int i = 0; i < count && i < most; i++) {
+        const sinew_event_desc *event = sinew_clip_event(clip, i);
+        fputs(i ? ", " : "         events: ", stdout);
+        cli_print_text(stdout, event->name);
+        printf(" at %.3f", event->time);
+        if (event->end_time > 0)
+            printf(" to %.3f", event->end_time);
+        fputs(" s", stdout);
+    }
+    if (count > most)
+        printf(", and %d more", count - most);
+    if (count)
+        putchar('\n');
+}
+
 static void print_clips(const sinew_model *model) {
     print_heading("Clips", sinew_model_clip_count(model));
     for (int i = 0; i < sinew_model_clip_count(model); i++) {
@@ -180,6 +198,7 @@ static void print_clips(const sinew_model *model) {
             cli_print_text(stdout, sinew_clip_alias(clip));
         }
         printf(": %.3f s, %d node%s\n", sinew_clip_duration(clip), nodes, nodes == 1 ? "" : "s");
+        print_events(clip);
     }
     if (!sinew_model_clip_count(model))
         puts("\nNo clips");

@@ -57,6 +57,22 @@ static void write_property(sinew_json_writer *writer, const sinew_model *model, 
     sinew_json_write_floats(writer, "value", property->rest, property->width);
 }
 
+static void write_events(sinew_json_writer *writer, const sinew_clip *clip) {
+    if (!sinew_clip_event_count(clip))
+        return;
+    sinew_json_write_open(writer, "events", '[');
+    for (int i = 0; i < sinew_clip_event_count(clip); i++) {
+        const sinew_event_desc *event = sinew_clip_event(clip, i);
+        sinew_json_write_open(writer, NULL, '{');
+        sinew_json_write_string(writer, "name", event->name);
+        sinew_json_write_number(writer, "time", event->time);
+        if (event->end_time > 0)
+            sinew_json_write_number(writer, "endTime", event->end_time);
+        sinew_json_write_close(writer, '}');
+    }
+    sinew_json_write_close(writer, ']');
+}
+
 static void write_clip(sinew_json_writer *writer, const sinew_model *model, int index) {
     const sinew_clip *clip = sinew_model_clip(model, index);
     sinew_json_write_string(writer, "name", sinew_clip_name(clip));
@@ -65,6 +81,7 @@ static void write_clip(sinew_json_writer *writer, const sinew_model *model, int 
     sinew_json_write_float(writer, "duration", (float)sinew_clip_duration(clip));
     sinew_json_write_number(writer, "nodes", info_animated_nodes(clip));
     sinew_json_write_number(writer, "bytes", (double)sinew_clip_memory(clip));
+    write_events(writer, clip);
 }
 
 static void write_list(sinew_json_writer *writer, const char *key, const sinew_model *model, int count,

@@ -20,6 +20,7 @@ struct stage {
     sinew_gl_shader *shader;
     sinew_gl_batch *batches;
     sinew_gl_instance *instances;
+    const bool **hidden_parts; /* for each of the cast */
     size_t instance_capacity;
     float *positions; /* room for the largest mesh */
     sinew_box body;   /* all that was measured, in model space */
@@ -122,6 +123,7 @@ void stage_destroy(stage *self) {
     free(self->models);
     free(self->batches);
     free(self->instances);
+    free(self->hidden_parts);
     free(self->positions);
     free(self);
 }
@@ -184,12 +186,12 @@ static void measure_skeleton(stage *self, const sinew_pose *pose, const footing 
 }
 
 /* sinew_model_bounds() is too generous for this: the floor would lie below the feet. */
-static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose, const footing *at,
-                                  sinew_error *error) {
+static sinew_status measure_model(stage *self, const sinew_model *model, const sinew_pose *pose, const bool *hidden,
+                                  const footing *at, sinew_error *error) {
     bool has_body = false;
     for (int part = 0; part < sinew_model_part_count(model); part++) {
         has_body |= !sinew_model_part(model, part)->hidden;
-        if (!sinew_model_part_visible(model, part, pose))
+        if (!sinew_model_part_visible(model, part, pose) || (hidden && hidden[part]))
             continue;
         const int count = sinew_mesh_data(sinew_model_part(model, part)->mesh)->vertex_count;
         TAKE_TRY(sinew_model_deform(
@@ -209,7 +211,8 @@ sinew_status stage_measure(stage *self, const take_player *player, sinew_error *
     self->lowest = INFINITY;
     for (int i = 0; i < self->model_count; i++)
         if (take_player_pose(player, i))
-            TAKE_TRY(measure_model(self, take_model(self->take, i), take_player_pose(player, i), &at, error));
+            TAKE_TRY(measure_model(self, take_model(self->take, i), take_player_pose(player, i),
+                                   take_player_hidden(player, i), &at, error));
     self->nearest = fminf(self->nearest, fabsf(self->lowest));
     return SINEW_OK;
 }
@@ -350,6 +353,10 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         if (!larger)
             return take_fail_memory(error);
         self->instances = larger;
+        const bool **lists = realloc(self->hidden_parts, needed * sizeof *lists);
+        if (!lists)
+            return take_fail_memory(error);
+        self->hidden_parts = lists;
         self->instance_capacity = needed;
     }
     const bool measured = self->body.min[0] <= self->body.max[0];
@@ -365,6 +372,9 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
                               .bounds = measured ? bounds_of(self, cast, &room) : room};
     for (int i = 0; i < self->model_count; i++)
         self->batches[i] = make_batch(self, cast, &room, i);
+    for (int i = 0; i < cast->count; i++)
+        self->hidden_parts[i] = take_player_hidden(cast->players[i], 0);
+    self->batches[0].hidden_parts = self->hidden_parts;
     if (cast->skeleton) {
         sinew_gl_batch *first = &self->batches[scene->batch_count++];
         *first = self->batches[0];
@@ -372,6 +382,7 @@ sinew_status stage_scene(stage *self, const stage_cast *cast, sinew_gl_scene *sc
         first->skeleton = true;
         first->node_colors = cast->node_colors;
         self->batches[0].instances++;
+        self->batches[0].hidden_parts++;
         self->batches[0].instance_count--;
     }
     if (self->terrain.ground)

@@ -125,6 +125,9 @@ typedef struct sinew_gl_batch {
     sinew_gl_shader *shader;  /**< or NULL for the built-in one; a custom vertex stage draws one instance at a time */
     bool skeleton;            /**< draw the joints, or every node of a model without skins, over the picture */
     const float *node_colors; /**< Experimental: 4 floats a node, for the skeleton; NULL for one colour */
+    /** Experimental: for each instance, NULL or a flag for each of the model's parts that it is drawn without; or NULL.
+     */
+    const bool *const *hidden_parts;
 } sinew_gl_batch;
 
 /** Experimental: a line over the picture, with round ends: a dot when they are the same. */

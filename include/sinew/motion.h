@@ -19,9 +19,9 @@ SINEW_API sinew_status sinew_clip_rename(const sinew_clip *clip, const char *nam
                                          sinew_error *error);
 
 /**
- * Keeps the part between two times, with the events in it and at both of its ends. The result at time t is the clip at
- * `from` + t. Equal times give a single pose. A time up to a millisecond past the end means the end; any other outside
- * the clip is an error.
+ * Keeps the part between two times, with the events in it and at both of its ends, and what it has of each span. The
+ * result at time t is the clip at `from` + t. Equal times give a single pose. A time up to a millisecond past the end
+ * means the end; any other outside the clip is an error.
  */
 SINEW_API sinew_status sinew_clip_trim(const sinew_clip *clip, double from, double to, sinew_clip **result,
                                        sinew_error *error);

@@ -211,7 +211,8 @@ typedef struct sn_cooked_layer {
     float weight;
     const sn_cooked_state *states;
     const sinew_transition_desc *transitions;
-    int state_count, transition_count;
+    const sinew_group_desc *groups;
+    int state_count, transition_count, group_count;
 } sn_cooked_layer;
 
 typedef struct sn_cooked_graph {
@@ -229,6 +230,9 @@ typedef struct sn_cooked_graph {
     const sinew_corrective_desc *correctives;
     int expression_count, corrective_count;
     const sinew_gaze_desc *gaze;
+    const sinew_clip_set_desc *clip_sets;
+    const sinew_warp_desc *warps;
+    int clip_set_count, warp_count;
 } sn_cooked_graph;
 
 typedef enum sn_section {

@@ -7,12 +7,17 @@
 #include <math.h>
 
 static sinew_status check_events(sn_opener *opener, const sn_cooked_clip *clip) {
-    for (int i = 0; i < clip->event_count; i++) {
+    for (int i = 0, spans = 0; i < clip->event_count; i++) {
         const sinew_event_desc *event = &clip->events[i];
         const bool in_order = event->time >= (i ? event[-1].time : 0) && event->time <= clip->duration;
         if (!event->name || !in_order || !isfinite(event->number))
             return sn_fail_data(opener, "event %d needs a name, a finite number, and a time in order within the clip",
                                 i);
+        if (sn_is_span(event) &&
+            (!(event->end_time > event->time && event->end_time <= clip->duration) || ++spans > SINEW_MAX_SPANS))
+            return sn_fail_data(opener,
+                                "event %d must end after it begins, within the clip, and among the first %d that do", i,
+                                SINEW_MAX_SPANS);
     }
     return SINEW_OK;
 }

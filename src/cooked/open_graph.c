@@ -13,6 +13,8 @@ static sinew_status add_state(sinew_graph_builder *builder, const sn_cooked_stat
 
 static sinew_status add_layer(sinew_graph_builder *builder, const sn_cooked_layer *layer, sinew_error *error) {
     SN_TRY(sinew_graph_add_layer(builder, &layer->desc, layer->weight, error));
+    for (int i = 0; i < layer->group_count; i++)
+        SN_TRY_AT(sinew_graph_add_group(builder, &layer->groups[i], error), error, "group %d", i);
     for (int i = 0; i < layer->state_count; i++)
         SN_TRY_AT(add_state(builder, &layer->states[i], error), error, "state %d", i);
     for (int i = 0; i < layer->transition_count; i++)
@@ -27,6 +29,10 @@ static sinew_status add_all(sinew_graph_builder *builder, const sn_cooked_graph 
         SN_TRY_AT(add_layer(builder, &graph->layers[i], error), error, "layer %d", i);
     for (int i = 0; i < graph->constraint_count; i++)
         SN_TRY(sinew_graph_add_constraint(builder, &graph->constraints[i], error));
+    for (int i = 0; i < graph->clip_set_count; i++)
+        SN_TRY(sinew_graph_add_clip_set(builder, &graph->clip_sets[i], error));
+    for (int i = 0; i < graph->warp_count; i++)
+        SN_TRY(sinew_graph_add_warp(builder, &graph->warps[i], error));
     for (int i = 0; i < graph->mirror_pair_count; i++)
         SN_TRY(sinew_graph_add_mirror_pair(builder, graph->mirror_pairs[i].left, graph->mirror_pairs[i].right, error));
     if (graph->feet)

@@ -62,7 +62,8 @@ static const sn_record_field rig_fields[] = {RECORDS(nodes, node_count, node),
 /* The graph */
 
 #define T sinew_parameter_desc
-static const sn_record_field parameter_fields[] = {STRING(name), INT(type), FIXED(value)};
+static const sn_record_field parameter_fields[] = {STRING(name), INT(type), FIXED(value), FIXED(lapse),
+                                                   FIXED(smoothing)};
 static const sn_record parameter = DESCRIBE("parameter", T, parameter_fields, .size = sizeof(T));
 #undef T
 
@@ -88,6 +89,11 @@ static const sn_record child =
     DESCRIBE("child", T, child_fields, .desc.size = sizeof(sinew_child_desc), .speed = 1, .parent = -1);
 #undef T
 
+#define T sinew_variation
+static const sn_record_field variation_fields[] = {STRING(clip), FIXED(weight)};
+static const sn_record variation = DESCRIBE("variation", T, variation_fields, .weight = 1);
+#undef T
+
 #define T sn_cooked_state
 static const sn_record_field state_fields[] = {STRING(desc.name),
                                                FIXED(speed),
@@ -104,7 +110,12 @@ static const sn_record_field state_fields[] = {STRING(desc.name),
                                                STRING(desc.reference_clip),
                                                FIXED(desc.reference_time),
                                                FLAG(desc.pose),
-                                               FLAG(desc.mirror)};
+                                               FLAG(desc.mirror),
+                                               STRING(desc.group),
+                                               STRINGS(desc.tags, desc.tag_count),
+                                               STRING(desc.speed_parameter),
+                                               STRING(desc.time_parameter),
+                                               RECORDS(desc.variations, desc.variation_count, variation)};
 static const sn_record state = DESCRIBE("state", T, state_fields, .desc.size = sizeof(sinew_state_desc), .speed = 1);
 #undef T
 
@@ -116,8 +127,20 @@ static const sn_record condition = DESCRIBE("condition", T, condition_fields, 0)
 #define T sinew_transition_desc
 static const sn_record_field transition_fields[] = {
     STRING(from),  STRING(to),        FIXED(fade),   FIXED(exit_time), FIXED(offset),
-    INT(priority), INT(interruption), FLAG(to_self), FLAG(inertial),   RECORDS(conditions, condition_count, condition)};
+    INT(priority), INT(interruption), FLAG(to_self), FLAG(inertial),   RECORDS(conditions, condition_count, condition),
+    FIXED(window), STRING(group),     INT(easing),   FLAG(interrupt),  FLAG(on_exit)};
 static const sn_record transition = DESCRIBE("transition", T, transition_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_group_desc
+static const sn_record_field group_fields[] = {STRING(name), STRING(parent), FLAG(is_default),
+                                               STRINGS(tags, tag_count)};
+static const sn_record group = DESCRIBE("group", T, group_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_driven_target
+static const sn_record_field driven_fields[] = {STRING(target), STRING(parameter)};
+static const sn_record driven = DESCRIBE("driven target", T, driven_fields, 0);
 #undef T
 
 #define T sn_cooked_layer
@@ -129,7 +152,10 @@ static const sn_record_field layer_fields[] = {STRING(desc.name),
                                                FLAG(desc.masked),
                                                RECORDS(desc.mask, desc.mask_count, mask_entry),
                                                STRING(desc.reference_clip),
-                                               FIXED(desc.reference_time)};
+                                               FIXED(desc.reference_time),
+                                               STRING(desc.weight_parameter),
+                                               RECORDS(desc.targets, desc.target_count, driven),
+                                               RECORDS(groups, group_count, group)};
 static const sn_record layer = DESCRIBE("layer", T, layer_fields, .desc.size = sizeof(sinew_layer_desc), .weight = 1);
 #undef T
 
@@ -212,6 +238,21 @@ static const sn_record_field gaze_fields[] = {FLAG(by_expressions), STRING(head)
 static const sn_record gaze = DESCRIBE("gaze", T, gaze_fields, .size = sizeof(T));
 #undef T
 
+#define T sinew_warp_desc
+static const sn_record_field warp_fields[] = {STRING(name), STRING(event), INT(parts)};
+static const sn_record warp = DESCRIBE("warp", T, warp_fields, .size = sizeof(T));
+#undef T
+
+#define T sinew_clip_swap
+static const sn_record_field swap_fields[] = {STRING(from), STRING(to)};
+static const sn_record swap = DESCRIBE("swap", T, swap_fields, 0);
+#undef T
+
+#define T sinew_clip_set_desc
+static const sn_record_field clip_set_fields[] = {STRING(name), RECORDS(swaps, swap_count, swap)};
+static const sn_record clip_set = DESCRIBE("clip set", T, clip_set_fields, .size = sizeof(T));
+#undef T
+
 #define T sn_cooked_graph
 static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_count, parameter),
                                                RECORDS(layers, layer_count, layer),
@@ -228,13 +269,16 @@ static const sn_record_field graph_fields[] = {RECORDS(parameters, parameter_cou
                                                RECORDS(expressions, expression_count, expression),
                                                RECORDS(correctives, corrective_count, corrective),
                                                RECORD(gaze, gaze),
-                                               RECORD(feet, feet)};
+                                               RECORD(feet, feet),
+                                               RECORDS(clip_sets, clip_set_count, clip_set),
+                                               RECORDS(warps, warp_count, warp)};
 #undef T
 
 /* Clips */
 
 #define T sinew_event_desc
-static const sn_record_field event_fields[] = {STRING(name), FIXED(time), FIXED(number), STRING(string), STRING(json)};
+static const sn_record_field event_fields[] = {STRING(name),   FIXED(time),  FIXED(number),
+                                               STRING(string), STRING(json), FIXED(end_time)};
 static const sn_record event = DESCRIBE("event", T, event_fields, .size = sizeof(T));
 #undef T
 

@@ -177,6 +177,12 @@ static void warn_of_shortfalls(const packer *self, const sn_gl_part *part) {
     }
 }
 
+static bool is_drawn(const sinew_gl_batch *batch, int instance, int part) {
+    const bool *hidden = batch->hidden_parts ? batch->hidden_parts[instance] : NULL;
+    return !(hidden && hidden[part]) &&
+           sinew_model_part_visible(batch->model->model, part, batch->instances[instance].pose);
+}
+
 static sinew_status add_part(const packer *self, int index, sinew_error *error) {
     const sn_gl_part *part = &self->batch.model->parts[index];
     sn_gl_list *entries = &self->gl->frame.entries;
@@ -184,7 +190,7 @@ static sinew_status add_part(const packer *self, int index, sinew_error *error) 
         warn_of_shortfalls(self, part);
     entries->count = 0;
     for (int i = 0; i < self->batch.instance_count; i++)
-        if (sinew_model_part_visible(self->batch.model->model, index, self->batch.instances[i].pose))
+        if (is_drawn(&self->batch, i, index))
             SN_TRY(add_entry(self, part, i, error));
     if (part->material->alpha == SINEW_ALPHA_BLEND && entries->count > 1)
         qsort(entries->items, (size_t)entries->count, sizeof(sn_gl_entry), entries_far_first);

@@ -35,9 +35,13 @@ static sinew_status trim(sn_draft *draft, double from, double to, sinew_error *e
     for (int i = 0; i < draft->event_count; i++) {
         sinew_event_desc event = draft->events[i];
         const double time = (float)event.time;
-        if (time < start || time > end)
+        const double until = (float)event.end_time;
+        const bool spans = event.end_time > 0;
+        if (spans ? until <= start || time >= end : time < start || time > end)
             continue;
-        event.time = time == start ? 0 : time == end ? draft->duration : event.time - start;
+        if (spans)
+            event.end_time = until >= end ? draft->duration : event.end_time - start;
+        event.time = time <= start ? 0 : time == end ? draft->duration : event.time - start;
         draft->events[kept++] = event;
     }
     draft->event_count = kept;
@@ -53,6 +57,13 @@ sinew_status sinew_clip_trim(const sinew_clip *clip, double from, double to, sin
 /* Where a time of a clip that lasts `duration` goes. */
 static double retime(double time, double duration, double speed) {
     return (speed < 0 ? fmax(duration - time, 0) : time) / fabs(speed);
+}
+
+static void retime_event(sinew_event_desc *event, double duration, double speed) {
+    const bool spans = event->end_time > 0;
+    const double ends[] = {retime(event->time, duration, speed), retime(event->end_time, duration, speed)};
+    event->time = ends[spans && speed < 0];
+    event->end_time = spans ? ends[speed > 0] : 0;
 }
 
 static void retime_curve(sinew_curve_desc *curve, double duration, double speed, sn_arena *arena) {
@@ -89,7 +100,7 @@ static sinew_status change_speed(sn_draft *draft, double speed, sinew_error *err
     for (int i = 0; i < draft->curve_count; i++)
         retime_curve(&draft->curves[i], draft->duration, speed, &draft->arena);
     for (int i = 0; i < draft->event_count; i++)
-        draft->events[i].time = retime(draft->events[i].time, draft->duration, speed);
+        retime_event(&draft->events[i], draft->duration, speed);
     /* Events at one time fire in the order of the list, which playing backward turns round. */
     for (int i = 0, other = draft->event_count - 1; speed < 0 && i < other; i++, other--) {
         const sinew_event_desc event = draft->events[i];

@@ -8,6 +8,7 @@
 
 /* The states are on line 2, the transitions on line 3, the layer's other keys on line 4 and the graph's on line 5. */
 typedef struct fault {
+    int line;
     const char *states, *transitions;
     const char *start, *words; /* of the only message; NULL for none */
     const char *layer, *graph;
@@ -27,14 +28,14 @@ static void check_fault(const fault *next) {
     sinew_model_release(model);
     assert_int_equal(status == SINEW_OK, log.errors == 0);
     if (log.errors + log.warnings != (next->start != NULL))
-        fail_msg("%s\ngives:\n%s", text, log.text);
+        fail_msg("line %d gives:\n%s", next->line, log.text);
     if (next->start) {
         assert_heard(&log, next->start);
         assert_heard(&log, next->words);
     }
 }
 
-#define CHECK(...) check_fault(&(const fault){__VA_ARGS__})
+#define CHECK(...) check_fault(&(const fault){.line = __LINE__, __VA_ARGS__})
 #define TWO "{'name': 'Idle'}, {'name': 'Walk'}"
 #define EDGE(more) "{'from': 'Idle', 'to': 'Walk', " more "}"
 
@@ -83,7 +84,7 @@ TEST(every_key_reaches_the_graph) {
 }
 
 TEST(the_editors_form_has_groups_by_id) {
-    const char *form =
+    static const char form[] =
         "{'layers': {'0': {'name': 'Base', 'states': [1], 'transitions': []}}, 'states': {"
         "'1': {'name': 'Air', 'states': [%s], 'transitions': [7]}, '2': {'name': 'Idle'}, '3': {'name': 'Jump'}},"
         "'transitions': {'7': {'from': 2, 'to': 3, 'window': [0.5, 1]}}}";

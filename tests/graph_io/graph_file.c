@@ -32,10 +32,10 @@ static sinew_graph *load_every_field(void) {
 
 TEST(parameters_and_layers) {
     sinew_graph *graph = load_every_field();
-    const sinew_parameter_desc expected[] = {{0, "speed", SINEW_PARAMETER_FLOAT, 0.5},
-                                             {0, "ammo", SINEW_PARAMETER_INTEGER, 3},
-                                             {0, "jump", SINEW_PARAMETER_TRIGGER, 0},
-                                             {0, "armed", SINEW_PARAMETER_BOOLEAN, 1}};
+    const sinew_parameter_desc expected[] = {{0, "speed", SINEW_PARAMETER_FLOAT, .value = 0.5},
+                                             {0, "ammo", SINEW_PARAMETER_INTEGER, .value = 3},
+                                             {0, "jump", SINEW_PARAMETER_TRIGGER, .value = 0},
+                                             {0, "armed", SINEW_PARAMETER_BOOLEAN, .value = 1}};
     assert_int_equal(sinew_graph_parameter_count(graph), 4);
     for (int i = 0; i < 4; i++) {
         assert_string_equal(sinew_graph_parameter(graph, i)->name, expected[i].name);

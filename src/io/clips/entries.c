@@ -216,7 +216,8 @@ static bool can_make(sinew_clip_list *list, const clip_entry *entry) {
 /* A VRM animation is for any humanoid, unless the entry says how to bind it. */
 static void retarget_if_vrm(clip_entry *entry) {
     const char *ending = entry->file ? strrchr(sinew_json_string(entry->file), '.') : NULL;
-    if (ending && sn_same_word(ending, ".vrma") && !sinew_json_get(entry->origin.entry, "retarget") && !entry->bind.rename_count)
+    if (ending && sn_same_word(ending, ".vrma") && !sinew_json_get(entry->origin.entry, "retarget") &&
+        !entry->bind.rename_count)
         entry->retarget = (sn_retarget){entry->file, .options.size = sizeof entry->retarget.options};
 }
 

@@ -13,7 +13,8 @@ static void write_payload(sn_writer *writer, sinew_json_writer *json, const sine
         sn_warn(&writer->options.reporter,
                 "the other fields of the event \"%.200s\" are not a JSON object, and are left out", event->name);
     sn_carry_members((sn_carrier){writer, &payload, json, SN_CARRY_VERBATIM}, payload.root,
-                     SN_KEYS("time", "name", event->number != 0 ? "number" : "time", event->string ? "string" : NULL));
+                     SN_KEYS("time", "name", event->end_time > 0 ? "endTime" : "time",
+                             event->number != 0 ? "number" : "time", event->string ? "string" : NULL));
     sinew_json_destroy(payload.document);
 }
 
@@ -24,6 +25,8 @@ void sn_write_events(sn_writer *writer, sinew_json_writer *json, const sinew_cli
         const sinew_event_desc *event = sinew_clip_event(clip, i);
         sinew_json_write_open(json, NULL, '{');
         sinew_json_write_number(json, "time", event->time);
+        if (event->end_time > 0)
+            sinew_json_write_number(json, "endTime", event->end_time);
         sinew_json_write_string(json, "name", event->name);
         if (event->number != 0)
             sinew_json_write_number(json, "number", event->number);

@@ -64,6 +64,11 @@ static void describe_layer(sn_cooker *cooker, const sinew_graph *graph, int laye
         describe_state(cooker, graph, layer, i, &states[i]);
     for (int i = 0; transitions && i < record->transition_count; i++)
         transitions[i] = *sinew_graph_transition(graph, layer, i);
+    record->group_count = sinew_graph_group_count(graph, layer);
+    sinew_group_desc *groups = SN_TAKE(&cooker->scratch, sinew_group_desc, record->group_count);
+    for (int i = 0; groups && i < record->group_count; i++)
+        groups[i] = *sinew_graph_group(graph, layer, i, NULL);
+    record->groups = groups;
     record->states = states;
     record->transitions = transitions;
 }
@@ -89,12 +94,19 @@ static const void *describe_graph(sn_cooker *cooker, const sinew_animator_option
                               .correctives = sinew_graph_corrective(graph, 0),
                               .corrective_count = sinew_graph_corrective_count(graph),
                               .gaze = sinew_graph_gaze(graph),
+                              .clip_set_count = sinew_graph_clip_set_count(graph),
+                              .warps = sinew_graph_warp(graph, 0),
+                              .warp_count = sinew_graph_warp_count(graph),
                               .settings = *settings};
     record.root_parts = (int)root_parts;
     sn_cooked_layer *layers = SN_TAKE(&cooker->scratch, sn_cooked_layer, record.layer_count);
     for (int i = 0; layers && i < record.layer_count; i++)
         describe_layer(cooker, graph, i, &layers[i]);
     record.layers = layers;
+    sinew_clip_set_desc *sets = SN_TAKE(&cooker->scratch, sinew_clip_set_desc, record.clip_set_count);
+    for (int i = 0; sets && i < record.clip_set_count; i++)
+        sets[i] = *sinew_graph_clip_set(graph, i);
+    record.clip_sets = sets;
     return SN_COOK_KEEP(cooker, record);
 }
 
