@@ -13,7 +13,7 @@
  *     w           floats and their count                            M     a mask
  *     e           a sinew_enum and one of its values                p     a sinew_pose_input
  *     X           a sinew_transform, as three keys of its own       R     root motion's node and parts
- *     Y           a sinew_constraint_desc                           Z     a snapshot and its size, as a key of its own
+ *     Y           a sinew_constraint_desc                           Z     bytes and their count
  */
 #ifndef SINEW_ANIMATOR_RECORD_H
 #define SINEW_ANIMATOR_RECORD_H

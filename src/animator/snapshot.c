@@ -140,7 +140,7 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
-    SN_RECORD(animator, "save snapshot:Z", buffer, size);
+    SN_RECORD(animator, "save", buffer);
     return SINEW_OK;
 }
 
@@ -247,7 +247,7 @@ static sinew_status restore(sinew_animator *animator, const void *snapshot, size
         sinew_mask_release(masks[i]);
     }
     sn_forget_update(animator);
-    SN_RECORD(animator, "restore snapshot:Z", snapshot, size_of(definition, saved));
+    SN_RECORD(animator, "restore", snapshot);
     if (!posed)
         return SINEW_OK;
     sn_workspace workspace;
@@ -266,4 +266,9 @@ static sinew_status restore(sinew_animator *animator, const void *snapshot, size
 sinew_status sinew_animator_restore(sinew_animator *animator, const void *snapshot, size_t byte_count,
                                     sinew_error *error) {
     return restore(animator, snapshot, byte_count, true, error);
+}
+
+sinew_status sinew_animator_restore_state(sinew_animator *animator, const void *snapshot, size_t byte_count,
+                                          sinew_error *error) {
+    return restore(animator, snapshot, byte_count, false, error);
 }
