@@ -52,6 +52,13 @@ sinew_status performer_step(performer *self, sinew_error *error) {
 }
 
 sinew_status performer_advance(performer *self, double dt, const performer_listener *listener, sinew_error *error) {
+    const double end = take_player_time(self->player) + dt;
+    while (take_player_frame_due(self->player, end)) {
+        TAKE_TRY(play_frame(self, take_player_begin_step, 0, listener, error));
+        dt = end - take_player_time(self->player);
+        if (dt <= 0 && !take_player_frame_due(self->player, end))
+            return SINEW_OK;
+    }
     return play_frame(self, take_player_begin_advance, dt, listener, error);
 }
 

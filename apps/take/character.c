@@ -89,3 +89,12 @@ sinew_status take_character_create(const take_file *take, take_character *charac
     return take_character_copy(&(take_character){.take = take, .animator = take->animator, .place = start}, character,
                                error);
 }
+
+sinew_status take_character_save(const take_character *character, take_snapshot *snapshot, sinew_error *error) {
+    const size_t size = sinew_animator_snapshot_size(character->animator);
+    void *bytes = realloc(snapshot->bytes, size);
+    if (!bytes)
+        return take_fail_memory(error);
+    *snapshot = (take_snapshot){bytes, size, character->place};
+    return sinew_animator_save(character->animator, bytes, size, error);
+}

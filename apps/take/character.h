@@ -64,6 +64,8 @@ sinew_status take_character_create(const take_file *take, take_character *charac
 sinew_status take_character_copy(const take_character *source, take_character *copy, sinew_error *error);
 void take_character_free(take_character *character);
 
+/* Saves the animator and the place, over what `snapshot` held. */
+sinew_status take_character_save(const take_character *character, take_snapshot *snapshot, sinew_error *error);
 /* Poses what is attached. */
 sinew_status take_character_update_attachments(take_character *character, sinew_error *error);
 

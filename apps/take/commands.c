@@ -7,11 +7,11 @@
 #include "take/glide.h"
 #include "take/parts.h"
 #include "take/place.h"
+#include "take/replay.h"
 #include "take/springs.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* For the result of a find call, which has filled in the error if it is -1. */
@@ -249,16 +249,12 @@ static sinew_status detach(take_run *run) {
 }
 
 static sinew_status save(take_run *run) {
-    take_snapshot *snapshot = &run->character->snapshots[run->command->slot];
-    const size_t size = sinew_animator_snapshot_size(run->animator);
-    void *bytes = realloc(snapshot->bytes, size);
-    if (!bytes)
-        return take_fail_memory(&run->error);
-    *snapshot = (take_snapshot){bytes, size, run->character->place};
-    return sinew_animator_save(run->animator, bytes, size, &run->error);
+    return take_character_save(run->character, &run->character->snapshots[run->command->slot], &run->error);
 }
 
 static sinew_status restore(take_run *run) {
+    if (run->command->bytes)
+        return take_restore_bytes(run);
     const take_snapshot *snapshot = &run->character->snapshots[run->command->slot];
     run->blame = "snapshot";
     if (!snapshot->bytes)
@@ -327,7 +323,14 @@ const take_verb take_verbs[] = {
     {"attach", attach, {"!attachment"}},
     {"detach", detach, {"!attachment"}},
     {"save", save, {"snapshot"}},
-    {"restore", restore, {"snapshot"}},
+    {"restore", restore, {"snapshot", "bytes"}},
+    {"update", take_rehearse_update, {"!dt"}},
+    {"advance", take_rehearse_update, {"!dt"}},
+    {"evaluate", take_rehearse_evaluate, {"local"}},
+    {"moveLayer", take_move_layer, {"!layer", "!place"}},
+    {"addConstraint", take_add_constraint, {"!definition"}},
+    {"setPlace", take_set_place, {"translation", "rotation", "scale", "teleport"}},
+    {"setGround", take_set_ground, {"!hits"}},
     {"setPaused", set_paused, {"!paused"}},
     {"resetLayer", reset_layer, {"layer"}},
     {"reset", reset, {NULL}}};
@@ -341,7 +344,8 @@ bool take_command_is(const take_command *command, const char *verb) {
 bool take_is_edit(const take_command *command) {
     const take_verb *verb = command->verb;
     return verb->run == add_layer || verb->run == remove_layer || verb->run == assign_animation ||
-           verb->run == assign_pose || verb->run == set_reference || verb->run == set_root_motion;
+           verb->run == assign_pose || verb->run == set_reference || verb->run == set_root_motion ||
+           verb->run == take_move_layer || verb->run == take_add_constraint;
 }
 
 sinew_status take_run_command(take_character *character, const take_command *command, take_run *run) {

@@ -26,13 +26,19 @@ typedef struct take_command {
     const sinew_json *clip_set, *nodes_json;
     double seed;
     int easing;
+    bool local, teleport;
+    const char *bytes_text;
+    const sinew_json *definition_json;
     /* Prepared from the JSON values above. */
     const bool *parts; /* a flag for each of the character's */
+    const void *bytes;
+    size_t byte_count;
+    const sinew_constraint_desc *definition;
     sinew_mask *mask;
     const sinew_pose_input *pose;
     float *weights;
     unsigned root_parts;
-    int slot; /* of the snapshot or the attachment */
+    int slot; /* of the snapshot or the attachment; or a layer's new place */
 } take_command;
 
 /* The character, or something attached to it. */
@@ -76,6 +82,8 @@ struct take_file {
     int item_count;
     take_command *commands; /* in the order that they run */
     int command_count;
+    const struct take_step *steps; /* its frames, if the script has updates of its own; see replay.h */
+    int step_count;
     int snapshot_count;
     const bool *hidden;              /* the character's parts that start so, or NULL */
     sinew_animator *animator;        /* before any command: players start as clones of it */

@@ -5,8 +5,7 @@
 #include "take/feet.h"
 #include "take/glide.h"
 #include "take/place.h"
-
-#include <sinew/form.h>
+#include "take/replay.h"
 
 #include <limits.h>
 #include <math.h>
@@ -16,8 +15,10 @@ struct take_player {
     take_character character;
     int next_command;
     int frame;
-    bool between_frames; /* a free dt has moved it off the frames' times */
-    double step_end;     /* the time that the step in progress leads to */
+    bool between_frames;      /* a free dt has moved it off the frames' times */
+    double step_end;          /* the time that the step in progress leads to */
+    const take_step *step;    /* a recording's frame in progress, or NULL */
+    bool waiting, was_paused; /* the step in progress only passes time between two of a recording's frames */
 };
 
 /* Moves a player to the heap, or else frees its character. */
@@ -61,20 +62,34 @@ sinew_status take_player_restart(take_player *player, sinew_error *error) {
 static sinew_status run_due_commands(take_player *player, sinew_error *error) {
     const take_file *take = player->character.take;
     while (player->next_command < take->command_count &&
-           take->commands[player->next_command].at <= player->character.time + TAKE_TOLERANCE) {
-        take_run run;
-        const sinew_status status = take_run_command(&player->character, &take->commands[player->next_command++], &run);
-        if (status != SINEW_OK) {
-            sinew_form form = {.document = take->document, .name = take_source(take, 0)};
-            sinew_form_check(&form, take_run_place(&run), status, &run.error);
-            return take_fail(error, status, "%s", form.first.message);
-        }
-    }
+           take->commands[player->next_command].at <= player->character.time + TAKE_TOLERANCE)
+        TAKE_TRY(take_play_command(&player->character, &take->commands[player->next_command++], error));
+    return SINEW_OK;
+}
+
+/* A recording's next frame. Past its end, or once its commands are skipped, it plays on as any take does. */
+static const take_step *next_step(const take_player *player) {
+    const take_file *take = player->character.take;
+    const take_step *step = player->frame + 1 < take->step_count ? &take->steps[player->frame + 1] : NULL;
+    return step && player->next_command <= step->update ? step : NULL;
+}
+
+bool take_player_frame_due(const take_player *player, double time) {
+    const take_step *step = next_step(player);
+    return step && (player->frame < 0 || step->time <= time + TAKE_TOLERANCE);
+}
+
+static sinew_status play_due_frames(take_player *player, double time, sinew_error *error) {
+    while (take_player_frame_due(player, time))
+        TAKE_TRY(take_player_step(player, error));
     return SINEW_OK;
 }
 
 static sinew_status begin(take_player *player, double end, sinew_error *error) {
     player->step_end = end;
+    player->step = NULL;
+    if (player->character.take->steps)
+        take_replay_resume(&player->character);
     TAKE_TRY(run_due_commands(player, error));
     TAKE_TRY(take_place_begin(&player->character, end, error));
     TAKE_TRY(take_find_ground(&player->character, error));
@@ -82,6 +97,11 @@ static sinew_status begin(take_player *player, double end, sinew_error *error) {
 }
 
 sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error *error) {
+    player->step = next_step(player);
+    if (player->step) {
+        *dt = player->character.take->commands[player->step->update].time;
+        return take_replay_begin(&player->character, player->step, &player->next_command, error);
+    }
     *dt = player->frame < 0 ? 0 : 1 / player->character.take->fps;
     return begin(player,
                  player->between_frames ? player->character.time + *dt
@@ -89,11 +109,23 @@ sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error
                  error);
 }
 
+static sinew_status begin_waiting(take_player *player, double end, sinew_error *error) {
+    TAKE_TRY(play_due_frames(player, end, error));
+    player->step_end = fmax(end, player->character.time);
+    player->between_frames |= end > player->character.time;
+    player->waiting = true;
+    player->was_paused = sinew_animator_paused(player->character.animator);
+    sinew_animator_set_paused(player->character.animator, true);
+    return SINEW_OK;
+}
+
 sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_error *error) {
     if (!(*dt >= 0) || isinf(*dt))
         return take_fail(error, SINEW_ERROR_ARGUMENT, "dt must be finite, and 0 or more");
     if (player->frame < 0)
         *dt = 0;
+    if (next_step(player))
+        return begin_waiting(player, player->character.time + *dt, error);
     player->between_frames |= *dt > 0;
     return begin(player, player->character.time + *dt, error);
 }
@@ -104,7 +136,27 @@ static void end_clock(take_player *player) {
     take_place_end(&player->character);
 }
 
+static sinew_status end_recorded(take_player *player, sinew_error *error) {
+    take_character *character = &player->character;
+    const take_step *step = player->step;
+    player->step = NULL;
+    if (player->waiting) {
+        player->waiting = false;
+        character->time = player->step_end;
+        sinew_animator_set_paused(character->animator, player->was_paused);
+        return SINEW_OK;
+    }
+    character->time = step->time;
+    player->frame++;
+    /* A command that fails has the caller skip the rest. */
+    if (player->next_command == step->update + 1)
+        TAKE_TRY(take_replay_end(character, step, &player->next_command, error));
+    return take_character_update_attachments(character, error);
+}
+
 sinew_status take_player_end_step(take_player *player, sinew_error *error) {
+    if (player->step || player->waiting)
+        return end_recorded(player, error);
     if (player->frame < 0 && sinew_feet_count(player->character.animator)) {
         /* The first rays could only go by the rest pose. */
         TAKE_TRY(take_find_ground(&player->character, error));
@@ -129,6 +181,18 @@ sinew_status take_player_step(take_player *player, sinew_error *error) {
 sinew_status take_player_advance(take_player *player, double dt, sinew_error *error) {
     if (player->frame < 0)
         TAKE_TRY(take_player_step(player, error));
+    if (next_step(player) && isfinite(dt) && dt >= 0) {
+        /* Without the update that waits, the last frame's events are still there to read. */
+        const double end = player->character.time + dt;
+        const int frame = player->frame;
+        TAKE_TRY(play_due_frames(player, end, error));
+        player->between_frames |= end > player->character.time;
+        dt = fmax(end - player->character.time, 0);
+        if (player->frame > frame) {
+            player->character.time += dt;
+            return SINEW_OK;
+        }
+    }
     TAKE_TRY(take_player_begin_advance(player, &dt, error));
     TAKE_TRY(sinew_animator_update(player->character.animator, dt, error));
     return take_player_end_step(player, error);
@@ -151,6 +215,8 @@ sinew_status take_player_approach(take_player *player, int frame, sinew_error *e
         return take_fail(error, SINEW_ERROR_ARGUMENT, "frame %d is not from 0 to %d", frame, TAKE_MAX_FRAMES);
     if (frame <= player->frame || player->between_frames)
         TAKE_TRY(take_player_restart(player, error));
+    while (player->frame < frame - 1 && next_step(player))
+        TAKE_TRY(take_player_step(player, error));
     const bool posing = player->frame < frame - 1 && needs_every_pose(player->character.take);
     while (player->frame < frame - 1) {
         double dt;

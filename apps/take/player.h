@@ -33,6 +33,12 @@ sinew_status take_player_begin_step(take_player *player, double *dt, sinew_error
 /* The same for take_player_advance(); `*dt` is the time to pass, and becomes 0 before frame 0. */
 sinew_status take_player_begin_advance(take_player *player, double *dt, sinew_error *error);
 sinew_status take_player_end_step(take_player *player, sinew_error *error);
+/*
+ * Whether a recording's next frame ends by `time`. Its frames have their own lengths, so an advance plays those that
+ * are due, and then holds the animator for the update that follows. To hear each frame's events, step through them
+ * first.
+ */
+bool take_player_frame_due(const take_player *player, double time);
 /* Whether any command is still to run, or to finish a glide. */
 bool take_player_has_commands(const take_player *player);
 /* Drops those, until the next restart. */

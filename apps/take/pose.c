@@ -63,19 +63,34 @@ static void read_weights(const pose_reader *self, const sinew_json *map) {
     pose->targets = targets;
 }
 
+static void read_values(const pose_reader *self, const sinew_json *list) {
+    const int count = self->pose->weight_count = sinew_json_count(list);
+    float *values = take_allocate(self->loader, count, sizeof *values);
+    if (values && count)
+        sinew_form_value(self->form, list, &(sinew_field){"values", .floats = values, .count = count});
+    self->pose->weights = values;
+}
+
 static void read_pose(const pose_reader *self, const sinew_json *json) {
     const sinew_json *nodes = NULL;
     const sinew_json *weights = NULL;
+    const sinew_json *values = NULL;
     int space = 0;
     const sinew_field fields[] = {
         {"space", .integer = &space, .choices = (const char *const[]){"local", "model", NULL}},
         {"nodes", .value = &nodes, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {"weights", .value = &weights, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
+        {"values", .value = &values, .types = SINEW_FIELD_TYPE(ARRAY)},
         {0}};
     sinew_form_read(self->form, json, "a pose", fields);
     *self->pose = (sinew_pose_input){.size = sizeof *self->pose, .model_space = space == 1};
     read_nodes(self, nodes);
-    read_weights(self, weights);
+    if (weights && values)
+        sinew_form_report(self->form, values, SINEW_ERROR_DATA, "a pose has \"weights\" or \"values\", and not both");
+    else if (values)
+        read_values(self, values);
+    else
+        read_weights(self, weights);
 }
 
 const sinew_pose_input *take_read_pose(take_loader *loader, const sinew_json *value) {

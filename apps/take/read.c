@@ -10,6 +10,7 @@
 #include "take/name_map.h"
 #include "take/parts.h"
 #include "take/rehearsal.h"
+#include "take/replay_read.h"
 #include "take/script.h"
 #include "take/springs.h"
 
@@ -257,6 +258,7 @@ static void read_animator(take_loader *loader, const sinew_json *json, take_part
     parts->animator.graph = graph;
     for (int i = 0; i < take->command_count; i++)
         parts->animator.inertial |= take->commands[i].inertial;
+    parts->animator.inertial = sinew_json_boolean(sinew_json_get(json, "inertial"), parts->animator.inertial);
     if (graph ? !loader->clips_incomplete : !parts->graph)
         create_animator(loader, parts->graph, parts->animator);
     read_procedural(loader, parts);
@@ -279,6 +281,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"nameMap", .value = &parts->name_map, .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true},
         {"graph", .value = &parts->graph, .types = SINEW_FIELD_TYPE(OBJECT) | text},
         {"normalizeWeights", .boolean = &parts->animator.normalize_weights},
+        {"inertial", .boolean = &parts->animator.inertial},
         {"rootBone", .string = &parts->animator.root_bone},
         {"entityName", .string = &parts->animator.entity_name},
         {"skipUnknown", .boolean = &take->paths.skip_unknown},
@@ -341,6 +344,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     if (take->duration < 0)
         take->duration = default_duration(loader, graph);
     set_timing(loader, sinew_json_get(json, "duration"));
+    take_read_steps(loader, json);
     read_animator(loader, json, &parts, graph);
     sinew_graph_release(graph);
 }

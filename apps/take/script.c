@@ -4,6 +4,7 @@
 #include "take/commands.h"
 #include "take/parts.h"
 #include "take/pose.h"
+#include "take/replay_read.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,6 +42,13 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"pose", .value = &command->pose_json, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(STRING) | nothing},
         {"weights", .value = &command->weights_json, .types = SINEW_FIELD_TYPE(ARRAY) | nothing},
         {"rootMotion", .value = &command->root_motion_json, .types = SINEW_FIELD_TYPE(OBJECT) | nothing},
+        {"hits", .value = &command->weights_json, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"definition", .value = &command->definition_json, .types = SINEW_FIELD_TYPE(OBJECT)},
+        {"bytes", .string = &command->bytes_text},
+        {"place", .integer = &command->slot, .high = SINEW_MAX_LAYERS},
+        {"local", .boolean = &command->local},
+        {"teleport", .boolean = &command->teleport},
+        {"dt", .number = &command->time, .high = 1e12},
         {"time", .number = &command->time, .high = INFINITY},
         {"blendDuration", .number = &command->time, .high = INFINITY},
         {"fadeIn", .number = &command->fade_in, .high = INFINITY},
@@ -114,10 +122,11 @@ static bool read_fields(sinew_form *form, take_command *command) {
 
 static bool prepare_weights(take_loader *loader, take_command *command) {
     const int count = sinew_json_count(command->weights_json);
+    const char *key = sinew_json_get(command->json, "hits") ? "hits" : "weights";
     command->weights = take_allocate(loader, count, sizeof *command->weights);
     return command->weights &&
            (!count || sinew_form_value(&loader->form, command->weights_json,
-                                       &(sinew_field){"weights", .floats = command->weights, .count = count}));
+                                       &(sinew_field){key, .floats = command->weights, .count = count}));
 }
 
 static bool prepare_attachment(take_loader *loader, take_command *command) {
@@ -173,6 +182,10 @@ static bool prepare(take_loader *loader, take_command *command, const char **sna
     if (take_command_is(command, "setWarp") && sinew_json_type_of(command->target) == SINEW_JSON_ARRAY)
         return sinew_form_value(form, command->target,
                                 &(sinew_field){"position", .floats = command->point, .count = 3});
+    if (command->bytes_text)
+        return take_read_bytes(loader, command);
+    if (command->definition_json)
+        return take_read_definition(loader, command);
     if (command->attachment)
         return prepare_attachment(loader, command);
     if (take_command_is(command, "save") || take_command_is(command, "restore"))
