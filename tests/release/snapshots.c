@@ -70,6 +70,45 @@ TEST(they_still_fit_no_other_definition_and_not_when_cut) {
     sinew_animator_destroy(plain);
 }
 
+/* The release read a VRM as the glTF that it is. Its expressions are properties now. */
+static void write_as_vrm(const char *from, const char *to) {
+    static const char face[] = "\"VRM\":{\"blendShapeMaster\":{\"blendShapeGroups\":[{\"name\":\"grin\","
+                               "\"binds\":[{\"mesh\":0,\"index\":0,\"weight\":100}]}]}}";
+    static char bytes[1 << 18];
+    FILE *file = fopen(from, "rb");
+    assert_non_null(file);
+    const size_t size = fread(bytes, 1, sizeof bytes / 2, file);
+    fclose(file);
+    /* One model has extensions at its root already. The JSON's first member is 21 bytes in. */
+    char *lights = strstr(bytes + 21, "\"KHR_lights_punctual\":{\"lights\"");
+    char *place = lights ? lights : bytes + 21;
+    char member[256];
+    const uint32_t added =
+        (uint32_t)snprintf(member, sizeof member, lights ? "%s,   " : "\"extensions\":{%s},   ", face) / 4 * 4;
+    memmove(place + added, place, size - (size_t)(place - bytes));
+    memcpy(place, member, added);
+    uint32_t lengths[2];
+    memcpy(lengths, bytes + 8, sizeof lengths);
+    memcpy(bytes + 8, (uint32_t[]){lengths[0] + added, lengths[1] + added}, sizeof lengths);
+    file = fopen(to, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, 1, size + added, file), size + added);
+    fclose(file);
+}
+
+TEST(they_restore_on_a_vrm_whose_face_the_release_did_not_read) {
+    for (int i = 0; i < SCENE_COUNT; i++) {
+        scene avatar = scenes[i];
+        avatar.model = "release-avatar.vrm";
+        write_as_vrm(scenes[i].model, avatar.model);
+        sinew_animator *animator = open_restored(&avatar, SINEW_SIMD_BEST);
+        assert_int_equal(sinew_animator_expression_count(animator), 1);
+        assert_plays_as_stored(&avatar, animator);
+        sinew_animator_destroy(animator);
+        remove(avatar.model);
+    }
+}
+
 TEST(properties_keep_their_indices_and_any_allocation_for_that_may_fail) {
     sinew_model *model = NULL;
     counted_memory memory = {0};
@@ -94,6 +133,7 @@ int main(void) {
         cmocka_unit_test(they_restore_and_play_on_on_every_path),
         cmocka_unit_test(saved_again_they_lose_nothing),
         cmocka_unit_test(they_still_fit_no_other_definition_and_not_when_cut),
+        cmocka_unit_test(they_restore_on_a_vrm_whose_face_the_release_did_not_read),
         cmocka_unit_test(properties_keep_their_indices_and_any_allocation_for_that_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
