@@ -149,6 +149,15 @@ def strips(scratch: Path) -> None:
     run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
 
 
+def expressions(scratch: Path) -> None:
+    panels = [scratch / f"face-{frame}.png" for frame in (1, 2, 4, 6, 7)]
+    for panel in panels:
+        view = ["--frame", panel.stem[-1], "--size", "1200x1500", "--camera", "0,5"]
+        run(BUILD / "sinew", "render", take("expressions"), *view, "-o", panel)
+    heads = ["-crop", "300x300+450+200", "+repage", "+append", "-resize", "800x"]
+    run("convert", *panels, *heads, *SMALL_PNG, f"png8:{IMAGES / 'expressions.png'}")
+
+
 def films(scratch: Path) -> None:
     film = scratch / "film.gif"
     run(BUILD / "example_ragdoll", film)
@@ -163,4 +172,5 @@ if __name__ == "__main__":
     bounds()
     with tempfile.TemporaryDirectory() as folder:
         strips(Path(folder))
+        expressions(Path(folder))
         films(Path(folder))

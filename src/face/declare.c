@@ -1,6 +1,9 @@
 /* A face in a graph. Each call checks, then copies, and counts the new thing last. */
 #include "face/face.h"
 
+/* So that no sum of gains overflows a float. */
+#define LARGEST_GAIN 1e9
+
 static uint64_t hash_expression(uint64_t hash, const sinew_expression_desc *desc) {
     hash = SN_HASH_NUMBERS(sn_hash_string(hash, desc->name), desc->bind_count, desc->binary, desc->group,
                            desc->override_blink, desc->override_look_at, desc->override_mouth);
@@ -62,12 +65,19 @@ static sinew_status check_count(const char *what, const void *items, int count, 
     return sn_check_array(what, items, count, error);
 }
 
+static sinew_status check_gain(const char *what, float gain, sinew_error *error) {
+    SN_TRY(sn_check_finite(what, gain, error));
+    return fabsf(gain) <= LARGEST_GAIN ? SINEW_OK
+                                       : sn_fail(error, SINEW_ERROR_LIMIT, "%s is past the limit of 1e9", what);
+}
+
 static sinew_status keep_bind(sinew_graph_builder *builder, const sinew_expression_bind *binds, int index,
                               sinew_expression_bind *bind, sinew_error *error) {
     SN_TRY(SN_READ_ELEMENT(bind, binds, index, error));
     if (!bind->target == !bind->property || (bind->property && bind->node))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "it needs either a morph target or a property");
-    SN_TRY(sn_check_floats("value", bind->value, 4, error));
+    for (int k = 0; k < 4; k++)
+        SN_TRY(check_gain("its value", bind->value[k], error));
     sn_builder_keep(builder, &bind->target);
     sn_builder_keep(builder, &bind->node);
     sn_builder_keep(builder, &bind->property);
@@ -128,7 +138,7 @@ static sinew_status keep_corrective(sinew_graph_builder *builder, sinew_correcti
     SN_TRY(check_count("drivers", desc->drivers, desc->driver_count, SINEW_MAX_DRIVERS, error));
     if (!desc->driver_count)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "it needs at least one driver");
-    SN_TRY(sn_check_finite("weight", desc->weight, error));
+    SN_TRY(check_gain("its weight", desc->weight, error));
     sn_builder_keep(builder, &desc->target);
     sn_builder_keep(builder, &desc->node);
     sinew_driver *drivers = SN_TAKE(sn_builder_arena(builder), sinew_driver, desc->driver_count);
@@ -165,7 +175,7 @@ sinew_status sinew_graph_set_gaze(sinew_graph_builder *builder, const sinew_gaze
     const sinew_gaze_range ranges[] = {copy.inner, copy.outer, copy.down, copy.up};
     for (int i = 0; i < SN_COUNT_OF(ranges); i++) {
         SN_TRY(sn_check_not_negative("a gaze range's input", ranges[i].input, error));
-        SN_TRY(sn_check_finite("a gaze range's output", ranges[i].output, error));
+        SN_TRY(check_gain("a gaze range's output", ranges[i].output, error));
     }
     sn_builder_keep(builder, &copy.head);
     sn_builder_keep(builder, &copy.left_eye);

@@ -82,11 +82,21 @@ function document(lists) {
             Array.from({ length: width }, (_, k) => Math.fround(pick(...floats.filter((_, i) => i % width === k))));
         const byteOffset = (offset += 4 * floats.length) - 4 * floats.length;
         const count = floats.length / width;
-        return { bufferView: 0, byteOffset, componentType: 5126, type, count, min: bound(Math.min), max: bound(Math.max) };
+        return {
+            bufferView: 0,
+            byteOffset,
+            componentType: 5126,
+            type,
+            count,
+            min: bound(Math.min),
+            max: bound(Math.max),
+        };
     });
     return {
         asset: { version: '2.0' },
-        buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString('base64')}` }],
+        buffers: [
+            { byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toString('base64')}` },
+        ],
         bufferViews: [{ buffer: 0, byteLength: bytes.length }],
         accessors,
         scene: 0,
@@ -98,7 +108,13 @@ function extensionOf1(roll, byBones) {
     const override = () => ['none', 'none', 'none', 'blend', 'blend', 'block'][Math.floor(roll(0, 6))];
     const expression = (emotion = true) => ({
         morphTargetBinds: [0, 1].map(() => ({ node: FACE, index: Math.floor(roll(0, TARGETS)), weight: roll() })),
-        materialColorBinds: [{ material: 0, type: roll() < 0.5 ? 'color' : 'emissionColor', targetValue: [roll(), roll(), roll(), roll()] }],
+        materialColorBinds: [
+            {
+                material: 0,
+                type: roll() < 0.5 ? 'color' : 'emissionColor',
+                targetValue: [roll(), roll(), roll(), roll()],
+            },
+        ],
         isBinary: roll() < 0.25,
         ...(emotion && { overrideBlink: override(), overrideLookAt: override(), overrideMouth: override() }),
     });
@@ -128,7 +144,9 @@ function extensionOf0(roll, byBones) {
         name,
         presetName,
         binds: [0, 1].map(() => ({ mesh: 0, index: Math.floor(roll(0, TARGETS)), weight: roll(0, 100) })),
-        materialValues: [{ materialName: 'skin', propertyName: '_Color', targetValue: [roll(), roll(), roll(), roll()] }],
+        materialValues: [
+            { materialName: 'skin', propertyName: '_Color', targetValue: [roll(), roll(), roll(), roll()] },
+        ],
         isBinary: roll() < 0.25,
     });
     const range = () => ({ xRange: roll(20, 90), yRange: byBones ? roll(5, 30) : roll(0.5, 1.2) });
@@ -166,7 +184,13 @@ export function avatar(seed, version, byBones) {
         scenes: [{ nodes: [0, FACE] }],
         nodes: [...skeleton(() => someTurn(roll, version), version ? 1 : -1), { name: 'Face', mesh: 0 }],
         meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0, targets }] }],
-        materials: [{ name: 'skin', pbrMetallicRoughness: { baseColorFactor: [0.8, 0.6, 0.4, 1] }, emissiveFactor: [0.1, 0, 0] }],
+        materials: [
+            {
+                name: 'skin',
+                pbrMetallicRoughness: { baseColorFactor: [0.8, 0.6, 0.4, 1] },
+                emissiveFactor: [0.1, 0, 0],
+            },
+        ],
     };
 }
 
@@ -176,17 +200,29 @@ export function animation(seed) {
     const nodes = skeleton(() => someTurn(roll), 1);
     const turned = ['spine', 'head', 'leftUpperArm', 'leftLowerArm'].map((role) => ROLES.indexOf(role));
     const keys = (/** @type {() => number[]} */ key) => [0, 1, 2].flatMap(key);
-    const rest = (/** @type {number} */ node) => new Quaternion().fromArray(/** @type {number[]} */ (nodes[node].rotation));
+    const rest = (/** @type {number} */ node) =>
+        new Quaternion().fromArray(/** @type {number[]} */ (nodes[node].rotation));
     /** @type {[number, string, string, number[]][]} */
     const curves = [
-        ...turned.map((node) => /** @type {[number, string, string, number[]]} */ ([node, 'rotation', 'VEC4', keys(() => rest(node).multiply(someTurn(roll, 0.2)).toArray())])),
+        ...turned.map(
+            (node) =>
+                /** @type {[number, string, string, number[]]} */ ([
+                    node,
+                    'rotation',
+                    'VEC4',
+                    keys(() => rest(node).multiply(someTurn(roll, 0.2)).toArray()),
+                ]),
+        ),
         [FACE, 'translation', 'VEC3', keys(() => [roll(), 0, 0])],
         [FACE + 1, 'translation', 'VEC3', keys(() => [roll(), 0, 0])],
         [FACE + 2, 'rotation', 'VEC4', keys(() => someTurn(roll, 0.3).toArray())],
     ];
     const bones = ROLES.map((role, node) => [role, { node }]).filter(([role]) => !`${role}`.endsWith('Eye'));
     return {
-        ...document([['SCALAR', [0, 0.5, 1]], ...curves.map(([, , type, floats]) => /** @type {[string, number[]]} */ ([type, floats]))]),
+        ...document([
+            ['SCALAR', [0, 0.5, 1]],
+            ...curves.map(([, , type, floats]) => /** @type {[string, number[]]} */ ([type, floats])),
+        ]),
         extensionsUsed: ['VRMC_vrm_animation'],
         extensions: {
             VRMC_vrm_animation: {

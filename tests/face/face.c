@@ -88,15 +88,25 @@ FEATURE(a_joint_drives_one_after_ik) {
     make_body();
     ADD(constraint, .type = SINEW_CONSTRAINT_TWO_BONE_IK, .node = "hand");
     ADD(corrective, .target = "fix", DRIVERS(DRIVER(.node = "elbow", .from = 0.5F, .to = 2.5F)));
-    ADD(corrective, .target = "lid", DRIVERS(DRIVER(.node = "elbow", .axis = {0, 0, 3}, .to = 2)));
     sinew_animator *a = start();
     assert_near(weight(a, FIX), 0, 0);
     assert_ok(sinew_constraint_set_target(a, 0, (float[]){1, 1, 0}, 1, &error));
-    for (int way = 0; way < 2; way++) {
-        assert_ok(sinew_constraint_set_pole(a, 0, way ? (float[]){0, 5, 0} : (float[]){5, 0, 0}, &error));
+    update(a, 0);
+    assert_near(weight(a, FIX), (acos(0) - 0.5) / 2, 1e-4);
+}
+
+FEATURE(about_an_axis_the_angle_has_a_sign_and_leaves_out_other_turns) {
+    make_body();
+    ADD(constraint, .type = SINEW_CONSTRAINT_SET_LOCAL, .node = "elbow");
+    ADD(corrective, .target = "fix", DRIVERS(DRIVER(.node = "elbow", .axis = {0, 0, 3}, .from = -2, .to = 2)));
+    sinew_animator *a = start();
+    const vec turns[] = {V(0, 0, 1), V(0, 0, -1.5), V(1, 0.5, 0), V(0, 0, 5)};
+    const double wanted[] = {1, -1.5, 0, 5 - 4 * acos(0)};
+    for (int i = 0; i < COUNT(turns); i++) {
+        const sinew_transform turned = transform_of(V(1, 0, 0), turns[i], V(1, 1, 1));
+        assert_ok(sinew_constraint_set_transform(a, 0, &turned, 1, &error));
         update(a, 0);
-        assert_near(weight(a, FIX), (acos(0) - 0.5) / 2, 1e-4);
-        assert_near(weight(a, LID), way ? 0 : acos(0) / 2, 1e-4);
+        assert_near(weight(a, FIX), (wanted[i] + 2) / 4, 1e-5);
     }
 }
 
@@ -202,6 +212,7 @@ int main(void) {
         cmocka_unit_test(the_host_adds_to_the_layers_and_the_sum_adds_to_the_targets),
         cmocka_unit_test(a_corrective_is_the_product_of_its_drivers_and_sees_the_hosts_overrides),
         cmocka_unit_test(a_joint_drives_one_after_ik),
+        cmocka_unit_test(about_an_axis_the_angle_has_a_sign_and_leaves_out_other_turns),
         cmocka_unit_test(within_its_range_an_eye_with_any_axes_looks_at_the_target),
         cmocka_unit_test(the_hosts_values_last_through_edits_snapshots_and_clones),
         cmocka_unit_test(wrong_calls_are_refused),

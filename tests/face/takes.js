@@ -10,13 +10,21 @@ import { FACE, animation, avatar } from './avatar.js';
 const fox = example('character.glb');
 /** The fox's targets are blink, smile, frown, aa, ee and oo. @param {import('../support/program.js').Frame} frame */
 const faceOf = (frame) => frame.nodes.find((node) => node.weights)?.weights ?? [];
-const last = (/** @type {object} */ take) => sample(write('take.json', { fps: 10, duration: 0.5, ...take })).slice(-1)[0];
+const last = (/** @type {object} */ take) =>
+    sample(write('take.json', { fps: 10, duration: 0.5, ...take })).slice(-1)[0];
 const set = (/** @type {string} */ expression, value = 1) => ({ do: 'setExpression', expression, value });
 const grin = { grin: { targets: { smile: 1, aa: 0.5 } } };
 
 test("a graph file's expression is played by a clip, and masked by its name", () => {
-    const layer = (/** @type {object} */ mask) => ({ name: 'Face', mask, states: [{ name: 'Grin', defaultState: true }] });
-    const curves = [{ node: 'Face', target: 'grin', times: [0], values: [0.8] }, { node: 'Face', target: 'blink', times: [0], values: [1] }];
+    const layer = (/** @type {object} */ mask) => ({
+        name: 'Face',
+        mask,
+        states: [{ name: 'Grin', defaultState: true }],
+    });
+    const curves = [
+        { node: 'Face', target: 'grin', times: [0], values: [0.8] },
+        { node: 'Face', target: 'blink', times: [0], values: [1] },
+    ];
     const played = (/** @type {object} */ mask) => {
         const graph = write('face.graph.json', { expressions: grin, layers: [layer(mask)] });
         return faceOf(last({ model: fox, graph, clips: [{ name: 'Grin', curves }] }));
@@ -34,8 +42,14 @@ test('an expression glides over a time', () => {
 
 test('a mirrored clip swaps expressions with sides, and looks the other way', () => {
     const model = write('avatar.gltf', avatar(1, 1, true));
-    const curves = [{ expression: 'lookLeft', times: [0], values: [1] }, { property: 'face:gaze', times: [0], values: [[0.3, 0.2]] }];
-    const clips = [{ name: 'Left', curves }, { clip: 'Left', name: 'Right', mirror: true }];
+    const curves = [
+        { expression: 'lookLeft', times: [0], values: [1] },
+        { property: 'face:gaze', times: [0], values: [[0.3, 0.2]] },
+    ];
+    const clips = [
+        { name: 'Left', curves },
+        { clip: 'Left', name: 'Right', mirror: true },
+    ];
     const { properties = {} } = last({ model, clips, script: [{ do: 'playAnim', clip: 'Right' }] });
     assertNear([...properties['expression:lookLeft'], ...properties['expression:lookRight']], [0, 1], 'looks');
     assertNear(properties['face:gaze'], [-0.3, 0.2], 'the gaze');
@@ -101,7 +115,10 @@ for (const version of /** @type {const} */ ([0, 1]))
     });
 
 test("a take's face survives cooking", () => {
-    const take = { ...JSON.parse(readFileSync(example('features/expressions.take.json'), 'utf8')), model: example('hare.glb') };
+    const take = {
+        ...JSON.parse(readFileSync(example('features/expressions.take.json'), 'utf8')),
+        model: example('hare.glb'),
+    };
     run('cook', write('whole.json', take), '--floats', '-o', 'hare.sinew');
     const { script, fps, duration } = take;
     const cooked = sample(write('take.json', { model: join(scratch, 'hare.sinew'), script, fps, duration }));
@@ -137,12 +154,18 @@ test('a broken face never stops a model from loading and playing', () => {
         const [[name, { humanoid, meta, ...rest }]] = Object.entries(file.extensions);
         for (const face of spoilt(rest, undefined)) {
             const wrong = wrongs[count++ % wrongs.length];
-            const text = JSON.stringify({ humanoid, meta, .../** @type {object} */ (face) }, (_, value) => value ?? wrong);
+            const text = JSON.stringify(
+                { humanoid, meta, .../** @type {object} */ (face) },
+                (_, value) => value ?? wrong,
+            );
             run('sample', write('broken.gltf', { ...file, extensions: { [name]: JSON.parse(text) } }), '--frames', '0');
         }
     }
     assert.ok(count > 80);
     current.extensions.VRMC_vrm.expressions.custom.smug.morphTargetBinds[0].index = 99;
-    const { stderr } = run('check', write('take.json', { model: write('broken.gltf', current), script: [set('smug')] }));
+    const { stderr } = run(
+        'check',
+        write('take.json', { model: write('broken.gltf', current), script: [set('smug')] }),
+    );
     assert.match(stderr, /warning.*custom\.smug\.morphTargetBinds\[0\].*left out/);
 });

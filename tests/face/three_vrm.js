@@ -14,7 +14,12 @@ import { animation, avatar, dice, someTurn } from './avatar.js';
 
 const models = join(process.argv[3] ?? '', 'models');
 const skip = !existsSync(join(models, 'VRM-Godette'));
-const PUBLIC = ['VRM-Godette/Godette.vrm', 'VRM-DinoKid/leo.vrm', 'VRM-Expressions/Overrides.vrm', 'VRM-Expressions/Overridden.vrm'];
+const PUBLIC = [
+    'VRM-Godette/Godette.vrm',
+    'VRM-DinoKid/leo.vrm',
+    'VRM-Expressions/Overrides.vrm',
+    'VRM-Expressions/Overridden.vrm',
+];
 
 /** @typedef {Awaited<ReturnType<typeof loadInThreeVrm>>} Loaded */
 /** @typedef {import('../support/program.js').Frame} Frame */
@@ -27,7 +32,10 @@ async function loadAvatar(model) {
     const loaded = await loadInThreeVrm(model);
     const { applier } = /** @type {any} */ (loaded.vrm).lookAt;
     if (applier.constructor.type === 'bone')
-        [applier.rangeMapVerticalUp, applier.rangeMapVerticalDown] = [applier.rangeMapVerticalDown, applier.rangeMapVerticalUp];
+        [applier.rangeMapVerticalUp, applier.rangeMapVerticalDown] = [
+            applier.rangeMapVerticalDown,
+            applier.rangeMapVerticalUp,
+        ];
     return loaded;
 }
 
@@ -40,7 +48,8 @@ function materialValue({ gltf }, name) {
     /** @type {any} */
     let material;
     gltf.scene.traverse((/** @type {any} */ node) => {
-        if (node.material && gltf.parser.associations.get(node.material)?.materials === Number(index)) material = node.material;
+        if (node.material && gltf.parser.associations.get(node.material)?.materials === Number(index))
+            material = node.material;
     });
     return {
         baseColorFactor: () => [...material.color.toArray(), material.opacity],
@@ -98,14 +107,17 @@ async function compareFaces(model, seed = 1) {
 for (const version of /** @type {const} */ ([0, 1]))
     for (const byBones of [true, false])
         test(`made avatars of version ${version} that look by ${byBones ? 'bones' : 'expressions'}`, async () => {
-            for (const seed of [1, 2, 3]) await compareFaces(write('avatar.gltf', avatar(seed, version, byBones)), seed);
+            for (const seed of [1, 2, 3])
+                await compareFaces(write('avatar.gltf', avatar(seed, version, byBones)), seed);
         });
 
 for (const name of PUBLIC) test(name, { skip }, () => compareFaces(join(models, name)));
 
 /** The angle in degrees between two matrices' rotations. @param {number[]} a @param {Matrix4} b */
 function degreesApart(a, b) {
-    const [first, second] = [new Matrix4().fromArray(a), b].map((m) => new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(m)));
+    const [first, second] = [new Matrix4().fromArray(a), b].map((m) =>
+        new Quaternion().setFromRotationMatrix(new Matrix4().extractRotation(m)),
+    );
     return (first.normalize().angleTo(second.normalize()) * 180) / Math.PI;
 }
 
@@ -113,12 +125,19 @@ function degreesApart(a, b) {
 async function compareAnimation(model, file) {
     const loaded = await loadAvatar(model);
     const vrm = /** @type {any} */ (loaded.vrm);
-    const [motion] = (await loadInThreeVrm(file, (parser) => new VRMAnimationLoaderPlugin(parser))).gltf.userData.vrmAnimations;
+    const [motion] = (await loadInThreeVrm(file, (parser) => new VRMAnimationLoaderPlugin(parser))).gltf.userData
+        .vrmAnimations;
     vrm.humanoid.autoUpdateHumanBones = true;
     vrm.scene.add(Object.assign(new VRMLookAtQuaternionProxy(vrm.lookAt), { name: 'gaze' }));
     const mixer = new AnimationMixer(vrm.scene);
     mixer.clipAction(createVRMAnimationClip(motion, vrm)).play();
-    const take = { model, clips: [{ file, name: 'Motion' }], fps: 12, duration: motion.duration - 0.1, script: [{ do: 'playAnim', clip: 'Motion' }] };
+    const take = {
+        model,
+        clips: [{ file, name: 'Motion' }],
+        fps: 12,
+        duration: motion.duration - 0.1,
+        script: [{ do: 'playAnim', clip: 'Motion' }],
+    };
     const most = { degrees: 0, weight: 0, moved: 0 };
     for (const frame of sample(write('take.json', take)).slice(1)) {
         mixer.setTime(frame.time);
@@ -136,14 +155,20 @@ async function compareAnimation(model, file) {
 test('made animations', async () => {
     for (const version of /** @type {const} */ ([0, 1]))
         for (const byBones of [true, false]) {
-            const most = await compareAnimation(write('avatar.gltf', avatar(4, version, byBones)), write('motion.vrma', animation(5)));
+            const most = await compareAnimation(
+                write('avatar.gltf', avatar(4, version, byBones)),
+                write('motion.vrma', animation(5)),
+            );
             assert.ok(most.degrees < 0.1 && most.weight < 0.002 && most.moved > 0.1, JSON.stringify(most));
         }
 });
 
 test('a public animation', { skip }, async () => {
     const file = join(models, 'VRM-Springs/test.vrma');
-    const [godette, leo] = [await compareAnimation(join(models, PUBLIC[0]), file), await compareAnimation(join(models, PUBLIC[1]), file)];
+    const [godette, leo] = [
+        await compareAnimation(join(models, PUBLIC[0]), file),
+        await compareAnimation(join(models, PUBLIC[1]), file),
+    ];
     assert.ok(leo.degrees < 0.1, JSON.stringify(leo));
     // Her arms rest 4 degrees off the file's T-pose, which the retargeter takes out and three-vrm does not.
     assert.ok(godette.degrees < 4.1 && godette.weight < 1e-4 && godette.moved === 1, JSON.stringify(godette));

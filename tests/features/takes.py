@@ -221,6 +221,16 @@ class Features(ProgramTest):
         lengths = [dist(self.place(frame, "Tail_2"), self.place(frame, "Tail_3")) for frame in self.frames]
         self.near(lengths, [dist(self.place(still, "Tail_2"), self.place(still, "Tail_3"))] * len(lengths))
 
+    def test_expressions(self) -> None:
+        face = next(
+            node for node in self.lines("info", EXAMPLES / "hare.glb", "--json")[0]["nodes"] if "targets" in node
+        )
+        weights = [dict(zip(face["targets"], frame["nodes"][-1]["weights"])) for frame in self.frames]
+        self.near([weights[2][name] for name in ("mouthSmileLeft", "jawOpen", "cheekSquintLeft")], [1, 0.4, 1])
+        self.near([weights[i]["eyeBlinkLeft"] for i in (3, 4)], [0, 1])
+        self.near([weights[i]["browInnerUp"] for i in (4, 6, 7)], [0, 1, 0])
+        self.near([weights[7][name] for name in ("eyeLookOutLeft", "eyeLookInLeft")], [1, 0])
+
     def test_tracked_face(self) -> None:
         walk, talk = self.alone("Walk", 10), self.alone("Talk", 10)
         for i, frame in enumerate(self.frames):

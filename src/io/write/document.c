@@ -2,6 +2,8 @@
 #include "io/gltf/humanoid.h"
 #include "io/write/springs.h"
 
+#include <sinew/face.h>
+
 static const char *const list_names[SN_LIST_COUNT] = {"scenes",     "nodes",     "skins",      "meshes",
                                                       "materials",  "textures",  "samplers",   "images",
                                                       "animations", "accessors", "bufferViews"};
@@ -131,6 +133,10 @@ static void write_names(sinew_json_writer *json, const char *key, const sn_names
 
 /* What a model declares, if it has no source to carry that over from. */
 static void write_own_extensions(sn_writer *writer) {
+    const sinew_graph *own = sinew_model_own(writer->members[0].given.model);
+    if (!writer->members[0].source.root && (sinew_graph_expression_count(own) || sinew_graph_gaze(own)))
+        sn_warn(&writer->options.reporter, "the model's own expressions and gaze are left out: only a VRM file that it "
+                                           "is written from can give them");
     if (!sn_springs_to_write(writer))
         return;
     sinew_json_write_open(&writer->document, "extensions", '{');
