@@ -14,7 +14,7 @@ static const char every_field[] =
     "  'transitions': [{'from': 'START', 'to': 'Move'}, {'from': 'Leap', 'to': 'END', 'exitTime': 1},"
     "   {'from': 'ANY', 'to': 'Leap', 'time': 0.2, 'exitTime': 0.4, 'transitionOffset': 0.1, 'priority': -2,"
     "    'interruptionSource': 'NEXT_STATE_PREV_STATE', 'toSelf': true, 'inertial': true, 'conditions': ["
-    "     {'parameterName': 'jump', 'predicate': 'EQUAL_TO', 'value': true},"
+    "     {'parameterName': 'armed', 'predicate': 'EQUAL_TO', 'value': true},"
     "     {'parameterName': 'ammo', 'predicate': 'GREATER_THAN_EQUAL_TO', 'value': 2}]}]},"
     "  {'name': 'Aim', 'weight': 0.25, 'blendType': 'MODEL_SPACE', 'referenceClip': 'Walk', 'referenceTime': 0.75,"
     "   'mask': {'Spine': {'children': true, 'weight': 0.5}, 'Hips': false, 'Head': {'targets': ['smile', 0]}},"

@@ -115,7 +115,7 @@ TEST(faults_in_trees) {
 }
 
 #define ONCE "{'name': 'Idle', 'loop': false}, {'name': 'Walk'}"
-#define GO WHEN("go", "EQUAL_TO", "true")
+#define GO WHEN("n", "EQUAL_TO", "1")
 
 TEST(states_that_can_be_stuck) {
     CHECK_FAULTS(

@@ -42,8 +42,8 @@ void sn_lint_transition(sn_graph_reader *reader, const sn_edge *edge, const sine
     const char *trigger = desc->exit_time != 0 && !starts ? trigger_of(reader, desc) : NULL;
     if (trigger && desc->exit_time < 1)
         sn_form_warn(form, sn_form_place(edge->json, "exitTime"),
-                     "the trigger \"%.200s\" counts only at the instant of this exit time, and stays set if it comes "
-                     "later; to take it from then on, use \"window\": [%s, 1]",
+                     "the trigger \"%.200s\" counts only at the instant of this exit time; to take it from then on, "
+                     "use \"window\": [%s, 1]",
                      trigger, sn_number(desc->exit_time).text);
     else if (trigger)
         sn_form_warn(form, sn_form_place(edge->json, "exitTime"),
