@@ -2,6 +2,7 @@
 #include "messages.h"
 
 #include <sinew/io.h>
+#include <sinew/root_motion.h>
 #include <sinew/sinew.h>
 
 static const sinew_model *character(void) {
@@ -21,6 +22,11 @@ static void play(sinew_animator *animator) {
             REQUIRE(!sinew_animator_set_parameter(animator, i,
                                                   is_float ? (step + i) % 5 * 0.6 - 0.6 : (step + i) / 2 % 2, &error));
         }
+        const int sets = sinew_graph_clip_set_count(graph);
+        REQUIRE(!sinew_animator_set_clip_set(animator, step % (sets + 1) - 1,
+                                             SINEW_WITH(sinew_play_options, .fade = 0.1), &error));
+        for (int i = 0; i < sinew_graph_warp_count(graph); i++)
+            REQUIRE(!sinew_animator_set_warp(animator, i, &(sinew_place){{1, 0, (float)step}, 1}, NULL, &error));
         /* Only IK and look-at constraints have a target. */
         for (int i = 0; i < sinew_graph_constraint_count(graph); i++)
             sinew_constraint_set_target(animator, i, (const float[]){0.2F, 0.1F * (float)step, 0}, 0.7F, NULL);
@@ -31,9 +37,9 @@ static void play(sinew_animator *animator) {
 static void try_graph(const uint8_t *data, size_t size, const sinew_model *model) {
     int errors = 0;
     sinew_graph *graph = NULL;
-    const sinew_status status =
-        sinew_graph_load_memory(data, size, SINEW_WITH(sinew_graph_context, .model = model),
-                                SINEW_WITH(sinew_text_options, .reporter = {count_errors, &errors}), &graph, &error);
+    const sinew_status status = sinew_graph_load_memory(
+        data, size, SINEW_WITH(sinew_graph_context, .model = model, .tools = sinew_motion_tools()),
+        SINEW_WITH(sinew_text_options, .reporter = {count_errors, &errors}), &graph, &error);
     REQUIRE((status == SINEW_OK) == (graph != NULL) && (status == SINEW_OK) == (errors == 0));
     sinew_animator *animator = NULL;
     if (graph &&

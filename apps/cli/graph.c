@@ -31,6 +31,7 @@ typedef struct machine {
     struct {
         bool used[CONTROLS];
         bool routed;                /* a transition from START leaves no need for a default */
+        bool left;                  /* nor does an exit for going on to the parent's END */
     } scopes[SINEW_MAX_GROUPS + 1]; /* by the group plus 1 */
 } machine;
 
@@ -92,6 +93,9 @@ static void print_edge(diagram *self, vertex from, vertex to, const sinew_transi
     }
     if (self->mermaid)
         print_id(self, to);
+    /* An exit mostly leads back, and would otherwise pull its group ahead of where it is entered from. */
+    else if (from.kind == END && to.kind != END)
+        fputs(" [constraint=false]", stdout);
     puts(self->mermaid     ? ""
          : routes          ? " [style=dashed];"
          : desc->interrupt ? " [style=bold, color=\"#b3412f\"];"
@@ -131,6 +135,10 @@ static void print_members(const machine *self, int group) {
     }
 }
 
+static bool falls_through(const machine *self, int group) {
+    return self->scopes[group + 1].used[END] && !self->scopes[group + 1].left;
+}
+
 static void survey(machine *self) {
     const sinew_graph *graph = self->out->graph;
     const int layer = self->out->layer;
@@ -156,7 +164,11 @@ static void survey(machine *self) {
                 self->scopes[ends[end].index + 1].used[ends[end].kind] = true;
         if (ends[0].kind == START)
             self->scopes[ends[0].index + 1].routed |= ends[0].index == TOP || !desc->condition_count;
+        if (ends[0].kind == END)
+            self->scopes[ends[0].index + 1].left |= !desc->condition_count;
     }
+    for (int group = self->group_count; group--;)
+        self->scopes[self->parents[group] + 1].used[END] |= falls_through(self, group);
 }
 
 static void print_layer(diagram *out) {
@@ -173,6 +185,9 @@ static void print_layer(diagram *out) {
     }
     for (int group = TOP; group < self.group_count; group++)
         print_default(&self, group);
+    for (int group = 0; group < self.group_count; group++)
+        if (falls_through(&self, group))
+            print_edge(out, (vertex){END, group}, (vertex){END, self.parents[group]}, &(sinew_transition_desc){0});
     puts(out->mermaid ? "  end" : "  }");
 }
 

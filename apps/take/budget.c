@@ -15,10 +15,21 @@ static double rig_size(const sinew_rig *rig) {
 
 static double graph_size(const sinew_graph *graph) {
     double size = sinew_graph_parameter_count(graph) + sinew_graph_constraint_count(graph);
+    const int sets = sinew_graph_clip_set_count(graph);
+    for (int i = 0; i < sets; i++)
+        size += 1 + sinew_graph_clip_set(graph, i)->swap_count;
+    for (int i = 0; i < sinew_graph_clip_events_count(graph); i++)
+        size += 1 + sinew_graph_clip_events(graph, i)->event_count;
     for (int layer = 0; layer < sinew_graph_layer_count(graph); layer++) {
-        size += 1 + sinew_graph_layer(graph, layer, NULL)->mask_count;
-        for (int state = 0; state < sinew_graph_state_count(graph, layer); state++)
-            size += 1 + sinew_graph_child_count(graph, layer, state);
+        const sinew_layer_desc *desc = sinew_graph_layer(graph, layer, NULL);
+        size += 1 + desc->mask_count + desc->target_count;
+        for (int i = 0; i < sinew_graph_group_count(graph, layer); i++)
+            size += 1 + sinew_graph_group(graph, layer, i, NULL)->tag_count;
+        for (int i = 0; i < sinew_graph_state_count(graph, layer); i++) {
+            const sinew_state_desc *state = sinew_graph_state(graph, layer, i, NULL);
+            size += state->tag_count +
+                    (1.0 + sets) * (1 + sinew_graph_child_count(graph, layer, i) + state->variation_count);
+        }
         for (int i = 0; i < sinew_graph_transition_count(graph, layer); i++)
             size += 1 + sinew_graph_transition(graph, layer, i)->condition_count;
     }

@@ -181,7 +181,7 @@ class Hiding(ProgramTest):
         for frame in ("0", "6", "11"):
             picture = self.folder / "frame.png"
             take = self.take(hidden="Root", script=self.SCRIPT)
-            self.output("render", take, "--frames", frame, "--size", "48x48", "-o", picture)
+            self.output("render", take, "--frame", frame, "--size", "48x48", "-o", picture)
             pictures.append(picture.read_bytes())
         self.assertEqual(pictures[0], pictures[2])
         self.assertNotEqual(pictures[0], pictures[1])
@@ -222,7 +222,7 @@ class Whole(ProgramTest):
         self.assertIn(r'label="Fight\ntag busy"', inside)
         self.assertIn(r"Hit\none of B, Run", inside)
         self.assertIn(r'l0_s0 -> l0_g0_START [label="go == true\nwindow 0.3 to 0.6\nfade 0.2 s, eased IN"]', dot)
-        self.assertIn("l0_g0_END -> l0_s2 [style=dashed]", dot)
+        self.assertIn("l0_g0_END -> l0_s2 [constraint=false] [style=dashed]", dot)
         self.assertIn("l0_g0_START -> l0_s1 [style=dashed]", dot)
         self.assertIn("l0_s2 ==> ", self.output("graph", path, "--mermaid"))
 
