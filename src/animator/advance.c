@@ -3,46 +3,79 @@
 #include "animator/input.h"
 #include "animator/modifier.h"
 #include "animator/stages.h"
-
-/* Below this a cover is no more than rounding, and dividing by it could overflow. */
-#define LEAST_COVER 1e-100
-
-/* Root motion is blended between layers by the rule for translations. `totals` are for normalizeWeights. */
-static void blend_root_motion(sinew_animator *animator, const sn_run *run, double totals[2]) {
-    const sn_layer *layer = &run->layer;
-    const sn_move_blend *own = &run->move;
-    const sn_definition *definition = animator->body.definition;
-    const int node = definition->machine.root->node;
-    const double weight = run->mean_weight * sinew_mask_node_weight(animator->body.masks[layer->index], node);
-    const bool additive = layer->state->blend == SINEW_BLEND_ADDITIVE;
-    const unsigned given = own->cover[SN_HOST_COVER] > 0 ? sn_input_parts(&animator->body, layer->index, node) : 0;
-    double kept[2];
-    double taken[2];
-    for (int k = 0; k < 2; k++) {
-        const double cover = given >> k & 1 ? fmin(own->cover[k] + own->cover[SN_HOST_COVER], 1) : own->cover[k];
-        const double share = weight * cover;
-        kept[k] = additive ? 1 : 1 - share;
-        taken[k] = weight;
-        if (definition->settings.normalize_weights && cover > LEAST_COVER && (share > 0 || totals[k] == 0)) {
-            totals[k] = share > 0 ? share + (additive ? fmax(totals[k], 0) : 0) : -1;
-            kept[k] = share > 0 ? 1 - share / totals[k] : 0;
-            taken[k] = (1 - kept[k]) / cover;
-        }
-    }
-    sn_move *move = &animator->root_move;
-    move->translation = sn_add(sn_scale(move->translation, kept[0]), sn_scale(own->move.translation, taken[0]));
-    move->yaw = move->yaw * kept[1] + own->move.yaw * taken[1];
-}
+#include "control/parameters.h"
+#include "control/warp.h"
 
 static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *workspace, int index, double dt,
-                                      const sn_observer *observer, double root_totals[2]) {
+                                      const sn_observer *observer, sn_layer_travel *travel) {
     const sn_layer layer = sn_body_layer(&animator->body, index);
     sn_run run;
-    sn_run_begin(&run, &layer, dt, &animator->events, observer);
+    sn_run_begin(&run, &layer, dt, &animator->events, observer, travel);
     while (sn_run_to_cut(&run))
         sn_inertia_note_cut(animator, workspace, &(sn_cut){run.entry, index, true, sn_run_time(&run)});
-    if (layer.machine->root)
-        blend_root_motion(animator, &run, root_totals);
+}
+
+/* A layer's mask's weight on the root node, or 0 if the layer can have no part in its motion in this update. */
+static double root_weight(const sn_body *body, int index) {
+    const sn_layer layer = sn_body_layer(body, index);
+    if (layer.state->weight + layer.state->weight_time == 0 && !layer.bound->driven &&
+        !body->definition->settings.normalize_weights)
+        return 0;
+    const sinew_mask *mask = body->masks[index];
+    return mask ? mask->weights[body->definition->rig->lanes[layer.machine->root->node]] : 1;
+}
+
+/* Whether its share of the root's motion may change within the update, as its states do. */
+static bool may_change(const sn_layer *layer) {
+    const sn_layer_state *state = layer->state;
+    if (!state->count)
+        return layer->bound->state_count;
+    return state->fade_time > 0 || layer->bound->clocked ||
+           (sn_layer_inertia(layer) && sn_layer_inertia(layer)->time > 0) ||
+           sn_has_candidate(layer->machine, layer->control, layer->index);
+}
+
+/* One slice is exact while the layers keep their shares, and no turn is blended. */
+static bool needs_slices(const sn_body *body) {
+    const sn_machine *machine = &body->definition->machine;
+    const bool turns = machine->root->parts & SINEW_ROOT_YAW;
+    for (int i = 0, lowest = -1; i < machine->layer_count; i++) {
+        const double mask = root_weight(body, i);
+        const sn_layer layer = sn_body_layer(body, i);
+        const sn_layer_state *state = layer.state;
+        if (mask == 0 || !(state->count || state->shot_count || layer.bound->state_count))
+            continue;
+        if (state->shot_count || state->weight_time > 0 || (layer.bound->driven && layer.bound->clocked) ||
+            (turns && (lowest >= 0 || mask * state->weight < 1)))
+            return true;
+        const sn_layer below = sn_body_layer(body, lowest < 0 ? i : lowest);
+        if (lowest >= 0 && (may_change(&layer) || (body->definition->settings.normalize_weights && may_change(&below))))
+            return true;
+        lowest = lowest < 0 ? i : lowest;
+    }
+    return false;
+}
+
+static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspace *workspace, double dt,
+                                           const sn_observer *observer) {
+    const sn_body *body = &animator->body;
+    const sn_machine *machine = &body->definition->machine;
+    const sn_travel travel = {workspace->slices, needs_slices(body) ? sn_travel_parts(dt, SN_MOST_SLICES) : 1, dt,
+                              body->definition->settings.normalize_weights};
+    for (int i = 0; i < travel.count; i++)
+        travel.slices[i] = (sn_slice){SN_STAY, {0, 0}};
+    for (int i = 0; i < machine->layer_count; i++) {
+        const double mask = root_weight(body, i);
+        if (mask > 0) {
+            const unsigned given = body->definition->parts[i].input ? sn_input_parts(body, i, machine->root->node) : 0;
+            advance_layer(animator, workspace, i, dt, observer, &(sn_layer_travel){&travel, mask, .given = given});
+        } else if (observer || !sn_layer_tick(sn_body_layer(body, i), dt)) {
+            advance_layer(animator, workspace, i, dt, observer, NULL);
+        }
+    }
+    animator->root_move = sn_travel_total(&travel);
+    if (machine->graph->warp_names.count)
+        sn_warps_follow(machine, body->control, animator->root_move);
 }
 
 void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
@@ -55,12 +88,16 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
     if (SN_UNLIKELY(definition->cut_capacity))
         sn_inertia_begin_update(animator, workspace);
     dt = SN_MIN(dt * control->speed, SN_LONGEST_STEP);
-    double root_totals[2] = {0, 0};
-    for (int i = 0; i < machine->layer_count; i++)
-        if (observer || !sn_layer_tick(sn_layer_of(machine, control, i), dt))
-            advance_layer(animator, workspace, i, dt, observer, root_totals);
+    if (machine->root)
+        advance_travelling(animator, workspace, dt, observer);
+    else
+        for (int i = 0; i < machine->layer_count; i++)
+            if (observer || !sn_layer_tick(sn_layer_of(machine, control, i), dt))
+                advance_layer(animator, workspace, i, dt, observer, NULL);
     if (control->triggers_expire)
         sn_expire_triggers(machine, control);
+    if (SN_UNLIKELY(machine->clocked_count))
+        sn_parameters_pass(machine, control, dt);
     if (SN_UNLIKELY(definition->modifier_count))
         sn_modifiers_advance(animator, dt);
 }

@@ -6,6 +6,7 @@
 #include "animator/modifier.h"
 #include "asset/model.h"
 #include "control/lifecycle.h"
+#include "control/parameters.h"
 #include "simd/paths.h"
 
 enum {
@@ -111,8 +112,14 @@ static sinew_status add_clips(sn_library *library, const sinew_rig *rig, const s
     return SINEW_OK;
 }
 
+sinew_status sn_add_graph_clips(sn_library *library, const sinew_rig *rig, const sinew_graph *graph,
+                                sinew_reporter reporter, sinew_error *error) {
+    return graph ? add_clips(library, rig, graph->clips, graph->clip_count, reporter, error) : SINEW_OK;
+}
+
 static sinew_status define(const sinew_model *model, const sinew_animator_options *options, sinew_simd path,
                            sn_library *library, sn_definition **definition, sinew_error *error) {
+    SN_TRY(sn_add_graph_clips(library, model->data.rig, options->graph, options->reporter, error));
     SN_TRY(add_clips(library, model->data.rig, options->clips, options->clip_count, options->reporter, error));
     sinew_graph *graph = sinew_graph_retain(options->graph);
     if (!graph)
@@ -209,10 +216,24 @@ void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask 
     former[0] = old;
 }
 
+/* Spans that are open stay so, for the next update to end them. */
+static SN_NOINLINE void restart(sinew_animator *animator) {
+    const sn_layer first = sn_body_layer(&animator->body, 0);
+    sn_open_spans *spans = sn_layer_spans(&first);
+    const size_t size = (size_t)first.machine->layer_count * SN_SPAN_HOLDERS * sizeof *spans;
+    sn_stack_scratch stack;
+    void *kept = sn_animator_scratch(animator, &stack);
+    if (spans)
+        memcpy(kept, spans, size);
+    start_state(&animator->body);
+    if (spans)
+        memcpy(spans, kept, size);
+}
+
 void sinew_animator_reset(sinew_animator *animator) {
     if (!animator)
         return;
-    start_state(&animator->body);
+    restart(animator);
     animator->cut_count = 0;
     for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
         sn_animator_put_mask(animator, i, animator->body.definition->masks[i]);
@@ -253,7 +274,7 @@ sinew_status sinew_animator_set_parameter(sinew_animator *animator, int paramete
     const sinew_graph *graph = sinew_animator_graph(animator);
     SN_TRY(sn_check_index("parameter", parameter, graph->parameter_names.count, error));
     SN_TRY(sn_parameter_value(&graph->parameters[parameter], &value, error));
-    sn_parameters(animator->body.control)[parameter] = (sn_parameter){.value = value};
+    sn_parameter_set(&animator->body.definition->machine, animator->body.control, parameter, value);
     SN_RECORD(animator, "set parameter:P value:d", parameter, value);
     return SINEW_OK;
 }
@@ -275,6 +296,17 @@ double sinew_animator_parameter(const sinew_animator *animator, int parameter) {
     return sinew_graph_parameter(sinew_animator_graph(animator), parameter)
                ? sn_parameters(animator->body.control)[parameter].value
                : 0;
+}
+
+void sinew_animator_set_seed(sinew_animator *animator, uint32_t seed) {
+    if (!animator)
+        return;
+    animator->body.control->seed = seed;
+    SN_RECORD(animator, "setSeed seed:u", seed);
+}
+
+uint32_t sinew_animator_seed(const sinew_animator *animator) {
+    return animator ? animator->body.control->seed : 0;
 }
 
 sinew_status sn_check_rate(const char *what, double rate, sinew_error *error) {

@@ -51,6 +51,13 @@ sinew_status sn_add_clip(sn_library *library, const sinew_rig *rig, const sinew_
 /* Makes a change, such as a modifier's `add`, to the animator's own copy of its graph. `animator` may be NULL. */
 typedef sinew_status sn_graph_change(sinew_graph_builder *builder, const void *what, sinew_error *error);
 sinew_status sn_animator_edit(sinew_animator *animator, sn_graph_change *change, const void *what, sinew_error *error);
+/* Puts those that a graph holds. `reporter` hears of skipped curves. */
+sinew_status sn_add_graph_clips(sn_library *library, const sinew_rig *rig, const sinew_graph *graph,
+                                sinew_reporter reporter, sinew_error *error);
+/* Makes a layer enter a state from the host's call. */
+void sn_animator_enter(sinew_animator *animator, int layer, const sn_entry *entry);
+/* Checks a caller's options, and puts them in an entry. */
+sinew_status sn_read_play_options(sn_entry *entry, const sinew_play_options *options, sinew_error *error);
 void sn_animator_put_mask(sinew_animator *animator, int layer, const sinew_mask *mask);
 
 static inline sn_layer sn_body_layer(const sn_body *body, int layer) {
@@ -104,7 +111,7 @@ static inline void sn_forget_update(sinew_animator *animator) {
     animator->events.count = 0;
     animator->events.clip_count = 0;
     animator->events.overflowed = false;
-    animator->root_move = SN_NO_MOVE.move;
+    animator->root_move = SN_STAY;
 }
 
 void sn_apply_overrides(const sn_body *body, float *values);

@@ -42,6 +42,7 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
         const bool inertial = machine->layers[i].inertia_offset;
         definition->cut_capacity = SN_MIN(definition->cut_capacity + inertial, MOST_CUTS);
         definition->inertial_above |= inertial && i > 0;
+        definition->after_layers |= inertial || machine->layers[i].value_count;
         definition->inputs |= machine->layers[i].input_offset != 0;
     }
     definition->goals_offset = machine->size;
@@ -80,18 +81,20 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->rig = sinew_model_retain(recipe->settings.model)->data.rig;
     definition->settings.root_bone = sn_arena_string(arena, recipe->settings.root_bone);
     definition->settings.entity_name = sn_arena_string(arena, recipe->settings.entity_name);
-    definition->library = sn_asset_retain(recipe->library);
     definition->masks = SN_TAKE(arena, const sinew_mask *, graph->layer_names.count);
     sn_layer_parts *parts = SN_TAKE(arena, sn_layer_parts, graph->layer_names.count);
     if (arena->failed)
         return sn_fail_memory(error);
 
+    if (graph->clip_event_names.count)
+        definition->given_library = sn_asset_retain(recipe->library);
+    SN_TRY(sn_library_with_events(recipe->library, graph, &definition->library, error));
     sn_machine_desc desc = {.graph = graph,
                             .rig = definition->rig,
-                            .library = recipe->library,
+                            .library = definition->library,
                             .root_bone = -1,
                             .inertial = recipe->settings.inertial,
-                            .earlier_root = recipe->earlier_root,
+                            .earlier_root = definition->given_library ? NULL : recipe->earlier_root,
                             .model = recipe->settings.model,
                             .mirror = recipe->settings.mirror,
                             .reporter = recipe->reporter};
@@ -102,7 +105,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     SN_TRY(sn_machine_bind(&definition->machine, &desc, arena, error));
     SN_TRY(sn_constraints_bind(definition, desc.root_bone, error));
     definition->fingerprint = sn_hash(sn_definition_hash(definition, definition->rig->fingerprint),
-                                      &recipe->library->fingerprint, sizeof(uint64_t));
+                                      &definition->library->fingerprint, sizeof(uint64_t));
     const sn_modifier_binder binder = {definition, definition->rig, arena, desc.root_bone, recipe->reporter};
     return lay_out_state(definition, parts, &binder, error);
 }
@@ -121,6 +124,7 @@ void sn_definition_release(const sn_definition *definition) {
     if (!sn_asset_drop(definition))
         return;
     sn_library_release(definition->library);
+    sn_library_release(definition->given_library);
     for (int i = 0; definition->masks && i < definition->graph->layer_names.count; i++)
         sinew_mask_release(definition->masks[i]);
     sinew_graph_release(definition->graph);

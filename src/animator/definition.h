@@ -51,11 +51,13 @@ typedef struct sn_definition {
     const sn_layer_parts *parts; /* by layer */
     int cut_capacity;            /* 0 unless some layer is inertial */
     bool inertial_above;         /* one that is has layers below it */
+    bool after_layers;           /* some layer is inertial, or drives morph targets */
     bool inputs;                 /* some layer plays the host's pose */
     size_t scratch_size;
     const sinew_graph *graph;
     const sn_library *library;
-    const sinew_mask **masks; /* that each layer starts with */
+    const sn_library *given_library; /* that one without the graph's events, or NULL if the graph has none */
+    const sinew_mask **masks;        /* that each layer starts with */
     uint64_t fingerprint;
 
     const struct sn_modifier *modifiers; /* as in the graph, with a face added if only the model has one */
@@ -72,6 +74,10 @@ typedef struct sn_recipe {
     const sn_root *earlier_root;  /* see sn_machine_desc */
     sinew_reporter reporter;
 } sn_recipe;
+
+static inline const sn_library *sn_given_library(const sn_definition *definition) {
+    return definition->given_library ? definition->given_library : definition->library;
+}
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error);
 void sn_definition_release(const sn_definition *definition);

@@ -8,7 +8,7 @@
 static sn_recipe recipe_of(const sn_definition *definition) {
     return (sn_recipe){.settings = definition->settings,
                        .graph = definition->graph,
-                       .library = definition->library,
+                       .library = sn_given_library(definition),
                        .earlier = definition,
                        .earlier_root = definition->machine.root};
 }
@@ -310,7 +310,7 @@ sinew_status sinew_animator_set_clip(sinew_animator *animator, const sinew_clip 
     hold_events(animator);
     sn_animator_settle(animator);
     const sn_definition *definition = animator->body.definition;
-    const sn_library *library = definition->library;
+    const sn_library *library = sn_given_library(definition);
     /* Copying the library for each of many clips would take quadratic time. */
     const bool alone =
         sn_atomic_load(&definition->asset.references) == 1 && sn_atomic_load(&library->asset.references) == 1;
@@ -362,21 +362,38 @@ static int carry_states(const sinew_graph *graph, const sinew_graph *old, sinew_
     return count;
 }
 
+static sinew_status swap_graph(sinew_animator *animator, sn_recipe recipe, sinew_error *error) {
+    const sinew_graph *old = sinew_animator_graph(animator);
+    if (!carry_states(recipe.graph, old, NULL))
+        return adopt(animator, &recipe, error);
+    sinew_graph_builder *builder;
+    SN_TRY(begin(animator, recipe.graph, &builder, error));
+    const sinew_status carried = carry_states(recipe.graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK;
+    return commit(animator, builder, carried, recipe, error);
+}
+
+static sinew_status swap_graph_and_clips(sinew_animator *animator, sn_recipe recipe, sinew_error *error) {
+    sn_library *library = sn_library_copy(recipe.library);
+    if (!library)
+        return sn_fail_memory(error);
+    recipe.library = library;
+    recipe.earlier_root = NULL;
+    sinew_status status = sn_add_graph_clips(library, animator->pose.rig, recipe.graph, recipe.reporter, error);
+    if (status == SINEW_OK)
+        status = swap_graph(animator, recipe, error);
+    sn_library_release(library);
+    return status;
+}
+
 sinew_status sinew_animator_set_graph(sinew_animator *animator, const sinew_graph *graph, sinew_error *error) {
     if (!animator || !graph)
         return sn_fail_null(error, animator ? "graph" : "the animator");
-    const sinew_graph *old = sinew_animator_graph(animator);
     sn_recipe recipe = recipe_of(animator->body.definition);
     recipe.graph = graph;
     recipe.earlier = NULL;
-    if (carry_states(graph, old, NULL)) {
-        sinew_graph_builder *builder;
-        SN_TRY(begin(animator, graph, &builder, error));
-        const sinew_status carried = carry_states(graph, old, builder) < 0 ? sn_fail_memory(error) : SINEW_OK;
-        SN_TRY(commit(animator, builder, carried, recipe, error));
-    } else {
-        SN_TRY(adopt(animator, &recipe, error));
-    }
+    if (animator->body.definition->given_library)
+        recipe.earlier_root = NULL;
+    SN_TRY((graph->clip_count ? swap_graph_and_clips : swap_graph)(animator, recipe, error));
     SN_RECORD(animator, "!sinew_animator_set_graph()");
     return SINEW_OK;
 }

@@ -1,6 +1,7 @@
 #include "animator/inertia.h"
 
 #include "control/lifecycle.h"
+#include "control/parameters.h"
 
 /* Seconds between the poses from which a velocity is measured. */
 #define PROBE 1e-3
@@ -145,16 +146,17 @@ static void subtract(const sinew_rig *rig, float *old, float *fresh) {
     }
 }
 
-/* Brings the layers below to the instant of the cut, as an update that ended there would have. */
+/* Brings the parameters and the layers below to the instant of the cut, as an update that ended there would have. */
 static SN_NOINLINE void replay_below(const sn_machine *machine, sn_cut *cut) {
     for (int i = 0; i < cut->layer; i++) {
         const sn_layer layer = sn_layer_of(machine, state_of(cut), i);
         sn_event_list unread = SN_NO_EVENTS;
         sn_run run;
-        sn_run_begin(&run, &layer, cut->time, &unread, NULL);
+        sn_run_begin(&run, &layer, cut->time, &unread, NULL, NULL);
         while (sn_run_to_cut(&run))
             continue;
     }
+    sn_parameters_pass(machine, state_of(cut), cut->time);
 }
 
 /* Makes the cut, without the offsets that are yet to be found. */

@@ -2,16 +2,26 @@
 #include "animator/inertia.h"
 #include "control/ways.h"
 
-sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
-                                         sinew_error *error) {
+#include <float.h>
+
+sinew_status sinew_layer_ease_to_weight(sinew_animator *animator, int layer, float weight, double time,
+                                        sinew_easing easing, sinew_error *error) {
     SN_TRY(sn_check_layer(animator, layer, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_not_negative("time", time, error));
+    SN_TRY(sn_check_enum("sinew_easing", (int)easing, SINEW_EASING_IN_OUT, error));
     const sn_layer own = sn_body_layer(&animator->body, layer);
+    const sinew_layer_desc *desc = &own.bound->source->desc;
+    if (desc->weight_parameter)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT,
+                       "the weight of layer \"%.200s\" follows the parameter \"%.200s\": set that", desc->name,
+                       desc->weight_parameter);
     sn_layer_state *state = own.state;
     const bool interrupts = state->weight > 0 && sn_layer_fading(state, 0);
     state->target_weight = (float)sn_clamp(weight, 0, 1);
     state->weight_time = time;
+    state->weight_easing = time > SN_REACH ? (uint8_t)easing : SINEW_EASING_LINEAR;
+    state->weight_span = state->weight_easing ? (float)fmin(time, FLT_MAX) : 0;
     if (time == 0)
         state->weight = state->target_weight;
     if (time > 0)
@@ -19,8 +29,14 @@ sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, fl
     else if (!sn_layer_fading(state, 0))
         sn_way_end(&own, &sn_layer_ways(&own)->layer);
     sn_ways_refresh(&own, 0);
-    SN_RECORD(animator, "blendToWeight layer:L weight:f time:d", layer, weight, time);
+    SN_RECORD(animator, "blendToWeight layer:L weight:f time:d easing?e", layer, weight, time, SINEW_ENUM_EASING,
+              easing);
     return SINEW_OK;
+}
+
+sinew_status sinew_layer_blend_to_weight(sinew_animator *animator, int layer, float weight, double time,
+                                         sinew_error *error) {
+    return sinew_layer_ease_to_weight(animator, layer, weight, time, SINEW_EASING_LINEAR, error);
 }
 
 sinew_status sinew_layer_set_weight(sinew_animator *animator, int layer, float weight, sinew_error *error) {
@@ -52,24 +68,36 @@ static SN_NOINLINE void note_cut(sinew_animator *animator, int layer, sn_entry e
     sn_inertia_note_cut(animator, &workspace, &(sn_cut){.entry = entry, .layer = layer});
 }
 
-/* Leaves what the options said in `*entry`. */
-static sinew_status enter(sinew_animator *animator, int layer, sn_entry *entry, const sinew_play_options *options,
-                          sinew_error *error) {
+void sn_animator_enter(sinew_animator *animator, int layer, const sn_entry *entry) {
+    if (sn_is_inertial(entry))
+        note_cut(animator, layer, *entry);
+    const sn_layer own = sn_body_layer(&animator->body, layer);
+    sn_layer_enter(&own, entry);
+}
+
+sinew_status sn_read_play_options(sn_entry *entry, const sinew_play_options *options, sinew_error *error) {
     sinew_play_options given;
     SN_TRY(SN_READ_OPTIONS(&given, options, error));
     SN_TRY(sn_check_fade(given.fade, given.offset, error));
+    SN_TRY(sn_check_enum("sinew_easing", (int)given.easing, SINEW_EASING_IN_OUT, error));
+    entry->fade = given.fade;
+    entry->offset = given.offset;
+    entry->inertial = given.inertial;
+    entry->easing = given.easing;
+    return SINEW_OK;
+}
+
+/* Leaves what the options said in `*entry`. */
+static sinew_status enter(sinew_animator *animator, int layer, sn_entry *entry, const sinew_play_options *options,
+                          sinew_error *error) {
+    SN_TRY(sn_read_play_options(entry, options, error));
     const sn_layer own = sn_body_layer(&animator->body, layer);
-    if (given.inertial && !sn_layer_inertia(&own))
+    if (entry->inertial && !sn_layer_inertia(&own))
         return sn_fail(
             error, SINEW_ERROR_ARGUMENT,
             "layer \"%.200s\" has no room for an inertial transition: create the animator with the `inertial` option",
             own.bound->source->desc.name);
-    entry->fade = given.fade;
-    entry->offset = given.offset;
-    entry->inertial = given.inertial;
-    if (sn_is_inertial(entry))
-        note_cut(animator, layer, *entry);
-    sn_layer_enter(&own, entry);
+    sn_animator_enter(animator, layer, entry);
     return SINEW_OK;
 }
 
@@ -79,8 +107,8 @@ sinew_status sinew_layer_transition(sinew_animator *animator, int layer, int sta
     SN_TRY(sn_check_index("state", state, sinew_graph_state_count(sinew_animator_graph(animator), layer), error));
     sn_entry entry = {.state = state, .rate = 1};
     SN_TRY(enter(animator, layer, &entry, options, error));
-    SN_RECORD(animator, "transition layer:L state:S time?d offset?d inertial?b", layer, state, entry.fade, entry.offset,
-              entry.inertial);
+    SN_RECORD(animator, "transition layer:L state:S time?d offset?d inertial?b easing?e", layer, state, entry.fade,
+              entry.offset, entry.inertial, SINEW_ENUM_EASING, entry.easing);
     return SINEW_OK;
 }
 
@@ -118,8 +146,10 @@ sinew_status sinew_layer_play_clip(sinew_animator *animator, int layer, int clip
     SN_TRY(sn_check_enum("sinew_playback", (int)playback, SINEW_PLAYBACK_LOOP_PINGPONG, error));
     sn_entry entry = {.state = clip, .direct = true, .playback = playback, .rate = rate};
     SN_TRY(enter(animator, layer, &entry, options, error));
-    SN_RECORD(animator, "playAnim layer:L clip:C playback:e playbackRate:f blendDuration?d offset?d inertial?b", layer,
-              clip, SINEW_ENUM_PLAYBACK, playback, rate, entry.fade, entry.offset, entry.inertial);
+    SN_RECORD(animator,
+              "playAnim layer:L clip:C playback:e playbackRate:f blendDuration?d offset?d inertial?b easing?e", layer,
+              clip, SINEW_ENUM_PLAYBACK, playback, rate, entry.fade, entry.offset, entry.inertial, SINEW_ENUM_EASING,
+              entry.easing);
     return sinew_layer_set_paused(animator, layer, false, error);
 }
 
@@ -128,10 +158,9 @@ static sinew_status need_state(sinew_animator *animator, const sn_layer *layer, 
     const sn_graph_layer *source = layer->bound->source;
     if (source->default_state < 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "layer \"%.200s\" is playing nothing", source->desc.name);
-    sn_entry entry = sn_transition_entry(layer, source->start);
-    return enter(animator, layer->index, &entry,
-                 SINEW_WITH(sinew_play_options, .fade = entry.fade, .offset = entry.offset, .inertial = entry.inertial),
-                 error);
+    const sn_entry entry = sn_transition_entry(layer, source->start, 0);
+    sn_animator_enter(animator, layer->index, &entry);
+    return SINEW_OK;
 }
 
 sinew_status sinew_layer_set_rate(sinew_animator *animator, int layer, float rate, sinew_error *error) {

@@ -1,5 +1,6 @@
 /* What a layer is doing. */
 #include "animator/input.h"
+#include "control/open_spans.h"
 #include "control/samples.h"
 
 /* False if there is no such layer. */
@@ -29,7 +30,9 @@ int sinew_layer_find_state(const sinew_animator *animator, int layer, const char
     const sn_graph_layer *source = &sinew_animator_graph(animator)->layers[layer];
     if (name && strcmp(name, "END") == 0 && source->default_state >= 0)
         return source->default_state;
-    const int state = sn_names_require(&source->state_names, "state", name, error);
+    const int state = sn_require_end(source, name, error);
+    if (state <= SN_FIRST_GROUP)
+        return source->groups[sn_group_end(state)].default_state;
     if (state < 0)
         sn_error_prefix(error, "layer \"%.200s\"", source->desc.name);
     return state;
@@ -84,7 +87,23 @@ const char *sinew_layer_state(const sinew_animator *animator, int layer) {
 int sinew_layer_state_index(const sinew_animator *animator, int layer) {
     sn_layer own;
     const sn_slot *active = open_active(animator, layer, &own);
-    return active && !(active->flags & SN_DIRECT) ? active->state : -1;
+    return active && !(active->flags & SN_DIRECT) ? sn_slot_state(&own, active)->base : -1;
+}
+
+int sinew_animator_find_tag(const sinew_animator *animator, const char *name, sinew_error *error) {
+    return sn_names_require(animator ? &sinew_animator_graph(animator)->tag_names : NULL, "tag or group", name, error);
+}
+
+bool sinew_layer_is_in(const sinew_animator *animator, int layer, int tag) {
+    const int state = sinew_layer_state_index(animator, layer);
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    return state >= 0 && tag >= 0 && tag < graph->tag_names.count &&
+           sn_state_has_tag(&graph->layers[layer], state, graph->tag_names.names[tag]);
+}
+
+int sinew_layer_open_events(const sinew_animator *animator, int layer, const sinew_event_desc **events, int capacity) {
+    sn_layer own;
+    return open_layer(animator, layer, &own) ? sn_spans_list(&own, events, capacity) : 0;
 }
 
 const char *sinew_layer_previous_state(const sinew_animator *animator, int layer) {
@@ -125,7 +144,9 @@ double sinew_layer_time(const sinew_animator *animator, int layer) {
 
 double sinew_layer_fade_progress(const sinew_animator *animator, int layer) {
     sn_layer own;
-    return open_layer(animator, layer, &own) ? sn_fade_after(own.state, 0) : 0;
+    if (!open_layer(animator, layer, &own))
+        return 0;
+    return own.state->fade_time > 0 ? own.state->fade_elapsed / own.state->fade_time : 1;
 }
 
 float sinew_layer_child_weight(const sinew_animator *animator, int layer, int state, int child) {
@@ -133,7 +154,7 @@ float sinew_layer_child_weight(const sinew_animator *animator, int layer, int st
     if (!open_layer(animator, layer, &own) || !sinew_graph_child(own.machine->graph, layer, state, child, NULL, NULL))
         return 0;
     sn_mix mix;
-    sn_weigh(&own.bound->states[state], own.control, &mix);
+    sn_weigh(&own.bound->states[sn_variant(&own, state, 0)], own.control, &mix);
     return (float)mix.weights[child + 1];
 }
 

@@ -41,6 +41,30 @@ static SN_NOINLINE void blend_fully(sn_blending *blending, int index, const sn_p
     sn_blend_in_model_space(definition->settings.kernels, &workspace->pose, &pass, &workspace->other);
 }
 
+static void drive_values(const sn_blending *blending, int index) {
+    const sn_layer layer = sn_blended_layer(blending, index);
+    const sinew_mask *mask = blending->body->masks[index];
+    for (int i = 0; i < layer.bound->value_count; i++) {
+        const sn_driven_value driven = layer.bound->values[i];
+        float *value = &blending->workspace->pose.values[driven.value];
+        const float weight = (float)layer.state->weight * (mask ? mask->values[driven.value] : 1);
+        const float kept = layer.state->blend == SINEW_BLEND_ADDITIVE ? 1 : 1 - weight;
+        *value = *value * kept + (float)sn_parameters(layer.control)[driven.parameter].value * weight;
+    }
+}
+
+static SN_NOINLINE void finish_layer(sn_blending *blending, int index) {
+    if (!blending->body->definition->settings.normalize_weights)
+        drive_values(blending, index);
+    sn_inertia_apply(blending, index);
+}
+
+static SN_NOINLINE void finish_means(const sn_blending *blending, int count) {
+    blending->body->definition->settings.kernels->normalize(&blending->workspace->pose);
+    for (int i = 0; i < count; i++)
+        drive_values(blending, i);
+}
+
 void sn_blend_layers(sn_blending *blending, int count) {
     const sn_definition *definition = blending->body->definition;
     sn_workspace *workspace = blending->workspace;
@@ -72,9 +96,9 @@ void sn_blend_layers(sn_blending *blending, int count) {
             blend_fully(blending, i, &pass);
         else if (pass.count)
             definition->settings.kernels->blend(&workspace->pose, &pass);
-        if (definition->cut_capacity)
-            sn_inertia_apply(blending, i);
+        if (definition->after_layers)
+            finish_layer(blending, i);
     }
     if (means)
-        definition->settings.kernels->normalize(&workspace->pose);
+        finish_means(blending, count);
 }

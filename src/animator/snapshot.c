@@ -32,8 +32,8 @@ typedef struct format {
 
 static format format_of(const sn_definition *definition, uint32_t version) {
     if (version == 1)
-        return (format){definition->machine.starts_offset, definition->inputs_offset - definition->goals_offset, 0,
-                        sn_rig_1(definition)->value_count, version};
+        return (format){sn_control_size_1(&definition->machine), definition->inputs_offset - definition->goals_offset,
+                        0, sn_rig_1(definition)->value_count, version};
     return (format){definition->machine.size, definition->inertia_offset - definition->goals_offset, sizeof(sn_inertia),
                     definition->rig->value_count, version};
 }
@@ -104,10 +104,11 @@ static void save_offsets(const sn_body *body, unsigned char *out) {
 static void load_state(const sn_definition *definition, format saved, sn_control *control, const unsigned char *in) {
     const sinew_rig *rig = definition->rig;
     memset(control, 0, definition->state_size);
-    memcpy(control, in, saved.control);
-    memcpy(sn_state_at(control, definition->goals_offset), in + saved.control, saved.rest);
     if (saved.version == 1)
-        sn_renumber_clips_1(definition, control);
+        sn_load_control_1(definition, control, in);
+    else
+        memcpy(control, in, saved.control);
+    memcpy(sn_state_at(control, definition->goals_offset), in + saved.control, saved.rest);
     in += offsets_start(definition, saved);
     for (int i = 0; i < definition->machine.layer_count; i++) {
         if (!definition->parts[i].inertia)

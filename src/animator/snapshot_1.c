@@ -38,7 +38,7 @@ static uint16_t renumber(const sn_library *library, int index) {
     return UINT16_MAX;
 }
 
-void sn_renumber_clips_1(const sn_definition *definition, sn_control *control) {
+static void renumber_clips(const sn_definition *definition, sn_control *control) {
     for (int i = 0; i < definition->machine.layer_count; i++) {
         sn_layer_state *layer = sn_layer_of(&definition->machine, control, i).state;
         for (int k = 0; k < SN_SLOTS + SN_SHOTS; k++) {
@@ -49,4 +49,21 @@ void sn_renumber_clips_1(const sn_definition *definition, sn_control *control) {
         if (layer->previous_kind == SN_PREVIOUS_DIRECT)
             layer->previous = renumber(definition->library, layer->previous);
     }
+}
+
+#define LAYER_SIZE_1 offsetof(sn_layer_state, weight_span)
+
+size_t sn_control_size_1(const sn_machine *machine) {
+    return machine->starts_offset - (size_t)machine->layer_count * (sizeof(sn_layer_state) - LAYER_SIZE_1);
+}
+
+void sn_load_control_1(const sn_definition *definition, sn_control *control, const unsigned char *in) {
+    const sn_machine *machine = &definition->machine;
+    memcpy(control, in, machine->layers_offset);
+    in += machine->layers_offset;
+    for (int i = 0; i < machine->layer_count; i++, in += LAYER_SIZE_1)
+        memcpy(sn_layer_of(machine, control, i).state, in, LAYER_SIZE_1);
+    const size_t clocks = machine->layers->clocks_offset;
+    memcpy(sn_state_at(control, clocks), in, machine->starts_offset - clocks);
+    renumber_clips(definition, control);
 }

@@ -10,7 +10,8 @@
 /* It has the definition's nodes, and the first of its values. */
 const sinew_rig *sn_rig_1(const sn_definition *definition);
 uint64_t sn_fingerprint_1(const sn_definition *definition);
-/* Gives the clips in a state, which need not be valid, today's indices. */
-void sn_renumber_clips_1(const sn_definition *definition, sn_control *control);
+size_t sn_control_size_1(const sn_machine *machine);
+/* Into zeros. That version had less in each layer, and numbered clips by their names alone. */
+void sn_load_control_1(const sn_definition *definition, sn_control *control, const unsigned char *in);
 
 #endif

@@ -34,6 +34,14 @@ sinew_status sinew_animator_explain(sinew_animator *animator, double dt,
     return update(animator, dt, true, tell ? &(sn_observer){tell, user} : NULL, error);
 }
 
+void sinew_animator_inspect(const sinew_animator *animator, void (*tell)(void *user, const sinew_decision *decision),
+                            void *user) {
+    for (int i = 0; tell && i < sinew_animator_layer_count(animator); i++) {
+        const sn_layer layer = sn_body_layer(&animator->body, i);
+        sn_inspect(&(sn_observer){tell, user}, &layer);
+    }
+}
+
 void sinew_animator_evaluate(sinew_animator *animator) {
     if (!animator)
         return;

@@ -1,6 +1,7 @@
 #include "animator/workspace.h"
 
 #include "asset/held_pose.h"
+#include "control/travel.h"
 
 SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definition, void *memory) {
     const sinew_rig *rig = definition->rig;
@@ -12,6 +13,8 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     workspace->counts = sn_carve(&c, (size_t)definition->machine.layer_count, sizeof(int));
     sn_carve_scratch(&c, rig, &workspace->scratch);
     workspace->other = sn_carve_pose(&c, rig);
+    if (definition->machine.root)
+        workspace->slices = sn_carve(&c, SN_MOST_SLICES, sizeof(sn_slice));
     if (definition->cut_capacity) {
         workspace->captures = sn_carve(&c, 2 * sn_flat_floats(rig), sizeof(float));
         workspace->probed = sn_carve(&c, 1, definition->machine.size);

@@ -16,6 +16,8 @@ typedef struct sn_workspace {
     sn_sample *samples; /* of all the layers, and then room for one sn_fade */
     int *counts;        /* of samples, by layer */
 
+    struct sn_slice *slices; /* with root motion */
+
     /* With inertial layers. */
     float *captures;                   /* two flat poses */
     sn_control *probed, *update_start; /* copies of control's state */

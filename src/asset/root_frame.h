@@ -40,6 +40,11 @@ static inline sn_move sn_move_then(sn_move first, sn_move second) {
     return (sn_move){sn_add(first.translation, sn_turn(second.translation, first.yaw)), first.yaw + second.yaw};
 }
 
+/* What takes a character from where one move has brought it to where another does. */
+static inline sn_move sn_move_between(sn_move from, sn_move to) {
+    return (sn_move){sn_turn(sn_sub(to.translation, from.translation), -from.yaw), to.yaw - from.yaw};
+}
+
 /* The angle that is whole turns from `angle`, and within half a turn of `near`. */
 static inline double sn_angle_near(double angle, double near) {
     return fabs(angle - near) < SN_PI ? angle : near + remainder(angle - near, 2 * SN_PI);

@@ -20,6 +20,7 @@ struct sn_root_path {
     sn_root_path *next;
     int node;
     bool turns;         /* the yaw is taken */
+    unsigned travel;    /* whichever parts are taken */
     int heading_count;  /* by rotation key; 0 if the node stays upright and within a quarter turn */
     sn_track tracks[2]; /* translation and rotation, without keys where the clip has none */
     float *keys[2];     /* of those tracks, where they had to be decompressed */
@@ -48,6 +49,38 @@ void sn_root_paths_free(const sinew_clip *clip) {
 
 bool sn_root_path_covers(const sn_root_path *path, int channel) {
     return path->tracks[channel].key_count;
+}
+
+unsigned sn_root_path_travel(const sn_root *root, const sn_root_path *path) {
+    return path->travel & root->parts;
+}
+
+bool sn_root_path_steps(const sn_root_path *path) {
+    for (int channel = 0; channel < 2; channel++)
+        if (path->tracks[channel].key_count > 1 && path->tracks[channel].interpolation == SINEW_INTERPOLATION_STEP)
+            return true;
+    return false;
+}
+
+static bool varies(const sn_track *track, int component) {
+    const bool cubic = track->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE;
+    for (int key = 0; key < track->key_count; key++)
+        if (sn_track_value(track, key, SN_KEY_VALUE, component) != sn_track_value(track, 0, SN_KEY_VALUE, component) ||
+            (cubic && (sn_track_value(track, key, SN_IN_TANGENT, component) != 0 ||
+                       sn_track_value(track, key, SN_OUT_TANGENT, component) != 0)))
+            return true;
+    return false;
+}
+
+static unsigned find_travel(const sn_root *root, const sn_track *tracks) {
+    for (int k = 0; k < 4; k++)
+        if (varies(&tracks[SN_ROTATION], k))
+            return SINEW_ROOT_X | SINEW_ROOT_Y | SINEW_ROOT_Z | SINEW_ROOT_YAW;
+    unsigned travel = 0;
+    for (int k = 0; k < 3; k++)
+        for (int axis = varies(&tracks[SN_TRANSLATION], k) ? 0 : 3; axis < 3; axis++)
+            travel |= (unsigned)(root->to_model[4 * axis + k] != 0) << axis;
+    return travel;
 }
 
 static sn_quat change_at_key(const sn_root *root, const sn_track *track, int key) {
@@ -137,6 +170,7 @@ sinew_status sn_root_path_prepare(const sn_root *root, const sinew_clip *clip, s
         return sn_fail_memory(error);
     }
     *path = head;
+    path->travel = find_travel(root, path->tracks);
     if (path->heading_count)
         find_headings(root, turning, path->headings);
     /* Two threads may both add the same path, which does no harm. */

@@ -16,6 +16,11 @@ void sn_root_paths_free(const sinew_clip *clip);
 /* Whether the clip has a curve for SN_TRANSLATION or, if the yaw is taken, for SN_ROTATION. */
 bool sn_root_path_covers(const sn_root_path *path, int channel);
 
+/* The SINEW_ROOT_ parts of its frame that ever change. A clip that plays in place has none. */
+unsigned sn_root_path_travel(const sn_root *root, const sn_root_path *path);
+/* Whether it moves by jumps, and so has no velocity. */
+bool sn_root_path_steps(const sn_root_path *path);
+
 /* The node at one moment. Both angles count whole turns. */
 typedef struct sn_root_place {
     float translation[3];

@@ -1,10 +1,15 @@
-/* A layer's update is cut into spans at the instants when a transition is taken or a cross-fade ends. */
+/* A layer's update is cut into spans at the instants when a transition is taken, a cross-fade ends, or a smoothed
+ * parameter steps. */
 #include "control/advance.h"
 
+#include "control/conditions.h"
+#include "control/open_spans.h"
+#include "control/warp.h"
 #include "control/ways.h"
 
 enum {
     MOST_TRANSITIONS = 256,
+    MOST_PIECES = 256, /* that root motion cuts one span into */
     FIRST_SHOT_AGE = 1 << 20
 };
 
@@ -20,7 +25,8 @@ static sn_span span_of(const sn_run *run, const sn_clock *clock, int slot, doubl
                      sn_run_time(run),
                      seconds,
                      sn_slot_share(state, slot, sn_fade_after(state, 0)),
-                     sn_slot_share(state, slot, sn_fade_after(state, seconds))};
+                     sn_slot_share(state, slot, sn_fade_after(state, seconds)),
+                     state->fade_easing};
 }
 
 static void open_active(sn_run *run) {
@@ -46,7 +52,7 @@ static void report_entries(sn_run *run) {
 static void choose(sn_run *run, const sn_transition *transition) {
     run->due = true;
     run->transition = transition;
-    run->entry = sn_transition_entry(&run->layer, transition);
+    run->entry = sn_transition_entry(&run->layer, transition, sn_run_time(run));
 }
 
 static void take(sn_run *run) {
@@ -54,8 +60,10 @@ static void take(sn_run *run) {
     const bool started = layer->state->count > 0;
     if (run->observer)
         sn_explain(run->observer, layer, started ? &run->active : NULL, run->transition, sn_run_time(run));
-    if (run->transition && started)
-        sn_use_triggers(layer, run->transition);
+    sn_use_triggers(layer, run->transition, sn_run_time(run));
+    if (started && sn_layer_spans(layer))
+        sn_spans_close(run->events, layer, &sn_layer_spans(layer)[SN_STATE_SPANS], sn_run_time(run),
+                       run->ages[layer->state->count - 1]);
     run->due = run->at_cut = false;
     run->entry.elapsed = sn_run_time(run);
     run->entry.left = run->dt - run->entry.elapsed;
@@ -67,32 +75,41 @@ static void take(sn_run *run) {
     report_entries(run);
 }
 
-/* Plays one state through a span. */
-static void play(const sn_run *run, const sn_span *span, bool reports_end, sn_move_blend *move) {
+static SN_NOINLINE void find_events(const sn_run *run, const sn_span *span, int holder) {
+    const int first = run->events->count;
+    if (span->clock->slot->flags & SN_SWAPPED)
+        return;
+    sn_open_spans *spans = sn_layer_spans(&run->layer);
+    if (spans && holder < SN_SPAN_HOLDERS)
+        sn_spans_find(run->events, span, &spans[holder]);
+    const bool merge = run->events->count > first;
+    sn_events_find(run->events, span);
+    if (merge)
+        sn_events_sort(run->events, first, true);
+}
+
+/* Plays one state through a span. `holder` is of its open spans, and SN_SPAN_HOLDERS for one that is being left. */
+static void play(const sn_run *run, const sn_span *span, int holder) {
     const sn_clock *clock = span->clock;
     sn_slot *slot = clock->slot;
     if (clock->state->has_events)
-        sn_events_find(run->events, span);
-    if (run->layer.machine->root)
-        sn_move_blend_add(move, run->layer.machine->root, clock, span->seconds,
-                          (span->first_share + span->last_share) / 2);
+        find_events(run, span, holder);
     const double progress_left = (double)sn_playback_passes(slot->playback) - slot->passes - slot->phase;
     sn_clock_advance(clock, span->seconds);
-    if (reports_end && sn_slot_ended(slot) && !(slot->flags & SN_FINISHED)) {
+    if (holder < SN_SPAN_HOLDERS && sn_slot_ended(slot) && !(slot->flags & SN_FINISHED)) {
         slot->flags |= SN_FINISHED;
         sn_events_report(run->events, span, SINEW_EVENT_FINISHED, progress_left / clock->pace);
     }
 }
 
-static void add_root_motion(const sn_run *run, sn_move_blend *total, const sn_move_blend *move, double seconds) {
-    total->move = sn_move_then(total->move, move->move);
-    for (int k = 0; k < SN_COVERS && run->dt > 0; k++)
-        total->cover[k] = fmin(total->cover[k] + move->cover[k] * seconds / run->dt, 1);
+static void add_motion(const sn_run *run, const sn_span *span, sn_move_blend *motion) {
+    if (run->travel)
+        sn_move_blend_add(motion, run->layer.machine->root, span->clock, span->seconds,
+                          (span->first_share + span->last_share) / 2);
 }
 
-static void pass_time(sn_run *run, double seconds) {
-    sn_layer_state *state = run->layer.state;
-    sn_move_blend move = SN_NO_MOVE;
+static SN_NOINLINE void play_older(sn_run *run, double seconds, sn_move_blend *motion) {
+    const sn_layer_state *state = run->layer.state;
     for (int i = 0; i < state->count - 1; i++) {
         sn_clock clock;
         sn_clock_open_slot(&clock, &run->layer, i);
@@ -101,32 +118,97 @@ static void pass_time(sn_run *run, double seconds) {
         if (clock.state->timing == SN_MARKER_CLOCK)
             sn_clock_settle(&clock);
         const sn_span span = span_of(run, &clock, i, seconds);
-        play(run, &span, false, &move);
+        add_motion(run, &span, motion);
+        play(run, &span, SN_SPAN_HOLDERS);
     }
+}
+
+/* `bend` is NULL unless a warp is bending the layer's root motion. */
+static void pass_piece(sn_run *run, double seconds, const sn_bend *bend) {
+    const sn_layer *layer = &run->layer;
+    sn_layer_state *state = layer->state;
+    sn_inertia_clock *inertia = sn_layer_inertia(layer);
+    sn_move_blend motion = SN_NO_MOVE;
+    if (state->count > 1)
+        play_older(run, seconds, &motion);
     const sn_span span = span_of(run, &run->active, state->count - 1, seconds);
-    play(run, &span, true, &move);
-    if (run->layer.machine->root)
-        add_root_motion(run, &run->move, &move, seconds);
+    if (run->travel) {
+        add_motion(run, &span, &motion);
+        if (inertia && inertia->time > 0)
+            sn_move_blend_momentum(&motion, layer, seconds);
+        if (bend)
+            motion.chord = sn_chord_of(
+                sn_bend_piece(bend, layer, &run->active, run->travel->passed, sn_move_of(motion.chord), seconds));
+        sn_travel_add(run->travel, layer, &motion, span.start, seconds);
+    }
+    play(run, &span, SN_STATE_SPANS);
     if (state->fade_time > 0)
         state->fade_elapsed = fmin(state->fade_elapsed + seconds, state->fade_time);
-    sn_inertia_clock *inertia = sn_layer_inertia(&run->layer);
     if (inertia && inertia->time > 0) {
         inertia->elapsed += seconds;
         if (inertia->elapsed >= inertia->time)
-            *inertia = (sn_inertia_clock){0, 0};
+            sn_layer_end_inertia(layer);
     }
     run->left -= seconds;
+}
+
+static void pass_travelling(sn_run *run, double seconds) {
+    const sn_layer *layer = &run->layer;
+    const bool in_pieces = sn_travel_needs_pieces(layer);
+    const double longest = seconds / MOST_PIECES;
+    /* Warps end pieces of their own, and past all reason are passed over. */
+    int warp_pieces = layer->machine->graph->warp_names.count ? 8 * MOST_PIECES : 0;
+    do {
+        const sn_bend bend = warp_pieces-- > 0 ? sn_bend_find(layer, &run->active) : (sn_bend){-1, .seconds = INFINITY};
+        double piece = sn_travel_fit(run->travel, layer, sn_run_time(run), SN_MIN(seconds, bend.seconds));
+        if (in_pieces || bend.warp >= 0)
+            piece /= sn_travel_parts(piece, (int)sn_clamp(piece / longest, 1, MOST_PIECES));
+        pass_piece(run, piece, bend.warp >= 0 ? &bend : NULL);
+        seconds -= piece;
+    } while (seconds > 0);
+}
+
+static void pass_time(sn_run *run, double seconds) {
+    if (run->travel)
+        pass_travelling(run, seconds);
+    else
+        pass_piece(run, seconds, NULL);
+}
+
+/* Gives smoothed parameters their values from `time` into the update on, and lets the layer follow them. */
+static void follow_parameters(sn_run *run, double time) {
+    if (run->layer.bound->clocked)
+        run->step_end = sn_parameters_step(run->layer.machine, run->layer.control, time);
+    if (run->layer.bound->driven)
+        sn_drive_layer(&run->layer);
+}
+
+static SN_NOINLINE void reach_step_end(sn_run *run, double seconds) {
+    pass_time(run, SN_MAX(seconds, 0));
+    follow_parameters(run, run->step_end);
+    open_active(run);
+    run->examined = SN_REACH;
+    const sn_transition *ready = sn_stepped_transition(&run->layer, &run->active, sn_run_time(run));
+    if (ready)
+        choose(run, ready);
 }
 
 /* Goes to the next instant at which something changes, if the update reaches it, and otherwise to the update's end. */
 static bool reach_next_instant(sn_run *run) {
     sn_layer_state *state = run->layer.state;
+    const double time = run->dt - run->left;
     double wait = INFINITY;
     const sn_transition *next = sn_has_exits(&run->layer, run->active.state)
-                                    ? sn_next_transition(&run->layer, &run->active, run->examined, &wait)
+                                    ? sn_next_transition(&run->layer, &run->active, time, run->examined, &wait)
                                     : NULL;
     const double fade_left = state->fade_time > 0 ? state->fade_time - state->fade_elapsed : (double)INFINITY;
-    if (SN_MIN(wait, fade_left) > run->left + SN_REACH) {
+    const double soonest = SN_MIN(wait, fade_left);
+    /* Whatever an update that ended with the step would reach comes before it. */
+    if (SN_UNLIKELY(run->step_end - time + SN_REACH < SN_MIN(soonest, run->left))) {
+        reach_step_end(run, run->step_end - time);
+        return true;
+    }
+    if (soonest > run->left + SN_REACH) {
         pass_time(run, SN_MAX(run->left, 0));
         return false;
     }
@@ -152,22 +234,18 @@ static bool run_shot(sn_run *run, sn_shot *shot, int age) {
     sn_clock_open(&clock, &run->layer, slot, NULL);
     if (run->layer.state->paused)
         clock.pace = 0;
-    const double fades = (double)shot->rise + shot->fall;
-    const double peak = fades > 0 ? shot->until * (shot->rise / fades) : 0;
-    const double corners[] = {fmin(shot->rise, peak), fmax((double)shot->until - shot->fall, peak), shot->until};
-    sn_move_blend own = SN_NO_MOVE;
+    double corners[3];
+    sn_shot_corners(shot, corners);
+    /* One that has been stopped has had its last report. */
+    const int holder = slot->flags & SN_FINISHED ? SN_SPAN_HOLDERS : SN_SHOT_SPANS;
     double start = 0;
     for (int i = 0; i < 3 && !sn_slot_ended(slot); i++) {
         const double seconds = sn_clamp((corners[i] - slot->phase) / clock.pace, 0, fmax(run->dt - start, 0));
         const double first = sn_shot_weight_at(shot, slot->phase);
         const double last = sn_shot_weight_at(shot, slot->phase + clock.pace * seconds);
-        sn_move_blend move = SN_NO_MOVE;
-        play(run, &(sn_span){&run->layer, &clock, age, start, seconds, first, last}, true, &move);
-        if (run->layer.machine->root)
-            add_root_motion(run, &own, &move, seconds);
+        play(run, &(sn_span){&run->layer, &clock, age, start, seconds, first, last, false}, holder);
         start += seconds;
     }
-    sn_move_blend_cover(&run->move, &own);
     return !sn_slot_ended(slot) && slot->phase + clock.pace * SN_REACH < shot->until;
 }
 
@@ -183,7 +261,7 @@ static void note_fade_out(const sn_layer *layer, int index, double before) {
     sn_way_begin_shot(layer, index, (shot->slot.phase - start) * length / shot->slot.rate);
 }
 
-static void run_shots(sn_run *run) {
+static SN_NOINLINE void run_shots(sn_run *run) {
     sn_layer_state *state = run->layer.state;
     sn_way_start *ways = sn_layer_ways(&run->layer)->shots;
     int kept = 0;
@@ -202,9 +280,11 @@ static void run_shots(sn_run *run) {
     state->shot_count = (uint8_t)kept;
 }
 
-void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer) {
+void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer,
+                  sn_layer_travel *travel) {
     const sn_layer_state *state = layer->state;
-    run->move = SN_NO_MOVE;
+    run->travel = travel;
+    run->step_end = INFINITY;
     run->layer = *layer;
     run->events = events;
     run->observer = observer;
@@ -218,6 +298,10 @@ void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *
     for (int i = 0; i < SN_SLOTS; i++)
         run->ages[i] = i;
 
+    if (SN_UNLIKELY(layer->bound->clocked | layer->bound->driven))
+        follow_parameters(run, state->ahead);
+    if (SN_UNLIKELY(layer->machine->spans_offset))
+        sn_spans_close_left(events, layer);
     if (state->count)
         open_active(run);
     if (state->count && run->active.slot->flags & SN_UNREPORTED)
@@ -228,8 +312,6 @@ void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *
         const sn_transition *ready = sn_ready_transition(layer, &run->active);
         if (ready)
             choose(run, ready);
-    } else if (!run->playing && layer->machine->root) {
-        sn_move_blend_hold(&run->move, layer);
     }
 }
 
@@ -241,19 +323,21 @@ static void finish(sn_run *run) {
         state->ahead = run->left < 0 ? (float)-run->left : 0;
     if (run->observer && state->count && !run->transitions)
         sn_explain(run->observer, layer, &run->active, NULL, dt);
+    if (run->travel)
+        sn_travel_finish(run->travel, layer, run->playing);
     if (state->shot_count)
         run_shots(run);
     if (run->events->count > run->first_event + 1)
-        sn_events_sort(run->events, run->first_event);
+        sn_events_sort(run->events, run->first_event, false);
     sn_input_clock *input = sn_layer_input_clock(layer);
     if (input)
         input->age = (float)fmin(input->age + dt, SN_FASTEST);
-    run->mean_weight = sn_weight_after(state, dt);
     if (state->weight_time > 0) {
-        run->mean_weight +=
-            (state->weight - run->mean_weight) / 2 * (state->weight_time / fmax(dt, state->weight_time));
         state->weight = sn_weight_after(state, dt);
-        state->weight_time = dt + SN_REACH < state->weight_time ? state->weight_time - dt : 0;
+        if (dt + SN_REACH < state->weight_time)
+            state->weight_time -= dt;
+        else
+            sn_end_weight_fade(state);
     }
     if (layer->control->keeps_ways)
         sn_ways_settle(layer, dt);
@@ -268,12 +352,4 @@ bool sn_run_to_cut(sn_run *run) {
     }
     finish(run);
     return false;
-}
-
-void sn_expire_triggers(const sn_machine *machine, sn_control *control) {
-    sn_parameter *parameters = sn_parameters(control);
-    for (int i = 0; i < machine->graph->parameter_names.count; i++)
-        if (parameters[i].used_by || parameters[i].single_frame)
-            parameters[i] = (sn_parameter){0};
-    control->triggers_expire = false;
 }

@@ -3,32 +3,32 @@
 #define SINEW_CONTROL_ADVANCE_H
 
 #include "control/events.h"
-#include "control/root_motion.h"
 #include "control/slots.h"
-#include "control/transition.h"
+#include "control/travel.h"
+#include "control/verdicts.h"
 
-/* One layer's update. The caller reads the first two fields when it is over, and `entry` while it is at a cut. */
+/* One layer's update. The caller reads `entry` while it is at a cut. */
 typedef struct sn_run {
-    sn_move_blend move; /* the layer's root motion, if the machine has any */
-    double mean_weight; /* the layer's, through the update */
-    sn_entry entry;
-
     sn_layer layer;
+    double dt; /* already scaled by the animator's speed */
     sn_event_list *events;
     const sn_observer *observer; /* or NULL */
-    double dt;
+    sn_layer_travel *travel;     /* or NULL if it has no part in root motion */
+
+    sn_entry entry;
     double left;     /* of dt; just below 0 after reaching an instant past the update's end */
-    double examined; /* see sn_next_transition() */
+    double examined; /* see sn_time_until_open() */
+    double step_end; /* how far into dt smoothed parameters next change */
     int first_event, transitions;
     bool playing;                    /* its states have time left to pass */
     bool due, at_cut;                /* a transition is to be taken now; the caller has been told of it */
-    const sn_transition *transition; /* that one; NULL to enter the default state of a layer with none from START */
+    const sn_transition *transition; /* that one; NULL to enter a layer with none from START */
     int ages[SN_SLOTS];
     sn_clock active; /* open whenever the layer has a state */
 } sn_run;
 
-/* `dt` is already scaled by the animator's speed. */
-void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer);
+void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *events, const sn_observer *observer,
+                  sn_layer_travel *travel);
 /*
  * Goes on to just before the next inertial transition, so that the caller can note the state that it leaves, and
  * returns true; or else to the update's end.
@@ -61,8 +61,5 @@ SN_INLINE bool sn_layer_tick(sn_layer layer, double dt) {
     slot->phase = phase;
     return true;
 }
-
-/* Resets the triggers that the update used, and those set for it alone. */
-void sn_expire_triggers(const sn_machine *machine, sn_control *control);
 
 #endif

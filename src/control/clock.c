@@ -81,17 +81,26 @@ void sn_clock_find_marks(sn_clock *clock) {
         clock->marks[m] /= clock->marks[count];
 }
 
-void sn_clock_set(const sn_clock *clock, double progress) {
-    sn_slot *slot = clock->slot;
+double sn_driven_rate(const sn_layer *layer, const sn_bound_state *state) {
+    const int parameter = layer->bound->source->states[state->base].speed_parameter;
+    const double rate = parameter < 0 ? 0 : sn_parameters(layer->control)[parameter].value;
+    return sn_clamp(rate, state->timing == SN_SHARED_CLOCK ? -SN_FASTEST : 0, SN_FASTEST);
+}
+
+void sn_slot_set(sn_slot *slot, const sn_bound_state *state, double *extra, double progress) {
     /* A clip that is not playing has no next loop to start. */
     if (slot->playback == SINEW_PLAYBACK_NONE)
         progress = fmin(progress, 1 - 1e-15);
     slot->passes = progress >= 1;
     slot->phase = progress - slot->passes;
+    for (int i = 0; state->timing == SN_OWN_CLOCKS && i < state->leaf_count; i++)
+        extra[i] = sn_slot_ended(slot) ? 1 : slot->phase;
+}
+
+void sn_clock_set(const sn_clock *clock, double progress) {
+    sn_slot_set(clock->slot, clock->state, clock->extra, progress);
     if (clock->state->timing == SN_MARKER_CLOCK)
-        clock->extra[0] = markers_at(clock, slot->phase);
-    for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++)
-        clock->extra[i] = sn_slot_ended(slot) ? 1 : slot->phase;
+        clock->extra[0] = markers_at(clock, clock->slot->phase);
 }
 
 void sn_clock_settle(const sn_clock *clock) {
@@ -100,7 +109,8 @@ void sn_clock_settle(const sn_clock *clock) {
 
 void sn_clock_follow(sn_clock *clock, const sn_clock *leader) {
     clock->pace = leader->pace;
-    memcpy(clock->marks, leader->marks, ((size_t)leader->state->marker_count + 1) * sizeof *clock->marks);
+    if (leader->state->marker_count)
+        memcpy(clock->marks, leader->marks, ((size_t)leader->state->marker_count + 1) * sizeof *clock->marks);
 }
 
 sn_stretch sn_clock_stretch(const sn_clock *clock, int leaf, double seconds) {

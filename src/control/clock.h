@@ -36,6 +36,8 @@ typedef struct sn_clock {
 } sn_clock;
 
 void sn_clock_find_marks(sn_clock *clock);
+/* The factor, with its sign, that parameters put on a driven state's speed. */
+double sn_driven_rate(const sn_layer *layer, const sn_bound_state *state);
 
 /* `extra` is NULL for a one-shot. The clock is good while the parameters and the slots stay as they are. */
 static inline void sn_clock_open(sn_clock *clock, const sn_layer *layer, sn_slot *slot, double *extra) {
@@ -44,6 +46,8 @@ static inline void sn_clock_open(sn_clock *clock, const sn_layer *layer, sn_slot
     clock->state = sn_slot_state(layer, slot);
     sn_weigh(clock->state, layer->control, &clock->mix);
     clock->speed = slot->playback == SINEW_PLAYBACK_NONE ? 0 : clock->state->speed * slot->rate;
+    if (SN_UNLIKELY(clock->state->driven))
+        clock->speed *= fabs(sn_driven_rate(layer, clock->state));
     clock->pace = clock->speed / clock->mix.length;
     if (SN_UNLIKELY(clock->state->timing == SN_MARKER_CLOCK))
         sn_clock_find_marks(clock);
@@ -55,9 +59,11 @@ static inline void sn_clock_open_slot(sn_clock *clock, const sn_layer *layer, in
 
 /* Sets the progress, which is 0..1. */
 void sn_clock_set(const sn_clock *clock, double progress);
+/* The same without a clock, and so without the markers'. */
+void sn_slot_set(sn_slot *slot, const sn_bound_state *state, double *extra, double progress);
 /* New weights move the markers within a loop. The clips stay where they are, and the progress gives way. */
 void sn_clock_settle(const sn_clock *clock);
-/* Makes a clock with the same markers run as `leader` does. */
+/* Makes a clock with the same markers, or none, run as `leader` does. */
 void sn_clock_follow(sn_clock *clock, const sn_clock *leader);
 
 /* What a leaf will play in the next `seconds`. */

@@ -2,33 +2,48 @@
 
 #include "base/vector.h"
 
-/* In phase. An event that rounding has put just behind an update's end is still ahead: it has not been left. */
-#define ROUNDING 1e-9
-
-static bool add(sn_event_list *list, const sn_span *span, sinew_event_type type, const sn_leaf *leaf,
-                const sinew_event_desc *data, double after) {
-    if (list->count == list->capacity + SN_REPORT_ROOM || (data && list->clip_count == list->capacity)) {
+bool sn_events_add(sn_event_list *list, const sn_layer *layer, sinew_event event, double time, int age) {
+    const bool of_clip = event.type == SINEW_EVENT_CLIP;
+    if (list->count == list->capacity + SN_REPORT_ROOM || (of_clip && list->clip_count == list->capacity)) {
         list->overflowed = true;
         return false;
     }
+    const double speed = layer->control->speed;
+    event.layer = layer->index;
+    event.time = (float)(speed > 0 ? time / speed : 0);
+    list->clip_count += of_clip;
+    list->records[list->count++] = (sn_event_record){event, age};
+    return true;
+}
+
+/* How far a span's share is from its first to its last. */
+static double part_done(const sn_span *span, double after) {
+    if (!span->eased)
+        return span->seconds > 0 ? after / span->seconds : 0;
+    const sn_layer_state *state = span->layer->state;
+    const double first = sn_fade_after(state, 0);
+    const double rise = sn_fade_after(state, span->seconds) - first;
+    return rise > 0 ? (sn_fade_after(state, after) - first) / rise : 0;
+}
+
+bool sn_events_add_in(sn_event_list *list, const sn_span *span, sinew_event_type type, const sn_leaf *leaf,
+                      const sinew_event_desc *data, double after) {
     after = sn_clamp(after, 0, span->seconds);
-    const double part = span->seconds > 0 ? after / span->seconds : 0;
-    const double share = span->first_share + (span->last_share - span->first_share) * part;
+    const double share = span->first_share + (span->last_share - span->first_share) * part_done(span, after);
     const double time = span->start + after;
     const double weight =
         sn_weight_after(span->layer->state, time) * share * (leaf ? span->clock->mix.weights[leaf->branch] : 1);
-    const double speed = span->layer->control->speed;
-    list->clip_count += data != NULL;
-    list->records[list->count++] =
-        (sn_event_record){{type, span->layer->index, span->clock->state->name, leaf ? leaf->clip : NULL, data,
-                           (float)(speed > 0 ? time / speed : 0), (float)weight},
-                          span->age};
-    return true;
+    const sinew_event event = {.type = type,
+                               .state = span->clock->state->name,
+                               .clip = leaf ? leaf->clip : NULL,
+                               .data = data,
+                               .weight = (float)weight};
+    return sn_events_add(list, span->layer, event, time, span->age);
 }
 
 void sn_events_report(sn_event_list *list, const sn_span *span, sinew_event_type type, double after) {
     const int leaf = sn_heaviest_leaf(span->clock->state, &span->clock->mix);
-    add(list, span, type, leaf < 0 ? NULL : &span->clock->state->leaves[leaf], NULL, after);
+    sn_events_add_in(list, span, type, leaf < 0 ? NULL : &span->clock->state->leaves[leaf], NULL, after);
 }
 
 /* One pass through a clip, whose events are numbered in the order that it meets them. */
@@ -63,27 +78,34 @@ void sn_events_find(sn_event_list *list, const sn_span *span) {
     if (leaf < 0 || !span->clock->state->leaves[leaf].clip->event_count)
         return;
     const sn_stretch stretch = sn_clock_stretch(span->clock, leaf, span->seconds);
-    /* Every second pass fires something, so the list's room bounds this loop. */
-    for (int passes = 0; stretch.from.pass + passes <= stretch.to.pass; passes++) {
+    /* If the clip has an instant event, every second pass fires, so the list's room bounds this loop. */
+    for (int passes = 0, fired = 0; stretch.from.pass + passes <= stretch.to.pass && passes <= fired + 2; passes++) {
         const pass p = {stretch.leaf->clip, sn_stretch_backward(&stretch, stretch.from.pass + passes)};
-        const double end = stretch.from.pass + passes < stretch.to.pass ? 2 : stretch.to.phase - ROUNDING;
-        double start = (passes ? 0 : stretch.from.phase) - ROUNDING;
+        const double end = stretch.from.pass + passes < stretch.to.pass ? 2 : stretch.to.phase - SN_EVENT_ROUNDING;
+        double start = (passes ? 0 : stretch.from.phase) - SN_EVENT_ROUNDING;
         /* An event at a turn has fired as the last instant of the pass before. */
         if (sn_playback_turns(stretch.playback) && (passes || !stretch.first_pass))
             start = fmax(start, 1e-300);
         for (int i = first_from(p, start); i < p.clip->event_count && phase_of(p, i) < end; i++) {
+            if (sn_is_span(event_of(p, i)))
+                continue;
+            fired = passes;
             const double after = sn_clock_time_to(span->clock, leaf, passes + phase_of(p, i) - stretch.from.phase);
-            if (!add(list, span, SINEW_EVENT_CLIP, stretch.leaf, event_of(p, i), after))
+            if (!sn_events_add_in(list, span, SINEW_EVENT_CLIP, stretch.leaf, event_of(p, i), after))
                 return;
         }
     }
 }
 
-void sn_events_sort(sn_event_list *list, int first) {
+static bool comes_before(const sn_event_record *a, const sn_event_record *b, bool by_time) {
+    return by_time ? a->event.time < b->event.time : a->age < b->age;
+}
+
+void sn_events_sort(sn_event_list *list, int first, bool by_time) {
     for (int i = first + 1; i < list->count; i++) {
         const sn_event_record record = list->records[i];
         int place = i;
-        for (; place > first && list->records[place - 1].age > record.age; place--)
+        for (; place > first && comes_before(&record, &list->records[place - 1], by_time); place--)
             list->records[place] = list->records[place - 1];
         list->records[place] = record;
     }

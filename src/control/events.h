@@ -23,21 +23,29 @@ typedef struct sn_event_list {
 /* A list with no room, for an update whose events nobody reads. */
 #define SN_NO_EVENTS ((sn_event_list){.capacity = -SN_REPORT_ROOM})
 
-/* A state during a span of the update, in which its share changes linearly. Times are the animator's, after its speed.
- */
+/* A state during a part of the update. Times are the animator's, after its speed. */
 typedef struct sn_span {
     const sn_layer *layer;
     const sn_clock *clock;
     int age;
     double start, seconds;
-    double first_share, last_share;
+    double first_share, last_share; /* its share is linear in time, or in the cross-fade if that is eased */
+    bool eased;
 } sn_span;
 
-/* Adds the clip events that the state is about to pass. */
+/* In phase. An event that rounding has put just behind an update's end is still ahead: it has not been left. */
+#define SN_EVENT_ROUNDING 1e-9
+
+/* `time` is how far into the update. These two give false if there is no room. */
+bool sn_events_add(sn_event_list *list, const sn_layer *layer, sinew_event event, double time, int age);
+/* An event of a state's leaf, which may be NULL, `after` the span's start. */
+bool sn_events_add_in(sn_event_list *list, const sn_span *span, sinew_event_type type, const sn_leaf *leaf,
+                      const sinew_event_desc *data, double after);
+/* Adds the instant events that the state is about to pass. */
 void sn_events_find(sn_event_list *list, const sn_span *span);
 /* Adds a finished or entered report, at a time within the span. */
 void sn_events_report(sn_event_list *list, const sn_span *span, sinew_event_type type, double after);
-/* Puts the events from `first` on in order of their states' age, and otherwise leaves their order. */
-void sn_events_sort(sn_event_list *list, int first);
+/* Puts the events from `first` on in order of time or of their states' age, and otherwise leaves their order. */
+void sn_events_sort(sn_event_list *list, int first, bool by_time);
 
 #endif

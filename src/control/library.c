@@ -50,8 +50,14 @@ int sn_library_require(const sn_library *library, const char *name, sinew_error 
     return -1;
 }
 
-static uint64_t fingerprint_at(const sn_library *library, int index) {
-    return sn_hash_number(sn_clip_fingerprint(library->clips[index]), index);
+/* Counts a clip in, or with -1 out. */
+static void tally(sn_library *library, int index, int sign) {
+    const sinew_clip *clip = library->clips[index];
+    bool spanned = false;
+    for (int i = 0; i < clip->event_count; i++)
+        spanned |= sn_is_span(&clip->events[i]);
+    library->spanned_count += sign * spanned;
+    library->fingerprint += (uint64_t)sign * sn_hash_number(sn_clip_fingerprint(clip), index);
 }
 
 static void place(sn_library *library, int index, const sinew_clip *clip, sn_leaf *leaf) {
@@ -62,19 +68,20 @@ static void place(sn_library *library, int index, const sinew_clip *clip, sn_lea
     library->direct[index] = (sn_bound_state){.leaves = leaf,
                                               .leaf_count = 1,
                                               .branch_count = 1,
+                                              .base = SN_NO_BASE,
                                               .lengths = sn_timed_length(clip) == 1 ? &one_second : &clip->duration,
                                               .speed = 1,
                                               .branches = &lone_branch,
                                               .has_events = clip->event_count > 0,
                                               .plain = !clip->curves.jumps,
                                               .name = clip->name};
-    library->fingerprint += fingerprint_at(library, index);
+    tally(library, index, 1);
 }
 
 /* Returns the clip that was there. */
 static const sinew_clip *replace(sn_library *library, int index, const sinew_clip *clip) {
     const sinew_clip *old = library->clips[index];
-    library->fingerprint -= fingerprint_at(library, index);
+    tally(library, index, -1);
     place(library, index, clip, (sn_leaf *)library->direct[index].leaves);
     return old;
 }
@@ -164,7 +171,7 @@ void sn_library_undo(sn_library *library, const sn_library_change *change) {
         sinew_clip_release(replace(library, change->index, change->replaced));
         return;
     }
-    library->fingerprint -= fingerprint_at(library, change->index);
+    tally(library, change->index, -1);
     sinew_clip_release(library->clips[--library->count]);
 }
 
@@ -200,6 +207,26 @@ sn_library *sn_library_copy(const sn_library *source) {
     return whole_or_none(library, library && copy_names(&library->own, &library->asset.arena, &source->own) &&
                                       copy_names(&library->aliases, &library->asset.arena, &source->aliases) &&
                                       append(library, source->clips, source->count));
+}
+
+static sinew_status give_events(sn_library *library, const sinew_graph *graph, sinew_error *error) {
+    for (int i = 0; i < graph->clip_event_names.count; i++) {
+        const sinew_clip_events_desc *desc = &graph->clip_events[i];
+        const int index = sn_library_find(library, desc->clip);
+        if (index < 0)
+            continue;
+        sinew_clip *clip;
+        SN_TRY(sinew_clip_with_events(library->clips[index], desc->events, desc->event_count, &clip, error));
+        sinew_clip_release(replace(library, index, clip));
+    }
+    return SINEW_OK;
+}
+
+sinew_status sn_library_with_events(const sn_library *library, const sinew_graph *graph, const sn_library **result,
+                                    sinew_error *error) {
+    sn_library *own = graph->clip_event_names.count ? sn_library_copy(library) : sn_asset_retain(library);
+    *result = own;
+    return own ? give_events(own, graph, error) : sn_fail_memory(error);
 }
 
 void sn_library_release(const sn_library *library) {

@@ -25,6 +25,7 @@ typedef struct sn_library {
     sn_bound_state *direct;
     sn_clip_names own, aliases;
     bool borrows_names; /* `own` is the model's, until the first change */
+    int spanned_count;  /* of clips with an event that spans a time */
     uint64_t fingerprint;
 } sn_library;
 
@@ -47,6 +48,11 @@ void sn_library_release(const sn_library *library);
 sinew_status sn_library_put(sn_library *library, const sinew_clip *clip, sn_library_change *change, sinew_error *error);
 /* Takes the last change back, and its `replaced` with it. */
 void sn_library_undo(sn_library *library, const sn_library_change *change);
+
+/* Gives the clips the graph's events, in a copy if it has any. The result is the caller's to release, also on failure.
+ */
+sinew_status sn_library_with_events(const sn_library *library, const sinew_graph *graph, const sn_library **result,
+                                    sinew_error *error);
 
 /* By name, else by alias; or -1. */
 int sn_library_find(const sn_library *library, const char *name);

@@ -1,7 +1,10 @@
 #include "control/lifecycle.h"
 
 #include "control/fade_starts.h"
+#include "control/open_spans.h"
+#include "control/parameters.h"
 #include "control/slots.h"
+#include "control/warp.h"
 #include "control/ways.h"
 
 #include <float.h>
@@ -17,6 +20,7 @@ void sn_control_start(const sn_machine *machine, sn_control *control) {
         state->weight = machine->graph->layers[i].weight;
         state->blend = (uint8_t)machine->graph->layers[i].desc.blend;
     }
+    sn_drive_layers(machine, control);
 }
 
 static void copy_part(const sn_layer *layer, const sn_control *from, const void *part, size_t size) {
@@ -29,6 +33,7 @@ void sn_layer_copy(const sn_layer *layer, const sn_control *from) {
     copy_part(layer, from, sn_slot_clocks(layer, 0), (size_t)layer->bound->clock_count * SN_SLOTS * sizeof(double));
     copy_part(layer, from, sn_layer_inertia(layer), sizeof(sn_inertia_clock));
     copy_part(layer, from, sn_layer_input_clock(layer), sizeof(sn_input_clock));
+    copy_part(layer, from, sn_layer_momentum(layer), sizeof(sn_momentum));
     copy_part(layer, from, sn_layer_starts(layer), sizeof(sn_fade_starts));
     copy_part(layer, from, sn_layer_ways(layer), sizeof(sn_way_starts));
     layer->control->keeps_ways |= from->keeps_ways;
@@ -42,51 +47,31 @@ static int same_state(const sn_layer *layer, const sn_layer *old, int state) {
 static bool carry_slot(const sn_layer *layer, const sn_layer *old, int index) {
     sn_slot slot = old->state->slots[index];
     const sn_bound_state *was = sn_slot_state(old, &slot);
-    const bool ended = sn_slot_ended(&slot);
     if (!(slot.flags & SN_DIRECT)) {
         const int state = same_state(layer, old, slot.state);
         if (state < 0)
             return false;
-        slot.state = (uint16_t)state;
-        slot.playback = layer->bound->states[state].once ? SINEW_PLAYBACK_ONCE_FORWARD : SINEW_PLAYBACK_LOOP_FORWARD;
+        slot.state = (uint16_t)sn_variant(layer, state, was->variation);
     }
-    const int place = layer->state->count++;
-    layer->state->slots[place] = slot;
-    sn_clock clock;
-    sn_clock_open_slot(&clock, layer, place);
-    const sn_bound_state *is = clock.state;
-    if (is->timing == was->timing && is->once == was->once && is->marker_names == was->marker_names &&
-        is->leaf_count == was->leaf_count) {
-        const int clocks = SN_MIN(layer->bound->clock_count, old->bound->clock_count);
-        memcpy(clock.extra, sn_slot_clocks(old, index), (size_t)clocks * sizeof(double));
-        return true;
-    }
-    /* The state now keeps time in another way. One that stops looping plays out the pass that it is in. */
-    sn_clock_set(&clock, ended ? 1 : SN_MAX(slot.phase, 0));
-    if (is->once == was->once)
-        clock.slot->passes = slot.passes;
-    else
-        clock.slot->flags &= (uint8_t) ~(SN_FINISHED | SN_AT_END);
+    sn_layer_continue(layer, slot, was, sn_slot_clocks(old, index), old->bound->clock_count);
     return true;
-}
-
-static bool in_step(const sn_layer *layer, const sn_slot *slot) {
-    const int markers = sn_slot_state(layer, slot)->marker_count;
-    return markers && markers == sn_slot_state(layer, sn_active_slot(layer))->marker_count;
 }
 
 static void carry_layer(const sn_layer *layer, const sn_layer *old) {
     sn_layer_state *state = layer->state;
     const sn_layer_state defaults = *state;
     *state = *old->state;
-    if (layer->bound->source->weight != old->bound->source->weight) {
+    if (layer->bound->source->weight != old->bound->source->weight || layer->bound->source->desc.weight_parameter ||
+        old->bound->source->desc.weight_parameter) {
         state->weight = defaults.weight;
-        state->weight_time = 0;
+        sn_end_weight_fade(state);
     }
     if (layer->bound->source->desc.blend != old->bound->source->desc.blend)
         state->blend = defaults.blend;
     if (sn_layer_inertia(layer) && sn_layer_inertia(old))
         *sn_layer_inertia(layer) = *sn_layer_inertia(old);
+    if (sn_layer_momentum(layer) && sn_layer_momentum(old))
+        *sn_layer_momentum(layer) = *sn_layer_momentum(old);
     if (sn_layer_input_clock(layer) && sn_layer_input_clock(old))
         *sn_layer_input_clock(layer) = *sn_layer_input_clock(old);
     if (state->previous_kind == SN_PREVIOUS_STATE) {
@@ -104,13 +89,46 @@ static void carry_layer(const sn_layer *layer, const sn_layer *old) {
         sn_layer_clear(layer);
         state->paused = old->state->paused;
     }
-    for (int i = 0; i < state->count; i++)
-        if (!in_step(layer, &state->slots[i]))
-            state->slots[i].flags &= (uint8_t)~SN_FOLLOWS;
+    sn_layer_check_followers(layer);
     *sn_layer_starts(layer) = *sn_layer_starts(old);
     if (state->count != old->state->count || !sn_fade_starts_valid(layer))
         *sn_layer_starts(layer) = (sn_fade_starts){{0}, {0}};
     sn_ways_carry(layer, old);
+    sn_spans_carry(layer, old);
+}
+
+static void carry_parameters(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
+                             const sn_control *old) {
+    const sinew_graph *graph = machine->graph;
+    for (int i = 0; i < graph->parameter_names.count; i++) {
+        const int was = sn_names_find(&old_machine->graph->parameter_names, graph->parameters[i].name);
+        if (was < 0 || old_machine->graph->parameters[was].type != graph->parameters[i].type)
+            continue;
+        sn_parameters(control)[i] = sn_parameters(old)[was];
+        sn_parameter_clock *clock = sn_parameter_clock_of(machine, control, i);
+        const sn_parameter_clock *old_clock = sn_parameter_clock_of(old_machine, old, was);
+        if (clock && old_clock)
+            *clock = *old_clock;
+        else if (old_clock && old_clock->from != old_clock->target)
+            sn_parameters(control)[i].value = old_clock->target;
+    }
+}
+
+static void carry_warps(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
+                        const sn_control *old) {
+    const sinew_graph *graph = machine->graph;
+    for (int i = 0; i < graph->warp_names.count; i++) {
+        const int was = sn_names_find(&old_machine->graph->warp_names, graph->warps[i].name);
+        if (was < 0)
+            continue;
+        sn_warp warp = sn_warps(old_machine, old)[was];
+        const int layer =
+            warp.begun ? sn_names_find(&graph->layer_names, old_machine->graph->layers[warp.begun - 1].desc.name) : -1;
+        if (warp.begun && layer < 0)
+            continue;
+        warp.begun = (uint32_t)(layer + 1);
+        sn_warps(machine, control)[i] = warp;
+    }
 }
 
 void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_machine *old_machine,
@@ -119,11 +137,11 @@ void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_m
     const sinew_graph *old_graph = old_machine->graph;
     *control = *old;
     control->keeps_ways = false;
-    for (int i = 0; i < graph->parameter_names.count; i++) {
-        const int was = sn_names_find(&old_graph->parameter_names, graph->parameters[i].name);
-        if (was >= 0 && old_graph->parameters[was].type == graph->parameters[i].type)
-            sn_parameters(control)[i] = sn_parameters(old)[was];
-    }
+    if (old->clip_set)
+        control->clip_set =
+            (uint8_t)(sn_names_find(&graph->clip_set_names, old_graph->clip_sets[old->clip_set - 1].desc.name) + 1);
+    carry_parameters(machine, control, old_machine, old);
+    carry_warps(machine, control, old_machine, old);
     for (int i = 0; i < machine->layer_count; i++) {
         const int was = sn_names_find(&old_graph->layer_names, graph->layers[i].desc.name);
         if (was < 0)
@@ -132,6 +150,7 @@ void sn_control_carry(const sn_machine *machine, sn_control *control, const sn_m
         const sn_layer old_layer = sn_layer_of(old_machine, old, was);
         carry_layer(&layer, &old_layer);
     }
+    sn_drive_layers(machine, control);
 }
 
 static bool between(double value, double low, double high) {
@@ -140,10 +159,11 @@ static bool between(double value, double low, double high) {
 
 static bool slot_valid(const sn_layer *layer, const sn_slot *slot) {
     const bool direct = slot->flags & SN_DIRECT;
-    if (slot->state >= (direct ? layer->machine->clip_count : layer->bound->source->state_names.count))
+    if (slot->state >= (direct ? layer->machine->clip_count : layer->bound->state_count))
         return false;
+    const sn_bound_state *state = sn_slot_state(layer, slot);
     const unsigned playback =
-        sn_slot_state(layer, slot)->once ? SINEW_PLAYBACK_ONCE_FORWARD : SINEW_PLAYBACK_LOOP_FORWARD;
+        sn_state_playback(state->once, sn_state_can_turn(state) && sn_playback_backward(slot->playback, false));
     return (direct ? slot->playback <= SINEW_PLAYBACK_LOOP_PINGPONG : slot->playback == playback) &&
            (sn_playback_loops(slot->playback) || slot->passes <= sn_playback_passes(slot->playback)) &&
            between(slot->phase, -1e6, 1 + 1e-9) && between(slot->share, 0, 1.001) && between(slot->rate, 0, SN_FASTEST);
@@ -153,7 +173,7 @@ static bool slots_valid(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     for (int i = state->count - 1; i >= 0; i--) {
         const sn_slot *slot = &state->slots[i];
-        if (!slot_valid(layer, slot) || (slot->flags & SN_FOLLOWS && !in_step(layer, slot)))
+        if (!slot_valid(layer, slot) || (slot->flags & SN_FOLLOWS && !sn_can_follow(layer, slot)))
             return false;
         const int markers = sn_slot_state(layer, slot)->marker_count;
         for (int k = 0; k < layer->bound->clock_count; k++)
@@ -170,11 +190,24 @@ static bool slots_valid(const sn_layer *layer) {
     return true;
 }
 
+static bool easings_valid(const sn_layer_state *state) {
+    return state->fade_easing <= SINEW_EASING_IN_OUT && state->weight_easing <= SINEW_EASING_IN_OUT &&
+           between(state->weight_span, 0, FLT_MAX);
+}
+
+static bool momentum_valid(const sn_momentum *momentum) {
+    bool valid = between(momentum->turning, -2 * SN_FASTEST, 2 * SN_FASTEST);
+    for (int k = 0; k < 3; k++)
+        valid &=
+            between(momentum->velocity[k], -2 * SN_FASTEST, 2 * SN_FASTEST) && between(momentum->cover[k % 2], -1, 1);
+    return valid;
+}
+
 static bool layer_valid(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     const sn_inertia_clock *inertia = sn_layer_inertia(layer);
     const sn_input_clock *input = sn_layer_input_clock(layer);
-    const int previous_counts[] = {1, layer->bound->source->state_names.count, layer->machine->clip_count};
+    const int previous_counts[] = {1, layer->bound->state_count, layer->machine->clip_count};
     return state->count <= SN_SLOTS && state->shot_count <= SN_SHOTS && state->blend <= SINEW_BLEND_MODEL_SPACE &&
            state->interruption <= SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE &&
            state->previous_kind <= SN_PREVIOUS_DIRECT && state->previous < previous_counts[state->previous_kind] &&
@@ -184,7 +217,8 @@ static bool layer_valid(const sn_layer *layer) {
            between(state->ahead, 0, 1) &&
            (!inertia || (between(inertia->time, 0, DBL_MAX) && between(inertia->elapsed, 0, inertia->time))) &&
            (!input || (between(input->age, 0, SN_FASTEST) && between(input->interval, 0, SN_FASTEST))) &&
-           slots_valid(layer) && sn_fade_starts_valid(layer) && sn_ways_valid(layer);
+           slots_valid(layer) && sn_fade_starts_valid(layer) && sn_ways_valid(layer) && sn_spans_valid(layer) &&
+           easings_valid(state) && (!sn_layer_momentum(layer) || momentum_valid(sn_layer_momentum(layer)));
 }
 
 bool sn_control_valid(const sn_machine *machine, const sn_control *control) {
@@ -193,11 +227,17 @@ bool sn_control_valid(const sn_machine *machine, const sn_control *control) {
         double value = parameter->value;
         if (parameter->used_by || sn_parameter_value(&machine->graph->parameters[i], &value, NULL) != SINEW_OK)
             return false;
+        const sn_parameter_clock *clock = sn_parameter_clock_of(machine, control, i);
+        const double most = machine->graph->parameters[i].smoothing > 0 ? 3.4e38 : 0;
+        if (clock && !(between(clock->elapsed, 0, DBL_MAX) && between(clock->from, -most, most) &&
+                       between(clock->target, -most, most)))
+            return false;
     }
     for (int i = 0; i < machine->layer_count; i++) {
         const sn_layer layer = sn_layer_of(machine, control, i);
         if (!layer_valid(&layer))
             return false;
     }
-    return between(control->speed, 0, SN_FASTEST);
+    return between(control->speed, 0, SN_FASTEST) && control->clip_set <= machine->graph->clip_set_names.count &&
+           sn_warps_valid(machine, control);
 }

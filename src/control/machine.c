@@ -1,3 +1,4 @@
+/* Binding a graph: what each layer needs, and where its parts lie in the state block. */
 #include "control/machine.h"
 
 #include "asset/mirrored.h"
@@ -5,183 +6,140 @@
 #include "control/library.h"
 #include "control/root_motion.h"
 
-#include <math.h>
+/* Adds a part to the state block, and gives its offset. */
+static size_t reserve(sn_machine *machine, int count, size_t size) {
+    const size_t offset = machine->size;
+    machine->size += sn_align((size_t)count * size, sizeof(double));
+    return offset;
+}
 
-typedef struct binder {
-    const sn_machine_desc *desc;
-    sn_arena *arena;
-    sn_mirror_key *mirror_key; /* 0 until a clip has been mirrored */
-} binder;
-
-static sinew_status bind_reference(const binder *b, const char *name, double time, const sn_reference **reference,
-                                   sinew_error *error) {
-    if (!name)
+static sinew_status list_clocked(sn_machine *machine, sn_arena *arena, sinew_error *error) {
+    const sinew_parameter_desc *parameters = machine->graph->parameters;
+    const int count = machine->graph->parameter_names.count;
+    bool any = false;
+    for (int i = 0; i < count; i++)
+        any |= parameters[i].lapse + parameters[i].smoothing > 0;
+    if (!any)
         return SINEW_OK;
-    const int clip = sn_library_require(b->desc->library, name, error);
-    if (clip < 0) {
-        sn_error_prefix(error, "the reference pose");
-        return SINEW_ERROR_NOT_FOUND;
-    }
-    *reference = sn_reference_create(b->desc->library->clips[clip], time, b->arena);
-    return *reference ? SINEW_OK : sn_fail_memory(error);
-}
-
-/* False unless the clip has every marker, and they come round in order. */
-static bool find_markers(const sinew_state_desc *desc, const sn_leaf *leaf, double *phases) {
-    const sinew_clip *clip = leaf->clip;
-    for (int m = 0; m < desc->marker_count; m++) {
-        int event = 0;
-        while (event < clip->event_count && strcmp(clip->events[event].name, desc->markers[m]) != 0)
-            event++;
-        if (event == clip->event_count)
-            return false;
-        const double place = clip->events[event].time / sn_timed_length(clip);
-        phases[m] = fmod(leaf->backward ? 1 - place : place, 1);
-        phases[m] += m > 0 && phases[m] < phases[0];
-        if (m > 0 && phases[m] < phases[m - 1] + 1e-6)
-            return false;
-    }
-    phases[desc->marker_count] = phases[0] + 1;
-    return phases[desc->marker_count] >= phases[desc->marker_count - 1] + 1e-6;
-}
-
-/* A state whose clips lack its markers keeps time as if it had none: their events may yet be given. */
-static void bind_markers(const binder *b, const sinew_state_desc *desc, sn_bound_state *state, sn_leaf *leaves) {
-    if (!desc->marker_count || desc->once || !state->leaf_count)
-        return;
-    for (int i = 0; i < state->leaf_count; i++) {
-        double *phases = SN_TAKE(b->arena, double, desc->marker_count + 1);
-        if (!phases || !find_markers(desc, &leaves[i], phases))
-            return;
-        leaves[i].markers = phases;
-    }
-    state->timing = SN_MARKER_CLOCK;
-    state->marker_count = (uint8_t)desc->marker_count;
-    for (int m = 0; m < desc->marker_count; m++)
-        state->marker_names = sn_hash_string(state->marker_names, desc->markers[m]);
-}
-
-/* Replaces a leaf's clip by its mirror image. An additive one is made to suit the pose that it is measured from. */
-static sinew_status bind_mirrored(const binder *b, const sinew_layer_desc *layer, const sinew_state_desc *state,
-                                  const sinew_clip **clip, sinew_error *error) {
-    const sn_machine_desc *desc = b->desc;
-    sinew_mirror_options options = {sizeof options, desc->model, desc->graph->mirror_pairs,
-                                    desc->graph->mirror_pair_count, .reporter = desc->reporter};
-    if (layer == &desc->graph->layers[0].desc)
-        options.use = SINEW_MIRROR_WHOLE;
-    if (layer->blend == SINEW_BLEND_ADDITIVE) {
-        const char *name = state->reference_clip ? state->reference_clip : layer->reference_clip;
-        const int reference = name ? sn_library_find(desc->library, name) : -1;
-        options.use = SINEW_MIRROR_ADDITIVE;
-        options.reference_clip = reference < 0 ? NULL : desc->library->clips[reference];
-        options.reference_time = state->reference_clip ? state->reference_time : layer->reference_time;
-    }
-    if (!b->mirror_key->model)
-        *b->mirror_key = sn_mirror_key_of(&options);
-    return sn_clip_mirrored(*clip, desc->mirror, &options, *b->mirror_key, clip, error);
-}
-
-/* The branch after this one, depth first, or 0. */
-static int next_branch(const sn_branch *branches, int branch) {
-    if (branches[branch].first_child)
-        return branches[branch].first_child;
-    while (branch && !branches[branch].next_sibling)
-        branch = branches[branch].parent;
-    return branches[branch].next_sibling;
-}
-
-static sinew_status bind_state(const binder *b, const sinew_layer_desc *layer, const sn_state *source,
-                               sn_bound_state *state, sinew_error *error) {
-    sn_leaf *leaves = SN_TAKE(b->arena, sn_leaf, source->branch_count);
-    double *lengths = SN_TAKE(b->arena, double, source->branch_count);
-    if (!leaves || !lengths)
+    int *clocked = SN_TAKE(arena, int, count);
+    int *clock_of = SN_TAKE(arena, int, count);
+    if (!clocked || !clock_of)
         return sn_fail_memory(error);
-    *state = (sn_bound_state){.leaves = leaves,
-                              .branch_count = source->branch_count,
-                              .lengths = lengths,
-                              .speed = fabs(source->speed),
-                              .branches = source->branches,
-                              .exits = source->exits,
-                              .once = source->desc.once,
-                              .host_pose = source->desc.pose,
-                              .name = source->desc.name};
-    double speeds[SINEW_MAX_CHILDREN + 1] = {1};
-    bool mirrored[SINEW_MAX_CHILDREN + 1] = {false};
-    int i = 0;
-    do {
-        const sinew_child_desc *desc = &source->branches[i].desc;
-        const bool plays = desc->tree == SINEW_TREE_NONE && !desc->empty;
-        const int index = plays ? sn_library_find(b->desc->library, desc->clip ? desc->clip : desc->name) : -1;
-        const sinew_clip *clip = index < 0 ? NULL : b->desc->library->clips[index];
-        speeds[i] = source->branches[i].speed * speeds[source->branches[i].parent];
-        lengths[i] = sn_timed_length(clip) / fabs(speeds[i]);
-        mirrored[i] = desc->mirror != mirrored[source->branches[i].parent];
-        if (clip && mirrored[i])
-            SN_TRY(bind_mirrored(b, layer, &source->desc, &clip, error));
-        if (clip) {
-            leaves[state->leaf_count++] = sn_leaf_of(clip, index, i, (speeds[i] < 0) != (source->speed < 0));
-            state->has_events |= clip->event_count > 0;
-        }
-        i = next_branch(source->branches, i);
-    } while (i);
-    if (source->desc.tree != SINEW_TREE_NONE && source->desc.unsynchronized)
-        state->timing = SN_OWN_CLOCKS;
-    bind_markers(b, &source->desc, state, leaves);
-    state->plain = state->branch_count == 1 && state->timing == SN_SHARED_CLOCK && !state->host_pose &&
-                   !(state->leaf_count && leaves->clip->curves.jumps);
-    return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &state->reference, error);
+    for (int i = 0; i < count; i++) {
+        clock_of[i] = parameters[i].lapse + parameters[i].smoothing > 0 ? machine->clocked_count++ : -1;
+        if (clock_of[i] >= 0)
+            clocked[clock_of[i]] = i;
+    }
+    machine->clocked = clocked;
+    machine->clock_of = clock_of;
+    return SINEW_OK;
 }
 
-static sinew_status bind_layer(const binder *b, sn_machine *machine, sn_bound_layer *layer, sinew_error *error) {
+static bool has_clock(const sn_machine *machine, const char *name, int parameter) {
+    return name && machine->clock_of[parameter] >= 0;
+}
+
+static bool reads_clocked(const sn_machine *machine, const sn_graph_layer *layer) {
+    bool reads = has_clock(machine, layer->desc.weight_parameter, layer->weight_parameter);
+    for (int i = 0; i < layer->state_names.count; i++) {
+        const sn_state *state = &layer->states[i];
+        reads |= has_clock(machine, state->desc.speed_parameter, state->speed_parameter) ||
+                 has_clock(machine, state->desc.time_parameter, state->time_parameter);
+        for (const sn_branch *branch = state->branches; branch < state->branches + state->branch_count; branch++)
+            reads |= has_clock(machine, branch->desc.parameter_x, branch->x) ||
+                     has_clock(machine, branch->desc.parameter_y, branch->y) ||
+                     has_clock(machine, branch->desc.parameter, branch->weight);
+    }
+    for (int i = 0; i < layer->transition_count; i++)
+        for (int k = 0; k < layer->transitions[i].desc.condition_count; k++)
+            reads |= machine->clock_of[layer->transitions[i].parameters[k]] >= 0;
+    return reads;
+}
+
+/* Lists what a name drives into `values`, unless that is NULL, and returns how many there are. */
+static int list_values(const sinew_rig *rig, const char *name, int parameter, sn_driven_value *values) {
+    const int number = sn_names_find(&rig->target_names, name);
+    const int expression = sn_rig_expression_value(rig, name);
+    int count = expression >= 0;
+    const int *weights = number >= 0 ? sn_rig_weights_named(rig, number, -1, &count) : &expression;
+    for (int i = 0; values && i < count; i++)
+        values[i] = (sn_driven_value){weights[i], parameter};
+    return count;
+}
+
+static sinew_status bind_targets(const sn_binder *b, sn_bound_layer *layer, sinew_error *error) {
+    const sinew_rig *rig = b->desc->rig;
+    const sinew_layer_desc *desc = &layer->source->desc;
+    size_t total = 0;
+    for (int i = 0; i < desc->target_count; i++) {
+        const int count = list_values(rig, desc->targets[i].target, 0, NULL);
+        if (!count)
+            return sn_fail_name("morph target", desc->targets[i].target, rig->target_names.names,
+                                rig->target_names.count, error);
+        total += (size_t)count;
+    }
+    if (!total)
+        return SINEW_OK;
+    if (total > (size_t)rig->value_count)
+        return sn_fail(error, SINEW_ERROR_ARGUMENT, "it drives a morph target twice");
+    sn_driven_value *values = SN_TAKE(b->arena, sn_driven_value, total);
+    if (!values)
+        return sn_fail_memory(error);
+    for (int i = 0; i < desc->target_count; i++)
+        layer->value_count +=
+            list_values(rig, desc->targets[i].target, layer->source->target_parameters[i], values + layer->value_count);
+    layer->values = values;
+    return SINEW_OK;
+}
+
+static sinew_status bind_layer(const sn_binder *b, sn_machine *machine, sn_bound_layer *layer, sinew_error *error) {
     const sn_graph_layer *source = layer->source;
-    sn_bound_state *states = SN_TAKE(b->arena, sn_bound_state, source->state_names.count);
-    if (!states)
-        return sn_fail_memory(error);
+    sn_bound_state *states;
+    SN_TRY(sn_bind_states(b, layer, &states, error));
     const bool inertial = source->inertial || b->desc->inertial;
     bool input = false;
-    for (int i = 0; i < source->state_names.count; i++)
-        input |= source->states[i].desc.pose;
-    const bool quiet = !inertial && !input && !machine->graph->root_node;
+    layer->driven = source->weight_parameter >= 0;
+    for (int i = 0; i < layer->state_count; i++) {
+        input |= states[i].host_pose;
+        layer->driven |= states[i].driven;
+    }
+    machine->driven |= layer->driven;
+    layer->clocked = machine->clocked_count && reads_clocked(machine, source);
+    const bool quiet = !inertial && !input && !layer->driven && !layer->clocked && !b->desc->library->spanned_count;
     layer->direct_just_ticks = quiet && !source->any.count;
     int most_leaves = 1;
-    for (int i = 0; i < source->state_names.count; i++) {
-        sn_bound_state *state = &states[i];
-        SN_TRY_AT(bind_state(b, &source->desc, &source->states[i], state, error), error, "state \"%.200s\"",
-                  source->states[i].desc.name);
+    for (sn_bound_state *state = states; state < states + layer->state_count; state++) {
         state->has_exits = state->exits.count || source->any.count;
         state->just_ticks = quiet && state->timing == SN_SHARED_CLOCK && !state->has_events;
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
         most_leaves = SN_MAX(most_leaves, state->leaf_count);
+        if (machine->root)
+            SN_TRY(sn_root_motion_prepare(machine->root, state, error));
     }
     machine->most_samples += SN_SLOTS * most_leaves + SN_SHOTS;
-    layer->states = states;
-    layer->clocks_offset = machine->size;
-    machine->size += (size_t)layer->clock_count * SN_SLOTS * sizeof(double);
-    if (inertial) {
-        layer->inertia_offset = machine->size;
-        machine->size += sizeof(sn_inertia_clock);
-    }
-    if (input) {
-        layer->input_offset = machine->size;
-        machine->size += sizeof(sn_input_clock);
-    }
-    return bind_reference(b, source->desc.reference_clip, source->desc.reference_time, &layer->reference, error);
+    layer->clocks_offset = reserve(machine, layer->clock_count * SN_SLOTS, sizeof(double));
+    layer->inertia_offset = inertial ? reserve(machine, 1, sizeof(sn_inertia_clock)) : 0;
+    layer->input_offset = input ? reserve(machine, 1, sizeof(sn_input_clock)) : 0;
+    return bind_targets(b, layer, error);
 }
 
-/* Mirror images are not in the library, whose clips have their paths already. */
-static sinew_status prepare_leaves(const sn_machine *machine, sinew_error *error) {
-    for (const sn_bound_layer *layer = machine->layers; layer < machine->layers + machine->layer_count; layer++)
-        for (int i = 0; i < layer->source->state_names.count; i++)
-            for (int leaf = 0; leaf < layer->states[i].leaf_count; leaf++)
-                SN_TRY(sn_root_path_prepare(machine->root, layer->states[i].leaves[leaf].clip, error));
-    return SINEW_OK;
+/* These follow all that version 1 of the snapshot format had. */
+static void reserve_later_parts(sn_machine *machine, sn_bound_layer *layers, bool spans) {
+    const int count = machine->layer_count;
+    machine->starts_offset = reserve(machine, count, sizeof(sn_fade_starts));
+    machine->ways_offset = reserve(machine, count, sizeof(sn_way_starts));
+    machine->parameter_clocks_offset = reserve(machine, machine->clocked_count, sizeof(sn_parameter_clock));
+    machine->warps_offset = reserve(machine, machine->graph->warp_names.count, sizeof(sn_warp));
+    machine->spans_offset = spans ? reserve(machine, count * SN_SPAN_HOLDERS, sizeof(sn_open_spans)) : 0;
+    for (int i = 0; machine->root && i < count; i++)
+        layers[i].momentum_offset = layers[i].inertia_offset ? reserve(machine, 1, sizeof(sn_momentum)) : 0;
 }
 
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error) {
     const sinew_graph *graph = desc->graph;
     sn_mirror_key mirror_key = {0};
-    const binder b = {desc, arena, &mirror_key};
+    const sn_binder b = {desc, arena, &mirror_key};
     sn_bound_layer *layers = SN_TAKE(arena, sn_bound_layer, graph->layer_names.count);
     if (!layers)
         return sn_fail_memory(error);
@@ -189,18 +147,17 @@ sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, s
                             .layer_count = graph->layer_names.count,
                             .graph = graph,
                             .direct = desc->library->direct,
-                            .clip_count = desc->library->count};
-    machine->layers_offset = sizeof(sn_control) + (size_t)graph->parameter_names.count * sizeof(sn_parameter);
-    machine->size = machine->layers_offset + (size_t)machine->layer_count * sizeof(sn_layer_state);
+                            .clip_count = desc->library->count,
+                            .size = sizeof(sn_control)};
+    reserve(machine, graph->parameter_names.count, sizeof(sn_parameter));
+    machine->layers_offset = reserve(machine, machine->layer_count, sizeof(sn_layer_state));
+    SN_TRY(list_clocked(machine, arena, error));
+    if (graph->root_node)
+        SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
     for (int i = 0; i < machine->layer_count; i++) {
         layers[i].source = &graph->layers[i];
         SN_TRY_AT(bind_layer(&b, machine, &layers[i], error), error, "layer \"%.200s\"", graph->layers[i].desc.name);
     }
-    machine->starts_offset = machine->size;
-    machine->size += (size_t)machine->layer_count * sizeof(sn_fade_starts);
-    machine->ways_offset = machine->size;
-    machine->size += sn_align((size_t)machine->layer_count * sizeof(sn_way_starts), sizeof(double));
-    if (graph->root_node)
-        SN_TRY_AT(sn_root_motion_bind(&machine->root, desc, arena, error), error, "root motion");
-    return machine->root && mirror_key.model ? prepare_leaves(machine, error) : SINEW_OK;
+    reserve_later_parts(machine, layers, desc->library->spanned_count > 0);
+    return SINEW_OK;
 }

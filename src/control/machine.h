@@ -30,10 +30,19 @@ static inline sn_leaf sn_leaf_of(const sinew_clip *clip, int index, int branch, 
     return (sn_leaf){.clip = clip, .index = index, .branch = (uint8_t)branch, .backward = backward};
 }
 
+enum {
+    SN_NO_BASE = UINT16_MAX
+};
+
+/* A graph's state with one choice of clips. Its variations and clip sets make *variants* of it. */
 typedef struct sn_bound_state {
     const sn_leaf *leaves; /* depth first */
-    int leaf_count;
-    int branch_count;
+    uint8_t leaf_count;
+    uint8_t variation;
+    uint16_t branch_count;
+    uint16_t base;         /* the graph's state, or SN_NO_BASE for a clip that is played directly */
+    bool driven;           /* a parameter gives its speed or its time */
+    uint8_t travel;        /* the SINEW_ROOT_ parts that its clips change; not set for a direct one */
     const double *lengths; /* by branch: its clip's, or 1 second, over the speeds down to it */
     double speed;          /* without its sign, which is in the leaves */
     const sn_branch *branches;
@@ -51,15 +60,32 @@ typedef struct sn_bound_state {
     const char *name;
 } sn_bound_state;
 
+/* Whether a parameter can make it play backward. */
+static inline bool sn_state_can_turn(const sn_bound_state *state) {
+    return state->driven && state->timing == SN_SHARED_CLOCK;
+}
+
+/* A morph weight or an expression that a parameter drives. */
+typedef struct sn_driven_value {
+    int value, parameter;
+} sn_driven_value;
+
 typedef struct sn_bound_layer {
     const sn_graph_layer *source;
-    const sn_bound_state *states;
+    const sn_bound_state *states; /* the graph's, and then their other variants */
     const sn_reference *reference;
     size_t clocks_offset;   /* in the state block */
     size_t inertia_offset;  /* likewise, or 0 if the layer has no inertial transitions */
     size_t input_offset;    /* likewise, or 0 if it has no state that plays the host's pose */
     bool direct_just_ticks; /* as `just_ticks`, for a clip without events that is played directly */
+    bool driven;            /* a parameter gives its weight, or a state's speed or time */
+    bool clocked;           /* it reads a parameter that lapses or is smoothed */
     int clock_count;        /* extra clocks for each slot */
+    size_t momentum_offset; /* or 0 unless it is inertial and there is root motion */
+    int state_count, value_count;
+    const sn_driven_value *values;
+    /* By state: for no clip set and then for each, the variant of each variation. NULL if the graph has neither. */
+    const uint16_t *const *variants;
 } sn_bound_layer;
 
 typedef struct sn_machine {
@@ -71,8 +97,13 @@ typedef struct sn_machine {
     const struct sn_root *root;   /* or NULL */
     const sinew_graph *graph;
     int clip_count;
-    size_t starts_offset, ways_offset;
-    size_t size; /* of control's part of the state block */
+    int clocked_count;
+    const int *clocked;  /* the parameters that lapse or are smoothed, in the order of their clocks */
+    const int *clock_of; /* by parameter: its clock, or -1. NULL if none has one */
+    bool driven;         /* some layer is */
+    size_t starts_offset, ways_offset, parameter_clocks_offset, warps_offset;
+    size_t spans_offset; /* or 0 if no clip has a spanning event */
+    size_t size;         /* of control's part of the state block */
 } sn_machine;
 
 /* What a machine binds to. It borrows all of these. */
@@ -89,6 +120,17 @@ typedef struct sn_machine_desc {
 } sn_machine_desc;
 
 sinew_status sn_machine_bind(sn_machine *machine, const sn_machine_desc *desc, sn_arena *arena, sinew_error *error);
+
+/* What bound states are made from. */
+typedef struct sn_binder {
+    const sn_machine_desc *desc;
+    sn_arena *arena;
+    struct sn_mirror_key *mirror_key; /* 0 until a clip has been mirrored */
+} sn_binder;
+
+/* Fills in a layer's states, variants and reference pose. */
+sinew_status sn_bind_states(const sn_binder *binder, sn_bound_layer *layer, sn_bound_state **states,
+                            sinew_error *error);
 
 /* For timing, a clip without a length lasts a second. */
 static inline double sn_timed_length(const sinew_clip *clip) {
@@ -140,7 +182,45 @@ static inline sn_way_starts *sn_layer_ways(const sn_layer *layer) {
     return (sn_way_starts *)sn_state_at(layer->control, layer->machine->ways_offset) + layer->index;
 }
 
-/* These two give NULL if the layer has none. */
+static inline sn_parameter_clock *sn_parameter_clocks(const sn_machine *machine, const sn_control *control) {
+    return sn_state_at(control, machine->parameter_clocks_offset);
+}
+
+/* NULL if it has none. */
+static inline sn_parameter_clock *sn_parameter_clock_of(const sn_machine *machine, const sn_control *control,
+                                                        int parameter) {
+    const int clock = machine->clock_of ? machine->clock_of[parameter] : -1;
+    return clock < 0 ? NULL : &sn_parameter_clocks(machine, control)[clock];
+}
+
+static inline sn_warp *sn_warps(const sn_machine *machine, const sn_control *control) {
+    return sn_state_at(control, machine->warps_offset);
+}
+
+/* The variant of a graph's state for the present clip set. */
+static inline int sn_variant(const sn_layer *layer, int state, int variation) {
+    if (!layer->bound->variants)
+        return state;
+    const int count = SN_MAX(layer->bound->source->states[state].desc.variation_count, 1);
+    return layer->bound->variants[state][layer->control->clip_set * count + SN_MIN(variation, count - 1)];
+}
+
+/* These give NULL if the layer has none. */
+
+enum {
+    SN_STATE_SPANS,
+    SN_SHOT_SPANS,
+    SN_SPAN_HOLDERS
+};
+
+static inline sn_open_spans *sn_layer_spans(const sn_layer *layer) {
+    const size_t offset = layer->machine->spans_offset;
+    return offset ? (sn_open_spans *)sn_state_at(layer->control, offset) + SN_SPAN_HOLDERS * layer->index : NULL;
+}
+
+static inline sn_momentum *sn_layer_momentum(const sn_layer *layer) {
+    return layer->bound->momentum_offset ? sn_state_at(layer->control, layer->bound->momentum_offset) : NULL;
+}
 
 static inline sn_input_clock *sn_layer_input_clock(const sn_layer *layer) {
     return layer->bound->input_offset ? sn_state_at(layer->control, layer->bound->input_offset) : NULL;

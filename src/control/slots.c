@@ -1,7 +1,9 @@
 #include "control/slots.h"
 
 #include "base/vector.h"
+#include "control/conditions.h"
 #include "control/fade_starts.h"
+#include "control/warp.h"
 #include "control/ways.h"
 
 /* How far before their start, in seconds, inertial offsets may be probed. */
@@ -27,11 +29,18 @@ static void stop_fade(sn_layer_state *state) {
     state->fade_elapsed = 0;
     state->fade_time = 0;
     state->interruption = SINEW_INTERRUPTION_NONE;
+    state->fade_easing = SINEW_EASING_LINEAR;
 }
 
 void sn_layer_end_fade(const sn_layer *layer) {
     remove_slots(layer, 0, layer->state->count - 1);
     stop_fade(layer->state);
+}
+
+void sn_layer_end_inertia(const sn_layer *layer) {
+    *sn_layer_inertia(layer) = (sn_inertia_clock){0, 0};
+    if (sn_layer_momentum(layer))
+        *sn_layer_momentum(layer) = (sn_momentum){{0}, 0, {0}};
 }
 
 void sn_layer_clear(const sn_layer *layer) {
@@ -43,9 +52,13 @@ void sn_layer_clear(const sn_layer *layer) {
     *state = (sn_layer_state){.weight = state->weight,
                               .weight_time = state->weight_time,
                               .target_weight = state->target_weight,
-                              .blend = state->blend};
+                              .blend = state->blend,
+                              .weight_span = state->weight_span,
+                              .weight_easing = state->weight_easing,
+                              .draws = state->draws};
     if (sn_layer_inertia(layer))
-        *sn_layer_inertia(layer) = (sn_inertia_clock){0, 0};
+        sn_layer_end_inertia(layer);
+    sn_warps_abandon(layer);
 }
 
 /* Freezes the shares of the moment, so that they fade out together. */
@@ -81,18 +94,59 @@ static bool keeps_step(const sn_layer *layer, const sn_slot *next, double offset
     return from->marker_count && from->marker_count == to->marker_count && from->marker_names == to->marker_names;
 }
 
-static int enter(const sn_layer *layer, const sn_entry *entry, double fade) {
+/* Freezes or drops the states that are playing, and returns as sn_layer_enter() does. */
+static int make_room(const sn_layer *layer, const sn_entry *entry, double fade) {
     sn_layer_state *state = layer->state;
-    sn_slot next = {.rate = entry->rate,
+    const int dropped = fade > 0 ? freeze_shares(layer) : -1;
+    stop_fade(state);
+    if (fade > 0) {
+        state->fade_time = fade;
+        state->interruption = (uint8_t)entry->interruption;
+        state->fade_easing = (uint8_t)entry->easing;
+    } else {
+        remove_slots(layer, 0, state->count);
+    }
+    return dropped;
+}
+
+static uint32_t scramble(uint32_t x) {
+    x = (x ^ x >> 16) * 0x85ebca6bU;
+    x = (x ^ x >> 13) * 0xc2b2ae35U;
+    return x ^ x >> 16;
+}
+
+/* Each layer counts its own draws, as the order of two layers' entries within an update depends on the frame rate. */
+static int draw_variation(const sn_layer *layer, const sinew_state_desc *desc) {
+    if (!desc->variation_count)
+        return 0;
+    const uint32_t draw = (uint32_t)layer->index << 16 | layer->state->draws++;
+    double total = 0;
+    for (int i = 0; i < desc->variation_count; i++)
+        total += desc->variations[i].weight;
+    const double drawn = scramble(layer->control->seed ^ scramble(draw + 0x9e3779b9U)) / 0x1p32 * total;
+    int chosen = 0;
+    for (double sum = desc->variations->weight; sum <= drawn && chosen + 1 < desc->variation_count;)
+        sum += desc->variations[++chosen].weight;
+    return chosen;
+}
+
+static sn_slot new_slot(const sn_layer *layer, const sn_entry *entry) {
+    sn_slot slot = {.rate = entry->rate,
                     .state = (uint16_t)entry->state,
                     .playback = (uint8_t)entry->playback,
-                    .flags = SN_UNREPORTED};
+                    .flags = SN_UNREPORTED | (entry->direct ? SN_DIRECT : 0)};
     if (entry->direct)
-        next.flags |= SN_DIRECT;
-    else
-        next.playback =
-            layer->bound->states[entry->state].once ? SINEW_PLAYBACK_ONCE_FORWARD : SINEW_PLAYBACK_LOOP_FORWARD;
+        return slot;
+    const int variation = draw_variation(layer, &layer->bound->source->states[entry->state].desc);
+    slot.state = (uint16_t)sn_variant(layer, entry->state, variation);
+    const sn_bound_state *state = sn_slot_state(layer, &slot);
+    slot.playback = sn_state_playback(state->once, state->driven && sn_driven_rate(layer, state) < 0);
+    return slot;
+}
 
+static SN_NOINLINE int enter(const sn_layer *layer, const sn_entry *entry, double fade) {
+    sn_layer_state *state = layer->state;
+    const sn_slot next = new_slot(layer, entry);
     const bool in_step = keeps_step(layer, &next, entry->offset);
     const double markers = in_step ? sn_slot_clocks(layer, state->count - 1)[0] : 0;
     sn_slot *last = sn_active_slot(layer);
@@ -103,14 +157,7 @@ static int enter(const sn_layer *layer, const sn_entry *entry, double fade) {
     for (int i = 0; !in_step && i < state->count; i++)
         state->slots[i].flags &= (uint8_t)~SN_FOLLOWS;
 
-    const int dropped = fade > 0 ? freeze_shares(layer) : -1;
-    stop_fade(state);
-    if (fade > 0) {
-        state->fade_time = fade;
-        state->interruption = (uint8_t)entry->interruption;
-    } else {
-        remove_slots(layer, 0, state->count);
-    }
+    const int dropped = make_room(layer, entry, fade);
     state->slots[state->count++] = next;
     sn_clock clock;
     sn_clock_open_slot(&clock, layer, state->count - 1);
@@ -119,20 +166,72 @@ static int enter(const sn_layer *layer, const sn_entry *entry, double fade) {
         clock.extra[0] = markers;
         sn_clock_settle(&clock);
     }
-    if (state->count > 1)
-        sn_fade_starts_add(layer);
+    sn_drive_slot(layer, state->count - 1);
+    sn_warps_abandon(layer);
     return dropped;
 }
 
-sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transition) {
+void sn_layer_continue(const sn_layer *layer, sn_slot slot, const sn_bound_state *was, const double *extra, int count) {
+    const sn_bound_state *is = sn_slot_state(layer, &slot);
+    const bool ended = sn_slot_ended(&slot);
+    if (!(slot.flags & SN_DIRECT))
+        slot.playback =
+            sn_state_playback(is->once, sn_state_can_turn(is) && sn_playback_backward(slot.playback, false));
+    const int place = layer->state->count++;
+    layer->state->slots[place] = slot;
+    if (is->timing == was->timing && is->once == was->once && is->marker_names == was->marker_names &&
+        is->leaf_count == was->leaf_count) {
+        memcpy(sn_slot_clocks(layer, place), extra, (size_t)SN_MIN(layer->bound->clock_count, count) * sizeof *extra);
+        return;
+    }
+    /* The state now keeps time in another way. One that stops looping plays out the pass that it is in. */
+    sn_clock clock;
+    sn_clock_open_slot(&clock, layer, place);
+    sn_clock_set(&clock, ended ? 1 : SN_MAX(slot.phase, 0));
+    if (is->once == was->once)
+        clock.slot->passes = slot.passes;
+    else
+        clock.slot->flags &= (uint8_t) ~(SN_FINISHED | SN_AT_END);
+}
+
+bool sn_can_follow(const sn_layer *layer, const sn_slot *slot) {
+    const int markers = sn_slot_state(layer, slot)->marker_count;
+    return (markers || slot->flags & SN_SWAPPED) &&
+           markers == sn_slot_state(layer, sn_active_slot(layer))->marker_count;
+}
+
+void sn_layer_check_followers(const sn_layer *layer) {
+    for (int i = 0; i < layer->state->count; i++)
+        if (!sn_can_follow(layer, &layer->state->slots[i]))
+            layer->state->slots[i].flags &= (uint8_t)~SN_FOLLOWS;
+}
+
+static SN_NOINLINE int swap(const sn_layer *layer, const sn_entry *entry, double fade) {
+    sn_slot *last = sn_active_slot(layer);
+    const sn_bound_state *was = sn_slot_state(layer, last);
+    sn_slot next = *last;
+    next.state = (uint16_t)sn_variant(layer, was->base, was->variation);
+    last->flags = (uint8_t)((last->flags & ~SN_UNREPORTED) | SN_SWAPPED | SN_FOLLOWS);
+    double extra[SINEW_MAX_CHILDREN];
+    const int count = layer->bound->clock_count;
+    memcpy(extra, sn_slot_clocks(layer, layer->state->count - 1), (size_t)count * sizeof *extra);
+    const int dropped = make_room(layer, entry, fade);
+    sn_layer_continue(layer, next, was, extra, count);
+    sn_layer_check_followers(layer);
+    return dropped;
+}
+
+sn_entry sn_transition_entry(const sn_layer *layer, const sn_transition *transition, double time) {
+    const int state = transition && transition->to >= 0 ? transition->to : sn_destination(layer, transition, time);
     if (!transition)
-        return (sn_entry){.state = layer->bound->source->default_state, .rate = 1};
+        return (sn_entry){.state = state, .rate = 1};
     const sinew_transition_desc *desc = &transition->desc;
-    return (sn_entry){.state = transition->to,
+    return (sn_entry){.state = state,
                       .rate = 1,
                       .fade = desc->fade,
                       .offset = desc->offset,
                       .interruption = desc->interruption,
+                      .easing = desc->easing,
                       .inertial = desc->inertial};
 }
 
@@ -148,13 +247,33 @@ static bool fades_over_below(const sn_layer *layer) {
     return total < 0.999;
 }
 
+/* After the cut: the root carries on as it moved `before`. */
+static void start_inertia(const sn_layer *layer, double time, const sn_momentum *before) {
+    sn_momentum *momentum = sn_layer_momentum(layer);
+    if (momentum) {
+        const sn_momentum after = sn_layer_velocity(layer);
+        for (int k = 0; k < 3; k++)
+            momentum->velocity[k] = before->velocity[k] - after.velocity[k];
+        momentum->turning = before->turning - after.turning;
+        for (int k = 0; k < 2; k++)
+            momentum->cover[k] = before->cover[k] - after.cover[k];
+    }
+    sn_layer_inertia(layer)->time = time;
+}
+
 int sn_layer_enter(const sn_layer *layer, const sn_entry *entry) {
-    sn_inertia_clock *inertia = sn_layer_inertia(layer);
-    const bool cut = entry->fade == 0 || sn_is_inertial(entry);
-    if (inertia && cut)
-        *inertia = (sn_inertia_clock){0, entry->fade};
+    const bool inertial = sn_is_inertial(entry);
+    const bool cut = entry->fade == 0 || inertial;
+    const sn_momentum before =
+        inertial && sn_layer_momentum(layer) ? sn_layer_velocity(layer) : (sn_momentum){{0}, 0, {0}};
+    if (cut && sn_layer_inertia(layer))
+        sn_layer_end_inertia(layer);
     const bool interrupts = !cut && sn_layer_fading(layer->state, entry->elapsed);
-    const int dropped = enter(layer, entry, cut ? 0 : entry->fade);
+    const int dropped = (entry->swap ? swap : enter)(layer, entry, cut ? 0 : entry->fade);
+    if (layer->state->count > 1)
+        sn_fade_starts_add(layer);
+    if (inertial)
+        start_inertia(layer, entry->fade, &before);
     if (cut ? sn_layer_fading(layer->state, entry->elapsed) : fades_over_below(layer))
         sn_way_begin(layer, interrupts, entry->left);
     else if (!interrupts)
@@ -165,7 +284,7 @@ int sn_layer_enter(const sn_layer *layer, const sn_entry *entry) {
 }
 
 static bool runs_backward(const sn_layer *layer, const sn_slot *slot) {
-    return !(slot->flags & SN_DIRECT) && layer->bound->source->states[slot->state].speed < 0;
+    return !(slot->flags & SN_DIRECT) && layer->bound->source->states[sn_slot_state(layer, slot)->base].speed < 0;
 }
 
 void sn_layer_seek(const sn_layer *layer, double cursor) {
@@ -215,6 +334,14 @@ void sn_layer_nudge(const sn_layer *layer, double seconds) {
     sn_inertia_clock *inertia = sn_layer_inertia(layer);
     if (inertia && inertia->time > 0)
         inertia->elapsed = fmax(inertia->elapsed + seconds, -LONGEST_PRELUDE);
+}
+
+void sn_shot_corners(const sn_shot *shot, double corners[3]) {
+    const double fades = (double)shot->rise + shot->fall;
+    const double peak = fades > 0 ? shot->until * (shot->rise / fades) : 0;
+    corners[0] = fmin(shot->rise, peak);
+    corners[1] = fmax((double)shot->until - shot->fall, peak);
+    corners[2] = shot->until;
 }
 
 double sn_shot_weight_at(const sn_shot *shot, double phase) {

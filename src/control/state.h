@@ -17,7 +17,8 @@ enum {
     SN_UNREPORTED = 2, /* entered since the last update */
     SN_FINISHED = 4,   /* its end has been reported */
     SN_AT_END = 8,     /* it reached its end at this very instant */
-    SN_FOLLOWS = 16    /* it keeps step with the active state's markers */
+    SN_FOLLOWS = 16,   /* it keeps step with the active state */
+    SN_SWAPPED = 32    /* a change of clip set has replaced it, so it fires no events */
 };
 
 /* A state that is playing. Whole passes are kept apart from the phase, so that a clock never loses precision. */
@@ -57,6 +58,11 @@ typedef struct sn_layer_state {
     uint8_t blend, interruption, paused;
     sn_slot slots[SN_SLOTS];
     sn_shot shots[SN_SHOTS]; /* the newest last */
+
+    /* Version 1 of the snapshot format ends here. */
+    float weight_span; /* the whole time of an eased weight fade, or 0 */
+    uint8_t weight_easing, fade_easing;
+    uint16_t draws; /* of variations */
 } sn_layer_state;
 
 /* The clock of a layer's inertial offsets. Both are 0 when there are none. */
@@ -107,17 +113,46 @@ typedef struct sn_parameter {
     uint8_t unused[5];
 } sn_parameter;
 
+/* Of a parameter that lapses or is smoothed. All zero while a trigger is not set, and once a float has arrived. */
+typedef struct sn_parameter_clock {
+    double elapsed; /* since it was set */
+    float from, target;
+} sn_parameter_clock;
+
+/* The spanning events that have begun and not ended, in one clip of a layer's active state or of its one-shot. */
+typedef struct sn_open_spans {
+    uint32_t open; /* a bit for each of the clip's spans, in order */
+    uint16_t state;
+    uint8_t leaf, direct;
+} sn_open_spans;
+
+/* What an inertial transition adds to a layer's root motion at its start. */
+typedef struct sn_momentum {
+    float velocity[3], turning; /* in a second */
+    float cover[2];
+} sn_momentum;
+
+typedef struct sn_warp {
+    double position[3], yaw; /* of the target, from where the character stood when the update began */
+    double turned;           /* the heading added so far */
+    uint32_t set;
+    uint32_t begun; /* the layer that is bending, plus 1 */
+} sn_warp;
+
 /* Followed by the parameters, the layers, their extra clocks, fade starts and way starts, where sn_machine says. */
 typedef struct sn_control {
     double speed;
     uint8_t paused;
     uint8_t triggers_expire; /* some trigger resets at the end of this update */
     uint8_t keeps_ways;      /* some layer has a way start */
-    uint8_t unused[5];
+    uint8_t clip_set;        /* plus 1 */
+    uint32_t seed;
 } sn_control;
 
-_Static_assert(sizeof(sn_slot) == 24 && sizeof(sn_layer_state) == 320 && sizeof(sn_parameter) == 16 &&
-                   sizeof(sn_control) == 16 && sizeof(sn_fade_starts) == 152 && sizeof(sn_way_starts) == 300,
+_Static_assert(sizeof(sn_slot) == 24 && sizeof(sn_layer_state) == 328 && sizeof(sn_parameter) == 16 &&
+                   sizeof(sn_control) == 16 && sizeof(sn_fade_starts) == 152 && sizeof(sn_way_starts) == 300 &&
+                   sizeof(sn_parameter_clock) == 16 && sizeof(sn_open_spans) == 8 && sizeof(sn_momentum) == 24 &&
+                   sizeof(sn_warp) == 48,
                "the snapshot format is fixed");
 
 static inline bool sn_playback_loops(unsigned playback) {
@@ -126,6 +161,11 @@ static inline bool sn_playback_loops(unsigned playback) {
 
 static inline bool sn_playback_turns(unsigned playback) {
     return playback == SINEW_PLAYBACK_ONCE_PINGPONG || playback == SINEW_PLAYBACK_LOOP_PINGPONG;
+}
+
+/* How a graph's state plays. Only a parameter that drives its speed makes that backward. */
+static inline uint8_t sn_state_playback(bool once, bool backward) {
+    return (uint8_t)((once ? SINEW_PLAYBACK_ONCE_FORWARD : SINEW_PLAYBACK_LOOP_FORWARD) + backward);
 }
 
 /* The progress at which a playback that does not loop stops. */
@@ -142,14 +182,23 @@ static inline bool sn_slot_ended(const sn_slot *slot) {
     return !sn_playback_loops(slot->playback) && slot->passes >= sn_playback_passes(slot->playback);
 }
 
-/* How far the cross-fade will be after `seconds`. */
+double sn_ease(unsigned easing, double t);
+double sn_eased_weight_after(const sn_layer_state *layer, double seconds);
+
+/* The active state's share of the cross-fade after `seconds`. */
 static inline double sn_fade_after(const sn_layer_state *layer, double seconds) {
     const double elapsed = layer->fade_elapsed + seconds;
-    return elapsed < layer->fade_time ? elapsed / layer->fade_time : 1;
+    return elapsed < layer->fade_time ? sn_ease(layer->fade_easing, elapsed / layer->fade_time) : 1;
 }
 
 static inline double sn_slot_share(const sn_layer_state *layer, int slot, double fade) {
     return slot == layer->count - 1 ? fade : layer->slots[slot].share * (1 - fade);
+}
+
+static inline void sn_end_weight_fade(sn_layer_state *layer) {
+    layer->weight_time = 0;
+    layer->weight_span = 0;
+    layer->weight_easing = SINEW_EASING_LINEAR;
 }
 
 /* The layer's weight after `seconds`. */
@@ -158,6 +207,8 @@ static inline double sn_weight_after(const sn_layer_state *layer, double seconds
         return layer->weight;
     if (seconds + SN_REACH >= layer->weight_time)
         return layer->target_weight;
+    if (layer->weight_easing)
+        return sn_eased_weight_after(layer, seconds);
     return layer->weight + (layer->target_weight - layer->weight) * (seconds / layer->weight_time);
 }
 

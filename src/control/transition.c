@@ -1,82 +1,66 @@
 #include "control/transition.h"
 
-typedef struct groups {
-    sn_exits exits[3];
+#include "control/conditions.h"
+
+/* Some of a layer's ranked transitions. */
+typedef struct list {
+    sn_exits exits;
+    bool only_interrupts;
+} list;
+
+typedef struct lists {
+    list each[3];
     int count;
-} groups;
+} lists;
 
 static sn_exits previous_exits(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     return state->previous_kind == SN_PREVIOUS_STATE ? layer->bound->states[state->previous].exits : (sn_exits){0, 0};
 }
 
-static groups candidate_groups(const sn_layer *layer, const sn_clock *active) {
-    const sn_exits own = active->state->exits;
-    const sn_exits any = layer->bound->source->any;
-    switch (layer->state->fade_time > 0 ? layer->state->interruption : SINEW_INTERRUPTION_NEXT_STATE) {
-    case SINEW_INTERRUPTION_NEXT_STATE:
-        return (groups){{own, any}, 2};
+SN_INLINE lists candidate_lists(const sn_layer *layer, const sn_clock *active) {
+    const list own = {active->state->exits, false};
+    const list any = {layer->bound->source->any, false};
+    if (layer->state->fade_time == 0 || layer->state->interruption == SINEW_INTERRUPTION_NEXT_STATE)
+        return (lists){{own, any}, 2};
+    const list previous = {previous_exits(layer), false};
+    switch (layer->state->interruption) {
     case SINEW_INTERRUPTION_PREV_STATE:
-        return (groups){{previous_exits(layer), any}, 2};
+        return (lists){{previous, {own.exits, true}, any}, 3};
     case SINEW_INTERRUPTION_PREV_STATE_NEXT_STATE:
-        return (groups){{previous_exits(layer), own, any}, 3};
+        return (lists){{previous, own, any}, 3};
     case SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE:
-        return (groups){{own, previous_exits(layer), any}, 3};
+        return (lists){{own, previous, any}, 3};
     default:
-        return (groups){0};
+        return (lists){{{own.exits, true}, {any.exits, true}}, layer->bound->source->interrupts ? 2 : 0};
     }
 }
 
-/* A layer that has used a trigger sees it as reset. */
-static double value_seen(const sn_layer *layer, int index) {
-    const sn_parameter *parameter = &sn_parameters(layer->control)[index];
-    return parameter->used_by == layer->index + 1 ? 0 : parameter->value;
+bool sn_routes_nowhere(const sn_layer *layer, int active, const sn_transition *transition, double time) {
+    const int state = sn_destination(layer, transition, time);
+    const bool inside = transition->to <= SN_FIRST_GROUP && active != SN_NO_BASE &&
+                        sn_end_is_in(layer->bound->source, active, sn_group_end(transition->to));
+    return state < 0 || ((inside || state == active) && !transition->desc.to_self);
 }
 
-static bool holds(const sn_layer *layer, const sinew_condition *condition, int parameter) {
-    const double value = value_seen(layer, parameter);
-    const bool single = layer->machine->graph->parameters[parameter].type == SINEW_PARAMETER_FLOAT;
-    const double wanted = single ? (float)condition->value : condition->value;
-    switch (condition->predicate) {
-    case SINEW_PREDICATE_EQUAL_TO:
-        return value == wanted;
-    case SINEW_PREDICATE_NOT_EQUAL_TO:
-        return value != wanted;
-    case SINEW_PREDICATE_LESS_THAN:
-        return value < wanted;
-    case SINEW_PREDICATE_LESS_THAN_EQUAL_TO:
-        return value <= wanted;
-    case SINEW_PREDICATE_GREATER_THAN:
-        return value > wanted;
-    default:
-        return value >= wanted;
-    }
-}
-
-static int failing_condition(const sn_layer *layer, const sn_transition *transition) {
-    for (int i = 0; i < transition->desc.condition_count; i++)
-        if (!holds(layer, &transition->desc.conditions[i], transition->parameters[i]))
-            return i;
-    return -1;
-}
-
-static bool leads_nowhere(const sn_slot *active, const sn_transition *transition) {
-    const bool to_itself = !(active->flags & SN_DIRECT) && transition->to == active->state;
-    return transition->to < 0 || (to_itself && !transition->desc.to_self);
-}
-
-static bool is_candidate(const sn_layer *layer, const sn_slot *active, const sn_transition *transition) {
-    return !leads_nowhere(active, transition) && failing_condition(layer, transition) < 0;
+SN_INLINE bool is_candidate(const sn_layer *layer, const sn_bound_state *active, const sn_transition *transition,
+                            double time) {
+    return sn_failing_condition(layer, transition, time) < 0 && !sn_leads_nowhere(layer, active, transition, time);
 }
 
 bool sn_has_candidate(const sn_machine *machine, const sn_control *control, int layer) {
     const sn_layer own = sn_layer_of(machine, control, layer);
-    const sn_exits lists[] = {sn_slot_state(&own, own.state->slots)->exits, own.bound->source->any};
-    for (int list = 0; list < 2; list++)
-        for (int i = 0; i < lists[list].count; i++)
-            if (is_candidate(&own, own.state->slots, own.bound->source->ranked[lists[list].first + i]))
+    const sn_bound_state *active = sn_slot_state(&own, own.state->slots);
+    const sn_exits both[] = {active->exits, own.bound->source->any};
+    for (int l = 0; l < 2; l++)
+        for (int i = 0; i < both[l].count; i++)
+            if (is_candidate(&own, active, own.bound->source->ranked[both[l].first + i], 0))
                 return true;
     return false;
+}
+
+static double time_for(const sn_clock *active, double distance) {
+    return distance <= 0 ? 0 : active->pace > 0 ? distance / active->pace : (double)INFINITY;
 }
 
 static bool recurs(const sn_slot *slot, const sn_transition *transition) {
@@ -91,7 +75,6 @@ static bool stays_open(const sn_slot *slot, const sn_transition *transition) {
     return !recurs(slot, transition) && (!transition->desc.condition_count || at_last_end(slot, transition));
 }
 
-/* 0 if the exit time is open, and infinite if it will never come. */
 static double time_until_exit(const sn_clock *active, const sn_transition *transition, double examined) {
     const sn_slot *slot = active->slot;
     const double seen = examined * active->pace;
@@ -104,107 +87,72 @@ static double time_until_exit(const sn_clock *active, const sn_transition *trans
         distance -= slot->passes;
     if (distance <= seen && !stays_open(slot, transition))
         return INFINITY;
-    return distance <= 0 ? 0 : active->pace > 0 ? distance / active->pace : (double)INFINITY;
+    return time_for(active, distance);
+}
+
+static double time_until_window(const sn_clock *active, const double window[2]) {
+    const sn_slot *slot = active->slot;
+    const bool wraps = window[0] > window[1];
+    const bool ended = sn_slot_ended(slot);
+    const double phase = ended ? 1 : slot->phase;
+    const uint32_t pass = slot->passes - ended;
+    /* Counted from this pass, the first window that has not closed: maybe the one that began in the pass before. */
+    double start = ceil(phase - fmin(active->pace * SN_REACH, 0.25) - window[1]) - wraps;
+    if (!pass)
+        start = fmax(start, -wraps);
+    if (!sn_playback_loops(slot->playback) && pass + start >= sn_playback_passes(slot->playback))
+        return INFINITY;
+    return time_for(active, start + window[0] - phase);
+}
+
+double sn_time_until_open(const sn_clock *active, const sn_transition *transition, double examined) {
+    return transition->windowed ? time_until_window(active, transition->desc.window)
+                                : time_until_exit(active, transition, examined);
 }
 
 static bool is_open(const sn_clock *active, const sn_transition *transition) {
-    return transition->desc.exit_time == 0 ||
-           (stays_open(active->slot, transition) && time_until_exit(active, transition, 0) <= SN_REACH);
+    return !transition->timed || ((transition->windowed || stays_open(active->slot, transition)) &&
+                                  sn_time_until_open(active, transition, 0) <= SN_REACH);
 }
 
-const sn_transition *sn_ready_transition(const sn_layer *layer, const sn_clock *active) {
-    const groups found = candidate_groups(layer, active);
-    for (int g = 0; g < found.count; g++) {
-        const sn_transition *const *ranked = layer->bound->source->ranked + found.exits[g].first;
-        for (int i = 0; i < found.exits[g].count; i++)
-            if (is_candidate(layer, active->slot, ranked[i]) && is_open(active, ranked[i]))
-                return ranked[i];
+SN_INLINE const sn_transition *first_ready(const sn_layer *layer, const sn_clock *active, double time, bool at_step) {
+    const lists found = candidate_lists(layer, active);
+    for (const list *l = found.each; l < found.each + found.count; l++) {
+        for (int i = 0; i < l->exits.count; i++) {
+            const sn_transition *transition = layer->bound->source->ranked[l->exits.first + i];
+            if (is_candidate(layer, active->state, transition, time) &&
+                transition->desc.interrupt >= l->only_interrupts &&
+                (!at_step || transition->timed || transition->smoothed) && is_open(active, transition))
+                return transition;
+        }
     }
     return NULL;
 }
 
-const sn_transition *sn_next_transition(const sn_layer *layer, const sn_clock *active, double examined, double *wait) {
-    const groups found = candidate_groups(layer, active);
+const sn_transition *sn_ready_transition(const sn_layer *layer, const sn_clock *active) {
+    return first_ready(layer, active, 0, false);
+}
+
+const sn_transition *sn_stepped_transition(const sn_layer *layer, const sn_clock *active, double time) {
+    return first_ready(layer, active, time, true);
+}
+
+const sn_transition *sn_next_transition(const sn_layer *layer, const sn_clock *active, double time, double examined,
+                                        double *wait) {
+    const lists found = candidate_lists(layer, active);
     const sn_transition *next = NULL;
     *wait = INFINITY;
-    for (int g = 0; g < found.count; g++) {
-        const sn_transition *const *ranked = layer->bound->source->ranked + found.exits[g].first;
-        for (int i = 0; i < found.exits[g].count; i++) {
-            if (ranked[i]->desc.exit_time == 0 || !is_candidate(layer, active->slot, ranked[i]))
+    for (const list *l = found.each; l < found.each + found.count; l++) {
+        for (int i = 0; i < l->exits.count; i++) {
+            const sn_transition *transition = layer->bound->source->ranked[l->exits.first + i];
+            if (!transition->timed || transition->desc.interrupt < l->only_interrupts)
                 continue;
-            const double seconds = time_until_exit(active, ranked[i], examined);
-            if (seconds < *wait - SN_SAME_INSTANT) {
+            const double seconds = sn_time_until_open(active, transition, examined);
+            if (seconds < *wait - SN_SAME_INSTANT && is_candidate(layer, active->state, transition, time + seconds)) {
                 *wait = seconds;
-                next = ranked[i];
+                next = transition;
             }
         }
     }
     return next;
-}
-
-void sn_use_triggers(const sn_layer *layer, const sn_transition *transition) {
-    for (int i = 0; i < transition->desc.condition_count; i++) {
-        if (layer->machine->graph->parameters[transition->parameters[i]].type != SINEW_PARAMETER_TRIGGER)
-            continue;
-        /* A condition that holds because the trigger is not set uses nothing. */
-        if (value_seen(layer, transition->parameters[i]) != 0) {
-            sn_parameters(layer->control)[transition->parameters[i]].used_by = (uint16_t)(layer->index + 1);
-            layer->control->triggers_expire = true;
-        }
-    }
-}
-
-static bool in_groups(const groups *found, int rank) {
-    for (int g = 0; g < found->count; g++)
-        if (rank >= found->exits[g].first && rank < found->exits[g].first + found->exits[g].count)
-            return true;
-    return false;
-}
-
-static sinew_verdict judge(const sn_layer *layer, const sn_clock *active, int rank, const sn_transition *taken) {
-    const sn_transition *transition = layer->bound->source->ranked[rank];
-    const groups found = candidate_groups(layer, active);
-    if (transition == taken)
-        return SINEW_VERDICT_TAKEN;
-    if (layer->state->paused)
-        return SINEW_VERDICT_PAUSED;
-    if (leads_nowhere(active->slot, transition))
-        return SINEW_VERDICT_SELF;
-    const bool timed = transition->desc.exit_time > 0;
-    const double wait = timed ? time_until_exit(active, transition, taken ? -SN_SAME_INSTANT : SN_REACH) : 0;
-    if (isinf(wait) && active->pace > 0)
-        return SINEW_VERDICT_MISSED;
-    if (failing_condition(layer, transition) >= 0)
-        return SINEW_VERDICT_CONDITION;
-    if (!in_groups(&found, rank))
-        return SINEW_VERDICT_FADING;
-    return taken && wait <= SN_REACH ? SINEW_VERDICT_OUTRANKED : SINEW_VERDICT_WAITING;
-}
-
-static void tell(const sn_observer *observer, const sn_layer *layer, const sn_transition *transition,
-                 sinew_decision decision) {
-    decision.layer = layer->index;
-    decision.transition = (int)(transition - layer->bound->source->transitions);
-    decision.condition = decision.verdict == SINEW_VERDICT_TAKEN ? -1 : failing_condition(layer, transition);
-    decision.value = decision.condition < 0 ? 0 : value_seen(layer, transition->parameters[decision.condition]);
-    observer->tell(observer->user, &decision);
-}
-
-void sn_explain(const sn_observer *observer, const sn_layer *layer, const sn_clock *active, const sn_transition *taken,
-                double time) {
-    sinew_decision decision = {.time = layer->control->speed > 0 ? time / layer->control->speed : 0};
-    if (!active) {
-        if (taken)
-            tell(observer, layer, taken, decision);
-        return;
-    }
-    decision.progress = active->slot->passes + active->slot->phase;
-    const groups usual = {{active->state->exits, layer->bound->source->any}, 2};
-    const groups found = candidate_groups(layer, active);
-    for (int rank = 0; rank < layer->bound->source->transition_count; rank++) {
-        if (in_groups(&usual, rank) || in_groups(&found, rank)) {
-            decision.verdict = judge(layer, active, rank, taken);
-            tell(observer, layer, layer->bound->source->ranked[rank], decision);
-        }
-    }
 }

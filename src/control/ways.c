@@ -230,8 +230,8 @@ static bool way_valid(const sn_layer *layer, const sn_way_start *way) {
     for (const sn_guide_start *guide = way->guides; guide < way->guides + guide_count(way); guide++) {
         if (guide->kind > SN_GUIDE_SHOT || guide->layer > layer->index || !(guide->place >= 0 && guide->place <= 3))
             return false;
-        const int states = guide->kind == SN_GUIDE_STATE ? machine->layers[guide->layer].source->state_names.count
-                                                         : machine->clip_count;
+        const int states =
+            guide->kind == SN_GUIDE_STATE ? machine->layers[guide->layer].state_count : machine->clip_count;
         if (guide->state >= states || guide->leaf >= state_of(machine, guide)->leaf_count)
             return false;
     }
@@ -247,11 +247,14 @@ bool sn_ways_valid(const sn_layer *layer) {
 static void carry_way(const sn_layer *layer, sn_way_start *to, const sn_machine *old, sn_way_start way) {
     const sinew_graph *graph = layer->machine->graph;
     for (sn_guide_start *guide = way.guides; guide < way.guides + guide_count(&way); guide++) {
-        const char *name = state_of(old, guide)->name;
+        const sn_bound_state *was = state_of(old, guide);
         const int own = sn_names_find(&graph->layer_names, old->layers[guide->layer].source->desc.name);
         guide->layer = (uint16_t)own;
-        if (own >= 0 && guide->kind == SN_GUIDE_STATE)
-            guide->state = (uint16_t)sn_names_find(&graph->layers[own].state_names, name);
+        if (own >= 0 && guide->kind == SN_GUIDE_STATE) {
+            const sn_layer home = sn_layer_of(layer->machine, layer->control, own);
+            const int state = sn_names_find(&graph->layers[own].state_names, was->name);
+            guide->state = (uint16_t)(state < 0 ? state : sn_variant(&home, state, was->variation));
+        }
     }
     if (!way.guides->kind || !way_valid(layer, &way))
         return;
