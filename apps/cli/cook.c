@@ -31,6 +31,10 @@ static int read_options(const cli_arguments *arguments, sinew_compress_options *
         return cli_usage(arguments, "the result is a cooked file, so \"%s\" should end in .sinew", path);
     options->floats = cli_given(arguments, "floats");
     compression->additive = cli_given(arguments, "additive");
+    compression->smallest = cli_given(arguments, "smallest");
+    compression->quickest = cli_given(arguments, "quickest");
+    if (compression->smallest + compression->quickest + options->floats > 1)
+        return cli_usage(arguments, "give only one of --smallest, --quickest and --floats");
     options->skip_meshes = cli_given(arguments, "no-meshes");
     options->shell_from_skin = cli_given(arguments, "shell") && strcmp(cli_text(arguments, "shell"), "skin") == 0;
     if (!options->shell_from_skin)
@@ -103,7 +107,9 @@ static const cli_option options[] = {
     {"value-error", "N", "how far a morph weight or a property may stray (0.001)", 0, false},
     {"additive", NULL, "compress every clip for adding to other poses, and not only those that the graph adds", 0,
      false},
-    {"floats", NULL, "store the clips uncompressed: larger, and quicker to play", 0, false},
+    {"smallest", NULL, "give every clip the layout that takes fewer bytes", 0, false},
+    {"quickest", NULL, "give every clip the layout that plays quicker", 0, false},
+    {"floats", NULL, "store the clips uncompressed: larger still, and a little quicker to play", 0, false},
     {"no-meshes", NULL, "leave out skins, meshes, materials and images", 0, false},
     {"threads", "N", "threads to work on (one for each core)", 0, false},
     {0},

@@ -54,8 +54,8 @@ static bool is_skin(lua_State *L, int index) {
 }
 
 int sn_lua_cook(lua_State *L) {
-    static const char *const names[] = {"error",       "shell",    "value_error", "additive", "floats",
-                                        "skip_meshes", "animator", "pool",        NULL};
+    static const char *const names[] = {"error",  "shell",       "value_error", "additive", "smallest", "quickest",
+                                        "floats", "skip_meshes", "animator",    "pool",     NULL};
     lua_settop(L, 2);
     const sinew_model *model = sn_lua_pin_model(L, 1, "the model");
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
@@ -65,7 +65,9 @@ int sn_lua_cook(lua_State *L) {
         .error = sn_lua_number_or(L, SN_LUA_FIELD(fields, "error"), 0),
         .shell = from_skin ? 0 : sn_lua_number_or(L, SN_LUA_FIELD(fields, "shell"), 0),
         .value_error = sn_lua_number_or(L, SN_LUA_FIELD(fields, "value_error"), 0),
-        .additive = sn_lua_flag(L, SN_LUA_FIELD(fields, "additive"))};
+        .additive = sn_lua_flag(L, SN_LUA_FIELD(fields, "additive")),
+        .smallest = sn_lua_flag(L, SN_LUA_FIELD(fields, "smallest")),
+        .quickest = sn_lua_flag(L, SN_LUA_FIELD(fields, "quickest"))};
     sn_lua_report report;
     sinew_animator_options animator;
     const sn_lua_object *graph = sn_lua_animator_options(L, SN_LUA_FIELD(fields, "animator"), &report, &animator);

@@ -22,6 +22,8 @@ typedef struct sinew_compress_options {
     /** For a clip that is added to other poses. No node then makes up for its parent's error, which takes more bytes.
      */
     bool additive;
+    /** At most one of these: always the layout that takes fewer bytes, or always the one that plays quicker. */
+    bool smallest, quickest;
     /** The name or path of a node that gives root motion, if it is neither a root nor above half of what moves. */
     const char *root_node;
     const sinew_parallel *parallel;            /**< or NULL. The result does not depend on it */

@@ -124,6 +124,8 @@ bool sinew_clip_animates(const sinew_clip *clip, int index, sinew_channel channe
 }
 
 unsigned sn_clip_stepped_rotations(const sinew_clip *clip, int tile) {
+    if (clip->curves.compressed)
+        return sn_compressed_stepped_rotations(clip, tile);
     unsigned lanes = 0;
     for (int b = 0; b < clip->curves.loose_count; b++) {
         const sn_loose *bundle = &clip->curves.loose[b];

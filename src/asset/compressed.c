@@ -6,8 +6,6 @@
 
 #include <sinew/compress.h>
 
-#define LATEST 1e30F /* so that the difference of two times is finite */
-
 typedef struct opener {
     const sinew_rig *rig;
     sn_curves *curves;
@@ -85,88 +83,29 @@ static sinew_status open_constants(const opener *o) {
     return units ? SINEW_OK : damaged(o, "a rotation is not of unit length");
 }
 
-typedef struct tree {
-    const sn_stream *stream;
-    const uint8_t *start;
-    size_t room; /* to the stream's end */
-    unsigned places;
-} tree;
-
-static bool row_fits(const tree *t, sn_row_head head) {
-    const size_t offset = sn_head_offset(head);
-    const unsigned groups = t->stream->group_count;
-    if (offset < sizeof(float) || offset + (groups + 1) / 2 > t->room)
-        return false;
-    const uint8_t *row = t->start + offset;
-    return (size_t)(sn_row_group(t->stream, row, sn_head_widening(head), groups - (groups > 0)) - t->start) <= t->room;
-}
-
-/* Where there is no row outside the two in the middle, `times` repeats those. */
-static sinew_status check_branch(const opener *o, const tree *t, unsigned place, const float times[4]) {
-    const sn_row_head head = place < t->places ? sn_head_at(t->start, place) : 0;
-    if (!head) {
-        o->curves->jumps |= times[1] == times[2];
-        return SINEW_OK;
-    }
-    if (!row_fits(t, head))
-        return damaged(o, "a row lies outside its stream");
-    const float time = sn_row_time(t->start, head, times[1], times[2]);
-    const float span = times[2] - times[1];
-    const unsigned predictor = sn_head_predictor(head);
-    if (!(time >= times[1] && time <= times[2]))
-        return damaged(o, "keys are out of order");
-    if ((predictor && t->stream->form & SN_STEPPED) ||
-        (predictor & SN_FROM_EARLIER && !sn_can_predict(times[1] - times[0], span)) ||
-        (predictor & SN_FROM_LATER && !sn_can_predict(times[3] - times[2], span)))
-        return damaged(o, "a row is predicted from one that cannot serve");
-    SN_TRY(check_branch(o, t, 2 * place, (const float[]){times[0], times[1], time, times[2]}));
-    return check_branch(o, t, 2 * place + 1, (const float[]){times[1], time, times[2], times[3]});
-}
-
-static sinew_status check_trees(const opener *o, const sn_stream *stream) {
-    const sn_anchor *anchors = sn_stream_anchors(stream);
-    for (uint32_t i = 0; i < stream->anchor_count; i++) {
-        if (anchors[i].tree > stream->size - sizeof(sn_row_head))
-            return damaged(o, "a tree lies outside its stream");
-        tree t = {stream, (const uint8_t *)stream + anchors[i].tree, stream->size - anchors[i].tree, 0};
-        t.places = sn_head_share(sn_head_at(t.start, 0));
-        if (t.places > SN_TREE_PLACES || t.places * sizeof(sn_row_head) > t.room ||
-            !row_fits(&t, sn_head_at(t.start, 0)))
-            return damaged(o, "a tree lies outside its stream");
-        const float from = anchors[i].time;
-        const bool last = i + 1 == stream->anchor_count;
-        const float to = last ? from : anchors[i + 1].time;
-        if (!(from > -LATEST && from <= to && to < LATEST))
-            return damaged(o, "keys are out of order");
-        if (!last)
-            SN_TRY(check_branch(o, &t, 1, (const float[]){from, from, to, to}));
+static sinew_status check_turnings(const opener *o) {
+    const sn_compressed *block = o->curves->compressed;
+    int count = 0;
+    SN_FOR_TURNINGS(turning, block, o->rig->node_count) {
+        const size_t room = block->streams - (size_t)((const uint8_t *)turning - (const uint8_t *)block);
+        if (room < sizeof *turning || !turning->key_count || turning->key_count > INT32_MAX ||
+            turning->key_count > (room - sizeof *turning) / sizeof(float) / (1 + sn_turning_key_floats(turning)))
+            return damaged(o, "a root's keys do not fit");
+        if (turning->interpolation > SINEW_INTERPOLATION_CUBIC_SPLINE || turning->node >= o->rig->node_count ||
+            !is_animated(block, turning->node, SN_ROTATION) || ++count > o->curves->track_count)
+            return damaged(o, "a root's keys are of no known form");
+        const float *times = (const void *)(turning + 1);
+        const float *value = times + turning->key_count;
+        bool sound = true;
+        for (const float *any = times; any < (const float *)(const void *)sn_turning_next(turning); any++)
+            sound &= isfinite(*any) != 0;
+        for (size_t key = 0; key < turning->key_count; key++)
+            sound &= (!key || times[key - 1] <= times[key]) &&
+                     (sn_turning_key_floats(turning) > 4 || is_unit(value + 4 * key));
+        if (!sound)
+            return damaged(o, "a root's keys are out of order, or are no rotations");
     }
     return SINEW_OK;
-}
-
-static sinew_status check_stream(const opener *o, const sn_stream *stream, size_t room) {
-    if (room < sizeof *stream || stream->size < sizeof *stream || stream->size > room || stream->size % 4)
-        return damaged(o, "a stream lies outside them");
-    const sn_stream_kind kind = sn_stream_kind_of(stream);
-    if (kind > SN_STREAM_VALUES || (kind != SN_STREAM_RIGID && stream->rotation_count) ||
-        sn_stream_slot_count(stream) > SN_STREAM_SLOTS || stream->group_count > SN_STREAM_SLOTS / SN_GROUP ||
-        !(stream->unit >= 0 && stream->unit <= SN_LARGEST_UNIT))
-        return damaged(o, "a stream is of no known form");
-    const int tables =
-        2 * sn_stream_node_count(stream) + 8 * stream->rotation_count + 2 * SN_GROUP * stream->group_count;
-    const uint64_t arrays = (uint64_t)stream->anchor_count * sizeof(sn_anchor) + (unsigned)tables;
-    if (!stream->anchor_count || arrays > stream->size - sizeof *stream)
-        return damaged(o, "a stream's tables lie outside it");
-    for (int i = 0; i < sn_stream_node_count(stream); i++)
-        SN_TRY(vary(o, sn_stream_nodes(stream)[i], sn_stream_channel(stream, i)));
-    for (int i = 0, count = stream->rotation_count; i < count; i++) {
-        const int16_t *base = sn_stream_bases(stream) + i;
-        const sn_quat q = {{base[0], base[count], base[2 * count]}, base[3 * count]};
-        if (fabs(sn_quat_dot(q, q) * SN_BASE_UNIT * SN_BASE_UNIT - 1) > 1e-3)
-            return damaged(o, "a rotation is not of unit length");
-    }
-    o->curves->jumps |= stream->form & SN_STEPPED && stream->anchor_count > 1;
-    return check_trees(o, stream);
 }
 
 static sinew_status open_streams(const opener *o, sn_arena *arena) {
@@ -176,7 +115,11 @@ static sinew_status open_streams(const opener *o, sn_arena *arena) {
     for (uint32_t offset = block->streams; offset < block->size;
          offset += sn_compressed_stream_at(block, offset)->size) {
         const sn_stream *stream = sn_compressed_stream_at(block, offset);
-        SN_TRY(check_stream(o, stream, block->size - offset));
+        const char *fault = sn_stream_fault(stream, block->size - offset, &curves->jumps);
+        if (fault)
+            return damaged(o, fault);
+        for (int i = 0; i < sn_stream_node_count(stream); i++)
+            SN_TRY(vary(o, sn_stream_nodes(stream)[i], sn_stream_channel(stream, i)));
         const bool values = sn_stream_kind_of(stream) == SN_STREAM_VALUES;
         if (values ? stream->first_value < next_value || !stream->linear_count : curves->run_count > 0)
             return damaged(o, "streams are out of order");
@@ -227,7 +170,7 @@ static bool head_fits(const sn_compressed *block, size_t size, int node_count) {
     for (int channel = 0; channel < SN_CHANNELS; channel++)
         needed +=
             block->constant_counts[channel] * ((size_t)sn_channel_width(channel) * sizeof(float) + sizeof(uint16_t));
-    return sn_align(needed + ((size_t)node_count * SN_CHANNELS + 7) / 8, 4) == block->streams;
+    return sn_align(needed + ((size_t)node_count * SN_CHANNELS + 7) / 8, 4) <= block->streams;
 }
 
 sinew_status sn_compressed_open(sinew_clip *clip, const void *bytes, size_t size, sn_arena *arena, sinew_error *error) {
@@ -237,6 +180,7 @@ sinew_status sn_compressed_open(sinew_clip *clip, const void *bytes, size_t size
     clip->curves = (sn_curves){.compressed = bytes};
     SN_TRY(find_tiles(&o, arena));
     SN_TRY(open_constants(&o));
+    SN_TRY(check_turnings(&o));
     SN_TRY(open_streams(&o, arena));
     return find_spread_lanes(&o, arena);
 }

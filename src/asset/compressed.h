@@ -48,14 +48,39 @@ static inline const uint8_t *sn_compressed_animated(const sn_compressed *block) 
                           counts[SN_SCALE]);
 }
 
+/* A root's rotation as it was authored, where a stream's rows would give another yaw. Its times and values follow. */
+typedef struct sn_turning {
+    uint16_t node, interpolation;
+    uint32_t key_count;
+} sn_turning;
+
+static inline size_t sn_turning_key_floats(const sn_turning *turning) {
+    return turning->interpolation == SINEW_INTERPOLATION_CUBIC_SPLINE ? 3 * 4 : 4;
+}
+
+static inline const sn_turning *sn_turning_next(const sn_turning *turning) {
+    return (const void *)((const float *)(const void *)(turning + 1) +
+                          turning->key_count * (1 + sn_turning_key_floats(turning)));
+}
+
+/* They go on up to the streams. */
+static inline const sn_turning *sn_compressed_turnings(const sn_compressed *block, int node_count) {
+    const size_t start = (size_t)(sn_compressed_animated(block) - (const uint8_t *)block);
+    return (const void *)((const uint8_t *)block + sn_align(start + ((size_t)node_count * SN_CHANNELS + 7) / 8, 4));
+}
+
 static inline const sn_stream *sn_compressed_stream_at(const sn_compressed *block, uint32_t offset) {
     return (const void *)((const uint8_t *)block + offset);
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `stream` is declared
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared
 #define SN_FOR_STREAMS(stream, block)                                                \
     for (const sn_stream *stream = sn_compressed_stream_at(block, (block)->streams); \
          stream < sn_compressed_stream_at(block, (block)->size); stream = sn_stream_next(stream))
+#define SN_FOR_TURNINGS(turning, block, node_count)                                 \
+    for (const sn_turning *turning = sn_compressed_turnings(block, node_count);     \
+         (const void *)turning != sn_compressed_stream_at(block, (block)->streams); \
+         turning = sn_turning_next(turning))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* The channel of a stream's curve, counting the rotations first. */
@@ -82,6 +107,15 @@ bool sn_compressed_root_track(const sinew_clip *clip, int node, int channel, flo
 bool sn_compressed_track_near(const sinew_clip *clip, int node, int channel, float time, sn_key_room *room,
                               sn_track *track);
 sn_track sn_stream_track_near(const sn_stream *stream, int curve, float time, sn_key_room *room);
+unsigned sn_compressed_stepped_rotations(const sinew_clip *clip, int tile);
 float sn_compressed_reach_key(const sn_compressed *block, float time, float limit);
+
+/* The time of the last key at or before `time`, or else of the first. */
+float sn_stream_key_time(const sn_stream *stream, float time);
+size_t sn_stream_key_count(const sn_stream *stream);
+/* `times` and `values` have room for all the keys. */
+sn_track sn_stream_track(const sn_stream *stream, int curve, float *times, float *values);
+/* Keys that lie one after another. */
+sn_track sn_plain_track(int channel, int index, bool stepped, int count, const float *times, const float *values);
 
 #endif

@@ -92,4 +92,25 @@ SN_INLINE void slerp_weights(wide cosine, wide t, wide *from, wide *to) {
     *to = wide_mul(wide_mul(t, scale), fitted(wide_mul(wide_mul(t, t), squared), sinc, SN_COUNT_OF(sinc)));
 }
 
+/*
+ * The weights of two keys in a slerp, as polynomials in g = 1 - cos a, for a fraction that all lanes share:
+ * sin(t a) / sin a = t (1 + b1 (1 + b2 (...))), where bi = g (i^2 - t^2) / (i (2i + 1)).
+ */
+typedef struct series {
+    wide terms[2][5];
+} series;
+
+SN_INLINE void find_series(series *out, wide t) {
+    for (int side = 0; side < 2; side++) {
+        wide *terms = out->terms[side];
+        terms[0] = side ? t : wide_sub(wide_splat(1), t);
+        const wide squared = wide_mul(terms[0], terms[0]);
+        for (int i = 1; i < 5; i++) {
+            const float scale = 1.0F / (float)(i * (2 * i + 1));
+            terms[i] =
+                wide_mul(terms[i - 1], wide_nmadd(squared, wide_splat(scale), wide_splat((float)(i * i) * scale)));
+        }
+    }
+}
+
 #endif

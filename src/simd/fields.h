@@ -121,32 +121,54 @@ SN_INLINE field_part part_of_fields(const uint8_t *bytes, size_t width, bool nar
 
 SN_INLINE wide wide_of_shorts(const int16_t *from) {
 #if WIDE == 16
-    const wide low = _mm512_castps256_ps512(part_of_fields((const uint8_t *)from, 16, true, 0));
-    return _mm512_insertf32x8(low, part_of_fields((const uint8_t *)(from + 8), 16, true, 0), 1);
+    return _mm512_cvtepi32_ps(_mm512_cvtepi16_epi32(_mm256_loadu_si256((const void *)from)));
 #elif WIDE == 8
     return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from)));
+#elif defined(SN_WIDE_SSE2)
+    const __m128i four = _mm_loadl_epi64((const void *)from);
+    return _mm_cvtepi32_ps(_mm_srai_epi32(_mm_unpacklo_epi16(four, four), 16));
+#elif defined(SN_WIDE_NEON)
+    return vcvtq_f32_s32(vmovl_s16(vld1_s16(from)));
+#elif defined(SN_WIDE_WASM)
+    return wasm_f32x4_convert_i32x4(wasm_i32x4_load16x4(from));
 #else
-    return part_of_fields((const uint8_t *)from, 16, true, 0);
+    return *from;
 #endif
 }
 
-/* Fills in how many of a slice's lanes come before each, as wide_order_of() takes them, and returns how many there are.
+/*
+ * wide_load(aligned + first), from floats that were just stored a register at a time. A load that spans two stores
+ * waits until both have reached the cache, which costs the widest path more than a shuffle does.
  */
-SN_INLINE size_t rank_slice(unsigned lanes, uint8_t ranks[16]) { // NOLINT(readability-non-const-parameter)
-#if defined(SN_WIDE_AVX2)                                        /* which needs no ranks */
-    (void)ranks;
-    return (size_t)_mm_popcnt_u32(lanes & WIDE_BITS);
+SN_INLINE wide wide_reload(const float *aligned, size_t first) {
+#if WIDE == 16
+    static const int32_t counting[2 * WIDE] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                               16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    const float *from = aligned + first / WIDE * WIDE;
+    return _mm512_permutex2var_ps(wide_load(from), _mm512_loadu_si512(counting + first % WIDE), wide_load(from + WIDE));
 #else
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t count = 0;
-    for (int i = 0; i < WIDE; i += 8) {
-        const uint64_t each = (((lanes & WIDE_BITS) >> i & 255) * ones & 0x8040201008040201) + 127 * ones;
-        const uint64_t through = (each >> 7 & ones) * ones;
-        const uint64_t before = (through << 8) + count * ones;
-        memcpy(ranks + i, &before, sizeof before);
-        count += through >> 56;
-    }
-    return (size_t)count;
+    return wide_load(aligned + first);
+#endif
+}
+
+/* As wide_spread() with the floats from `packed[first]` on, for each of `count` rows that are `stride` apart. Returns
+ * how many lanes it filled. */
+SN_INLINE size_t wide_deal(wide *rows, int count, const float *packed, size_t first, int stride, unsigned lanes) {
+    lanes &= WIDE_BITS;
+#if WIDE == 16
+    for (int k = 0; k < count; k++)
+        rows[k] = _mm512_mask_expand_ps(rows[k], wide_lanes(lanes), wide_reload(packed + k * stride, first));
+#else
+    const uint8_t ranks[4] = {0, lanes & 1, (uint8_t)((lanes & 1) + (lanes >> 1 & 1)),
+                              (uint8_t)(lanes % 8 - lanes % 8 / 2 - lanes % 8 / 4)};
+    const wide_order order = wide_order_of(lanes, ranks);
+    for (int k = 0; k < count; k++)
+        rows[k] = wide_spread(wide_load(packed + k * stride + first), order, rows[k]);
+#endif
+#if WIDE >= 8
+    return (size_t)_mm_popcnt_u32(lanes);
+#else
+    return lanes - lanes / 2 - lanes / 4 - lanes / 8;
 #endif
 }
 

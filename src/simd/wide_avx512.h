@@ -3,12 +3,7 @@
 #define SINEW_SIMD_WIDE_AVX512_H
 
 #if defined(SN_EMULATE_AVX512)
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512.h>
-#undef _mm512_cvtepu8_epi32 /* which SIMDe 0.7 lacks */
-#define _mm512_cvtepu8_epi32(bytes)                                         \
-    _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_cvtepu8_epi32(bytes)), \
-                       _mm256_cvtepu8_epi32(_mm_srli_si128(bytes, 8)), 1)
+#include "simd/emulated_avx512.h"
 #else
 #include <immintrin.h>
 #endif

@@ -68,9 +68,16 @@ class Cook(ProgramTest):
         self.assertEqual(len(self.lines("info", self.folder / "moves.bin", "--json")[0]["clips"]), 2)
 
     def test_the_bounds_change_the_size(self) -> None:
-        choices = [["--error", "0.001"], [], ["--shell", "skin"], ["--shell", "3"], ["--floats"]]
+        choices = [["--error", "0.001"], [], ["--shell", "skin"], ["--shell", "3"]]
+        choices = [*(["--smallest", *words] for words in choices), ["--floats"]]
         sizes = [self.cook(EXAMPLES / "arm.glb", "--no-meshes", *words).stat().st_size for words in choices]
         self.assertTrue(sizes[0] < sizes[1] < sizes[3] < sizes[4] and sizes[2] != sizes[1], sizes)
+
+    def test_the_layout_can_be_chosen(self) -> None:
+        choices = ["--smallest"], [], ["--quickest"]
+        sizes = [self.cook(EXAMPLES / "character.glb", "--no-meshes", *words).stat().st_size for words in choices]
+        self.assertTrue(sizes[0] < sizes[1] < sizes[2], sizes)
+        self.refused(2, "only one of", "cook", self.rig, "-o", self.folder / "x.sinew", "--smallest", "--floats")
 
     def test_what_is_wrong_is_said(self) -> None:
         cooked = self.cook(self.rig, "--no-meshes")

@@ -189,5 +189,5 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_cubic_that_moves_only_between_its_keys),
         cmocka_unit_test(mixes_of_everything),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_BOTH_LAYOUTS(tests);
 }

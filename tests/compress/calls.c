@@ -69,7 +69,8 @@ TEST(progress_rises_to_one) {
 static bool keeps_its_bound_somehow(sinew_clip *clip, const sinew_compress_options *options) {
     sinew_compress_report report = {.size = sizeof report};
     sinew_clip *result = NULL;
-    assert_ok(sinew_clip_compress(clip, options, &result, &report, &error));
+    const sinew_compress_options own = in_layout(options);
+    assert_ok(sinew_clip_compress(clip, &own, &result, &report, &error));
     const bool changed = result != clip;
     if (changed) {
         const sinew_compress_report found = measure(clip, result, options, SINEW_SIMD_BEST);
@@ -136,6 +137,7 @@ TEST(bad_arguments_are_named) {
     REFUSED(SINEW_ERROR_ARGUMENT, "value_error", .value_error = INFINITY);
     REFUSED(SINEW_ERROR_ARGUMENT, "node 1", .shells = (const float[]){0, -1});
     REFUSED(SINEW_ERROR_ARGUMENT, "run", .parallel = &(sinew_parallel){0});
+    REFUSED(SINEW_ERROR_ARGUMENT, "not both", .smallest = true, .quickest = true);
     REFUSED(SINEW_ERROR_NOT_FOUND, "hips", .root_node = "hips");
     assert_fails(sinew_clip_compress(NULL, NULL, &result, NULL, &error), SINEW_ERROR_ARGUMENT, "clip");
     assert_fails(sinew_clip_compress(clip, NULL, &result, &(sinew_compress_report){0}, &error), SINEW_ERROR_ARGUMENT,
@@ -155,10 +157,11 @@ static sinew_status use_memory(const sinew_clip *clip, sinew_clip **made) {
 }
 
 TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         counted_memory memory = {0};
         const sinew_allocator allocator = counted_allocator(&memory);
         recipe r = i ? (recipe){.traits = MIXED, .nodes = 3, .keys = 6, .start = -0.05, .targets = 3} : everything;
+        r = i == 2 ? (recipe){.nodes = 6, .keys = 12, .speed = 0.2} : r; /* which is tried in both layouts */
         r.allocator = &allocator;
         sinew_clip *clip = make_clip(&r);
         const size_t blocks = memory.live_blocks;
@@ -221,12 +224,14 @@ static bool play_if_accepted(const sinew_clip *clip, const uint8_t *bytes, size_
     return status == SINEW_OK;
 }
 
-static int damage_rounds = 4000;
+static int damage_rounds = 2000;
 
 TEST(a_damaged_block_is_refused_or_plays_safely) {
     uint64_t seed = 1;
-    for (int i = 0; i < 2; i++) {
-        sinew_clip *clip = make_clip(i ? RECIPE(.nodes = 3, .traits = STEPS | UNEVEN, .targets = 1) : &everything);
+    for (int i = 0; i < 3; i++) {
+        sinew_clip *clip =
+            i == 2 ? make_tumble(SINEW_INTERPOLATION_LINEAR, 1)
+                   : make_clip(i ? RECIPE(.nodes = 3, .traits = STEPS | UNEVEN, .targets = 1) : &everything);
         sinew_clip *small = compressed(clip, OPTIONS(.error = 0.003, .value_error = 0.02), NULL);
         size_t size;
         const uint8_t *block = sinew_clip_compressed_curves(small, &size);
@@ -269,5 +274,5 @@ int main(int count, char **arguments) {
         cmocka_unit_test(every_failed_allocation_is_reported_and_leaks_nothing),
         cmocka_unit_test(a_damaged_block_is_refused_or_plays_safely),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_BOTH_LAYOUTS(tests);
 }

@@ -207,6 +207,28 @@ TEST(nor_does_that_of_keys_that_start_before_zero) {
     check_drift(make_clip(RECIPE(.nodes = 6)), 0, 0.3, -0.51, false);
 }
 
+/* A tilted root's yaw goes by its keys, and a stream has more rows than those. */
+TEST(a_root_that_tumbles_turns_as_it_did) {
+    for (uint64_t seed = 0; seed < 18; seed++) {
+        sinew_clip *clip = make_tumble((sinew_interpolation)(seed % 3), seed);
+        sinew_clip *clips[3] = {clip, checked(clip, NULL), NULL};
+        sinew_curves *curves = NULL;
+        assert_ok(sinew_curves_read(clips[1], &curves, &error));
+        assert_ok(sinew_clip_create(sinew_clip_rig(clip), sinew_curves_desc(curves), &clips[2], &error));
+        sinew_curves_destroy(curves);
+        for (int instant = 0; instant <= 50; instant++) {
+            float yaws[3];
+            for (int i = 0; i < 3; i++)
+                assert_ok(
+                    sinew_clip_root_motion(clips[i], 0, ALL_PARTS, 0.013 * instant, NULL, NULL, &yaws[i], &error));
+            assert_near(yaws[1], yaws[0], 1e-4 / 0.03);
+            assert_near(yaws[2], yaws[0], 1e-4 / 0.03);
+        }
+        for (int i = 0; i < 3; i++)
+            sinew_clip_release(clips[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scale_of_zero_stays_zero_and_a_tiny_one_does_not),
@@ -218,6 +240,7 @@ int main(void) {
         cmocka_unit_test(root_motion_does_not_drift_in_a_thousand_loops),
         cmocka_unit_test(nor_does_that_of_a_node_further_down),
         cmocka_unit_test(nor_does_that_of_keys_that_start_before_zero),
+        cmocka_unit_test(a_root_that_tumbles_turns_as_it_did),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_BOTH_LAYOUTS(tests);
 }

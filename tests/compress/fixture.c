@@ -183,9 +183,37 @@ sinew_clip *with_curve(sinew_clip *clip, sinew_curve_desc curve) {
     return made;
 }
 
+sinew_clip *make_tumble(sinew_interpolation interpolation, uint64_t seed) {
+    const float times[] = {0, 0.1F, 0.35F, 0.4F, 0.6F};
+    float values[5 * 3 * 4] = {0};
+    const sinew_curve_desc curve = {.channel = SINEW_CHANNEL_ROTATION,
+                                    .interpolation = interpolation,
+                                    .key_count = 5,
+                                    .times = times,
+                                    .values = values};
+    sinew_clip *clip = make_clip(RECIPE(.seed = seed, .nodes = 3, .traits = parts_of(&curve) == 3 ? BALLAST : 0));
+    for (size_t key = 0; key < 5; key++) {
+        double turn[3];
+        for (int k = 0; k < 3; k++)
+            turn[k] = random_between(&seed, -2, 2);
+        set_rotation(values + 4 * (key * parts_of(&curve) + parts_of(&curve) / 2), turn);
+    }
+    return with_curve(clip, curve);
+}
+
+bool direct_layout;
+
+sinew_compress_options in_layout(const sinew_compress_options *options) {
+    sinew_compress_options own = options ? *options : (sinew_compress_options){.size = sizeof own};
+    own.quickest = direct_layout;
+    own.smallest = !direct_layout;
+    return own;
+}
+
 sinew_clip *compressed(const sinew_clip *clip, const sinew_compress_options *options, sinew_compress_report *report) {
     sinew_clip *made = NULL;
-    assert_ok(sinew_clip_compress(clip, options, &made, report, &error));
+    const sinew_compress_options own = in_layout(options);
+    assert_ok(sinew_clip_compress(clip, &own, &made, report, &error));
     assert_ptr_not_equal(made, clip);
     assert_non_null(sinew_clip_compressed_curves(made, NULL));
     return made;

@@ -50,6 +50,14 @@ sinew_rig *make_rig(const recipe *given);
 sinew_clip *make_clip(const recipe *given);
 /* Gives the clip back, and returns one like it with another curve. This sets the curve's `size` and `value_count`. */
 sinew_clip *with_curve(sinew_clip *clip, sinew_curve_desc curve);
+/* Its root has a few keys that lie any way up, and the other nodes have many. */
+sinew_clip *make_tumble(sinew_interpolation interpolation, uint64_t seed);
+/* The layout that compressed() and in_layout() ask for. */
+extern bool direct_layout;
+#define RUN_IN_LAYOUT(tests, direct) \
+    (direct_layout = (direct), cmocka_run_group_tests_name((direct) ? "direct" : "predicted", tests, NULL, NULL))
+#define RUN_IN_BOTH_LAYOUTS(tests) (RUN_IN_LAYOUT(tests, false) || RUN_IN_LAYOUT(tests, true))
+sinew_compress_options in_layout(const sinew_compress_options *options);
 /* Fails if the clip stays as floats. `report` may be NULL. */
 sinew_clip *compressed(const sinew_clip *clip, const sinew_compress_options *options, sinew_compress_report *report);
 void set_turn(float *rotation, int axis, double angle);

@@ -2,6 +2,8 @@
 #include "compress/fixture.h"
 
 #include "asset/compressed.h"
+#include "asset/stream_direct.h"
+#include "asset/stream_predicted.h"
 
 enum {
     GROUPS = 3,
@@ -13,12 +15,24 @@ typedef struct block {
     sn_compressed head;
     uint8_t animated[4];
     sn_stream stream;
-    sn_anchor anchor;
-    uint8_t rest[2 * FIELDS + sizeof(sn_row_head) + 2 + GROUPS * SN_WIDEST_FIELD + 2];
+    union {
+        struct {
+            uint8_t slots[FIELDS], steps[FIELDS];
+            sn_anchor anchor;
+            uint8_t tree[sizeof(sn_row_head) + 2 + GROUPS * SN_WIDEST_FIELD];
+        };
+        struct {
+            float time;
+            sn_spot spots[FIELDS + SN_GROUP];
+            uint8_t windows[GROUPS + 1];
+            int16_t centres[FIELDS];
+            uint32_t row[1 + FIELDS];
+        };
+    };
 } block;
 
 /* The middle group has the width. The fields include each group's two extremes, and are left in `values` by slot. */
-static block make_block(unsigned width, uint64_t *seed, float values[FIELDS]) {
+static block make_predicted(unsigned width, uint64_t *seed, float values[FIELDS]) {
     const uint32_t start = offsetof(block, stream);
     block b = {.head = {.size = sizeof b, .streams = start},
                .stream = {.size = sizeof b - start,
@@ -27,10 +41,10 @@ static block make_block(unsigned width, uint64_t *seed, float values[FIELDS]) {
                           .form = SN_STREAM_VALUES,
                           .linear_count = FIELDS,
                           .group_count = GROUPS}};
-    uint8_t *next = b.rest;
     for (int field = 0; field < FIELDS; field++)
-        *next++ = (uint8_t)(field * 7 % FIELDS);
-    uint8_t *tree = (uint8_t *)memset(next, INT8_MAX, FIELDS) + FIELDS;
+        b.slots[field] = (uint8_t)(field * 7 % FIELDS);
+    memset(b.steps, INT8_MAX, FIELDS);
+    uint8_t *tree = b.tree;
     b.anchor.tree = (uint32_t)(tree - (uint8_t *)&b) - start;
     const unsigned thirds = width > 15 ? (width - 13) / 3 : 0;
     const sn_row_head head = (uint32_t)sizeof head | thirds << SN_HEAD_WIDENING | 1U << SN_HEAD_SHARE;
@@ -52,6 +66,35 @@ static block make_block(unsigned width, uint64_t *seed, float values[FIELDS]) {
     return b;
 }
 
+/* Each field has a word of its own, and lies anywhere among random bits there. The first two are the extremes. */
+static block make_direct(unsigned width, uint64_t *seed, float values[FIELDS]) {
+    const uint32_t start = offsetof(block, stream);
+    block b = {.head = {.size = sizeof b, .streams = start},
+               .stream = {.size = sizeof b - start,
+                          .row_count = 1,
+                          .row_size = sizeof b.row,
+                          .form = SN_STREAM_VALUES | SN_DIRECT,
+                          .linear_count = FIELDS,
+                          .group_count = GROUPS + 1},
+               .time = 0,
+               .windows = {1, 17, 9}};
+    const unsigned right = 32 - SN_MAX(width, 1);
+    const int half = 1 << (31 - right);
+    for (int slot = 0; slot < FIELDS; slot++) {
+        const unsigned word = (unsigned)slot * 3 % SN_WINDOW;
+        const unsigned left = slot % 4 == 3 ? right : slot % 4 == 2 ? 0 : (unsigned)random_below(seed, (int)right + 1);
+        const int field = slot == 0 ? -half : slot == 1 ? half - 1 : random_below(seed, 2 * half) - half;
+        const uint32_t others = (uint32_t)(random_unit(seed) * 0x1p32) & ~(UINT32_MAX << right >> left);
+        b.spots[slot] = word | left << SN_SPOT_LEFT | right << SN_SPOT_RIGHT | sn_bits_of(0.5F);
+        b.centres[slot] = (int16_t)(random_below(seed, 65536) - 32768);
+        b.row[b.windows[slot / SN_GROUP] + word] = others | (uint32_t)field << right >> left;
+        values[slot] = (float)(field + b.centres[slot]) / 2;
+    }
+    for (int slot = FIELDS; slot < FIELDS + SN_GROUP; slot++)
+        b.spots[slot] = 31 << SN_SPOT_RIGHT;
+    return b;
+}
+
 TEST(every_width_of_field_is_read_exactly) {
     sinew_clip *like = make_clip(RECIPE(.nodes = 1, .keys = 1, .targets = FIELDS));
     uint64_t seed = 1;
@@ -63,7 +106,7 @@ TEST(every_width_of_field_is_read_exactly) {
                                           &pose, &error));
         for (unsigned i = 0; i < 4 * (SN_WIDEST_FIELD + 1); i++) {
             float values[FIELDS];
-            const block b = make_block(i / 4, &seed, values);
+            const block b = (direct_layout ? make_direct : make_predicted)(i / 4, &seed, values);
             sinew_clip *clip = NULL;
             sinew_curves *curves = NULL;
             assert_ok(sinew_clip_with_compressed_curves(like, &b, sizeof b, &clip, &error));
@@ -108,5 +151,5 @@ int main(void) {
         cmocka_unit_test(every_width_of_field_is_read_exactly),
         cmocka_unit_test(every_path_keeps_the_bound),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_BOTH_LAYOUTS(tests);
 }

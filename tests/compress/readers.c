@@ -78,25 +78,25 @@ static uint64_t first_seed = 1, last_seed = 48;
 
 /*
  * Layers, masks, trees, fades, one-shots, reference poses, levels of detail, events, root motion and snapshots. IK and
- * added layers magnify the error. The clips are smooth, as near half a turn the least error can change a blend's way
- * round.
+ * added layers magnify the error.
  */
-TEST(random_play_gives_the_same_results) {
+static void play_at_random(bool smooth) {
     static random_character character;
     int count = 0;
     for (uint64_t seed = first_seed; seed <= last_seed; seed++) {
         dice d = {NULL, 0, seed};
         sinew_graph *graph = NULL;
         const sinew_simd simd = (sinew_simd)(seed % 5);
-        assert_int_equal(make_character(&character, &d, true, NULL), SINEW_OK);
+        assert_int_equal(make_character(&character, &d, smooth, NULL), SINEW_OK);
         assert_int_equal(make_graph(&d, character.node_count,
                                     GRAPH_CONDITIONS | GRAPH_CUTS | (seed % 4 < 2 ? GRAPH_EXTRAS : 0), NULL, &graph),
                          SINEW_OK);
         sinew_animator *animators[2];
-        count += make_twins(character.model,
-                            (sinew_animator_options){sizeof(sinew_animator_options), graph, .inertial = true,
-                                                     .simd = sinew_simd_supported(simd) ? simd : SINEW_SIMD_BEST},
-                            OPTIONS(.error = FINE, .value_error = FINE), animators);
+        count +=
+            make_twins(character.model,
+                       (sinew_animator_options){sizeof(sinew_animator_options), graph, .inertial = true,
+                                                .simd = sinew_simd_supported(simd) ? simd : SINEW_SIMD_BEST},
+                       OPTIONS(.error = smooth ? FINE : 2 * FINE, .value_error = FINE, .root_node = "n1"), animators);
 
         for (int call = 0; call < 300; call++) {
             dice same = d;
@@ -111,6 +111,14 @@ TEST(random_play_gives_the_same_results) {
         sinew_model_release(character.model);
     }
     assert_true(count > 0);
+}
+
+TEST(random_play_gives_the_same_results) {
+    play_at_random(true);
+}
+
+TEST(random_play_with_steps_and_wide_turns_does_too) {
+    play_at_random(false);
 }
 
 /* Updates as long as the keys are apart land within rounding of each key, where either side would be far out. */
@@ -297,6 +305,7 @@ int main(int count, char **arguments) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_play_gives_the_same_results),
+        cmocka_unit_test(random_play_with_steps_and_wide_turns_does_too),
         cmocka_unit_test(looped_steps_change_in_the_same_update),
         cmocka_unit_test(its_curves_read_back_as_it_plays_and_compress_again),
         cmocka_unit_test(it_binds_to_a_like_rig_and_to_a_larger_one),
@@ -304,5 +313,5 @@ int main(int count, char **arguments) {
         cmocka_unit_test(its_velocities_are_the_originals),
         cmocka_unit_test(it_is_mirrored_and_retargeted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_IN_BOTH_LAYOUTS(tests);
 }

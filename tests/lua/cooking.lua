@@ -34,6 +34,8 @@ function test.cooking_takes_bounds_and_says_what_is_wrong()
     local model = sinew.load_model("arm.glb")
     local fine = sinew.cook(model, { skip_meshes = true, shell = "skin" })
     assert(#sinew.cook(model, { skip_meshes = true, shell = "skin", error = 0.01 }) < #fine)
+    assert(sinew.cook(model, { smallest = true }) ~= sinew.cook(model, { quickest = true }))
+    check.fails("not both", sinew.cook, model, { smallest = true, quickest = true })
     check.fails("shell", sinew.cook, model, { shell = "bone" })
     check.fails("cut short", sinew.parse_model, fine:sub(1, 100))
 end

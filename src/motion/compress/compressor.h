@@ -5,15 +5,18 @@
  *   skeleton   reduces the rig to the nodes that move, and finds how far each one's errors reach
  *   timelines  gathers the other curves into streams, with enough rows that straight lines between them will do
  *   steps      chooses each component's step
- *   trees      decides which rows predict which
+ *   trees      decides which rows predict which; for the other layout, `direct` finds the keys that rows count from
  *   quantise   rounds each row, as coarsely as the bound allows
- *   check      measures the error between rows too, and sends those that fail back to be rounded more finely
+ *   check      measures the error between rows too, and `settle` has those that fail rounded more finely
+ *   yaws       finds the roots whose rotation must also be kept as it was authored
  *   pack       writes the bytes
  */
 #ifndef SINEW_MOTION_COMPRESS_COMPRESSOR_H
 #define SINEW_MOTION_COMPRESS_COMPRESSOR_H
 
 #include "asset/compressed.h"
+#include "asset/stream_direct.h"
+#include "asset/stream_predicted.h"
 #include "motion/compress/frame.h"
 #include "motion/curve.h"
 
@@ -56,7 +59,7 @@ typedef struct sn_row {
 /* A stream being made. */
 typedef struct sn_table {
     sn_stream_kind kind;
-    bool stepped;
+    bool stepped, direct;
     sn_source **curves; /* the rotations first */
     int curve_count, rotation_count, slot_count;
 
@@ -79,8 +82,14 @@ typedef struct sn_table {
     bool *judged;  /* by those: it is not only an ancestor */
     int carrier_count;
 
-    uint8_t slots[SN_STREAM_SLOTS]; /* by field */
     int group_count;
+    uint8_t slots[SN_STREAM_SLOTS]; /* predicted: by field */
+
+    /* Direct, where every row is an anchor. */
+    int16_t centres[SN_STREAM_SLOTS];
+    sn_spot spots[SN_STREAM_SLOTS];
+    uint8_t windows[SN_STREAM_SLOTS / SN_GROUP];
+    int row_words;
 } sn_table;
 
 /* A node that keeps its place below a carrier. */
@@ -100,8 +109,10 @@ typedef struct sn_carrier {
     sinew_transform local;
     sn_source *curves[SN_CHANNELS]; /* those that vary */
     sn_rider *riders;
-    double shell, widest_shell; /* with its riders' */
-    double rider_reach;         /* in its own space */
+    bool may_be_root;                /* for root motion */
+    const sinew_curve_desc *turning; /* its rotation as authored, if root motion needs that */
+    double shell, widest_shell;      /* with its riders' */
+    double rider_reach;              /* in its own space */
 
     /* At their largest, in model space. */
     double parent_size, size;
@@ -144,7 +155,9 @@ typedef struct sn_compressor {
     const sinew_rig *rig;
     sinew_compress_options options;
     sn_arena *arena;
+    bool direct;
     double *done;        /* the share of the work */
+    double worth;        /* the share of it that this plan is */
     double straightness; /* the share of the bound that straight lines between rows may take from a cubic curve */
 
     sn_source *sources; /* of transforms by node and channel, and then of values in order */
@@ -188,11 +201,20 @@ bool sn_plan_check(sn_compressor *c);
 /* Measures the changed stretches from one moment up to another. Errors below `floor` are not told apart. */
 void sn_check_stretches(const sn_compressor *c, int first, int end, double floor, sn_scratch *scratch);
 sn_worst sn_check_values(const sn_compressor *c);
+/* Returns whether the transforms came within the bound. */
+bool sn_settle(sn_compressor *c, sn_worst *worst);
+/* Sets the carriers' `turning`. */
+sinew_status sn_check_root_yaws(sn_compressor *c, const sinew_curves *curves, sinew_error *error);
 /* Sets the table's `slots` and `group_count`. */
 bool sn_deal_slots(const sn_compressor *c, sn_table *table);
+/* For a direct stream, in place of growing trees and of dealing slots. */
+bool sn_centre_rows(const sn_compressor *c, sn_table *table);
+void sn_find_spots(sn_table *table);
+/* The most bytes that a planned clip's streams may take to be direct, or 0 if they clearly would take more. */
+double sn_direct_budget(const sn_compressor *c);
 unsigned sn_bits_needed(int32_t field);
 /* NULL without memory, or with `*size` past UINT32_MAX. */
-const void *sn_pack(const sn_compressor *c, uint64_t *size);
+const sn_compressed *sn_pack(const sn_compressor *c, uint64_t *size);
 
 /* A curve at a time, normalised if it is a rotation. */
 void sn_source_sample(const sn_source *source, double time, sn_side side, float *value);

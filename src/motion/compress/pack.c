@@ -124,36 +124,70 @@ static bool ends_as_it_starts(const sn_table *table) {
            !memcmp(table->fields, table->fields + (size_t)last * slots, slots * sizeof *table->fields);
 }
 
-static void put_stream(writer *w, const sn_table *table) {
-    const uint64_t start = w->used;
-    const bool values = table->kind == SN_STREAM_VALUES;
-    w->table = table;
-    w->used += sizeof(sn_stream) + (uint64_t)table->anchor_count * sizeof(sn_anchor);
-    for (int i = 0; !values && i < table->curve_count; i++)
-        put_node(w, table->curves[i]->index);
-    for (int slot = 0; slot < 4 * table->rotation_count; slot++)
-        put(w, &table->curves[slot % table->rotation_count]->base_code[slot / table->rotation_count], sizeof(int16_t));
+static void put_predicted(writer *w, uint64_t stream) {
+    const sn_table *table = w->table;
     put(w, table->slots, SN_GROUP * (size_t)table->group_count);
     for (int field = 0; field < SN_GROUP * table->group_count; field++)
         put(w, table->slots[field] == SN_SPARE_SLOT ? &(int8_t){0} : &table->step_codes[table->slots[field]], 1);
+    const uint64_t anchors = w->used;
+    w->used += (uint64_t)table->anchor_count * sizeof(sn_anchor);
     const uint64_t first_tree = w->used;
     for (int i = 0; i < table->anchor_count; i++) {
         const bool repeats = i && i + 1 == table->anchor_count && ends_as_it_starts(table);
         const sn_anchor anchor = {table->times[table->anchors[i]],
-                                  (uint32_t)((repeats ? first_tree : w->used) - start)};
-        put_at(w, start + sizeof(sn_stream) + (uint64_t)i * sizeof anchor, &anchor, sizeof anchor);
+                                  (uint32_t)((repeats ? first_tree : w->used) - stream)};
+        put_at(w, anchors + (uint64_t)i * sizeof anchor, &anchor, sizeof anchor);
         if (!repeats)
             put_tree(w, i);
     }
+}
+
+static void put_direct(writer *w) {
+    const sn_table *table = w->table;
+    put(w, table->times, (size_t)table->row_count * sizeof *table->times);
+    put(w, table->spots, SN_GROUP * (size_t)table->group_count * sizeof *table->spots);
+    put(w, table->windows, (size_t)table->group_count);
+    put(w, table->centres, (size_t)table->slot_count * sizeof *table->centres);
     pad(w);
-    const sn_stream stream = {.size = (uint32_t)(w->used - start),
-                              .anchor_count = (uint32_t)table->anchor_count,
-                              .unit = table->unit,
-                              .first_value = values ? (uint32_t)table->curves[0]->index : 0,
-                              .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0)),
-                              .rotation_count = (uint8_t)table->rotation_count,
-                              .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
-                              .group_count = (uint8_t)table->group_count};
+    for (int row = 0; row < table->row_count; row++) {
+        const int32_t *fields = table->fields + (size_t)row * (size_t)table->slot_count;
+        uint32_t words[SN_STREAM_SLOTS + 1] = {table->rows[row].fineness};
+        for (int slot = 0; w->block && slot < table->slot_count; slot++) {
+            const sn_spot spot = table->spots[slot];
+            words[table->windows[slot / SN_GROUP] + spot % SN_WINDOW] |=
+                (uint32_t)fields[slot] << (spot >> SN_SPOT_RIGHT & 31) >> (spot >> SN_SPOT_LEFT & 31);
+        }
+        put(w, words, (size_t)table->row_words * sizeof *words);
+    }
+}
+
+static void put_stream(writer *w, const sn_table *table) {
+    const uint64_t start = w->used;
+    const bool values = table->kind == SN_STREAM_VALUES;
+    sn_stream stream = {
+        .first_value = values ? (uint32_t)table->curves[0]->index : 0,
+        .form = (uint8_t)(table->kind | (table->stepped ? SN_STEPPED : 0) | (table->direct ? SN_DIRECT : 0)),
+        .rotation_count = (uint8_t)table->rotation_count,
+        .linear_count = (uint8_t)(table->curve_count - table->rotation_count),
+        .group_count = (uint8_t)table->group_count};
+    w->table = table;
+    w->used += sizeof stream;
+    for (int i = 0; !values && i < table->curve_count; i++)
+        put_node(w, table->curves[i]->index);
+    for (int slot = 0; slot < 4 * table->rotation_count; slot++)
+        put(w, &table->curves[slot % table->rotation_count]->base_code[slot / table->rotation_count], sizeof(int16_t));
+    pad(w);
+    if (table->direct) {
+        stream.row_count = (uint32_t)table->row_count;
+        stream.row_size = 4 * (uint32_t)table->row_words;
+        put_direct(w);
+    } else {
+        stream.anchor_count = (uint32_t)table->anchor_count;
+        stream.unit = table->unit;
+        put_predicted(w, start);
+    }
+    pad(w);
+    stream.size = (uint32_t)(w->used - start);
     put_at(w, start, &stream, sizeof stream);
 }
 
@@ -194,6 +228,13 @@ static void put_ends(writer *w, const sn_carrier *carrier) {
     }
 }
 
+static void put_turning(writer *w, const sinew_curve_desc *curve) {
+    const sn_turning head = {(uint16_t)curve->index, (uint16_t)curve->interpolation, (uint32_t)curve->key_count};
+    put(w, &head, sizeof head);
+    put(w, curve->times, (size_t)curve->key_count * sizeof *curve->times);
+    put(w, curve->values, curve->value_count * sizeof *curve->values);
+}
+
 static void put_block(writer *w) {
     const sn_compressor *c = w->c;
     sn_compressed head = {0};
@@ -214,6 +255,9 @@ static void put_block(writer *w) {
         w->block[w->used + (unsigned)bit / 8] |= (uint8_t)((c->by_channel[bit] != NULL) << bit % 8);
     w->used += ((unsigned)bits + 7) / 8;
     pad(w);
+    for (int i = 0; i < c->carrier_count; i++)
+        if (c->carriers[i].turning)
+            put_turning(w, c->carriers[i].turning);
     head.streams = (uint32_t)w->used;
     for (int i = 0; i < c->table_count; i++)
         put_stream(w, &c->tables[i]);
@@ -221,16 +265,19 @@ static void put_block(writer *w) {
     put_at(w, 0, &head, sizeof head);
 }
 
-const void *sn_pack(const sn_compressor *c, uint64_t *size) {
+const sn_compressed *sn_pack(const sn_compressor *c, uint64_t *size) {
     *size = 0;
-    for (sn_table *table = c->tables; table < c->tables + c->table_count; table++)
-        if (!sn_deal_slots(c, table))
+    for (sn_table *table = c->tables; table < c->tables + c->table_count; table++) {
+        if (table->direct)
+            sn_find_spots(table);
+        else if (!sn_deal_slots(c, table))
             return NULL;
+    }
     writer w = {.c = c};
     put_block(&w);
     *size = w.used;
     w.block = w.used <= UINT32_MAX ? sn_arena_take(c->arena, (size_t)w.used, 1) : NULL;
     if (w.block)
         put_block(&w);
-    return w.block;
+    return (const void *)w.block;
 }

@@ -80,6 +80,12 @@ static sn_quat aim(const sn_carrier *carrier, sn_quat rotation, const sn_frame *
     return sn_quat_multiply(rotation, (sn_quat){sn_scale(sn_frame_back(&carrier->give, torque), 0.5), 1});
 }
 
+/* A rotation that ends on the negative of its first key has other slots there, so only fineness can close it. */
+static bool turns_full_circle(const sn_table *table, const sn_source *curve) {
+    const float *last = curve->wanted + 4 * ((size_t)table->row_count - 1);
+    return curve->closed && sn_quat_dot(sn_quat_load(curve->wanted), sn_quat_load(last)) < 0;
+}
+
 static const sn_source *own_curve(const attempt *a, const sn_carrier *carrier, int channel) {
     const sn_source *curve = carrier->curves[channel];
     return curve && curve->stream == a->table - a->c->tables ? curve : NULL;
@@ -113,7 +119,9 @@ static void round_carrier(const attempt *a, const sn_carrier *carrier, const sn_
         local->translation = round_vector(a, moving, wanted);
         miss.origin = sn_sub(wanted, local->translation);
     }
-    if (turning) {
+    if (turning && a->row + 1 == a->table->row_count && turns_full_circle(a->table, turning)) {
+        local->rotation = round_rotation(a, turning, carrier, sn_quat_scale(sn_quat_load(turning->decoded), -1));
+    } else if (turning) {
         const sn_quat wanted = sn_quat_load(turning->wanted + 4 * (size_t)a->row);
         local->rotation = round_rotation(a, turning, carrier, aims ? aim(carrier, wanted, &miss) : wanted);
     }
@@ -164,7 +172,8 @@ static void begin(attempt *a, bool predicts) {
     const sn_table *table = a->table;
     const sn_row *row = &table->rows[a->row];
     const size_t slots = (size_t)table->slot_count;
-    memset(a->predicted, 0, slots * sizeof *a->predicted);
+    for (size_t slot = 0; slot < slots; slot++)
+        a->predicted[slot] = table->centres[slot];
     for (int k = 0; predicts && k < 4; k++)
         for (size_t slot = 0; slot < slots; slot++)
             a->predicted[slot] += (double)table->sums[(size_t)row->around[k] * slots + slot] * row->weights[k];
@@ -215,14 +224,10 @@ void sn_find_usual_fineness(sn_compressor *c, sn_table *table) {
     table->usual_fineness = SN_MAX(least - 1, 0);
 }
 
-/* A rotation that ends on the negative of its first key has other slots there, so only fineness can close it. */
-static bool turns_full_circle(const sn_table *table) {
-    for (int i = 0; i < table->rotation_count; i++) {
-        const float *wanted = table->curves[i]->wanted;
-        if (table->curves[i]->closed &&
-            sn_quat_dot(sn_quat_load(wanted), sn_quat_load(wanted + 4 * ((size_t)table->row_count - 1))) < 0)
+static bool any_turns_full_circle(const sn_table *table) {
+    for (int i = 0; i < table->rotation_count; i++)
+        if (turns_full_circle(table, table->curves[i]))
             return true;
-    }
     return false;
 }
 
@@ -235,7 +240,7 @@ void sn_quantise_ends(sn_compressor *c, sn_table *table) {
     ends[0]->stale = ends[1]->stale = true;
     const bool compensates = c->compensates && (c->all_closed || !c->any_closed);
     const bool alike = c->any_closed || table->kind == SN_STREAM_VALUES;
-    if (turns_full_circle(table))
+    if (any_turns_full_circle(table))
         ends[0]->least_fineness = (uint8_t)table->finest;
     do {
         for (int i = 0; i < 2; i++) {

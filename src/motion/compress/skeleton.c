@@ -170,7 +170,7 @@ static void judge_gaps(sn_compressor *c) {
 /* Any root may give root motion, and so may a node that is above half of what moves. */
 static void find_roots(sn_compressor *c, int root_node, int *below) {
     for (int i = c->carrier_count - 1; i >= 0; i--) {
-        const sn_carrier *carrier = &c->carriers[i];
+        sn_carrier *carrier = &c->carriers[i];
         if (carrier->parent >= 0)
             below[carrier->parent] += below[i] + 1;
         const sn_source *const *curves = (const sn_source *const *)carrier->curves;
@@ -178,8 +178,8 @@ static void find_roots(sn_compressor *c, int root_node, int *below) {
                              (curves[SN_ROTATION] && !curves[SN_ROTATION]->closed);
         const int parent = sinew_rig_node(c->rig, carrier->node)->parent;
         const bool on_top = parent < 0 || (carrier->parent < 0 && sinew_rig_node(c->rig, parent)->parent < 0);
-        c->roots[carrier->node] =
-            travels && (on_top || carrier->node == root_node || 2 * (below[i] + 1) > c->carrier_count);
+        carrier->may_be_root = on_top || carrier->node == root_node || 2 * (below[i] + 1) > c->carrier_count;
+        c->roots[carrier->node] = travels && carrier->may_be_root;
     }
 }
 

@@ -191,7 +191,8 @@ bool sn_choose_steps(const sn_compressor *c, sn_table *table) {
         const double root = sqrt(sqrt(wanted[slot] / largest)) * 256;
         table->step_codes[slot] =
             (int8_t)(sn_clamp(table->kind == SN_STREAM_RIGID ? round(root) : floor(root), 1, 256) - 129);
-        const double step = sn_step_of(table->unit, table->step_codes[slot]);
+        const double step = table->direct ? sn_spot_step(sn_bits_of((float)wanted[slot]))
+                                          : sn_step_of(table->unit, table->step_codes[slot]);
         largest_key = fmax(largest_key, table->steps[slot] / step);
         table->steps[slot] = step;
     }

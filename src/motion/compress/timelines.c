@@ -141,21 +141,30 @@ static void add_rows(const sn_compressor *c, sn_table *table, instants keys) {
         add_row(c, table, 0);
 }
 
-/* Each rotation goes on the side of the one before, and a curve that closes does so exactly. */
+static void put_on_side(float *rotation, const float *side) {
+    if (sn_quat_dot(sn_quat_load(rotation), sn_quat_load(side)) < 0)
+        sn_quat_store(rotation, sn_quat_scale(sn_quat_load(rotation), -1));
+}
+
+/*
+ * A curve that closes does so exactly. Rotations keep their signs, by which fades tell the way round, even across a
+ * jump. Those of steps tell nothing, and go on the side of the one before.
+ */
 static void sample_rows(const sn_table *table, sn_source *curve) {
     const size_t width = (size_t)curve->width;
     const bool on_rows = curve->keys.key_count == table->row_count && !sn_curve_is_cubic(&curve->keys) &&
                          !memcmp(curve->keys.times, table->times, (size_t)table->row_count * sizeof(float));
     for (int row = 0; row < table->row_count; row++) {
         float *value = curve->wanted + (size_t)row * width;
-        if (row && row + 1 == table->row_count && curve->closed)
-            memcpy(value, curve->wanted, width * sizeof *value);
-        else if (on_rows)
-            memcpy(value, sn_curve_value(&curve->keys, row), width * sizeof *value);
+        float own[4];
+        if (on_rows)
+            memcpy(own, sn_curve_value(&curve->keys, row), width * sizeof *own);
         else
-            sn_source_sample(curve, table->times[row], sn_row_side(table, row), value);
-        if (row && width == 4 && sn_quat_dot(sn_quat_load(value), sn_quat_load(value - width)) < 0)
-            sn_quat_store(value, sn_quat_scale(sn_quat_load(value), -1));
+            sn_source_sample(curve, table->times[row], sn_row_side(table, row), own);
+        const bool closes = row && row + 1 == table->row_count && curve->closed;
+        memcpy(value, closes ? curve->wanted : own, width * sizeof *value);
+        if (row && width == 4)
+            put_on_side(value, table->stepped || table->times[row - 1] < table->times[row] ? value - width : own);
     }
 }
 

@@ -52,7 +52,7 @@ static void hear_progress(void *user, double done) {
 /* Compressing twice would add the errors up, so that is done only when a bound is asked for. */
 static bool stays_as_it_is(const sinew_clip *clip, const sinew_compress_options *asked) {
     return sinew_clip_compressed_curves(clip, NULL) && asked->error == 0 && asked->shell == 0 && !asked->shells &&
-           asked->value_error == 0 && !asked->additive;
+           asked->value_error == 0 && !asked->additive && !asked->smallest && !asked->quickest;
 }
 
 static void keep(sn_cook_job *job) {

@@ -14,6 +14,10 @@ export interface CookOptions {
   valueError?: number;
   /** Compress every clip for adding to other poses, and not only those that the graph adds. */
   additive?: boolean;
+  /** Give every clip the layout that takes fewer bytes. */
+  smallest?: boolean;
+  /** Give every clip the layout that plays quicker. */
+  quickest?: boolean;
   /** Store the clips uncompressed: larger, and quicker to play. */
   floats?: boolean;
   /** Leave out skins, meshes, materials and images. */
@@ -64,7 +68,17 @@ function readCooked({ heap, wasm }: ToolsRuntime, address: number): Cooked {
 export function cookModel(model: Model, options: CookOptions = {}): Cooked {
   const runtime = toolsOf(model, Model, 'model');
   const { c } = runtime;
-  check.keys(options, ['error', 'shell', 'valueError', 'additive', 'floats', 'skipMeshes', 'animator']);
+  check.keys(options, [
+    'error',
+    'shell',
+    'valueError',
+    'additive',
+    'smallest',
+    'quickest',
+    'floats',
+    'skipMeshes',
+    'animator',
+  ]);
   const { shell, floats, skipMeshes, animator = {}, ...bounds } = options;
   const shellFromSkin = shell === 'skin';
   const compression = { ...bounds, shell: shellFromSkin ? 0 : shell };
