@@ -146,8 +146,25 @@ static sinew_status set_weight(take_run *run) {
 }
 
 static sinew_status blend_to_weight(take_run *run) {
-    return sinew_layer_blend_to_weight(run->animator, run->layer, run->command->weight, run->command->time,
-                                       &run->error);
+    return sinew_layer_ease_to_weight(run->animator, run->layer, run->command->weight, run->command->time,
+                                      (sinew_easing)run->command->easing, &run->error);
+}
+
+static sinew_status set_clip_set(take_run *run) {
+    const char *name = sinew_json_string(run->command->clip_set);
+    int set = -1;
+    if (name)
+        TAKE_TRY(found(run, "clipSet", sinew_animator_find_clip_set(run->animator, name, &run->error), &set));
+    const sinew_play_options options = play_options(run->command);
+    return sinew_animator_set_clip_set(run->animator, set, &options, &run->error);
+}
+
+static sinew_status set_seed(take_run *run) {
+    run->blame = "seed";
+    if (run->command->seed != floor(run->command->seed))
+        return take_fail(&run->error, SINEW_ERROR_DATA, "\"seed\" must be a whole number");
+    sinew_animator_set_seed(run->animator, (uint32_t)run->command->seed);
+    return SINEW_OK;
 }
 
 static sinew_status set_mask(take_run *run) {
@@ -293,7 +310,7 @@ const take_verb take_verbs[] = {
     {"play", play, {"layer", "state"}},
     {"pause", pause_layer, {"layer"}},
     {"setWeight", set_weight, {"layer", "!weight"}},
-    {"blendToWeight", blend_to_weight, {"layer", "!weight", "!time"}},
+    {"blendToWeight", blend_to_weight, {"layer", "!weight", "!time", "easing"}},
     {"setMask", set_mask, {"layer", "!mask"}},
     {"setBlendType", set_blend_type, {"layer", "!blendType"}},
     {"setSpeed", set_speed, {"!speed"}},
@@ -317,6 +334,9 @@ const take_verb take_verbs[] = {
     {"setFeet", take_set_feet, {"!weight", "time"}},
     {"setSpringWeight", take_set_spring_weight, {"!weight", "chain"}},
     {"setWind", take_set_wind, {"!wind"}},
+    {"setWarp", take_set_warp, {"!warp", "!position", "headingDegrees"}},
+    {"setClipSet", set_clip_set, {"!clipSet", "time", "inertial", "easing"}},
+    {"setSeed", set_seed, {"!seed"}},
     {"hide", take_hide, {"!nodes"}},
     {"show", take_show, {"!nodes"}},
     {"setDetail", set_detail, {"!mask", "rigid"}},

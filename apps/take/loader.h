@@ -14,7 +14,7 @@ typedef struct take_loader {
     sinew_form form;
     sinew_form_files files;
     int source_capacity;
-    double part_steps;        /* spent on finding the parts to hide */
+    int64_t part_steps;       /* spent on finding the parts to hide */
     double rebuilt;           /* parts of the graph, by all edits so far */
     const sinew_model *model; /* the character; NULL if it did not load */
     const sinew_rig *rig;

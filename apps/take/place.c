@@ -55,6 +55,23 @@ sinew_status take_teleport(take_run *run) {
     return sinew_animator_teleport(run->animator, &place, &run->error);
 }
 
+sinew_status take_set_warp(take_run *run) {
+    const take_command *command = run->command;
+    const int warp = sinew_animator_find_warp(run->animator, command->warp, &run->error);
+    if (warp < 0) {
+        run->blame = "warp";
+        return SINEW_ERROR_NOT_FOUND;
+    }
+    const take_place *place = &run->character->place;
+    const double yaw = take_given(run, "headingDegrees") ? command->heading * RADIANS_PER_DEGREE : place->yaw;
+    const sinew_place target = {{command->point[0], command->point[1], command->point[2]}, (float)yaw};
+    const sinew_place character = {
+        {(float)place->position[0], (float)(place->position[1] - place->ground), (float)place->position[2]},
+        (float)place->yaw};
+    return sinew_animator_set_warp(run->animator, warp, take_given(run, "position") ? &target : NULL, &character,
+                                   &run->error);
+}
+
 bool take_place_moving(const take_character *character) {
     return character->time + TAKE_TOLERANCE < character->travel.end;
 }

@@ -57,6 +57,12 @@ static void write_names(sinew_json_writer *writer, const char *key, const char *
 static void write_tags_and_spans(sinew_json_writer *writer, const sinew_animator *animator, int layer) {
     const char *names[TAKE_MAX_TAGS];
     write_names(writer, "in", names, take_layer_tags(animator, layer, names, TAKE_MAX_TAGS));
+    const sinew_event_desc *spans[MAX_OPEN];
+    const int open = sinew_layer_open_events(animator, layer, spans, MAX_OPEN);
+    int count = 0;
+    for (; count < open && count < MAX_OPEN; count++)
+        names[count] = spans[count]->name;
+    write_names(writer, "open", names, count);
 }
 
 static void write_layers(sinew_json_writer *writer, const sinew_animator *animator) {
@@ -122,6 +128,13 @@ static void write_ended(sinew_json_writer *writer, const sinew_animator *animato
         any |= sinew_animator_event(animator, i)->type == SINEW_EVENT_ENDED;
     if (any)
         write_events(writer, animator, "ended", SINEW_EVENT_ENDED);
+}
+
+static void write_clip_set(sinew_json_writer *writer, const sinew_animator *animator) {
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    const sinew_clip_set_desc *set = sinew_graph_clip_set(graph, sinew_animator_clip_set(animator));
+    if (sinew_graph_clip_set_count(graph))
+        sinew_json_write_string(writer, "clipSet", set ? set->name : NULL);
 }
 
 /* The nodes whose meshes the take has hidden. */
@@ -307,6 +320,7 @@ static sinew_status write_frame(sinew_json_writer *writer, take_player *player, 
     if (sinew_animator_events_overflowed(take_player_animator(player)))
         sinew_json_write_boolean(writer, "eventsOverflowed", true);
     write_parameters(writer, take_player_animator(player));
+    write_clip_set(writer, take_player_animator(player));
     write_hidden(writer, player);
     if (decisions)
         sinew_json_write_raw(writer, "explain", decisions);

@@ -20,6 +20,13 @@ static sinew_status enter_state(const edit *change, sinew_animator *animator, in
     return sinew_layer_transition(animator, layer, found, &options, error);
 }
 
+static sinew_status choose_clip_set(const char *name, sinew_animator *animator, double fade, sinew_error *error) {
+    const int set = name ? sinew_animator_find_clip_set(animator, name, error) : -1;
+    if (name && set < 0)
+        return SINEW_ERROR_NOT_FOUND;
+    return sinew_animator_set_clip_set(animator, set, SINEW_WITH(sinew_play_options, .fade = fade), error);
+}
+
 static int find_subject(const edit *change, const sinew_animator *animator, sinew_error *error) {
     if (change->kind == EDIT_PARAMETER)
         return sinew_animator_find_parameter(animator, change->name, error);
@@ -29,6 +36,8 @@ static int find_subject(const edit *change, const sinew_animator *animator, sine
 }
 
 sinew_status edit_apply(const edit *change, sinew_animator *animator, double fade, sinew_error *error) {
+    if (change->kind == EDIT_CLIP_SET)
+        return choose_clip_set(change->state, animator, fade, error);
     const int subject = find_subject(change, animator, error);
     if (subject < 0)
         return SINEW_ERROR_NOT_FOUND;
@@ -47,6 +56,7 @@ sinew_status edit_apply(const edit *change, sinew_animator *animator, double fad
         return sinew_animator_set_parameter(animator, subject, change->value, error);
     case EDIT_TARGET:
         return sinew_animator_override_target(animator, -1, subject, (float)change->value, change->off ? 0 : 1, error);
+    case EDIT_CLIP_SET:
     case EDIT_CLICK:
         break;
     }

@@ -17,7 +17,8 @@ typedef enum edit_kind {
     EDIT_REMOVE, /* a layer */
     EDIT_PARAMETER,
     EDIT_TARGET,
-    EDIT_CLICK /* for the script, not the animator */
+    EDIT_CLIP_SET, /* has an empty name, and the set's as its `state`; NULL for none */
+    EDIT_CLICK     /* for the script, not the animator */
 } edit_kind;
 
 typedef struct edit {

@@ -23,6 +23,10 @@ static bool same(const char *a, const char *b) {
 static void widen_by_trees(range *span, const sinew_graph *graph, int layer, const char *name) {
     for (int state = 0; state < sinew_graph_state_count(graph, layer); state++) {
         const sinew_state_desc *top = sinew_graph_state(graph, layer, state, NULL);
+        if (same(top->speed_parameter, name)) {
+            widen(span, -2);
+            widen(span, 2);
+        }
         for (int child = 0; child < sinew_graph_child_count(graph, layer, state); child++) {
             int parent = -1;
             const float *point = sinew_graph_child(graph, layer, state, child, &parent, NULL)->point;

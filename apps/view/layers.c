@@ -2,6 +2,7 @@
 #include "view/panels.h"
 
 #include "take/clip_names.h"
+#include "take/tags.h"
 #include "view/memory.h"
 
 #include <sinew/enum.h>
@@ -95,11 +96,54 @@ static void show_mix(const sinew_animator *animator, int layer) {
     ui_note("mix", text);
 }
 
+static void show_tags(const sinew_animator *animator, int layer) {
+    enum {
+        MOST = 12
+    };
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    /* The row stays while the layer is in none, so that those below it do not jump. */
+    bool any = sinew_graph_group_count(graph, layer) > 0;
+    for (int i = 0; !any && i < sinew_graph_state_count(graph, layer); i++)
+        any = sinew_graph_state(graph, layer, i, NULL)->tag_count > 0;
+    if (!any)
+        return;
+    const char *names[MOST];
+    const int count = take_layer_tags(animator, layer, names, MOST);
+    char text[256] = "";
+    for (int i = 0; i < count; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%s%.40s", i > 0 ? ", " : "", names[i]);
+    ui_caption("In");
+    ui_note("tags", count ? text : "no group or tag");
+}
+
+static void show_clip_set(panels *self) {
+    const sinew_animator *animator = session_animator(self->playing);
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    const int chosen = sinew_animator_clip_set(animator);
+    ui_caption("Clip set");
+    if (!ui_begin_choices("clip set", chosen < 0 ? "(none)" : sinew_graph_clip_set(graph, chosen)->name))
+        return;
+    for (int i = -1; i < sinew_graph_clip_set_count(graph); i++) {
+        const char *name = i < 0 ? NULL : sinew_graph_clip_set(graph, i)->name;
+        if (ui_choice(name ? name : "(none)", i, i == chosen))
+            session_edit(self->playing, &(edit){.kind = EDIT_CLIP_SET, .name = "", .state = name},
+                         self->paused ? 0 : STATE_FADE);
+    }
+    ui_end_choices();
+}
+
 static void show_weight(panels *self, int layer) {
     const sinew_animator *animator = session_animator(self->playing);
     edit change = {.kind = EDIT_WEIGHT, .name = sinew_layer_name(animator, layer)};
     float weight = sinew_layer_weight(animator, layer);
     ui_caption("Weight");
+    const char *driver = sinew_graph_layer(sinew_animator_graph(animator), layer, NULL)->weight_parameter;
+    if (driver) {
+        char text[96];
+        snprintf(text, sizeof text, "%.2f, by %.60s", (double)weight, driver);
+        ui_note("weight", text);
+        return;
+    }
     if (ui_slider("weight", &weight, 0, 1, "%.2f", 5.3F)) {
         change.value = weight;
         session_edit(self->playing, &change, 0);
@@ -174,6 +218,10 @@ static bool show_remove(const sinew_animator *animator) {
 void panels_show_layers(panels *self) {
     const sinew_animator *animator = session_animator(self->playing);
     char *removed = NULL; /* a copy, since the name goes with the layer */
+    if (sinew_graph_clip_set_count(sinew_animator_graph(animator)) > 0) {
+        show_clip_set(self);
+        ui_gap();
+    }
     for (int layer = 0; layer < sinew_animator_layer_count(animator); layer++) {
         const char *name = sinew_layer_name(animator, layer);
         ui_push_id(name);
@@ -183,6 +231,7 @@ void panels_show_layers(panels *self) {
         if (show_remove(animator))
             removed = view_copy_text(name);
         show_state(self, layer);
+        show_tags(animator, layer);
         show_weight(self, layer);
         show_blend(self, layer);
         show_mask_switch(self, layer);

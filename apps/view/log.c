@@ -20,7 +20,8 @@ void log_add_events(event_log *self, const sinew_animator *animator, double time
         const char *layer = sinew_layer_name(animator, event->layer);
         const double at = time + (double)event->time;
         if (event->data)
-            log_add(self, "%.2f s  %s: event \"%s\" in %s, weight %.2f", at, layer, event->data->name,
+            log_add(self, "%.2f s  %s: %s \"%s\" in %s, weight %.2f", at, layer,
+                    event->type == SINEW_EVENT_ENDED ? "end of" : "event", event->data->name,
                     sinew_clip_name(event->clip), (double)event->weight);
         else
             log_add(self, "%.2f s  %s: %s %s", at, layer, event->type == SINEW_EVENT_ENTERED ? "entered" : "finished",

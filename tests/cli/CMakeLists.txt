@@ -14,7 +14,7 @@ list(JOIN readers " " readers)
 set(configuration "SINEW_READERS=${readers}"
   SINEW_RENDERS=$<TARGET_EXISTS:sinew_render_command> SINEW_RUNS_LUA=$<TARGET_EXISTS:sinew_lua>)
 
-set(scripts commands takes targets clips formats cook)
+set(scripts commands takes targets clips game formats cook)
 if(NOT WIN32)
   list(APPEND scripts inputs output)
 endif()

@@ -32,7 +32,11 @@ class Cook(ProgramTest):
         played = self.lines("sample", self.take(**take | {"model": cooked.name}))
         self.same_frames(played, self.lines("sample", source))
         self.assertTrue(any(frame["events"] for frame in played))
-        self.assertEqual(*(self.output("info", model).splitlines()[1:] for model in (cooked, source)))
+        listed = self.output("info", cooked).splitlines()[1:]
+        self.assertIn("         events: left at 0.000 s, right at 0.400 s", listed)
+        self.assertEqual(
+            [line for line in listed if "events:" not in line], self.output("info", source).splitlines()[1:]
+        )
         self.assertEqual(self.cook(source, "--threads", "1", name="again.sinew").read_bytes(), cooked.read_bytes())
 
         self.assertEqual(self.cook(cooked, name="twice.sinew").read_bytes(), cooked.read_bytes())

@@ -171,7 +171,7 @@ class Hiding(ProgramTest):
         self.assertEqual(frames[0]["nodes"][ROOT]["scale"], [1, 1, 1])
 
     def test_faults(self) -> None:
-        self.refused(1, 'did you mean "Face"', "sample", self.take(hidden=["Fase"]))
+        self.refused(1, 'did you mean "Root/Face"', "sample", self.take(hidden=["Fase"]))
         self.refused(1, "must be a string", "sample", self.take(script=[{"do": "hide", "nodes": [1]}]))
         self.assertIn('no mesh is on or below "Hip"', run("check", self.take(hidden=["Hip"])).stderr)
 

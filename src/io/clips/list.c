@@ -134,6 +134,14 @@ static void warn_of_hidden_alias(sinew_clip_list *list, const sinew_clip *clip, 
                           file_of(list, meant).text, shown(list, origin.file).text);
 }
 
+/* Which of that and a namesake in the list counts is for the caller to say. */
+static bool is_callers(const sinew_clip_list *list, const sinew_clip *clip) {
+    for (int i = 0; i < list->options.clip_count; i++)
+        if (list->options.clips[i] == clip)
+            return true;
+    return false;
+}
+
 static bool index_clip(sinew_clip_list *list, const sinew_clip *clip, sn_clip_origin origin) {
     sinew_animator *index = index_of(list);
     if (!index)
@@ -146,7 +154,7 @@ static bool index_clip(sinew_clip_list *list, const sinew_clip *clip, sn_clip_or
     if (!sinew_form_check(list->form, origin.entry, sinew_animator_set_clip(index, clip, &error), &error))
         return false;
     if (earlier && strcmp(sinew_clip_name(earlier), sinew_clip_name(clip)) == 0 && !origin.replaces &&
-        origin.entry != list->clashed_entry)
+        origin.entry != list->clashed_entry && !is_callers(list, earlier))
         warn_of_clash(list, earlier, clip, origin, sinew_animator_clip_count(index) > count);
     else
         warn_of_hidden_alias(list, clip, origin);
@@ -191,7 +199,7 @@ const sinew_clip *sn_list_find(sinew_clip_list *list, const sinew_json *value) {
     const sinew_animator *index = index_of(list);
     if (!index)
         return NULL;
-    sinew_error error;
+    sinew_error error = {0};
     const int clip = sinew_json_find_clip(index, value, &error);
     if (clip < 0 && !list->incomplete)
         sinew_form_check(list->form, value, error.status, &error);
