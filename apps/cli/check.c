@@ -1,6 +1,7 @@
 /* sinew check: every problem of a file in one run. */
 #include "cli/cli.h"
 #include "script/script.h"
+#include "take/face.h"
 
 #include <sinew/form_files.h>
 #include <sinew/mirror.h>
@@ -99,6 +100,20 @@ static sinew_status check_graph(const char *path, const sinew_model *model, cons
     return status;
 }
 
+/* As a take would, it gives the model what the graph's face needs. */
+static sinew_status load_for(const char *graph, const char *path, sinew_load_options loading, sinew_model **model,
+                             sinew_error *error) {
+    sinew_json_document *document = NULL;
+    sinew_json_load(graph, SINEW_WITH(sinew_json_options, .lenient = true, .limits = loading.limits), &document, NULL);
+    const sinew_graph *face = take_peek_face(document, sinew_json_root(document));
+    loading.faces = &face;
+    loading.face_count = 1;
+    const sinew_status status = sinew_model_load(path, &loading, model, error);
+    sinew_graph_release(face);
+    sinew_json_destroy(document);
+    return status;
+}
+
 static sinew_status check_part(const cli_arguments *arguments, take_kind kind, const take_options *given,
                                sinew_error *error) {
     const char *path = cli_operand(arguments);
@@ -111,7 +126,7 @@ static sinew_status check_part(const cli_arguments *arguments, take_kind kind, c
     sinew_mask *mask = NULL;
     sinew_status status = SINEW_OK;
     if (cli_given(arguments, "model"))
-        status = sinew_model_load(cli_text(arguments, "model"), &loading, &model, error);
+        status = load_for(path, cli_text(arguments, "model"), loading, &model, error);
     if (status == SINEW_OK && kind == TAKE_KIND_GRAPH)
         status = check_graph(path, model, root_bone, &loading, &options, error);
     else if (status == SINEW_OK)

@@ -18,56 +18,34 @@ static property_name property_of(const char *expression) {
     return name;
 }
 
-static bool has(const sinew_json *object, const char *key) {
-    return sinew_json_type_of(sinew_json_get(object, key)) > SINEW_JSON_NULL;
+static const sinew_json *first_face_key(const sinew_json *owner) {
+    static const char *const keys[] = {"expressions", "correctives", "gaze"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (sinew_json_type_of(sinew_json_get(owner, keys[i])) > SINEW_JSON_NULL)
+            return sinew_json_get(owner, keys[i]);
+    return NULL;
 }
 
-/* `properties` are the options' own, and have room. */
-static void add_property(take_loader *loader, const char *name, int width, sinew_property_desc *properties,
-                         sinew_load_options *options) {
-    for (int i = 0; i < options->property_count; i++)
-        if (strcmp(properties[i].name, name) == 0)
-            return;
-    const sinew_property_desc desc = {sizeof desc, take_copy_text(loader, name), .width = width};
-    if (desc.name)
-        properties[options->property_count++] = desc;
+sinew_graph *take_peek_face(const sinew_json_document *document, const sinew_json *owner) {
+    sinew_form unheard = {.document = document};
+    return first_face_key(owner) ? sinew_form_face(&unheard, owner, NULL) : NULL;
 }
 
-static void add_properties(take_loader *loader, const sinew_json *owner, sinew_load_options *options) {
-    const sinew_json *expressions = sinew_json_get(owner, "expressions");
-    const int count = sinew_json_count(expressions) <= SINEW_MAX_EXPRESSIONS ? sinew_json_count(expressions) : 0;
-    if (!count && !has(owner, "gaze"))
-        return;
-    sinew_property_desc *properties = take_allocate(loader, options->property_count + count + 1, sizeof *properties);
-    if (!properties)
-        return;
-    for (int i = 0; i < options->property_count; i++)
-        properties[i] = options->properties[i];
-    options->properties = properties;
-    for (int i = 0; i < count && sinew_json_key(expressions, i); i++)
-        add_property(loader, property_of(sinew_json_string(sinew_json_key(expressions, i))).text, 1, properties,
-                     options);
-    if (has(owner, "gaze"))
-        add_property(loader, SINEW_GAZE_PROPERTY, 2, properties, options);
-}
-
-void take_add_face_properties(take_loader *loader, const sinew_json *take, sinew_load_options *options) {
+void take_peek_faces(take_loader *loader, const sinew_json *take, sinew_graph *faces[TAKE_FACES]) {
     const sinew_form heard = loader->form;
     loader->form.reporter = (sinew_reporter){0};
     take_nested graph;
+    faces[0] = NULL;
     if (take_nested_open(loader, sinew_json_get(take, "graph"), TAKE_ROLE_OTHER, &graph)) {
-        add_properties(loader, graph.json, options);
+        faces[0] = take_peek_face(graph.form->document, graph.json);
         take_nested_close(loader, &graph);
     }
     loader->form = heard;
-    add_properties(loader, take, options);
+    faces[1] = take_peek_face(heard.document, take);
 }
 
 void take_read_face(take_loader *loader, const sinew_json *take) {
-    static const char *const keys[] = {"expressions", "correctives", "gaze"};
-    const sinew_json *first = NULL;
-    for (size_t i = 0; i < sizeof keys / sizeof *keys && !first; i++)
-        first = has(take, keys[i]) ? sinew_json_get(take, keys[i]) : NULL;
+    const sinew_json *first = first_face_key(take);
     if (!first)
         return;
     loader->take->has_graph = true;

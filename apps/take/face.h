@@ -5,11 +5,16 @@
 #include "take/commands.h"
 #include "take/loader.h"
 
+enum {
+    TAKE_FACES = 2 /* its graph's, and its own */
+};
+
 /*
- * Adds a property for each expression, and for the gaze, that a take or its graph declares, so that clips and masks
- * can reach them. It runs before the model is loaded, and leaves the faults of those declarations to their readers.
+ * The face that a graph or a take declares, or NULL. It is read before the model, whose rig needs a property for each
+ * expression, and so without a word of its faults. Release it.
  */
-void take_add_face_properties(take_loader *loader, const sinew_json *take, sinew_load_options *options);
+sinew_graph *take_peek_face(const sinew_json_document *document, const sinew_json *owner);
+void take_peek_faces(take_loader *loader, const sinew_json *take, sinew_graph *faces[TAKE_FACES]);
 /* They come after those of the take's graph. Without an animator it only checks their form. */
 void take_read_face(take_loader *loader, const sinew_json *take);
 /* Sets the take's `unlisted`, once its clips and its script are read. */

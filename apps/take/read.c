@@ -197,8 +197,13 @@ static void read_model(take_loader *loader, const sinew_json *json, const take_p
         options.property_count +=
             read_property(&loader->form, sinew_json_at(parts->properties, i), &properties[options.property_count]);
     const char *path = take_resolve(loader, parts->model, TAKE_ROLE_MODEL);
-    take_add_face_properties(loader, json, &options);
+    sinew_graph *faces[TAKE_FACES];
+    take_peek_faces(loader, json, faces);
+    options.faces = (const sinew_graph *const *)faces;
+    options.face_count = TAKE_FACES;
     adopt_model(loader, path, parts->model, options, sinew_json_count(parts->attachments));
+    for (int i = 0; i < TAKE_FACES; i++)
+        sinew_graph_release(faces[i]);
 }
 
 static void set_paths(take_loader *loader, const sinew_json *json, sinew_animator_options *options) {

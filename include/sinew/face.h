@@ -6,7 +6,7 @@
  * After the layers and the constraints come the gaze, the expressions, the host's morph overrides and the correctives.
  *
  * Clips, masks and layers reach an expression through a property of the rig, such as "expression:smile", and the gaze
- * through "face:gaze". A VRM's rig has these. Give them to any other with `properties` in sinew_load_options.
+ * through "face:gaze". A VRM's rig has these. Any other gets them from `faces` in sinew_load_options.
  */
 #ifndef SINEW_FACE_H
 #define SINEW_FACE_H

@@ -41,6 +41,9 @@ typedef struct sinew_load_options {
     const char *clip;      /**< the name of the one clip to keep, or NULL for all */
     const char *clip_name; /**< a new name for that clip, or for the file's only one */
     sinew_file_listener listener; /**< may hear of a path more than once, and also in a load that then fails */
+    /** Experimental: graphs whose expressions and gaze get properties, after the host's own; see <sinew/face.h>. */
+    const sinew_graph *const *faces;
+    int face_count;
 } sinew_load_options;
 
 /** Loads a model, with the buffers and images that it names. */

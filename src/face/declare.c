@@ -110,7 +110,7 @@ sinew_status sinew_graph_add_expression(sinew_graph_builder *builder, const sine
     SN_TRY_AT(keep_expression(builder, &copy, error), error, "expression \"%.200s\"", desc->name);
     sn_face_desc face = *sn_graph_face(&builder->graph);
     const int same = sn_names_find(&face.names, copy.name);
-    if (same >= 0) {
+    if (same >= 0 && face.expressions) {
         face.expressions[same] = copy;
         return SINEW_OK;
     }

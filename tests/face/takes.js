@@ -27,6 +27,7 @@ test("a graph file's expression is played by a clip, and masked by its name", ()
     ];
     const played = (/** @type {object} */ mask) => {
         const graph = write('face.graph.json', { expressions: grin, layers: [layer(mask)] });
+        assert.doesNotMatch(attempt('check', graph, '--model', fox).stderr, /grin/);
         return faceOf(last({ model: fox, graph, clips: [{ name: 'Grin', curves }] }));
     };
     assertNear(played({ Face: { targets: ['grin'], weight: 0.5 } }), [0, 0.4, 0, 0.2, 0, 0], 'by its name');

@@ -136,13 +136,15 @@ static sinew_mesh *make_card_mesh(card_desc desc) {
 static sinew_model *make_card_model(card_desc desc) {
     const sinew_property_desc properties[] = {
         {.size = sizeof *properties, .name = "color", .width = 4, .rest = {1, 1, 1, 1}},
-        {.size = sizeof *properties, .name = "visible", .width = 1, .rest = {1}}};
+        {.size = sizeof *properties, .name = "visible", .width = 1, .rest = {1}},
+        {.size = sizeof *properties, .name = "pair", .width = 2},
+        {.size = sizeof *properties, .name = "glow", .width = 3}};
     const sinew_node_desc node = {
         .size = sizeof node, .name = "Card", .parent = -1, .target_count = desc.mesh.target_count};
     sinew_rig *rig = NULL;
     sinew_skin *skin = NULL;
     assert_ok(sinew_rig_create(
-        SINEW_WITH(sinew_rig_desc, .nodes = &node, .node_count = 1, .properties = properties, .property_count = 2),
+        SINEW_WITH(sinew_rig_desc, .nodes = &node, .node_count = 1, .properties = properties, .property_count = 4),
         &rig, &error));
     assert_ok(
         sinew_skin_create(rig, SINEW_WITH(sinew_skin_desc, .joint_count = 1, .nodes = (int[]){0}), &skin, &error));

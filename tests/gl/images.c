@@ -80,6 +80,26 @@ TEST(transforms_wraps_and_the_second_coordinates_apply) {
     assert_pixel(&image, 0.25, 0.25, 0, 0, 255);
 }
 
+TEST(properties_move_a_texture_and_light_it_for_each_instance) {
+    card_desc desc = textured(png, sizeof png);
+    const sinew_texture moved = {.size = sizeof moved, .nearest = true, .offset_property = "pair"};
+    desc.lit = true;
+    desc.material = (sinew_material){
+        .base_color = {0, 0, 0, 1}, .emissive_texture = &moved, .emissive_property = "glow", .emissive_strength = 2};
+    card one;
+    open_card(&one, desc);
+    static const float values[2][10] = {{0, 0, 0, 1, 1, 0, 0, 0.5F, 0.5F, 0}, {0, 0, 0, 1, 1, 0.5F, 0, 0.5F, 0.5F, 0}};
+    const sinew_pose poses[] = {{one.pose.rig, one.matrix, values[0]}, {one.pose.rig, one.matrix, values[1]}};
+    const sinew_gl_instance instances[] = {{&poses[0], {.translation = {-0.5F}}}, {&poses[1], {.translation = {0.5F}}}};
+    one.batch.instances = instances;
+    one.batch.instance_count = 2;
+    const picture image = capture(&one);
+    /* The top left quarter of the image is red, and the top right one green. */
+    assert_true(pixel_at(&image, -0.75, 0.25)[0] == 255 && pixel_at(&image, -0.75, 0.25)[1] < 100);
+    assert_true(pixel_at(&image, 0.25, 0.25)[0] < 100 && pixel_at(&image, 0.25, 0.25)[1] == 255);
+    close_card(&one);
+}
+
 TEST(an_emissive_texture_adds_its_light) {
     card_desc desc = textured(png, sizeof png);
     desc.lit = true;
@@ -127,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_decodes_with_its_top_row_at_v_0),
         cmocka_unit_test(transforms_wraps_and_the_second_coordinates_apply),
+        cmocka_unit_test(properties_move_a_texture_and_light_it_for_each_instance),
         cmocka_unit_test(an_emissive_texture_adds_its_light),
         cmocka_unit_test(a_bad_image_is_only_a_warning),
         cmocka_unit_test(the_host_decodes_first_and_large_images_are_halved),

@@ -35,7 +35,8 @@ end
 
 function test.faults_are_named_and_change_nothing()
     local animator = sinew.animator(fox)
-    check.fails('did you mean "smile"', animator.add_face, animator, { expressions = { a = { targets = { smlie = 1 } } } })
+    local misspelt = { expressions = { grin = { targets = { smlie = 1 } } } }
+    check.fails('did you mean "smile"', animator.add_face, animator, misspelt)
     check.fails('did you mean "expressions"', animator.add_face, animator, { expresions = {} })
     check.equal(#animator.expressions, 0)
     check.fails("no expression named", animator.set_expression, animator, "grin", 1)

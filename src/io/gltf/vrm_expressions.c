@@ -70,7 +70,7 @@ static void read_binds_1(reader *r, const sinew_json *json) {
 /* VRM 0.x names a mesh and not a node, and gives weights in hundredths. */
 static void read_binds_0(reader *r, const sinew_json *json) {
     const sinew_json *targets = get(json, "binds");
-    for (int i = 0; i < sinew_json_count(targets); i++) {
+    for (int i = 0; r->first_user && i < sinew_json_count(targets); i++) {
         const sinew_json *bind = sinew_json_at(targets, i);
         const int mesh = sn_vrm_index(get(bind, "mesh"), r->vrm->gltf->lists.meshes.count);
         if (mesh < 0)

@@ -2,8 +2,13 @@
 #include "io/import/front.h"
 #include "io/json/json.h"
 
+#include <sinew/face.h>
+
+#include <stdio.h>
+
 static sinew_status check_options(const sinew_load_options *options, sinew_error *error) {
     SN_TRY(sn_check_array("properties", options->properties, options->property_count, error));
+    SN_TRY(sn_check_array("faces", options->faces, options->face_count, error));
     SN_TRY(sn_check_not_negative("scale", options->scale, error));
     if (options->clip_name && !*options->clip_name)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "the clip's new name is empty");
@@ -65,6 +70,27 @@ static bool add_host_properties(sn_import *import) {
     return sn_import_ok(import);
 }
 
+static void add_face_property(sn_import *import, const char *prefix, const char *name, int width) {
+    char full[sizeof SINEW_EXPRESSION_PREFIX + SINEW_MAX_EXPRESSION_NAME];
+    snprintf(full, sizeof full, "%s%s", prefix, name);
+    if (!sn_import_ok(import) || sn_names_find(&import->property_names, full) >= 0)
+        return;
+    const sinew_property_desc desc = {sizeof desc, sn_arena_string(&import->arena, full), .width = width};
+    if (sn_import_check_arena(import))
+        sn_import_add_property(import, NULL, &desc);
+}
+
+static bool add_face_properties(sn_import *import) {
+    for (int i = 0; i < import->options.face_count; i++) {
+        const sinew_graph *face = import->options.faces[i];
+        for (int k = 0; k < sinew_graph_expression_count(face); k++)
+            add_face_property(import, SINEW_EXPRESSION_PREFIX, sinew_graph_expression(face, k)->name, 1);
+        if (sinew_graph_gaze(face))
+            add_face_property(import, "", SINEW_GAZE_PROPERTY, 2);
+    }
+    return sn_import_ok(import);
+}
+
 static bool check_host_nodes(sn_import *import) {
     for (int i = 0; i < import->options.property_count; i++) {
         const sinew_property_desc *desc = &import->properties[i];
@@ -77,7 +103,7 @@ static bool check_host_nodes(sn_import *import) {
 
 static sinew_status load(sn_import *import, sinew_model **model, sinew_error *error) {
     import->options.skip_images |= import->options.skip_meshes;
-    if (!add_host_properties(import))
+    if (!add_host_properties(import) || !add_face_properties(import))
         return sn_import_finish(import, error);
     if (sinew_format_of(import->file.data, import->file.size) == SINEW_FORMAT_COOKED)
         sn_import_open_cooked(import, model);
