@@ -200,10 +200,6 @@ static void print_graph(const sinew_graph *graph, bool mermaid) {
                    "fontsize=12];\n"
                    "  edge [fontname=\"Helvetica\", fontsize=10];");
     diagram self = {.graph = graph, .mermaid = mermaid};
-    for (int i = 0; i < sinew_graph_parameter_count(graph); i++)
-        self.parameters[i] =
-            (diagram_name){sinew_graph_parameter(graph, i)->name, (int)sinew_graph_parameter(graph, i)->type};
-    diagram_sort(self.parameters, sinew_graph_parameter_count(graph));
     for (; self.layer < sinew_graph_layer_count(graph); self.layer++)
         print_layer(&self);
     if (!mermaid)

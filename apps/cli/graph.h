@@ -15,7 +15,6 @@ typedef struct diagram {
     bool mermaid;
     int layer;
     bool label_empty;
-    diagram_name parameters[SINEW_MAX_PARAMETERS]; /* their types */
 } diagram;
 
 /* graph_labels.c */

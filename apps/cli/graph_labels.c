@@ -1,7 +1,7 @@
 /* The text of a diagram's layers, groups, states and transitions. */
 #include "cli/graph.h"
-#include "take/explain.h"
 
+#include <sinew/debug.h>
 #include <sinew/enum.h>
 
 #include <ctype.h>
@@ -181,13 +181,8 @@ bool diagram_has_label(const sinew_transition_desc *desc) {
 }
 
 void diagram_label_transition(diagram *self, const sinew_transition_desc *desc) {
-    for (int i = 0; i < desc->condition_count; i++) {
-        char condition[256];
-        const int type =
-            diagram_find(self->parameters, sinew_graph_parameter_count(self->graph), desc->conditions[i].parameter);
-        take_print_condition(&desc->conditions[i], (sinew_parameter_type)type, condition, sizeof condition);
-        print_line(self, condition);
-    }
+    for (int i = 0; i < desc->condition_count; i++)
+        print_line(self, sinew_condition_text(self->graph, &desc->conditions[i]).text);
     print_setting(self, "exit at ", desc->exit_time, 0);
     if (desc->window[0] != desc->window[1]) {
         print_line(self, "window ");

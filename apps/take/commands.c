@@ -351,6 +351,7 @@ const take_verb take_verbs[] = {
     {"addConstraint", take_add_constraint, {"!definition"}},
     {"setPlace", take_set_place, {"translation", "rotation", "scale", "teleport"}},
     {"setGround", take_set_ground, {"!hits"}},
+    {"aimWarp", take_aim_warp, {"!warp", "position", "yaw"}},
     {"setPaused", set_paused, {"!paused"}},
     {"resetLayer", reset_layer, {"layer"}},
     {"reset", reset, {NULL}}};

@@ -26,6 +26,7 @@ typedef struct take_command {
     const sinew_json *clip_set, *nodes_json;
     double seed;
     int easing;
+    float yaw;
     bool local, teleport;
     const char *bytes_text;
     const sinew_json *definition_json;

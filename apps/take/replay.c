@@ -6,6 +6,7 @@
 
 #include <sinew/feet.h>
 #include <sinew/form.h>
+#include <sinew/root_motion.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,6 +127,17 @@ sinew_status take_set_place(take_run *run) {
     if (given)
         stand_at(run->character, &command->transform);
     return SINEW_OK;
+}
+
+sinew_status take_aim_warp(take_run *run) {
+    const take_command *command = run->command;
+    const sinew_place target = {{command->point[0], command->point[1], command->point[2]}, command->yaw};
+    const int warp = sinew_animator_find_warp(run->animator, command->warp, &run->error);
+    run->blame = "warp";
+    if (warp < 0)
+        return SINEW_ERROR_NOT_FOUND;
+    return sinew_animator_set_warp(run->animator, warp, take_given(run, "position") ? &target : NULL, NULL,
+                                   &run->error);
 }
 
 sinew_status take_set_ground(take_run *run) {

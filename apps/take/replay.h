@@ -38,6 +38,7 @@ sinew_status take_rehearse_evaluate(take_run *run);
 sinew_status take_move_layer(take_run *run);
 sinew_status take_add_constraint(take_run *run);
 sinew_status take_set_place(take_run *run);
+sinew_status take_aim_warp(take_run *run);
 sinew_status take_set_ground(take_run *run);
 
 #endif

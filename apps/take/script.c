@@ -46,6 +46,7 @@ static sinew_field field_of(take_command *command, const char *key) {
         {"definition", .value = &command->definition_json, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"bytes", .string = &command->bytes_text},
         {"place", .integer = &command->slot, .high = SINEW_MAX_LAYERS},
+        {"yaw", .floats = &command->yaw},
         {"local", .boolean = &command->local},
         {"teleport", .boolean = &command->teleport},
         {"dt", .number = &command->time, .high = 1e12},

@@ -235,6 +235,7 @@ void panels_show_layers(panels *self) {
         show_weight(self, layer);
         show_blend(self, layer);
         show_mask_switch(self, layer);
+        panels_show_reasons(self, layer);
         ui_gap();
         ui_pop_id();
     }

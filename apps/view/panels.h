@@ -17,7 +17,7 @@ typedef struct target_row {
 
 typedef struct panels {
     session *playing;
-    bool paused, skeleton, floor;
+    bool paused, skeleton, floor, reasons;
     float speed;
     bool step, frame_model; /* asked for in this frame */
     double frame_seconds, update_seconds;
@@ -39,6 +39,10 @@ ui_rect panels_show(panels *self, float width, float height);
 /* What lies over the picture: the title, hints and errors. */
 void panels_show_overlays(const panels *self, ui_rect picture);
 void panels_destroy(panels *self);
+
+/* reasons.c */
+
+void panels_show_reasons(panels *self, int layer);
 
 /* layers.c */
 

@@ -1,13 +1,25 @@
 #include "module.h"
 
-#include "binding.h"
+#include "debugging.h"
 
 static void register_classes(lua_State *L, bool makers) {
-    static const sn_lua_class *const classes[] = {
-        &sn_lua_model_class,      &sn_lua_clip_class,       &sn_lua_graph_class,  &sn_lua_mask_class,
-        &sn_lua_pool_class,       &sn_lua_pose_class,       &sn_lua_layer_class,  &sn_lua_constraint_class,
-        &sn_lua_attachment_class, &sn_lua_animator_class,   &sn_lua_memory_class, &sn_lua_curves_class,
-        &sn_lua_written_class,    &sn_lua_retargeter_class, &sn_lua_cooked_class, NULL};
+    static const sn_lua_class *const classes[] = {&sn_lua_model_class,
+                                                  &sn_lua_clip_class,
+                                                  &sn_lua_graph_class,
+                                                  &sn_lua_mask_class,
+                                                  &sn_lua_pool_class,
+                                                  &sn_lua_pose_class,
+                                                  &sn_lua_layer_class,
+                                                  &sn_lua_constraint_class,
+                                                  &sn_lua_attachment_class,
+                                                  &sn_lua_animator_class,
+                                                  &sn_lua_memory_class,
+                                                  &sn_lua_curves_class,
+                                                  &sn_lua_written_class,
+                                                  &sn_lua_retargeter_class,
+                                                  &sn_lua_cooked_class,
+                                                  &sn_lua_recording_class,
+                                                  NULL};
     for (const sn_lua_class *const *type = classes; *type; type++)
         sn_lua_register(L, *type, makers);
 }

@@ -1,8 +1,8 @@
 /** @file
  * Experimental: this header may change in any release.
  *
- * Seeing into a running game: why a transition is not taken, in words, and a recording of its calls as a take. Link
- * with `sinew_io`. A game that calls none of this links none of it.
+ * Seeing into a running game: why a transition is not taken, in words, and a recording of its calls as a take. A game
+ * that calls none of this links none of it.
  */
 #ifndef SINEW_DEBUG_H
 #define SINEW_DEBUG_H
@@ -29,6 +29,7 @@ SINEW_API sinew_reason sinew_condition_text(const sinew_graph *graph, const sine
 
 /** @}
  * @name Recording
+ * Link with `sinew_io`.
  * @{ */
 
 /** The calls that have changed one animator, as the text of a take. Use it on the thread that uses the animator. */

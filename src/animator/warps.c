@@ -43,6 +43,8 @@ sinew_status sinew_animator_set_warp(sinew_animator *animator, int warp, const s
         sn_warp_aim(warp_at(animator, warp), (sn_move){sn_vec3_load(relative.position), relative.yaw});
     else
         *warp_at(animator, warp) = (sn_warp){0};
+    SN_RECORD(animator, "aimWarp warp:s position?3 yaw?f", graph->warps[warp].name, target ? relative.position : NULL,
+              target ? relative.yaw : 0);
     return SINEW_OK;
 }
 
