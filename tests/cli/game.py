@@ -1,11 +1,12 @@
 """What a game's graph adds to takes and commands: its own clips and events, clip sets, seeds, warps, spans and hiding."""
 
 import json
+import re
 import struct
 from pathlib import Path
 from typing import Any
 
-from program import FACE, HIP, ROOT, Json, ProgramTest, main, moves, renders, run, slide
+from program import EXAMPLES, FACE, HIP, ROOT, Json, ProgramTest, main, moves, renders, run, slide
 
 A = slide("A", "Hip", [0, 0, 0], [0, 0, 0])
 B = slide("B", "Hip", [1, 0, 0], [1, 0, 0])
@@ -61,6 +62,10 @@ class OwnClips(ProgramTest):
                     "sample", self.take(graph="graphs/g.graph.json", script=script, clips=clips, **more)
                 )
                 self.assertEqual([event["name"] for frame in frames for event in frame["events"]], [name])
+
+    def test_convert_writes_them_with_their_events(self) -> None:
+        self.output("convert", self.take(graph="graphs/g.graph.json"), "-o", self.folder / "all.glb")
+        self.assertEqual(stored_events(self.folder / "all.glb"), [{"time": 0.5, "name": "graph's"}])
 
     def test_no_command_writes_over_them(self) -> None:
         before = self.moves.read_bytes()
@@ -246,6 +251,12 @@ class Whole(ProgramTest):
             for key in ("layers", "events", "ended", "parameters", "clipSet"):
                 self.assertEqual(got.get(key), want.get(key))
             self.near(got["rootMotion"]["position"], want["rootMotion"]["position"])
+
+    def test_the_mirror_images_of_variations_and_swaps_are_cooked(self) -> None:
+        state = {"name": "S", "variations": ["Jump", "Wave"], "mirror": True}
+        take = self.take(model=str(EXAMPLES / "character.glb"), graph=graph(state, clipSets={"s": {"Jump": "Run"}}))
+        table = run("cook", take, "--floats", "--no-meshes", "-o", self.folder / "c.sinew").stdout
+        self.assertEqual(sorted(re.findall(r"(\w+) \(mirrored", table)), ["Jump", "Run", "Wave"])
 
 
 if __name__ == "__main__":

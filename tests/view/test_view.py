@@ -233,6 +233,31 @@ class ViewerTest(unittest.TestCase):
         viewer.expect("Base/state", "Waiting")
         self.assertEqual(viewer.value("mask/node/arm_upper"), "on")
 
+    def test_clip_sets_tags_hidden_parts_and_a_graphs_own_files(self) -> None:
+        base = {"name": "Base", "states": [{"name": "Calm", "tags": ["safe"], "states": [{"name": "Idle"}]}]}
+        graph = {
+            "parameters": {"mood": {"type": "FLOAT", "value": 0.5}},
+            "clips": [{"file": "more.glb", "clip": "Wave", "name": "Hello"}],
+            "clipSets": {"friendly": {"Idle": "Hello"}},
+            "layers": [base, {"name": "Face", "weightParameter": "mood"}],
+        }
+        shutil.copy(self.folder / "character.glb", self.folder / "more.glb")
+        take = {"model": "character.glb", "graph": graph, "duration": 2}
+        (self.folder / "game.take.json").write_text(json.dumps(take))
+        viewer = self.start("game.take.json")
+        viewer.expect("Base/tags", "Calm, safe")
+        viewer.expect("Face/weight", "0.50, by mood")
+        self.pause_at(viewer, 0.5, 2)
+        idle = viewer.picture()
+        viewer.choose("clip set", "friendly")
+        viewer.expect("clip set", "friendly")
+        waving = viewer.expect_new_picture(idle)
+        (self.folder / "game.take.json").write_text(json.dumps(take | {"hidden": "Face"}))
+        viewer.expect_new_picture(waving)
+        self.assertEqual(viewer.value("clip set"), "friendly")
+        (self.folder / "more.glb").write_bytes(b"glTF")
+        viewer.expect_words("error", "more.glb")
+
     def test_a_models_buffer_and_image_reload(self) -> None:
         def write_triangle(top: float) -> None:
             (self.folder / "my mesh.bin").write_bytes(struct.pack("<9f", 0, 0, 0, 1, 0, 0, top, 1, 0))

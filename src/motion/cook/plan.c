@@ -9,6 +9,18 @@ static void mark_additive(sn_cooker *cooker, const sinew_animator *animator, con
         cooker->jobs[clip].additive = true;
 }
 
+/* Marks a reference clip, and those that clip sets put in its place. */
+static void mark_reference(sn_cooker *cooker, const sinew_animator *animator, const char *name) {
+    const sinew_graph *graph = sinew_animator_graph(animator);
+    mark_additive(cooker, animator, name);
+    for (int i = 0; name && i < sinew_graph_clip_set_count(graph); i++) {
+        const sinew_clip_set_desc *set = sinew_graph_clip_set(graph, i);
+        for (int swap = 0; swap < set->swap_count; swap++)
+            if (strcmp(set->swaps[swap].from, name) == 0)
+                mark_additive(cooker, animator, set->swaps[swap].to);
+    }
+}
+
 /* Its index, or -1 without memory. */
 static int add_job(sn_cooker *cooker, sn_cook_job job) {
     sn_cook_job *jobs = sn_arena_grow(&cooker->scratch, cooker->jobs, cooker->job_count, sizeof job);
@@ -38,9 +50,10 @@ static int job_of(sn_cooker *cooker, const sn_leaf *leaf) {
 static void plan_layer(sn_cooker *cooker, const sinew_animator *animator, const sn_bound_layer *layer) {
     const sn_graph_layer *source = layer->source;
     const bool additive = source->desc.blend == SINEW_BLEND_ADDITIVE;
-    mark_additive(cooker, animator, additive ? source->desc.reference_clip : NULL);
-    for (int i = 0; i < source->state_names.count; i++) {
-        mark_additive(cooker, animator, additive ? source->states[i].desc.reference_clip : NULL);
+    mark_reference(cooker, animator, additive ? source->desc.reference_clip : NULL);
+    for (int i = 0; i < source->state_names.count; i++)
+        mark_reference(cooker, animator, additive ? source->states[i].desc.reference_clip : NULL);
+    for (int i = 0; i < layer->state_count; i++) {
         for (int leaf = 0; leaf < layer->states[i].leaf_count; leaf++) {
             const int job = job_of(cooker, &layer->states[i].leaves[leaf]);
             if (job >= 0)
