@@ -137,6 +137,7 @@ def strips(scratch: Path) -> None:
     strip("model-space", "-85,5", {42: "upright", 7: "crouching: overwrite", 67: "crouching: model space"}, scratch)
     strip("one-shot", "35,15,1.3", {frame: f"{frame / 60:.2f} s" for frame in (3, 21, 36, 66)}, scratch)
     strip("ik", "55,10", {1: "animated", 2: "a target", 3: "and a pole", 4: "out of reach"}, scratch)
+    strip("chain", "70,15", {1: "at rest", 2: "a target", 3: "with a rotation", 4: "out of reach"}, scratch)
     strip("look-at", "0,8", {1: "animated", 2: "above", 3: "below", 4: "behind: held at 60°"}, scratch)
     strip("springs", "80,8,1.1", {25: "at rest", 55: "in a wind", 88: "rising", 95: "falling"}, scratch)
     strip("ragdoll", "-75,15", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)

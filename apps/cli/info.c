@@ -214,6 +214,7 @@ static int print_model(const char *path, const sinew_model *model) {
     print_targets(sinew_model_rig(model));
     print_properties(sinew_model_rig(model));
     info_print_face(model);
+    info_print_constraints(model);
     info_print_springs(model);
     print_clips(model);
     return CLI_OK;

@@ -17,6 +17,8 @@ void info_print_face(const sinew_model *model);
 /* As the members "expressions" and "gaze", if the model has them. */
 void info_write_face(sinew_json_writer *writer, const sinew_model *model);
 
+void info_print_constraints(const sinew_model *model);
+void info_write_constraints(sinew_json_writer *writer, const sinew_model *model);
 void info_print_springs(const sinew_model *model);
 /* As the member "springs", if the model has any. */
 void info_write_springs(sinew_json_writer *writer, const sinew_model *model);

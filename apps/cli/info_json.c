@@ -106,6 +106,7 @@ int info_print_json(const sinew_model *model) {
     write_list(&writer, "clips", model, sinew_model_clip_count(model), write_clip);
     info_write_humanoid(&writer, rig);
     info_write_face(&writer, model);
+    info_write_constraints(&writer, model);
     info_write_springs(&writer, model);
     sinew_json_write_close(&writer, '}');
     sinew_error error;

@@ -19,7 +19,7 @@ typedef struct take_glide {
     bool of_face; /* an expression in place of a parameter, or the gaze in place of a constraint */
     double start, time;
     float from[TAKE_GLIDE_FLOATS], to[TAKE_GLIDE_FLOATS];
-    bool has_pole;
+    bool has_point, has_rotation, has_pole; /* whether it sets these */
     float pole[3];
 } take_glide;
 

@@ -3,6 +3,7 @@
 #include "take/attachments.h"
 #include "take/budget.h"
 #include "take/clips.h"
+#include "take/constraints.h"
 #include "take/face.h"
 #include "take/feet.h"
 #include "take/ground_read.h"
@@ -243,13 +244,7 @@ static void read_procedural(take_loader *loader, const take_parts *parts) {
     sinew_form *form = &loader->form;
     sinew_animator *animator = loader->take->animator;
     sinew_error error;
-    for (int i = 0; i < sinew_json_count(parts->constraints) && !form->stopped; i++) {
-        const sinew_json *json = sinew_json_at(parts->constraints, i);
-        sinew_constraint_desc desc;
-        if (sinew_form_constraint(form, json, loader->rig, &desc) && animator &&
-            take_afford_edit(loader, animator, sinew_json_count(parts->constraints) - i, json))
-            sinew_form_check(form, json, sinew_animator_add_constraint(animator, &desc, NULL, &error), &error);
-    }
+    take_read_constraints(loader, parts->constraints);
     const char *node = NULL;
     unsigned flags = 0;
     if (parts->root_motion && sinew_form_root_motion(form, parts->root_motion, loader->rig, &node, &flags) && animator)
@@ -297,7 +292,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"script", .value = &parts->script, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"properties", .value = &parts->properties, .types = SINEW_FIELD_TYPE(ARRAY)},
         {"attachments", .value = &parts->attachments, .types = SINEW_FIELD_TYPE(ARRAY)},
-        {"constraints", .value = &parts->constraints, .types = SINEW_FIELD_TYPE(ARRAY)},
+        {"constraints", .value = &parts->constraints, .types = SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"rootMotion", .value = &parts->root_motion, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"ground", .value = &parts->ground, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(ARRAY)},
         {"feet", .value = &parts->feet, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},

@@ -1,5 +1,7 @@
 #include "take/replay_read.h"
 
+#include "take/constraints.h"
+
 #include "take/replay.h"
 
 #include <string.h>
@@ -79,5 +81,5 @@ bool take_read_bytes(take_loader *loader, take_command *command) {
 bool take_read_definition(take_loader *loader, take_command *command) {
     sinew_constraint_desc *desc = take_allocate(loader, 1, sizeof *desc);
     command->definition = desc;
-    return desc && sinew_form_constraint(&loader->form, command->definition_json, loader->rig, desc);
+    return desc && take_read_constraint(loader, command->definition_json, desc);
 }

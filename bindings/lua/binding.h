@@ -285,7 +285,11 @@ int sn_lua_animator_layers(lua_State *L);
 int sn_lua_assign_pose(lua_State *L);
 int sn_lua_set_pose(lua_State *L);
 int sn_lua_add_constraint(lua_State *L);
+int sn_lua_add_own_constraints(lua_State *L);
 int sn_lua_find_constraint(lua_State *L);
+int sn_lua_set_world(lua_State *L);
+int sn_lua_teleport(lua_State *L);
+int sn_lua_world(lua_State *L);
 
 /* An animator, an attachment or a pose, in model space. */
 typedef struct sn_lua_posed {

@@ -22,9 +22,9 @@ static void write_value(writer *out, const char *key, const char *around, int de
 
 /* An empty table could be either a list or an object; these are the keys whose values are lists. */
 static bool holds_list(const char *key) {
-    static const char *const keys[] = {"layers",    "states",      "transitions", "conditions", "children",
-                                       "targets",   "markers",     "constraints", "chains",     "joints",
-                                       "colliders", "correctives", "drivers"};
+    static const char *const keys[] = {"layers",  "states",    "transitions", "conditions", "children",
+                                       "targets", "markers",   "constraints", "limits",     "chains",
+                                       "joints",  "colliders", "correctives", "drivers"};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (strcmp(key, keys[i]) == 0)
             return true;

@@ -80,6 +80,9 @@ SINEW_API sinew_mask *sinew_form_mask(sinew_form *form, const sinew_json *value,
 /** Reads a constraint as a graph holds it. `rig`, to check its nodes against, may be NULL. */
 SINEW_API bool sinew_form_constraint(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
                                      sinew_constraint_desc *desc);
+/** Adds its "limits" to what that gave. `limits` has room for each of them, or for SINEW_MAX_CHAIN. */
+SINEW_API bool sinew_form_joint_limits(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
+                                       sinew_joint_limit *limits, sinew_constraint_desc *desc);
 /** Reads the settings of root motion likewise. */
 SINEW_API bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
                                       const char **node, unsigned *parts);

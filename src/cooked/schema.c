@@ -159,9 +159,22 @@ static const sn_record_field layer_fields[] = {STRING(desc.name),
 static const sn_record layer = DESCRIBE("layer", T, layer_fields, .desc.size = sizeof(sinew_layer_desc), .weight = 1);
 #undef T
 
+#define T sinew_joint_limit
+static const sn_record_field limit_fields[] = {STRING(node),     FLAG(hinge),      FIXED(axis),
+                                               FIXED(min_angle), FIXED(max_angle), FIXED(swing)};
+static const sn_record limit = DESCRIBE("joint limit", T, limit_fields, .size = sizeof(T));
+#undef T
+
 #define T sinew_constraint_desc
-static const sn_record_field constraint_fields[] = {STRING(name), INT(type),   STRING(node),     STRING(middle),
-                                                    STRING(root), FIXED(axis), FIXED(max_angle), FLAG(keep_rotation)};
+static const sn_record_field constraint_fields[] = {STRING(name),           INT(type),
+                                                    STRING(node),           STRING(middle),
+                                                    STRING(root),           FIXED(axis),
+                                                    FIXED(max_angle),       FLAG(keep_rotation),
+                                                    STRING(target_node),    FIXED(target),
+                                                    FIXED(target_rotation), FIXED(weight),
+                                                    FIXED(softness),        FIXED(release_angle),
+                                                    FLAG(keep_level),       RECORDS(limits, limit_count, limit),
+                                                    INT(iterations)};
 static const sn_record constraint = DESCRIBE("constraint", T, constraint_fields, .size = sizeof(T));
 #undef T
 

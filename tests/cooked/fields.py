@@ -20,6 +20,7 @@ STRUCTS = [
     ("condition", "condition", ""),
     ("transition_desc", "transition", ""),
     ("layer_desc", "layer", ""),
+    ("joint_limit", "limit", ""),
     ("constraint_desc", "constraint", ""),
     ("animator_options", "graph", "graph clips clip_count simd reporter mirror"),
     ("feet_desc", "feet", ""),

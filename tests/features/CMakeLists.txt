@@ -19,3 +19,7 @@ if(TARGET sinew_cli)
       SINEW_FEATURE=${name} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
   endforeach()
 endif()
+
+if(TARGET sinew_cli AND NOT CMAKE_CROSSCOMPILING)
+  sinew_add_script_test(node_constraints node node-constraints.js $<TARGET_FILE:sinew_cli> ${SINEW_SHARED_DIR})
+endif()

@@ -81,6 +81,14 @@ class Features(ProgramTest):
         self.assertLess(heights[41] - heights[40], (heights[47] - heights[46]) / 3)
         self.assertAlmostEqual(heights[46], (0.3 + self.place(idle[46], "Hips")[1]) / 2, delta=0.01)
 
+    def test_chain(self) -> None:
+        self.index = {"arm_forearm": 3, "arm_wrist_pitch": 5}
+        self.near(self.place(self.frames[2], "arm_wrist_pitch"), [0.5, 1.2, 0.5])
+        self.near(self.node(self.frames[3], "arm_wrist_pitch")["world"][4:7], [0, -1, 0])
+        self.near(self.place(self.frames[3], "arm_wrist_pitch"), [0, 0.45, 0.8])
+        for frame in self.frames:
+            self.near(self.node(frame, "arm_forearm")["rotation"][1:3], [0, 0])
+
     def test_ik(self) -> None:
         legs = [[self.place(frame, name) for name in ("Thigh_L", "Shin_L", "Foot_L")] for frame in self.frames]
         lengths = [[dist(hip, knee), dist(knee, foot)] for hip, knee, foot in legs]

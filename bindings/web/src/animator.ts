@@ -347,7 +347,8 @@ export class Animator extends Handle {
 
   /** Adds a constraint, to run after those before it. */
   addConstraint(data: ConstraintData): Constraint {
-    this.c.sinew_animator_add_constraint(this.address, { ...check.object(data, 'data'), type: data.type ?? null }, 0);
+    const { targetNode, target, weight = targetNode || target ? 1 : 0 } = check.object(data, 'data');
+    this.c.sinew_animator_add_constraint(this.address, { ...data, type: data.type ?? null, weight }, 0);
     return new Constraint(this, data.name ?? data.node);
   }
 

@@ -133,6 +133,38 @@ static void write_root_motion(sinew_json_writer *json, const char *key, const ch
     sinew_json_write_close(json, '}');
 }
 
+static void write_vector(sinew_json_writer *json, const char *key, const float *values, int count) {
+    bool any = false;
+    for (int i = 0; i < count; i++)
+        any |= values[i] != 0;
+    if (any)
+        sinew_json_write_floats(json, key, values, count);
+}
+
+static void write_degrees(sinew_json_writer *json, const char *key, float radians, double most) {
+    sinew_json_write_number(json, key, fmax(fmin(radians / RADIANS_PER_DEGREE, most), -most));
+}
+
+static sinew_status write_limits(sinew_json_writer *json, const sinew_constraint_desc *desc, sinew_error *error) {
+    sinew_json_write_open(json, "limits", '[');
+    for (int i = 0; i < desc->limit_count; i++) {
+        sinew_joint_limit limit;
+        SN_TRY(SN_READ_ELEMENT(&limit, desc->limits, i, error));
+        sinew_json_write_open(json, NULL, '{');
+        write_given(json, "node", limit.node);
+        if (limit.hinge)
+            sinew_json_write_boolean(json, "hinge", true);
+        else
+            write_degrees(json, "coneDegrees", limit.swing, 180);
+        write_vector(json, "axis", limit.axis, 3);
+        write_degrees(json, "minDegrees", limit.min_angle, 360);
+        write_degrees(json, "maxDegrees", limit.max_angle, 360);
+        sinew_json_write_close(json, '}');
+    }
+    sinew_json_write_close(json, ']');
+    return SINEW_OK;
+}
+
 static sinew_status write_constraint(sinew_json_writer *json, const char *key, const sinew_constraint_desc *given,
                                      sinew_error *error) {
     sinew_constraint_desc desc;
@@ -143,12 +175,26 @@ static sinew_status write_constraint(sinew_json_writer *json, const char *key, c
     write_given(json, "node", desc.node);
     write_given(json, "middle", desc.middle);
     write_given(json, "root", desc.root);
-    if (desc.axis[0] != 0 || desc.axis[1] != 0 || desc.axis[2] != 0)
-        sinew_json_write_floats(json, "axis", desc.axis, 3);
+    write_vector(json, "axis", desc.axis, 3);
     if (desc.max_angle != 0)
-        sinew_json_write_number(json, "maxDegrees", fmin(desc.max_angle / RADIANS_PER_DEGREE, 180));
+        write_degrees(json, "maxDegrees", desc.max_angle, 180);
     if (desc.keep_rotation)
         sinew_json_write_boolean(json, "keepRotation", true);
+    write_given(json, "targetNode", desc.target_node);
+    write_vector(json, "target", desc.target, 3);
+    write_vector(json, "targetRotation", desc.target_rotation, 4);
+    if (desc.weight != 0 || desc.target_node || desc.target[0] != 0 || desc.target[1] != 0 || desc.target[2] != 0)
+        sinew_json_write_float(json, "weight", desc.weight);
+    if (desc.softness != 0)
+        sinew_json_write_float(json, "softness", desc.softness);
+    if (desc.release_angle != 0)
+        write_degrees(json, "releaseDegrees", desc.release_angle, 180);
+    if (desc.keep_level)
+        sinew_json_write_boolean(json, "keepLevel", true);
+    if (desc.iterations)
+        sinew_json_write_number(json, "iterations", desc.iterations);
+    if (desc.limit_count)
+        SN_TRY(write_limits(json, &desc, error));
     sinew_json_write_close(json, '}');
     return SINEW_OK;
 }

@@ -8,6 +8,7 @@ static void read_declarations(sn_vrm *vrm) {
     sn_vrm_read_expressions(vrm);
     sn_vrm_read_gaze(vrm);
     sn_vrm_read_animation(vrm);
+    sn_vrm_read_constraints(vrm);
     sn_vrm_read_springs(vrm);
 }
 

@@ -50,6 +50,7 @@ sn_vrm_material_reader sn_vrm_read_color_bind, sn_vrm_read_texture_bind, sn_vrm_
 void sn_vrm_read_expressions(sn_vrm *vrm);
 void sn_vrm_read_gaze(sn_vrm *vrm);
 void sn_vrm_read_animation(sn_vrm *vrm);
+void sn_vrm_read_constraints(sn_vrm *vrm);
 void sn_vrm_read_springs(sn_vrm *vrm);
 
 #endif

@@ -33,6 +33,9 @@ const sinew_clip_events_desc *sn_form_clip_events(sinew_form *form, sn_arena *ar
 /* The SINEW_ROOT_ flags that an array names. Returns whether it is sound. */
 bool sn_form_root_parts(sinew_form *form, const sinew_json *list, unsigned *parts);
 
+/* Whether the path in a member, if there is one, matches a node of the rig, if there is one. */
+bool sn_form_check_node(sinew_form *form, const sinew_json *object, const char *key, const sinew_rig *rig);
+
 /* A mask's entries, and the key that each came from. */
 typedef struct sn_mask_source {
     sinew_mask_entry *entries;

@@ -2,6 +2,8 @@
 #include "io/graph/reader.h"
 #include "io/json/json.h"
 
+#include <sinew/constraint.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -171,7 +173,11 @@ static void read_procedural(sn_graph_reader *reader, const sinew_json *constrain
     for (int i = 0; i < sinew_json_count(constraints); i++) {
         const sinew_json *json = sinew_json_at(constraints, i);
         sinew_constraint_desc desc;
-        if (sinew_form_constraint(form, json, reader->rig, &desc))
+        const int limit_count = SN_MIN(sinew_json_count(sinew_json_get(json, "limits")), SINEW_MAX_CHAIN);
+        sinew_joint_limit *limits = SN_TAKE(reader->arena, sinew_joint_limit, limit_count);
+        const bool valid = sinew_form_constraint(form, json, reader->rig, &desc);
+        if (sn_form_allocated(form, limits != NULL) &&
+            sinew_form_joint_limits(form, json, reader->rig, limits, &desc) && valid)
             sinew_form_check(form, json, sinew_graph_add_constraint(reader->builder, &desc, &error), &error);
     }
 }

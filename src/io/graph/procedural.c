@@ -1,46 +1,12 @@
-/* Constraints and root motion from JSON. */
+/* Root motion and mirror pairs from JSON. */
 #include "io/graph/form.h"
 
-#include <sinew/humanoid.h>
-
-/* Whether a path names a role that this rig is a whole humanoid without. */
-static bool is_spare_role(const sinew_rig *rig, const char *path) {
-    const sinew_humanoid *map = sinew_rig_humanoid(rig);
-    const sinew_role role = path && path[0] == '@' ? sinew_role_find(path + 1, NULL) : SINEW_ROLE_NONE;
-    return role != SINEW_ROLE_NONE && map->nodes[role] < 0 && sinew_humanoid_require(map, NULL) == SINEW_OK;
-}
-
-static bool check_node(sinew_form *form, const sinew_json *object, const char *key, const sinew_rig *rig) {
+bool sn_form_check_node(sinew_form *form, const sinew_json *object, const char *key, const sinew_rig *rig) {
     const sinew_json *path = sinew_json_get(object, key);
     sinew_error error;
     if (!rig || !sinew_json_string(path) || sinew_rig_find_node(rig, sinew_json_string(path), &error) >= 0)
         return true;
     return sinew_form_check(form, path, error.status, &error);
-}
-
-bool sinew_form_constraint(sinew_form *form, const sinew_json *value, const sinew_rig *rig,
-                           sinew_constraint_desc *desc) {
-    *desc = (sinew_constraint_desc){.size = sizeof *desc};
-    int type = 0;
-    double degrees = 0;
-    const sinew_field fields[] = {
-        {"name", .string = &desc->name},
-        {"type", .integer = &type, .choices = sinew_enum_names(SINEW_ENUM_CONSTRAINT), .required = true},
-        {"node", .string = &desc->node, .required = true},
-        {"middle", .string = &desc->middle},
-        {"root", .string = &desc->root},
-        {"axis", .floats = desc->axis, .count = 3},
-        {"maxDegrees", .number = &degrees, .high = 180},
-        {"keepRotation", .boolean = &desc->keep_rotation},
-        {0}};
-    bool valid = sinew_form_read(form, value, "a constraint", fields);
-    desc->type = (sinew_constraint_type)type;
-    desc->max_angle = (float)(degrees * 0.017453292519943295);
-    valid &= check_node(form, value, "node", rig);
-    valid &= check_node(form, value, "middle", rig);
-    if (desc->type != SINEW_CONSTRAINT_LOOK_AT || !is_spare_role(rig, desc->root))
-        valid &= check_node(form, value, "root", rig);
-    return valid;
 }
 
 bool sn_form_root_parts(sinew_form *form, const sinew_json *list, unsigned *parts) {
@@ -63,7 +29,7 @@ bool sinew_form_root_motion(sinew_form *form, const sinew_json *value, const sin
     bool valid = sinew_form_read(form, value, "\"rootMotion\"", fields);
     *parts = listed ? 0 : SINEW_ROOT_X | SINEW_ROOT_Z | SINEW_ROOT_YAW;
     valid &= sn_form_root_parts(form, listed, parts);
-    return check_node(form, value, "node", rig) && valid;
+    return sn_form_check_node(form, value, "node", rig) && valid;
 }
 
 bool sinew_form_mirror_pair(sinew_form *form, const sinew_json *object, int member, const sinew_rig *rig,

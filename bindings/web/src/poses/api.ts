@@ -1,5 +1,6 @@
 // What every entry point but 'sinew' adds: poses and curves, out and in.
 export * from '../api.js';
+export * from './aiming.js';
 export * from './face.js';
 export { LocalPose } from './local-pose.js';
 export * from './motion.js';
