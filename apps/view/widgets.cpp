@@ -287,6 +287,7 @@ void ui_caption(const char *text) {
     if (ImGui::CalcTextSize(text).x > width)
         ui_tip(text);
     ImGui::SameLine();
+    ImGui::AlignTextToFramePadding();
 }
 
 void ui_tip(const char *text) {

@@ -1,5 +1,6 @@
 /* Animators: their definition, parameters, time, overrides and snapshots. */
 #include "binding.h"
+#include "choices.h"
 #include "face.h"
 #include "springs.h"
 
@@ -319,12 +320,16 @@ static int save(lua_State *L) {
 }
 
 static int restore(lua_State *L) {
-    sinew_animator *animator = self(L)->pointer;
+    static const char *const names[] = {"skip_pose", NULL};
+    const sn_lua_object *object = self(L);
     if (lua_type(L, 2) != LUA_TSTRING)
         sn_lua_raise_type(L, 2, "the snapshot", "a string");
     size_t size = 0;
     const char *snapshot = lua_tolstring(L, 2, &size);
-    SN_LUA_TRY(L, sinew_animator_restore(animator, snapshot, size, &error));
+    const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
+    const bool skip_pose = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_pose"));
+    SN_LUA_TRY(L, (skip_pose ? sinew_animator_restore_state : sinew_animator_restore)(object->pointer, snapshot, size,
+                                                                                      &error));
     return 0;
 }
 
@@ -336,6 +341,9 @@ static const sn_lua_property properties[] = {{"model", get_model, NULL},
                                              {"warnings", sn_lua_warnings, NULL},
                                              {"speed", get_speed, set_speed},
                                              {"paused", get_paused, set_paused},
+                                             {"seed", sn_lua_seed, sn_lua_set_seed},
+                                             {"clip_set", sn_lua_clip_set, NULL},
+                                             {"clip_sets", sn_lua_clip_sets, NULL},
                                              {"events", sn_lua_animator_events, NULL},
                                              {"events_overflowed", get_events_overflowed, NULL},
                                              {NULL, NULL, NULL}};
@@ -372,6 +380,9 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"set_detail", set_detail},
                                    {"set_root_motion", set_root_motion},
                                    {"root_motion", root_motion},
+                                   {"set_warp", sn_lua_set_warp},
+                                   {"warp", sn_lua_warp},
+                                   {"set_clip_set", sn_lua_set_clip_set},
                                    {"override_weights", override_weights},
                                    {"override_target", override_target},
                                    {"save", save},

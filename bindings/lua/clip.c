@@ -29,11 +29,12 @@ const sinew_clip *const *sn_lua_clip_list(lua_State *L, int index, const char *w
 
 static void read_event(lua_State *L, const void *context, void *item) {
     (void)context;
-    static const char *const names[] = {"time", "name", "number", "string", "json", NULL};
+    static const char *const names[] = {"time", "end_time", "name", "number", "string", "json", NULL};
     const sn_lua_fields fields = sn_lua_read_fields(L, lua_gettop(L), "an event", names);
     sinew_event_desc *event = item;
     event->size = sizeof *event;
     event->time = sn_lua_number(L, SN_LUA_FIELD(fields, "time"));
+    event->end_time = sn_lua_number_or(L, SN_LUA_FIELD(fields, "end_time"), 0);
     event->name = sn_lua_text(L, SN_LUA_FIELD(fields, "name"));
     event->number = sn_lua_number_or(L, SN_LUA_FIELD(fields, "number"), 0);
     event->string = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "string"));
@@ -169,6 +170,8 @@ static int get_events(lua_State *L) {
         const sinew_event_desc *event = sinew_clip_event(clip, i);
         lua_newtable(L);
         sn_lua_put_number(L, "time", event->time);
+        if (event->end_time > 0)
+            sn_lua_put_number(L, "end_time", event->end_time);
         sn_lua_put_payload(L, event);
         lua_rawseti(L, -2, i + 1);
     }

@@ -18,6 +18,10 @@ static void put_event(lua_State *L, const sn_lua_object *animator, int index, sn
     sn_lua_put_number(L, "weight", event.weight);
     if (event.data)
         sn_lua_put_payload(L, event.data);
+    if (event.data && event.data->end_time > 0) {
+        lua_pushboolean(L, true);
+        lua_setfield(L, -2, "span");
+    }
 }
 
 int sn_lua_animator_events(lua_State *L) {

@@ -32,6 +32,7 @@ static sn_lua_object *push_graph(lua_State *L, int index, bool is_path, const sn
     read_source(L, index, "the graph", is_path, &from);
     sn_lua_object *object = sn_lua_new(L, &sn_lua_graph_class, sizeof *object);
     context.size = sizeof context;
+    context.tools = sinew_motion_tools();
     context.model = model ? model->pointer : NULL;
     sinew_graph *graph = NULL;
     sinew_error error;

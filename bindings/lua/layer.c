@@ -1,5 +1,6 @@
 /* Layers, as objects that belong to an animator. */
 #include "binding.h"
+#include "choices.h"
 
 static sn_lua_member self(lua_State *L) {
     return sn_lua_check_member(L, 1, &sn_lua_layer_class, sinew_animator_find_layer);
@@ -168,10 +169,13 @@ static int get_playing(lua_State *L) {
 /* Blending */
 
 static int blend_to_weight(lua_State *L) {
+    static const char *const names[] = {"easing", NULL};
     const sn_lua_member layer = self(L);
     const float weight = (float)sn_lua_number(L, 2, "the weight");
     const double time = sn_lua_number(L, 3, "the time");
-    SN_LUA_TRY(L, sinew_layer_blend_to_weight(layer.animator, layer.index, weight, time, &error));
+    const sn_lua_fields fields = sn_lua_read_fields(L, 4, "the options", names);
+    const int easing = sn_lua_enum(L, SN_LUA_FIELD(fields, "easing"), SINEW_ENUM_EASING, SINEW_EASING_LINEAR);
+    SN_LUA_TRY(L, sinew_layer_ease_to_weight(layer.animator, layer.index, weight, time, (sinew_easing)easing, &error));
     return 0;
 }
 
@@ -216,14 +220,13 @@ static int assign(lua_State *L) {
 }
 
 static sinew_play_options play_options(lua_State *L, sn_lua_fields fields) {
-    return (sinew_play_options){.size = sizeof(sinew_play_options),
-                                .fade = sn_lua_number_or(L, SN_LUA_FIELD(fields, "fade"), 0),
-                                .offset = sn_lua_number_or(L, SN_LUA_FIELD(fields, "offset"), 0),
-                                .inertial = sn_lua_flag(L, SN_LUA_FIELD(fields, "inertial"))};
+    sinew_play_options options = sn_lua_fade(L, fields);
+    options.offset = sn_lua_number_or(L, SN_LUA_FIELD(fields, "offset"), 0);
+    return options;
 }
 
 static int transition(lua_State *L) {
-    static const char *const names[] = {"fade", "offset", "inertial", NULL};
+    static const char *const names[] = {"fade", "offset", "inertial", "easing", NULL};
     const sn_lua_member layer = self(L);
     const int state = state_argument(L, layer);
     const sinew_play_options options = play_options(L, sn_lua_read_fields(L, 3, "the options", names));
@@ -265,7 +268,7 @@ static int child_weights(lua_State *L) {
 /* Clips without a graph */
 
 static int play_clip(lua_State *L) {
-    static const char *const names[] = {"playback", "rate", "fade", "offset", "inertial", NULL};
+    static const char *const names[] = {"playback", "rate", "fade", "offset", "inertial", "easing", NULL};
     const sn_lua_member layer = self(L);
     const int clip = sn_lua_clip_index(L, 2, layer.animator);
     const sn_lua_fields fields = sn_lua_read_fields(L, 3, "the options", names);
@@ -315,6 +318,7 @@ static const sn_lua_property properties[] = {{"name", sn_lua_member_name, NULL},
                                              {"fade", get_fade, NULL},
                                              {"one_shot", get_one_shot, NULL},
                                              {"playing", get_playing, NULL},
+                                             {"open_events", sn_lua_open_events, NULL},
                                              {NULL, NULL, NULL}};
 
 static const luaL_Reg methods[] = {{"blend_to_weight", blend_to_weight},
@@ -327,6 +331,7 @@ static const luaL_Reg methods[] = {{"blend_to_weight", blend_to_weight},
                                    {"play", play},
                                    {"reset", reset},
                                    {"child_weights", child_weights},
+                                   {"is_in", sn_lua_is_in},
                                    {"play_clip", play_clip},
                                    {"play_one_shot", play_one_shot},
                                    {"stop_one_shot", stop_one_shot},

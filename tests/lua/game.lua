@@ -45,7 +45,8 @@ end
 
 function test.tags_and_spans()
     local events = { Wave = { { name = "hit", time = 0.2, endTime = 0.4 } } }
-    local hero, base = playing({ name = "Greet", tags = { "busy" }, states = { { name = "Wave" } } }, { events = events })
+    local group = { name = "Greet", tags = { "busy" }, states = { { name = "Wave" } } }
+    local hero, base = playing(group, { events = events })
     hero:update(0.3)
     check.equal({ base:is_in("Greet"), base:is_in("busy"), base.open_events }, { true, true, { "hit" } })
     hero:update(0.2)
@@ -79,7 +80,8 @@ end
 
 function test.a_graph_edits_clips_and_reads_files_only_from_a_file()
     local layers = { { name = "Base", states = { { name = "Quick" } } } }
-    local graph = sinew.graph({ layers = layers, clips = { { clip = "Wave", name = "Quick", speed = 2 } } }, { model = fox })
+    local clips = { { clip = "Wave", name = "Quick", speed = 2 } }
+    local graph = sinew.graph({ layers = layers, clips = clips }, { model = fox })
     check.near(sinew.animator(fox, { graph = graph }):clip("Quick").duration, fox:clip("Wave").duration / 2)
     check.fails("load it from its file", sinew.graph, { layers = layers, clips = { "arm.glb" } })
 end
