@@ -18,7 +18,7 @@ static const sinew_animator *prototype(int index) {
         dice d = {NULL, 0, 1 + (uint64_t)index};
         sinew_graph *graph;
         REQUIRE(make_character(&character, &d, false, NULL) == SINEW_OK);
-        REQUIRE(make_graph(&d, 3, GRAPH_CONDITIONS | GRAPH_EXTRAS, NULL, &graph) == SINEW_OK);
+        REQUIRE(make_graph(&d, 3, GRAPH_CONDITIONS | GRAPH_EXTRAS | GRAPH_GAME, NULL, &graph) == SINEW_OK);
         REQUIRE(sinew_animator_create(character.model, SINEW_WITH(sinew_animator_options, .graph = graph),
                                       &animators[index], &error) == SINEW_OK);
         for (int i = 0; i < 60; i++)

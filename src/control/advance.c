@@ -9,7 +9,8 @@
 
 enum {
     MOST_TRANSITIONS = 256,
-    MOST_PIECES = 256, /* that root motion cuts one span into */
+    MOST_PIECES = 256,    /* that root motion cuts one span into */
+    PIECES_IN_RUN = 4096, /* past these, the rest of a very long update is neither cut finely nor warped */
     FIRST_SHOT_AGE = 1 << 20
 };
 
@@ -156,12 +157,12 @@ static void pass_travelling(sn_run *run, double seconds) {
     const sn_layer *layer = &run->layer;
     const bool in_pieces = sn_travel_needs_pieces(layer);
     const double longest = seconds / MOST_PIECES;
-    /* Warps end pieces of their own, and past all reason are passed over. */
-    int warp_pieces = layer->machine->graph->warp_names.count ? 8 * MOST_PIECES : 0;
     do {
-        const sn_bend bend = warp_pieces-- > 0 ? sn_bend_find(layer, &run->active) : (sn_bend){-1, .seconds = INFINITY};
+        const bool fine = run->pieces++ < PIECES_IN_RUN;
+        const sn_bend bend = fine && layer->machine->graph->warp_names.count ? sn_bend_find(layer, &run->active)
+                                                                             : (sn_bend){-1, .seconds = INFINITY};
         double piece = sn_travel_fit(run->travel, layer, sn_run_time(run), SN_MIN(seconds, bend.seconds));
-        if (in_pieces || bend.warp >= 0)
+        if ((fine && in_pieces) || bend.warp >= 0)
             piece /= sn_travel_parts(piece, (int)sn_clamp(piece / longest, 1, MOST_PIECES));
         pass_piece(run, piece, bend.warp >= 0 ? &bend : NULL);
         seconds -= piece;
@@ -292,7 +293,7 @@ void sn_run_begin(sn_run *run, const sn_layer *layer, double dt, sn_event_list *
     run->left = dt - state->ahead;
     run->examined = SN_REACH - state->ahead;
     run->first_event = events->count;
-    run->transitions = 0;
+    run->transitions = run->pieces = 0;
     run->playing = !state->paused && (state->count || layer->bound->source->default_state >= 0);
     run->due = run->at_cut = false;
     for (int i = 0; i < SN_SLOTS; i++)

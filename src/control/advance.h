@@ -19,7 +19,7 @@ typedef struct sn_run {
     double left;     /* of dt; just below 0 after reaching an instant past the update's end */
     double examined; /* see sn_time_until_open() */
     double step_end; /* how far into dt smoothed parameters next change */
-    int first_event, transitions;
+    int first_event, transitions, pieces;
     bool playing;                    /* its states have time left to pass */
     bool due, at_cut;                /* a transition is to be taken now; the caller has been told of it */
     const sn_transition *transition; /* that one; NULL to enter a layer with none from START */

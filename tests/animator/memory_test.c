@@ -9,7 +9,8 @@ static sinew_status create(dice *d, counted_memory *memory, sinew_animator **ani
     sinew_graph *graph = NULL;
     sinew_status status = make_character(&character, d, false, &allocator);
     if (!status)
-        status = make_graph(d, character.node_count, GRAPH_CONDITIONS | GRAPH_CUTS | GRAPH_EXTRAS, &allocator, &graph);
+        status = make_graph(d, character.node_count, GRAPH_CONDITIONS | GRAPH_CUTS | GRAPH_EXTRAS | GRAPH_GAME,
+                            &allocator, &graph);
     if (!status)
         status = sinew_animator_create(
             character.model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = true), animator, NULL);

@@ -71,7 +71,8 @@ TEST(a_frame_leaves_the_host_room_on_a_small_fiber) {
             d = (dice){NULL, 0, seed};
             sinew_graph *graph = NULL;
             assert_int_equal(make_character(&character, &d, false, NULL), SINEW_OK);
-            assert_int_equal(make_graph(&d, character.node_count, GRAPH_CONDITIONS | GRAPH_EXTRAS, NULL, &graph),
+            assert_int_equal(make_graph(&d, character.node_count,
+                                        GRAPH_CONDITIONS | GRAPH_EXTRAS | (seed % 2 ? GRAPH_GAME : 0), NULL, &graph),
                              SINEW_OK);
             assert_ok(sinew_animator_create(
                 character.model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = true, .simd = simd),

@@ -11,7 +11,9 @@ TEST(an_animator_that_is_seldom_posed_ends_the_same) {
         sinew_graph *graph = NULL;
         sinew_animator *twins[2] = {NULL, NULL};
         assert_int_equal(make_character(&character, &d, false, NULL), SINEW_OK);
-        assert_int_equal(make_graph(&d, character.node_count, GRAPH_CONDITIONS | GRAPH_EXTRAS, NULL, &graph), SINEW_OK);
+        assert_int_equal(make_graph(&d, character.node_count,
+                                    GRAPH_CONDITIONS | GRAPH_EXTRAS | (seed % 2 ? GRAPH_GAME : 0), NULL, &graph),
+                         SINEW_OK);
         assert_ok(sinew_animator_create(
             character.model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = true), &twins[0], &error));
         assert_ok(sinew_layer_assign_pose(twins[0], 0, "given", &error));

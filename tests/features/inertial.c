@@ -208,7 +208,8 @@ FEATURE(root_motion_takes_no_offset_back_into_the_pose) {
     update(a, 0.25);
     float move[3];
     sinew_animator_root_delta(a, move, NULL);
-    assert_near(move[0], -0.25, 1e-6);
+    /* The old speed was 3 more, and dies away by 1 - t² (3 - 2t). */
+    assert_near(move[0], -0.25 + 3 * (0.25 - pow(0.25, 3) + pow(0.25, 4) / 2), 1e-4);
     assert_vec(place(a, "body"), ZERO, 1e-6);
 }
 

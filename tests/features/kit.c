@@ -163,6 +163,11 @@ void event(const char *name, double time) {
     draft.events[draft.desc.event_count++] = *SINEW_WITH(sinew_event_desc, .name = name, .time = time);
 }
 
+void span(const char *name, double time, double end_time) {
+    event(name, time);
+    draft.events[draft.desc.event_count - 1].end_time = end_time;
+}
+
 sinew_graph_builder *builder(void) {
     if (!character.builder)
         assert_ok(sinew_graph_builder_create(NULL, &character.builder, &error));

@@ -42,6 +42,7 @@ void curve(const char *name, sinew_channel channel, sinew_interpolation interpol
 /* A linear rotation curve whose keys are these frames' axes. */
 void orient(const char *name, const frame *keys, int count);
 void event(const char *name, double time);
+void span(const char *name, double time, double end_time);
 
 #define CURVE(name, channel, ...) \
     curve(name, channel, SINEW_INTERPOLATION_LINEAR, (const vec[]){__VA_ARGS__}, COUNT(((const vec[]){__VA_ARGS__})))
@@ -98,6 +99,7 @@ double morph(const sinew_animator *animator, const char *name);
 
 int attachment_tests(void);
 int constraint_tests(void);
+int controller_tests(void);
 int edit_tests(void);
 int fade_tests(void);
 int heading_tests(void);
@@ -112,5 +114,6 @@ int reference_tests(void);
 int root_motion_tests(void);
 int snapshot_tests(void);
 int step_tests(void);
+int warp_tests(void);
 
 #endif

@@ -173,6 +173,6 @@ void scene_play_on(sinew_animator *animator, float frames[SCENE_FRAMES][SCENE_FL
         memcpy(next, sinew_animator_pose(animator)->values, sizeof(float[2]));
         sinew_animator_root_delta(animator, next + 2, next + 5);
         next[6] = (float)sinew_animator_event_count(animator);
-        update(animator, 0.083);
+        update(animator, SCENE_STEP);
     }
 }

@@ -27,6 +27,8 @@ typedef struct scene {
 extern const scene scenes[SCENE_COUNT];
 
 sinew_animator *scene_open(const scene *which, sinew_simd simd);
+#define SCENE_STEP 0.083
+
 /* Notes the present frame, and those of the next second. */
 void scene_play_on(sinew_animator *animator, float frames[SCENE_FRAMES][SCENE_FLOATS]);
 

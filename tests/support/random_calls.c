@@ -1,6 +1,8 @@
 /* Random use of an animator, and the checks that must hold after any. */
 #include "support/random_character.h"
 
+#include <sinew/root_motion.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -45,9 +47,14 @@ static sinew_status with_mask(const caller *c, int layer, int use) {
     return status;
 }
 
+static bool is_game(const sinew_animator *animator) {
+    return sinew_graph_clip_set_count(sinew_animator_graph(animator));
+}
+
 static sinew_status swap_graph(const caller *c) {
     sinew_graph *graph = NULL;
-    sinew_status status = make_graph(c->d, 3, GRAPH_CONDITIONS | GRAPH_CUTS | GRAPH_EXTRAS, NULL, &graph);
+    const unsigned game = is_game(c->animator) && roll(c->d, 8) ? GRAPH_GAME : 0;
+    sinew_status status = make_graph(c->d, 3, GRAPH_CONDITIONS | GRAPH_CUTS | GRAPH_EXTRAS | game, NULL, &graph);
     status = status ? status : sinew_animator_set_graph(c->animator, graph, NULL);
     sinew_graph_release(graph);
     return status;
@@ -145,6 +152,26 @@ static void ignore_decision(void *user, const sinew_decision *decision) {
     (void)decision;
 }
 
+static sinew_status game_call(const caller *c, int layer, sinew_play_options play) {
+    play.easing = (sinew_easing)index_below(c, 4);
+    sinew_place target = {.yaw = 4 * length(c)};
+    for (int k = 0; k < 3; k++)
+        target.position[k] = length(c);
+    switch (roll(c->d, 6)) {
+    case 0:
+        sinew_animator_set_seed(c->animator, (uint32_t)roll(c->d, 256));
+        sinew_animator_inspect(c->animator, ignore_decision, NULL);
+        return SINEW_OK;
+    case 1:
+        return sinew_layer_ease_to_weight(c->animator, layer, share(c), play.fade, play.easing, NULL);
+    case 2:
+    case 3:
+        return sinew_animator_set_warp(c->animator, index_below(c, 1), roll(c->d, 8) ? &target : NULL, NULL, NULL);
+    default:
+        return sinew_animator_set_clip_set(c->animator, index_below(c, 3) - 1, &play, NULL);
+    }
+}
+
 sinew_status random_call(sinew_animator *animator, dice *d, bool wild, bool edits) {
     const caller c = {animator, d, wild};
     const int layer = index_below(&c, sinew_animator_layer_count(animator));
@@ -152,6 +179,8 @@ sinew_status random_call(sinew_animator *animator, dice *d, bool wild, bool edit
     const double time = number(&c, 0, 0.8);
     const float amount = share(&c);
     const sinew_play_options play = {sizeof play, roll(d, 4) ? time : 0, amount / 1.2, .inertial = !roll(d, 4)};
+    if (is_game(animator) && !roll(d, 6))
+        return game_call(&c, layer, play);
     switch (roll(d, 26)) {
     case 0:
         return sinew_layer_blend_to_weight(animator, layer, amount, play.fade, NULL);

@@ -194,6 +194,63 @@ static sinew_status add_children(sinew_graph_builder *builder, dice *d, int pare
     return status;
 }
 
+static const char *const group_names[] = {NULL, "outer", "inner"};
+
+static void roll_game_state(sinew_state_desc *desc, dice *d, int index, unsigned features) {
+    static const sinew_variation variations[] = {{"c0", 1}, {"c3", 2}, {"c2", 0.5}};
+    desc->group = group_names[index ? roll(d, 3) : 2];
+    desc->speed_parameter = roll(d, 4) ? NULL : "x";
+    desc->time_parameter = desc->speed_parameter || !(features & GRAPH_CONDITIONS) || roll(d, 8) ? NULL : "y";
+    if (desc->tree || roll(d, 3))
+        return;
+    desc->clip = NULL;
+    desc->variations = variations;
+    desc->variation_count = 1 + roll(d, 3);
+}
+
+static void roll_game_transition(sinew_transition_desc *desc, dice *d, unsigned features) {
+    desc->easing = (sinew_easing)roll(d, 4);
+    desc->interrupt = !roll(d, 4);
+    if (!roll(d, 3)) {
+        desc->exit_time = 0;
+        desc->window[0] = roll_between(d, 0.31, 0.9);
+        desc->window[1] = features & GRAPH_CONDITIONS && !roll(d, 4) ? 0.2 : roll_between(d, 0.91, 1);
+    }
+    const char *group = group_names[1 + roll(d, 2)];
+    const bool starts = strcmp(desc->from, "START") == 0;
+    desc->group = roll(d, 2) ? group : NULL;
+    if (starts && desc->group)
+        desc->to = "s0";
+    else if (!roll(d, 5))
+        desc->to = group;
+    if (!starts && !roll(d, 4)) {
+        desc->from = group;
+        desc->on_exit = roll(d, 2);
+    }
+}
+
+static sinew_status add_game_parts(sinew_graph_builder *builder, dice *d) {
+    static const sinew_clip_swap swaps[] = {{"c0", "c1"}, {"c1", "c3"}, {"s1", "c2"}, {"c2", NULL}};
+    sinew_status status = sinew_graph_add_warp(builder, SINEW_WITH(sinew_warp_desc, .name = "span"), NULL);
+    for (int i = 0; i < 2; i++) {
+        const name own = numbered('w', i);
+        const name clip = numbered('c', 2 * i + roll(d, 2));
+        const double start = roll(d, 2) * roll_between(d, 0, 0.5);
+        const sinew_event_desc events[] = {
+            {sizeof *events, start, "span", .end_time = start + roll_between(d, 0.05, 1)},
+            {sizeof *events, 0.11, .name = "left"},
+            {sizeof *events, 0.23, "right", .end_time = 0.37}};
+        STEP(sinew_graph_add_clip_set(
+            builder,
+            SINEW_WITH(sinew_clip_set_desc, .name = own.text, .swaps = swaps + i, .swap_count = 1 + roll(d, 3)), NULL));
+        STEP(sinew_graph_add_clip_events(
+            builder,
+            SINEW_WITH(sinew_clip_events_desc, .clip = clip.text, .events = events, .event_count = 1 + roll(d, 3)),
+            NULL));
+    }
+    return status;
+}
+
 static sinew_status add_state(sinew_graph_builder *builder, dice *d, int index, unsigned features) {
     static const char *const markers[] = {"left", "right"};
     const name own = numbered('s', index);
@@ -211,6 +268,8 @@ static sinew_status add_state(sinew_graph_builder *builder, dice *d, int index, 
         desc.marker_count = 2 * roll(d, 2);
         desc.reference_clip = roll(d, 4) ? NULL : "c1";
     }
+    if (features & GRAPH_GAME)
+        roll_game_state(&desc, d, index, features);
     const sinew_status status = sinew_graph_add_state(builder, &desc, roll_speed(d), NULL);
     return status || !desc.tree ? status : add_children(builder, d, -1);
 }
@@ -239,6 +298,8 @@ static sinew_status add_transition(sinew_graph_builder *builder, dice *d, int st
     }
     desc.conditions = conditions;
     desc.condition_count = features & GRAPH_CONDITIONS ? roll(d, 3) : 0;
+    if (features & GRAPH_GAME)
+        roll_game_transition(&desc, d, features);
     return sinew_graph_add_transition(builder, &desc, NULL);
 }
 
@@ -248,7 +309,11 @@ static sinew_status add_layer(sinew_graph_builder *builder, dice *d, int index, 
     const sinew_mask_entry entry = {.size = sizeof entry, .path = node.text, .children = true};
     sinew_layer_desc desc = {.size = sizeof desc, .name = own.text, .mask = &entry, .mask_count = index && roll(d, 2)};
     desc.blend = (sinew_blend)roll(d, features & GRAPH_EXTRAS ? 3 : 2);
+    desc.weight_parameter = features & GRAPH_GAME && !roll(d, 4) ? "y" : NULL;
     sinew_status status = sinew_graph_add_layer(builder, &desc, (float)roll_between(d, 0, 1.5), NULL);
+    for (int i = 1; features & GRAPH_GAME && i < 3; i++)
+        STEP(sinew_graph_add_group(
+            builder, SINEW_WITH(sinew_group_desc, .name = group_names[i], .parent = group_names[i - 1]), NULL));
     const int states = 1 + roll(d, 5);
     for (int i = 0; i < states; i++)
         STEP(add_state(builder, d, i, features));
@@ -264,9 +329,15 @@ sinew_status make_graph(dice *d, int node_count, unsigned features, const sinew_
     for (int i = 0; i < 5; i++) {
         const sinew_parameter_type type = i ? (sinew_parameter_type)(i - 1) : SINEW_PARAMETER_FLOAT;
         const double value = i < 2 ? roll_between(d, -1, 1.5) : 0;
-        STEP(sinew_graph_add_parameter(
-            builder, SINEW_WITH(sinew_parameter_desc, .name = parameter_names[i], .type = type, .value = value), NULL));
+        const double time = features & GRAPH_GAME && roll(d, 2) ? roll_between(d, 0.05, 1) : 0;
+        STEP(sinew_graph_add_parameter(builder,
+                                       SINEW_WITH(sinew_parameter_desc, .name = parameter_names[i], .type = type,
+                                                  .value = value, .smoothing = i < 2 ? time : 0,
+                                                  .lapse = i == 4 ? time : 0),
+                                       NULL));
     }
+    if (features & GRAPH_GAME)
+        STEP(add_game_parts(builder, d));
     for (int i = 0, layers = 1 + roll(d, 3); i < layers; i++)
         STEP(add_layer(builder, d, i, node_count, features));
     for (int type = 0; features & GRAPH_EXTRAS && type < 4; type++) {

@@ -45,9 +45,10 @@ sinew_status make_character(random_character *character, dice *d, bool smooth, c
 sinew_status make_mask(const sinew_rig *rig, dice *d, sinew_mask **mask);
 
 enum {
-    GRAPH_CONDITIONS = 1, /* without these, only exit times fire */
+    GRAPH_CONDITIONS = 1, /* without these, only exit times and windows fire, and none as its state is entered */
     GRAPH_CUTS = 2,
-    GRAPH_EXTRAS = 4 /* inertial transitions, markers, reference poses, model space, constraints and root motion */
+    GRAPH_EXTRAS = 4, /* inertial transitions, markers, reference poses, model space, constraints and root motion */
+    GRAPH_GAME = 8    /* windows, groups, driven and smoothed values, variations, clip sets, spans and a warp */
 };
 
 /* States are "s0" and so on. The parameters are two floats, an integer, a boolean and a trigger. */
