@@ -106,8 +106,8 @@ sinew_status sn_gaze_bind(sn_gaze *gaze, const sinew_gaze_desc *desc, const sn_f
 
 /* For a gaze by bones. */
 void sn_gaze_turn_eyes(const sn_modifier_call *call);
-/* For one by expressions: adds to their weights. */
-void sn_gaze_add_looks(const sn_modifier_call *call, float *weights);
+/* For one by expressions: adds to their weights. False if it looks straight ahead. */
+bool sn_gaze_add_looks(const sn_modifier_call *call, float *weights);
 /* Applies the expressions and the correctives to the animator's values. */
 void sn_face_spread(const sn_modifier_call *call);
 

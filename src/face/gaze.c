@@ -124,12 +124,15 @@ void sn_gaze_turn_eyes(const sn_modifier_call *call) {
     }
 }
 
-void sn_gaze_add_looks(const sn_modifier_call *call, float *weights) {
+bool sn_gaze_add_looks(const sn_modifier_call *call, float *weights) {
     const sn_gaze *gaze = ((const sn_face *)call->modifier->bound)->gaze;
     const angles look = find_angles(call, gaze);
+    if (look.yaw == 0 && look.pitch == 0)
+        return false;
     const double looks[SN_LOOKS] = {follow(look.yaw, gaze->desc.outer), follow(-look.yaw, gaze->desc.outer),
                                     follow(look.pitch, gaze->desc.down), follow(-look.pitch, gaze->desc.up)};
     for (int i = 0; i < SN_LOOKS; i++)
         if (gaze->expressions[i] >= 0)
             weights[gaze->expressions[i]] += (float)looks[i];
+    return true;
 }

@@ -36,10 +36,16 @@ static void spread_expressions(const sn_modifier_call *call, float *weights) {
     const sn_face *face = call->modifier->bound;
     const sn_face_state *state = call->state;
     float *values = call->animator->values;
-    for (int i = 0; i < face->names.count; i++)
-        weights[i] = state->values[i] + (face->expressions[i].value < 0 ? 0 : values[face->expressions[i].value]);
+    bool any = false;
+    for (int i = 0; i < face->names.count; i++) {
+        const float played = face->expressions[i].value < 0 ? 0 : values[face->expressions[i].value];
+        weights[i] = state->values[i] + played;
+        any |= weights[i] != 0 || played != 0;
+    }
     if (face->gaze && face->gaze->desc.by_expressions)
-        sn_gaze_add_looks(call, weights);
+        any |= sn_gaze_add_looks(call, weights);
+    if (!any)
+        return;
     weigh_expressions(face, weights);
     for (int i = 0; i < face->names.count; i++) {
         if (face->expressions[i].value >= 0)

@@ -136,6 +136,37 @@ test('a VRM animation moves any humanoid, and the expressions that it has', () =
     assert.ok(happy > 0.05 && frame.nodes.some(({ world }, i) => Math.abs(world[12] - rest.nodes[i].world[12]) > 0.02));
 });
 
+test('one with only a face plays too, by the name of its file', () => {
+    const motion = animation(5);
+    const channels = motion.animations[0].channels.slice(4);
+    channels.forEach(({ target }) => (target.node -= FACE));
+    const extensions = { VRMC_vrm_animation: { expressions: { preset: { happy: { node: 0 } } } } };
+    const parts = { nodes: motion.nodes.slice(FACE), scenes: [{ nodes: [0, 1, 2] }] };
+    const file = write('joy.vrma', {
+        ...motion,
+        ...parts,
+        extensions,
+        animations: [{ ...motion.animations[0], channels }],
+    });
+    const frame = last({
+        model: fox,
+        expressions: { happy: grin.grin },
+        clips: [file],
+        script: [{ do: 'playAnim', clip: 'joy' }],
+    });
+    const happy = sample(file, '--fps', '10')[5].nodes[0].world[12];
+    assertNear(faceOf(frame), [0, happy, 0, happy / 2, 0, 0], 'weights');
+});
+
+test('a parameter drives an expression', () => {
+    const graph = {
+        expressions: grin,
+        parameters: { joy: { name: 'joy', type: 'FLOAT', value: 0.6 } },
+        layers: [{ name: 'Face', targets: { grin: 'joy' } }],
+    };
+    assertNear(faceOf(last({ model: fox, graph })), [0, 0.6, 0, 0.3, 0, 0], 'weights');
+});
+
 /** Copies of some JSON, each with one value replaced. @param {any} json @param {unknown} wrong @returns {Generator<unknown>} */
 function* spoilt(json, wrong) {
     yield wrong;

@@ -70,7 +70,9 @@ static void retarget_clips(sinew_clip_list *list, const clip_entry *entry, const
 
 static void bind_clips(sinew_clip_list *list, const clip_entry *entry, const sinew_model *source, int first,
                        int count) {
-    if (entry->retarget.json) {
+    /* A VRM animation may have only a face, which binds by name. */
+    const bool bodiless = entry->retarget.json == entry->file && sinew_rig_humanoid(sinew_model_rig(source))->reason[0];
+    if (entry->retarget.json && !bodiless) {
         retarget_clips(list, entry, source, first, count);
         return;
     }

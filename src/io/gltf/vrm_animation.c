@@ -90,6 +90,7 @@ void sn_vrm_read_animation(sn_vrm *vrm) {
     int *expressions = json ? SN_IMPORT_TAKE(import, json, int, import->node_count) : NULL;
     if (!expressions)
         return;
+    import->clip_by_file = true;
     for (int kind = 0; kind < SN_COUNT_OF(kinds); kind++) {
         const sinew_json *list = get(get(json, "expressions"), kinds[kind]);
         for (int i = 0; sinew_json_key(list, i) && sn_import_ok(import); i++) {

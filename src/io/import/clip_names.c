@@ -105,7 +105,7 @@ bool sn_import_name_clips(sn_import *import) {
     if (!make_names_unique(import))
         return false;
     sinew_clip_desc *only = only_clip(import);
-    if (only && is_stock_name(only->name))
+    if (only && (import->clip_by_file || is_stock_name(only->name)))
         only->alias = sn_import_file_stem(import);
     if (import->options.clip && !keep_only(import, import->options.clip))
         return false;

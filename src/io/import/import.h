@@ -37,6 +37,7 @@ typedef struct sn_import {
     const void *reader;
     const char *clip_list; /* what messages call the list of clips, if not "clips" */
 
+    bool clip_by_file;     /* set by a reader whose file is one clip, whatever that is named inside */
     bool as_release_1;     /* what that release left out is left out again, to give a model its `former` */
     bool beyond_release_1; /* set by a reader that finds any such thing */
     int later_properties;  /* how many of the last properties that release lacked, if no curve is on them */
