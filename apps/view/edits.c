@@ -30,6 +30,8 @@ static sinew_status choose_clip_set(const char *name, sinew_animator *animator, 
 static int find_subject(const edit *change, const sinew_animator *animator, sinew_error *error) {
     if (change->kind == EDIT_PARAMETER)
         return sinew_animator_find_parameter(animator, change->name, error);
+    if (change->kind == EDIT_EXPRESSION)
+        return sinew_animator_find_expression(animator, change->name, error);
     if (change->kind == EDIT_TARGET)
         return sinew_animator_find_target_name(animator, change->name, error);
     return sinew_animator_find_layer(animator, change->name, error);
@@ -54,6 +56,8 @@ sinew_status edit_apply(const edit *change, sinew_animator *animator, double fad
         return sinew_animator_remove_layer(animator, subject, error);
     case EDIT_PARAMETER:
         return sinew_animator_set_parameter(animator, subject, change->value, error);
+    case EDIT_EXPRESSION:
+        return sinew_animator_set_expression(animator, subject, (float)change->value, error);
     case EDIT_TARGET:
         return sinew_animator_override_target(animator, -1, subject, (float)change->value, change->off ? 0 : 1, error);
     case EDIT_CLIP_SET:

@@ -16,6 +16,7 @@ typedef enum edit_kind {
     EDIT_STATE,
     EDIT_REMOVE, /* a layer */
     EDIT_PARAMETER,
+    EDIT_EXPRESSION,
     EDIT_TARGET,
     EDIT_CLIP_SET, /* has an empty name, and the set's as its `state`; NULL for none */
     EDIT_CLICK     /* for the script, not the animator */
@@ -23,7 +24,7 @@ typedef enum edit_kind {
 
 typedef struct edit {
     edit_kind kind;
-    const char *name; /* of the layer, parameter or morph target */
+    const char *name; /* of the layer, parameter, expression or morph target */
     double value;     /* the weight, blend type or value */
     const char *state;
     bool direct;            /* `state` is a clip, to play outside the graph */

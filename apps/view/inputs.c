@@ -1,4 +1,4 @@
-/* The controls for parameters and morph targets. */
+/* The controls for parameters, expressions and morph targets. */
 #include "view/panels.h"
 
 #include "view/memory.h"
@@ -93,6 +93,23 @@ void panels_show_parameters(panels *self) {
             sinew_animator_set_parameter(animator, i, change.value == 0, NULL);
             session_touch(self->playing);
         }
+        ui_pop_id();
+    }
+    ui_pop_id();
+}
+
+void panels_show_expressions(panels *self) {
+    ui_push_id("expression");
+    for (int i = 0; i < sinew_animator_expression_count(session_animator(self->playing)); i++) {
+        if (!ui_row_visible())
+            continue;
+        const sinew_animator *animator = session_animator(self->playing);
+        const char *name = sinew_animator_expression(animator, i)->name;
+        float value = sinew_animator_expression_value(animator, i);
+        ui_push_id(name);
+        ui_caption(name);
+        if (ui_slider("value", &value, 0, 1, "%.2f", 0))
+            session_edit(self->playing, &(edit){.kind = EDIT_EXPRESSION, .name = name, .value = value}, 0);
         ui_pop_id();
     }
     ui_pop_id();

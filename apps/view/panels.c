@@ -38,6 +38,8 @@ static void show_side(panels *self) {
         panels_show_parameters(self);
     if (ui_section("Layers"))
         panels_show_layers(self);
+    if (sinew_animator_expression_count(session_animator(self->playing)) > 0 && ui_section("Expressions"))
+        panels_show_expressions(self);
     if (self->target_count > 0 && ui_section("Morph targets"))
         panels_show_targets(self);
 }

@@ -57,6 +57,7 @@ edit panels_layer_mask(const panels *self, int layer);
 
 void panels_list_targets(panels *self);
 void panels_show_parameters(panels *self);
+void panels_show_expressions(panels *self);
 void panels_show_targets(panels *self);
 
 /* masks.c */

@@ -150,6 +150,13 @@ class ViewerTest(unittest.TestCase):
             {"arm_base": {"children": True}, "glow": {"weight": 0.5}, "hum": {"weight": 1}},
         )
 
+    def test_an_expression_moves_its_targets(self) -> None:
+        take = {"model": "character.glb", "expressions": {"grin": {"targets": {"smile": 0.5}}}}
+        (self.folder / "grin.take.json").write_text(json.dumps(take))
+        viewer = self.start("grin.take.json")
+        viewer.click("expression/grin/value", 0.99)
+        viewer.expect_between("target/smile/weight", 0.45, 0.5)
+
     def test_the_shape_its_sliders_and_the_camera(self) -> None:
         viewer = self.start("shape.take.json")
         viewer.expect("Base/state", "TheWave")
