@@ -1,39 +1,19 @@
 /* Sorts the joints that have been found into batches, and lays out what the stage reads. */
 #include "springs/binding.h"
 
-#include "simd/paths.h"
-
 #include <stdlib.h>
-
-SN_DECLARE_PATHS(sn_spring_kernels, sn_springs);
 
 typedef struct batcher {
     const sn_spring_binding *b;
-    sn_arena *arena;
+    sn_arena *arena, *scratch;
     sn_spring_batch *batches;
-    sn_bound_collider *colliders;
-    int *matrices; /* by node; -1 has the identity */
-    int *bends;    /* by node, for joints in the batches so far; otherwise -1 */
-    int *bodies;   /* by space and found collider: 1 plus its place among `colliders`, or 0 */
-    uint16_t *turned;
+    sn_collider_batch *colliders;
+    int *open_batches; /* by space: 1 plus the last of its batches of colliders, or 0 */
+    int *matrices;     /* by node; -1 has the identity */
+    int *bends;        /* by node, for joints in the batches so far; otherwise -1 */
+    int *places;       /* by space and found collider: 1 plus its place among the segments, or 0 */
+    uint16_t *joint_lanes;
 } batcher;
-
-static const sn_spring_kernels *choose_kernels(const sn_settings *settings) {
-#if defined(SN_HAVE_WASM)
-    (void)settings;
-    return &sn_springs_wasm;
-#else
-    if (settings->kernels == sn_pose_kernels_for(SINEW_SIMD_SCALAR))
-        return &sn_springs_scalar;
-#if defined(SN_HAVE_SSE2)
-    return &sn_springs_sse2;
-#elif defined(SN_HAVE_NEON)
-    return &sn_springs_neon;
-#else
-    return &sn_springs_scalar;
-#endif
-#endif
-}
 
 /* The part of the hierarchy that springs read, with its matrices side by side. */
 static bool plan_matrices(const batcher *t) {
@@ -58,10 +38,9 @@ static bool plan_matrices(const batcher *t) {
         t->matrices[node] = 12 * (steps.count + 1);
         items[steps.count++] =
             (sn_step){(uint32_t)t->matrices[node], (uint32_t)t->matrices[parent], step->local, step->lane};
-        steps.root_count += parent < 0;
     }
-    t->b->springs->read.tiles = tiles;
-    t->b->springs->read.carried_steps = steps;
+    t->b->springs->plan.read.tiles = tiles;
+    t->b->springs->plan.read.carried_steps = steps;
     return true;
 }
 
@@ -104,7 +83,7 @@ static void put_vector(sn_batch_vectors *vectors, int lane, const float *vector)
 static void put_joint(const batcher *t, sn_spring_batch *batch, int lane, const sn_found_joint *joint) {
     const int parent = t->b->rig->nodes[joint->node].parent;
     const int pose_lane = t->b->rig->lanes[joint->node];
-    batch->stiffness[lane] = joint->desc->stiffness;
+    batch->stiffness[lane] = (float)(joint->desc->stiffness * SN_SPRING_STEP);
     batch->drag[lane] = joint->desc->drag;
     batch->radius[lane] = joint->desc->radius;
     put_vector(&batch->gravity, lane, joint->desc->gravity);
@@ -113,31 +92,40 @@ static void put_joint(const batcher *t, sn_spring_batch *batch, int lane, const 
     batch->parent_matrix[lane] = t->matrices[parent];
     batch->end_matrix[lane] = t->matrices[joint->end];
     batch->parent_bend[lane] = use_bend(t, parent);
-    batch->rotation[lane] = sn_lane_place(pose_lane, SN_ROTATION);
     batch->weight[lane] = joint->chain->name;
-    t->turned[pose_lane / SN_LANES] |= (uint16_t)(1U << pose_lane % SN_LANES);
+    t->joint_lanes[pose_lane / SN_LANES] |= (uint16_t)(1U << pose_lane % SN_LANES);
 }
 
-/* Each space remembers a collider's last place in its own way, so each has its own body for it. */
-static int body_of(batcher *t, int space, int index) {
-    int *body = &t->bodies[space * t->b->collider_count + index];
-    int *count = &t->b->springs->collider_count;
-    sn_bound_collider *grown = *body ? NULL : sn_arena_grow(t->arena, t->colliders, *count, sizeof *grown);
-    if (!grown || t->arena->failed)
-        return *body - 1;
+/* Each space remembers a collider's last place in its own way, so each has its own lane for it. */
+static int place_of(batcher *t, int space, int index) {
+    int *place = &t->places[space * t->b->collider_count + index];
+    int *open = &t->open_batches[space];
+    int *count = &t->b->springs->plan.collider_batch_count;
+    if (*place)
+        return *place - 1;
+    if (!*open || t->colliders[*open - 1].count == SN_BATCH) {
+        sn_collider_batch *grown = sn_arena_grow(t->arena, t->colliders, *count, sizeof *grown);
+        if (t->arena->failed)
+            return 0;
+        t->colliders = grown;
+        t->colliders[*count] = (sn_collider_batch){.space = space};
+        *open = ++*count;
+    }
     const sinew_collider *desc = t->b->colliders[index].desc;
-    sn_bound_collider *bound = &grown[*count];
-    *bound = (sn_bound_collider){t->matrices[t->b->colliders[index].node], space,
-                                 .plane = desc->shape == SINEW_COLLIDER_PLANE};
-    memcpy(bound->local.point, desc->offset, sizeof desc->offset);
+    sn_collider_batch *batch = &t->colliders[*open - 1];
+    const int lane = batch->count++;
     const sn_vec3 normal = sn_vec3_load(desc->normal);
-    if (bound->plane)
-        sn_vec3_store(bound->local.along, sn_length(normal) > 0 ? normal : (sn_vec3){0, 1, 0});
+    float along[3] = {0, desc->shape == SINEW_COLLIDER_PLANE, 0};
+    if (desc->shape == SINEW_COLLIDER_PLANE && sn_length(normal) > 0)
+        sn_vec3_store(along, sn_scale(normal, 1 / sn_length(normal)));
     else if (desc->shape == SINEW_COLLIDER_CAPSULE)
-        sn_vec3_store(bound->local.along, sn_sub(sn_vec3_load(desc->end), sn_vec3_load(desc->offset)));
-    t->colliders = grown;
-    *body = ++*count;
-    return *body - 1;
+        sn_vec3_store(along, sn_sub(sn_vec3_load(desc->end), sn_vec3_load(desc->offset)));
+    put_vector(&batch->local.start, lane, desc->offset);
+    put_vector(&batch->local.along, lane, along);
+    batch->matrix[lane] = t->matrices[t->b->colliders[index].node];
+    batch->planes |= (unsigned)(desc->shape == SINEW_COLLIDER_PLANE) << lane;
+    *place = 1 + (*open - 1) * (int)(sizeof(sn_segments) / sizeof(float)) + lane;
+    return *place - 1;
 }
 
 static bool same_colliders(const sn_found_chain *a, const sn_found_chain *b) {
@@ -160,15 +148,18 @@ static bool add_collisions(batcher *t, sn_spring_batch *batch, const sn_found_jo
         for (int i = 0; lanes[lane] && i < joints[lane].chain->collider_count; i++) {
             const int index = joints[lane].chain->colliders[i];
             const sn_found_collider *collider = &t->b->colliders[index];
-            collisions[batch->collision_count++] =
-                (sn_collision){body_of(t, batch->space, index), use_bend(t, collider->node), lanes[lane],
-                               collider->desc->shape,           collider->desc->radius,      collider->desc->inside};
+            sn_collision *collision = &collisions[batch->collision_count++];
+            *collision = (sn_collision){place_of(t, batch->space, index), use_bend(t, collider->node),
+                                        .shape = collider->desc->shape, .radius = collider->desc->radius,
+                                        .inside = collider->desc->inside};
+            for (int k = 0; k < SN_BATCH; k++)
+                collision->least_fault[k] = lanes[lane] >> k & 1 ? 0 : INFINITY;
         }
     return !t->arena->failed;
 }
 
 static bool fill_batches(batcher *t) {
-    for (int i = 0, first = 0; i < t->b->springs->batch_count; i++) {
+    for (int i = 0, first = 0; i < t->b->springs->plan.batch_count; i++) {
         const sn_found_joint *joints = t->b->joints + first;
         sn_spring_batch *batch = &t->batches[i];
         batch->count = batch_size(t->b, first);
@@ -185,30 +176,56 @@ static bool fill_batches(batcher *t) {
     return true;
 }
 
+/* A pose is written in whole slices of its path, which may be wider than a batch. */
+static bool list_turned_lanes(const batcher *t) {
+    const sinew_rig *rig = t->b->rig;
+    sn_spring_plan *plan = &t->b->springs->plan;
+    const int width = t->b->slice_width;
+    int *listed = SN_TAKE(t->scratch, int, rig->tile_count *SN_LANES / SN_BATCH);
+    sn_turned_lanes *turned = NULL;
+    for (int first = 0; listed && first < rig->tile_count * SN_LANES; first += SN_BATCH) {
+        if (!(t->joint_lanes[first / SN_LANES] >> first % SN_LANES / width * width & ((1U << width) - 1)))
+            continue;
+        turned = sn_arena_grow(t->arena, turned, plan->turned_count, sizeof *turned);
+        if (t->arena->failed)
+            return false;
+        listed[first / SN_BATCH] = plan->turned_count++;
+        turned[plan->turned_count - 1].first = first;
+        for (int k = 0; k < SN_BATCH; k++)
+            turned[plan->turned_count - 1].bend[k] = plan->batch_count * SN_BATCH * SN_BEND_STRIDE;
+    }
+    for (int i = 0; turned && i < t->b->joint_count; i++) {
+        const int node = t->b->joints[i].node;
+        turned[listed[rig->lanes[node] / SN_BATCH]].bend[rig->lanes[node] % SN_BATCH] = t->bends[node];
+    }
+    plan->turned = turned;
+    return listed != NULL;
+}
+
 bool sn_springs_make_batches(sn_spring_binding *binding) {
     sn_springs *springs = binding->springs;
     const int node_count = binding->rig->node_count;
     qsort(binding->joints, (size_t)binding->joint_count, sizeof *binding->joints, compare_joints);
     for (int first = 0; first < binding->joint_count; first += batch_size(binding, first))
-        springs->batch_count++;
+        springs->plan.batch_count++;
 
-    batcher t = {binding, .arena = binding->binder->arena};
-    springs->kernels = choose_kernels(&binding->binder->definition->settings);
-    springs->batches = t.batches = SN_TAKE(t.arena, sn_spring_batch, springs->batch_count);
-    springs->turned = t.turned = SN_TAKE(t.arena, uint16_t, binding->rig->tile_count);
+    batcher t = {binding, .arena = binding->binder->arena, .scratch = &binding->scratch};
+    springs->plan.batches = t.batches = SN_TAKE(t.arena, sn_spring_batch, springs->plan.batch_count);
+    springs->joint_lanes = t.joint_lanes = SN_TAKE(t.arena, uint16_t, binding->rig->tile_count);
     int *center_matrices = SN_TAKE(t.arena, int, springs->center_count);
-    int *matrices = SN_TAKE(&binding->scratch, int, node_count + 1);
-    t.bends = SN_TAKE(&binding->scratch, int, node_count);
-    t.bodies = SN_TAKE(&binding->scratch, int, (springs->center_count + 1) * binding->collider_count);
-    if (t.arena->failed || binding->scratch.failed)
+    int *matrices = SN_TAKE(t.scratch, int, node_count + 1);
+    t.bends = SN_TAKE(t.scratch, int, node_count);
+    t.places = SN_TAKE(t.scratch, int, (springs->center_count + 1) * binding->collider_count);
+    t.open_batches = SN_TAKE(t.scratch, int, springs->center_count + 1);
+    if (t.arena->failed || t.scratch->failed)
         return false;
     t.matrices = matrices + 1;
     memset(t.bends, -1, (size_t)node_count * sizeof(int));
-    if (!plan_matrices(&t) || !fill_batches(&t))
+    if (!plan_matrices(&t) || !fill_batches(&t) || !list_turned_lanes(&t))
         return false;
     for (int i = 0; i < springs->center_count; i++)
         center_matrices[i] = t.matrices[binding->centers[i]];
     springs->center_matrices = center_matrices;
-    springs->colliders = t.colliders;
+    springs->plan.colliders = t.colliders;
     return true;
 }

@@ -3,8 +3,11 @@
 
 #include "asset/path.h"
 #include "asset/roles.h"
+#include "simd/paths.h"
 
 #include <sinew/model.h>
+
+SN_DECLARE_PATHS(sn_spring_kernels, sn_springs);
 
 typedef struct finder {
     sn_spring_binding *b;
@@ -171,15 +174,54 @@ static sinew_status find_all(sn_spring_binding *b, sinew_error *error) {
     return sn_springs_make_batches(b) ? SINEW_OK : sn_fail_memory(error);
 }
 
+static void choose_kernels(sn_spring_binding *b) {
+    b->slice_width = SN_BATCH;
+#if defined(SN_HAVE_WASM)
+    b->springs->kernels = &sn_springs_wasm;
+#else
+    const sn_pose_kernels *of_pose = b->binder->definition->settings.kernels;
+    b->springs->kernels = &sn_springs_scalar;
+    if (of_pose == sn_pose_kernels_for(SINEW_SIMD_SCALAR))
+        return;
+#endif
+#if defined(SN_HAVE_NEON)
+    b->springs->kernels = &sn_springs_neon;
+#elif defined(SN_HAVE_SSE2)
+    b->springs->kernels = &sn_springs_sse2;
+    if (of_pose != sn_pose_kernels_for(SINEW_SIMD_SSE2))
+        b->slice_width = of_pose == sn_pose_kernels_for(SINEW_SIMD_AVX2) ? 8 : SN_LANES;
+#endif
+}
+
+static void lay_out(sn_springs *springs, sn_modifier *modifier) {
+    const size_t batches = (size_t)springs->plan.batch_count;
+    const size_t colliders = (size_t)springs->plan.collider_batch_count * sizeof(sn_segments);
+    const size_t centers = (size_t)springs->center_count, matrix = 12 * sizeof(float);
+    springs->parts.swings = (size_t)springs->names.count;
+    springs->parts.colliders = springs->parts.swings + batches * sizeof(sn_swing) / sizeof(float);
+    springs->parts.centers = springs->parts.colliders + colliders / sizeof(float);
+    springs->parts.end = springs->parts.centers + centers * 12;
+    modifier->state_size = sizeof(sn_springs_state) + springs->parts.end * sizeof(float);
+
+    springs->scratch.carriers = ((size_t)springs->plan.read.carried_steps.count + 1) * matrix;
+    springs->scratch.measures = springs->scratch.carriers + (centers + 1) * matrix;
+    springs->scratch.colliders = springs->scratch.measures + batches * sizeof(sn_measures);
+    springs->scratch.passing_colliders = springs->scratch.colliders + colliders;
+    springs->scratch.bends = springs->scratch.passing_colliders + colliders;
+    modifier->scratch_size = springs->scratch.bends + (batches * SN_BATCH + 1) * SN_BEND_STRIDE * sizeof(float);
+}
+
 sinew_status sn_springs_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error) {
     sn_spring_binding binding = {modifier, binder, binder->rig, SN_TAKE(binder->arena, sn_springs, 1),
                                  .scratch = sn_arena_make(&binder->arena->allocator)};
-    const sinew_status status = binding.springs ? find_all(&binding, error) : sn_fail_memory(error);
+    if (!binding.springs)
+        return sn_fail_memory(error);
+    choose_kernels(&binding);
+    const sinew_status status = find_all(&binding, error);
     sn_arena_free(&binding.scratch);
     SN_TRY(status);
     modifier->bound = binding.springs;
     modifier->needs_world = true;
-    modifier->state_size = sizeof(sn_springs_state) + sn_springs_parts_of(binding.springs).end * sizeof(float);
-    modifier->scratch_size = sn_springs_scratch_size(binding.springs);
+    lay_out(binding.springs, modifier);
     return SINEW_OK;
 }

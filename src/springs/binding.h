@@ -31,6 +31,7 @@ typedef struct sn_spring_binding {
     const sinew_rig *rig;
     sn_springs *springs;
     sn_arena scratch;
+    int slice_width; /* of the pose's path, or a batch's if that is more */
 
     sn_found_joint *joints;
     sn_found_collider *colliders;

@@ -13,7 +13,12 @@
 
 enum {
     SN_BATCH = 4,
-    SN_BEND_STRIDE = 16 /* floats from one joint's bend to the next, as wide_store_quads() leaves them */
+    /* Each joint has a record in scratch memory, spaced as wide_store_quads() needs. These are places in it, in floats.
+     */
+    SN_BEND_TURN = 0, /* with the shift, from where the animation puts its subtree to where that is */
+    SN_BEND_SHIFT = 4,
+    SN_LOCAL_TURN = 8, /* from its animated rotation, in its parent's space */
+    SN_BEND_STRIDE = 16
 };
 
 /* A vector for each joint of a batch. */
@@ -21,79 +26,103 @@ typedef struct sn_batch_vectors {
     float x[SN_BATCH], y[SN_BATCH], z[SN_BATCH];
 } sn_batch_vectors;
 
+/* Bones; or colliders, each as a point and a capsule's axis or a plane's normal. */
+typedef struct sn_segments {
+    sn_batch_vectors start, along;
+} sn_segments;
+
+/* Matrices, bends and the like are given as offsets in floats. */
+typedef struct sn_collider_batch {
+    sn_segments local;
+    int matrix[SN_BATCH];
+    unsigned planes; /* a bit a lane */
+    int space, count;
+} sn_collider_batch;
+
 /* One collider against some of a batch's joints. */
 typedef struct sn_collision {
-    int body;       /* among the placed colliders */
-    int bend;       /* of a joint that carries it and is solved by then, or -1 */
-    unsigned lanes; /* a bit a joint */
+    int place;                   /* of its lane among the colliders' segments */
+    int bend;                    /* of a joint that carries it and is solved by then, or -1 */
+    float least_fault[SN_BATCH]; /* that counts as a hit: 0, or infinite for a joint that does not meet it */
     sinew_collider_shape shape;
     float radius;
     bool inside;
 } sn_collision;
 
-/* Lanes from `count` on repeat the first. Matrices and bends are given as offsets in floats. */
+/* Lanes from `count` on repeat the first. */
 typedef struct sn_spring_batch {
-    float stiffness[SN_BATCH], drag[SN_BATCH], radius[SN_BATCH];
+    float stiffness[SN_BATCH]; /* times the step */
+    float drag[SN_BATCH], radius[SN_BATCH];
     sn_batch_vectors gravity;
     sn_batch_vectors tip; /* the bone's end, in the space of `end_matrix` */
     int matrix[SN_BATCH], parent_matrix[SN_BATCH], end_matrix[SN_BATCH];
-    int parent_bend[SN_BATCH];   /* of the nearest joint above, unless the batch is `topmost` */
-    uint32_t rotation[SN_BATCH]; /* where it lies in a pose's tiles */
-    int weight[SN_BATCH];        /* the number of its chain's name */
+    int parent_bend[SN_BATCH]; /* of the nearest joint above, unless the batch is `topmost` */
+    int weight[SN_BATCH];      /* the number of its chain's name */
     const sn_collision *collisions;
     int collision_count, count;
     int space;
     bool topmost, carries; /* no joint is above it; some joint or collider needs its bends */
 } sn_spring_batch;
 
-/* Where the animation alone puts a batch's bones. */
-typedef struct sn_bones {
-    sn_batch_vectors head, bone;
-} sn_bones;
+/* Four neighbouring lanes of the pose. Those that are no joints have the last record, whose turn is none. */
+typedef struct sn_turned_lanes {
+    int first;
+    int bend[SN_BATCH];
+} sn_turned_lanes;
+
+/* What is fixed once springs are bound to a rig. Space 0 is the world, and the others are centres. */
+typedef struct sn_spring_plan {
+    const sn_spring_batch *batches;
+    const sn_collider_batch *colliders;
+    const sn_turned_lanes *turned; /* whole slices of the pose's own path */
+    int batch_count, collider_batch_count, turned_count;
+    sinew_mask read; /* only its carried lanes and steps, which write the matrices side by side after an identity */
+} sn_spring_plan;
 
 /* A batch's state. */
 typedef struct sn_swing {
-    sn_bones posed;                 /* in the last pose that time had passed for */
+    sn_segments posed;              /* by the animation, in the last pose that time had passed for */
     sn_batch_vectors end, previous; /* of the bones, after the last step and the one before */
     sn_batch_vectors bone;          /* from head to end, after the last step */
 } sn_swing;
 
-/* A collider in model space. `along` is a capsule's axis or a plane's normal. */
-typedef struct sn_placed_collider {
-    float point[3], along[3];
-} sn_placed_collider;
+/* A batch in this pose. */
+typedef struct sn_measures {
+    sn_segments posed;
+    sn_batch_vectors push; /* how far gravity and the wind move an end in a step */
+    float length[SN_BATCH], inverse_length[SN_BATCH];
+    sn_batch_vectors shown; /* the bent bone, as it would be if the joints above it had not turned */
+} sn_measures;
 
 typedef struct sn_solver {
-    const sn_spring_batch *batches;
-    int batch_count, collider_count;
+    const sn_spring_plan *plan;
 
     /* In the state. */
     sn_swing *swings;
-    sn_placed_collider *posed_colliders;
+    sn_segments *posed_colliders;
 
     /* Scratch. */
-    const float *matrices; /* of the pose before springs */
-    sn_bones *bones;
-    sn_placed_collider *colliders, *passing_colliders; /* in this pose, and at a step on the way to it */
-    float
-        *bends; /* by joint, a quaternion and then a shift: from where the animation puts its subtree to where it is */
+    float *matrices; /* of the pose before springs */
+    float *carriers; /* by space, a 3x4 matrix from model space as it was to model space as it is */
+    sn_measures *measures;
+    sn_segments *colliders, *passing_colliders; /* in this pose, and at a step on the way to it */
+    float *bends;                               /* the joints' records, and one more */
 
     float to_model[9]; /* turns the world's directions, by rows */
     float wind[3];     /* in model space */
 } sn_solver;
 
 typedef struct sn_spring_kernels {
-    /* Fills `bones` from `matrices`. */
-    void (*measure)(const sn_solver *solver);
-    /* Moves the swings by their space's 3x4 matrix, and then `skipped` of the way to this pose with their bends kept.
-     */
-    void (*carry)(const sn_solver *solver, const float *by_space, float skipped);
+    /* Finds the matrices, measures and colliders of a pose. `locals` has its local matrices where it is written. */
+    void (*measure)(const sn_solver *solver, const sn_local_pose *pose, const float *locals);
+    /* Moves the state by the carriers, and then `skipped` of the way to this pose with its bends kept. */
+    void (*carry)(const sn_solver *solver, float skipped);
     /* One step, that ends `progress` of the way from the last pose to this one. */
     void (*step)(const sn_solver *solver, float progress);
+    /* Makes this pose the last. False if the state is then anywhere near overflowing. */
+    bool (*remember)(const sn_solver *solver);
     /* Turns the pose's joints to where they are, `phase` of a step after the last. It changes no state. */
     void (*show)(const sn_solver *solver, float phase, const float *weights, float weight, sn_local_pose *pose);
-    /* Whether floats, a multiple of SN_BATCH of them, are all far from overflowing. */
-    bool (*tame)(const float *floats, size_t count);
 } sn_spring_kernels;
 
 #endif

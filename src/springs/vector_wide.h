@@ -1,9 +1,19 @@
-/* Vectors, a lane each. */
+/* Vectors, a lane each, for paths no wider than a batch. */
 #ifndef SINEW_SPRINGS_VECTOR_WIDE_H
 #define SINEW_SPRINGS_VECTOR_WIDE_H
 
 #include "pose/quat_wide.h"
 #include "springs/solver.h"
+
+#define FOR_LANES(lane) for (int lane = 0; (lane) < SN_BATCH; (lane) += WIDE) // NOLINT(bugprone-macro-parentheses)
+
+/* Four floats of each lane's own record. */
+SN_INLINE void gather(const float *records, const int *offsets, int first, wide out[4]) {
+    const float *from[WIDE];
+    for (int i = 0; i < WIDE; i++)
+        from[i] = records + offsets[i];
+    wide_gather_quads(from, first, out);
+}
 
 typedef struct wide3 {
     wide x, y, z;
@@ -21,6 +31,11 @@ SN_INLINE void store3(sn_batch_vectors *to, int lane, wide3 a) {
 
 SN_INLINE wide3 splat3(const float *a) {
     return (wide3){wide_splat(a[0]), wide_splat(a[1]), wide_splat(a[2])};
+}
+
+/* One lane of a batch's vectors, given by its x. */
+SN_INLINE wide3 splat_lane(const float *x) {
+    return (wide3){wide_splat(x[0]), wide_splat(x[SN_BATCH]), wide_splat(x[2 * SN_BATCH])};
 }
 
 SN_INLINE wide3 first3(const wide *quad) {
