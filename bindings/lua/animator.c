@@ -1,6 +1,6 @@
 /* Animators: their definition, parameters, time, overrides and snapshots. */
-#include "binding.h"
 #include "choices.h"
+#include "debugging.h"
 #include "face.h"
 #include "springs.h"
 
@@ -375,6 +375,7 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"advance", advance},
                                    {"evaluate", evaluate},
                                    {"explain", sn_lua_explain},
+                                   {"inspect", sn_lua_inspect},
                                    {"reset", reset},
                                    {"local_pose", local_pose},
                                    {"set_detail", set_detail},
@@ -389,7 +390,8 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"restore", restore},
                                    {NULL, NULL}};
 
-static const luaL_Reg makers[] = {{"clone", clone}, {"attach", sn_lua_attach}, {"wear", sn_lua_wear}, {NULL, NULL}};
+static const luaL_Reg makers[] = {
+    {"clone", clone}, {"record", sn_lua_record}, {"attach", sn_lua_attach}, {"wear", sn_lua_wear}, {NULL, NULL}};
 
 const sn_lua_class sn_lua_animator_class = {.name = "sinew.animator",
                                             .properties = properties,

@@ -1,6 +1,6 @@
 /* Layers, as objects that belong to an animator. */
-#include "binding.h"
 #include "choices.h"
+#include "debugging.h"
 
 static sn_lua_member self(lua_State *L) {
     return sn_lua_check_member(L, 1, &sn_lua_layer_class, sinew_animator_find_layer);
@@ -324,6 +324,7 @@ static const sn_lua_property properties[] = {{"name", sn_lua_member_name, NULL},
 static const luaL_Reg methods[] = {{"blend_to_weight", blend_to_weight},
                                    {"set_reference", set_reference},
                                    {"influence", influence},
+                                   {"why", sn_lua_why},
                                    {"assign", assign},
                                    {"assign_pose", sn_lua_assign_pose},
                                    {"set_pose", sn_lua_set_pose},

@@ -44,16 +44,12 @@ static sinew_status find_goal(const sinew_animator *animator, int constraint, un
     return SINEW_OK;
 }
 
-static bool has_rotation(const sn_goal *goal) {
-    const sn_quat rotation = sn_quat_load(goal->rotation);
-    return sn_quat_dot(rotation, rotation) > 0;
-}
-
 /* A take's command sets all of these at once. */
 static void record_aim(const sinew_animator *animator, int constraint, const sn_goal *goal) {
     SN_RECORD(animator, "setTarget constraint:K target?3 rotation?4 weight:f pole?3", constraint,
-              type_of(animator, constraint) & AIMED ? goal->target : NULL, has_rotation(goal) ? goal->rotation : NULL,
-              goal->weight, goal->has_pole ? goal->pole : NULL);
+              type_of(animator, constraint) & AIMED ? goal->target : NULL,
+              type_of(animator, constraint) & IK ? goal->rotation : NULL, goal->weight,
+              goal->has_pole ? goal->pole : NULL);
 }
 
 sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight,

@@ -47,12 +47,3 @@ int sn_role_node(const sinew_rig *rig, const char *path, sinew_error *error) {
                      map->reason);
     return map->nodes[role];
 }
-
-bool sn_is_above(const sinew_rig *rig, int above, int node) {
-    while (above >= 0 && node >= 0) {
-        node = rig->nodes[node].parent;
-        if (node == above)
-            return true;
-    }
-    return false;
-}

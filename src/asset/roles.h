@@ -2,6 +2,8 @@
 #ifndef SINEW_ASSET_ROLES_H
 #define SINEW_ASSET_ROLES_H
 
+#include "asset/rig.h"
+
 #include <sinew/humanoid.h>
 
 enum {
@@ -17,6 +19,13 @@ static inline sinew_role sn_role_on(int left_role, int side) {
 int sn_role_node(const sinew_rig *rig, const char *path, sinew_error *error);
 
 /* Whether `above`, which may be -1, is one of a node's ancestors. */
-bool sn_is_above(const sinew_rig *rig, int above, int node);
+static inline bool sn_is_above(const sinew_rig *rig, int above, int node) {
+    while (above >= 0 && node >= 0) {
+        node = rig->nodes[node].parent;
+        if (node == above)
+            return true;
+    }
+    return false;
+}
 
 #endif

@@ -1,4 +1,4 @@
-foreach(name editor_graphs enum_names game_graphs graph_file graph_problems mask_file)
+foreach(name editor_graphs enum_names game_graphs graph_file graph_problems mask_file reasons)
   sinew_add_test(${name} SOURCES ${name}.c LIBRARIES sinew_io)
 endforeach()
 sinew_add_test(graph_clips SOURCES graph_clips.c LIBRARIES sinew_io sinew_motion)

@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-#define RADIANS_PER_DEGREE 0.017453292519943295
-
 static void write_given(sinew_json_writer *json, const char *key, const char *text) {
     if (text)
         sinew_json_write_string(json, key, text);
@@ -133,72 +131,6 @@ static void write_root_motion(sinew_json_writer *json, const char *key, const ch
     sinew_json_write_close(json, '}');
 }
 
-static void write_vector(sinew_json_writer *json, const char *key, const float *values, int count) {
-    bool any = false;
-    for (int i = 0; i < count; i++)
-        any |= values[i] != 0;
-    if (any)
-        sinew_json_write_floats(json, key, values, count);
-}
-
-static void write_degrees(sinew_json_writer *json, const char *key, float radians, double most) {
-    sinew_json_write_number(json, key, fmax(fmin(radians / RADIANS_PER_DEGREE, most), -most));
-}
-
-static sinew_status write_limits(sinew_json_writer *json, const sinew_constraint_desc *desc, sinew_error *error) {
-    sinew_json_write_open(json, "limits", '[');
-    for (int i = 0; i < desc->limit_count; i++) {
-        sinew_joint_limit limit;
-        SN_TRY(SN_READ_ELEMENT(&limit, desc->limits, i, error));
-        sinew_json_write_open(json, NULL, '{');
-        write_given(json, "node", limit.node);
-        if (limit.hinge)
-            sinew_json_write_boolean(json, "hinge", true);
-        else
-            write_degrees(json, "coneDegrees", limit.swing, 180);
-        write_vector(json, "axis", limit.axis, 3);
-        write_degrees(json, "minDegrees", limit.min_angle, 360);
-        write_degrees(json, "maxDegrees", limit.max_angle, 360);
-        sinew_json_write_close(json, '}');
-    }
-    sinew_json_write_close(json, ']');
-    return SINEW_OK;
-}
-
-static sinew_status write_constraint(sinew_json_writer *json, const char *key, const sinew_constraint_desc *given,
-                                     sinew_error *error) {
-    sinew_constraint_desc desc;
-    SN_TRY(SN_READ_OPTIONS(&desc, given, error));
-    sinew_json_write_open(json, key, '{');
-    write_given(json, "name", desc.name);
-    write_given(json, "type", sinew_enum_name(SINEW_ENUM_CONSTRAINT, (int)desc.type));
-    write_given(json, "node", desc.node);
-    write_given(json, "middle", desc.middle);
-    write_given(json, "root", desc.root);
-    write_vector(json, "axis", desc.axis, 3);
-    if (desc.max_angle != 0)
-        write_degrees(json, "maxDegrees", desc.max_angle, 180);
-    if (desc.keep_rotation)
-        sinew_json_write_boolean(json, "keepRotation", true);
-    write_given(json, "targetNode", desc.target_node);
-    write_vector(json, "target", desc.target, 3);
-    write_vector(json, "targetRotation", desc.target_rotation, 4);
-    if (desc.weight != 0 || desc.target_node || desc.target[0] != 0 || desc.target[1] != 0 || desc.target[2] != 0)
-        sinew_json_write_float(json, "weight", desc.weight);
-    if (desc.softness != 0)
-        sinew_json_write_float(json, "softness", desc.softness);
-    if (desc.release_angle != 0)
-        write_degrees(json, "releaseDegrees", desc.release_angle, 180);
-    if (desc.keep_level)
-        sinew_json_write_boolean(json, "keepLevel", true);
-    if (desc.iterations)
-        sinew_json_write_number(json, "iterations", desc.iterations);
-    if (desc.limit_count)
-        SN_TRY(write_limits(json, &desc, error));
-    sinew_json_write_close(json, '}');
-    return SINEW_OK;
-}
-
 static sinew_status write_bytes(sinew_recording *recording, const char *key, const unsigned char *bytes, size_t size,
                                 sinew_error *error) {
     char *text = sn_allocate(&recording->arena.allocator, size + 1, 2);
@@ -286,7 +218,7 @@ static sinew_status write_pointed(sinew_recording *recording, const command_fiel
     case 'p':
         return write_pose(recording, key, value, error);
     case 'Y':
-        return write_constraint(json, key, value, error);
+        return sn_write_constraint(json, key, value, error);
     case 'Z':
         return write_bytes(recording, key, value, (size_t)count, error);
     case 's':

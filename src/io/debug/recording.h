@@ -38,5 +38,7 @@ struct sinew_recording {
 
 /* Writes a command as animator/record.h describes it. After a failure the text is only fit to be cut back. */
 sinew_status sn_write_command(sinew_recording *recording, const char *call, va_list *arguments, sinew_error *error);
+sinew_status sn_write_constraint(sinew_json_writer *json, const char *key, const sinew_constraint_desc *given,
+                                 sinew_error *error);
 
 #endif
