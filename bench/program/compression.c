@@ -24,7 +24,10 @@ static const sinew_clip *named_clip(bench *b) {
 }
 
 static sinew_clip *compress(bench *b, const sinew_clip *clip) {
-    const sinew_compress_options options = {.size = sizeof options, .error = number_field(b, "error", 0)};
+    const sinew_compress_options options = {.size = sizeof options,
+                                            .error = number_field(b, "error", 0),
+                                            .smallest = number_field(b, "smallest", 0) != 0,
+                                            .quickest = number_field(b, "quickest", 0) != 0};
     sinew_clip *compressed = NULL;
     check(b, sinew_clip_compress(clip, &options, &compressed, NULL, &b->error));
     return compressed;

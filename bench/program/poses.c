@@ -117,7 +117,9 @@ void set_up_overlay(bench *b) {
 }
 
 static void pose_and_release(bench *b, sinew_model *model) {
-    sinew_animator *animator = create_playing(b, model);
+    sinew_animator *animator = create(b, model, NULL);
+    const int clip = sinew_model_find_clip(model, text_field(b, "clip"), NULL);
+    check(b, sinew_layer_play_clip(animator, 0, clip, SINEW_PLAYBACK_LOOP_FORWARD, 1, NULL, &b->error));
     check(b, sinew_animator_update(animator, 0, &b->error));
     sinew_animator_destroy(animator);
     sinew_model_release(model);

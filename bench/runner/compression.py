@@ -11,6 +11,7 @@ TRIES = 3  # of compressing each clip; the fastest counts
 ERROR_SETTINGS = [1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2]
 DEFAULT_ERROR = 1e-4
 RIN, CMU, WALK = "fbx/Rin-Run1.fbx", "fbx/CMU-85_04.fbx", "bvh/Male1_B9_WalkToTurnLeft90.bvh"
+DENSE = "bvh/CMU-131_03.bvh"
 
 
 def update_rows(key: str, label: str, request: Request) -> list[Row]:
@@ -27,6 +28,14 @@ def playing_rows(prefix: str, name: str, clip: Request) -> list[Row]:
         Row(f"{prefix}sample", "Sampling alone", "ns a pose", warm, with_peers=True),
         Row(f"{prefix}cold", "The same with cold caches", "ns a pose", cold, with_peers=True),
     ]
+
+
+def forced_rows(prefix: str, option: str, clip: Request) -> list[Row]:
+    """The layout that the clip does not get by default."""
+    _, update, *sampling = playing_rows(prefix, "", {**clip, option: 1})
+    size = cooking_rows(prefix, "All clips", Path(clip["model"]), skip_error=1, **{option: 1})[0]
+    rows = [replace(update, label="A whole update"), *sampling, size]
+    return [replace(row, key=f"{row.key}-{option}", label=f"{row.label}, `--{option}`") for row in rows]
 
 
 def figure_row(key: str, label: str, unit: str, request: Request, figure: str) -> Row:
@@ -77,6 +86,7 @@ def compression_rows(cast: Cast, motion: Path) -> list[Row]:
         *update_rows("layered", "Three layers, four clips", {"workload": "layered", **cast.hero, **cast.layers}),
         *opening_rows(cast),
         *cooking_rows("", "All clips", Path(cast.hero["model"])),
+        *forced_rows("", "smallest", cast.hero),
     ]
     if not motion.is_dir():
         return [*rows, *growth_rows(cast.hero)]
@@ -86,9 +96,11 @@ def compression_rows(cast: Cast, motion: Path) -> list[Row]:
         *cooking_rows("walk-", "A captured walk", motion / WALK),
         # These files have some keys off the peers' even grid, which their error would mostly measure.
         *cooking_rows("cmu-", "CMU 85_04, 30 Hz", motion / CMU, skip_error=1, rate=30),
+        cooking_rows("dense-", "CMU 131_03, 120 Hz", motion / DENSE, skip_error=1)[0],
         *cooking_rows("rin-", "Rin's run, 60 Hz", motion / RIN, skip_error=1),
         cooking_rows("rin30-", "The same at 30 Hz", motion / RIN, skip_error=1, rate=30)[0],
         *playing_rows("rin-", "Rin's run", rin),
+        *forced_rows("rin-", "quickest", rin),
         *growth_rows(rin),
     ]
 

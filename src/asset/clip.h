@@ -74,17 +74,22 @@ typedef struct sn_value_run {
 
 /* Every array of floats here may be read a full tile's width past its end. */
 typedef struct sn_curves {
-    const sn_clip_tile *tiles; /* from `first_tile` on */
-    union {
-        const sn_clip_part *parts; /* for each channel of those */
-        const uint32_t *spread; /* compressed: by tile up to `varied_end`, the first stream's sn_lane_sets; or NULL */
-    };
+    const sn_clip_tile *tiles;        /* from `first_tile` on */
     const sn_timeline *main_timeline; /* or NULL */
-    const float *keys;                /* a row for each of its keys */
-    size_t row_floats;
+    union {
+        struct {
+            const sn_clip_part *parts; /* for each channel of those tiles */
+            const float *keys;         /* a row for each key of the main timeline */
+            size_t row_floats;
+            const sn_loose *loose; /* by kind, and within a kind in order of place */
+        };
+        struct {                      /* compressed */
+            const uint32_t *spread;   /* by tile up to `varied_end`, the first stream's sn_lane_sets; or NULL */
+            uint32_t short_spread[6]; /* where that lies, if it fits */
+        };
+    };
     int first_tile, end_tile;
-    int varied_end;        /* no tile from here on differs from rest */
-    const sn_loose *loose; /* by kind, and within a kind in order of place */
+    int varied_end; /* no tile from here on differs from rest */
     int loose_count;
     int run_count;
     const sn_value_run *runs; /* in order of value */

@@ -152,7 +152,9 @@ static sinew_status find_spread_lanes(const opener *o, sn_arena *arena) {
     for (int i = 1; i < sn_stream_node_count(stream); i++)
         if (i != stream->rotation_count && lanes[nodes[i]] < lanes[nodes[i - 1]])
             return SINEW_OK;
-    uint32_t *sets = SN_TAKE(arena, uint32_t, curves->varied_end - SN_MIN(curves->first_tile, curves->varied_end));
+    const int count = curves->varied_end - SN_MIN(curves->first_tile, curves->varied_end);
+    uint32_t *sets =
+        count <= SN_COUNT_OF(curves->short_spread) ? curves->short_spread : SN_TAKE(arena, uint32_t, count);
     if (!sets)
         return sn_fail_memory(o->error);
     for (int i = 0; i < sn_stream_node_count(stream); i++)
@@ -177,7 +179,8 @@ sinew_status sn_compressed_open(sinew_clip *clip, const void *bytes, size_t size
     opener o = {clip->rig, &clip->curves, NULL, error};
     if (!head_fits(bytes, size, clip->rig->node_count))
         return damaged(&o, "their size is not what their counts and the rig's nodes need");
-    clip->curves = (sn_curves){.compressed = bytes};
+    memset(&clip->curves, 0, sizeof clip->curves);
+    clip->curves.compressed = bytes;
     SN_TRY(find_tiles(&o, arena));
     SN_TRY(open_constants(&o));
     SN_TRY(check_turnings(&o));

@@ -93,8 +93,8 @@ static inline int sn_stream_channel(const sn_stream *stream, int curve) {
 }
 
 /*
- * Checks a block, which is aligned to 4, and sets the curves of a clip that has its rig to use it in place. It takes 16
- * bytes a tile, and an sn_value_run for each stream of values, from the arena.
+ * Checks a block, which is aligned to 4, and sets the curves of a clip that has its rig to use it in place. It takes
+ * about 16 bytes a tile, and an sn_value_run for each stream of values, from the arena.
  */
 sinew_status sn_compressed_open(sinew_clip *clip, const void *bytes, size_t size, sn_arena *arena, sinew_error *error);
 

@@ -49,6 +49,11 @@ static const char *predicted_fault(const sn_stream *stream, size_t room, bool *j
     if (!stream->anchor_count ||
         (uint64_t)stream->anchor_count * sizeof(sn_anchor) + 2U * SN_GROUP * stream->group_count > room)
         return "a stream's tables lie outside it";
+    uint8_t highest = 0;
+    for (int field = 0; field < SN_GROUP * stream->group_count; field++)
+        highest = SN_MAX(highest, sn_stream_slots(stream)[field]);
+    if (highest > SN_SPARE_SLOT)
+        return "a field is of no known form";
     *jumps |= stream->form & SN_STEPPED && stream->anchor_count > 1;
     const sn_anchor *anchors = sn_stream_anchors(stream);
     for (uint32_t i = 0; i < stream->anchor_count; i++) {

@@ -18,7 +18,7 @@ enum {
     SN_TREE_DEPTH = 4,
     SN_TREE_PLACES = 1 << SN_TREE_DEPTH, /* place 0 is the anchor, and the children of p are 2p and 2p + 1 */
     SN_PATH_ROWS = SN_TREE_DEPTH + 2,
-    SN_SPARE_SLOT = 255
+    SN_SPARE_SLOT = SN_STREAM_SLOTS
 };
 
 /* With this, no sum of rows overflows a float when it is squared. */

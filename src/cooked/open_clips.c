@@ -113,8 +113,7 @@ sinew_status sn_cooked_open_clips(sn_opener *opener) {
     const sinew_clip **list;
     SN_TRY(sn_cooked_read_section(opener, SN_SECTION_CLIPS, &stored));
     /* On a large rig, most clips would not need all the tiles. */
-    const size_t tile_bytes =
-        sn_align((size_t)SN_MIN(opener->model.rig->tile_count, 8) * (sizeof(sn_clip_tile) + sizeof(uint32_t)), 16);
+    const size_t tile_bytes = (size_t)SN_MIN(opener->model.rig->tile_count, 8) * sizeof(sn_clip_tile);
     SN_TRY(sn_cooked_spend(opener, (uint64_t)stored.count, sizeof(sinew_clip) + tile_bytes));
     sn_arena_expect(arena, (size_t)stored.count, sizeof(sinew_clip) + tile_bytes);
     sinew_clip *clips = SN_TAKE(arena, sinew_clip, stored.count);

@@ -25,7 +25,8 @@ static sinew_status describe_node(sn_opener *opener, const sn_cooked_node *node,
     return sn_cooked_spend(opener, (uint64_t)node->target_count, BYTES_A_VALUE);
 }
 
-static sinew_status give_humanoid(sn_opener *opener, const sn_cooked_humanoid *stored) {
+/* Nothing else holds the rig yet, so it needs no copy. */
+static sinew_status give_humanoid(sn_opener *opener, sinew_rig *rig, const sn_cooked_humanoid *stored) {
     sinew_humanoid map;
     sinew_humanoid_clear(&map);
     for (int i = 0; i < stored->role_count; i++) {
@@ -37,11 +38,10 @@ static sinew_status give_humanoid(sn_opener *opener, const sn_cooked_humanoid *s
     }
     if (stored->reason)
         memcpy(map.reason, stored->reason, SN_MIN(strlen(stored->reason), sizeof map.reason - 1));
-    sinew_rig *rig;
-    SN_TRY(sinew_rig_with_humanoid(opener->model.rig, &map, &rig, opener->error));
-    sinew_rig_release(opener->model.rig);
-    opener->model.rig = rig;
-    return SINEW_OK;
+    SN_TRY(sinew_humanoid_check(&map, rig, opener->error));
+    sn_arena_expect(&rig->asset.arena, 1, sizeof map);
+    rig->humanoid = sn_arena_copy(&rig->asset.arena, &map, 1, sizeof map);
+    return rig->humanoid ? SINEW_OK : sn_fail_memory(opener->error);
 }
 
 sinew_status sn_cooked_open_rig(sn_opener *opener) {
@@ -65,5 +65,5 @@ sinew_status sn_cooked_open_rig(sn_opener *opener) {
     SN_TRY(sn_rig_recreate(&desc, &rig, opener->error));
     opener->model.rig = rig;
     opener->model.faces_back = stored.faces_back;
-    return stored.humanoid ? give_humanoid(opener, stored.humanoid) : SINEW_OK;
+    return stored.humanoid ? give_humanoid(opener, rig, stored.humanoid) : SINEW_OK;
 }

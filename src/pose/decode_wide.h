@@ -9,7 +9,7 @@
 #include "simd/fields.h"
 
 enum {
-    SLOT_ROOM = SN_SPARE_SLOT + 1 /* a field may name any slot that a byte can */
+    SLOT_ROOM = SN_STREAM_SLOTS + SN_LANES /* with a register to spare, which also takes the spare slot */
 };
 
 /* The keys on both sides of a time, by slot. */

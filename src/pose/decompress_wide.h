@@ -21,8 +21,9 @@ typedef union sampled_curves {
     struct {
         _Alignas(SN_CACHE_LINE) float rotations[4][CURVE_ROOM];
         float vectors[3][CURVE_ROOM];
+        float slack[SN_LANES]; /* for a load that runs past the last curve */
     };
-    float fields[2][SLOT_ROOM]; /* on the way there. It is also the slack for a load that runs past the last curve */
+    float fields[2][SLOT_ROOM]; /* on the way there */
 } sampled_curves;
 
 /*

@@ -155,7 +155,7 @@ SN_INLINE void place_bundle(const sn_loose *bundle, const float *rows, int width
 }
 
 enum {
-    SAMPLED_TOGETHER = 16
+    SAMPLED_TOGETHER = 10 /* each takes 256 bytes at the deepest point of an update's stack */
 };
 
 /* Each step is taken for several bundles before the next, so that it seldom waits for the one before. */
