@@ -1,4 +1,4 @@
-"""What a game's graph adds to takes and commands: its own clips and events, clip sets, seeds, warps, spans and hiding."""
+"""A game's graph in takes and commands: its own clips and events, clip sets, seeds, warps, spans and hiding."""
 
 import json
 import re
@@ -148,6 +148,12 @@ class Spans(ProgramTest):
         baked = stored_events(self.folder / "baked.glb")
         self.near([event[key] for event in baked for key in ("time", "endTime")], [0.25, 0.65, 1.25, 1.5])
         self.assertIn("hit at 0.250 to 0.650 s", self.output("info", self.folder / "baked.glb"))
+
+    def test_past_the_limit_they_are_instants(self) -> None:
+        result = run("sample", self.take(clips=[A], events={"A": [HIT] * 33}, script=[{"do": "playAnim", "clip": "A"}]))
+        frames = [json.loads(line) for line in result.stdout.splitlines()[:10]]
+        self.assertEqual((len(fired(frames, "events")), len(fired(frames, "ended"))), (33, 32))
+        self.assertIn("only 32", result.stderr)
 
     def test_edits_carry_them(self) -> None:
         source, edited = self.folder / "source.glb", self.folder / "edited.glb"

@@ -27,16 +27,19 @@ static void read_payload(sinew_form *form, sn_arena *arena, const sinew_json *js
 }
 
 /* Release 1.0 passed any "endTime" on as payload, so one that makes no span still is, and is no error. */
-static void read_end(sinew_form *form, const sinew_json *value, sinew_event_desc *event) {
+static void read_end(sinew_form *form, const sinew_json *value, sinew_event_desc *event, int *spans) {
     const double end = sinew_json_number(value, 0);
-    if (end > event->time && end > 0)
+    const bool span = end > event->time && end > 0;
+    if (span && ++*spans <= SINEW_MAX_SPANS)
         event->end_time = end;
+    else if (span)
+        sn_form_warn(form, value, "this event is an instant: only %d of a clip's can span a time", SINEW_MAX_SPANS);
     else if (sinew_json_type_of(value) > SINEW_JSON_NULL)
         sn_form_warn(form, value, "this event is an instant: to span a time, its \"endTime\" must be a number above %s",
                      sn_number(event->time > 0 ? event->time : 0).text);
 }
 
-static bool read_event(sinew_form *form, sn_arena *arena, const sinew_json *json, sinew_event_desc *event) {
+static bool read_event(sinew_form *form, sn_arena *arena, const sinew_json *json, sinew_event_desc *event, int *spans) {
     *event = (sinew_event_desc){.size = sizeof *event};
     if (!sinew_form_value(form, json, &(sinew_field){"events", .types = SINEW_FIELD_TYPE(OBJECT), .keyed = true}))
         return false;
@@ -48,7 +51,7 @@ static bool read_event(sinew_form *form, sn_arena *arena, const sinew_json *json
             sn_form_error(form, json, "an event needs the key \"%s\"", fields[i].key);
         valid &= value && sinew_form_value(form, value, &fields[i]);
     }
-    read_end(form, sinew_json_get(json, "endTime"), event);
+    read_end(form, sinew_json_get(json, "endTime"), event, spans);
     read_payload(form, arena, json, event);
     return valid;
 }
@@ -58,8 +61,8 @@ static const sinew_event_desc *read_events(sinew_form *form, sn_arena *arena, co
     *count = 0;
     if (!sn_form_allocated(form, events != NULL))
         return NULL;
-    for (int i = 0; i < sinew_json_count(list) && !form->stopped; i++)
-        *count += read_event(form, arena, sinew_json_at(list, i), &events[*count]);
+    for (int i = 0, spans = 0; i < sinew_json_count(list) && !form->stopped; i++)
+        *count += read_event(form, arena, sinew_json_at(list, i), &events[*count], &spans);
     return events;
 }
 
