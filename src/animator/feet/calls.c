@@ -5,12 +5,9 @@
 static sinew_status find_feet(const sinew_animator *animator, sn_modifier_call *call, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
-    /* Feet have the first rank. */
-    const sn_definition *definition = animator->body.definition;
-    if (!definition->graph->modifier_count || definition->graph->modifiers[0].kind->rank != SN_RANK_FEET)
-        return sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
-    *call = sn_modifier_call_of(&animator->body, 0);
-    return SINEW_OK;
+    return sn_animator_find_modifier(animator, SN_RANK_FEET, 0, call)
+               ? SINEW_OK
+               : sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
 }
 
 static const sn_feet *feet_of(const sn_modifier_call *call) {
@@ -29,7 +26,7 @@ sinew_status sinew_feet_set_weight(sinew_animator *animator, float weight, doubl
     SN_TRY(sn_check_not_negative("seconds", seconds, error));
     SN_RECORD(animator, "setFeet weight:f time?d", weight, seconds);
     sn_feet_state *state = call.state;
-    state->goal = sn_within(weight, 0, 1);
+    state->goal = (float)sn_clamp(weight, 0, 1);
     if (seconds > 1e-9)
         state->fade_rate = (float)(fabsf(state->goal - state->weight) / seconds);
     else
@@ -42,65 +39,51 @@ float sinew_feet_weight(const sinew_animator *animator) {
     return find_feet(animator, &call, NULL) == SINEW_OK ? ((const sn_feet_state *)call.state)->weight : 0;
 }
 
-/* The last pose, or NULL if there is none that still says where the feet are. */
-static const sn_feet_memory *last_pose(const sinew_animator *animator, const sn_modifier_call *call) {
+/* Where the feet were last seen. */
+typedef struct sighting {
+    const sn_feet_memory *place;
+    const float *rows;
+} sighting;
+
+/* Without a pose that still says where they are, they are at rest, in the place that `spare` is given. */
+SN_INLINE sighting sight(const sn_modifier_call *call, bool off, sn_feet_memory *spare) {
     const sn_feet *feet = feet_of(call);
     const sn_feet_memory *memory = sn_feet_memory_of(feet, call->state, ((const sn_feet_state *)call->state)->newer);
-    const bool recent = ((const double *)call->state)[-1] <= SN_LONGEST_PAUSE;
-    return memory->known && recent && !sn_feet_off(call, animator->detail) ? memory : NULL;
+    const double unposed = ((const double *)call->state)[-1];
+    if (memory->known && unposed <= SN_LONGEST_PAUSE && !off)
+        return (sighting){memory, memory->rows};
+    sn_feet_note_place(spare, call->world);
+    return (sighting){spare, feet->at_rest};
 }
 
-/* From model space to the world. */
-typedef struct placing {
-    sn_axes axes;
-    sn_vec3 position;
-} placing;
-
-static placing placing_of(const sn_modifier_call *call, const sn_feet_memory *memory) {
-    return memory ? (placing){memory->axes, memory->position}
-                  : (placing){sn_world_axes(call->world), call->world->position};
-}
-
-SN_INLINE void store(float *to, sn_xyz a) {
-    memcpy(to, &a, sizeof a);
-}
-
-SN_INLINE sn_xyz in_world(const placing *at, sn_xyz a) {
-    const sn_xyz turned = sn_axes_apply(&at->axes, a);
-    return (sn_xyz){(float)(at->position.x + turned.x), (float)(at->position.y + turned.y),
-                    (float)(at->position.z + turned.z)};
-}
-
-SN_INLINE sn_xyz level_in_world(const placing *at, sn_xz a) {
-    const sn_axes *m = &at->axes;
-    return (sn_xyz){m->x.x * a.x + m->x.z * a.z, m->y.x * a.x + m->y.z * a.z, m->z.x * a.x + m->z.z * a.z};
-}
-
-SN_INLINE void aim_ray(sinew_ground_ray *ray, sn_xyz from, sn_xyz down) {
-    store(ray->from, from);
-    store(ray->to, sn_xyz_add(from, down));
-}
-
-static void aim_rays(const sinew_animator *animator, const sn_modifier_call *call, sinew_ground_ray *rays) {
+static void aim_rays(const sn_modifier_call *call, bool off, sinew_ground_ray *restrict rays) {
     const sn_feet *feet = feet_of(call);
-    const sn_feet_memory *memory = last_pose(animator, call);
-    const placing at = placing_of(call, memory);
-    const sn_xyz down = sn_xyz_scale((sn_xyz){at.axes.x.y, at.axes.y.y, at.axes.z.y}, -2 * feet->reach);
-    for (int i = 0; i < feet->leg_count; i++, rays += SINEW_RAYS_PER_FOOT) {
-        const sn_leg *leg = &feet->legs[i];
-        const sn_foot_memory at_rest = {.print = leg->print, .facing = leg->facing};
-        const sn_foot_memory *foot = memory ? &memory->feet[i] : &at_rest;
-        const sn_xz facing = sn_twisted(foot->facing, foot->twist);
-        const sn_xyz ball = in_world(&at, sn_xyz_at(sn_xz_add(foot->print, foot->hold), feet->reach));
-        const sn_xyz forward = level_in_world(&at, facing);
-        const sn_xyz ends[2] = {sn_xyz_sub(ball, sn_xyz_scale(forward, leg->ball + leg->heel)),
-                                sn_xyz_add(ball, sn_xyz_scale(forward, leg->toe - leg->ball))};
-        /* Only the end that goes first is put where it will be: the other may not have left its edge yet. */
-        const bool toe_first = sn_xz_dot(foot->ahead, facing) >= 0;
-        const sn_xyz first = sn_xyz_add(ends[toe_first], level_in_world(&at, foot->lead));
-        aim_ray(&rays[!toe_first], ends[!toe_first], down);
-        aim_ray(&rays[toe_first], first, down);
-        aim_ray(&rays[2], sn_xyz_add(first, level_in_world(&at, foot->ahead)), down);
+    sn_feet_memory spare;
+    const sighting seen = sight(call, off, &spare);
+    /* By column, with a fourth lane that lets a compiler work on a whole point at once. */
+    float across[4] = {0};
+    float along[4] = {0};
+    float ends[2][4] = {{0}};
+    for (int k = 0; k < 3; k++) {
+        across[k] = seen.place->axes[k][0];
+        along[k] = seen.place->axes[k][2];
+        ends[0][k] = (float)seen.place->position[k] + seen.place->axes[k][1] * feet->reach;
+        ends[1][k] = (float)seen.place->position[k] - seen.place->axes[k][1] * feet->reach;
+    }
+    const int stride = feet->stride;
+    for (int leg = 0; leg < feet->leg_count; leg++) {
+        const float *row = seen.rows + SN_FOOT_RAYS * stride + leg;
+        for (int i = 0; i < SINEW_RAYS_PER_FOOT; i++, row += 2 * stride, rays++) {
+            float from[4];
+            float to[4];
+            for (int k = 0; k < 4; k++) {
+                const float aside = across[k] * row[0] + along[k] * row[stride];
+                from[k] = ends[0][k] + aside;
+                to[k] = ends[1][k] + aside;
+            }
+            memcpy(rays->from, from, sizeof rays->from);
+            memcpy(rays->to, to, sizeof rays->to);
+        }
     }
 }
 
@@ -109,11 +92,12 @@ int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int 
     if (find_feet(animator, &call, NULL) != SINEW_OK)
         return 0;
     const int count = feet_of(&call)->leg_count * SINEW_RAYS_PER_FOOT;
+    const bool off = sn_feet_off(&call, animator->detail);
     if (rays && capacity >= count) {
-        aim_rays(animator, &call, rays);
+        aim_rays(&call, off, rays);
     } else if (rays && capacity > 0) {
         sinew_ground_ray all[SINEW_MAX_RAYS];
-        aim_rays(animator, &call, all);
+        aim_rays(&call, off, all);
         memcpy(rays, all, (size_t)capacity * sizeof *rays);
     }
     return count;
@@ -154,13 +138,22 @@ sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_funct
     const int count = feet_of(&call)->leg_count * SINEW_RAYS_PER_FOOT;
     const bool off = sn_feet_off(&call, animator->detail);
     if (!off)
-        aim_rays(animator, &call, rays);
+        aim_rays(&call, off, rays);
     for (int i = 0; i < count; i++) {
         hits[i] = (sinew_ground_hit){{0}, {0}};
         if (!off)
             cast(user, &rays[i], &hits[i]);
     }
     return keep_hits(animator, &call, hits, count, error);
+}
+
+static sn_vec3 in_world(const sn_feet_memory *place, sn_vec3 a) {
+    return (sn_vec3){sn_dot(sn_vec3_load(place->axes[0]), a), sn_dot(sn_vec3_load(place->axes[1]), a),
+                     sn_dot(sn_vec3_load(place->axes[2]), a)};
+}
+
+static void store_unit(float *to, sn_vec3 a) {
+    sn_vec3_store(to, sn_scale(a, sn_length(a) > 0 ? 1 / sn_length(a) : 0));
 }
 
 sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sinew_footprint *footprint,
@@ -170,21 +163,24 @@ sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sine
     SN_TRY(sn_check_index("foot", foot, feet_of(&call)->leg_count, error));
     if (!footprint)
         return sn_fail_null(error, "footprint");
-    const sn_leg *leg = &feet_of(&call)->legs[foot];
-    const sn_feet_memory *memory = last_pose(animator, &call);
-    const sn_foot_memory found =
-        memory ? memory->feet[foot] : (sn_foot_memory){.print = leg->print, .facing = leg->facing};
-    const placing at = placing_of(&call, memory);
-    const sn_xz facing = sn_twisted(found.facing, found.twist);
-    const sn_xz side = {facing.z, -facing.x};
-    const sn_xyz forward = sn_axes_apply(&at.axes, sn_xyz_at(facing, sn_xz_dot(facing, found.gradient)));
-    const sn_xyz normal =
-        sn_xyz_cross(forward, sn_axes_apply(&at.axes, sn_xyz_at(side, sn_xz_dot(side, found.gradient))));
-    const sn_vec3 scale = call.world->scale;
-    store(footprint->point, in_world(&at, sn_xyz_at(sn_xz_add(found.print, found.hold), found.level.height)));
-    store(footprint->forward, sn_xyz_unit(forward));
-    store(footprint->normal, sn_xyz_scale(sn_xyz_unit(normal), scale.x * scale.y * scale.z < 0 ? -1 : 1));
-    footprint->lift = found.lift;
-    footprint->planted = found.grip;
+    sn_feet_memory spare;
+    const sighting seen = sight(&call, sn_feet_off(&call, animator->detail), &spare);
+    double own[SN_FOOT_ROWS];
+    for (int row = 0; row < SN_FOOT_ROWS; row++)
+        own[row] = seen.rows[row * feet_of(&call)->stride + foot];
+    const sn_vec3 gradient = {own[SN_FOOT_GRADIENT], 0, own[SN_FOOT_GRADIENT + 1]};
+    sn_vec3 forward = sn_turn((sn_vec3){own[SN_FOOT_FACING], 0, own[SN_FOOT_FACING + 1]}, own[SN_FOOT_TWIST]);
+    sn_vec3 side = {forward.z, 0, -forward.x};
+    forward.y = sn_dot(forward, gradient);
+    side.y = sn_dot(side, gradient);
+    const sn_vec3 point = {own[SN_FOOT_PRINT] + own[SN_FOOT_HOLD], own[SN_FOOT_LEVEL],
+                           own[SN_FOOT_PRINT + 1] + own[SN_FOOT_HOLD + 1]};
+    const double *origin = seen.place->position;
+    const sn_vec3 normal = sn_cross(in_world(seen.place, forward), in_world(seen.place, side));
+    sn_vec3_store(footprint->point, sn_add((sn_vec3){origin[0], origin[1], origin[2]}, in_world(seen.place, point)));
+    store_unit(footprint->forward, in_world(seen.place, forward));
+    store_unit(footprint->normal, sn_scale(normal, call.world->scale.x * call.world->scale.y * call.world->scale.z));
+    footprint->lift = (float)own[SN_FOOT_LIFT];
+    footprint->planted = (float)own[SN_FOOT_GRIP];
     return SINEW_OK;
 }

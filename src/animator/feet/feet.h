@@ -1,83 +1,94 @@
 /*
- * Feet, as a modifier. A pose goes through three stages:
+ * Feet, as a modifier. Each leg has a lane of the kernel, so four cost little more than two. A pose goes through:
  *
- *     joints   reads the animated legs in model space
- *     footing  decides, from those and from the last pose, where each foot and the body belong
- *     legs     moves the body, and bends the legs to reach
+ *     joints_wide   reads the animated legs in model space
+ *     body          carries what is remembered from the last pose's model space into this one's
+ *     footing_wide  decides where each foot belongs
+ *     body          decides where the body belongs
+ *     legs_wide     moves the body, and bends the legs to reach
  *
- * All of it is in model space. What is remembered is carried from the last pose's model space into this one's.
+ * Heights are carried along the slope that they stand on, and only what that leaves is closed by a spring. So a slope
+ * is followed without lag, and a stair's edge without a jump.
  */
 #ifndef SINEW_ANIMATOR_FEET_FEET_H
 #define SINEW_ANIMATOR_FEET_FEET_H
 
-#include "animator/feet/space.h"
 #include "animator/modifier.h"
 
 #include <sinew/feet.h>
 
-/* A node that the feet read. Each follows its parent in their list, whose entry 0 stands for model space. */
+/* After more seconds than this without a pose, the last one says nothing. */
+#define SN_LONGEST_PAUSE 0.5F
+/* Added to a divisor that may be 0. Its square is no denormal. */
+#define SN_TINY 1e-18F
+/* What has died away to this is dropped, before it becomes a denormal. */
+#define SN_NEGLIGIBLE 1e-12F
+
+/* A number for each leg. Lanes beyond the last leg repeat the first. */
+typedef float sn_by_leg[SN_LANES];
+
+/* A node that the feet read, or with a `node` of -1 one that changes nothing. */
 typedef struct sn_feet_joint {
-    int node, parent; /* `parent` is an entry of the list, as are the joints of a leg */
-    uint32_t place;   /* of its lane, in floats from the first tile */
-    int tile, lane;   /* `lane` is within the tile */
+    int node;
+    uint32_t place; /* of its lane, in floats from the first tile */
+    int tile, lane; /* `lane` is within the tile */
 } sn_feet_joint;
 
-typedef struct sn_leg {
-    int hip, knee, foot;
-    bool detached; /* the foot is not below the knee */
-    bool carried;  /* it is below the body */
-    sn_xyz hinge;  /* in the hip joint's space: the unit axis about which the knee bends further */
-    sn_rotor sole; /* from a level sole that points along +Z, to the foot's space */
-    float ankle_height, heel, ball, toe;
-    float end;           /* with more than two legs: +1 shared among those in front, and -1 among those behind */
-    sn_xz print, facing; /* at rest: the ball of the foot, and its direction */
-} sn_leg;
+/* The nodes from one joint down to the next: `length` rows with one for each leg. Short ones start with padding. */
+typedef struct sn_feet_chain {
+    const sn_feet_joint *joints, *last;
+    int length;
+} sn_feet_chain;
 
 /* A declaration, bound to a rig. */
 typedef struct sn_feet {
-    const sn_feet_joint *joints;
-    int joint_count, body, leg_count;
-    float size; /* the mean length of a leg, which all thresholds go by */
+    const struct sn_feet_kernel *kernel;
+    int leg_count;
+    int stride;          /* of a memory's rows */
+    sn_feet_chain trunk; /* from the root to the body, with one joint in each row */
+    sn_feet_chain hips, knees, ankles;
+    bool any_detached; /* some foot is not below its knee, and so `ankles` start at the root */
+    float size;        /* the mean length of a leg, which all thresholds go by */
     float reach, max_gradient, max_hold;
     float span; /* from the hind legs to the front ones; 0 if the body does not lean */
-    sn_leg legs[SINEW_MAX_LEGS];
+
+    sn_by_leg hinge[3]; /* in the hip joint's space: the unit axis about which the knee bends further */
+    sn_by_leg sole[4];  /* the turn from a level sole that points along +Z, to the foot's space */
+    sn_by_leg ankle_height, heel, ball, toe;
+    sn_by_leg detached, carried; /* 1 if the foot is not below the knee; 1 if it is below the body */
+    sn_by_leg end;               /* if the body leans: +1 shared among those in front, and -1 among those behind */
+    const float *at_rest;        /* the rows of a memory, for the rest pose */
 } sn_feet;
 
-/* A height that follows its goal as a critically damped spring. */
-typedef struct sn_level {
-    float height, rate;
-} sn_level;
-
-/* A foot after a pose. */
-typedef struct sn_foot_memory {
-    sn_xz print, facing; /* as animated: where the ball is or would be with the sole flat, and its direction */
-    sn_xz hold;          /* from there to where it is held */
-    float twist;         /* and its turn about +Y, in radians */
-    sn_level level;      /* of the ground that it goes by */
-    sn_xz gradient;      /* and that ground's rise */
-    sn_xz lead, ahead;   /* how far it will have gone by the next pose, and how much further it is looking */
-    float lift, grip;
-} sn_foot_memory;
-
-/* The linear part of a transform, by rows. */
-typedef struct sn_axes {
-    sn_xyz x, y, z;
-} sn_axes;
+/* The rows of a memory. Those of a level vector are x and then z. */
+enum {
+    SN_FOOT_PRINT = 0,    /* as animated: where the ball is, or would be with the sole flat */
+    SN_FOOT_FACING = 2,   /* and its direction */
+    SN_FOOT_HOLD = 4,     /* from there to where it is held */
+    SN_FOOT_TWIST = 6,    /* and its turn about +Y, in radians */
+    SN_FOOT_LEVEL = 7,    /* the height of the ground that it goes by */
+    SN_FOOT_RATE = 8,     /* and the speed of its spring */
+    SN_FOOT_GRADIENT = 9, /* and that ground's rise */
+    SN_FOOT_LIFT = 11,    /* the animated height of the sole */
+    SN_FOOT_GRIP = 12,    /* how firmly it is planted */
+    SN_FOOT_RAYS = 13,    /* where the next are to be cast */
+    SN_FOOT_ROWS = SN_FOOT_RAYS + 2 * SINEW_RAYS_PER_FOOT
+};
 
 typedef struct sn_feet_memory {
-    sn_vec3 position; /* with `axes`, from that pose's model space to the world */
-    sn_axes axes;
+    double position[3]; /* with `axes`, from that pose's model space to the world */
+    float axes[3][3];
     uint32_t known; /* 0 if there was no such pose, and then nothing else here counts */
-    sn_xz body;
-    sn_level level;
-    float lean; /* the gradient that the body is pitched to */
+    float body[3];  /* its x and z as animated, and between them its rise */
+    float rate;     /* the speed of that rise's spring */
+    float lean;     /* the gradient that the body is pitched to */
     uint32_t unused;
-    sn_foot_memory feet[];
+    float rows[];
 } sn_feet_memory;
 
 /*
- * Two memories follow it, and then the hits. A pose reads the older memory and writes the newer, so posing again gives
- * the same result. They change places when time has passed.
+ * Two memories follow it, and then the hits, into which the kernel may read past the last row. A pose reads the older
+ * memory and writes the newer, so posing again gives the same result. They change places when time has passed.
  */
 typedef struct sn_feet_state {
     float weight, goal, fade_rate;
@@ -86,8 +97,12 @@ typedef struct sn_feet_state {
     uint32_t unused;
 } sn_feet_state;
 
+static inline size_t sn_feet_rows_size(const sn_feet *feet) {
+    return (size_t)feet->stride * SN_FOOT_ROWS * sizeof(float);
+}
+
 static inline size_t sn_feet_memory_size(const sn_feet *feet) {
-    return sizeof(sn_feet_memory) + (size_t)feet->leg_count * sizeof(sn_foot_memory);
+    return sizeof(sn_feet_memory) + sn_align(sn_feet_rows_size(feet), sizeof(double));
 }
 
 static inline sn_feet_memory *sn_feet_memory_of(const sn_feet *feet, sn_feet_state *state, uint32_t which) {
@@ -98,60 +113,57 @@ static inline sinew_ground_hit *sn_feet_hits(const sn_feet *feet, sn_feet_state 
     return (sinew_ground_hit *)sn_feet_memory_of(feet, state, 2);
 }
 
-static inline size_t sn_feet_hits_size(const sn_feet *feet) {
-    return (size_t)feet->leg_count * SINEW_RAYS_PER_FOOT * sizeof(sinew_ground_hit);
-}
-
-/* One leg in one pose. `footing` fills it in. */
-typedef struct sn_stride {
-    float length, full; /* from the hip to the ankle as animated, and with the knee straight */
-    sn_xyz move;        /* of the ankle */
-    sn_rotor turn;      /* of the foot */
-} sn_stride;
-
-/* The scratch of one pose. */
+/* The scratch of one pose. The kernel's own follows it, on a cache line. */
 typedef struct sn_feet_pose {
-    sn_stride strides[SINEW_MAX_LEGS];
-    sn_xyz middle;          /* of the hip joints; only if the body leans */
-    sn_xz lean;             /* the gradient that the body is pitched to, about that point */
-    float rise;             /* of the body */
-    sn_similarity frames[]; /* by joint, as animated */
+    /* What the legs tell the body. */
+    sn_by_leg hip[3];
+    sn_by_leg grounded; /* 1 if there is ground under the foot */
+    sn_by_leg level;    /* the rise at which the leg is as it was animated */
+    sn_by_leg easy;     /* the most that leaves it at ease, also on the ground that it is heading for */
+    sn_by_leg ceiling;  /* the most that it can reach from */
+    float rows[SN_FOOT_ROWS * SINEW_MAX_LEGS + SN_LANES]; /* of the newer memory, with room for a wide store */
+
+    const sn_feet *feet;
+    const sn_feet_memory *was;
+    sn_feet_memory *now;
+    const sinew_ground_hit *hits;
+
+    /* From the last pose to this one. */
+    bool fresh; /* there was none, and everything goes straight to its goal */
+    float seconds, per_second;
+    float origin[3], from_world[3][3];
+    float carry[3][4]; /* from the last pose's model space */
+    float travel[2];   /* the body's, over the ground */
+    float pace;        /* and its speed */
+    float stood;       /* its rise in the last pose */
+
+    float middle[3]; /* of the hip joints, if the body leans */
+    float lean[2];   /* the gradient that it is pitched to, about that point */
 } sn_feet_pose;
 
-/* A leg is straightened freely up to this share of its full length, or as far as it is animated. */
-#define SN_EASY_REACH 0.975F
+typedef struct sn_feet_kernel {
+    /* Writes the newer memory and changes the pose. False, with the pose as it was, if there is no finite answer. */
+    bool (*pose)(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose);
+    size_t scratch_size;
+} sn_feet_kernel;
 
-/* After more seconds than this without a pose, the last one says nothing. */
-#define SN_LONGEST_PAUSE 0.5F
+/* Close to exp(-x) for x of 0 or more, and the same on every machine. */
+#define SN_DECAY_SQUARE 0.48F
+#define SN_DECAY_CUBE 0.235F
+static inline float sn_feet_decay(float x) {
+    return 1 / (1 + x * (1 + x * (SN_DECAY_SQUARE + SN_DECAY_CUBE * x)));
+}
 
+/* body.c, in the order of a pose. The first needs the body's x and z in the newer memory. */
+void sn_feet_find_passage(sn_feet_pose *posed, const sn_world *world);
+void sn_feet_lean_body(sn_feet_pose *posed);
+bool sn_feet_raise_body(sn_feet_pose *posed);
+/* Fills in a memory's `position` and `axes`. */
+void sn_feet_note_place(sn_feet_memory *memory, const sn_world *world);
+
+/* stage.c */
 extern const sn_modifier_hooks sn_feet_hooks;
-
-/* bind.c */
-sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error);
-
-/* joints.c. A pose without tiles is the rest pose. */
-void sn_feet_read_joints(const sn_feet *feet, const sn_local_pose *pose, sn_similarity *frames);
-
-/* footing.c */
-sn_axes sn_world_axes(const sn_world *world);
-/* Writes the newer memory. False if the pose or the ground gives no finite answer. */
-bool sn_feet_find_footing(const sn_feet *feet, sn_feet_state *state, const sn_world *world, sn_feet_pose *posed);
-
-/* legs.c */
-void sn_feet_bend_legs(const sn_feet *feet, const sn_feet_pose *posed, float weight, sn_local_pose *pose);
-
-/* stage.c: whether the feet have nothing to do, at this weight or with this animator's detail mask. */
+/* Whether the feet have nothing to do, at their weight or with a detail mask, which may be NULL. */
 bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail);
-
-SN_INLINE sn_xyz sn_axes_apply(const sn_axes *axes, sn_xyz a) {
-    return (sn_xyz){sn_xyz_dot(axes->x, a), sn_xyz_dot(axes->y, a), sn_xyz_dot(axes->z, a)};
-}
-
-/* A direction turned about +Y by a small angle. */
-SN_INLINE sn_xz sn_twisted(sn_xz a, float angle) {
-    const float cosine = 1 - angle * angle / 2;
-    const float sine = angle * (1 - angle * angle / 6);
-    return (sn_xz){a.x * cosine + a.z * sine, a.z * cosine - a.x * sine};
-}
 
 #endif

@@ -1,5 +1,5 @@
 /* The feet's life in an animator. */
-#include "animator/feet/feet.h"
+#include "animator/feet/binding.h"
 
 /* The ground that was found belongs to the old place too. */
 static void forget(const sn_modifier_call *call) {
@@ -35,7 +35,7 @@ bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail) {
     const sn_feet_state *state = call->state;
     bool shown = !detail;
     for (int i = 0; !shown && i < feet->leg_count; i++) {
-        const sn_feet_joint *knee = &feet->joints[feet->legs[i].knee];
+        const sn_feet_joint *knee = &feet->knees.last[i];
         shown = detail->tiles[knee->tile].carried >> knee->lane & 1;
     }
     return !shown || (state->weight == 0 && state->goal == 0);
@@ -54,11 +54,20 @@ static void pose_feet(const sn_modifier_call *call) {
         state->newer ^= 1;
         state->seconds = (float)SN_MIN(seconds, 1e6);
     }
-    sn_feet_read_joints(feet, &call->workspace->pose, posed->frames);
-    if (sn_feet_find_footing(feet, state, call->world, posed))
-        sn_feet_bend_legs(feet, posed, state->weight, &call->workspace->pose);
-    else
-        memset(sn_feet_memory_of(feet, state, state->newer), 0, sn_feet_memory_size(feet));
+    posed->feet = feet;
+    posed->was = sn_feet_memory_of(feet, state, !state->newer);
+    posed->now = sn_feet_memory_of(feet, state, state->newer);
+    posed->hits = sn_feet_hits(feet, state);
+    posed->seconds = state->seconds;
+    /* A narrow path leaves the spare lanes alone. */
+    if (feet->stride > feet->leg_count)
+        memset(posed->rows, 0, sizeof posed->rows);
+    if (feet->kernel->pose(posed, call->world, state->weight, &call->workspace->pose)) {
+        posed->now->known = true;
+        memcpy(posed->now->rows, posed->rows, sn_feet_rows_size(feet));
+    } else {
+        memset(posed->now, 0, sn_feet_memory_size(feet));
+    }
 }
 
 const sn_modifier_hooks sn_feet_hooks = {.bind = sn_feet_bind,
