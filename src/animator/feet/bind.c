@@ -14,37 +14,52 @@ static const sn_feet_kernel *choose_kernel(const sn_settings *settings) {
     return kernels[path];
 }
 
-/* For each of `width` legs, the nodes below `tops`, which may be -1, down to `bottoms`. */
-static sinew_status list_chain(const sn_modifier_binder *binder, const int *tops, const int *bottoms, int width,
-                               sn_feet_chain *chain, sinew_error *error) {
-    const sinew_rig *rig = binder->rig;
+typedef struct lister {
+    const sn_modifier_binder *binder;
+    sn_feet *feet;
+    sn_feet_tier *tiers;
+} lister;
+
+static sn_feet_joint joint_of(const sinew_rig *rig, int node) {
+    static const sn_tile padding = {{[6 * SN_LANES] = 1, [7 * SN_LANES] = 1, [8 * SN_LANES] = 1, [9 * SN_LANES] = 1}};
+    if (node < 0)
+        return (sn_feet_joint){.rest = padding.rows, .node = -1};
+    return (sn_feet_joint){rig->rest->rows + rig->places[node], sn_in_every_channel(1U << rig->lanes[node] % SN_LANES),
+                           rig->places[node], rig->lanes[node] / SN_LANES, node};
+}
+
+/* Adds tiers below `parent` for the nodes under `tops`, which may be -1, down to `bottoms`. Gives the last of them. */
+static sinew_status add_tiers(lister *list, int parent, const int *tops, const int *bottoms, int width, int *last,
+                              sinew_error *error) {
+    const sinew_rig *rig = list->binder->rig;
+    int longest = 0;
     for (int i = 0; i < width; i++) {
         int length = 0;
         for (int node = bottoms[i]; node != tops[i]; node = rig->nodes[node].parent)
             if (++length > SN_DEEPEST_FOOT)
                 return sn_fail(error, SINEW_ERROR_LIMIT, "\"%s\" is more than %d nodes deep",
                                rig->nodes[bottoms[i]].name, SN_DEEPEST_FOOT);
-        chain->length = SN_MAX(chain->length, length);
+        longest = SN_MAX(longest, length);
     }
-    sn_feet_joint *joints = SN_TAKE(binder->arena, sn_feet_joint, chain->length * width);
-    if (!joints)
-        return sn_fail_memory(error);
-    for (int i = 0; i < width; i++) {
-        for (int row = chain->length - 1, node = bottoms[i]; row >= 0; row--) {
-            joints[row * width + i].node = -1;
-            if (node == tops[i])
-                continue;
-            joints[row * width + i] =
-                (sn_feet_joint){node, rig->places[node], rig->lanes[node] / SN_LANES, rig->lanes[node] % SN_LANES};
-            node = rig->nodes[node].parent;
+    sn_feet_joint *joints = SN_TAKE(list->binder->arena, sn_feet_joint, longest * width);
+    for (int i = 0; joints && i < width; i++) {
+        for (int row = longest - 1, node = bottoms[i]; row >= 0; row--) {
+            joints[row * width + i] = joint_of(rig, node == tops[i] ? -1 : node);
+            node = node == tops[i] ? node : rig->nodes[node].parent;
         }
     }
-    chain->joints = joints;
-    chain->last = joints + (chain->length - 1) * width;
+    for (int row = 0; row < longest; row++) {
+        list->tiers = sn_arena_grow(list->binder->arena, list->tiers, list->feet->tier_count, sizeof *list->tiers);
+        if (!joints || !list->tiers)
+            return sn_fail_memory(error);
+        list->tiers[list->feet->tier_count] = (sn_feet_tier){joints + row * width, parent, width == 1};
+        parent = list->feet->tier_count++;
+    }
+    *last = parent;
     return SINEW_OK;
 }
 
-static sinew_status list_chains(const sn_feet_binding *b, const sn_modifier_binder *binder, sinew_error *error) {
+static sinew_status list_tiers(const sn_feet_binding *b, const sn_modifier_binder *binder, sinew_error *error) {
     sn_feet *feet = b->feet;
     int roots[SINEW_MAX_LEGS];
     int bodies[SINEW_MAX_LEGS];
@@ -62,10 +77,16 @@ static sinew_status list_chains(const sn_feet_binding *b, const sn_modifier_bind
         feet->carried[i] = sn_is_above(b->rig, b->body, leg->foot);
         feet->any_detached |= feet->detached[i] > 0;
     }
-    SN_TRY(list_chain(binder, roots, bodies, 1, &feet->trunk, error));
-    SN_TRY(list_chain(binder, bodies, hips, feet->leg_count, &feet->hips, error));
-    SN_TRY(list_chain(binder, hips, knees, feet->leg_count, &feet->knees, error));
-    return list_chain(binder, feet->any_detached ? roots : knees, ankles, feet->leg_count, &feet->ankles, error);
+    lister list = {binder, feet, sn_arena_grow(binder->arena, NULL, feet->tier_count++, sizeof(sn_feet_tier))};
+    if (!list.tiers)
+        return sn_fail_memory(error);
+    SN_TRY(add_tiers(&list, 0, roots, bodies, 1, &feet->body, error));
+    SN_TRY(add_tiers(&list, feet->body, bodies, hips, feet->leg_count, &feet->hip, error));
+    SN_TRY(add_tiers(&list, feet->hip, hips, knees, feet->leg_count, &feet->knee, error));
+    SN_TRY(add_tiers(&list, feet->any_detached ? 0 : feet->knee, feet->any_detached ? roots : knees, ankles,
+                     feet->leg_count, &feet->ankle, error));
+    feet->tiers = list.tiers;
+    return SINEW_OK;
 }
 
 sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error) {
@@ -78,7 +99,7 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
     /* Rows that are written in more than one slice must not overlap. */
     feet->stride = feet->leg_count <= 4 ? feet->leg_count : SINEW_MAX_LEGS;
     feet->kernel = choose_kernel(&binder->definition->settings);
-    SN_TRY(list_chains(&b, binder, error));
+    SN_TRY(list_tiers(&b, binder, error));
     SN_TRY(sn_feet_measure(&b, at_rest, error));
     feet->at_rest = at_rest;
     for (int i = 0; i < feet->leg_count; i++) {
@@ -88,7 +109,7 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
     modifier->bound = feet;
     modifier->state_size = sizeof(sn_feet_state) + 2 * sn_feet_memory_size(feet) +
                            (size_t)feet->leg_count * SINEW_RAYS_PER_FOOT * sizeof(sinew_ground_hit);
-    modifier->scratch_size = sn_align(sizeof(sn_feet_pose), SN_CACHE_LINE) + feet->kernel->scratch_size;
+    modifier->scratch_size = sn_align(sizeof(sn_feet_pose), SN_CACHE_LINE) + feet->kernel->scratch_size(feet);
     modifier->needs_world = true;
     return SINEW_OK;
 }

@@ -2,12 +2,15 @@
 #include "animator/feet/feet.h"
 #include "animator/record.h"
 
-static sinew_status find_feet(const sinew_animator *animator, sn_modifier_call *call, sinew_error *error) {
+SN_INLINE sinew_status find_feet(const sinew_animator *animator, sn_modifier_call *call, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
-    return sn_animator_find_modifier(animator, SN_RANK_FEET, 0, call)
-               ? SINEW_OK
-               : sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
+    /* Feet have the first rank, so there is nothing to search for. */
+    const sn_definition *definition = animator->body.definition;
+    if (!definition->modifier_count || definition->modifiers->hooks != &sn_feet_hooks)
+        return sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
+    *call = sn_modifier_call_of(&animator->body, 0);
+    return SINEW_OK;
 }
 
 static const sn_feet *feet_of(const sn_modifier_call *call) {

@@ -27,27 +27,30 @@
 /* A number for each leg. Lanes beyond the last leg repeat the first. */
 typedef float sn_by_leg[SN_LANES];
 
-/* A node that the feet read, or with a `node` of -1 one that changes nothing. */
+/* A node that the feet read. Padding changes nothing, and has a `node` of -1 and no `bits`. */
 typedef struct sn_feet_joint {
-    int node;
-    uint32_t place; /* of its lane, in floats from the first tile */
-    int tile, lane; /* `lane` is within the tile */
+    const float *rest; /* its lane of the rest pose */
+    sn_lane_sets bits; /* its lane of the tile, in every channel */
+    uint32_t place;    /* of its lane, in floats from the first tile */
+    int tile, node;
 } sn_feet_joint;
 
-/* The nodes from one joint down to the next: `length` rows with one for each leg. Short ones start with padding. */
-typedef struct sn_feet_chain {
-    const sn_feet_joint *joints, *last;
-    int length;
-} sn_feet_chain;
+/* A tier has one joint for each leg, or one that they all share. A short leg has padding above its joints. */
+typedef struct sn_feet_tier {
+    const sn_feet_joint *joints;
+    int parent; /* an earlier tier, or 0 for model space */
+    bool shared;
+} sn_feet_tier;
 
 /* A declaration, bound to a rig. */
 typedef struct sn_feet {
     const struct sn_feet_kernel *kernel;
     int leg_count;
-    int stride;          /* of a memory's rows */
-    sn_feet_chain trunk; /* from the root to the body, with one joint in each row */
-    sn_feet_chain hips, knees, ankles;
-    bool any_detached; /* some foot is not below its knee, and so `ankles` start at the root */
+    int stride;                 /* of a memory's rows */
+    const sn_feet_tier *tiers;  /* from 1 */
+    int tier_count;             /* with the one that stands for model space */
+    int body, hip, knee, ankle; /* tiers */
+    bool any_detached; /* some foot is not below its knee, and so the ankles' tiers start again from the root */
     float size;        /* the mean length of a leg, which all thresholds go by */
     float reach, max_gradient, max_hold;
     float span; /* from the hind legs to the front ones; 0 if the body does not lean */
@@ -144,7 +147,7 @@ typedef struct sn_feet_pose {
 typedef struct sn_feet_kernel {
     /* Writes the newer memory and changes the pose. False, with the pose as it was, if there is no finite answer. */
     bool (*pose)(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose);
-    size_t scratch_size;
+    size_t (*scratch_size)(const sn_feet *feet);
 } sn_feet_kernel;
 
 /* Close to exp(-x) for x of 0 or more, and the same on every machine. */

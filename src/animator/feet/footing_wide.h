@@ -46,7 +46,7 @@ SN_INLINE wide below(wide value, float limit) {
 }
 
 SN_INLINE wide recall(const sn_feet_pose *posed, const slice *legs, int row) {
-    return wide_load(posed->was->rows + row * posed->feet->stride + legs->first);
+    return wide_load(posed->was->rows + row * legs->stride + legs->first);
 }
 
 SN_INLINE xz recall_xz(const sn_feet_pose *posed, const slice *legs, int row) {
@@ -105,7 +105,7 @@ SN_INLINE wide height_at(xyz point, xz gradient, xz place) {
 SN_INLINE wide read_sole(const sn_feet *feet, const slice *legs, foot *own) {
     const int first = legs->first;
     const rotor q =
-        rotor_after(legs->foot.own.turn, (rotor){xyz_load(feet->sole, first), wide_load(feet->sole[3] + first)});
+        rotor_after(legs->foot->turn, (rotor){xyz_load(feet->sole, first), wide_load(feet->sole[3] + first)});
     const xyz twice = xyz_add(q.v, q.v);
     const xyz spun = xyz_scale(twice, q.w);
     const wide less_x = wide_nmadd(twice.x, q.v.x, wide_splat(1));
@@ -119,7 +119,7 @@ SN_INLINE wide read_sole(const sn_feet *feet, const slice *legs, foot *own) {
 
     const wide heel = wide_load(feet->heel + first);
     const wide ball = wide_load(feet->ball + first);
-    const xyz under = xyz_along(legs->foot.own.origin, up, negated(wide_load(feet->ankle_height + first)));
+    const xyz under = xyz_along(legs->foot->origin, up, negated(wide_load(feet->ankle_height + first)));
     own->lift =
         wide_max(wide_min(wide_madd(ball, forward.y, under.y), wide_nmadd(heel, forward.y, under.y)), wide_splat(0));
     const wide flattening = wide_mul(wide_add(heel, ball), wide_sub(wide_splat(1), magnitude(up.y)));
@@ -170,7 +170,7 @@ SN_INLINE void look_ahead(const sn_feet_pose *posed, const slice *legs, xz slip,
     const xz way = xz_scale(xz_splat(posed->travel),
                             wide_splat(posed->per_second / SN_MAX(posed->pace, SLOW_SPEED * posed->feet->size)));
     const wide behind =
-        wide_add(xz_dot(xz_sub(xz_of(legs->hip.own.origin), own->print), way), wide_splat(posed->pace * LOOK_AHEAD));
+        wide_add(xz_dot(xz_sub(xz_of(legs->hip->origin), own->print), way), wide_splat(posed->pace * LOOK_AHEAD));
     own->ahead = xz_select(wide_less(onward, behind), xz_scale(way, behind),
                            xz_scale(slip, over(times(onward, posed->per_second), speed)));
 }
@@ -182,7 +182,7 @@ SN_INLINE wide heed_step(const sn_feet_pose *posed, const contact *ahead, const 
     const xz place = xz_add(own->print, own->hold);
     const wide by_own = height_at(ahead->point, ahead->gradient, place);
     const wide by_sole = height_at(ahead->point, own->gradient, place);
-    const wide highest = wide_add(wide_sub(legs->hip.own.origin.y, legs->foot.own.origin.y),
+    const wide highest = wide_add(wide_sub(legs->hip->origin.y, legs->foot->origin.y),
                                   wide_splat(posed->stood - LEAST_DROP * posed->feet->size));
     legs->lowest = wide_select(heeded, wide_min(goal, wide_add(wide_max(by_own, by_sole), own->lift)), goal);
     return wide_select(heeded, wide_max(goal, wide_min(wide_min(by_own, by_sole), highest)), goal);
@@ -238,7 +238,7 @@ SN_INLINE void remember(sn_feet_pose *posed, const slice *legs, const foot *own)
                                      own->hold.z,     own->twist,   own->level,    own->rate,     own->gradient.x,
                                      own->gradient.z, own->lift,    own->grip,     rays[0].x,     rays[0].z,
                                      rays[1].x,       rays[1].z,    rays[2].x,     rays[2].z};
-    const int stride = posed->feet->stride;
+    const int stride = legs->stride;
     float *to = posed->rows + legs->first;
     for (int row = 0; row < SN_FOOT_ROWS; row++, to += stride)
         wide_store(to, rows[row]);
@@ -262,7 +262,7 @@ SN_INLINE void find_footing(sn_feet_pose *posed, slice *legs) {
     /* The foot turns as one piece about its footprint, so that on any slope it rolls as it was animated. */
     const wide half = times(own.twist, 0.5F);
     legs->turn = rotor_onto(own.gradient, wide_madd(wide_mul(half, half), times(half, 1.0F / 3), half));
-    const xyz arm = xyz_sub(legs->foot.own.origin, xyz_at(own.print, own.lift));
+    const xyz arm = xyz_sub(legs->foot->origin, xyz_at(own.print, own.lift));
     legs->move = xyz_add(xyz_sub(turned(legs->turn, arm), arm), xyz_at(own.hold, wide_add(own.level, dip)));
     legs->level = own.level;
 }

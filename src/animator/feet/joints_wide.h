@@ -4,22 +4,24 @@
 
 #include "animator/feet/space_wide.h"
 
-enum {
-    TRANSFORM_FLOATS = 10
-};
+typedef struct local_transform {
+    xyz translation, scale;
+    rotor turn;
+} local_transform;
 
-/* Sets the lanes of `mask` to a joint's local transform, or all of them if that is NULL. */
-SN_INLINE void read_joint(const sn_local_pose *pose, const sn_feet_joint *joint, const wide_mask *mask, wide *local) {
-    static const sn_tile padding = {{[6 * SN_LANES] = 1, [7 * SN_LANES] = 1, [8 * SN_LANES] = 1, [9 * SN_LANES] = 1}};
-    const float *posed = pose->tiles->rows + joint->place;
-    const float *rest = joint->node < 0 ? padding.rows : pose->rig->rest->rows + joint->place;
-    const sn_lane_sets written = joint->node < 0 ? 0 : pose->written[joint->tile] >> joint->lane;
-    for (int channel = 0, row = 0; channel < SN_CHANNELS; channel++) {
-        const float *rows = written & sn_lane_bit(0, channel) ? posed : rest;
-        for (int k = 0; k < sn_channel_width(channel); k++, row++)
-            local[row] = mask ? wide_select(*mask, wide_splat(rows[row * SN_LANES]), local[row])
-                              : wide_splat(rows[row * SN_LANES]);
-    }
+SN_INLINE xyz splat_rows(const float *rows) {
+    return (xyz){wide_splat(rows[0]), wide_splat(rows[SN_LANES]), wide_splat(rows[2 * SN_LANES])};
+}
+
+/* In every lane. */
+SN_INLINE local_transform read_joint(const sn_local_pose *pose, const sn_feet_joint *joint) {
+    const sn_lane_sets written = pose->written[joint->tile] & joint->bits;
+    const float *rows[SN_CHANNELS];
+    for (int c = 0; c < SN_CHANNELS; c++)
+        rows[c] = (sn_lanes_in(written, c) ? pose->tiles->rows + joint->place : joint->rest) + sn_channel_start(c);
+    return (local_transform){splat_rows(rows[SN_TRANSLATION]),
+                             splat_rows(rows[SN_SCALE]),
+                             {splat_rows(rows[SN_ROTATION]), wide_splat(rows[SN_ROTATION][3 * SN_LANES])}};
 }
 
 /* A mirror on any axes is a half turn, a negative scale, or both. */
@@ -35,48 +37,35 @@ SN_INLINE void fold_mirror(xyz scale, similarity *local) {
     local->scale = wide_mul(times(sum, 1.0F / 3), hand);
 }
 
-/* `start` is NULL for model space. A row has `width` joints, of which `count` from `first` are read. */
-SN_INLINE void read_chain(const sn_local_pose *pose, const sn_feet_chain *chain, int width, int first, int count,
-                          const similarity *start, posed_joint *end) {
-    const similarity model = {unturned(), unturned().v, wide_splat(1)};
-    end->own = start ? *start : model;
-    for (int row = 0; row < chain->length; row++) {
-        const sn_feet_joint *joints = chain->joints + row * width + first;
-        wide rows[TRANSFORM_FLOATS];
-        read_joint(pose, joints, NULL, rows);
-        for (int lane = 1; lane < count; lane++) {
+SN_INLINE void read_tiers(const sn_feet *feet, const sn_local_pose *pose, posed_tier *tiers, slice *legs) {
+    tiers->own = (similarity){unturned(), unturned().v, wide_splat(1)};
+    posed_tier *made = tiers + 1;
+    for (const sn_feet_tier *tier = feet->tiers + 1, *end = feet->tiers + feet->tier_count; tier < end;
+         tier++, made++) {
+        const sn_feet_joint *joints = tier->joints + (tier->shared ? 0 : legs->first);
+        local_transform given = read_joint(pose, joints);
+        for (int lane = 1; !tier->shared && lane < legs->count; lane++) {
             const wide_mask mask = wide_lanes(1U << lane);
-            read_joint(pose, joints + lane, &mask, rows);
+            const local_transform next = read_joint(pose, joints + lane);
+            given.translation = xyz_select(mask, next.translation, given.translation);
+            given.scale = xyz_select(mask, next.scale, given.scale);
+            given.turn = rotor_select(mask, next.turn, given.turn);
         }
-        const xyz scale = {rows[7], rows[8], rows[9]};
-        similarity local = {{{rows[3], rows[4], rows[5]}, rows[6]},
-                            {rows[0], rows[1], rows[2]},
+        made->local = given.turn;
+        const xyz scale = given.scale;
+        similarity local = {given.turn, given.translation,
                             times(wide_add(wide_add(scale.x, scale.y), scale.z), 1.0F / 3)};
-        const similarity parent = end->own;
-        if (row == chain->length - 1) {
-            end->parent = parent;
-            end->local = local.turn;
-        }
         if (SN_UNLIKELY(wide_any(wide_less(wide_min(wide_min(scale.x, scale.y), scale.z), wide_splat(0)))))
             fold_mirror(scale, &local);
-        end->own = !start && row == 0
-                       ? local
-                       : (similarity){rotor_after(parent.turn, local.turn),
-                                      xyz_along(parent.origin, turned(parent.turn, local.origin), parent.scale),
-                                      wide_mul(parent.scale, local.scale)};
+        const similarity *parent = &tiers[tier->parent].own;
+        made->own.origin = xyz_along(parent->origin, turned(parent->turn, local.origin), parent->scale);
+        made->own.scale = wide_mul(parent->scale, local.scale);
+        made->own.turn = rotor_after(parent->turn, local.turn);
     }
-}
-
-static SN_NOINLINE void read_limb(const sn_feet *feet, const sn_local_pose *pose, const sn_feet_chain *chain,
-                                  const slice *legs, const similarity *start, posed_joint *end) {
-    read_chain(pose, chain, feet->leg_count, legs->first, legs->count, start, end);
-}
-
-SN_INLINE void read_legs(const sn_feet *feet, const sn_local_pose *pose, slice *legs) {
-    read_chain(pose, &feet->trunk, 1, 0, 1, NULL, &legs->body);
-    read_limb(feet, pose, &feet->hips, legs, &legs->body.own, &legs->hip);
-    read_limb(feet, pose, &feet->knees, legs, &legs->hip.own, &legs->knee);
-    read_limb(feet, pose, &feet->ankles, legs, feet->any_detached ? NULL : &legs->knee.own, &legs->foot);
+    legs->tiers = tiers;
+    legs->hip = &tiers[feet->hip].own;
+    legs->knee = &tiers[feet->knee].own;
+    legs->foot = &tiers[feet->ankle].own;
 }
 
 #endif

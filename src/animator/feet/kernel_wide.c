@@ -7,37 +7,58 @@ enum {
     MOST_SLICES = (SINEW_MAX_LEGS + WIDE - 1) / WIDE
 };
 
-static bool pose_feet(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose) {
+static size_t scratch_size(const sn_feet *feet) {
+    return (size_t)((feet->leg_count + WIDE - 1) / WIDE) * (size_t)feet->tier_count * sizeof(posed_tier);
+}
+
+SN_INLINE void lean_body(sn_feet_pose *posed, const slice *slices, int slice_count) {
+    for (const slice *legs = slices; legs < slices + slice_count; legs++) {
+        wide_store(posed->hip[0] + legs->first, legs->hip->origin.x);
+        wide_store(posed->hip[1] + legs->first, legs->hip->origin.y);
+        wide_store(posed->hip[2] + legs->first, legs->hip->origin.z);
+    }
+    sn_feet_lean_body(posed);
+}
+
+SN_INLINE bool pose_legs(sn_feet_pose *posed, const sn_world *world, float weight, int leg_count, int stride,
+                         sn_local_pose *pose) {
     const sn_feet *feet = posed->feet;
-    slice *const slices = (void *)((unsigned char *)posed + sn_align(sizeof *posed, SN_CACHE_LINE));
-    slice *const end = slices + (MOST_SLICES == 1 ? 1 : (feet->leg_count + WIDE - 1) / WIDE);
-    for (slice *legs = slices; legs < end; legs++) {
-        legs->first = (int)(legs - slices) * WIDE;
-        legs->count = SN_MIN(feet->leg_count - legs->first, WIDE);
-        read_legs(feet, pose, legs);
+    const int slice_count = MOST_SLICES == 1 ? 1 : (leg_count + WIDE - 1) / WIDE;
+    const bool leans = leg_count > 2 && feet->span > 0;
+    posed_tier *tiers = (void *)((unsigned char *)posed + sn_align(sizeof *posed, SN_CACHE_LINE));
+    slice slices[MOST_SLICES];
+    for (int i = 0; i < slice_count; i++) {
+        slices[i].first = i * WIDE;
+        slices[i].count = SN_MIN(leg_count - i * WIDE, WIDE);
+        slices[i].stride = stride;
+        read_tiers(feet, pose, tiers + i * feet->tier_count, &slices[i]);
     }
-    posed->now->body[0] = lane_of(&slices->body.own.origin.x, 0);
-    posed->now->body[2] = lane_of(&slices->body.own.origin.z, 0);
+    posed->now->body[0] = lane_of(&tiers[feet->body].own.origin.x, 0);
+    posed->now->body[2] = lane_of(&tiers[feet->body].own.origin.z, 0);
     sn_feet_find_passage(posed, world);
-    for (slice *legs = slices; legs < end; legs++)
-        find_footing(posed, legs);
-    if (feet->span > 0) {
-        for (const slice *legs = slices; legs < end; legs++) {
-            wide_store(posed->hip[0] + legs->first, legs->hip.own.origin.x);
-            wide_store(posed->hip[1] + legs->first, legs->hip.own.origin.y);
-            wide_store(posed->hip[2] + legs->first, legs->hip.own.origin.z);
-        }
-        sn_feet_lean_body(posed);
-    }
-    for (slice *legs = slices; legs < end; legs++)
-        find_slack(posed, legs);
+    for (int i = 0; i < slice_count; i++)
+        find_footing(posed, &slices[i]);
+    if (leans)
+        lean_body(posed, slices, slice_count);
+    for (int i = 0; i < slice_count; i++)
+        find_slack(posed, leans, &slices[i]);
     if (!sn_feet_raise_body(posed))
         return false;
-    const body_move body = find_body_move(posed, posed->now->body[1], weight);
-    move_body(feet, slices, &body, pose);
-    for (const slice *legs = slices; legs < end; legs++)
-        bend_legs(feet, legs, &body, weight, pose);
+    open_pose(feet, leg_count, pose);
+    const body_move body = find_body_move(posed, leans, posed->now->body[1], weight);
+    for (int i = 0; i < slice_count; i++) {
+        if (i == 0)
+            move_body(feet, slices, &body, pose);
+        bend_legs(feet, &slices[i], &body, weight, pose);
+    }
     return true;
 }
 
-const sn_feet_kernel SN_WIDE(sn_feet) = {pose_feet, MOST_SLICES * sizeof(slice)};
+/* The wide paths have a copy for two legs, which spares a fifth of the work. */
+static bool pose_feet(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose) {
+    if (WIDE >= 8 && posed->feet->leg_count == 2)
+        return pose_legs(posed, world, weight, 2, 2, pose);
+    return pose_legs(posed, world, weight, posed->feet->leg_count, posed->feet->stride, pose);
+}
+
+const sn_feet_kernel SN_WIDE(sn_feet) = {pose_feet, scratch_size};

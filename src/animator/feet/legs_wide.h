@@ -23,8 +23,8 @@ typedef struct body_move {
     bool leans;
 } body_move;
 
-SN_INLINE body_move find_body_move(const sn_feet_pose *posed, float rise, float weight) {
-    body_move body = {unturned(), unturned().v, wide_splat(rise * weight), posed->feet->span > 0};
+SN_INLINE body_move find_body_move(const sn_feet_pose *posed, bool leans, float rise, float weight) {
+    body_move body = {unturned(), unturned().v, wide_splat(rise * weight), leans};
     if (body.leans) {
         body.pitch = rotor_onto(xz_scale(xz_splat(posed->lean), wide_splat(weight)), wide_splat(0));
         body.middle = xyz_splat(posed->middle);
@@ -48,13 +48,13 @@ SN_INLINE wide easy_length(const slice *legs) {
 }
 
 /* Tells the body how high each leg would have it. The slack is measured along the leg, and then taken as a height. */
-SN_INLINE void find_slack(sn_feet_pose *posed, slice *legs) {
-    const xyz hip = legs->hip.own.origin;
-    const xyz knee = legs->knee.own.origin;
-    const xyz ankle = legs->foot.own.origin;
+SN_INLINE void find_slack(sn_feet_pose *posed, bool leans, slice *legs) {
+    const xyz hip = legs->hip->origin;
+    const xyz knee = legs->knee->origin;
+    const xyz ankle = legs->foot->origin;
     legs->length = xyz_length(xyz_sub(ankle, hip));
     legs->full = wide_add(xyz_length(xyz_sub(knee, hip)), xyz_length(xyz_sub(ankle, knee)));
-    const body_move body = find_body_move(posed, 0, 1);
+    const body_move body = find_body_move(posed, leans, 0, 1);
     const xyz leant = moved(&body, hip);
     const wide pitched = wide_sub(leant.y, hip.y);
     const xyz up = xyz_sub(xyz_at(xz_of(leant), wide_add(hip.y, legs->level)), xyz_add(ankle, legs->move));
@@ -131,50 +131,64 @@ static SN_NOINLINE void make_writable(sn_local_pose *pose, int node) {
     sn_pose_set(pose, node, &local);
 }
 
-/* Writes a channel of the joints, from one row for each component. One that is not finite is left as animated. */
-SN_INLINE void write_joints(sn_local_pose *pose, const sn_feet_joint *joints, int count, int channel,
-                            const wide *rows) {
+/* Writes a channel of a tier, from one row for each component. One that is not finite is left as animated. */
+SN_INLINE void write_tier(sn_local_pose *pose, const sn_feet_joint *joints, int count, int channel, const wide *rows) {
     const wide sum = wide_add(wide_add(rows[0], rows[1]), rows[2]);
     for (int lane = 0; lane < count; lane++) {
         const sn_feet_joint *joint = &joints[lane];
-        if (SN_UNLIKELY(!isfinite(lane_of(&sum, lane))))
+        if (SN_UNLIKELY(!(fabsf(lane_of(&sum, lane)) < INFINITY)))
             continue;
-        if (SN_UNLIKELY(!(pose->written[joint->tile] >> joint->lane & sn_lane_bit(0, channel))))
-            make_writable(pose, joint->node);
         float *to = pose->tiles->rows + joint->place + sn_channel_start(channel);
         for (int k = 0; k < sn_channel_width(channel); k++)
             to[k * SN_LANES] = lane_of(&rows[k], lane);
     }
 }
 
-/* Adds a turn in model space, as that was animated. */
-SN_INLINE void turn_joints(sn_local_pose *pose, const sn_feet_joint *joints, int count, const posed_joint *animated,
-                           rotor turn) {
-    const rotor local =
-        rotor_after((rotor){turned(rotor_back(animated->parent.turn), turn.v), turn.w}, animated->local);
-    write_joints(pose, joints, count, SN_ROTATION, (const wide[]){local.v.x, local.v.y, local.v.z, local.w});
+/* A channel that no clip has written is not in the pose's tiles yet. */
+SN_INLINE void open_tier(const sn_feet *feet, int tier, int count, sn_lane_sets channels, sn_local_pose *pose) {
+    for (const sn_feet_joint *joint = feet->tiers[tier].joints; count > 0; count--, joint++)
+        if (SN_UNLIKELY(~pose->written[joint->tile] & joint->bits & channels))
+            make_writable(pose, joint->node);
 }
 
-SN_INLINE void place_joints(sn_local_pose *pose, const sn_feet_joint *joints, int count, const posed_joint *animated,
-                            xyz place) {
-    const similarity *parent = &animated->parent;
+SN_INLINE void open_pose(const sn_feet *feet, int leg_count, sn_local_pose *pose) {
+    const sn_lane_sets places = (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_TRANSLATION;
+    const sn_lane_sets turns = (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION;
+    open_tier(feet, feet->body, 1, places | turns, pose);
+    open_tier(feet, feet->hip, leg_count, turns, pose);
+    open_tier(feet, feet->knee, leg_count, turns, pose);
+    open_tier(feet, feet->ankle, leg_count, feet->any_detached ? places | turns : turns, pose);
+}
+
+/* Adds a turn in model space, as that was animated, to the first `count` joints of the slice. */
+SN_INLINE void turn_tier(const sn_feet *feet, const slice *legs, int tier, int count, rotor turn, sn_local_pose *pose) {
+    const xyz axis = turned(rotor_back(legs->tiers[feet->tiers[tier].parent].own.turn), turn.v);
+    const rotor local = rotor_after((rotor){axis, turn.w}, legs->tiers[tier].local);
+    write_tier(pose, feet->tiers[tier].joints + legs->first, count, SN_ROTATION,
+               (const wide[]){local.v.x, local.v.y, local.v.z, local.w});
+}
+
+SN_INLINE void place_tier(const sn_feet *feet, const slice *legs, int tier, int count, xyz place, sn_local_pose *pose) {
+    const similarity *parent = &legs->tiers[feet->tiers[tier].parent].own;
     const xyz local = xyz_scale(turned(rotor_back(parent->turn), xyz_sub(place, parent->origin)),
                                 wide_div(wide_splat(1), parent->scale));
-    write_joints(pose, joints, count, SN_TRANSLATION, (const wide[]){local.x, local.y, local.z});
+    write_tier(pose, feet->tiers[tier].joints + legs->first, count, SN_TRANSLATION,
+               (const wide[]){local.x, local.y, local.z});
 }
 
+/* `legs` is the first slice. */
 SN_INLINE void move_body(const sn_feet *feet, const slice *legs, const body_move *body, sn_local_pose *pose) {
     if (body->leans)
-        turn_joints(pose, feet->trunk.last, 1, &legs->body, body->pitch);
-    place_joints(pose, feet->trunk.last, 1, &legs->body, moved(body, legs->body.own.origin));
+        turn_tier(feet, legs, feet->body, 1, body->pitch, pose);
+    place_tier(feet, legs, feet->body, 1, moved(body, legs->tiers[feet->body].own.origin), pose);
 }
 
 SN_INLINE void bend_legs(const sn_feet *feet, const slice *legs, const body_move *body, float weight,
                          sn_local_pose *pose) {
-    const xyz hip = legs->hip.own.origin;
-    const xyz ankle = legs->foot.own.origin;
-    const xyz upper = xyz_sub(legs->knee.own.origin, hip);
-    const xyz lower = xyz_sub(ankle, legs->knee.own.origin);
+    const xyz hip = legs->hip->origin;
+    const xyz ankle = legs->foot->origin;
+    const xyz upper = xyz_sub(legs->knee->origin, hip);
+    const xyz lower = xyz_sub(ankle, legs->knee->origin);
     const xyz whole = xyz_add(upper, lower);
     const xyz goal = xyz_sub(moved_back(body, xyz_along(ankle, legs->move, wide_splat(weight))), hip);
     const wide lack =
@@ -182,13 +196,13 @@ SN_INLINE void bend_legs(const sn_feet *feet, const slice *legs, const body_move
     const xyz wanted = xyz_along(goal, whole, wide_max(lack, wide_splat(0)));
     const wide distance = xyz_length(wanted);
 
-    const xyz hinge = turned(legs->hip.own.turn, xyz_load(feet->hinge, legs->first));
+    const xyz hinge = turned(legs->hip->turn, xyz_load(feet->hinge, legs->first));
     const rotor bend = bend_knee(upper, lower, hinge, soften(legs, distance), legs->count);
     const xyz bent = xyz_add(upper, turned(bend, lower));
     const rotor swing =
         rotor_unit(xyz_cross(bent, wanted), wide_madd(xyz_length(bent), distance, xyz_dot(bent, wanted)));
-    turn_joints(pose, feet->hips.last + legs->first, legs->count, &legs->hip, swing);
-    turn_joints(pose, feet->knees.last + legs->first, legs->count, &legs->knee, bend);
+    turn_tier(feet, legs, feet->hip, legs->count, swing, pose);
+    turn_tier(feet, legs, feet->knee, legs->count, bend, pose);
 
     const wide_mask carried = is_set(wide_load(feet->carried + legs->first));
     rotor turn = legs->turn;
@@ -200,11 +214,11 @@ SN_INLINE void bend_legs(const sn_feet *feet, const slice *legs, const body_move
     if (feet->any_detached) {
         const wide_mask detached = is_set(wide_load(feet->detached + legs->first));
         const xyz reached = xyz_add(hip, turned(swing, bent));
-        place_joints(pose, feet->ankles.last + legs->first, legs->count, &legs->foot,
-                     xyz_select(detached, xyz_select(carried, reached, moved(body, reached)), ankle));
+        place_tier(feet, legs, feet->ankle, legs->count,
+                   xyz_select(detached, xyz_select(carried, reached, moved(body, reached)), ankle), pose);
         below_knee = rotor_select(detached, turn, below_knee);
     }
-    turn_joints(pose, feet->ankles.last + legs->first, legs->count, &legs->foot, below_knee);
+    turn_tier(feet, legs, feet->ankle, legs->count, below_knee, pose);
 }
 
 #endif

@@ -197,21 +197,22 @@ SN_INLINE xyz turned_about(rotor turn, xyz pivot, xyz a) {
     return xyz_add(pivot, turned(turn, xyz_sub(a, pivot)));
 }
 
-/* A joint in model space, as animated. */
-typedef struct posed_joint {
-    similarity parent, own;
+/* A tier in model space, as animated. */
+typedef struct posed_tier {
+    similarity own;
     rotor local;
-} posed_joint;
+} posed_tier;
 
 /* The legs that the path works on at once. */
 typedef struct slice {
-    posed_joint body, hip, knee, foot;
+    const posed_tier *tiers;
+    const similarity *hip, *knee, *foot;
     wide length, full; /* from the hip to the ankle as animated, and with the knee straight */
     wide lowest;       /* of the foot's level and of the ground that it is heading for */
     wide level;
-    xyz move;   /* of the ankle */
-    rotor turn; /* of the foot */
-    int first, count;
+    xyz move;                 /* of the ankle */
+    rotor turn;               /* of the foot */
+    int first, count, stride; /* as in sn_feet, but constants where the kernel is made for a number of legs */
 } slice;
 
 #endif

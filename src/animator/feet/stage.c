@@ -35,8 +35,8 @@ bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail) {
     const sn_feet_state *state = call->state;
     bool shown = !detail;
     for (int i = 0; !shown && i < feet->leg_count; i++) {
-        const sn_feet_joint *knee = &feet->knees.last[i];
-        shown = detail->tiles[knee->tile].carried >> knee->lane & 1;
+        const sn_feet_joint *knee = &feet->tiers[feet->knee].joints[i];
+        shown = detail->tiles[knee->tile].carried & knee->bits;
     }
     return !shown || (state->weight == 0 && state->goal == 0);
 }
