@@ -6,14 +6,18 @@
 static sinew_status put(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
-    sinew_transform checked;
-    SN_TRY(sn_read_transform(&checked, place, error));
+    /* This runs for each character in each frame, so only a place that is not finite pays for the full check. */
+    sinew_transform checked = place ? *place : (sinew_transform)SINEW_TRANSFORM_IDENTITY;
+    const sn_world next = {sn_vec3_load(checked.translation), sn_vec3_load(checked.scale),
+                           sn_quat_normalize(sn_quat_load(checked.rotation)), 0};
+    const sn_vec3 sum = sn_add(sn_add(next.position, next.scale), sn_vec3_load(checked.rotation));
+    if (!isfinite(sum.x + sum.y + sum.z + checked.rotation[3]))
+        return sn_read_transform(&checked, place, error);
     if (checked.scale[0] == 0 || checked.scale[1] == 0 || checked.scale[2] == 0)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "a place in the world cannot have a scale of 0");
     sn_world *world = sn_world_of(&animator->body);
     if (world && place)
-        *world = (sn_world){sn_vec3_load(checked.translation), sn_vec3_load(checked.scale),
-                            sn_quat_normalize(sn_quat_load(checked.rotation)), world->hosted};
+        *world = (sn_world){next.position, next.scale, next.rotation, world->hosted};
     return SINEW_OK;
 }
 

@@ -89,6 +89,13 @@ static inline bool sn_atomic_swap_pointer(void **place, void *expected, void *re
 
 #endif
 
+/* Before a loop over four floats: gcc would unroll it, and then fail to make one SIMD operation of it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define SN_FOUR_WIDE _Pragma("GCC unroll 1")
+#else
+#define SN_FOUR_WIDE
+#endif
+
 #define SN_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define SN_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SN_MAX(a, b) ((a) > (b) ? (a) : (b))

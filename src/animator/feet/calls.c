@@ -59,35 +59,11 @@ SN_INLINE sighting sight(const sn_modifier_call *call, bool off, sn_feet_memory 
     return (sighting){spare, feet->at_rest};
 }
 
-static void aim_rays(const sn_modifier_call *call, bool off, sinew_ground_ray *restrict rays) {
+SN_INLINE void aim_rays(const sn_modifier_call *call, bool off, sinew_ground_ray *rays) {
     const sn_feet *feet = feet_of(call);
     sn_feet_memory spare;
     const sighting seen = sight(call, off, &spare);
-    /* By column, with a fourth lane that lets a compiler work on a whole point at once. */
-    float across[4] = {0};
-    float along[4] = {0};
-    float ends[2][4] = {{0}};
-    for (int k = 0; k < 3; k++) {
-        across[k] = seen.place->axes[k][0];
-        along[k] = seen.place->axes[k][2];
-        ends[0][k] = (float)seen.place->position[k] + seen.place->axes[k][1] * feet->reach;
-        ends[1][k] = (float)seen.place->position[k] - seen.place->axes[k][1] * feet->reach;
-    }
-    const int stride = feet->stride;
-    for (int leg = 0; leg < feet->leg_count; leg++) {
-        const float *row = seen.rows + SN_FOOT_RAYS * stride + leg;
-        for (int i = 0; i < SINEW_RAYS_PER_FOOT; i++, row += 2 * stride, rays++) {
-            float from[4];
-            float to[4];
-            for (int k = 0; k < 4; k++) {
-                const float aside = across[k] * row[0] + along[k] * row[stride];
-                from[k] = ends[0][k] + aside;
-                to[k] = ends[1][k] + aside;
-            }
-            memcpy(rays->from, from, sizeof rays->from);
-            memcpy(rays->to, to, sizeof rays->to);
-        }
-    }
+    feet->kernel->aim(feet, seen.place, seen.rows, rays);
 }
 
 int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int capacity) {
@@ -106,15 +82,15 @@ int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int 
     return count;
 }
 
-static sinew_status keep_hits(const sinew_animator *animator, const sn_modifier_call *call,
-                              const sinew_ground_hit *hits, int count, sinew_error *error) {
-    for (int i = 0; i < count; i++) {
-        const float *p = hits[i].point;
-        const float *n = hits[i].normal;
-        if (!isfinite(p[0] + p[1] + p[2] + n[0] + n[1] + n[2]))
-            return sn_fail(error, SINEW_ERROR_ARGUMENT, "the hit of ray %d is not finite", i);
+SN_INLINE sinew_status keep_hits(const sinew_animator *animator, const sn_modifier_call *call,
+                                 const sinew_ground_hit *hits, int count, sinew_error *error) {
+    if (sn_check_floats("", (const float *)hits, SN_HIT_FLOATS * (size_t)count, NULL) != SINEW_OK) {
+        for (int i = 0; i < count; i++) {
+            SN_TRY_AT(sn_check_floats("point", hits[i].point, 3, error), error, "hit %d", i);
+            SN_TRY_AT(sn_check_floats("normal", hits[i].normal, 3, error), error, "hit %d", i);
+        }
     }
-    SN_RECORD(animator, "setGround hits:w", hits->point, 6 * count);
+    SN_RECORD(animator, "setGround hits:w", (const float *)hits, SN_HIT_FLOATS * count);
     memcpy(sn_feet_hits(feet_of(call), call->state), hits, (size_t)count * sizeof *hits);
     return SINEW_OK;
 }
@@ -142,11 +118,9 @@ sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_funct
     const bool off = sn_feet_off(&call, animator->detail);
     if (!off)
         aim_rays(&call, off, rays);
-    for (int i = 0; i < count; i++) {
-        hits[i] = (sinew_ground_hit){{0}, {0}};
-        if (!off)
-            cast(user, &rays[i], &hits[i]);
-    }
+    memset(hits, 0, (size_t)count * sizeof *hits);
+    for (int i = 0; !off && i < count; i++)
+        cast(user, &rays[i], &hits[i]);
     return keep_hits(animator, &call, hits, count, error);
 }
 

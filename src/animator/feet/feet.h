@@ -2,9 +2,9 @@
  * Feet, as a modifier. Each leg has a lane of the kernel, so four cost little more than two. A pose goes through:
  *
  *     joints_wide   reads the animated legs in model space
- *     body          carries what is remembered from the last pose's model space into this one's
+ *     body_wide     carries what is remembered from the last pose's model space into this one's
  *     footing_wide  decides where each foot belongs
- *     body          decides where the body belongs
+ *     body_wide     decides where the body belongs
  *     legs_wide     moves the body, and bends the legs to reach
  *
  * Heights are carried along the slope that they stand on, and only what that leaves is closed by a spring. So a slope
@@ -74,7 +74,7 @@ enum {
     SN_FOOT_GRADIENT = 9, /* and that ground's rise */
     SN_FOOT_LIFT = 11,    /* the animated height of the sole */
     SN_FOOT_GRIP = 12,    /* how firmly it is planted */
-    SN_FOOT_RAYS = 13,    /* where the next are to be cast */
+    SN_FOOT_RAYS = 13,    /* where the next are to be cast: every x, and then every z */
     SN_FOOT_ROWS = SN_FOOT_RAYS + 2 * SINEW_RAYS_PER_FOOT
 };
 
@@ -116,6 +116,10 @@ static inline sinew_ground_hit *sn_feet_hits(const sn_feet *feet, sn_feet_state 
     return (sinew_ground_hit *)sn_feet_memory_of(feet, state, 2);
 }
 
+enum {
+    SN_HIT_FLOATS = sizeof(sinew_ground_hit) / sizeof(float)
+};
+
 /* The scratch of one pose. The kernel's own follows it, on a cache line. */
 typedef struct sn_feet_pose {
     /* What the legs tell the body. */
@@ -124,6 +128,8 @@ typedef struct sn_feet_pose {
     sn_by_leg level;    /* the rise at which the leg is as it was animated */
     sn_by_leg easy;     /* the most that leaves it at ease, also on the ground that it is heading for */
     sn_by_leg ceiling;  /* the most that it can reach from */
+    /* The hits in model space. A row has the first ray of every leg, then the second, and so on. */
+    float contacts[SN_HIT_FLOATS][SINEW_MAX_RAYS + SN_LANES];
     float rows[SN_FOOT_ROWS * SINEW_MAX_LEGS + SN_LANES]; /* of the newer memory, with room for a wide store */
 
     const sn_feet *feet;
@@ -147,6 +153,8 @@ typedef struct sn_feet_pose {
 typedef struct sn_feet_kernel {
     /* Writes the newer memory and changes the pose. False, with the pose as it was, if there is no finite answer. */
     bool (*pose)(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose);
+    /* The rays that the rows of a memory ask for, in the place that it was posed in. */
+    void (*aim)(const sn_feet *feet, const sn_feet_memory *place, const float *rows, sinew_ground_ray *rays);
     size_t (*scratch_size)(const sn_feet *feet);
 } sn_feet_kernel;
 
@@ -157,12 +165,21 @@ static inline float sn_feet_decay(float x) {
     return 1 / (1 + x * (1 + x * (SN_DECAY_SQUARE + SN_DECAY_CUBE * x)));
 }
 
-/* body.c, in the order of a pose. The first needs the body's x and z in the newer memory. */
-void sn_feet_find_passage(sn_feet_pose *posed, const sn_world *world);
-void sn_feet_lean_body(sn_feet_pose *posed);
-bool sn_feet_raise_body(sn_feet_pose *posed);
 /* Fills in a memory's `position` and `axes`. */
-void sn_feet_note_place(sn_feet_memory *memory, const sn_world *world);
+SN_INLINE void sn_feet_note_place(sn_feet_memory *memory, const sn_world *world) {
+    const float x = (float)world->rotation.v.x;
+    const float y = (float)world->rotation.v.y;
+    const float z = (float)world->rotation.v.z;
+    const float w = (float)world->rotation.w;
+    const float twice[3] = {2 * (float)world->scale.x, 2 * (float)world->scale.y, 2 * (float)world->scale.z};
+    const float halves[3][3] = {{0.5F - y * y - z * z, x * y - z * w, x * z + y * w},
+                                {x * y + z * w, 0.5F - x * x - z * z, y * z - x * w},
+                                {x * z - y * w, y * z + x * w, 0.5F - x * x - y * y}};
+    for (int row = 0; row < 3; row++)
+        for (int k = 0; k < 3; k++)
+            memory->axes[row][k] = halves[row][k] * twice[k];
+    memcpy(memory->position, &world->position, sizeof memory->position);
+}
 
 /* stage.c */
 extern const sn_modifier_hooks sn_feet_hooks;

@@ -68,29 +68,46 @@ SN_INLINE xyz recall_print(const sn_feet_pose *posed, const slice *legs) {
     return (xyz){carried[0], carried[1], carried[2]};
 }
 
-SN_INLINE void read_hits(const sn_feet_pose *posed, const slice *legs, contact *contacts) {
+/* Here each lane has a ray, and not a leg. */
+SN_INLINE void read_hits(sn_feet_pose *posed, int leg_count) {
     const sn_feet *feet = posed->feet;
-    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++) {
-        const sinew_ground_hit *hit = posed->hits + legs->first * SINEW_RAYS_PER_FOOT + ray;
-        xyz point = xyz_splat(hit->point);
-        xyz given = xyz_splat(hit->normal);
-        for (int lane = 1; lane < legs->count; lane++) {
-            hit += SINEW_RAYS_PER_FOOT;
-            point = xyz_select(wide_lanes(1U << lane), xyz_splat(hit->point), point);
-            given = xyz_select(wide_lanes(1U << lane), xyz_splat(hit->normal), given);
+    const sn_feet_memory *place = posed->now;
+    const int count = leg_count * SINEW_RAYS_PER_FOOT;
+    for (int first = 0; first < count; first += WIDE) {
+        const float *hits[WIDE];
+        for (int lane = 0; lane < WIDE; lane++) {
+            const int i = SN_MIN(first + lane, count - 1);
+            hits[lane] = (const float *)&posed->hits[i % leg_count * SINEW_RAYS_PER_FOOT + i / leg_count];
         }
-        const sn_feet_memory *place = posed->now;
+        wide rows[SN_HIT_FLOATS];
+        wide_gather_quads(hits, 0, rows);
+        wide_gather_quads(hits, 2, rows + 2);
+        const xyz point = xyz_sub((xyz){rows[0], rows[1], rows[2]}, xyz_splat(posed->origin));
         const xyz normal =
-            xyz_along(xyz_along(xyz_scale(xyz_splat(place->axes[0]), given.x), xyz_splat(place->axes[1]), given.y),
-                      xyz_splat(place->axes[2]), given.z);
-        point = xyz_sub(point, xyz_splat(posed->origin));
-        point = (xyz){xyz_dot(xyz_splat(posed->from_world[0]), point), xyz_dot(xyz_splat(posed->from_world[1]), point),
-                      xyz_dot(xyz_splat(posed->from_world[2]), point)};
+            xyz_along(xyz_along(xyz_scale(xyz_splat(place->axes[0]), rows[3]), xyz_splat(place->axes[1]), rows[4]),
+                      xyz_splat(place->axes[2]), rows[5]);
+        for (int k = 0; k < 3; k++)
+            rows[k] = xyz_dot(xyz_splat(posed->from_world[k]), point);
         const wide upright = wide_max(normal.y, times(xz_length(xz_of(normal)), 1 / feet->max_gradient));
+        const xz gradient = xz_scale(xz_of(normal), over(wide_splat(-1), upright));
+        rows[3] = gradient.x;
+        rows[4] = gradient.z;
         /* The character may have moved on since the ray was aimed, and so its reach has a margin. */
-        contacts[ray] = (contact){wide_min(wide_sub(wide_splat(1.25F * feet->reach), magnitude(point.y)), normal.y),
-                                  point, xz_scale(xz_of(normal), over(wide_splat(-1), upright))};
+        rows[5] = wide_min(wide_sub(wide_splat(1.25F * feet->reach), magnitude(rows[1])), normal.y);
+        for (int k = 0; k < SN_HIT_FLOATS; k++)
+            wide_store(posed->contacts[k] + first, rows[k]);
     }
+    /* The spare lanes of the last ray's load must not be what the stack held. */
+    for (int k = 0; k < SN_HIT_FLOATS; k++)
+        wide_store(posed->contacts[k] + count, wide_splat(0));
+}
+
+SN_INLINE contact contact_of(const sn_feet_pose *posed, int place) {
+    const xyz point = {wide_load(posed->contacts[0] + place), wide_load(posed->contacts[1] + place),
+                       wide_load(posed->contacts[2] + place)};
+    return (contact){wide_load(posed->contacts[5] + place),
+                     point,
+                     {wide_load(posed->contacts[3] + place), wide_load(posed->contacts[4] + place)}};
 }
 
 /* The height at a place of the plane through a point. */
@@ -236,18 +253,19 @@ SN_INLINE void remember(sn_feet_pose *posed, const slice *legs, const foot *own)
     aim_rays(posed->feet, legs, own, rays);
     const wide rows[SN_FOOT_ROWS] = {own->print.x,    own->print.z, own->facing.x, own->facing.z, own->hold.x,
                                      own->hold.z,     own->twist,   own->level,    own->rate,     own->gradient.x,
-                                     own->gradient.z, own->lift,    own->grip,     rays[0].x,     rays[0].z,
-                                     rays[1].x,       rays[1].z,    rays[2].x,     rays[2].z};
+                                     own->gradient.z, own->lift,    own->grip,     rays[0].x,     rays[1].x,
+                                     rays[2].x,       rays[0].z,    rays[1].z,     rays[2].z};
     const int stride = legs->stride;
     float *to = posed->rows + legs->first;
     for (int row = 0; row < SN_FOOT_ROWS; row++, to += stride)
         wide_store(to, rows[row]);
 }
 
-SN_INLINE void find_footing(sn_feet_pose *posed, slice *legs) {
+SN_INLINE void find_footing(sn_feet_pose *posed, int leg_count, slice *legs) {
     const sn_feet *feet = posed->feet;
     contact contacts[SINEW_RAYS_PER_FOOT];
-    read_hits(posed, legs, contacts);
+    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++)
+        contacts[ray] = contact_of(posed, ray * leg_count + legs->first);
     const wide zero = wide_splat(0);
     foot own = {.hold = {zero, zero}, .twist = zero, .rate = zero, .lead = {zero, zero}, .ahead = {zero, zero}};
     const wide dip = read_sole(feet, legs, &own);

@@ -57,6 +57,12 @@ SN_INLINE void read_tiers(const sn_feet *feet, const sn_local_pose *pose, posed_
                             times(wide_add(wide_add(scale.x, scale.y), scale.z), 1.0F / 3)};
         if (SN_UNLIKELY(wide_any(wide_less(wide_min(wide_min(scale.x, scale.y), scale.z), wide_splat(0)))))
             fold_mirror(scale, &local);
+        if (!tier->parent) {
+            made->own.origin = local.origin;
+            made->own.scale = local.scale;
+            made->own.turn = local.turn;
+            continue;
+        }
         const similarity *parent = &tiers[tier->parent].own;
         made->own.origin = xyz_along(parent->origin, turned(parent->turn, local.origin), parent->scale);
         made->own.scale = wide_mul(parent->scale, local.scale);

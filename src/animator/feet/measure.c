@@ -87,9 +87,11 @@ static void measure_sole(const sn_feet_binding *b, int lane, int leg, float *at_
         feet->sole[k][lane] = sole[k];
     put_level(feet, at_rest, SN_FOOT_PRINT, leg, sn_add(ankle, sn_scale(facing, ball)));
     put_level(feet, at_rest, SN_FOOT_FACING, leg, facing);
-    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++)
-        put_level(feet, at_rest, SN_FOOT_RAYS + 2 * ray, leg,
-                  sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane])));
+    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++) {
+        const sn_vec3 spot = sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane]));
+        at_rest[(SN_FOOT_RAYS + ray) * feet->stride + leg] = (float)spot.x;
+        at_rest[(SN_FOOT_RAYS + SINEW_RAYS_PER_FOOT + ray) * feet->stride + leg] = (float)spot.z;
+    }
 }
 
 static void measure_hinge(const sn_feet_binding *b, int lane, const sn_leg_nodes *leg) {

@@ -15,13 +15,6 @@
 #define SN_NOWHERE ((sn_vec3){0, 0, 0})
 #define SN_DEGREE (SN_PI / 180)
 
-/* Before a loop over four floats: gcc would unroll it, and then fail to make one SIMD operation of it. */
-#if defined(__GNUC__) && !defined(__clang__)
-#define SN_FOUR_WIDE _Pragma("GCC unroll 1")
-#else
-#define SN_FOUR_WIDE
-#endif
-
 /* Zero stays zero. */
 static inline sn_vec3 sn_unit(sn_vec3 a) {
     const double squared = sn_dot(a, a);

@@ -1,5 +1,8 @@
 /* The part of a pose that all the legs share: how the character has moved, and where its body belongs. */
-#include "animator/feet/feet.h"
+#ifndef SINEW_ANIMATOR_FEET_BODY_WIDE_H
+#define SINEW_ANIMATOR_FEET_BODY_WIDE_H
+
+#include "animator/feet/space_wide.h"
 
 /* In lengths of a leg. */
 #define DEEPEST_CROUCH 0.35F /* of the body, below the mean level of its feet */
@@ -10,30 +13,16 @@
 #define BODY_RATE 14.0F
 #define LEAN_RATE 10.0F
 
-static float flushed(float value) {
+SN_INLINE float settled(float value) {
     return fabsf(value) < SN_NEGLIGIBLE ? 0 : value;
 }
 
-static float dot(const float *a, const float *b) {
+SN_INLINE float dot(const float *a, const float *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-void sn_feet_note_place(sn_feet_memory *memory, const sn_world *world) {
-    const float x = (float)world->rotation.v.x;
-    const float y = (float)world->rotation.v.y;
-    const float z = (float)world->rotation.v.z;
-    const float w = (float)world->rotation.w;
-    const float twice[3] = {2 * (float)world->scale.x, 2 * (float)world->scale.y, 2 * (float)world->scale.z};
-    const float halves[3][3] = {{0.5F - y * y - z * z, x * y - z * w, x * z + y * w},
-                                {x * y + z * w, 0.5F - x * x - z * z, y * z - x * w},
-                                {x * z - y * w, y * z + x * w, 0.5F - x * x - y * y}};
-    for (int row = 0; row < 3; row++)
-        for (int k = 0; k < 3; k++)
-            memory->axes[row][k] = halves[row][k] * twice[k];
-    memcpy(memory->position, &world->position, sizeof memory->position);
-}
-
-void sn_feet_find_passage(sn_feet_pose *posed, const sn_world *world) {
+/* It needs the body's x and z in the newer memory. */
+SN_INLINE void find_passage(sn_feet_pose *posed, const sn_world *world) {
     const sn_feet_memory *was = posed->was;
     sn_feet_memory *now = posed->now;
     sn_feet_note_place(now, world);
@@ -50,6 +39,7 @@ void sn_feet_find_passage(sn_feet_pose *posed, const sn_world *world) {
         const float factor = 1 / (scale[row] * scale[row]);
         const float back[3] = {now->axes[0][row] * factor, now->axes[1][row] * factor, now->axes[2][row] * factor};
         float carry[4];
+        SN_FOUR_WIDE
         for (int k = 0; k < 4; k++)
             carry[k] = back[0] * last[0][k] + back[1] * last[1][k] + back[2] * last[2][k];
         memcpy(posed->from_world[row], back, sizeof back);
@@ -68,12 +58,12 @@ void sn_feet_find_passage(sn_feet_pose *posed, const sn_world *world) {
     posed->pace = distance * posed->per_second;
 }
 
-static const float *row_of(const sn_feet_pose *posed, int row) {
+SN_INLINE const float *row_of(const sn_feet_pose *posed, int row) {
     return posed->rows + row * posed->feet->stride;
 }
 
 /* Pitches a long body to the ground between its hind feet and its front ones. */
-void sn_feet_lean_body(sn_feet_pose *posed) {
+static SN_NOINLINE void find_lean(sn_feet_pose *posed) {
     const sn_feet *feet = posed->feet;
     float middle[3] = {0};
     float span[2] = {0};
@@ -95,14 +85,14 @@ void sn_feet_lean_body(sn_feet_pose *posed) {
     const float gradient = rise / fmaxf((run[0] * span[0] + run[1] * span[1]) / length, 0.7F * feet->span);
     float lean = (float)sn_clamp(gradient, -feet->max_gradient, feet->max_gradient);
     if (!posed->fresh)
-        lean += flushed((posed->was->lean - lean) * sn_feet_decay(LEAN_RATE * posed->seconds));
+        lean += settled((posed->was->lean - lean) * sn_feet_decay(LEAN_RATE * posed->seconds));
     posed->now->lean = lean;
     for (int k = 0; k < 2; k++)
         posed->lean[k] = span[k] * lean / length;
 }
 
 /* The body makes for the mean level of its feet, or as much lower as keeps each leg at ease. */
-bool sn_feet_raise_body(sn_feet_pose *posed) {
+SN_INLINE bool raise_body(sn_feet_pose *posed, int leg_count) {
     const sn_feet *feet = posed->feet;
     const sn_feet_memory *was = posed->was;
     const float *gradients = row_of(posed, SN_FOOT_GRADIENT);
@@ -112,7 +102,7 @@ bool sn_feet_raise_body(sn_feet_pose *posed) {
     float ceiling = INFINITY;
     float grounded = 0;
     float sum = 0;
-    for (int i = 0; i < feet->leg_count; i++) {
+    for (int i = 0; i < leg_count; i++) {
         mean += posed->level[i];
         climb += gradients[i] * posed->travel[0] + gradients[feet->stride + i] * posed->travel[1];
         easy = SN_MIN(easy, posed->easy[i]);
@@ -120,20 +110,22 @@ bool sn_feet_raise_body(sn_feet_pose *posed) {
         grounded = SN_MAX(grounded, posed->grounded[i]);
         sum += posed->ceiling[i];
     }
-    mean /= (float)feet->leg_count;
+    mean /= (float)leg_count;
     const float deepest = mean - DEEPEST_CROUCH * feet->size;
     float height = SN_MIN(SN_MAX(easy, deepest), mean);
     float rate = 0;
     if (!posed->fresh) {
         /* A critically damped spring. With no ground to stay on, the body goes where the character goes. */
-        const float gap = (grounded > 0 ? posed->stood + climb / (float)feet->leg_count : was->body[1]) - height;
+        const float gap = (grounded > 0 ? posed->stood + climb / (float)leg_count : was->body[1]) - height;
         const float drift = (was->rate + BODY_RATE * gap) * posed->seconds;
         const float kept = sn_feet_decay(BODY_RATE * posed->seconds);
-        height += flushed((gap + drift) * kept);
-        rate = flushed((was->rate - BODY_RATE * drift) * kept);
+        height += settled((gap + drift) * kept);
+        rate = settled((was->rate - BODY_RATE * drift) * kept);
     }
     ceiling = SN_MAX(ceiling, deepest);
     posed->now->body[1] = SN_MIN(height, ceiling);
     posed->now->rate = height > ceiling ? SN_MIN(rate, 0) : rate;
     return isfinite(sum + height);
 }
+
+#endif
