@@ -101,8 +101,11 @@ sinew_status stage_create(sinew_gl *gl, const take_file *take, const char *verte
     stage *self = malloc(sizeof *self);
     if (!self)
         return take_fail_memory(error);
-    *self = (stage){
-        .take = take, .body = empty_box, .way = empty_box, .close = empty_box, .terrain = {gl, take_ground_of(take)}};
+    *self = (stage){.take = take,
+                    .body = empty_box,
+                    .way = empty_box,
+                    .close = empty_box,
+                    .terrain = {gl, .ground = take_ground_of(take)}};
     sinew_status status = compile(self, gl, vertex_path, fragment_path, error);
     if (status == SINEW_OK)
         status = upload(self, gl, error);

@@ -29,7 +29,7 @@ int sn_graph_note_state(sn_graph_reader *reader, const char *name, sn_state_sour
 }
 
 const char *sn_graph_group_name(const sn_graph_reader *reader, int group) {
-    return group == SN_NO_GROUP || group >= reader->layer.names.count ? NULL : reader->layer.names.names[group];
+    return group == SN_NO_GROUP || !reader->layer.names.names ? NULL : reader->layer.names.names[group];
 }
 
 /* A list of states that is being read. */
