@@ -9,9 +9,6 @@ const WARM_UP_SECONDS = 1; // for the JIT compiler
 /** Where character `index` starts in its clips, from 0 to 1. */
 export const phase = (/** @type {number} */ index) => (index * 0.6180339887) % 1;
 
-/** How far along X the node of the `springs` workload is from rest, at a time in seconds. */
-export const sway = (/** @type {number} */ time) => 0.2 * Math.sin(2 * Math.PI * time);
-
 /** Nanoseconds a unit, over frames that together last `seconds` or more. */
 async function time(/** @type {Workload} */ workload, /** @type {number} */ seconds) {
     await workload.frame();

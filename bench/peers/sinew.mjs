@@ -1,5 +1,5 @@
 // sinew's npm package, through its JavaScript API. Like the other two, it ends with 4x4 matrices in JavaScript's memory.
-import { FRAME_TIME, phase, serve, sway } from "../protocol.mjs";
+import { FRAME_TIME, phase, serve } from "../protocol.mjs";
 
 const NAME = "sinew, WebAssembly";
 const built = new URL("../../bindings/web/dist/index.js", import.meta.url);
@@ -23,9 +23,9 @@ function layered(/** @type {any} */ request) {
 }
 
 /** @param {any} request @param {(request: any) => any} graph @param {(animators: any[]) => void} step */
-async function crowd(request, graph, step = (animators) => sinew.updateCrowd(animators, FRAME_TIME)) {
-  const model = await sinew.loadModel(request.model);
-  const leader = new sinew.Animator(model, { graph: graph(request) });
+async function crowd(request, graph, step = (animators) => sinew.updateCrowd(animators, FRAME_TIME), entry = sinew) {
+  const model = await entry.loadModel(request.model);
+  const leader = new entry.Animator(model, { graph: graph(request) });
   const animators = Array.from({ length: request.count }, () => leader.clone());
   animators.forEach((animator, i) => animator.update(phase(i)));
   const matrices = animators.map(({ pose }) => pose.matrices());
@@ -37,19 +37,10 @@ async function crowd(request, graph, step = (animators) => sinew.updateCrowd(ani
   return { frame, destroy, units: request.count };
 }
 
-/** A whole update with springs. The matrices stay in the module, as they would until a palette is asked for. */
 async function springs(/** @type {any} */ request) {
-  const { Animator, loadModel, setSprings, updateCrowd } = await import(new URL("tools/index.js", built).href);
-  const model = await loadModel(request.model);
-  const [x, y, z] = model.nodes[request.node].rest.translation;
-  const times = Array.from({ length: 61 }, (_, i) => i / 60);
-  const values = times.flatMap((time) => [x + sway(time), y, z]);
-  const clip = model.createClip({ name: "Sway", curves: [{ channel: "TRANSLATION", of: request.node, times, values }] });
-  const leader = new Animator(model, { clips: [clip], graph: single({ clip: "Sway" }) });
-  setSprings(leader, true);
-  const animators = Array.from({ length: request.count }, () => leader.clone());
-  animators.forEach((animator, i) => animator.update(phase(i)));
-  return { frame: () => updateCrowd(animators, FRAME_TIME), units: request.count };
+  const tools = await import(new URL("tools/index.js", built).href);
+  const graph = () => ({ ...single(request), springs: !!request.springs });
+  return crowd(request, graph, (animators) => tools.updateCrowd(animators, FRAME_TIME), tools);
 }
 
 await serve(NAME, {

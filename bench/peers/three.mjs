@@ -4,7 +4,7 @@ import { AnimationMixer, REVISION, Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { loadInThreeVrm } from '../../tests/support/three-vrm.js';
-import { FRAME_TIME, phase, serve, sway } from '../protocol.mjs';
+import { FRAME_TIME, phase, serve } from '../protocol.mjs';
 
 async function load(/** @type {string} */ path) {
     const loader = new GLTFLoader().register(() => ({ name: 'no images', loadTexture: async () => new Texture() }));
@@ -31,18 +31,21 @@ async function crowd(request, step) {
     return { frame, units: request.count };
 }
 
-/** Only @pixiv/three-vrm's springs, with the matrices that they ask for: no mixer, and no pass over the scene. */
+/** With the spring manager of @pixiv/three-vrm, between the mixer and the scene's matrices. */
 async function springs(/** @type {any} */ request) {
     console.warn = () => {}; // of the file's gaze, which is not measured
     const avatars = await Promise.all(Array.from({ length: request.count }, () => loadInThreeVrm(request.model)));
-    const rest = avatars[0].nodes[request.node].position.x;
-    let time = 0;
+    const characters = avatars.map(({ gltf, springs }, i) => {
+        const action = new AnimationMixer(gltf.scene).clipAction(gltf.animations[0]).play();
+        action.time = phase(i) * action.getClip().duration;
+        return { scene: gltf.scene, mixer: action.getMixer(), springs };
+    });
     const frame = () => {
-        time += FRAME_TIME;
-        avatars.forEach((avatar, i) => {
-            avatar.nodes[request.node].position.x = rest + sway(time + phase(i));
-            avatar.springs?.update(FRAME_TIME);
-        });
+        for (const { scene, mixer, springs } of characters) {
+            mixer.update(FRAME_TIME);
+            if (request.springs) springs.update(FRAME_TIME);
+            scene.updateMatrixWorld();
+        }
     };
     return { frame, units: request.count };
 }

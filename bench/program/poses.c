@@ -62,6 +62,13 @@ void set_up_play(bench *b) {
     sinew_mask_release(detail);
 }
 
+void set_up_springs(bench *b) {
+    sinew_animator *animator = create_playing(b, b->model);
+    if (number_field(b, "springs", 0) != 0)
+        check(b, sinew_animator_set_springs(animator, SINEW_WITH(sinew_springs_desc, .own = true), &b->error));
+    make_crowd(b, animator);
+}
+
 static void seek(bench *b) {
     for (int i = 0; i < b->count; i++) {
         b->seed = b->seed * 6364136223846793005U + 1442695040888963407U;

@@ -15,7 +15,8 @@ from .error_chart import error_chart
 from .fbx import fbx_rows
 from .measure import Contestant, Failure, measure
 from .report import Report
-from .rows import Cast, Row, all_rows, demo_cast, public_cast, spring_rows
+from .rows import Cast, Row, all_rows, demo_cast, public_cast
+from .springs import CLIP, sources, spring_rows
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT_CROWD = 100  # JavaScript is too slow for more in a short round, and a smaller crowd only helps it
@@ -89,7 +90,7 @@ def choose_rows(rows: list[Row], keys: list[str]) -> list[Row]:
         if key not in known:
             nearest = difflib.get_close_matches(key, known, 1, 0)[0]
             raise Failure(f'no row named "{key}"; did you mean "{nearest}"? The rows are {", ".join(known)}')
-    wanted = {*keys, *(row.against for row in rows if row.key in keys)}
+    wanted = {*keys, *(other for row in rows if row.key in keys for other in (row.against, *row.difference))}
     return [row for row in rows if row.key in wanted or not keys]
 
 
@@ -122,8 +123,19 @@ def measure_table(
     return report, text
 
 
+def prepare_springs(arguments: argparse.Namespace) -> list[Row]:
+    avatar, motion = sources(arguments.models)
+    running = arguments.build / "godette.glb"
+    rows = spring_rows(running)
+    if not avatar.exists() or (arguments.rows and not any(row.key in arguments.rows for row in rows)):
+        return []
+    run_quietly("cmake", "--build", arguments.build, "--target", "sinew_cli", "--parallel", os.cpu_count() or 1)
+    run_quietly(arguments.build / "sinew", "convert", avatar, "--motion", motion, "--clip", CLIP, "-o", running)
+    return rows
+
+
 def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
-    rows = all_rows(cast, arguments.build) + spring_rows(arguments.models)
+    rows = all_rows(cast, arguments.build) + prepare_springs(arguments)
     # Their files take a while to make, so these rows are added only if they may be wanted.
     if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
         rows += fbx_rows(arguments.models.parent / "motion/fbx", arguments.build)

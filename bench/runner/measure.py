@@ -93,7 +93,7 @@ def measure(rows: list[Row], contestants: list[Contestant], rounds: int, seconds
 
         for row in rows:
             show_progress(f"setting up {row.key}")
-            for session in (start(each, row) for each in contestants if each.takes(row)):
+            for session in (start(each, row) for each in contestants if each.takes(row) and not row.difference):
                 if row.figure == "ns" and not session.first.get("skip"):
                     timed.append(session)
                 elif row.figure in session.first:
@@ -102,5 +102,9 @@ def measure(rows: list[Row], contestants: list[Contestant], rounds: int, seconds
             show_progress(f"round {number + 1} of {rounds}")
             for session in timed:
                 record(session, session.ask({"seconds": seconds}, "ns")["ns"])
+    for row in (row for row in rows if row.difference):
+        more, less = row.difference
+        for name in [name for key, name in results if key == more]:
+            results[row.key, name] = results[more, name] - results[less, name]
     show_progress("")
     return results

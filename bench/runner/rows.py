@@ -22,6 +22,7 @@ class Row:
     cost_ratio: bool = False  # the ratio says how many times dearer, not faster
     with_peers: bool = False
     best_path_only: bool = False
+    difference: tuple[str, ...] = ()  # it is not run, and shows the first of these rows less the second
 
 
 @dataclass(frozen=True)
@@ -138,13 +139,6 @@ def retarget_rows(cast: Cast) -> list[Row]:
         Row("retarget-pose", "Retargeting a live pose", "ns a character", pose, against="single", cost_ratio=True),
     ]
     return [replace(row, best_path_only=True) for row in rows]
-
-
-def spring_rows(models: Path) -> list[Row]:
-    godette = models / "VRM-Godette/Godette.vrm"
-    request = {"workload": "springs", "model": str(godette), "node": 1, "count": 10}
-    row = Row("springs", "Godette's springs, beside three-vrm", "ns a character", request, with_peers=True)
-    return [row] if godette.exists() else []
 
 
 def size_rows(cast: Cast) -> list[Row]:

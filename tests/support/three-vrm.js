@@ -2,9 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-import { VRMLoaderPlugin, VRMNodeConstraintLoaderPlugin, VRMSpringBoneLoaderPlugin } from '@pixiv/three-vrm';
+import * as threeVrm from '@pixiv/three-vrm';
 import { Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+// The package's types for springs do not resolve as Node resolves modules.
+const { VRMLoaderPlugin, VRMNodeConstraintLoaderPlugin, VRMSpringBoneLoaderPlugin } = /** @type {any} */ (threeVrm);
 
 /** Node has no images, and three.js would fetch a buffer's file. */
 const withoutBrowser = (/** @type {string} */ folder) => (/** @type {any} */ parser) => {
@@ -42,7 +45,6 @@ export async function loadInThreeVrm(path, plugin) {
         nodes: await gltf.parser.getDependencies('node'),
         /** @type {import('@pixiv/three-vrm').VRM | undefined} */
         vrm,
-        /** @type {import('@pixiv/three-vrm').VRMSpringBoneManager | undefined} */
         springs: vrmSpringBoneManager,
         /** @type {import('@pixiv/three-vrm').VRMNodeConstraintManager | undefined} */
         constraints: vrmNodeConstraintManager,
