@@ -2,6 +2,7 @@
 #include "messages.h"
 #include "support/random_character.h"
 #include "support/random_face.h"
+#include "support/random_feet.h"
 #include "support/random_springs.h"
 
 #include <string.h>
@@ -28,9 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int calls = 0; d.left && calls < 200; calls++) {
         const size_t bytes = sinew_animator_snapshot_size(animator);
         REQUIRE(sinew_animator_save(animator, before, sizeof before, &error) == SINEW_OK);
-        const sinew_status status = roll(&d, 8)   ? random_call(animator, &d, true, true)
-                                    : roll(&d, 2) ? random_springs_call(animator, &d)
-                                                  : random_face_call(animator, &d);
+        const sinew_status status = roll(&d, 8)    ? random_call(animator, &d, true, true)
+                                    : !roll(&d, 3) ? random_feet_call(animator, &d)
+                                    : roll(&d, 2)  ? random_springs_call(animator, &d)
+                                                   : random_face_call(animator, &d);
         REQUIRE(results_sound(animator));
         REQUIRE(sinew_animator_save(animator, after, sizeof after, &error) == SINEW_OK);
         REQUIRE(status == SINEW_OK || memcmp(before, after, bytes) == 0);

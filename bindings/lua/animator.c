@@ -2,6 +2,7 @@
 #include "choices.h"
 #include "debugging.h"
 #include "face.h"
+#include "feet.h"
 #include "springs.h"
 
 #include <sinew/mirror.h>
@@ -360,6 +361,14 @@ static const luaL_Reg methods[] = {{"set_graph", set_graph},
                                    {"set_world", sn_lua_set_world},
                                    {"teleport", sn_lua_teleport},
                                    {"world", sn_lua_world},
+                                   {"add_feet", sn_lua_add_feet},
+                                   {"feet_count", sn_lua_feet_count},
+                                   {"set_feet_weight", sn_lua_set_feet_weight},
+                                   {"feet_weight", sn_lua_feet_weight},
+                                   {"feet_rays", sn_lua_feet_rays},
+                                   {"set_ground", sn_lua_set_ground},
+                                   {"find_ground", sn_lua_find_ground},
+                                   {"footprint", sn_lua_footprint},
                                    {"set_springs", sn_lua_set_springs},
                                    {"set_spring_weight", sn_lua_set_spring_weight},
                                    {"spring_weight", sn_lua_spring_weight},

@@ -91,7 +91,7 @@ static sinew_status list_tiers(const sn_feet_binding *b, const sn_modifier_binde
 
 sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error) {
     sn_feet *feet = SN_TAKE(binder->arena, sn_feet, 1);
-    float *at_rest = SN_TAKE(binder->arena, float, SN_FOOT_ROWS *SINEW_MAX_LEGS);
+    float *at_rest = SN_TAKE(binder->arena, float, SN_LANES + SN_FOOT_ROWS * SINEW_MAX_LEGS);
     if (!feet || !at_rest)
         return sn_fail_memory(error);
     sn_feet_binding b = {binder->rig, sinew_rig_humanoid(binder->rig), modifier->desc, binder->root_bone, .feet = feet};

@@ -2,6 +2,7 @@
 export * from '../api.js';
 export * from './aiming.js';
 export * from './face.js';
+export * from './feet.js';
 export { LocalPose } from './local-pose.js';
 export * from './motion.js';
 export { assignPose, setPose, type PoseInput, type PosePart } from './pose-input.js';
