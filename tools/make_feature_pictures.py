@@ -159,6 +159,21 @@ def expressions(scratch: Path) -> None:
     run("convert", *panels, *heads, *SMALL_PNG, f"png8:{IMAGES / 'expressions.png'}")
 
 
+def combat(scratch: Path) -> None:
+    """Two rows of moments: with the sword, and with the spear."""
+    moments = {25: "Slash", 60: "Backhand", 88: "Whirl", 137: "hit", 187: "the swap"}
+    moments |= {250: "the vault's jump", 261: "warped to the wall", 342: "Thrust", 366: "Sweep", 403: "Slam"}
+    view = ["--follow", "--size", "360x400", "--camera", "62,16,1.25"]
+    panels: list[object] = []
+    for frame, caption in moments.items():
+        panel = scratch / f"{frame}.png"
+        run(BUILD / "sinew", "render", "combat.take.json", "--frame", frame, *view, "-o", panel)
+        panels += ["-label", caption, panel]
+    style = ["-font", "DejaVu-Sans", "-pointsize", "13", "-tile", "5x", "-geometry", "180x200+0+2"]
+    run("montage", *panels, *style, scratch / "combat.png")
+    run("convert", scratch / "combat.png", *SMALL_PNG, f"png8:{IMAGES / 'combat.png'}")
+
+
 def films(scratch: Path) -> None:
     film = scratch / "film.gif"
     run(BUILD / "example_ragdoll", film)
@@ -174,4 +189,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         strips(Path(folder))
         expressions(Path(folder))
+        combat(Path(folder))
         films(Path(folder))

@@ -9,6 +9,11 @@ foreach(name patrol ragdoll tracked_face)
   endif()
 endforeach()
 
+if(TARGET sinew_cli AND TARGET example_combat AND NOT CMAKE_CROSSCOMPILING)
+  add_dependencies(tests example_combat)
+  sinew_add_script_test(example_combat python3 combat.py $<TARGET_FILE:sinew_cli> $<TARGET_FILE:example_combat>)
+endif()
+
 if(TARGET sinew_cli)
   include(../support/ScriptTests.cmake)
   file(GLOB takes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/features/*.take.json)
