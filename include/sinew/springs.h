@@ -61,9 +61,9 @@ typedef struct sinew_spring_chain {
     int joint_count;
     float tip[3]; /**< where a last bone ends, in its node's space. With one joint, zero repeats the bone before */
     const char *center;   /**< a node whose motion the chain does not feel; NULL to feel all motion in the world */
-    bool picks_colliders; /**< it meets only the `colliders`, in their order. Otherwise it meets all */
     const int *colliders; /**< indices into the `colliders` of the same sinew_springs_desc */
     int collider_count;
+    bool picks_colliders; /**< it meets only those, in their order. Otherwise it meets all */
 } sinew_spring_chain;
 
 /** All of a graph's springs. */

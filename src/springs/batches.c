@@ -40,7 +40,8 @@ static bool plan_matrices(const batcher *t) {
             (sn_step){(uint32_t)t->matrices[node], (uint32_t)t->matrices[parent], step->local, step->lane};
     }
     t->b->springs->plan.read.tiles = tiles;
-    t->b->springs->plan.read.carried_steps = steps;
+    t->b->springs->plan.read.carried_steps.items = items;
+    t->b->springs->plan.steps = steps;
     return true;
 }
 
@@ -115,7 +116,7 @@ static int place_of(batcher *t, int space, int index) {
     sn_collider_batch *batch = &t->colliders[*open - 1];
     const int lane = batch->count++;
     const sn_vec3 normal = sn_vec3_load(desc->normal);
-    float along[3] = {0, desc->shape == SINEW_COLLIDER_PLANE, 0};
+    float along[3] = {0, desc->shape == SINEW_COLLIDER_PLANE ? 1.0F : 0, 0};
     if (desc->shape == SINEW_COLLIDER_PLANE && sn_length(normal) > 0)
         sn_vec3_store(along, sn_scale(normal, 1 / sn_length(normal)));
     else if (desc->shape == SINEW_COLLIDER_CAPSULE)

@@ -203,7 +203,7 @@ static void lay_out(sn_springs *springs, sn_modifier *modifier) {
     springs->parts.end = springs->parts.centers + centers * 12;
     modifier->state_size = sizeof(sn_springs_state) + springs->parts.end * sizeof(float);
 
-    springs->scratch.carriers = ((size_t)springs->plan.read.carried_steps.count + 1) * matrix;
+    springs->scratch.carriers = ((size_t)springs->plan.steps.count + 1) * matrix;
     springs->scratch.measures = springs->scratch.carriers + (centers + 1) * matrix;
     springs->scratch.colliders = springs->scratch.measures + batches * sizeof(sn_measures);
     springs->scratch.passing_colliders = springs->scratch.colliders + colliders;

@@ -76,7 +76,8 @@ typedef struct sn_spring_plan {
     const sn_collider_batch *colliders;
     const sn_turned_lanes *turned; /* whole slices of the pose's own path */
     int batch_count, collider_batch_count, turned_count;
-    sinew_mask read; /* only its carried lanes and steps, which write the matrices side by side after an identity */
+    sn_steps steps;  /* of the nodes that are read, which write their matrices side by side after an identity */
+    sinew_mask read; /* only those nodes' carried lanes, and no steps */
 } sn_spring_plan;
 
 /* A batch's state. */

@@ -66,14 +66,12 @@ static void feel_world(stage *s, const sn_world *world) {
 
 static void measure(const stage *s, sn_workspace *workspace) {
     /* With no steps, and told that the rest are there already, the hierarchy makes only the written local matrices. */
-    sinew_mask lanes;
-    lanes.tiles = s->springs->plan.read.tiles;
-    lanes.carried_steps = (sn_steps){s->springs->plan.read.carried_steps.items, 0, 0};
     sn_pose_scratch *scratch = &workspace->scratch;
     const int rest_from = scratch->rest_from;
     scratch->rest_from = 0;
     workspace->definition->settings.kernels->matrices(
-        &workspace->pose, &(sn_hierarchy){&lanes, false, scratch, s->solver.matrices, s->solver.matrices});
+        &workspace->pose,
+        &(sn_hierarchy){&s->springs->plan.read, false, scratch, s->solver.matrices, s->solver.matrices});
     scratch->rest_from = SN_MAX(scratch->rest_from, rest_from);
     sn_affine_identity(s->solver.matrices);
     s->springs->kernels->measure(&s->solver, &workspace->pose, scratch->locals);

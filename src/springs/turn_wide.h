@@ -24,7 +24,7 @@ static SN_NOINLINE void weigh_turns(wide *turn, const int *names, const float *w
         shares[i] = weight * weights[names[i]];
     const wide_mask sound = wide_less(wide_splat(0.5F), quat_dot(turn, turn));
     for (int k = 0; k < 4; k++) {
-        const wide none = wide_splat(k == 3);
+        const wide none = wide_splat(k == 3 ? 1.0F : 0);
         turn[k] = wide_select(sound, wide_lerp(none, turn[k], wide_load(shares)), none);
     }
     quat_normalize(turn);
