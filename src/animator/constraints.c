@@ -112,7 +112,9 @@ static void bind_angles(sn_constraint *look) {
         look->limit < SN_PI || look->chain_length > 1 ? SN_PI - SN_MIN(look->limit, WIDEST_LOOK) / 2 : SN_PI;
     if (desc->release_angle > 0)
         look->release = SN_MIN(desc->release_angle, SN_PI);
-    look->plain_cosine = cos(SN_MIN(look->limit, look->release));
+    look->limit_cosine = cos(look->limit);
+    look->limit_sine = sin(look->limit);
+    look->release_cosine = cos(look->release);
 }
 
 static sinew_status bind(sn_definition *definition, sn_constraint *constraint, int root_bone, sinew_error *error) {
@@ -148,7 +150,7 @@ sinew_status sn_constraints_bind(sn_definition *definition, int root_bone, sinew
         items[i].desc = &graph->constraints[i];
         SN_TRY_AT(bind(definition, &items[i], root_bone, error), error, "constraint \"%.200s\"", items[i].desc->name);
     }
-    definition->constraints = (sn_constraints){items, .count = count};
+    definition->constraints = (sn_constraints){definition->settings.kernels, items, .count = count};
     sn_constraints_measure(&definition->constraints);
     return SINEW_OK;
 }

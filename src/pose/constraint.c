@@ -45,13 +45,11 @@ static void set_transform(sn_solver *solver, const sn_constraint *constraint, co
     const bool model_space = constraint->desc->type == SINEW_CONSTRAINT_SET_MODEL;
     if (model_space) {
         float eased[12];
-        float matrix[12];
         if (set->any)
             parent_for_goal(pose, set, node, goal->weight, eased);
-        sn_affine_from_transform(matrix, &goal->transform);
         wanted = local;
-        if (!sn_local_below(set->any ? eased : sn_solver_matrix(solver, sn_chain_joint(solver, constraint, -1)), matrix,
-                            &wanted))
+        if (!sn_transform_below(set->any ? eased : sn_solver_matrix(solver, sn_chain_joint(solver, constraint, -1)),
+                                &goal->transform, &wanted))
             return;
     }
     const sinew_transform blended =
@@ -82,7 +80,8 @@ void sn_constraints_measure(sn_constraints *constraints) {
 void sn_constraints_apply(const sn_constraints *constraints, sn_goal *goals, sn_local_pose *pose,
                           const sn_pose_scratch *scratch, void *own_scratch) {
     partly_set set = {scratch->covers, scratch->sums, false};
-    sn_solver solver = {pose, own_scratch, 0, (unsigned char *)own_scratch + line_size(constraints->depth)};
+    sn_solver solver = {constraints->kernels, pose, own_scratch, 0,
+                        (unsigned char *)own_scratch + line_size(constraints->depth)};
     solver.line[0] = (sn_ancestor){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}, -1};
     for (int i = 0; i < constraints->count; i++) {
         const sn_constraint *constraint = &constraints->items[i];

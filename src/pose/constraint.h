@@ -27,8 +27,8 @@ typedef struct sn_constraint {
     const sn_limit *limits; /* chain IK: by place in the chain */
     sn_vec3 axis;           /* a unit vector */
     double limit, release;  /* look-at, in radians. It never lets go if `release` is a half turn */
-    double plain_cosine;    /* of the lesser of those two */
-    const uint16_t *reads;  /* by tile: the lanes that it needs */
+    double limit_cosine, limit_sine, release_cosine;
+    const uint16_t *reads; /* by tile: the lanes that it needs */
 } sn_constraint;
 
 /* A part of the state block. */
@@ -60,6 +60,7 @@ static inline void sn_mark_with_ancestors(uint16_t *lanes, const sinew_rig *rig,
 }
 
 typedef struct sn_constraints {
+    const sn_pose_kernels *kernels;
     const sn_constraint *items;
     int count;
     int depth;           /* of the deepest node that any reads */

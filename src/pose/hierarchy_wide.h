@@ -85,4 +85,21 @@ static void matrices(const sn_local_pose *pose, const sn_hierarchy *hierarchy) {
         multiply_down(&detail->other_steps, pose->rig->rest_locals, hierarchy->matrices, hierarchy->upcoming);
 }
 
+static void descend(const sn_local_pose *pose, sn_ancestor *known, int count) {
+    const sn_local_pose held = *pose;
+    for (sn_ancestor *next = known + 1; next <= known + count; next++) {
+        const float *t = sn_pose_channel(&held, next->node, SN_TRANSLATION);
+        const float *q = sn_pose_channel(&held, next->node, SN_ROTATION);
+        const float *s = sn_pose_channel(&held, next->node, SN_SCALE);
+        const float x = q[0], y = q[SN_LANES], z = q[2 * SN_LANES], w = q[3 * SN_LANES];
+        const float x2 = x + x, y2 = y + y, z2 = z + z;
+        const float sx = s[0], sy = s[SN_LANES], sz = s[2 * SN_LANES];
+        const float local[3][4] = {
+            {(1 - (y * y2 + z * z2)) * sx, (x * y2 - w * z2) * sy, (x * z2 + w * y2) * sz, t[0]},
+            {(x * y2 + w * z2) * sx, (1 - (x * x2 + z * z2)) * sy, (y * z2 - w * x2) * sz, t[SN_LANES]},
+            {(x * z2 - w * y2) * sx, (y * z2 + w * x2) * sy, (1 - (x * x2 + y * y2)) * sz, t[2 * SN_LANES]}};
+        wide_multiply_affine(next->matrix, next[-1].matrix, (const float *)local, 4);
+    }
+}
+
 #endif

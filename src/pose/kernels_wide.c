@@ -44,4 +44,4 @@ static void offset(sn_local_pose *pose, const sn_offsets *first, float a, const 
 }
 
 extern const sn_pose_kernels SN_WIDE(sn_pose);
-const sn_pose_kernels SN_WIDE(sn_pose) = {blend, normalize, offset, matrices};
+const sn_pose_kernels SN_WIDE(sn_pose) = {blend, normalize, offset, matrices, descend};

@@ -17,16 +17,19 @@ static double ease(double t) {
 /* Where to look, given unit directions in model space. */
 static sn_vec3 look_towards(const sn_constraint *look, sn_vec3 animated, sn_vec3 target, double weight) {
     const double cosine = sn_dot(animated, target);
-    if (weight == 1 && cosine >= look->plain_cosine)
+    const bool plain = weight == 1 && cosine >= look->release_cosine;
+    if (plain && cosine >= look->limit_cosine)
         return target;
     const sn_vec3 side = sn_sub(target, sn_scale(animated, cosine));
     const double sine = sn_length(side);
+    const sn_vec3 way =
+        sine > 1e-7 || cosine > 0 ? sn_scale(side, sine > 0 ? 1 / sine : 0) : sn_perpendicular(animated);
+    if (plain)
+        return sn_add(sn_scale(animated, look->limit_cosine), sn_scale(way, look->limit_sine));
     const double needed = atan2(sine, cosine);
     double turn = SN_MIN(needed, look->limit) * weight;
     if (needed > look->release)
         turn *= ease((SN_PI - needed) / (SN_PI - look->release));
-    const sn_vec3 way =
-        sine > 1e-7 || cosine > 0 ? sn_scale(side, sine > 0 ? 1 / sine : 0) : sn_perpendicular(animated);
     return sn_add(sn_scale(animated, cos(turn)), sn_scale(way, sin(turn)));
 }
 

@@ -94,6 +94,12 @@ typedef struct sn_hierarchy {
     const float *upcoming; /* as many matrices, about to be written: they are fetched into the cache meanwhile */
 } sn_hierarchy;
 
+/* A node in a line of descent, and its model-space matrix. */
+typedef struct sn_ancestor {
+    float matrix[12];
+    int node;
+} sn_ancestor;
+
 typedef struct sn_pose_kernels {
     void (*blend)(sn_local_pose *pose, const sn_pass *pass);
     /* Normalises the rotations of a filled pose. */
@@ -101,6 +107,8 @@ typedef struct sn_pose_kernels {
     /* Adds `a * first + b * second` to a filled pose. */
     void (*offset)(sn_local_pose *pose, const sn_offsets *first, float a, const sn_offsets *second, float b);
     void (*matrices)(const sn_local_pose *pose, const sn_hierarchy *hierarchy);
+    /* Finds the matrices of the `count` nodes that follow `known`, each a child of the one before. */
+    void (*descend)(const sn_local_pose *pose, sn_ancestor *known, int count);
 } sn_pose_kernels;
 
 /* `path` is one that sn_simd_choose() gave. */

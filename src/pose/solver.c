@@ -1,24 +1,5 @@
 #include "pose/solver.h"
 
-/* `out = parent * local`, a row at a time, which compilers do four floats wide. */
-static void descend(float *restrict out, const float *restrict parent, const sn_local_pose *pose, int node) {
-    const float *t = sn_pose_channel(pose, node, SN_TRANSLATION);
-    const float *q = sn_pose_channel(pose, node, SN_ROTATION);
-    const float *s = sn_pose_channel(pose, node, SN_SCALE);
-    const float x = q[0], y = q[SN_LANES], z = q[2 * SN_LANES], w = q[3 * SN_LANES];
-    const float x2 = x + x, y2 = y + y, z2 = z + z;
-    const float scale[4] = {s[0], s[SN_LANES], s[2 * SN_LANES], 1};
-    const float local[3][4] = {{1 - y * y2 - z * z2, x * y2 - w * z2, x * z2 + w * y2, t[0]},
-                               {x * y2 + w * z2, 1 - x * x2 - z * z2, y * z2 - w * x2, t[SN_LANES]},
-                               {x * z2 - w * y2, y * z2 + w * x2, 1 - x * x2 - y * y2, t[2 * SN_LANES]}};
-    for (int row = 0; row < 12; row += 4) {
-        const float *p = parent + row;
-        const float shift[4] = {0, 0, 0, p[3]};
-        for (int k = 0; k < 4; k++)
-            out[row + k] = (p[0] * local[0][k] + p[1] * local[1][k] + p[2] * local[2][k]) * scale[k] + shift[k];
-    }
-}
-
 const float *sn_solver_matrix(sn_solver *solver, sn_joint joint) {
     sn_ancestor *line = solver->line;
     int depth = joint.depth;
@@ -26,11 +7,11 @@ const float *sn_solver_matrix(sn_solver *solver, sn_joint joint) {
         line[depth].node = node;
         node = solver->pose->rig->nodes[node].parent;
     }
-    if (depth < joint.depth)
+    if (depth < joint.depth) {
         solver->known = joint.depth;
-    for (; depth < joint.depth; depth++)
-        descend(line[depth + 1].matrix, line[depth].matrix, solver->pose, line[depth + 1].node);
-    return line[depth].matrix;
+        solver->kernels->descend(solver->pose, line + depth, joint.depth - depth);
+    }
+    return line[joint.depth].matrix;
 }
 
 static void forget(sn_solver *solver, sn_joint joint) {

@@ -8,13 +8,9 @@
 #include "pose/constraint.h"
 #include "pose/space.h"
 
-typedef struct sn_ancestor {
-    float matrix[12];
-    int node;
-} sn_ancestor;
-
 /* It keeps the model-space matrices of one line of descent, as the next constraint mostly needs the same ones. */
 typedef struct sn_solver {
+    const sn_pose_kernels *kernels;
     sn_local_pose *pose;
     sn_ancestor *line; /* by depth */
     int known;         /* the depth down to which those are right */
@@ -55,12 +51,6 @@ static inline sn_quat sn_solver_rotation(const sn_solver *solver, int node) {
 static inline sn_vec3 sn_solver_vector(const sn_solver *solver, int node, int channel) {
     const float *v = sn_pose_channel(solver->pose, node, channel);
     return (sn_vec3){v[0], v[SN_LANES], v[2 * SN_LANES]};
-}
-
-/* A direction in a node's own space, in its parent's. */
-static inline sn_vec3 sn_solver_lift(const sn_solver *solver, int node, sn_vec3 a) {
-    const sn_vec3 scale = sn_solver_vector(solver, node, SN_SCALE);
-    return sn_rotate(sn_solver_rotation(solver, node), (sn_vec3){a.x * scale.x, a.y * scale.y, a.z * scale.z});
 }
 
 static inline sn_vec3 sn_unit_or(sn_vec3 a, sn_vec3 fallback) {
