@@ -1,6 +1,6 @@
 /*
  * The fox runs a winding path by root motion, with its feet on a slope and its blaster on a moving target.
- * patrol.graph.json has its layers and constraints. Run it in that file's folder:
+ * patrol.graph.json has its layers, feet and constraints. Run it in that file's folder:
  *
  *     example_patrol [PICTURE.png]
  *
@@ -18,12 +18,9 @@ enum {
     TURN
 };
 enum {
-    LEFT_LEG,
-    RIGHT_LEG,
     CHEST,
     HEAD,
-    BLASTER,
-    CONSTRAINTS
+    BLASTER
 };
 
 enum {
@@ -31,9 +28,6 @@ enum {
     MOMENTS = 5,
     FRAMES_APART = 58
 };
-
-/* The ankle's height above the sole. A blend of two gaits can dip a little below it. */
-#define ANKLE 0.09F
 
 sinew_error failure;
 
@@ -70,24 +64,29 @@ static void run(sinew_animator *fox, placement *at) {
     const float ahead = 0.5F;
     const float bearing = atan2f(path_x(at->origin.z + ahead) - at->origin.x, ahead);
     check(sinew_animator_set_parameter(fox, TURN, 2 * (bearing - at->heading), &failure));
-    for (int i = 0; i < CONSTRAINTS; i++)
-        check(sinew_constraint_set_target(fox, i, NULL, 0, &failure));
-    check(sinew_animator_update(fox, 1.0 / FPS, &failure));
+    check(sinew_animator_advance(fox, 1.0 / FPS, &failure));
 
     float move[3];
     float yaw;
     sinew_animator_root_delta(fox, move, &yaw);
     *at = (placement){to_world(*at, (point){move[0], move[1], move[2]}), at->heading + yaw};
+    at->origin.y = ground_y(at->origin.x, at->origin.z);
 }
 
-/* The fox stands as low as the ground under its lower foot, so that IK only ever has to lift the other. */
-static void plant_feet(sinew_animator *fox, placement *at) {
-    at->origin.y = 0;
-    const point feet[] = {node_in_world(fox, *at, "Foot_L", 0), node_in_world(fox, *at, "Foot_R", 0)};
-    const float grounds[] = {ground_y(feet[0].x, feet[0].z), ground_y(feet[1].x, feet[1].z)};
-    at->origin.y = fminf(grounds[0], grounds[1]);
-    for (int i = 0; i < 2; i++)
-        set_target(fox, *at, LEFT_LEG + i, (point){feet[i].x, grounds[i] + fmaxf(feet[i].y, ANKLE), feet[i].z});
+/* A game would ask its physics. */
+static void cast_ray(void *user, const sinew_ground_ray *ray, sinew_ground_hit *hit) {
+    (void)user;
+    const float x = ray->from[0];
+    const float z = ray->from[2];
+    const float y = ground_y(x, z);
+    *hit = (sinew_ground_hit){{x, y, z}, {y - ground_y(x + 1, z), 1, y - ground_y(x, z + 1)}};
+}
+
+static void plant_feet(sinew_animator *fox, placement at) {
+    const sinew_transform place = {
+        {at.origin.x, at.origin.y, at.origin.z}, {0, sinf(at.heading / 2), 0, cosf(at.heading / 2)}, {1, 1, 1}};
+    check(sinew_animator_set_world(fox, &place, &failure));
+    check(sinew_feet_find_ground(fox, cast_ray, NULL, &failure));
 }
 
 static point target_at(float time) {
@@ -120,7 +119,7 @@ int main(int argc, char **argv) {
     for (int frame = 0; frame <= (MOMENTS - 1) * FRAMES_APART; frame++) {
         const float time = (float)frame / FPS;
         run(now.fox, &now.at);
-        plant_feet(now.fox, &now.at);
+        plant_feet(now.fox, now.at);
         now.target = target_at(time);
         for (int i = CHEST; i <= BLASTER; i++)
             set_target(now.fox, now.at, i, now.target);

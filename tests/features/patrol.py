@@ -5,7 +5,7 @@ Usage: patrol.py PROGRAM...
 
 import subprocess
 import sys
-from math import acos, cos, degrees, dist
+from math import acos, cos, degrees, dist, hypot
 from pathlib import Path
 
 Point = list[float]
@@ -13,8 +13,9 @@ ANKLE = 0.09  # above the sole
 
 
 def height(point: Point) -> float:
+    """At right angles to the ground, as the soles are tilted to it."""
     x, y, z = point
-    return y - (0.3 + 0.2 * z + 0.15 * x)
+    return (y - (0.3 + 0.2 * z + 0.15 * x)) / hypot(1, 0.2, 0.15)
 
 
 def angle(corner: Point, a: Point, b: Point) -> float:

@@ -11,8 +11,9 @@
 #define LEAST_DROP 0.3F   /* from a hip to its ankle, which a foot keeps when it rises for a step ahead */
 
 #define SLOW_SHARE 0.4F
-#define MOST_TWIST 0.6F /* radians */
-#define LOOK_AHEAD 0.1F /* seconds */
+#define CLIMB_COUNTS 3.0F /* times over in that speed: a foot that rises or falls is under way */
+#define MOST_TWIST 0.6F   /* radians */
+#define LOOK_AHEAD 0.1F   /* seconds */
 
 /* Rates, for each second. */
 #define FOOT_RATE 45.0F
@@ -212,7 +213,9 @@ SN_INLINE void follow_ground(const sn_feet_pose *posed, const contact *ahead, wi
     const xz held = recall_direction(posed, legs, SN_FOOT_HOLD);
     const xz slip = xz_sub(own->print, xz_of(last));
     const wide speed = times(xz_length(slip), posed->per_second);
-    own->grip = wide_mul(own->grip, below(speed, SLOW_SPEED * size + SLOW_SHARE * posed->pace));
+    const wide climb = times(wide_sub(own->lift, recall(posed, legs, SN_FOOT_LIFT)), CLIMB_COUNTS * posed->per_second);
+    const wide unrest = wide_sqrt(wide_madd(speed, speed, wide_mul(climb, climb)));
+    own->grip = wide_mul(own->grip, below(unrest, SLOW_SPEED * size + SLOW_SHARE * posed->pace));
     hold_foot(posed, legs, held, slip, own);
     look_ahead(posed, legs, slip, speed, own);
 

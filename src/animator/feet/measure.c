@@ -41,11 +41,16 @@ static sn_vec3 find_forward(const sn_feet_binding *b) {
     return unit((sn_vec3){-across.z, 0, across.x}, (sn_vec3){0, 0, 1});
 }
 
+/* A node, or -1. */
+static int find_toes(const sn_feet_binding *b, int foot) {
+    const sinew_role role = sinew_humanoid_role(b->humanoid, foot);
+    return sn_role_is_foot(role) ? b->humanoid->nodes[role + SINEW_ROLE_LEFT_TOES - SINEW_ROLE_LEFT_FOOT] : -1;
+}
+
 /* From the ankle to the ball of the foot, or zero if the rig does not say. Without toes, a child marks its tip. */
 static sn_vec3 find_ball(const sn_feet_binding *b, int foot) {
     const sinew_role role = sinew_humanoid_role(b->humanoid, foot);
-    const int toes =
-        sn_role_is_foot(role) ? b->humanoid->nodes[role + SINEW_ROLE_LEFT_TOES - SINEW_ROLE_LEFT_FOOT] : -1;
+    const int toes = find_toes(b, foot);
     if (toes >= 0)
         return sn_sub(rest_place(b, toes), rest_place(b, foot));
     sn_vec3 tip = {0};
@@ -74,12 +79,16 @@ static void measure_sole(const sn_feet_binding *b, int lane, int leg, float *at_
     const bool marked = ahead > 0.05 * size && ahead < 0.7 * size;
     const bool standing = ankle.y > -0.02 * size && ankle.y < 0.6 * size;
     const sn_vec3 facing = marked ? sn_scale(level(to_ball), 1 / ahead) : find_forward(b);
-    const double ball = chosen(
-        desc->ball, chosen(desc->toe / TOE_PER_BALL, marked ? ahead : (feet->leg_count > 2 ? 0.1 : 0.25) * size));
+    const double guess = marked ? ahead : (feet->leg_count > 2 ? 0.1 : 0.25) * size;
+    /* A biped's toes reach nearly as far ahead as its hips are apart, however short its legs. */
+    const double apart =
+        feet->leg_count == 2 ? sn_length(sn_sub(rest_place(b, b->legs[0].hip), rest_place(b, b->legs[1].hip))) : 0;
+    const double toe = chosen(desc->toe, fmax(TOE_PER_BALL * chosen(desc->ball, guess), 0.8 * fmin(apart, size)));
+    const double ball = chosen(desc->ball, marked && find_toes(b, node) >= 0 ? fmin(ahead, toe) : toe / TOE_PER_BALL);
     feet->ankle_height[lane] = (float)chosen(desc->ankle_height, standing ? ankle.y : chosen(-to_ball.y, 0.1 * size));
     feet->ball[lane] = (float)ball;
-    feet->toe[lane] = (float)chosen(desc->toe, TOE_PER_BALL * ball);
-    feet->heel[lane] = (float)chosen(desc->heel, ball / 2);
+    feet->toe[lane] = (float)toe;
+    feet->heel[lane] = (float)chosen(desc->heel, 0.4 * toe);
     float sole[4];
     sn_quat_store(sole, sn_quat_multiply(sn_quat_inverse(rest_turn(b, node)),
                                          sn_quat_exp((sn_vec3){0, atan2(facing.x, facing.z), 0})));
