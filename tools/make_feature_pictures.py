@@ -33,13 +33,14 @@ def sample(name: str) -> list[Frame]:
     return [json.loads(line) for line in run(BUILD / "sinew", "sample", take(name)).splitlines()]
 
 
-def strip(name: str, camera: str, captions: dict[int, str], scratch: Path) -> None:
-    """Some frames of a take side by side, each with its caption."""
+def strip(name: str, camera: str, captions: dict[int, str], scratch: Path, followed: Path | None = None) -> None:
+    """Some frames of a take side by side, each with its caption. A take that travels is `followed`."""
+    source = [followed, "--follow"] if followed else [take(name)]
     panels: list[object] = []
     for frame, caption in captions.items():
         panel = scratch / f"{frame}.png"
         size = f"{800 // len(captions)}x220"
-        run(BUILD / "sinew", "render", take(name), "--frame", frame, "--size", size, "--camera", camera, "-o", panel)
+        run(BUILD / "sinew", "render", *source, "--frame", frame, "--size", size, "--camera", camera, "-o", panel)
         panels += ["(", panel, "-splice", "0x24", "-annotate", "+0+4", caption, ")"]
     style = ["-background", "white", "-font", "DejaVu-Sans", "-pointsize", "13", "-gravity", "south"]
     run("convert", *style, *panels, "+append", *SMALL_PNG, f"png8:{IMAGES / name}.png")
@@ -142,6 +143,8 @@ def strips(scratch: Path) -> None:
     strip("springs", "80,8,1.1", {25: "at rest", 55: "in a wind", 88: "rising", 95: "falling"}, scratch)
     strip("ragdoll", "-75,15", {1: "weight 0", 2: "0.33", 3: "0.67", 4: "1"}, scratch)
     strip("attachments", "50,10", {1: "alone", 2: "a prop", 3: "and clothing", 4: "after IK"}, scratch)
+    climb = {21: "stepping up", 46: "lifting a foot clear", 100: "going down", 165: "standing"}
+    strip("stairs", "98,5,1.1", climb, scratch, ROOT / "examples" / "stairs.take.json")
     fox, hare, bear = (ROOT / "examples" / "trio" / f"{name}.take.json" for name in ("fox", "hare", "bear"))
     view = ["--frame", 17, "--duration", 2, "--size", "720x400", "--camera", "18,7,1.1"]
     run(BUILD / "sinew", "render", fox, "--beside", hare, "--beside", bear, *view, "-o", scratch / "trio.png")

@@ -291,7 +291,9 @@ static sinew_box bounds_of(const stage *self, const stage_cast *cast, const sine
         }
     }
     if (self->terrain.ground) {
+        /* A camera that follows keeps the whole climb in view, and so does not zoom. */
         all.min[1] = self->terrain.base;
+        all.max[1] = fmaxf(all.max[1], self->way.max[1]);
         return all;
     }
     /* A model made to stand at height 0 has its floor there, though a toe may dip below or the whole of it hover. */

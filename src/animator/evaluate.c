@@ -44,12 +44,12 @@ static bool any_goal(const sn_goal *goals, int count) {
 
 static SN_NOINLINE void adjust(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
     const sn_definition *definition = animator->body.definition;
-    if (definition->modifier_count)
+    if (definition->modifier_phases & 1 << SN_BEFORE_CONSTRAINTS)
         sn_modifiers_run(animator, workspace, detail, SN_BEFORE_CONSTRAINTS);
     if (definition->constraints.count)
         sn_constraints_apply(&definition->constraints, sn_goals(definition, animator->body.control), &workspace->pose,
                              &workspace->scratch, workspace->constraint_scratch);
-    if (definition->modifier_count)
+    if (definition->modifier_phases & 1 << SN_AFTER_CONSTRAINTS)
         sn_modifiers_run(animator, workspace, detail, SN_AFTER_CONSTRAINTS);
 }
 
@@ -93,6 +93,6 @@ void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float 
         memcpy(animator->values, workspace->pose.values, (size_t)definition->rig->value_count * sizeof(float));
         sn_apply_overrides(&animator->body, animator->values);
     }
-    if (SN_UNLIKELY(definition->modifier_count))
+    if (SN_UNLIKELY(definition->modifier_phases & 1 << SN_AFTER_MATRICES))
         sn_modifiers_run(animator, workspace, animator->detail, SN_AFTER_MATRICES);
 }

@@ -42,6 +42,9 @@ sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_bind
         SN_TRY_AT(kind->hooks->bind(&modifiers[i], binder, error), error, "%s", kind->name);
         if (modifiers[i].fingerprint)
             definition->fingerprint = sn_hash(definition->fingerprint, &modifiers[i].fingerprint, sizeof(uint64_t));
+        definition->modifier_phases |= (uint8_t)((kind->hooks->before_constraints != NULL) << SN_BEFORE_CONSTRAINTS |
+                                                 (kind->hooks->after_constraints != NULL) << SN_AFTER_CONSTRAINTS |
+                                                 (kind->hooks->after_matrices != NULL) << SN_AFTER_MATRICES);
         definition->has_world |= modifiers[i].needs_world;
         definition->modifier_scratch_size = SN_MAX(definition->modifier_scratch_size, modifiers[i].scratch_size);
     }

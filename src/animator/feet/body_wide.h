@@ -10,7 +10,7 @@
 #define FASTEST_SPEED 40.0F
 
 /* Rates, for each second. */
-#define BODY_RATE 14.0F
+#define BODY_RATE 20.0F
 #define LEAN_RATE 10.0F
 
 SN_INLINE float settled(float value) {
