@@ -11,7 +11,6 @@
 typedef enum sn_modifier_rank {
     SN_RANK_FEET,
     SN_RANK_FACE,
-    SN_RANK_NODE_CONSTRAINTS,
     SN_RANK_SPRINGS
 } sn_modifier_rank;
 

@@ -243,7 +243,9 @@ void sn_solve_chain(sn_solver *solver, const sn_constraint *chain, const sn_goal
         return;
     p.unit = 1 / length;
     const sn_vec3 wanted = sn_sub(sn_space_point(&space, target), p.links[0].origin);
-    const double reach = sn_soft_reach(sn_length(wanted), length, chain->desc->softness);
+    /* Limits may keep a chain from lying along the line to its target, so then a nearer point on it would mislead. */
+    const bool as_given = chain->desc->limit_count && chain->desc->softness == 0;
+    const double reach = as_given ? sn_length(wanted) : sn_soft_reach(sn_length(wanted), length, chain->desc->softness);
     p.target = sn_add(p.links[0].origin, sn_scale(sn_unit_or(wanted, wanted), reach));
     for (int k = 0; shared && k < 3; k++)
         p.target_axes[k] = sn_unit_or(

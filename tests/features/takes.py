@@ -86,6 +86,8 @@ class Features(ProgramTest):
         self.near(self.place(self.frames[2], "arm_wrist_pitch"), [0.5, 1.2, 0.5])
         self.near(self.node(self.frames[3], "arm_wrist_pitch")["world"][4:7], [0, -1, 0])
         self.near(self.place(self.frames[3], "arm_wrist_pitch"), [0, 0.45, 0.8])
+        reached = minus(self.place(self.frames[4], "arm_wrist_pitch"), [0, 0.42, 0])
+        self.assertLess(angle(reached, [0, 1 - 0.42, 3]), 0.5, "the arm points from its shoulder at a far target")
         for frame in self.frames:
             self.near(self.node(frame, "arm_forearm")["rotation"][1:3], [0, 0])
 

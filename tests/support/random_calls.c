@@ -103,14 +103,18 @@ static sinew_status edit(const caller *c, int layer) {
 }
 
 static sinew_status constrain(const caller *c) {
-    const int constraint = index_below(c, 4);
+    const int constraint = index_below(c, 7);
     float values[10];
     for (int k = 0; k < 10; k++)
         values[k] = length(c);
     sinew_transform transform = {.scale = {1, roll(c->d, 4) ? 1 : values[9], 1}};
     memcpy(transform.translation, values, sizeof transform.translation);
     memcpy(transform.rotation, values + 3, sizeof transform.rotation);
-    switch (roll(c->d, 5)) {
+    switch (roll(c->d, 7)) {
+    case 4:
+        return sinew_constraint_set_rotation(c->animator, constraint, values[9] > 0 ? values : NULL, NULL);
+    case 5:
+        return sinew_constraint_set_weight(c->animator, constraint, share(c), NULL);
     case 0:
         return sinew_constraint_set_pole(c->animator, constraint, roll(c->d, 2) ? values : NULL, NULL);
     case 1:

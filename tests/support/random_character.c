@@ -322,6 +322,25 @@ static sinew_status add_layer(sinew_graph_builder *builder, dice *d, int index, 
     return status;
 }
 
+/* A chain, a level look, and one of those that follow a node. */
+static sinew_status add_later_constraints(sinew_graph_builder *builder, dice *d) {
+    const sinew_joint_limit limits[] = {{sizeof *limits, "n0", .axis = {0, 1, 0}, .max_angle = 1, .swing = 1},
+                                        {sizeof *limits, "n2", true, {1, 0, 0}, .min_angle = -2}};
+    sinew_constraint_desc later[] = {
+        {.type = SINEW_CONSTRAINT_CHAIN_IK, .name = "k4", .root = "n0", .limits = limits, .iterations = 4},
+        {.type = SINEW_CONSTRAINT_LOOK_AT, .name = "k5", .root = "n1", .keep_level = true},
+        {.name = "k6", .target_node = "n1"}};
+    sinew_status status = SINEW_OK;
+    later[0].limit_count = roll(d, 3);
+    later[2].type = (sinew_constraint_type)(SINEW_CONSTRAINT_ROLL + roll(d, 3));
+    for (int i = 0; i < 3; i++) {
+        later[i].size = sizeof *later;
+        later[i].node = "n2";
+        STEP(sinew_graph_add_constraint(builder, &later[i], NULL));
+    }
+    return status;
+}
+
 sinew_status make_graph(dice *d, int node_count, unsigned features, const sinew_allocator *allocator,
                         sinew_graph **graph) {
     sinew_graph_builder *builder = NULL;
@@ -348,6 +367,8 @@ sinew_status make_graph(dice *d, int node_count, unsigned features, const sinew_
                                                    .keep_rotation = roll(d, 2)),
                                         NULL));
     }
+    if (features & GRAPH_EXTRAS)
+        STEP(add_later_constraints(builder, d));
     if (features & GRAPH_EXTRAS && roll(d, 2))
         STEP(sinew_graph_set_root_motion(builder, "n1", 1 + (unsigned)roll(d, 15), NULL));
     STEP(sinew_graph_build(builder, graph, NULL));
