@@ -105,6 +105,8 @@ static void note(sn_recorder *recorder, const char *call, va_list *arguments) {
         recording->frame_count += strstr(call, " dt:") != NULL;
         follow_graph(recording);
     } else {
+        if (fault->status == SINEW_ERROR_NOT_FOUND) /* a mask whose node has no path */
+            fault->status = SINEW_ERROR_UNSUPPORTED;
         sn_error_prefix(fault, "the recording stopped before frame %d", recording->frame_count);
         recording->json = before;
         sinew_recording_stop(recording);
