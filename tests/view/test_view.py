@@ -46,6 +46,20 @@ class ViewerTest(unittest.TestCase):
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stderr, b"no display.*sinew render")
 
+    def test_a_recording_is_replayed_and_a_layer_says_why_it_stays(self) -> None:
+        frames = [{"do": "update", "dt": dt} for dt in [0.01, 0.3, 0.02] * 30]
+        jump = {"do": "set", "parameter": "jump", "value": True}
+        script = [*frames[:60], jump, {"do": "setSpeed", "speed": 0.01}, *frames[60:]]
+        take = {"model": "character.glb", "graph": "character.graph.json", "script": script}
+        (self.folder / "game.take.json").write_text(json.dumps(take))
+        viewer = self.start("game.take.json")
+        self.pause_at(viewer, 0.9, 9.9)
+        viewer.expect("Base/state", "Jump")
+        viewer.click("Base/why")
+        viewer.expect_words("Base/reason", "To Move: a fade is running")
+        self.pause_at(viewer, 0.5, 9.9)
+        viewer.expect("Base/reason", "To Jump: it needs jump == true, and jump is false")
+
     def test_the_arm_example_and_its_things_to_try(self) -> None:
         viewer = self.start("arm.take.json")
         viewer.expect("Wrist/weight", "0")
