@@ -1,4 +1,4 @@
-# The package's four WebAssembly modules. The script `build` beside this file drives the whole build.
+# The package's five WebAssembly modules. The script `build` beside this file drives the whole build.
 
 find_program(SINEW_NODE node REQUIRED)
 find_program(SINEW_WASM_OPT wasm-opt REQUIRED)
@@ -22,7 +22,7 @@ file(GLOB inputs CONFIGURE_DEPENDS src/*.ts src/wasm/*.ts src/poses/*.ts src/coo
   tools/generate.js tools/headers.js
   ${PROJECT_SOURCE_DIR}/include/sinew/*.h ${PROJECT_SOURCE_DIR}/apps/take/*.h)
 add_custom_command(OUTPUT ${CMAKE_CURRENT_SOURCE_DIR}/src/generated/types.ts
-  BYPRODUCTS layouts.c core.exports cooked.exports tools.exports studio.exports names.json
+  BYPRODUCTS layouts.c core.exports cooked.exports full.exports tools.exports studio.exports names.json
   COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/generate.js ${CMAKE_CURRENT_BINARY_DIR}
     ${CMAKE_C_COMPILER} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/apps
   DEPENDS ${inputs}
@@ -67,8 +67,9 @@ function(sinew_add_web_module name suffix)
     COMMAND ${SINEW_WASM_DIS} ${name}.shrunk.wasm -o ${name}.wat
     COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/pack.js names.json ${name}.wat
     COMMAND ${optimise} --optimize-level=2 --shrink-level=2 --generate-stack-ir --optimize-stack-ir
-      ${name}.wat -o small/${name}.wasm
-    DEPENDS ${target} tools/pack.js ${CMAKE_CURRENT_BINARY_DIR}/names.json)
+      ${name}.wat -o ${name}.packed.wasm
+    COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/split.js ${name}.packed.wasm small/${name}.wasm
+    DEPENDS ${target} tools/pack.js tools/split.js src/wasm/split.js ${CMAKE_CURRENT_BINARY_DIR}/names.json)
   target_sources(sinew_web PRIVATE small/${name}.wasm)
 endfunction()
 
@@ -80,6 +81,8 @@ sinew_add_web_module(core .wasm SOURCES conversions.c maths.c handover.c
   LIBRARIES sinew_web_absent sinew_web_kernels sinew_io OPTIONS ${bare}
   PASSES --traps-never-happen --flatten --rereloop -Oz -Oz)
 sinew_add_web_module(cooked .wasm SOURCES conversions.c maths.c LIBRARIES sinew OPTIONS ${bare})
+sinew_add_web_module(full .wasm SOURCES conversions.c maths.c handover.c mirroring.c LIBRARIES sinew_io sinew_motion
+  OPTIONS ${bare})
 sinew_add_web_module(tools .wasm SOURCES conversions.c mirroring.c LIBRARIES sinew_io sinew_motion OPTIONS ${bare})
 
 # WebGL needs the glue. The package hands it the module's bytes, so the same glue runs in pages, workers and Node. It is

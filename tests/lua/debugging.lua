@@ -51,7 +51,8 @@ function test.a_recording_that_has_stopped_by_itself_says_so()
     for _ = 1, 400 do
         animator:update(0.125)
     end
-    check.equal(check.fails("limit of 8000 bytes", recording.take, recording):find(recording.fault, 1, true) ~= nil, true)
+    check.fails("limit of 8000 bytes", recording.take, recording)
+    check.fails(recording.fault, recording.take, recording)
     assert(#recording:take { partial = true } > 7900)
     animator:close()
     assert(recording.frame_count > 0)

@@ -39,3 +39,8 @@ const void *sinew_clip_compressed_curves(const sinew_clip *clip, size_t *size) {
     (void)clip, (void)size;
     __builtin_trap();
 }
+
+unsigned sn_compressed_stepped_rotations(const sinew_clip *clip, int tile) {
+    (void)clip, (void)tile;
+    __builtin_trap();
+}

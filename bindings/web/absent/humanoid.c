@@ -31,7 +31,7 @@ const sinew_humanoid *sinew_rig_humanoid(const sinew_rig *rig) {
 
 sinew_role sinew_role_find(const char *name, sinew_error *error) {
     sn_error_set(error, SINEW_ERROR_NOT_FOUND,
-                 "no node matches \"@%.200s\"; for humanoid roles, import everything from 'sinew/tools'", name);
+                 "no node matches \"@%.200s\"; for humanoid roles, import everything from 'sinew/full'", name);
     return SINEW_ROLE_NONE;
 }
 
@@ -41,14 +41,8 @@ int sn_role_node(const sinew_rig *rig, const char *path, sinew_error *error) {
     return -1;
 }
 
-/* Only code that has found a role calls these. */
-
+/* Only code that has found a role calls this. */
 const char *sinew_role_name(sinew_role role) {
     (void)role;
-    __builtin_trap();
-}
-
-bool sn_is_above(const sinew_rig *rig, int above, int node) {
-    (void)rig, (void)above, (void)node;
     __builtin_trap();
 }

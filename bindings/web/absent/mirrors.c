@@ -11,8 +11,7 @@ sinew_status sn_clip_mirrored(const sinew_clip *clip, sinew_mirror_function *mir
                               const sinew_mirror_options *options, sn_mirror_key key, const sinew_clip **mirrored,
                               sinew_error *error) {
     (void)clip, (void)mirror, (void)options, (void)key, (void)mirrored;
-    return sn_fail(error, SINEW_ERROR_UNSUPPORTED,
-                   "it is mirrored, so import everything from 'sinew/tools' or 'sinew/studio'");
+    return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "it is mirrored, so import everything from 'sinew/full'");
 }
 
 sinew_status sn_mirrored_add(const sinew_clip *clip, sn_mirror_image image, sinew_error *error) {

@@ -1,18 +1,18 @@
 import { Clip, describeClips } from './clip.js';
 import { Constraint, type ConstraintData } from './constraint.js';
-import { explainUpdate, type Decision } from './decisions.js';
+import { readDecisions, type Decision } from './decisions.js';
 import type { WarningOptions } from './error.js';
 import { readAnimatorEvent, type AnimatorEvent } from './events.js';
 import * as t from './generated/types.js';
 import { Graph, type GraphData } from './graph.js';
 import { addressOf, freeing, Handle } from './handle.js';
 import type { JsonText } from './json.js';
-import { Layer, type BlendType } from './layer.js';
+import { Layer, type BlendType, type TransitionOptions } from './layer.js';
 import { ClipOrigins, freeName, listClips } from './library.js';
 import { withMask, type Mask, type MaskData, type MaskOptions } from './mask.js';
 import { Model } from './model.js';
 import { Pose } from './pose.js';
-import { ON_THE_GROUND, rootPartBits, type RootPart } from './root.js';
+import { ON_THE_GROUND, rootPartBits, type Place, type RootPart } from './root.js';
 import { toBytes, type Bytes } from './source.js';
 import { TRANSFORM_FLOATS, type Key, type Vec3 } from './types.js';
 import * as check from './wasm/check.js';
@@ -217,7 +217,7 @@ export class Animator extends Handle {
     return times(this.c.sinew_graph_parameter_count(graph), (index) => this.#parameter(index));
   }
 
-  /** A boolean for a `BOOLEAN` or a `TRIGGER`. */
+  /** A boolean for a `BOOLEAN` or a `TRIGGER`. A smoothed one's value is where it has got to. */
   getParameter(parameter: Key): number | boolean {
     return this.#parameter(this.#parameterIndex(parameter)).value;
   }
@@ -231,6 +231,34 @@ export class Animator extends Handle {
   /** Sets a trigger until a transition uses it or, with `singleFrame`, for the next update only. */
   setTrigger(parameter: Key, singleFrame = false): void {
     this.c.sinew_animator_set_trigger(this.address, this.#parameterIndex(parameter), singleFrame);
+  }
+
+  /** The names of the graph's clip sets. */
+  get clipSets(): string[] {
+    const graph = this.c.sinew_animator_graph(this.address);
+    return times(this.c.sinew_graph_clip_set_count(graph), (set) => this.c.sinew_graph_clip_set(graph, set).name!);
+  }
+
+  /** The chosen one. */
+  get clipSet(): string | null {
+    return this.clipSets[this.c.sinew_animator_clip_set(this.address)] ?? null;
+  }
+
+  /** Chooses a set's clips for the graph's states, or for null their own. Active states fade to them over `time`. */
+  setClipSet(name: string | null, time = 0, options: TransitionOptions = {}): void {
+    const { c, address } = this;
+    check.keys(options, ['inertial', 'easing']);
+    const set = name === null ? -1 : c.sinew_animator_find_clip_set(address, name);
+    c.sinew_animator_set_clip_set(address, set, { ...options, fade: time });
+  }
+
+  /** From which states pick their variations: a whole number below 2³². It starts at 0, so give each of a crowd its own. */
+  get seed(): number {
+    return this.c.sinew_animator_seed(this.address) >>> 0;
+  }
+
+  set seed(seed: number) {
+    this.c.sinew_animator_set_seed(this.address, seed);
   }
 
   /** Advances by `dt` seconds, 0 or more, and computes the pose. */
@@ -250,7 +278,14 @@ export class Animator extends Handle {
 
   /** Experimental: an update that tells of every transition that could leave each layer's state, and of each taken. */
   explain(dt: number): Decision[] {
-    return explainUpdate(this.runtime, this.address, dt);
+    const { c, runtime, address } = this;
+    return readDecisions(runtime, address, (tell) => c.sinew_animator_explain(address, dt, tell, address));
+  }
+
+  /** Experimental: tells the same of the present state, without an update. */
+  inspect(): Decision[] {
+    const { c, runtime, address } = this;
+    return readDecisions(runtime, address, (tell) => c.sinew_animator_inspect(address, tell, address));
   }
 
   /** The factor on every `dt`, 0 or more. */
@@ -317,6 +352,31 @@ export class Animator extends Handle {
     return { translation: [x, y, z], yaw };
   }
 
+  /** The names of the graph's warps. */
+  get warps(): string[] {
+    const graph = this.c.sinew_animator_graph(this.address);
+    return times(this.c.sinew_graph_warp_count(graph), (warp) => this.c.sinew_graph_warp(graph, warp).name!);
+  }
+
+  /**
+   * Bends root motion so that the character is at `target` when a state next reaches the warp's event. `character` is
+   * where it stands now, unless the target is in its own model space. Call it again when the target moves; null drops it.
+   */
+  setWarp(warp: string, target: Place | null, character?: Place): void {
+    const { c, address } = this;
+    if (target !== null) check.list(check.object(target, 'target').position, 'position', 3);
+    if (character !== undefined) check.list(check.object(character, 'character').position, 'position', 3);
+    c.sinew_animator_set_warp(address, c.sinew_animator_find_warp(address, warp), target, character);
+  }
+
+  /** A warp's target in the character's model space now, until it is reached or dropped. */
+  warpTarget(warp: string): { position: Vec3; yaw: number } | null {
+    const { c, heap } = this.runtime;
+    if (!c.sinew_animator_warp(this.address, c.sinew_animator_find_warp(this.address, warp), heap.result)) return null;
+    const [x, y, z, yaw] = heap.floats(heap.result, 4);
+    return { position: [x, y, z], yaw };
+  }
+
   /** Replaces every morphed node's weights after the layers, until null is set. Missing values are 0. */
   setBlendWeights(weights: ArrayLike<number> | null): void {
     const count = weights === null ? 0 : check.list(weights, 'weights').length;
@@ -373,6 +433,12 @@ export class Animator extends Handle {
   restore(snapshot: Bytes): void {
     const bytes = toBytes(snapshot) ?? check.refuse('snapshot', 'bytes', snapshot);
     this.c.sinew_animator_restore(this.address, bytes, bytes.length);
+  }
+
+  /** The same without the pose, which stays as it was: for a rollback that goes on to advance. */
+  restoreState(snapshot: Bytes): void {
+    const bytes = toBytes(snapshot) ?? check.refuse('snapshot', 'bytes', snapshot);
+    this.c.sinew_animator_restore_state(this.address, bytes, bytes.length);
   }
 
   /** @internal */

@@ -8,9 +8,11 @@ export type { Decision, FailedCondition } from './decisions.js';
 export { SinewError, type Problem, type Status, type WarningOptions } from './error.js';
 export type { AnimatorEvent } from './events.js';
 export type { Graph, GraphData, GraphOptions } from './graph.js';
+export type { Group } from './groups.js';
 export type { JsonText } from './json.js';
 export type {
   BlendType,
+  Easing,
   Layer,
   OneShotOptions,
   PlayAnimOptions,
@@ -23,6 +25,6 @@ export type { Mask, MaskData, MaskEntry, MaskOptions, PathOptions } from './mask
 export type { Mesh, Part, Skin } from './mesh.js';
 export type { Model, ModelNode, Property } from './model.js';
 export type { DeformOptions, Pose, Vertices } from './pose.js';
-export type { RootPart } from './root.js';
+export type { Place, RootPart } from './root.js';
 export type { Bytes, Files, Source } from './source.js';
 export type { Box, Key, Layout, Transform, Vec3 } from './types.js';

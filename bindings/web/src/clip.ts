@@ -7,10 +7,12 @@ import * as check from './wasm/check.js';
 import { times } from './wasm/heap.js';
 import type { Runtime } from './wasm/runtime.js';
 
-/** A named instant of a clip, as in PlayCanvas. Any other fields travel with it as JSON. */
+/** A named instant of a clip, as in PlayCanvas, or a span of it. Any other fields travel with it as JSON. */
 export interface ClipEvent {
   time: number;
   name: string;
+  /** After `time`, to span until then. An `ENDED` event then follows each `CLIP` one, even if the state is left. */
+  endTime?: number;
   number?: number;
   string?: string;
   [field: string]: unknown;
@@ -80,14 +82,21 @@ export class Clip extends Handle {
 }
 
 /** @internal */
-export function readEvent({ time, name, number, string, json }: t.sinew_event_desc_out): ClipEvent {
-  return { ...(json && JSON.parse(json)), time, name, number, ...(string !== null && { string }) };
+export function readEvent({ time, name, number, string, json, endTime }: t.sinew_event_desc_out): ClipEvent {
+  return {
+    ...(json && JSON.parse(json)),
+    time,
+    name,
+    number,
+    ...(string !== null && { string }),
+    ...(endTime && { endTime }),
+  };
 }
 
 function describeEvent(event: ClipEvent): t.sinew_event_desc_in {
-  const { time, name, number, string, ...others } = check.object(event, 'an event');
+  const { time, name, number, string, endTime, ...others } = check.object(event, 'an event');
   const json = Object.keys(others).length ? toJson(others, 'an event') : null;
-  return { time: check.double(time, "an event's time"), name, number, string, json };
+  return { time: check.double(time, "an event's time"), name, number, string, json, endTime };
 }
 
 /** @internal */

@@ -17,11 +17,15 @@ export interface Decision {
   from: string;
   to: string;
   /**
-   * `CONDITION`: one does not hold. `WAITING` and `MISSED`: the exit time is still to come, or will not come again.
+   * `READY`: the next update will start by taking it. `CONDITION`: one does not hold. `WAITING` and `WINDOW`: its exit
+   * time or its window is still to come. `MISSED`: that will not come again.
    * `SELF`: it leads to the active state. `FADING`: the running cross-fade may not be interrupted by it.
    * `OUTRANKED`: an earlier candidate was taken. `PAUSED`: the layer is.
    */
-  verdict: 'TAKEN' | 'CONDITION' | 'WAITING' | 'MISSED' | 'SELF' | 'FADING' | 'OUTRANKED' | 'PAUSED';
+  verdict:
+    'TAKEN' | 'READY' | 'CONDITION' | 'WAITING' | 'WINDOW' | 'MISSED' | 'SELF' | 'FADING' | 'OUTRANKED' | 'PAUSED';
+  /** The same in words. */
+  reason: string;
   /** For `CONDITION`, the first that fails. */
   condition: FailedCondition | null;
   /** Of the active state. */
@@ -31,10 +35,9 @@ export interface Decision {
 }
 
 /** @internal */
-export function explainUpdate(runtime: Runtime, animator: number, dt: number): Decision[] {
+export function readDecisions(runtime: Runtime, animator: number, call: (tell: number) => void): Decision[] {
   const { c, heap } = runtime;
-  const decisions = runtime.deciding((tell) => c.sinew_animator_explain(animator, dt, tell, 0));
-  return decisions.map(({ layer, transition, verdict, condition, value, progress, time }) => {
+  return runtime.deciding(call).map(({ layer, transition, verdict, reason, condition, value, progress, time }) => {
     const { from, to, conditions } = c.sinew_graph_transition(c.sinew_animator_graph(animator), layer, transition);
     const failed =
       verdict === 'CONDITION' && heap.read(t.sinew_condition, conditions + condition * t.sinew_condition.size);
@@ -43,6 +46,7 @@ export function explainUpdate(runtime: Runtime, animator: number, dt: number): D
       from: from!,
       to: to!,
       verdict,
+      reason,
       condition: failed ? { ...failed, parameter: failed.parameter!, actual: value } : null,
       progress,
       time,

@@ -14,9 +14,10 @@ interface Happening {
   weight: number;
 }
 
-/** Playback passed a clip's event, a state or one-shot that does not loop ended, or a state became active. */
+/** Playback passed a clip's event, such an event's span is over, a state or one-shot that does not loop ended, or a state became active. */
 export type AnimatorEvent =
   | (Happening & { type: 'CLIP'; name: string; payload: ClipEvent })
+  | (Happening & { type: 'ENDED'; name: string; payload: ClipEvent })
   | (Happening & { type: 'FINISHED' })
   | (Happening & { type: 'ENTERED' });
 
@@ -30,7 +31,7 @@ export function readAnimatorEvent({ c, heap }: Runtime, animator: number, index:
     time,
     weight,
   };
-  if (type !== 'CLIP') return { type, ...happening };
+  if (type !== 'CLIP' && type !== 'ENDED') return { type, ...happening };
   const payload = readEvent(heap.read(t.sinew_event_desc, data));
   return { type, ...happening, name: payload.name, payload };
 }

@@ -1,4 +1,5 @@
 import { describeClips, type Clip } from './clip.js';
+import type { sinew_file_reader_in } from './generated/types.js';
 import { freeing, Handle } from './handle.js';
 import { jsonBytes, type JsonText } from './json.js';
 import type { MaskOptions } from './mask.js';
@@ -23,13 +24,19 @@ export class Graph extends Handle {
   /** @internal */
   static override readonly name = 'Graph';
   /** @internal */
-  constructor(runtime: Runtime, model: number, data: GraphData | JsonText, options: GraphOptions) {
-    const { c, reporter } = runtime;
+  constructor(
+    runtime: Runtime,
+    model: number,
+    data: GraphData | JsonText,
+    options: GraphOptions,
+    reader?: sinew_file_reader_in,
+  ) {
+    const { c, reporter, clipTools: tools } = runtime;
     check.keys(options, ['name', 'clips', 'rootBone', 'entityName', 'skipUnknown', 'onWarning']);
     const { name = 'graph', rootBone, entityName, skipUnknown } = options;
-    const context = { model, ...describeClips(runtime, options.clips), rootBone, entityName, skipUnknown };
+    const context = { model, ...describeClips(runtime, options.clips), rootBone, entityName, skipUnknown, tools };
     const text = jsonBytes(data, 'the graph');
-    const address = c.sinew_graph_load_memory(text, text.length, context, { name, reporter });
+    const address = c.sinew_graph_load_memory(text, text.length, context, { name, reporter, reader });
     super(runtime, address, freeing(c.sinew_graph_release, address));
   }
 }

@@ -1,6 +1,7 @@
 import type { Animator } from './animator.js';
-import type { Clip } from './clip.js';
+import { readEvent, type Clip, type ClipEvent } from './clip.js';
 import * as t from './generated/types.js';
+import { readGroups, readTags, type Group } from './groups.js';
 import type { JsonText } from './json.js';
 import { Mask, type MaskData } from './mask.js';
 import { Member } from './member.js';
@@ -15,7 +16,12 @@ export type BlendType = 'OVERWRITE' | 'ADDITIVE' | 'MODEL_SPACE';
 export type Playback =
   'NONE' | 'ONCE_FORWARD' | 'ONCE_BACKWARD' | 'ONCE_PINGPONG' | 'LOOP_FORWARD' | 'LOOP_BACKWARD' | 'LOOP_PINGPONG';
 
+/** How a fade's share follows its time: `IN` starts slowly, `OUT` ends slowly, and `IN_OUT` does both. */
+export type Easing = 'LINEAR' | 'IN' | 'OUT' | 'IN_OUT';
+
 export interface TransitionOptions {
+  /** Of a cross-fade; `LINEAR` by default. */
+  easing?: Easing;
   /** Cut, and let the old pose's offset die away over the fade. It needs the animator's option of the same name. */
   inertial?: boolean;
 }
@@ -54,7 +60,7 @@ export class Layer extends Member {
     super(animator, name, animator.c.sinew_animator_find_layer);
   }
 
-  /** Clamped to 0..1. Setting it ends a weight fade. */
+  /** Clamped to 0..1. Setting it ends a weight fade, and throws if the weight follows a parameter. */
   get weight(): number {
     return this.c.sinew_layer_weight(this.host, this.index);
   }
@@ -63,9 +69,9 @@ export class Layer extends Member {
     this.c.sinew_layer_set_weight(this.host, this.index, weight);
   }
 
-  /** Moves the weight linearly from where it is, starting with the next update. */
-  blendToWeight(weight: number, time: number): void {
-    this.c.sinew_layer_blend_to_weight(this.host, this.index, weight, time);
+  /** Moves the weight from where it is, starting with the next update. */
+  blendToWeight(weight: number, time: number, easing: Easing = 'LINEAR'): void {
+    this.c.sinew_layer_ease_to_weight(this.host, this.index, weight, time, easing);
   }
 
   get blendType(): BlendType {
@@ -103,10 +109,36 @@ export class Layer extends Member {
     return times(c.sinew_graph_state_count(graph, index), (state) => c.sinew_graph_state(graph, index, state, 0).name!);
   }
 
+  /** Its sub-machines, each after the one that it lies in. */
+  get groups(): Group[] {
+    return readGroups(this.animator.runtime, this.c.sinew_animator_graph(this.host), this.index);
+  }
+
+  /** A state's own tags, without those of its groups. */
+  tagsOf(state: Key): string[] {
+    const { c, index } = this;
+    const graph = c.sinew_animator_graph(this.host);
+    const found = check.index(this.#state(state), c.sinew_graph_state_count(graph, index), 'state');
+    return readTags(this.animator.runtime, c.sinew_graph_state(graph, index, found, 0));
+  }
+
+  /** Whether the active state has a tag, or lies in a group with that tag or name. It throws if no layer has such a one. */
+  isIn(tag: string): boolean {
+    return this.c.sinew_layer_is_in(this.host, this.index, this.c.sinew_animator_find_tag(this.host, tag));
+  }
+
+  /** Experimental: why it is not going to a state, or into a group, in words. Nothing changes. */
+  why(state: string): string {
+    const { host, index } = this;
+    const { runtime } = this.animator;
+    const { heap, wasm } = runtime;
+    return runtime.reason((out) => wasm._sinew_layer_why(out, host, index, heap.string(state, 'state')));
+  }
+
   /**
    * Gives a state a clip, or none, and creates the state if need be. `State.Child` reaches into a blend tree. A state
    * keeps the speed, loop and mirror that it is not given; a new one has speed 1 and loops. To `mirror`, import from
-   * 'sinew/tools'.
+   * 'sinew/full'.
    *
    * Here and wherever a layer takes a clip, a `Clip` that the animator lacks is added to it, and replaces none: if its
    * name is taken it goes by its alias, or else by its name and a number.
@@ -120,10 +152,10 @@ export class Layer extends Member {
     this.#withClipName(clip, (host, name) => this.c.sinew_layer_assign(host, this.index, state, name, options));
   }
 
-  /** Goes to a state whatever the graph says, fading for `time` and starting at the progress `offset`. */
+  /** Goes to a state, or a group's default, whatever the graph says, fading for `time` and starting at the progress `offset`. */
   transition(state: Key, time = 0, offset = 0, options: TransitionOptions = {}): void {
-    const { inertial } = check.keys(options, ['inertial']);
-    this.c.sinew_layer_transition(this.host, this.index, this.#state(state), { fade: time, offset, inertial });
+    check.keys(options, ['inertial', 'easing']);
+    this.c.sinew_layer_transition(this.host, this.index, this.#state(state), { ...options, fade: time, offset });
   }
 
   /** Resumes the layer, after a cut to `state` if one is given. */
@@ -152,10 +184,10 @@ export class Layer extends Member {
 
   /** Plays a clip as a state named after it, outside the graph: only transitions from ANY leave it. */
   playAnim(clip: Clip | Key, options: PlayAnimOptions = {}): void {
-    check.keys(options, ['playback', 'blendDuration', 'offset', 'playbackRate', 'inertial']);
-    const { playback = 'LOOP_FORWARD', blendDuration: fade, offset, playbackRate = 1, inertial } = options;
+    check.keys(options, ['playback', 'blendDuration', 'offset', 'playbackRate', 'inertial', 'easing']);
+    const { playback = 'LOOP_FORWARD', blendDuration: fade, playbackRate = 1, ...others } = options;
     this.animator.withClip(clip, (host, index) =>
-      this.c.sinew_layer_play_clip(host, this.index, index, playback, playbackRate, { fade, offset, inertial }),
+      this.c.sinew_layer_play_clip(host, this.index, index, playback, playbackRate, { ...others, fade }),
     );
   }
 
@@ -194,6 +226,18 @@ export class Layer extends Member {
   get oneShot(): string | null {
     const clip = this.c.sinew_layer_one_shot(this.host, this.index);
     return clip < 0 ? null : this.animator.clipName(clip);
+  }
+
+  /** The events that span a time, and have begun and not ended. After a `restore`, this alone tells of them. */
+  get openEvents(): ClipEvent[] {
+    const { host, index } = this;
+    const { heap, wasm } = this.animator.runtime;
+    return heap.scope(() => {
+      const count = wasm._sinew_layer_open_events(host, index, 0, 0);
+      const events = heap.temporary(4 * count);
+      wasm._sinew_layer_open_events(host, index, events, count);
+      return times(count, (i) => readEvent(heap.read(t.sinew_event_desc, heap.address(events + 4 * i))));
+    });
   }
 
   /** `START` before the first update. */

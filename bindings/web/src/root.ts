@@ -3,6 +3,13 @@ import type { Runtime } from './wasm/runtime.js';
 /** A part of a node's motion in model space. */
 export type RootPart = 'X' | 'Y' | 'Z' | 'YAW';
 
+/** Where a character stands, and its heading about +Y. */
+export interface Place {
+  position: ArrayLike<number>;
+  /** 0 by default. */
+  yaw?: number;
+}
+
 /** @internal */
 export const ON_THE_GROUND: readonly RootPart[] = ['X', 'Z', 'YAW'];
 

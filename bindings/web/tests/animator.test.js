@@ -358,6 +358,7 @@ test('explain updates, and tells why each transition was or was not taken', asyn
     from: 'slide',
     to: 'stretch',
     verdict: 'CONDITION',
+    reason: 'it needs speed > 2, and speed is 1.5',
     condition: { parameter: 'speed', predicate: 'GREATER_THAN', value: 2, actual: 1.5 },
     progress: 0.25,
     time: 0,

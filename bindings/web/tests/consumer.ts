@@ -1,5 +1,6 @@
 // Only type-checked: against the packed tarball, as a user's code would be.
 import { Animator, loadModel, SinewError, type Mask, type Status } from 'sinew';
+import * as full from 'sinew/full';
 import { createRenderer, loadTake, type Orbit } from 'sinew/studio';
 import * as tools from 'sinew/tools';
 
@@ -23,6 +24,16 @@ export async function play(canvas: HTMLCanvasElement, orbit: Orbit): Promise<Sta
     if (error instanceof SinewError) return error.status;
     throw error;
   }
+}
+
+export async function fight(model: full.Model, target: full.Place): Promise<string[]> {
+  using animator = new full.Animator(model, { graph: await full.loadGraph(model, 'hero.graph.json') });
+  using recording = new full.Recording(animator, { model: 'hero.glb', graph: 'hero.graph.json' });
+  animator.setClipSet('bow', 0.2, { easing: 'IN_OUT' });
+  animator.setWarp('ledge', target);
+  // @ts-expect-error: not an easing
+  animator.baseLayer.blendToWeight(1, 1, 'BOUNCE');
+  return [recording.take(), ...animator.events.flatMap((event) => (event.type === 'ENDED' ? event.name : []))];
 }
 
 export async function convert(source: URL): Promise<Uint8Array> {

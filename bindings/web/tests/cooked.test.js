@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import * as core from 'sinew';
 import * as cooked from 'sinew/cooked';
+import * as full from 'sinew/full';
 import * as studio from 'sinew/studio';
 import * as tools from 'sinew/tools';
 import { example, failure, near, position } from './support.js';
@@ -31,7 +32,7 @@ test('the report adds up, and keeps the bound', () => {
   assert.throws(() => tools.cookModel(source, { error: -1 }), failure('ARGUMENT', /error/));
 });
 
-for (const [name, entry] of Object.entries({ core, cooked, tools, studio }))
+for (const [name, entry] of Object.entries({ core, cooked, full, tools, studio }))
   test(`${name} plays the cooked graph, and takes the source's snapshot`, async () => {
     const original = new tools.Animator(source, { graph, clips });
     original.setParameter('speed', 1.2);

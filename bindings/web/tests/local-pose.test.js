@@ -208,7 +208,7 @@ test("'sinew' says where poses are to be had, and its pose states show the layer
     () => clipCurves(small.clips[0]),
     () => setPose(animator.layers[1], null),
   ];
-  for (const use of uses) assert.throws(use, failure('ARGUMENT', /import everything from 'sinew\/tools'/));
+  for (const use of uses) assert.throws(use, failure('ARGUMENT', /import everything from 'sinew\/full'/));
 
   animator.restore(full.save());
   setPose(full.layers[1], { transforms: placed([1, 2, 3]) });

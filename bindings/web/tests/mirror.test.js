@@ -51,5 +51,5 @@ test('a state is mirrored by its graph or by an assignment', async () => {
 test('the core says where mirroring is', async () => {
   const own = await core.loadModel(example('character.glb'));
   const create = () => new core.Animator(own, { graph: graph(true) });
-  assert.throws(create, failure('UNSUPPORTED', /"Wave": it is mirrored, so import everything from 'sinew\/tools'/));
+  assert.throws(create, failure('UNSUPPORTED', /"Wave": it is mirrored, so import everything from 'sinew\/full'/));
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -66,6 +66,14 @@ export async function limb(create = createModel) {
     }),
   ];
   return { model, clips };
+}
+
+/** The fox, in its first state of a graph that has a little of everything. @param {typeof import('sinew')} entry */
+export async function fighter({ Animator, loadModel }) {
+  const graph = readFileSync(join(ROOT, 'tests/support/fighter.graph.json'));
+  const animator = new Animator(await loadModel(example('character.glb')), { graph });
+  animator.update(0);
+  return animator;
 }
 
 /** @type {(pose: import('sinew').Pose, node: import('sinew').Key) => Float32Array} */

@@ -190,13 +190,14 @@ for (const part of ['core', 'poses', 'tools', 'studio']) {
   upTo[part] = exported = [...exported, ...names];
 }
 writeExports('core', [...upTo.core, 'set_converter']);
+writeExports('full', [...upTo.poses, 'mirror_function', 'set_converter']);
 writeExports('tools', [...upTo.tools, 'mirror_function']);
 writeExports('studio', [...upTo.studio, 'mirror_function', 'set_converter']);
 
-// This module has no parsers.
+// This module has no parsers, and no JSON for a recording.
 const cooked = calledIn(['cooked']).filter((name) => !upTo.poses.includes(name));
 writeWrappers('cooked', cooked);
-writeExports('cooked', [...upTo.poses.filter((name) => !name.endsWith('_load_memory')), ...cooked]);
+writeExports('cooked', [...upTo.poses.filter((name) => !/_load_memory$|^sinew_recording_/.test(name)), ...cooked]);
 
 // The bundler shares code out by the file, so the types that the core never uses have their own.
 const used = new Set(

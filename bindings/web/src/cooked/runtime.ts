@@ -46,6 +46,9 @@ export class CookedRuntime extends PosesRuntime {
         "'sinew/cooked' cannot read a graph: cook it with the model, or import 'sinew'",
       );
     };
+    c.sinew_recording_start = () => {
+      throw new SinewError('UNSUPPORTED', "'sinew/cooked' cannot record: import everything from 'sinew/full'");
+    };
     c.sinew_mask_load_memory = (text, _, rig, paths) => {
       const data = parseMask(text as Uint8Array);
       check.object(data, 'the mask');

@@ -5,6 +5,7 @@ import type { Wasm } from '../wasm/heap.js';
 import { Runtime } from '../wasm/runtime.js';
 
 export class PosesRuntime extends Runtime {
+  override readonly entryPoint: string = 'sinew/full';
   declare readonly c: ReturnType<typeof bindCore> & ReturnType<typeof bindPoses>;
 
   constructor(wasm: Wasm) {
@@ -16,5 +17,5 @@ export class PosesRuntime extends Runtime {
 /** The module that an argument lives in, which must not be the core. */
 export function posesOf({ runtime }: { runtime: Runtime }, name: string): PosesRuntime {
   if (runtime instanceof PosesRuntime) return runtime;
-  throw new SinewError('ARGUMENT', `${name} is from 'sinew', which lacks this: import everything from 'sinew/tools'`);
+  throw new SinewError('ARGUMENT', `${name} is from 'sinew', which lacks this: import everything from 'sinew/full'`);
 }

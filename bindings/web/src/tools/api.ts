@@ -4,5 +4,6 @@ export { cookModel, type Cooked, type CookedClip, type CookOptions } from './coo
 export * from './edit.js';
 export * from './humanoid.js';
 export * from './mirror.js';
+export * from './recording.js';
 export * from './retarget.js';
 export { writeModel, type WriteOptions } from './write.js';

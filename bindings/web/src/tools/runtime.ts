@@ -7,11 +7,13 @@ import type { Wasm } from '../wasm/heap.js';
 
 export class ToolsRuntime extends PosesRuntime {
   override readonly entryPoint: string = 'sinew/tools';
+  override readonly clipTools: number;
   declare readonly c: PosesRuntime['c'] & ReturnType<typeof bindTools>;
 
   constructor(wasm: Wasm) {
     super(wasm);
     Object.assign(this.c, bindTools(wasm, this.heap));
+    this.clipTools = wasm._sinew_motion_tools();
   }
 }
 
@@ -19,5 +21,8 @@ export class ToolsRuntime extends PosesRuntime {
 export function toolsOf(value: unknown, type: { prototype: Handle; name: string }, name: string): ToolsRuntime {
   const { runtime } = check.instance(value, type, name);
   if (runtime instanceof ToolsRuntime) return runtime;
-  throw new SinewError('ARGUMENT', `${name} is from 'sinew', which has no tools: import everything from 'sinew/tools'`);
+  throw new SinewError(
+    'ARGUMENT',
+    `${name} is from '${runtime.entryPoint}', which has no tools: import everything from 'sinew/tools'`,
+  );
 }

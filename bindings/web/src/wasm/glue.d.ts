@@ -3,3 +3,8 @@ declare module '*.glue.cjs' {
   const start: (settings: { wasmBinary: Uint8Array }) => Promise<import('./heap.js').Wasm>;
   export default start;
 }
+
+/** Plain JavaScript, since the build runs it too. */
+declare module '*/split.js' {
+  export function joinStreams(file: Uint8Array): Uint8Array;
+}

@@ -5,6 +5,7 @@ import * as t from '../generated/types.js';
 import { readSource, type Source } from '../source.js';
 import * as check from './check.js';
 import { Heap, type Wasm } from './heap.js';
+import { joinStreams } from './split.js';
 import { inJavaScriptTerms } from './wording.js';
 
 /** The options that matter to the reader of an FBX or BVH file. */
@@ -26,6 +27,8 @@ export interface Host {
   convert(bytes: Uint8Array, settings: ConversionSettings): Conversion | undefined;
 }
 
+type Told = t.sinew_decision_out & { reason: string };
+
 export class Runtime {
   readonly entryPoint: string = 'sinew';
   readonly wasm: Wasm;
@@ -36,11 +39,13 @@ export class Runtime {
   readonly reporter: t.sinew_reporter_in;
   /** For an animator's options: the address of `sinew_clip_mirror`, or 0 in a module without it. */
   readonly mirror: number;
+  /** For a graph's context: `sinew_motion_tools()`, or 0. */
+  readonly clipTools: number = 0;
   readonly #reader: t.sinew_file_reader_in;
   /** The paths of the files that C holds, by address. It holds a model, and no other file, while it reads more. */
   readonly #lent = new Map<number, string>();
   readonly #tell: number;
-  #decisions: t.sinew_decision_out[] = [];
+  #decisions: Told[] = [];
   #problems: Problem[] = [];
   #host: Host | undefined;
 
@@ -56,7 +61,11 @@ export class Runtime {
       this.#lent.delete(bytes);
       wasm._free(bytes);
     };
-    this.#tell = wasm.addFunction((_, at) => void this.#decisions.push(this.heap.read(t.sinew_decision, at)), 'vii');
+    const tell = (animator: number, at: number): void => {
+      const reason = this.reason((out) => wasm._sinew_decision_reason(out, animator, at));
+      this.#decisions.push({ ...this.heap.read(t.sinew_decision, at), reason });
+    };
+    this.#tell = wasm.addFunction(tell, 'vii');
     this.reporter = { report: wasm.addFunction(report, 'vii') };
     this.mirror = wasm._mirror_function?.() ?? 0;
     this.#reader = {
@@ -81,8 +90,17 @@ export class Runtime {
     return result;
   }
 
-  /** Runs a call that tells a callback of decisions. */
-  deciding(call: (tell: number) => void): t.sinew_decision_out[] {
+  /** The words of a call that returns a `sinew_reason`. */
+  reason(call: (out: number) => void): string {
+    return this.heap.scope(() => {
+      const out = this.heap.temporary(t.sinew_reason.size);
+      call(out);
+      return this.heap.text(out)!;
+    });
+  }
+
+  /** Runs a call that tells a callback of decisions. Its `user` must be the animator. */
+  deciding(call: (tell: number) => void): Told[] {
     this.#decisions = [];
     call(this.#tell);
     return this.#decisions;
@@ -138,9 +156,10 @@ export class Runtime {
 type Glue = (settings: { wasmBinary: Uint8Array }) => Promise<Wasm>;
 
 async function instantiate(glue: Glue, source: Source): Promise<Wasm> {
-  const wasmBinary = await readSource(source);
+  const file = await readSource(source);
+  const wasmBinary = joinStreams(file);
   if (!WebAssembly.validate(wasmBinary as BufferSource)) {
-    const isWasm = wasmBinary[0] === 0 && wasmBinary[1] === 0x61;
+    const isWasm = file[0] === 0 && file[1] === 0x61;
     throw isWasm
       ? new SinewError('UNSUPPORTED', "sinew's module is damaged, or this engine lacks WebAssembly SIMD")
       : new SinewError('FILE', "what was read in place of sinew's .wasm file is not WebAssembly: give init() its URL");

@@ -19,7 +19,9 @@ export function inJavaScriptTerms(message: string): string {
       / is past the ([a-z ]+) limit of \d+[ a-zA-Z]*$/,
       (all, limit: string) => `${all} (the option limits.${LIMITS[limit]})`,
     )
-    .replace(/so link sinew_motion and create [^"]*$/, "so import everything from 'sinew/tools' or 'sinew/studio'")
+    .replace(/so link sinew_motion and create [^"]*$/, "so import everything from 'sinew/full'")
+    .replace(/this needs the library sinew_motion; set [^"]*$/, "for this, import everything from 'sinew/tools'")
+    .replace(/the graph came from memory without a reader; [^"]*$/, 'use loadGraph for a graph that names files')
     .replace(/^event_capacity/, camel)
     .replace(/ is NULL$/, ' is missing');
 }
