@@ -9,6 +9,9 @@ static void find_matrices(const sn_solver *solver, const sn_local_pose *pose, co
     const float *rest = pose->rig->rest_locals;
     const sn_lane_sets *written = pose->written;
     float *matrices = solver->matrices;
+    static const float identity[12] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0};
+    for (int i = 0; i < 12; i += WIDE)
+        wide_store(matrices + i, wide_load(identity + i));
     const sn_step *step = solver->plan->steps.items;
     for (const sn_step *end = step + solver->plan->steps.count; step < end; step++) {
         const bool moved = written[step->lane / SN_LANES] >> step->lane % SN_LANES & sn_in_every_channel(1);
@@ -91,18 +94,20 @@ SN_INLINE wide3 carry_segments(sn_segments *segments, int lane, const float *car
     return moved;
 }
 
-static void carry(const sn_solver *solver, float skipped) {
+static void carry(const sn_solver *solver, float skipped, bool stepping) {
     for (int i = 0; i < solver->plan->batch_count; i++)
         FOR_LANES(lane) {
             sn_swing *swing = &solver->swings[i];
             const float *carrier = solver->carriers + 12 * solver->plan->batches[i].space;
-            const wide3 moved = carry_segments(&swing->posed, lane, carrier, &solver->measures[i].posed, skipped);
-            const wide3 shift = add3(shift_of(carrier), moved);
+            wide3 shift = shift_of(carrier);
+            if (stepping)
+                shift = add3(shift, carry_segments(&swing->posed, lane, carrier, &solver->measures[i].posed, skipped));
+            else
+                store3(&swing->bone, lane, turn3(carrier, 4, load3(&swing->bone, lane)));
             store3(&swing->end, lane, add3(turn3(carrier, 4, load3(&swing->end, lane)), shift));
             store3(&swing->previous, lane, add3(turn3(carrier, 4, load3(&swing->previous, lane)), shift));
-            store3(&swing->bone, lane, turn3(carrier, 4, load3(&swing->bone, lane)));
         }
-    for (int i = 0; i < solver->plan->collider_batch_count; i++)
+    for (int i = 0; stepping && i < solver->plan->collider_batch_count; i++)
         FOR_LANES(lane)
     carry_segments(&solver->posed_colliders[i], lane, solver->carriers + 12 * solver->plan->colliders[i].space,
                    &solver->colliders[i], skipped);

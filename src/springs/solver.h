@@ -116,8 +116,11 @@ typedef struct sn_solver {
 typedef struct sn_spring_kernels {
     /* Finds the matrices, measures and colliders of a pose. `locals` has its local matrices where it is written. */
     void (*measure)(const sn_solver *solver, const sn_local_pose *pose, const float *locals);
-    /* Moves the state by the carriers, and then `skipped` of the way to this pose with its bends kept. */
-    void (*carry)(const sn_solver *solver, float skipped);
+    /*
+     * Moves the state by the carriers, and then `skipped` of the way to this pose with its bends kept. What is about to
+     * be replaced, which depends on whether a step follows, is left behind.
+     */
+    void (*carry)(const sn_solver *solver, float skipped, bool stepping);
     /* One step, that ends `progress` of the way from the last pose to this one. */
     void (*step)(const sn_solver *solver, float progress);
     /* Makes this pose the last. False if the state is then anywhere near overflowing. */

@@ -28,8 +28,9 @@ typedef struct sn_springs {
 
 /* It is followed by a weight for each name, and then the history: see sn_springs_parts. */
 typedef struct sn_springs_state {
-    sn_world world; /* at the last pose that time had passed for */
-    double lag;     /* seconds from the last step to that pose */
+    /* The place in the world at the last pose that time had passed for. */
+    double axes[3][3], position[3];
+    double lag; /* seconds from the last step to that pose */
     float weight, wind[3];
     uint32_t started; /* there is a history */
     uint32_t due;     /* there has been an advance since the last pose */

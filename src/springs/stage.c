@@ -39,29 +39,41 @@ SN_INLINE double along_row(const double *row, double x, double y, double z) {
     return row[0] * x + row[1] * y + row[2] * z;
 }
 
-/* In doubles, so that far from the world's origin the small step between two places is still exact. */
-static void feel_world(stage *s, const sn_world *world) {
-    const sn_world *former = s->state->started ? &s->state->world : world;
-    const double scales[3] = {world->scale.x, world->scale.y, world->scale.z};
-    const float *wind = s->state->wind;
-    double now[9];
-    double was[9];
-    rows_of_inverse(now, &world->rotation);
-    rows_of_inverse(was, &former->rotation);
+static void remember_place(sn_springs_state *state, const sn_world *world, const double *rows) {
     for (int k = 0; k < 3; k++) {
-        const double *row = now + 3 * k;
+        state->axes[0][k] = rows[k] * world->scale.x;
+        state->axes[1][k] = rows[3 + k] * world->scale.y;
+        state->axes[2][k] = rows[6 + k] * world->scale.z;
+    }
+    state->position[0] = world->position.x;
+    state->position[1] = world->position.y;
+    state->position[2] = world->position.z;
+}
+
+/* In doubles, so that far from the world's origin the small step between two places is still exact. */
+static void feel_world(stage *s, const sn_world *world, bool time_passed) {
+    sn_springs_state *state = s->state;
+    const double scales[3] = {world->scale.x, world->scale.y, world->scale.z};
+    double rows[9];
+    rows_of_inverse(rows, &world->rotation);
+    if (!state->started)
+        remember_place(state, world, rows);
+    const double x = state->position[0] - world->position.x;
+    const double y = state->position[1] - world->position.y;
+    const double z = state->position[2] - world->position.z;
+    for (int k = 0; k < 3; k++) {
+        const double *row = rows + 3 * k;
         const double shrink = 1 / scales[k];
         float *carrier = s->solver.carriers + 4 * k;
-        carrier[0] = (float)(along_row(row, was[0], was[1], was[2]) * former->scale.x * shrink);
-        carrier[1] = (float)(along_row(row, was[3], was[4], was[5]) * former->scale.y * shrink);
-        carrier[2] = (float)(along_row(row, was[6], was[7], was[8]) * former->scale.z * shrink);
-        carrier[3] = (float)(along_row(row, former->position.x - world->position.x,
-                                       former->position.y - world->position.y, former->position.z - world->position.z) *
-                             shrink);
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < 3; i++) {
+            carrier[i] = (float)(along_row(row, state->axes[i][0], state->axes[i][1], state->axes[i][2]) * shrink);
             s->solver.to_model[3 * k + i] = (float)(shrink < 0 ? -row[i] : row[i]);
-        s->solver.wind[k] = (float)(along_row(row, wind[0], wind[1], wind[2]) * shrink);
+        }
+        carrier[3] = (float)(along_row(row, x, y, z) * shrink);
+        s->solver.wind[k] = (float)(along_row(row, state->wind[0], state->wind[1], state->wind[2]) * shrink);
     }
+    if (time_passed)
+        remember_place(state, world, rows);
 }
 
 static void measure(const stage *s, sn_workspace *workspace) {
@@ -73,13 +85,11 @@ static void measure(const stage *s, sn_workspace *workspace) {
         &workspace->pose,
         &(sn_hierarchy){&s->springs->plan.read, false, scratch, s->solver.matrices, s->solver.matrices});
     scratch->rest_from = SN_MAX(scratch->rest_from, rest_from);
-    sn_affine_identity(s->solver.matrices);
     s->springs->kernels->measure(&s->solver, &workspace->pose, scratch->locals);
 }
 
 /* False if the history is of no use, as after a pose that overflowed. */
-static bool remember_pose(const stage *s, const sn_world *world) {
-    s->state->world = *world;
+static bool remember_pose(const stage *s) {
     for (int i = 0; i < s->springs->center_count; i++)
         memcpy(s->centers + 12 * i, s->solver.matrices + s->springs->center_matrices[i], 12 * sizeof(float));
     return s->springs->kernels->remember(&s->solver) &&
@@ -87,7 +97,7 @@ static bool remember_pose(const stage *s, const sn_world *world) {
             sn_check_floats("", s->centers, 12 * (size_t)s->springs->center_count, NULL) == SINEW_OK);
 }
 
-static bool start_from_pose(const stage *s, const sn_world *world) {
+static bool start_from_pose(const stage *s) {
     for (int i = 0; i < s->springs->plan.batch_count; i++) {
         const sn_segments *posed = &s->solver.measures[i].posed;
         sn_swing *swing = &s->solver.swings[i];
@@ -100,24 +110,24 @@ static bool start_from_pose(const stage *s, const sn_world *world) {
         swing->bone = posed->along;
     }
     s->state->started = 1;
-    return remember_pose(s, world);
+    return remember_pose(s);
 }
 
-static bool simulate(const stage *s, const sn_world *world, double elapsed) {
+static bool simulate(const stage *s, double elapsed) {
     for (int i = 0; i < s->springs->center_count; i++) {
         float *carrier = s->solver.carriers + 12 * (i + 1);
         if (sn_affine_invert(carrier, s->centers + 12 * i))
             sn_affine_multiply(carrier, s->solver.matrices + s->springs->center_matrices[i], carrier);
     }
     const double dt = SN_MIN(elapsed, LONGEST_FRAME);
-    s->springs->kernels->carry(&s->solver, (float)(1 - dt / elapsed));
     double next = SN_SPRING_STEP - s->state->lag;
+    s->springs->kernels->carry(&s->solver, (float)(1 - dt / elapsed), next <= dt);
     while (next <= dt) {
         s->springs->kernels->step(&s->solver, (float)(next / dt));
         next += SN_SPRING_STEP;
     }
     s->state->lag = sn_clamp(SN_SPRING_STEP - (next - dt), 0, SN_SPRING_STEP);
-    return remember_pose(s, world);
+    return remember_pose(s);
 }
 
 static void pose(const sn_modifier_call *call) {
@@ -129,9 +139,9 @@ static void pose(const sn_modifier_call *call) {
     /* Without an advance the pose may still be the rest pose, which springs should not swing away from. */
     if (!s.state->started && !due)
         return;
-    feel_world(&s, call->world);
+    feel_world(&s, call->world, elapsed > 0);
     measure(&s, call->workspace);
-    if ((s.state->started || start_from_pose(&s, call->world)) && (elapsed == 0 || simulate(&s, call->world, elapsed)))
+    if ((s.state->started || start_from_pose(&s)) && (elapsed == 0 || simulate(&s, elapsed)))
         s.springs->kernels->show(&s.solver, (float)(s.state->lag / SN_SPRING_STEP), sn_springs_weights(s.state),
                                  s.state->weight, &call->workspace->pose);
     else
@@ -142,7 +152,8 @@ void sn_springs_forget(const sn_modifier_call *call) {
     sn_springs_state *state = call->state;
     const sn_springs_parts parts = ((const sn_springs *)call->modifier->bound)->parts;
     memset(sn_springs_weights(state) + parts.swings, 0, (parts.end - parts.swings) * sizeof(float));
-    state->world = (sn_world){0};
+    memset(state->axes, 0, sizeof state->axes);
+    memset(state->position, 0, sizeof state->position);
     state->lag = 0;
     state->started = 0;
     sn_modifier_spend_time(call);
