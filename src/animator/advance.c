@@ -4,11 +4,12 @@
 #include "animator/modifier.h"
 #include "animator/stages.h"
 #include "control/parameters.h"
+#include "control/tick.h"
 #include "control/warp.h"
 
 static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *workspace, int index, double dt,
                                       const sn_observer *observer, sn_layer_travel *travel) {
-    const sn_layer layer = sn_body_layer(&animator->body, index);
+    const sn_layer layer = sn_updated_layer(&animator->body, index);
     sn_run run;
     sn_run_begin(&run, &layer, dt, &animator->events, observer, travel);
     while (sn_run_to_cut(&run))
@@ -32,7 +33,7 @@ static bool may_change(const sn_layer *layer) {
         return layer->bound->state_count;
     return state->fade_time > 0 || layer->bound->clocked ||
            (sn_layer_inertia(layer) && sn_layer_inertia(layer)->time > 0) ||
-           sn_has_candidate(layer->machine, layer->control, layer->index);
+           sn_layer_has_candidate(layer->machine, layer->control, layer->index);
 }
 
 /* One slice is exact while the layers keep their shares, and no turn is blended. */
@@ -56,7 +57,8 @@ static bool needs_slices(const sn_body *body) {
     return false;
 }
 
-static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspace *workspace, double dt,
+/* The layers from `first` up, over some that have not moved the root. */
+static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspace *workspace, int first, double dt,
                                            const sn_observer *observer) {
     const sn_body *body = &animator->body;
     const sn_machine *machine = &body->definition->machine;
@@ -64,18 +66,31 @@ static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspac
                               body->definition->settings.normalize_weights};
     for (int i = 0; i < travel.count; i++)
         travel.slices[i] = (sn_slice){SN_STAY, {0, 0}};
-    for (int i = 0; i < machine->layer_count; i++) {
+    for (int i = first; i < machine->layer_count; i++) {
         const double mask = root_weight(body, i);
         if (mask > 0) {
             const unsigned given = body->definition->parts[i].input ? sn_input_parts(body, i, machine->root->node) : 0;
             advance_layer(animator, workspace, i, dt, observer, &(sn_layer_travel){&travel, mask, .given = given});
-        } else if (observer || !sn_layer_tick(sn_body_layer(body, i), dt)) {
+        } else if (observer || !sn_layer_tick(sn_updated_layer(body, i), dt, true)) {
             advance_layer(animator, workspace, i, dt, observer, NULL);
         }
     }
     animator->root_move = sn_travel_total(&travel);
     if (machine->graph->warp_names.count)
         sn_warps_follow(machine, body->control, animator->root_move);
+}
+
+/* Layers that play in place can tick for as long as there is no motion below for them to cover. */
+static SN_NOINLINE void advance_rooted(sinew_animator *animator, sn_workspace *workspace, double dt,
+                                       const sn_observer *observer) {
+    const sn_body *body = &animator->body;
+    const int count = body->definition->machine.layer_count;
+    int ticked = 0;
+    if (!observer && !body->definition->settings.normalize_weights)
+        while (ticked < count && sn_layer_tick(sn_updated_layer(body, ticked), dt, false))
+            ticked++;
+    if (ticked < count)
+        advance_travelling(animator, workspace, ticked, dt, observer);
 }
 
 void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
@@ -89,10 +104,10 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
         sn_inertia_begin_update(animator, workspace);
     dt = SN_MIN(dt * control->speed, SN_LONGEST_STEP);
     if (machine->root)
-        advance_travelling(animator, workspace, dt, observer);
+        advance_rooted(animator, workspace, dt, observer);
     else
         for (int i = 0; i < machine->layer_count; i++)
-            if (observer || !sn_layer_tick(sn_layer_of(machine, control, i), dt))
+            if (observer || !sn_layer_tick(sn_with_cache(sn_layer_of(machine, control, i), control), dt, true))
                 advance_layer(animator, workspace, i, dt, observer, NULL);
     if (control->triggers_expire)
         sn_expire_triggers(machine, control);

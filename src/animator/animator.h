@@ -64,9 +64,15 @@ static inline sn_layer sn_body_layer(const sn_body *body, int layer) {
     return sn_layer_of(&body->definition->machine, body->control, layer);
 }
 
+/* For an update, which may write to its cache. */
+static inline sn_layer sn_updated_layer(const sn_body *body, int layer) {
+    return sn_with_cache(sn_body_layer(body, layer), body->control);
+}
+
 /* The layers' caches lie just before the state, and are no part of it. */
 static inline sn_sign_cache *sn_body_sign_cache(const sn_body *body, int layer) {
-    return (void *)((unsigned char *)body->control - (size_t)(layer + 1) * sn_sign_cache_size(body->definition->rig));
+    return (void *)((unsigned char *)body->control - body->definition->machine.caches_size -
+                    (size_t)(layer + 1) * sn_sign_cache_size(body->definition->rig));
 }
 
 static inline sn_goal *sn_goals(const sn_definition *definition, const sn_control *control) {

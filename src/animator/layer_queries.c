@@ -129,7 +129,7 @@ double sinew_layer_duration(const sinew_animator *animator, int layer) {
     if (!active)
         return 0;
     sn_mix mix;
-    sn_weigh(sn_slot_state(&own, active), own.control, &mix);
+    sn_weigh(&own, sn_slot_state(&own, active), &mix);
     return mix.length;
 }
 
@@ -154,7 +154,7 @@ float sinew_layer_child_weight(const sinew_animator *animator, int layer, int st
     if (!open_layer(animator, layer, &own) || !sinew_graph_child(own.machine->graph, layer, state, child, NULL, NULL))
         return 0;
     sn_mix mix;
-    sn_weigh(&own.bound->states[sn_variant(&own, state, 0)], own.control, &mix);
+    sn_weigh(&own, &own.bound->states[sn_variant(&own, state, 0)], &mix);
     return (float)mix.weights[child + 1];
 }
 

@@ -53,6 +53,10 @@ static void drive_values(const sn_blending *blending, int index) {
     }
 }
 
+SN_INLINE bool needs_finish(sn_layer layer) {
+    return layer.bound->value_count || (sn_layer_inertia(&layer) && sn_layer_inertia(&layer)->time > 0);
+}
+
 static SN_NOINLINE void finish_layer(sn_blending *blending, int index) {
     if (!blending->body->definition->settings.normalize_weights)
         drive_values(blending, index);
@@ -73,7 +77,10 @@ void sn_blend_layers(sn_blending *blending, int count) {
     /* Listed all together, the layers' searches for their keys overlap. */
     sn_sample *next = workspace->samples;
     for (int i = 0; i < count; i++) {
-        const int listed = states[i].weight > 0 || means ? sn_layer_samples(sn_blended_layer(blending, i), next) : 0;
+        const int listed =
+            states[i].weight > 0 || means
+                ? sn_layer_samples(sn_with_cache(sn_blended_layer(blending, i), blending->body->control), next)
+                : 0;
         workspace->counts[i] = listed;
         next += listed;
     }
@@ -96,7 +103,7 @@ void sn_blend_layers(sn_blending *blending, int count) {
             blend_fully(blending, i, &pass);
         else if (pass.count)
             definition->settings.kernels->blend(&workspace->pose, &pass);
-        if (definition->after_layers)
+        if (definition->after_layers && needs_finish(sn_blended_layer(blending, i)))
             finish_layer(blending, i);
     }
     if (means)

@@ -43,7 +43,7 @@ void sn_say_condition(sinew_reason *reason, const sn_layer *layer, const sn_tran
                       double value) {
     const sinew_graph *graph = layer->machine->graph;
     const sinew_condition *test = &transition->desc.conditions[condition];
-    const sinew_parameter_desc *parameter = &graph->parameters[transition->parameters[condition]];
+    const sinew_parameter_desc *parameter = &graph->parameters[transition->tests[condition].parameter];
     const sn_number_text is = print_value(parameter->type, value);
     const double wanted = parameter->type == SINEW_PARAMETER_FLOAT ? (float)test->value : test->value;
     const bool hidden = value != wanted && strcmp(is.text, print_value(parameter->type, wanted).text) == 0;

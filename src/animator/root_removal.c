@@ -99,7 +99,20 @@ bool sn_root_motion_is_plain(const sn_blending *blending) {
            (!(root->parts & SINEW_ROOT_YAW) || sn_root_uprightness(root, change_of(root, &local)) >= SN_UPRIGHT);
 }
 
-void sn_remove_root_motion(sn_blending *blending, int count) {
+/* Without a yaw, the node's translation alone says what to take, and is all that changes. */
+static void remove_travel(const sn_root *root, sn_local_pose *pose) {
+    const int lane = pose->rig->lanes[root->node];
+    if (!(pose->written[lane / SN_LANES] & sn_lane_bit(lane, SN_TRANSLATION)))
+        return;
+    float *place = (float *)pose->tiles + pose->rig->places[root->node];
+    const float *rest = root->rest->translation;
+    const float away[3] = {place[0] - rest[0], place[SN_LANES] - rest[1], place[2 * SN_LANES] - rest[2]};
+    for (int k = 0; k < 3; k++)
+        place[k * SN_LANES] =
+            rest[k] + (root->kept[k][0] * away[0] + root->kept[k][1] * away[1] + root->kept[k][2] * away[2]);
+}
+
+static SN_NOINLINE void remove_frame(sn_blending *blending, int count) {
     const sn_root *root = blending->body->definition->machine.root;
     sinew_transform local = sn_pose_get(&blending->workspace->pose, root->node);
     float place[3];
@@ -109,12 +122,20 @@ void sn_remove_root_motion(sn_blending *blending, int count) {
         const mean_place mean = blend_places(blending, count);
         sn_vec3_store(place, mean.translation);
         yaw = mean.yaw;
-    } else if (root->parts & SINEW_ROOT_YAW) {
+    } else {
         const sn_quat change = change_of(root, &local);
         const bool upright = sn_root_uprightness(root, change) >= SN_UPRIGHT;
         yaw = sn_root_yaw(root, change, upright ? 0 : blend_places(blending, count).heading);
     }
     sn_root_remove(root, sn_root_frame(root, place, yaw), &local);
     sn_pose_set(&blending->workspace->pose, root->node, &local);
+}
+
+void sn_remove_root_motion(sn_blending *blending, int count) {
+    const sn_root *root = blending->body->definition->machine.root;
+    if (blending->root_placed || root->parts & SINEW_ROOT_YAW)
+        remove_frame(blending, count);
+    else
+        remove_travel(root, &blending->workspace->pose);
     blending->rooted_layers = count;
 }

@@ -61,7 +61,7 @@ static void hear(void *user, const sinew_decision *decision) {
         const int condition = sn_failing_condition(&self->layer, route, 0);
         sn_say(answer, ", as the way on to \"%.200s\" ", route->desc.to);
         sn_say_condition(answer, &self->layer, route, condition,
-                         sn_value_seen(&self->layer, route->parameters[condition], 0));
+                         sn_value_seen(&self->layer, route->tests[condition].parameter, 0));
     }
 }
 

@@ -59,11 +59,18 @@ typedef struct sn_group {
     int default_state; /* where that leads in the end, by the `starts` that have no conditions */
 } sn_group;
 
+/* A condition as an update tries it: the value lies in a range, or outside it. */
+typedef struct sn_test {
+    double low, high;
+    int parameter;
+    bool outside;
+} sn_test;
+
 typedef struct sn_transition {
     sinew_transition_desc desc;
-    int from, to;          /* in a finished graph a layer's END has become its `entry`, unless that is a group */
-    const int *parameters; /* by condition */
-    int scope;             /* the group whose START or END it names, or -1 */
+    int from, to;         /* in a finished graph a layer's END has become its `entry`, unless that is a group */
+    const sn_test *tests; /* by condition */
+    int scope;            /* the group whose START or END it names, or -1 */
     bool windowed;
     bool timed;    /* it has a window or an exit time */
     bool smoothed; /* a condition is on a smoothed parameter */

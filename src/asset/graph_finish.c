@@ -95,8 +95,8 @@ static uint64_t hash_transition(uint64_t hash, const sn_transition *transition) 
         hash = SN_HASH_NUMBERS(hash, desc->window[0], desc->window[1], transition->scope, desc->easing, desc->interrupt,
                                desc->on_exit);
     for (int i = 0; i < desc->condition_count; i++)
-        hash =
-            SN_HASH_NUMBERS(hash, transition->parameters[i], desc->conditions[i].predicate, desc->conditions[i].value);
+        hash = SN_HASH_NUMBERS(hash, transition->tests[i].parameter, desc->conditions[i].predicate,
+                               desc->conditions[i].value);
     return hash;
 }
 

@@ -1,6 +1,9 @@
 /* Adding a transition to a graph. */
 #include "asset/graph_builder.h"
 
+#include <float.h>
+#include <math.h>
+
 sinew_status sn_check_fade(double time, double offset, sinew_error *error) {
     SN_TRY(sn_check_not_negative("the fade's time", time, error));
     SN_TRY(sn_check_not_negative("the offset", offset, error));
@@ -60,23 +63,39 @@ static sinew_status read_timing(sn_transition *transition, sinew_error *error) {
     return SINEW_OK;
 }
 
+static sn_test test_of(const sinew_graph *graph, const sinew_condition *condition, int parameter) {
+    const sinew_predicate predicate = condition->predicate;
+    const bool single = graph->parameters[parameter].type == SINEW_PARAMETER_FLOAT && fabs(condition->value) <= FLT_MAX;
+    const double value = single ? (float)condition->value : condition->value;
+    sn_test test = {value, value, parameter,
+                    predicate == SINEW_PREDICATE_NOT_EQUAL_TO || predicate == SINEW_PREDICATE_LESS_THAN ||
+                        predicate == SINEW_PREDICATE_GREATER_THAN};
+    if (predicate == SINEW_PREDICATE_LESS_THAN_EQUAL_TO || predicate == SINEW_PREDICATE_GREATER_THAN)
+        test.low = -INFINITY;
+    if (predicate == SINEW_PREDICATE_GREATER_THAN_EQUAL_TO || predicate == SINEW_PREDICATE_LESS_THAN)
+        test.high = INFINITY;
+    return test;
+}
+
 static sinew_status keep_conditions(sinew_graph_builder *builder, sn_transition *transition, sinew_error *error) {
     const int count = transition->desc.condition_count;
     SN_TRY(sn_check_array("conditions", transition->desc.conditions, count, error));
     sinew_condition *conditions = SN_TAKE(sn_builder_arena(builder), sinew_condition, count);
-    int *parameters = SN_TAKE(sn_builder_arena(builder), int, count);
+    sn_test *tests = SN_TAKE(sn_builder_arena(builder), sn_test, count);
     SN_TRY(sn_builder_check_kept(builder, error));
     for (int i = 0; i < count; i++) {
         conditions[i] = transition->desc.conditions[i];
-        SN_TRY(sn_find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameters[i], error));
+        int parameter;
+        SN_TRY(sn_find_parameter(&builder->graph, conditions[i].parameter, "a condition", &parameter, error));
         SN_TRY(sn_check_enum("sinew_predicate", (int)conditions[i].predicate, SINEW_PREDICATE_GREATER_THAN_EQUAL_TO,
                              error));
         SN_TRY(sn_check_finite("the condition's value", conditions[i].value, error));
-        conditions[i].parameter = builder->graph.parameters[parameters[i]].name;
-        transition->smoothed |= builder->graph.parameters[parameters[i]].smoothing > 0;
+        conditions[i].parameter = builder->graph.parameters[parameter].name;
+        transition->smoothed |= builder->graph.parameters[parameter].smoothing > 0;
+        tests[i] = test_of(&builder->graph, &conditions[i], parameter);
     }
     transition->desc.conditions = conditions;
-    transition->parameters = parameters;
+    transition->tests = tests;
     return SINEW_OK;
 }
 

@@ -15,6 +15,9 @@ sinew_status sn_root_make(sn_root *root, const sinew_rig *rig, int node, unsigne
         memcpy(root->to_model, rig->rest_pose.matrices + 12 * desc->parent, sizeof root->to_model);
     if (!sn_affine_invert(root->to_parent, root->to_model))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is below a node whose scale is 0", desc->name);
+    for (int axis = 0; axis < 3; axis++)
+        for (int k = 0; !(parts >> axis & 1) && k < 9; k++)
+            root->kept[k / 3][k % 3] += root->to_parent[4 * (k / 3) + axis] * root->to_model[4 * axis + k % 3];
     /* As a product of two directions, the axis turns round in a mirror, just as a yaw does. */
     const sn_vec3 axis = sn_cross(sn_affine_column(root->to_parent, 2), sn_affine_column(root->to_parent, 0));
     root->yaw_axis = sn_length(axis) > 0 ? sn_scale(axis, 1 / sn_length(axis)) : (sn_vec3){0, 1, 0};

@@ -23,6 +23,7 @@ typedef struct sn_root {
     unsigned parts;
     const sinew_transform *rest;
     float to_model[12], to_parent[12];
+    float kept[3][3]; /* takes a move in the parent's space to its part off the chosen axes */
     sn_vec3 yaw_axis; /* model space's +Y, for the parent */
 } sn_root;
 

@@ -37,29 +37,4 @@ bool sn_run_to_cut(sn_run *run);
 /* How far into its dt the run is. */
 double sn_run_time(const sn_run *run);
 
-/*
- * Most updates of most layers only move one clock a little. This does so as a run would, or returns false,
- * having changed nothing.
- */
-SN_INLINE bool sn_layer_tick(sn_layer layer, double dt) {
-    sn_layer_state *state = layer.state;
-    sn_slot *slot = &state->slots[0];
-    if (state->count != 1 || state->shot_count | state->paused | (slot->flags & SN_UNREPORTED) ||
-        state->fade_time + state->weight_time + state->ahead > 0 || slot->playback < SINEW_PLAYBACK_LOOP_FORWARD)
-        return false;
-    const sn_bound_state *playing = sn_slot_state(&layer, slot);
-    if (!playing->just_ticks && !(slot->flags & SN_DIRECT && layer.bound->direct_just_ticks && !playing->has_events))
-        return false;
-    if (playing->has_exits && sn_has_candidate(layer.machine, layer.control, layer.index))
-        return false;
-    sn_mix mix;
-    sn_weigh(playing, layer.control, &mix);
-    const double pace = playing->speed * slot->rate / mix.length;
-    const double phase = slot->phase + pace * dt;
-    if (phase + pace * SN_REACH >= 1)
-        return false;
-    slot->phase = phase;
-    return true;
-}
-
 #endif

@@ -1,7 +1,5 @@
 #include "control/clock.h"
 
-#include "base/vector.h"
-
 /* Past this a double has no fraction left to be a phase, and nothing can overflow below it. */
 #define MOST_PASSES 1e15
 
@@ -41,44 +39,13 @@ static sn_place own_place_after(const sn_clock *clock, int leaf, double seconds)
     return step(own_place(clock->extra[leaf]), pace * seconds, pace * SN_REACH, last_pass(clock->slot));
 }
 
-/* From a count of markers, with a fraction, to the phase in a table of them. */
-static double phase_at(const double *marks, int count, double markers) {
-    const int last = (int)sn_clamp(markers, 0, count - 1);
-    return marks[last] + (markers - last) * (marks[last + 1] - marks[last]);
-}
-
-static double count_markers(const double *marks, int count, double phase) {
-    int last = count - 1;
-    while (last > 0 && marks[last] > phase)
-        last--;
-    return last + (phase - marks[last]) / (marks[last + 1] - marks[last]);
-}
-
 static double markers_at(const sn_clock *clock, double phase) {
-    return count_markers(clock->marks, clock->state->marker_count, phase);
+    return sn_count_markers(clock->mix.marks, clock->state->marker_count, phase);
 }
 
 static sn_place marked_place(const sn_bound_state *state, int leaf, double pass, double markers) {
-    const double phase = phase_at(state->leaves[leaf].markers, state->marker_count, markers);
+    const double phase = sn_phase_at(state->leaves[leaf].markers, state->marker_count, markers);
     return phase < 1 ? (sn_place){pass, phase} : (sn_place){pass + 1, phase - 1};
-}
-
-/* Each step between markers lasts the weighted mean of its lengths in the clips. */
-void sn_clock_find_marks(sn_clock *clock) {
-    const sn_bound_state *state = clock->state;
-    const int count = state->marker_count;
-    clock->marks[0] = 0;
-    for (int m = 0; m < count; m++) {
-        double seconds = 0;
-        for (int i = 0; i < state->leaf_count; i++) {
-            const sn_leaf *leaf = &state->leaves[i];
-            seconds += clock->mix.weights[leaf->branch] * state->lengths[leaf->branch] *
-                       (leaf->markers[m + 1] - leaf->markers[m]);
-        }
-        clock->marks[m + 1] = clock->marks[m] + fmax(seconds, 1e-100);
-    }
-    for (int m = 1; m <= count; m++)
-        clock->marks[m] /= clock->marks[count];
 }
 
 double sn_driven_rate(const sn_layer *layer, const sn_bound_state *state) {
@@ -104,13 +71,14 @@ void sn_clock_set(const sn_clock *clock, double progress) {
 }
 
 void sn_clock_settle(const sn_clock *clock) {
-    clock->slot->phase = phase_at(clock->marks, clock->state->marker_count, clock->extra[0]);
+    clock->slot->phase = sn_phase_at(clock->mix.marks, clock->state->marker_count, clock->extra[0]);
 }
 
 void sn_clock_follow(sn_clock *clock, const sn_clock *leader) {
     clock->pace = leader->pace;
     if (leader->state->marker_count)
-        memcpy(clock->marks, leader->marks, ((size_t)leader->state->marker_count + 1) * sizeof *clock->marks);
+        memcpy(clock->mix.marks, leader->mix.marks,
+               ((size_t)leader->state->marker_count + 1) * sizeof *clock->mix.marks);
 }
 
 sn_stretch sn_clock_stretch(const sn_clock *clock, int leaf, double seconds) {
@@ -132,9 +100,9 @@ double sn_clock_time_to(const sn_clock *clock, int leaf, double progress) {
         return progress / (clock->state->timing == SN_OWN_CLOCKS ? own_pace(clock, leaf) : clock->pace);
     const double *marks = clock->state->leaves[leaf].markers;
     const int count = clock->state->marker_count;
-    const double phase = phase_at(marks, count, clock->extra[0]) + progress;
+    const double phase = sn_phase_at(marks, count, clock->extra[0]) + progress;
     const double loops = floor(phase - marks[0]);
-    const double reached = loops + phase_at(clock->marks, count, count_markers(marks, count, phase - loops));
+    const double reached = loops + sn_phase_at(clock->mix.marks, count, sn_count_markers(marks, count, phase - loops));
     return (reached - clock->slot->phase) / clock->pace;
 }
 
@@ -186,10 +154,6 @@ void sn_clock_nudge(const sn_clock *clock, double seconds) {
         clock->extra[0] = markers_at(clock, slot->phase);
     for (int i = 0; clock->state->timing == SN_OWN_CLOCKS && i < clock->state->leaf_count; i++)
         clock->extra[i] += clock->extra[i] < 1 ? own_pace(clock, i) * seconds : 0;
-}
-
-double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf) {
-    return sn_clamp(state->timing == SN_OWN_CLOCKS ? extra[leaf] : marked_place(state, leaf, 0, extra[0]).phase, 0, 1);
 }
 
 bool sn_leaf_in_odd_loop(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {

@@ -2,6 +2,7 @@
 #ifndef SINEW_CONTROL_CLOCK_H
 #define SINEW_CONTROL_CLOCK_H
 
+#include "base/vector.h"
 #include "control/tree.h"
 
 #include <math.h>
@@ -29,13 +30,24 @@ typedef struct sn_clock {
     sn_slot *slot;
     double *extra;
     const sn_bound_state *state;
-    double speed;                        /* with the slot's rate */
-    double pace;                         /* progress in a second */
-    double marks[SINEW_MAX_MARKERS + 1]; /* the state's phase at each marker, for the present weights */
+    double speed; /* with the slot's rate */
+    double pace;  /* progress in a second */
     sn_mix mix;
 } sn_clock;
 
-void sn_clock_find_marks(sn_clock *clock);
+/* From a count of markers, with a fraction, to the phase in a table of them. */
+static inline double sn_phase_at(const double *marks, int count, double markers) {
+    const int last = (int)sn_clamp(markers, 0, count - 1);
+    return marks[last] + (markers - last) * (marks[last + 1] - marks[last]);
+}
+
+static inline double sn_count_markers(const double *marks, int count, double phase) {
+    int last = count - 1;
+    while (last > 0 && marks[last] > phase)
+        last--;
+    return last + (phase - marks[last]) / (marks[last + 1] - marks[last]);
+}
+
 /* The factor, with its sign, that parameters put on a driven state's speed. */
 double sn_driven_rate(const sn_layer *layer, const sn_bound_state *state);
 
@@ -44,13 +56,11 @@ static inline void sn_clock_open(sn_clock *clock, const sn_layer *layer, sn_slot
     clock->slot = slot;
     clock->extra = extra;
     clock->state = sn_slot_state(layer, slot);
-    sn_weigh(clock->state, layer->control, &clock->mix);
+    sn_weigh(layer, clock->state, &clock->mix);
     clock->speed = slot->playback == SINEW_PLAYBACK_NONE ? 0 : clock->state->speed * slot->rate;
     if (SN_UNLIKELY(clock->state->driven))
         clock->speed *= fabs(sn_driven_rate(layer, clock->state));
     clock->pace = clock->speed / clock->mix.length;
-    if (SN_UNLIKELY(clock->state->timing == SN_MARKER_CLOCK))
-        sn_clock_find_marks(clock);
 }
 
 static inline void sn_clock_open_slot(sn_clock *clock, const sn_layer *layer, int slot) {
@@ -93,7 +103,12 @@ static inline double sn_slot_cursor(const sn_slot *slot) {
     return sn_playback_backward(slot->playback, (slot->passes - ended) & 1) ? 1 - phase : phase;
 }
 
-double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf);
+static inline double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf) {
+    if (state->timing == SN_OWN_CLOCKS)
+        return sn_clamp(extra[leaf], 0, 1);
+    const double phase = sn_phase_at(state->leaves[leaf].markers, state->marker_count, extra[0]);
+    return sn_clamp(phase < 1 ? phase : phase - 1, 0, 1);
+}
 
 /* Whether a leaf on the shared clock or the markers' has looped an odd number of times. */
 bool sn_leaf_in_odd_loop(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf);

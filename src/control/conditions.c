@@ -38,11 +38,11 @@ int sn_destination(const sn_layer *layer, const sn_transition *transition, doubl
 
 static void use_own_triggers(const sn_layer *layer, const sn_transition *transition, double time) {
     for (int i = 0; i < transition->desc.condition_count; i++) {
-        if (layer->machine->graph->parameters[transition->parameters[i]].type != SINEW_PARAMETER_TRIGGER)
+        if (layer->machine->graph->parameters[transition->tests[i].parameter].type != SINEW_PARAMETER_TRIGGER)
             continue;
         /* A condition that holds because the trigger is not set uses nothing. */
-        if (sn_value_seen(layer, transition->parameters[i], time) != 0) {
-            sn_parameters(layer->control)[transition->parameters[i]].used_by = (uint16_t)(layer->index + 1);
+        if (sn_value_seen(layer, transition->tests[i].parameter, time) != 0) {
+            sn_parameters(layer->control)[transition->tests[i].parameter].used_by = (uint16_t)(layer->index + 1);
             layer->control->triggers_expire = true;
         }
     }

@@ -12,30 +12,14 @@ static inline double sn_value_seen(const sn_layer *layer, int index, double time
     return parameter->used_by == layer->index + 1 ? 0 : parameter->value;
 }
 
-SN_INLINE bool sn_condition_holds(const sn_layer *layer, const sinew_condition *condition, int parameter, double time) {
-    const double value = sn_value_seen(layer, parameter, time);
-    const bool single = layer->machine->graph->parameters[parameter].type == SINEW_PARAMETER_FLOAT;
-    const double wanted = single ? (float)condition->value : condition->value;
-    switch (condition->predicate) {
-    case SINEW_PREDICATE_EQUAL_TO:
-        return value == wanted;
-    case SINEW_PREDICATE_NOT_EQUAL_TO:
-        return value != wanted;
-    case SINEW_PREDICATE_LESS_THAN:
-        return value < wanted;
-    case SINEW_PREDICATE_LESS_THAN_EQUAL_TO:
-        return value <= wanted;
-    case SINEW_PREDICATE_GREATER_THAN:
-        return value > wanted;
-    default:
-        return value >= wanted;
-    }
+static inline bool sn_test_holds(const sn_test *test, double value) {
+    return (value >= test->low && value <= test->high) != test->outside;
 }
 
 /* The first that does not hold, or -1. */
 SN_INLINE int sn_failing_condition(const sn_layer *layer, const sn_transition *transition, double time) {
     for (int i = 0; i < transition->desc.condition_count; i++)
-        if (!sn_condition_holds(layer, &transition->desc.conditions[i], transition->parameters[i], time))
+        if (!sn_test_holds(&transition->tests[i], sn_value_seen(layer, transition->tests[i].parameter, time)))
             return i;
     return -1;
 }

@@ -42,7 +42,7 @@ bool sn_events_add_in(sn_event_list *list, const sn_span *span, sinew_event_type
 }
 
 void sn_events_report(sn_event_list *list, const sn_span *span, sinew_event_type type, double after) {
-    const int leaf = sn_heaviest_leaf(span->clock->state, &span->clock->mix);
+    const int leaf = span->clock->mix.heaviest;
     sn_events_add_in(list, span, type, leaf < 0 ? NULL : &span->clock->state->leaves[leaf], NULL, after);
 }
 
@@ -74,7 +74,7 @@ static int first_from(pass p, double phase) {
 }
 
 void sn_events_find(sn_event_list *list, const sn_span *span) {
-    const int leaf = sn_heaviest_leaf(span->clock->state, &span->clock->mix);
+    const int leaf = span->clock->mix.heaviest;
     if (leaf < 0 || !span->clock->state->leaves[leaf].clip->event_count)
         return;
     const sn_stretch stretch = sn_clock_stretch(span->clock, leaf, span->seconds);

@@ -26,8 +26,8 @@ void sn_fade_starts_add(const sn_layer *layer) {
         if (!starts->leads[i]) {
             const sn_bound_state *state = sn_slot_state(layer, &layer->state->slots[i]);
             sn_mix mix;
-            sn_weigh(state, layer->control, &mix);
-            starts->leads[i] = (uint8_t)(sn_heaviest_leaf(state, &mix) + 1);
+            sn_weigh(layer, state, &mix);
+            starts->leads[i] = (uint8_t)(mix.heaviest + 1);
         }
         for (int row = first_row; starts->leads[i] && row < count; row++)
             row_of(starts, row)[i] = place_now(layer, i, starts->leads[i] - 1);

@@ -39,20 +39,19 @@ static bool has_clock(const sn_machine *machine, const char *name, int parameter
     return name && machine->clock_of[parameter] >= 0;
 }
 
-static bool reads_clocked(const sn_machine *machine, const sn_graph_layer *layer) {
+static bool reads_clocked(const sn_machine *machine, const sn_bound_layer *bound) {
+    const sn_graph_layer *layer = bound->source;
     bool reads = has_clock(machine, layer->desc.weight_parameter, layer->weight_parameter);
     for (int i = 0; i < layer->state_names.count; i++) {
         const sn_state *state = &layer->states[i];
         reads |= has_clock(machine, state->desc.speed_parameter, state->speed_parameter) ||
                  has_clock(machine, state->desc.time_parameter, state->time_parameter);
-        for (const sn_branch *branch = state->branches; branch < state->branches + state->branch_count; branch++)
-            reads |= has_clock(machine, branch->desc.parameter_x, branch->x) ||
-                     has_clock(machine, branch->desc.parameter_y, branch->y) ||
-                     has_clock(machine, branch->desc.parameter, branch->weight);
     }
+    for (int i = 0; i < bound->tree_parameter_count; i++)
+        reads |= machine->clock_of[bound->tree_parameters[i]] >= 0;
     for (int i = 0; i < layer->transition_count; i++)
         for (int k = 0; k < layer->transitions[i].desc.condition_count; k++)
-            reads |= machine->clock_of[layer->transitions[i].parameters[k]] >= 0;
+            reads |= machine->clock_of[layer->transitions[i].tests[k].parameter] >= 0;
     return reads;
 }
 
@@ -92,10 +91,43 @@ static sinew_status bind_targets(const sn_binder *b, sn_bound_layer *layer, sine
     return SINEW_OK;
 }
 
+static void list_once(int *list, int *count, const char *name, int parameter) {
+    for (int i = 0; name && i < *count; i++)
+        if (list[i] == parameter)
+            return;
+    if (name)
+        list[(*count)++] = parameter;
+}
+
+static sinew_status plan_cache(const sn_binder *b, sn_machine *machine, sn_bound_layer *layer, sinew_error *error) {
+    int most_branches = 0;
+    for (int i = 0; i < layer->state_count; i++)
+        if (sn_state_mixes(&layer->states[i]))
+            most_branches = SN_MAX(most_branches, layer->states[i].branch_count);
+    if (!most_branches)
+        return SINEW_OK;
+    int *list = SN_TAKE(b->arena, int, machine->graph->parameter_names.count);
+    if (!list)
+        return sn_fail_memory(error);
+    for (int i = 0; i < layer->source->state_names.count; i++) {
+        const sn_state *state = &layer->source->states[i];
+        for (const sn_branch *branch = state->branches; branch < state->branches + state->branch_count; branch++) {
+            list_once(list, &layer->tree_parameter_count, branch->desc.parameter_x, branch->x);
+            list_once(list, &layer->tree_parameter_count, branch->desc.parameter_y, branch->y);
+            list_once(list, &layer->tree_parameter_count, branch->desc.parameter, branch->weight);
+        }
+    }
+    layer->tree_parameters = list;
+    machine->caches_size += sn_align(sn_mix_cache_size(layer->tree_parameter_count, most_branches), sizeof(double));
+    layer->cache_offset = machine->caches_size;
+    return SINEW_OK;
+}
+
 static sinew_status bind_layer(const sn_binder *b, sn_machine *machine, sn_bound_layer *layer, sinew_error *error) {
     const sn_graph_layer *source = layer->source;
     sn_bound_state *states;
     SN_TRY(sn_bind_states(b, layer, &states, error));
+    SN_TRY(plan_cache(b, machine, layer, error));
     const bool inertial = source->inertial || b->desc->inertial;
     bool input = false;
     layer->driven = source->weight_parameter >= 0;
@@ -104,18 +136,18 @@ static sinew_status bind_layer(const sn_binder *b, sn_machine *machine, sn_bound
         layer->driven |= states[i].driven;
     }
     machine->driven |= layer->driven;
-    layer->clocked = machine->clocked_count && reads_clocked(machine, source);
+    layer->clocked = machine->clocked_count && reads_clocked(machine, layer);
     const bool quiet = !inertial && !input && !layer->driven && !layer->clocked && !b->desc->library->spanned_count;
-    layer->direct_just_ticks = quiet && !source->any.count;
+    layer->direct_just_ticks = quiet && !source->any.count && !machine->root;
     int most_leaves = 1;
     for (sn_bound_state *state = states; state < states + layer->state_count; state++) {
         state->has_exits = state->exits.count || source->any.count;
-        state->just_ticks = quiet && state->timing == SN_SHARED_CLOCK && !state->has_events;
         const int clocks = state->timing == SN_OWN_CLOCKS ? state->leaf_count : state->timing == SN_MARKER_CLOCK;
         layer->clock_count = SN_MAX(layer->clock_count, clocks);
         most_leaves = SN_MAX(most_leaves, state->leaf_count);
         if (machine->root)
             SN_TRY(sn_root_motion_prepare(machine->root, state, error));
+        state->just_ticks = quiet && state->timing == SN_SHARED_CLOCK && !state->has_events && !state->travel;
     }
     machine->most_samples += SN_SLOTS * most_leaves + SN_SHOTS;
     layer->clocks_offset = reserve(machine, layer->clock_count * SN_SLOTS, sizeof(double));

@@ -52,7 +52,7 @@ typedef struct sn_bound_state {
     bool has_events;
     bool once;
     bool has_exits;  /* its own, or those from ANY */
-    bool just_ticks; /* it has one clock and no events, and its layer has nothing else to keep up */
+    bool just_ticks; /* it has one clock and no events or travel, and its layer has nothing else to keep up */
     bool plain;      /* it plays one clip without jumps, or none, on the shared clock */
     bool host_pose;  /* it plays the host's pose, and has no leaves */
     const sn_reference *reference;
@@ -74,14 +74,17 @@ typedef struct sn_bound_layer {
     const sn_graph_layer *source;
     const sn_bound_state *states; /* the graph's, and then their other variants */
     const sn_reference *reference;
-    size_t clocks_offset;   /* in the state block */
-    size_t inertia_offset;  /* likewise, or 0 if the layer has no inertial transitions */
-    size_t input_offset;    /* likewise, or 0 if it has no state that plays the host's pose */
-    bool direct_just_ticks; /* as `just_ticks`, for a clip without events that is played directly */
-    bool driven;            /* a parameter gives its weight, or a state's speed or time */
-    bool clocked;           /* it reads a parameter that lapses or is smoothed */
-    int clock_count;        /* extra clocks for each slot */
-    size_t momentum_offset; /* or 0 unless it is inertial and there is root motion */
+    size_t clocks_offset;       /* in the state block */
+    size_t inertia_offset;      /* likewise, or 0 if the layer has no inertial transitions */
+    size_t input_offset;        /* likewise, or 0 if it has no state that plays the host's pose */
+    bool direct_just_ticks;     /* as `just_ticks`, for a clip without events that is played directly */
+    bool driven;                /* a parameter gives its weight, or a state's speed or time */
+    bool clocked;               /* it reads a parameter that lapses or is smoothed */
+    int clock_count;            /* extra clocks for each slot */
+    size_t momentum_offset;     /* or 0 unless it is inertial and there is root motion */
+    size_t cache_offset;        /* how far before the state block its sn_mix_cache lies, if any of its states mixes */
+    const int *tree_parameters; /* that its trees read, each once */
+    int tree_parameter_count;
     int state_count, value_count;
     const sn_driven_value *values;
     /* By state: for no clip set and then for each, the variant of each variation. NULL if the graph has neither. */
@@ -104,6 +107,7 @@ typedef struct sn_machine {
     size_t starts_offset, ways_offset, parameter_clocks_offset, warps_offset;
     size_t spans_offset; /* or 0 if no clip has a spanning event */
     size_t size;         /* of control's part of the state block */
+    size_t caches_size;  /* of the layers' mixes */
 } sn_machine;
 
 /* What a machine binds to. It borrows all of these. */
@@ -154,11 +158,18 @@ typedef struct sn_layer {
     sn_control *control;
     sn_layer_state *state;
     int index;
+    struct sn_mix_cache *cache; /* NULL where nothing may be written, and for a copy of the state */
 } sn_layer;
 
 static inline sn_layer sn_layer_of(const sn_machine *machine, const sn_control *control, int index) {
     sn_layer_state *states = sn_state_at(control, machine->layers_offset);
-    return (sn_layer){machine, &machine->layers[index], (sn_control *)control, &states[index], index};
+    return (sn_layer){machine, &machine->layers[index], (sn_control *)control, &states[index], index, NULL};
+}
+
+/* Lends it the cache that lies before an animator's own state block. */
+static inline sn_layer sn_with_cache(sn_layer layer, sn_control *own) {
+    layer.cache = (struct sn_mix_cache *)(void *)((unsigned char *)own - layer.bound->cache_offset);
+    return layer;
 }
 
 static inline const sn_bound_state *sn_slot_state(const sn_layer *layer, const sn_slot *slot) {

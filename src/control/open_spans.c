@@ -127,7 +127,7 @@ static bool walk_pass(const walk *w, int passes) {
 
 void sn_spans_find(sn_event_list *list, const sn_span *span, sn_open_spans *spans) {
     const sn_clock *clock = span->clock;
-    walk w = {list, span, spans, .leaf = sn_heaviest_leaf(clock->state, &clock->mix)};
+    walk w = {list, span, spans, .leaf = clock->mix.heaviest};
     if (!held_by(spans, clock->slot) || spans->leaf != w.leaf) {
         sn_spans_close(list, span->layer, spans, span->start, span->age);
         if (spans->open || w.leaf < 0)

@@ -25,6 +25,19 @@ void sn_parameter_set(const sn_machine *machine, sn_control *control, int parame
     sn_drive_layers(machine, control);
 }
 
+static bool running(const sn_machine *machine, const sn_control *control, int clock) {
+    const int parameter = machine->clocked[clock];
+    return moving(&sn_parameter_clocks(machine, control)[clock]) ||
+           (machine->graph->parameters[parameter].lapse > 0 && sn_parameters(control)[parameter].value != 0);
+}
+
+bool sn_parameters_running(const sn_machine *machine, const sn_control *control) {
+    for (int i = 0; i < machine->clocked_count; i++)
+        if (running(machine, control, i))
+            return true;
+    return false;
+}
+
 bool sn_trigger_lapsed(const sn_machine *machine, const sn_control *control, int parameter, double time) {
     const double lapse = machine->graph->parameters[parameter].lapse;
     return lapse > 0 && sn_parameter_clock_of(machine, control, parameter)->elapsed + time > lapse + SN_REACH;
@@ -61,14 +74,14 @@ void sn_parameters_pass(const sn_machine *machine, sn_control *control, double d
         const sinew_parameter_desc *desc = &machine->graph->parameters[machine->clocked[i]];
         sn_parameter *parameter = &sn_parameters(control)[machine->clocked[i]];
         sn_parameter_clock *clock = &sn_parameter_clocks(machine, control)[i];
-        const bool running = moving(clock) || (desc->lapse > 0 && parameter->value != 0);
+        const bool runs = running(machine, control, i);
         clock->elapsed += dt;
-        if (running && clock->elapsed + SN_REACH < desc->lapse + desc->smoothing) {
+        if (runs && clock->elapsed + SN_REACH < desc->lapse + desc->smoothing) {
             if (moving(clock))
                 parameter->value = smoothed_value(clock, clock->elapsed, desc->smoothing);
             continue;
         }
-        if (running)
+        if (runs)
             *parameter = (sn_parameter){.value = clock->target};
         *clock = (sn_parameter_clock){0};
     }

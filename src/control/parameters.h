@@ -6,6 +6,8 @@
 
 /* `value` suits the parameter. */
 void sn_parameter_set(const sn_machine *machine, sn_control *control, int parameter, double value);
+/* Whether any is on its way to a value, or to lapsing. */
+bool sn_parameters_running(const sn_machine *machine, const sn_control *control);
 /* Whether a trigger that is set will have lapsed `time` into the update. */
 bool sn_trigger_lapsed(const sn_machine *machine, const sn_control *control, int parameter, double time);
 

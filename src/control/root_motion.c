@@ -180,11 +180,6 @@ sn_momentum sn_layer_velocity(const sn_layer *layer) {
                          {(float)sum.cover[0], (float)sum.cover[1]}};
 }
 
-unsigned sn_state_travel(const sn_root *root, const sn_bound_state *state) {
-    return state->base == SN_NO_BASE ? sn_root_path_travel(root, sn_root_path_of(root, state->leaves->clip))
-                                     : state->travel;
-}
-
 sinew_status sn_root_motion_prepare(const sn_root *root, sn_bound_state *state, sinew_error *error) {
     for (int i = 0; i < state->leaf_count; i++) {
         SN_TRY(sn_root_path_prepare(root, state->leaves[i].clip, error));

@@ -10,7 +10,10 @@ sinew_status sn_root_motion_bind(const sn_root **root, const sn_machine_desc *de
 /* Sets a state's `travel`. Its clips get their paths if they are mirror images, which no library has prepared. */
 sinew_status sn_root_motion_prepare(const sn_root *root, sn_bound_state *state, sinew_error *error);
 /* The SINEW_ROOT_ parts that a state's clips change. */
-unsigned sn_state_travel(const sn_root *root, const sn_bound_state *state);
+static inline unsigned sn_state_travel(const sn_root *root, const sn_bound_state *state) {
+    return state->base == SN_NO_BASE ? sn_root_path_travel(root, sn_root_path_of(root, state->leaves->clip))
+                                     : state->travel;
+}
 
 /*
  * A *chord* is a move whose translation is in the axes that the character has half way through its turn. Along an arc

@@ -32,11 +32,11 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
     if (SN_UNLIKELY(state->host_pose) && share > least)
         *next++ =
             (sn_sample){.reference = reference, .weight = (float)share, .index = SN_HOST_POSE, .slot = (uint8_t)index};
-    sn_mix mix;
-    sn_weigh(state, layer->control, &mix);
+    sn_mix room;
+    const sn_mix *mix = sn_mix_of(layer, state, &room);
     for (int i = 0; i < state->leaf_count; i++) {
         const sn_leaf *leaf = &state->leaves[i];
-        const float weight = (float)(share * mix.weights[leaf->branch]);
+        const float weight = (float)(share * mix->weights[leaf->branch]);
         if (!(weight > least))
             continue;
         const double cursor = sn_leaf_cursor(state, slot, extra, i);
@@ -47,8 +47,10 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
     return next;
 }
 
-int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_sample *samples) {
-    const sn_layer layer = sn_layer_of(machine, control, index);
+int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_mix_cache *cache,
+                         sn_sample *samples) {
+    sn_layer layer = sn_layer_of(machine, control, index);
+    layer.cache = cache;
     const sn_layer_state *state = layer.state;
     const double fade = sn_fade_after(state, 0);
     sn_sample *next = samples;

@@ -10,14 +10,17 @@ static inline const sn_reference *sn_reference_of(const sn_layer *layer, const s
     return state->reference ? state->reference : layer->bound->reference;
 }
 
-int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_sample *samples);
+int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_mix_cache *cache,
+                         sn_sample *samples);
 
 /* Lists the clips that have a weight, oldest state first and one-shots last. At most the machine's `most_samples`. */
 SN_INLINE int sn_layer_samples(sn_layer layer, sn_sample *samples) {
     const sn_layer_state *state = layer.state;
     const sn_slot *slot = state->slots;
     if (state->count != 1 || state->shot_count || state->fade_time > 0 || !sn_slot_state(&layer, slot)->plain)
-        return sn_layer_all_samples(layer.machine, layer.control, layer.index, samples);
+        return state->count | state->shot_count
+                   ? sn_layer_all_samples(layer.machine, layer.control, layer.index, layer.cache, samples)
+                   : 0;
     /* A lone clip, as in most layers most of the time. */
     const sn_bound_state *playing = sn_slot_state(&layer, slot);
     const sn_leaf *leaf = playing->leaves;

@@ -1,7 +1,5 @@
 #include "control/transition.h"
 
-#include "control/conditions.h"
-
 /* Some of a layer's ranked transitions. */
 typedef struct list {
     sn_exits exits;
@@ -46,17 +44,6 @@ bool sn_routes_nowhere(const sn_layer *layer, int active, const sn_transition *t
 SN_INLINE bool is_candidate(const sn_layer *layer, const sn_bound_state *active, const sn_transition *transition,
                             double time) {
     return sn_failing_condition(layer, transition, time) < 0 && !sn_leads_nowhere(layer, active, transition, time);
-}
-
-bool sn_has_candidate(const sn_machine *machine, const sn_control *control, int layer) {
-    const sn_layer own = sn_layer_of(machine, control, layer);
-    const sn_bound_state *active = sn_slot_state(&own, own.state->slots);
-    const sn_exits both[] = {active->exits, own.bound->source->any};
-    for (int l = 0; l < 2; l++)
-        for (int i = 0; i < both[l].count; i++)
-            if (is_candidate(&own, active, own.bound->source->ranked[both[l].first + i], 0))
-                return true;
-    return false;
 }
 
 static double time_for(const sn_clock *active, double distance) {

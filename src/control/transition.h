@@ -3,6 +3,7 @@
 #define SINEW_CONTROL_TRANSITION_H
 
 #include "control/clock.h"
+#include "control/conditions.h"
 
 /* Instants closer than this, in seconds, are one: a fade ends first, and then the order of the candidates decides. */
 #define SN_SAME_INSTANT 1e-9
@@ -23,8 +24,27 @@ static inline bool sn_leads_nowhere(const sn_layer *layer, const sn_bound_state 
                               : transition->to == active->base && !transition->desc.to_self;
 }
 
-/* Whether the conditions hold for any way out of the one state of a layer that is not in a fade. */
-bool sn_has_candidate(const sn_machine *machine, const sn_control *control, int layer);
+SN_INLINE bool sn_any_holds(const sn_layer *layer, const sn_bound_state *active, sn_exits exits) {
+    const sn_parameter *parameters = sn_parameters(layer->control);
+    const sn_transition *const *next = layer->bound->source->ranked + exits.first;
+    for (const sn_transition *const *end = next + exits.count; next < end; next++) {
+        const sn_test *test = (*next)->tests;
+        int left = (*next)->desc.condition_count;
+        while (left && sn_test_holds(test, parameters[test->parameter].value)) {
+            left--;
+            test++;
+        }
+        if (!left && !((*next)->to == active->base && !(*next)->desc.to_self))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the conditions may hold for a way out, before the update of a layer that is not in a fade. */
+SN_INLINE bool sn_has_candidate(const sn_layer *layer, const sn_bound_state *active) {
+    return sn_any_holds(layer, active, active->exits) || sn_any_holds(layer, active, layer->bound->source->any);
+}
+
 /* The first candidate that is not timed, or whose exit time or window is open; or NULL. */
 const sn_transition *sn_ready_transition(const sn_layer *layer, const sn_clock *active);
 /* The same when smoothed parameters have just stepped. Of those that are not timed, only their transitions count. */

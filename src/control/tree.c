@@ -29,48 +29,87 @@ static void weigh_line(const sn_branch *branches, const sn_branch *tree, double 
     }
 }
 
-static double band(double ux, double uy, double vx, double vy) {
-    return sn_clamp(1 - (ux * vx + uy * vy) / (vx * vx + vy * vy), 0, 1);
+/* A 2D tree's parameters, as one of its children sees them. */
+typedef struct view {
+    const sn_branch *own;
+    double u[2]; /* from the child: along the axes, or else in radius and by twice the angle */
+} view;
+
+/* An angle that is less than two turns, brought within half a turn. */
+static double wrapped(double angle) {
+    return fabs(angle) > SN_PI ? angle - copysign(2 * SN_PI, angle) : angle;
 }
 
-static double cartesian_weight(const sn_branch *branches, const sn_branch *tree, int child, double x, double y) {
-    const double own_x = branches[child].desc.point[0];
-    const double own_y = branches[child].desc.point[1];
-    double weight = 1;
-    FOR_CHILDREN (i, branches, tree) {
-        const float *other = branches[i].desc.point;
-        const double limit = i == child ? 1 : band(x - own_x, y - own_y, other[0] - own_x, other[1] - own_y);
-        weight = SN_MIN(weight, limit);
+static view view_from(const sn_branch *own, const double point[2], const double *polar) {
+    const float *at = own->desc.point;
+    if (!polar)
+        return (view){own, {point[0] - at[0], point[1] - at[1]}};
+    double angle = polar[0] > 0 && own->radius > 0 ? wrapped(polar[1] - own->angle) : 0;
+    /* Straight across, rounding must not pick the side. */
+    if (fabs(angle) > SN_PI - 1e-9)
+        angle = copysign(angle, at[0] * point[1] - at[1] * point[0]);
+    return (view){own, {polar[0] - own->radius, 2 * angle}};
+}
+
+/* The most that another child leaves it: 1 at its own point, and 0 at the other's and beyond. */
+SN_INLINE double band(const view *from, const sn_branch *other, bool polar) {
+    const sn_branch *own = from->own;
+    if (!polar) {
+        const double x = (double)other->desc.point[0] - own->desc.point[0];
+        const double y = (double)other->desc.point[1] - own->desc.point[1];
+        return 1 - (from->u[0] * x + from->u[1] * y) / (x * x + y * y);
     }
-    return weight;
+    double turn = own->radius > 0 && other->radius > 0 ? wrapped(other->angle - own->angle) : 0;
+    if (fabs(turn) > SN_PI - 1e-6)
+        turn = copysign(SN_PI, from->u[1]);
+    /* Radii count in proportion to their mean. Here the angles are multiplied by it instead. */
+    const double sum = own->radius + other->radius;
+    const double along = other->radius - own->radius;
+    const double across = turn * sum;
+    return 1 - (from->u[0] * along + from->u[1] * sum / 2 * across) / (along * along + across * across);
 }
 
-/* From one child's direction to another's. Between opposites it goes the way that `towards` does. */
-static double angle_between(const sn_branch *from, const sn_branch *to, double towards) {
-    if (from->radius == 0 || to->radius == 0)
-        return 0;
-    double angle = to->angle - from->angle;
-    if (fabs(angle) > SN_PI)
-        angle -= copysign(2 * SN_PI, angle);
-    return fabs(angle) > SN_PI - 1e-6 ? copysign(SN_PI, towards) : angle;
-}
-
-static double directional_weight(const sn_branch *branches, const sn_branch *tree, int child, double x, double y) {
-    const sn_branch *own = &branches[child];
-    const float *point = own->desc.point;
-    const double radius = sqrt(x * x + y * y);
-    const double angle =
-        radius > 0 && own->radius > 0 ? atan2(point[0] * y - point[1] * x, point[0] * x + point[1] * y) : 0;
-    double weight = 1;
+/*
+ * A child has no weight as soon as one other leaves it none, and the two that last did so to a sibling are likely to
+ * again. Trying those `rivals` first makes a large tree nearly linear.
+ */
+SN_INLINE double least_band(const sn_branch *branches, const sn_branch *tree, const view *from, bool polar,
+                            const sn_branch *rivals[2]) {
+    double least = 1;
+    for (int i = 0; i < 2; i++) {
+        const double limit = rivals[i] && rivals[i] != from->own ? band(from, rivals[i], polar) : 1;
+        if (!(limit > 0))
+            return 0;
+        least = SN_MIN(least, limit);
+    }
     FOR_CHILDREN (i, branches, tree) {
-        if (i == child)
+        const sn_branch *other = &branches[i];
+        if (other == from->own || other == rivals[0] || other == rivals[1])
             continue;
-        const double scale = 2 / (own->radius + branches[i].radius);
-        const double limit = band((radius - own->radius) * scale, 2 * angle, (branches[i].radius - own->radius) * scale,
-                                  2 * angle_between(own, &branches[i], angle));
-        weight = SN_MIN(weight, limit);
+        const double limit = band(from, other, polar);
+        if (!(limit > 0)) {
+            rivals[1] = rivals[0];
+            rivals[0] = other;
+            return 0;
+        }
+        least = SN_MIN(least, limit);
     }
-    return weight;
+    return least;
+}
+
+/* Returns the sum of the weights, which are not yet scaled. */
+SN_INLINE double weigh_plane(const sn_branch *branches, const sn_branch *tree, const sn_parameter *parameters,
+                             bool directional, double *weights) {
+    const double point[2] = {parameters[tree->x].value, parameters[tree->y].value};
+    const double polar[2] = {sqrt(point[0] * point[0] + point[1] * point[1]),
+                             directional ? atan2(point[1], point[0]) : 0};
+    const sn_branch *rivals[2] = {NULL, NULL};
+    double total = 0;
+    FOR_CHILDREN (i, branches, tree) {
+        const view from = view_from(&branches[i], point, directional ? polar : NULL);
+        total += weights[i] = least_band(branches, tree, &from, directional, rivals);
+    }
+    return total;
 }
 
 /* Divides `share` among a tree's children. False if none of them takes any. */
@@ -81,41 +120,59 @@ static bool weigh_children(const sn_branch *branches, const sn_branch *tree, con
         return true;
     }
     double total = 0;
+    if (share > 0 && tree->desc.tree == SINEW_TREE_2D_CARTESIAN)
+        total = weigh_plane(branches, tree, parameters, false, weights);
+    else if (share > 0 && tree->desc.tree == SINEW_TREE_2D_DIRECTIONAL)
+        total = weigh_plane(branches, tree, parameters, true, weights);
+    else if (share > 0)
+        FOR_CHILDREN (i, branches, tree)
+            total += weights[i] = SN_MAX(parameters[branches[i].weight].value, 0);
     FOR_CHILDREN (i, branches, tree) {
-        if (share == 0)
-            weights[i] = 0;
-        else if (tree->desc.tree == SINEW_TREE_DIRECT)
-            weights[i] = SN_MAX(parameters[branches[i].weight].value, 0);
-        else if (tree->desc.tree == SINEW_TREE_2D_CARTESIAN)
-            weights[i] = cartesian_weight(branches, tree, i, parameters[tree->x].value, parameters[tree->y].value);
-        else
-            weights[i] = directional_weight(branches, tree, i, parameters[tree->x].value, parameters[tree->y].value);
-        total += weights[i];
-    }
-    FOR_CHILDREN (i, branches, tree) {
-        weights[i] = total > 0 ? share * (weights[i] / total) : 0;
+        weights[i] = total > 0 && weights[i] > 0 ? share * (weights[i] / total) : 0;
     }
     return total > 0;
 }
 
+/* Each step between markers lasts the weighted mean of its lengths in the clips. */
+static void find_marks(const sn_bound_state *state, sn_mix *mix) {
+    const int count = state->marker_count;
+    mix->marks[0] = 0;
+    for (int m = 0; m < count; m++) {
+        double seconds = 0;
+        for (const sn_leaf *leaf = state->leaves; leaf < state->leaves + state->leaf_count; leaf++)
+            seconds +=
+                mix->weights[leaf->branch] * state->lengths[leaf->branch] * (leaf->markers[m + 1] - leaf->markers[m]);
+        mix->marks[m + 1] = mix->marks[m] + SN_MAX(seconds, 1e-100);
+    }
+    for (int m = 1; m <= count; m++)
+        mix->marks[m] /= mix->marks[count];
+}
+
 void sn_weigh_tree(const sn_bound_state *state, const sn_parameter *parameters, sn_mix *mix) {
     double length = 0;
+    mix->weights[0] = 1;
     for (int i = 0; i < state->branch_count; i++) {
         const sn_branch *branch = &state->branches[i];
         if (!branch->first_child || !weigh_children(state->branches, branch, parameters, mix->weights[i], mix->weights))
             length += mix->weights[i] * state->lengths[i];
     }
     mix->length = length;
-}
-
-int sn_heaviest_leaf(const sn_bound_state *state, const sn_mix *mix) {
-    int heaviest = -1;
+    mix->heaviest = -1;
     double most = 0;
     for (int i = 0; i < state->leaf_count; i++) {
         if (mix->weights[state->leaves[i].branch] > most) {
             most = mix->weights[state->leaves[i].branch];
-            heaviest = i;
+            mix->heaviest = i;
         }
     }
-    return heaviest;
+    if (state->timing == SN_MARKER_CLOCK)
+        find_marks(state, mix);
+}
+
+void sn_mix_cache_fill(sn_mix_cache *cache, const sn_bound_layer *layer, const sn_bound_state *state,
+                       const sn_parameter *parameters) {
+    cache->state = state;
+    for (int i = 0; i < layer->tree_parameter_count; i++)
+        cache->values[i] = parameters[layer->tree_parameters[i]].value;
+    sn_weigh_tree(state, parameters, (sn_mix *)(void *)(cache->values + layer->tree_parameter_count));
 }

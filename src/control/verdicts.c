@@ -64,7 +64,7 @@ static void tell(const hearing *h, const sn_transition *transition) {
         .transition = (int)(transition - layer->bound->source->transitions),
         .verdict = h->active ? judge(h, transition) : h->verdict,
         .condition = condition,
-        .value = condition < 0 ? 0 : sn_value_seen(layer, transition->parameters[condition], h->time),
+        .value = condition < 0 ? 0 : sn_value_seen(layer, transition->tests[condition].parameter, h->time),
         .progress = h->active ? h->active->slot->passes + h->active->slot->phase : 0,
         .time = layer->control->speed > 0 ? h->time / layer->control->speed : 0};
     h->observer->tell(h->observer->user, &decision);

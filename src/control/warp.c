@@ -32,7 +32,7 @@ sn_bend sn_bend_find(const sn_layer *layer, const sn_clock *active) {
     sn_bend bend = {-1, -1, 0, INFINITY};
     if (!active->state->has_events || !(active->pace > 0) || sn_slot_ended(active->slot))
         return bend;
-    bend.leaf = sn_heaviest_leaf(active->state, &active->mix);
+    bend.leaf = active->mix.heaviest;
     for (int i = 0; bend.leaf >= 0 && i < graph->warp_names.count; i++) {
         if (!warps[i].set || (warps[i].begun && warps[i].begun != (uint32_t)layer->index + 1))
             continue;

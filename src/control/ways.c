@@ -57,7 +57,7 @@ static player player_of(const sn_layer *layer, int index, double ago) {
         turn_back(&clock, ago);
     const double fade = state->fade_time > 0 ? fmax(sn_fade_after(state, -ago), 0) : 1;
     player found = {.share = shot ? sn_shot_weight_at(shot, slot.phase) : sn_slot_share(state, index, fade)};
-    const int leaf = sn_heaviest_leaf(clock.state, &clock.mix);
+    const int leaf = clock.mix.heaviest;
     if (leaf >= 0)
         found.guide = (sn_guide_start){.place = sn_leaf_place(clock.state, &slot, extra, leaf),
                                        .layer = (uint16_t)layer->index,
