@@ -73,7 +73,7 @@ static sinew_status list_tiers(const sn_feet_binding *b, const sn_modifier_binde
         hips[i] = leg->hip;
         knees[i] = leg->knee;
         ankles[i] = leg->foot;
-        feet->detached[i] = !sn_is_above(b->rig, leg->knee, leg->foot);
+        feet->detached[i] = sn_is_above(b->rig, leg->knee, leg->foot) ? 0 : 1;
         feet->carried[i] = sn_is_above(b->rig, b->body, leg->foot);
         feet->any_detached |= feet->detached[i] > 0;
     }

@@ -7,7 +7,7 @@ SN_INLINE sinew_status find_feet(const sinew_animator *animator, sn_modifier_cal
         return sn_fail_null(error, "the animator");
     /* Feet have the first rank, so there is nothing to search for. */
     const sn_definition *definition = animator->body.definition;
-    if (!definition->modifier_count || definition->modifiers->hooks != &sn_feet_hooks)
+    if (!definition->has_world || definition->modifiers->hooks != &sn_feet_hooks)
         return sn_fail(error, SINEW_ERROR_NOT_FOUND, "the animator has no feet");
     *call = sn_modifier_call_of(&animator->body, 0);
     return SINEW_OK;

@@ -80,6 +80,7 @@ SN_INLINE void aim_legs(const sn_feet *feet, const sn_feet_memory *place, const 
     for (int leg = 0; leg < leg_count; leg++) {
         for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++, rays++) {
             for (int k = 0; k < 3; k++) {
+                // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the stride is at least the count
                 rays->from[k] = ends[k][ray * stride + leg];
                 rays->to[k] = ends[k + 3][ray * stride + leg];
             }
