@@ -1,19 +1,24 @@
-"""The pose of docs/behaviour.md, in plain double precision. A channel is (node, path), or (node, target's index)."""
+"""The pose of docs/behaviour.md, in plain double precision. A channel is (node, path)."""
 import math
+from operator import mul
 
 IDENTITY = [0, 0, 0, 1]
 
 
 def dot(a, b):
-    return sum(x * y for x, y in zip(a, b))
+    return sum(map(mul, a, b))
 
 
 def mix(a, share_a, b, share_b):
     return [x * share_a + y * share_b for x, y in zip(a, b)]
 
 
+def scaled(a, factor):
+    return [x * factor for x in a]
+
+
 def unit(q):
-    return [x / math.hypot(*q) for x in q]
+    return scaled(q, 1 / math.hypot(*q))
 
 
 def side(a, b):
@@ -37,7 +42,7 @@ def sample(keys, time):
         if time < end:
             t = (time - start) / (end - start)
             return slerp(a, b, t) if len(a) == 4 else mix(a, 1 - t, b, t)
-        a = [x * side(a, b) for x in b] if len(a) == 4 else b
+        a = scaled(b, side(a, b)) if len(a) == 4 else b
     return a
 
 
@@ -45,22 +50,32 @@ def looped(moment, channel):
     """A rotation at (clip, time, loops), with its sign running on through the loops too."""
     clip, time, loops = moment
     keys = clip[channel]
-    return [x * side(keys[0][1], sample(keys, math.inf)) ** loops for x in sample(keys, time)]
+    return scaled(sample(keys, time), side(keys[0][1], sample(keys, math.inf)) if loops % 2 else 1)
 
 
 def mean(weighted, signed=False):
     total = [0] * len(weighted[0][1])
     for weight, value in weighted:
         total = mix(total, 1, value, weight * (side(total, value) if len(value) == 4 and not signed else 1))
-    return unit(total) if len(total) == 4 else [x / sum(weight for weight, _ in weighted) for x in total]
+    return unit(total) if len(total) == 4 else scaled(total, 1 / sum(weight for weight, _ in weighted))
 
 
-def fading_rotation(layer, channel):
+class Still:
+    """What the pose needs of a layer at one instant."""
+
+    def __init__(self, layer):
+        self.layer, self.weight = layer, float(layer.weight())
+        self.states = [(each, float(share), each.clips()) for each, share in zip(layer.playing, layer.shares())]
+        self.clips = [(clip, time, w * share) for _, share, clips in self.states for clip, time, w in clips]
+
+
+def fading_rotation(still, channel):
     """The layer's rotation with each state on the side that was nearer when it was entered, or None if none is kept."""
     signs, weighted = {}, []
-    for each, share in zip(layer.playing, layer.shares()):
-        playing = [(w * float(share), clip, time) for clip, time, w in each.clips() if w * share and channel in clip]
-        if each.lead is None or channel not in each.moment()[0]:
+    for each, share, clips in still.states:
+        playing = [(w * share, clip, time) for clip, time, w in clips if w * share and channel in clip]
+        lead = each.lead and each.moment()
+        if not lead or channel not in lead[0]:
             if playing:
                 return None
             continue
@@ -70,7 +85,7 @@ def fading_rotation(layer, channel):
         signs[each] = side(older, looped(each.entered[each], channel))
         for weight, clip, time in playing:
             value = sample(clip[channel], time)
-            weighted.append((weight, [x * signs[each] * side(value, looped(each.moment(), channel)) for x in value]))
+            weighted.append((weight, scaled(value, signs[each] * side(value, looped(lead, channel)))))
     return mean(weighted, signed=True)
 
 
@@ -101,21 +116,29 @@ def kept_way(layer, channel, path, rest):
         else:
             then, now = (mix(a, 1 - w, b, w * side(then, first)) for a, b in ((then, first), (now, last)))
     own = layer.way[-1]
-    return now, [x * side(then, looped(own.then, channel)) for x in looped(own.now(), channel)]
+    return now, scaled(looped(own.now(), channel), side(then, looped(own.then, channel)))
 
 
-def contributions(layers, channel, path, rest):
-    for layer in layers:
-        playing = [(w, sample(clip[channel], time)) for clip, time, w in layer.clips() if w > 0 and channel in clip]
-        share = mask_weight(layer.mask, path) * sum(weight for weight, _ in playing)
-        if share > 0:
-            kept = len(layer.playing) > 1 and channel[1] == "rotation" and fading_rotation(layer, channel)
-            way = kept_way(layer, channel, path, rest)
-            yield layer.additive, float(layer.weight) * share, kept or mean(playing), way
+def contribution(still, channel, path, rest):
+    layer = still.layer
+    playing = [(w, sample(clip[channel], time)) for clip, time, w in still.clips if w > 0 and channel in clip]
+    share = mask_weight(layer.mask, path) * sum(weight for weight, _ in playing)
+    if not share:
+        return []
+    kept = len(layer.playing) > 1 and channel[1] == "rotation" and fading_rotation(still, channel)
+    return [(layer.additive, still.weight * share, kept or mean(playing), kept_way(layer, channel, path, rest))]
 
 
-def stack(rest, layers):
-    pose = rest
+def driven(pose, still, path):
+    """Morph weights after a layer's `targets`. Their names end with their indices."""
+    layer, pose = still.layer, list(pose)
+    for target, parameter in layer.targets.items():
+        index, value = int(target[-1]), float(layer.world.parameters[parameter])
+        pose[index] += still.weight * mask_weight(layer.mask, path) * (value - (0 if layer.additive else pose[index]))
+    return pose
+
+
+def stack(pose, rest, layers):
     for additive, w, value, way in layers:
         if len(rest) != 4:
             pose = mix(pose, 1, mix(value, 1, rest if additive else pose, -1), w)
@@ -135,5 +158,10 @@ def normalized(rest, layers):
     return mean(counted) if counted else layers[0][2] if layers else rest
 
 
-def channel_value(layers, channel, path, rest, normalize):
-    return (normalized if normalize else stack)(rest, list(contributions(layers, channel, path, rest)))
+def channel_value(stills, channel, path, rest, normalize):
+    parts = [contribution(still, channel, path, rest) for still in stills]
+    pose = normalized(rest, sum(parts, [])) if normalize else rest
+    for still, part in zip(stills, parts):
+        pose = pose if normalize else stack(pose, rest, part)
+        pose = driven(pose, still, path) if channel[1] == "weights" else pose
+    return pose
