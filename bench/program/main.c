@@ -13,11 +13,22 @@ enum {
 static const struct {
     const char *name;
     void (*set_up)(bench *b);
-} workloads[] = {{"play", set_up_play},       {"seek", set_up_seek},         {"layered", set_up_layered},
-                 {"overlay", set_up_overlay}, {"load", set_up_load},         {"poses", set_up_poses},
-                 {"skin", set_up_skin},       {"morph", set_up_morph},       {"import", set_up_load},
-                 {"open", set_up_open},       {"retarget", set_up_retarget}, {"retarget-pose", set_up_retarget_pose},
-                 {"sample", set_up_sample},   {"compress", set_up_compress}, {"feet", set_up_feet},
+} workloads[] = {{"play", set_up_play},
+                 {"seek", set_up_seek},
+                 {"game", set_up_game},
+                 {"layered", set_up_layered},
+                 {"overlay", set_up_overlay},
+                 {"load", set_up_load},
+                 {"poses", set_up_poses},
+                 {"skin", set_up_skin},
+                 {"morph", set_up_morph},
+                 {"import", set_up_load},
+                 {"open", set_up_open},
+                 {"retarget", set_up_retarget},
+                 {"retarget-pose", set_up_retarget_pose},
+                 {"sample", set_up_sample},
+                 {"compress", set_up_compress},
+                 {"feet", set_up_feet},
                  {"springs", set_up_springs}};
 
 static void fail(const char *message) {

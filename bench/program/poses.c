@@ -42,7 +42,8 @@ void make_crowd(bench *b, sinew_animator *first) {
     for (int i = 0; i < b->count; i++) {
         check(b, sinew_animator_clone(first, &b->crowd[i], &b->error));
         for (int layer = 0; layer < sinew_animator_layer_count(first); layer++)
-            check(b, sinew_layer_set_cursor(b->crowd[i], layer, fmod(i * GOLDEN_RATIO, 1), &b->error));
+            if (sinew_layer_state_index(first, layer) >= 0)
+                check(b, sinew_layer_set_cursor(b->crowd[i], layer, fmod(i * GOLDEN_RATIO, 1), &b->error));
     }
     sinew_pool *pool = NULL;
     if (number_field(b, "threads", 1) > 1)

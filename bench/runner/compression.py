@@ -17,7 +17,7 @@ DENSE = "bvh/CMU-131_03.bvh"
 def update_rows(key: str, label: str, request: Request) -> list[Row]:
     floats = Row(f"{key}-floats", f"{label}, from floats", "ns a character", {**request, "count": CROWD})
     compressed = {**floats.request, "compressed": 1}
-    return [floats, Row(key, "The same, compressed", floats.unit, compressed, against=floats.key, cost_ratio=True)]
+    return [floats, Row(key, "The same, compressed", floats.unit, compressed, against=floats.key)]
 
 
 def playing_rows(prefix: str, name: str, clip: Request) -> list[Row]:
@@ -41,7 +41,7 @@ def forced_rows(prefix: str, option: str, clip: Request) -> list[Row]:
 def figure_row(key: str, label: str, unit: str, request: Request, figure: str) -> Row:
     divisor = {"ms": 1e-3, "mm": 1e-3, "KB": 1e3, "MB": 1e6}[unit]
     request = {"workload": "compress", **request}
-    return Row(key, label, unit, request, figure, divisor, cost_ratio=True, with_peers=True, best_path_only=True)
+    return Row(key, label, unit, request, figure, divisor, with_peers=True, best_path_only=True)
 
 
 def cooking_rows(prefix: str, name: str, model: Path, **fields: float) -> list[Row]:

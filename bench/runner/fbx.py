@@ -40,7 +40,7 @@ def growth_rows(scratch: Path) -> list[Row]:
         return replace(row, key=f"{row.key}-peak", label=label, unit="MB", request=request, figure="peak_bytes")
 
     pairs = (small, large), (peak(small), peak(large))
-    return [row for base, grown in pairs for row in (base, replace(grown, against=base.key, cost_ratio=True))]
+    return [row for base, grown in pairs for row in (base, replace(grown, against=base.key))]
 
 
 def fbx_rows(public: Path, scratch: Path) -> list[Row]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from .compression import compression_rows, error_panels
 from .error_chart import error_chart
 from .fbx import fbx_rows
+from .game import game_rows
 from .measure import Contestant, Failure, measure
 from .report import Report
 from .rows import Cast, Row, all_rows, demo_cast, public_cast
@@ -118,7 +119,7 @@ def measure_table(
     rows = choose_rows(rows, arguments.rows)
     rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
     report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
-    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.table()}"
+    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.tables()}"
     print(text, flush=True)
     return report, text
 
@@ -135,7 +136,8 @@ def prepare_springs(arguments: argparse.Namespace) -> list[Row]:
 
 
 def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
-    rows = all_rows(cast, arguments.build) + prepare_springs(arguments)
+    rows = all_rows(cast, arguments.build) + game_rows(arguments.models.parent / "bench", arguments.build)
+    rows += prepare_springs(arguments)
     # Their files take a while to make, so these rows are added only if they may be wanted.
     if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
         rows += fbx_rows(arguments.models.parent / "motion/fbx", arguments.build)

@@ -19,7 +19,6 @@ class Row:
     figure: str = "ns"  # a timing, or what the first reply holds
     divisor: float = 1
     against: str = ""  # the row that ratios refer to; else they refer to the first peer
-    cost_ratio: bool = False  # the ratio says how many times dearer, not faster
     with_peers: bool = False
     best_path_only: bool = False
     difference: tuple[str, ...] = ()  # it is not run, and shows the first of these rows less the second
@@ -85,7 +84,7 @@ def headline_rows(cast: Cast) -> list[Row]:
         Row("load", "Load to first pose", "ms", {**play, "workload": "load", "count": 1}, divisor=1e6),
     ]
     exact = Row("skin-unit", "Skinning, exact unit normals", "ns a vertex", {**skin, "unit_normals": 1})
-    return [*(replace(row, with_peers=True) for row in rows), replace(exact, against="skin", cost_ratio=True)]
+    return [*(replace(row, with_peers=True) for row in rows), replace(exact, against="skin")]
 
 
 def model_rows(cast: Cast, play: Request, scratch: Path) -> list[Row]:
@@ -93,7 +92,7 @@ def model_rows(cast: Cast, play: Request, scratch: Path) -> list[Row]:
         nodes = len(glb.read(model).document["nodes"])
         request = {**play, "model": str(model), "clip": clip}
         against = "" if key == "node" else "node"
-        return Row(key, f"{name}, {nodes} nodes", "ns a node", request, "ns", nodes, against, cost_ratio=True)
+        return Row(key, f"{name}, {nodes} nodes", "ns a node", request, "ns", nodes, against)
 
     usual = uneven.write(scratch / "uneven.glb", uneven.USUAL)
     full = uneven.write(scratch / "uneven-all.glb", uneven.ALL)
@@ -107,7 +106,7 @@ def model_rows(cast: Cast, play: Request, scratch: Path) -> list[Row]:
 
 def work_rows(cast: Cast, play: Request) -> list[Row]:
     def variant(key: str, label: str, **fields: Any) -> Row:
-        return Row(key, label, "ns a character", {**play, **fields}, against="single", cost_ratio=True)
+        return Row(key, label, "ns a character", {**play, **fields}, against="single")
 
     over = {"workload": "overlay", "over": cast.layers["masked"]}
     return [
@@ -119,7 +118,7 @@ def work_rows(cast: Cast, play: Request) -> list[Row]:
         variant("advance", "Clocks and events only", advance_only=1),
         replace(variant("10k", "10,000 characters", count=10_000), best_path_only=True),
         replace(variant("100k", "100,000 characters", count=100_000), best_path_only=True),
-        replace(variant("threads", "Two threads", threads=2), cost_ratio=False),
+        variant("threads", "Two threads", threads=2),
     ]
 
 
@@ -136,7 +135,7 @@ def retarget_rows(cast: Cast) -> list[Row]:
     pose = {**clips, "workload": "retarget-pose"}
     rows = [
         Row("retarget", "Retargeting all clips", "ms", clips, divisor=1e6),
-        Row("retarget-pose", "Retargeting a live pose", "ns a character", pose, against="single", cost_ratio=True),
+        Row("retarget-pose", "Retargeting a live pose", "ns a character", pose, against="single"),
     ]
     return [replace(row, best_path_only=True) for row in rows]
 
