@@ -83,11 +83,13 @@ static void react(fighter *fox, int frame, sinew_error *error) {
         const sinew_event *event = sinew_animator_event(fox->animator, i);
         if (event->type == SINEW_EVENT_ENTERED && event->layer == BODY)
             say(fox, frame, "enters", event->state);
-        else if (event->data && !strcmp(event->data->name, "hit"))
+        if (!event->data)
+            continue;
+        if (!strcmp(event->data->name, "hit"))
             say(fox, frame, event->type == SINEW_EVENT_ENDED ? "harmless" : "dangerous", sinew_clip_name(event->clip));
         else if (event->type == SINEW_EVENT_ENDED)
             say(fox, frame, "reaches", event->data->name);
-        else if (event->data && !strcmp(event->data->name, "swap"))
+        else if (!strcmp(event->data->name, "swap"))
             swaps = true;
     }
     if (swaps) {

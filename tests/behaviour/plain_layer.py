@@ -86,6 +86,7 @@ class Layer:
             if not second.share and any(each.late for each in self.playing if not each.share):
                 raise Tie
             self.playing.remove(lightest)
+            lightest.entered = {}
             kept = sum(each.share for each in self.playing)
             for each in self.playing:
                 each.share *= total / kept if kept else 0

@@ -117,7 +117,7 @@ class Playing:
         distance = (at - self.progress) % 1 if recurs else min(at, self.end) - self.progress
         if distance <= 0 and not recurs and (not transition["conditions"] or at >= self.end):
             return 0
-        if distance == 0 and just_passed:
+        if distance == 0 and just_passed and self.pace():
             return 0
         return self.time_for(1 if distance == 0 and recurs else distance)
 
