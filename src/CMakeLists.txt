@@ -9,7 +9,7 @@ sinew_configure(sinew_base)
 target_include_directories(sinew_base PRIVATE . ../include)
 target_compile_definitions(sinew_base PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:SINEW_EXPORTS>)
 
-sinew_glob(sources simd asset control pose animator face springs deform humanoid cooked)
+sinew_glob(sources simd asset control pose animator face springs throttle deform humanoid cooked)
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "_wide\\.c$")
 list(FILTER sources EXCLUDE REGEX "_wide\\.c$")

@@ -93,7 +93,8 @@ static SN_NOINLINE void advance_rooted(sinew_animator *animator, sn_workspace *w
         advance_travelling(animator, workspace, ticked, dt, observer);
 }
 
-void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
+SN_INLINE void advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer,
+                       bool modifiers) {
     const sn_definition *definition = animator->body.definition;
     const sn_machine *machine = &definition->machine;
     sn_control *control = animator->body.control;
@@ -113,6 +114,14 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
         sn_expire_triggers(machine, control);
     if (SN_UNLIKELY(machine->clocked_count))
         sn_parameters_pass(machine, control, dt);
-    if (SN_UNLIKELY(definition->modifier_count))
+    if (modifiers && SN_UNLIKELY(definition->modifier_count))
         sn_modifiers_advance(animator, dt);
+}
+
+void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer) {
+    advance(animator, workspace, dt, observer, true);
+}
+
+void sn_advance_control(sinew_animator *animator, sn_workspace *workspace, double dt) {
+    advance(animator, workspace, dt, NULL, false);
 }

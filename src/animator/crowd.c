@@ -1,5 +1,5 @@
 /* Updating many animators at once. */
-#include "animator/stages.h"
+#include "animator/crowd.h"
 
 #include <sinew/crowd.h>
 
@@ -14,23 +14,6 @@ typedef struct crowd {
     bool posed;
 } crowd;
 
-/* Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. */
-SN_INLINE void fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine) {
-    if (left > 4) {
-        SN_PREFETCH(animators[4]);
-        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
-    }
-    if (left > 2 && &animators[2]->body.definition->machine == machine) {
-        const sn_body *body = &animators[2]->body;
-        SN_PREFETCH(body->masks);
-        for (int i = 0; i < machine->layer_count; i++) {
-            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
-            SN_PREFETCH(state);
-            SN_PREFETCH(&state->slots[0].flags);
-        }
-    }
-}
-
 static void update_range(const crowd *all, int first, int end) {
     sn_stack_scratch stack;
     sn_workspace workspace;
@@ -38,7 +21,7 @@ static void update_range(const crowd *all, int first, int end) {
         sinew_animator *animator = all->animators[i];
         if (i == first || workspace.definition != animator->body.definition)
             sn_animator_workspace(animator, &stack, &workspace);
-        fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
+        sn_fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine, false);
         SN_RECORD(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
         sn_advance(animator, &workspace, all->dt, NULL);
         const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
@@ -53,17 +36,11 @@ static void update_task(void *context, int index) {
     update_range(all, index * CROWD_TASK, index * CROWD_TASK + SN_MIN(CROWD_TASK, all->count - index * CROWD_TASK));
 }
 
-/* Each animator remembers its place, so one that is listed twice finds itself there the second time. */
 static sinew_status check_members(sinew_animator *const *animators, int count, sinew_error *error) {
     for (int i = 0; i < count; i++) {
         if (!animators[i])
             return sn_fail(error, SINEW_ERROR_ARGUMENT, "animator %d is NULL", i);
-        const int place = animators[i]->crowd_place;
-        if (place == i)
-            continue;
-        if (place < i && animators[place] == animators[i])
-            return sn_fail(error, SINEW_ERROR_ARGUMENT, "animators %d and %d are the same one", place, i);
-        animators[i]->crowd_place = i;
+        SN_TRY(sn_check_place(animators, i, error));
     }
     return SINEW_OK;
 }

@@ -9,6 +9,8 @@
 
 /* Time in; events and root motion out. `observer` may be NULL. */
 void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer);
+/* The same, but no time passes for the modifiers or the place in the world. */
+void sn_advance_control(sinew_animator *animator, sn_workspace *workspace, double dt);
 /* State in, matrices out. `upcoming` is as in sn_hierarchy, or NULL. */
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
 /* That as far as the local pose, with every node, in the workspace. */

@@ -1,0 +1,42 @@
+#include "throttle/foresee.h"
+
+#include "animator/inertia.h"
+
+/* The bytes of inertial offsets that are in use, and that a foreseen cut would write over. */
+static size_t live_offsets(const sn_body *body) {
+    const sn_definition *definition = body->definition;
+    for (int i = 0; definition->cut_capacity && i < definition->machine.layer_count; i++) {
+        const sn_layer layer = sn_body_layer(body, i);
+        if (sn_layer_inertia(&layer) && sn_layer_inertia(&layer)->time > 0)
+            return definition->state_size - definition->inertia_offset;
+    }
+    return 0;
+}
+
+void sn_foresee(sinew_animator *animator, sn_workspace *workspace, double seconds, const sinew_mask *detail,
+                void *spare) {
+    if (SN_UNLIKELY(animator->cut_count))
+        sn_inertia_settle(animator, workspace);
+    /* It shares the body and the outputs, and has its own events, root motion and cuts. */
+    sinew_animator ahead = *animator;
+    ahead.events = SN_NO_EVENTS;
+    if (detail) {
+        ahead.detail = detail;
+        ahead.rigid = true;
+    }
+    if (seconds == 0) {
+        sn_evaluate(&ahead, workspace, NULL);
+        return;
+    }
+    const sn_definition *definition = animator->body.definition;
+    unsigned char *state = (unsigned char *)animator->body.control, *saved = spare;
+    const size_t offsets = definition->inertia_offset, offsets_size = live_offsets(&animator->body);
+    memcpy(saved, state, definition->machine.size);
+    if (offsets_size)
+        memcpy(saved + offsets, state + offsets, offsets_size);
+    sn_advance_control(&ahead, workspace, seconds);
+    sn_evaluate(&ahead, workspace, NULL);
+    memcpy(state, saved, definition->machine.size);
+    if (offsets_size)
+        memcpy(state + offsets, saved + offsets, offsets_size);
+}
