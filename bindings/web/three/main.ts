@@ -1,15 +1,23 @@
 // three.js loads and draws the character; sinew runs its state graph, masks and morph clips.
 import { Animator, loadModel } from 'sinew';
+import { createMixer } from 'sinew/three';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { drive } from './driver.js';
 
-const get = async (name: string) => (await fetch(`../examples/${name}`)).arrayBuffer();
+const canvas = document.querySelector('canvas')!;
+const context = canvas.getContext('webgl2', { antialias: true });
+if (!context) throw new Error('this browser has no WebGL 2, or has it turned off.');
+
+async function get(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(`../examples/${name}`).catch(() => undefined);
+  if (!response?.ok) throw new Error(`examples/${name} could not be fetched (${response?.status ?? 'no answer'}).`);
+  return response.arrayBuffer();
+}
 const [file, graph] = await Promise.all([get('character.glb'), get('character.graph.json')]);
 
+export const animator = new Animator(await loadModel(file, { skipMeshes: true, name: 'character.glb' }), { graph });
 export const gltf = await new GLTFLoader().parseAsync(file, '');
-export const animator = new Animator(await loadModel(file, { skipMeshes: true }), { graph });
-const update = drive(gltf, animator);
+const mixer = await createMixer(gltf, animator);
 
 for (const input of document.querySelectorAll('input')) {
   const set = () => animator.setParameter(input.name, input.type === 'range' ? input.valueAsNumber : input.checked);
@@ -35,7 +43,7 @@ scene.background = new THREE.Color(0x222632);
 const camera = new THREE.PerspectiveCamera(35);
 camera.position.set(1.7, 1.3, 2.7);
 camera.lookAt(0, 0.65, 0);
-const renderer = new THREE.WebGLRenderer({ canvas: document.querySelector('canvas')!, antialias: true });
+const renderer = new THREE.WebGLRenderer({ canvas, context });
 renderer.shadowMap.enabled = true;
 
 function resize(): void {
@@ -49,7 +57,7 @@ resize();
 
 let last: number | undefined;
 renderer.setAnimationLoop((now) => {
-  update(Math.min((now - (last ?? now)) / 1000, 0.1));
+  mixer.update(Math.min((now - (last ?? now)) / 1000, 0.1));
   last = now;
   renderer.render(scene, camera);
 });
