@@ -19,7 +19,7 @@ export async function init(wasm?: Source): Promise<string> {
 
 /**
  * Loads a glTF, VRM, FBX, BVH or cooked file. The last three fetch the module of 'sinew/tools' to read them, and a cooked
- * model stays there. Meshes compressed with Draco or meshopt are refused with `UNSUPPORTED`.
+ * model stays there. Draco and meshopt files fetch the package `draco3dgltf` or `meshoptimizer`.
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
   return loadInto(await start(), source, options, true);

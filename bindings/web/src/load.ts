@@ -102,11 +102,12 @@ export async function loadInto(
     clip,
     clipName,
     reporter,
+    name: options.name ?? name,
   };
-  return loadWithFiles(runtime, fetchNamed, options, (reader) => {
-    const address = c.sinew_model_load_memory(bytes, bytes.length, { ...settings, name: options.name ?? name, reader });
-    return new Model(runtime, address);
-  });
+  const file = { bytes, settings };
+  const load = (reader: t.sinew_file_reader_in) =>
+    new Model(runtime, c.sinew_model_load_memory(file.bytes, file.bytes.length, { ...settings, reader }));
+  return loadWithFiles(runtime, fetchNamed, options, load, file);
 }
 
 /** @internal */

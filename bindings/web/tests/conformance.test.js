@@ -14,15 +14,10 @@ function run(/** @type {string} */ folder) {
 
 test('the conformance cases', WITH_SHARED, async (t) => {
   const folders = readdirSync(CASES, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  for (const { name } of folders.filter((folder) => folder.name !== 'compressed')) {
+  for (const { name } of folders) {
     await t.test(name, () => {
       const { status, stdout, stderr } = run(name);
       assert.equal(status, 0, stdout + stderr);
     });
   }
-  await t.test('compressed files are refused by the name of their extension', () => {
-    const lines = run('compressed').stdout.trim().split('\n');
-    assert.match(String(lines.pop()), / 0 passed, [1-9]/);
-    for (const line of lines) assert.match(line, /UNSUPPORTED.*(KHR_draco_mesh|EXT_meshopt)_compression/);
-  });
 });

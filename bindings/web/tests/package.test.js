@@ -80,6 +80,11 @@ test('the packed tarball, in an empty project', async (t) => {
     assert.equal(run(project, process.execPath, 'bundle.mjs'), 'walk\nwalk\n');
     const named = readFileSync(join(project, 'bundle.mjs'), 'utf8').matchAll(/new URL\("(.*?)", import\.meta\.url/g);
     const paths = [...named].map((match) => match[1]).sort();
-    assert.deepEqual(paths, ['../wasm/studio.wasm', '../wasm/tools.wasm', './wasm/core.wasm']);
+    assert.deepEqual(paths, [
+      '../wasm/studio.wasm',
+      '../wasm/tools.wasm',
+      './wasm/core.wasm',
+      'draco3dgltf/draco_decoder_gltf.wasm',
+    ]);
   });
 });

@@ -1,0 +1,4 @@
+// Draco's package has no types.
+declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
+  export default function createDecoderModule(settings: object): Promise<object>;
+}
