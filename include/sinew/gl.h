@@ -122,12 +122,17 @@ typedef struct sinew_gl_batch {
     const sinew_gl_model *model;
     const sinew_gl_instance *instances;
     int instance_count;
-    sinew_gl_shader *shader;  /**< or NULL for the built-in one; a custom vertex stage draws one instance at a time */
+    sinew_gl_shader *shader;  /**< or NULL for the built-in one; a uniform that differs between instances parts them */
     bool skeleton;            /**< draw the joints, or every node of a model without skins, over the picture */
     const float *node_colors; /**< Experimental: 4 floats a node, for the skeleton; NULL for one colour */
     /** Experimental: for each instance, NULL or a flag for each of the model's parts that it is drawn without; or NULL.
      */
     const bool *const *hidden_parts;
+    /**
+     * Experimental: for each instance, NULL or its palette from a throttle, which is drawn in place of its pose's
+     * matrices; or NULL. The skeleton and the bounds still come from the pose.
+     */
+    const float *const *palettes;
 } sinew_gl_batch;
 
 /** Experimental: a line over the picture, with round ends: a dot when they are the same. */

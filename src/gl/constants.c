@@ -85,6 +85,8 @@ static sinew_status find_slot(const sn_gl_functions *api, GLuint program, GLuint
         constants->weight_room = SN_MAX(constants->weight_room, 4 * slot.length);
     else
         slot.length = 1;
+    constants->uses_world |= slot.constant == SN_CONSTANT_WORLD || slot.constant == SN_CONSTANT_WORLD_VIEW ||
+                             slot.constant == SN_CONSTANT_WORLD_VIEW_PROJECTION || slot.constant == SN_CONSTANT_NORMAL;
     constants->slots[constants->slot_count++] = slot;
     return SINEW_OK;
 }

@@ -36,6 +36,7 @@ typedef struct sn_gl_constants {
         unsigned char *bytes;
         GLint size;
     } blocks[SN_GL_MAX_BLOCKS];
+    bool uses_world; /* in some matrix */
     int weight_room;
     float *weights; /* that many, for padding a mesh's */
 } sn_gl_constants;

@@ -23,7 +23,8 @@ static void *extend(const sinew_gl *gl, sn_gl_list *list, int count, size_t size
 }
 
 void sn_gl_frame_free(sinew_gl *gl) {
-    const sn_gl_list lists[] = {gl->frame.texels, gl->frame.entries, gl->frame.solid, gl->frame.translucent};
+    const sn_gl_list lists[] = {gl->frame.texels, gl->frame.entries, gl->frame.worlds,
+                                gl->frame.inputs, gl->frame.solid,   gl->frame.translucent};
     for (int i = 0; i < SN_COUNT_OF(lists); i++)
         sn_free(&gl->desc.allocator, lists[i].items);
 }
@@ -49,15 +50,25 @@ typedef struct packer {
     int first_palette;
 } packer;
 
-static sinew_status add_palettes(const packer *self, const sinew_gl_instance *instance, sinew_error *error) {
+static const float *given_palette(const packer *self, int instance) {
+    return self->batch.palettes ? self->batch.palettes[instance] : NULL;
+}
+
+static sinew_status add_palettes(const packer *self, int index, sinew_error *error) {
+    const sinew_gl_instance *instance = &self->batch.instances[index];
+    const float *given = given_palette(self, index);
     const sinew_gl_model *model = self->batch.model;
     float *texels;
     SN_TRY(sn_gl_add_texels(self->gl, (size_t)model->palette_texels, &texels, error));
-    for (int i = 0; i < sinew_model_skin_count(model->model); i++)
-        if (model->palettes[i] >= 0)
-            SN_TRY(sinew_skin_palette(sinew_model_skin(model->model, i), instance->pose, SINEW_LAYOUT_ROWS_3X4,
-                                      texels + 4 * model->palettes[i], (model->palette_texels - model->palettes[i]) / 3,
-                                      error));
+    for (int i = 0; i < sinew_model_skin_count(model->model); i++) {
+        const sinew_skin *skin = sinew_model_skin(model->model, i);
+        if (model->palettes[i] >= 0 && given)
+            memcpy(texels + 4 * model->palettes[i], given + 12 * model->skin_starts[i],
+                   (size_t)sinew_skin_data(skin)->joint_count * 12 * sizeof(float));
+        else if (model->palettes[i] >= 0)
+            SN_TRY(sinew_skin_palette(skin, instance->pose, SINEW_LAYOUT_ROWS_3X4, texels + 4 * model->palettes[i],
+                                      (model->palette_texels - model->palettes[i]) / 3, error));
+    }
     /* A custom vertex stage gets the placement as mtx_world instead. */
     if (self->batch.shader->custom_vertex)
         return SINEW_OK;
@@ -75,7 +86,11 @@ static sinew_status place_entry(const packer *self, const sn_gl_part *part, int 
     float whole[12]; /* what the mesh as a whole undergoes */
     SN_TRY(sn_gl_placement(entry->world, &instance->placement, error));
     if (part->palette < 0) {
-        sn_affine_multiply(entry->world, entry->world, instance->pose->matrices + 12 * (size_t)part->data->node);
+        const sinew_gl_model *model = self->batch.model;
+        const float *given = given_palette(self, index);
+        sn_affine_multiply(entry->world, entry->world,
+                           given ? given + 12 * model->part_matrices[part - model->parts]
+                                 : instance->pose->matrices + 12 * (size_t)part->data->node);
         entry->record[0] = (float)self->gl->frame.texels.count;
         float *texels;
         SN_TRY(sn_gl_add_texels(self->gl, 3, &texels, error));
@@ -133,25 +148,51 @@ static int draws_far_first(const void *a, const void *b) {
     return order ? order : left->first_record - right->first_record;
 }
 
+static bool differ(const float *a, const float *b, int count) {
+    for (int i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return true;
+    return false;
+}
+
+/* Whether a custom vertex stage would be given the same uniforms for both. */
+static bool share_uniforms(const sinew_gl_shader *shader, const sn_gl_part *part, const sn_gl_entry *a,
+                           const sn_gl_entry *b) {
+    const sn_gl_constants *color = &shader->color.constants;
+    return !differ(a->record + 4, b->record + 4, 4) && !differ(a->world, b->world, color->uses_world ? 12 : 0) &&
+           !differ(a->weights, b->weights, SN_MIN(color->weight_room, part->mesh->unbanded_targets));
+}
+
+static sinew_status add_world(sinew_gl *gl, const sn_gl_draw *draw, const sn_gl_entry *entry, sinew_error *error) {
+    float *world = extend(gl, &gl->frame.worlds, 1, sizeof entry->world);
+    if (!world || (draw->count > gl->frame.inputs.count && !extend(gl, &gl->frame.inputs, 1, sizeof(float[2][16]))))
+        return sn_fail_memory(error);
+    memcpy(world, entry->world, sizeof entry->world);
+    return SINEW_OK;
+}
+
 /* The part's entries of one handedness, which share a winding. */
 static sinew_status add_draws(const packer *self, const sn_gl_part *part, bool mirrored, sinew_error *error) {
     sn_gl_frame *frame = &self->gl->frame;
     sn_gl_list *draws = part->material->alpha == SINEW_ALPHA_BLEND ? &frame->translucent : &frame->solid;
+    const sinew_gl_shader *shader = self->batch.shader;
     sn_gl_draw *draw = NULL;
     for (int i = 0; i < frame->entries.count; i++) {
         const sn_gl_entry *entry = (const sn_gl_entry *)frame->entries.items + i;
         if (entry->mirrored != mirrored)
             continue;
-        if (!draw || self->batch.shader->custom_vertex || part->varies) {
+        if (!draw || part->varies || (shader->custom_vertex && !share_uniforms(shader, part, &draw->first, entry))) {
             draw = extend(self->gl, draws, 1, sizeof *draw);
             if (!draw)
                 return sn_fail_memory(error);
-            *draw = (sn_gl_draw){part, self->batch.shader, *entry, frame->texels.count, 0};
+            *draw = (sn_gl_draw){part, shader, *entry, frame->texels.count, 0, frame->worlds.count};
         }
         float *record;
         SN_TRY(sn_gl_add_texels(self->gl, 2, &record, error));
         memcpy(record, entry->record, sizeof entry->record);
         draw->count++;
+        if (shader->color.matrix_attributes || shader->shadow.matrix_attributes)
+            SN_TRY(add_world(self->gl, draw, entry, error));
     }
     return SINEW_OK;
 }
@@ -207,7 +248,7 @@ static sinew_status add_batch(sinew_gl *gl, const sinew_gl_scene *scene, int ind
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "batches[%d] has a model or shader of another renderer", index);
     gl->frame.instance_count = SN_MAX(gl->frame.instance_count, self.batch.instance_count);
     for (int i = 0; i < self.batch.instance_count; i++)
-        SN_TRY(add_palettes(&self, &self.batch.instances[i], error));
+        SN_TRY(add_palettes(&self, i, error));
     for (int i = 0; i < self.batch.model->part_count; i++)
         if (self.batch.model->parts[i].mesh)
             SN_TRY(add_part(&self, i, error));
@@ -216,7 +257,8 @@ static sinew_status add_batch(sinew_gl *gl, const sinew_gl_scene *scene, int ind
 
 sinew_status sn_gl_build_frame(sinew_gl *gl, const sinew_gl_scene *scene, sinew_error *error) {
     sn_gl_frame *frame = &gl->frame;
-    frame->texels.count = frame->solid.count = frame->translucent.count = frame->instance_count = 0;
+    frame->texels.count = frame->worlds.count = frame->solid.count = frame->translucent.count = frame->instance_count =
+        0;
     for (int i = 0; i < scene->batch_count; i++)
         SN_TRY(add_batch(gl, scene, i, error));
     if (frame->translucent.count > 1)

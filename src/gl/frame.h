@@ -38,10 +38,13 @@ typedef struct sn_gl_draw {
     const sinew_gl_shader *shader;
     sn_gl_entry first; /* of its instances */
     int first_record, count;
+    int first_world; /* if its shader has matrices as inputs */
 } sn_gl_draw;
 
 typedef struct sn_gl_frame {
     sn_gl_list texels, entries;
+    sn_gl_list worlds;             /* each instance's mtx_world, for shaders that have it as an input */
+    sn_gl_list inputs;             /* room for the largest such draw's two matrices an instance */
     sn_gl_list solid, translucent; /* draws; the translucent ones go from far to near */
     int first_line, line_count;
     int instance_count;

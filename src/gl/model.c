@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "gl/image.h"
 
+#include <sinew/throttle.h>
+
 #include <stdlib.h>
 
 static const sinew_material plain_white = {.size = sizeof(sinew_material), .base_color = {1, 1, 1, 1}};
@@ -108,11 +110,15 @@ static sinew_status upload(sinew_gl_model *self, sinew_error *error) {
     self->meshes = SN_TAKE(&self->arena, sn_gl_mesh, self->part_count);
     self->images = SN_TAKE(&self->arena, GLuint, sinew_model_image_count(self->model));
     self->palettes = SN_TAKE(&self->arena, int, skin_count);
+    self->skin_starts = SN_TAKE(&self->arena, int, skin_count);
+    self->part_matrices = SN_TAKE(&self->arena, int, self->part_count);
     self->in_skeleton = SN_TAKE(&self->arena, bool, node_count);
     if (self->arena.failed)
         return sn_fail_memory(error);
     self->image_count = sinew_model_image_count(self->model);
     mark_skeleton(self, node_count);
+    if (sinew_model_palette_layout(self->model, self->skin_starts, self->part_matrices) < 0)
+        self->skin_starts = NULL;
     for (int i = 0; i < skin_count; i++)
         self->palettes[i] = -1;
     for (int i = 0; i < self->part_count; i++)

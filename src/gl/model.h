@@ -26,9 +26,10 @@ struct sinew_gl_model {
     int mesh_count;
     GLuint *images; /* 0 until one is needed */
     int image_count;
-    int *palettes;      /* for each skin, as in a part */
-    int palette_texels; /* of one instance */
-    bool *in_skeleton;  /* for each node */
+    int *palettes;                    /* for each skin, as in a part */
+    int palette_texels;               /* of one instance */
+    int *skin_starts, *part_matrices; /* in a host's palette; see sinew_model_palette_layout() */
+    bool *in_skeleton;                /* for each node */
 };
 
 #endif

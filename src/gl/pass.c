@@ -125,15 +125,26 @@ static void set_constants(sn_gl_pass *pass, const sn_gl_draw *draw) {
     sn_gl_set_constants(&pass->gl->api, &pass->in_use->constants, values);
 }
 
-static void feed_matrix_attributes(const sn_gl_pass *pass) {
+/* The buffer holds each of the eight columns for all the instances in turn. */
+static void feed_matrix_attributes(const sn_gl_pass *pass, const sn_gl_draw *draw) {
     const sn_gl_functions *api = &pass->gl->api;
-    float columns[2][16];
-    sn_gl_make_matrix(columns[0], SN_CONSTANT_WORLD, &pass->values);
-    sn_gl_make_matrix(columns[1], SN_CONSTANT_NORMAL, &pass->values);
+    const sn_gl_frame *frame = &pass->gl->frame;
+    const size_t count = (size_t)draw->count;
+    float *inputs = frame->inputs.items;
+    sn_gl_values values = pass->values;
+    for (size_t i = 0; i < count; i++) {
+        float columns[32];
+        memcpy(values.world, (const float *)frame->worlds.items + 12 * ((size_t)draw->first_world + i),
+               sizeof values.world);
+        sn_gl_make_matrix(columns, SN_CONSTANT_WORLD, &values);
+        sn_gl_make_matrix(columns + 16, SN_CONSTANT_NORMAL, &values);
+        for (size_t column = 0; column < 8; column++)
+            memcpy(inputs + 4 * (column * count + i), columns + 4 * column, 4 * sizeof(float));
+    }
     api->BindBuffer(GL_ARRAY_BUFFER, pass->gl->matrix_buffer);
-    api->BufferData(GL_ARRAY_BUFFER, sizeof columns, columns, GL_STREAM_DRAW);
+    api->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * 32 * sizeof(float)), inputs, GL_STREAM_DRAW);
     for (GLuint i = SN_ATTRIBUTE_WORLD; i < SN_ATTRIBUTE_COUNT; i++) {
-        sn_gl_point_attribute(api, i, 4, (size_t)4 * (i - SN_ATTRIBUTE_WORLD));
+        sn_gl_point_attribute(api, i, 4, 4 * count * (i - SN_ATTRIBUTE_WORLD));
         api->VertexAttribDivisor(i, 1);
     }
 }
@@ -159,7 +170,7 @@ static void submit(sn_gl_pass *pass, const sn_gl_draw *draw, sn_gl_phase phase) 
                    draw->part->palette < 0 ? 0 : mesh->influence_sets, mesh->data->vertex_count);
     api->BindVertexArray(mesh->vertex_array);
     if (program->matrix_attributes)
-        feed_matrix_attributes(pass);
+        feed_matrix_attributes(pass, draw);
     if (mesh->data->index_count)
         api->DrawElementsInstanced(modes[mesh->data->topology], mesh->data->index_count, GL_UNSIGNED_INT, NULL,
                                    draw->count);

@@ -110,6 +110,49 @@ TEST(skinning_is_included_and_matrices_may_be_inputs) {
     }
 }
 
+TEST(a_crowd_is_one_draw_until_a_uniform_differs) {
+    static const char instanced[] = "#include \"/builtins/materials/skinning.glsl\"\n"
+                                    "in vec4 position;\n"
+                                    "in mat4 mtx_world;\n"
+                                    "uniform mat4 mtx_view_proj;\n"
+                                    "uniform sampler2DArray morph_targets;\n"
+                                    "void main() {\n"
+                                    "    vec4 p = vec4(sinew_morphed(morph_targets, position.xyz, 0), 1.0);\n"
+                                    "    gl_Position = mtx_view_proj * mtx_world * get_skinned_position(p);\n"
+                                    "}\n";
+    for (int skinned = 0; skinned < 2; skinned++) {
+        card one;
+        open_morphed(&one, 3, skinned);
+        float values[3][32], matrices[3][24];
+        sinew_pose poses[3];
+        sinew_gl_instance instances[3];
+        for (int i = 0; i < 3; i++) {
+            memcpy(values[i], one.values, sizeof one.values);
+            memcpy(matrices[i], one.matrix, sizeof one.matrix);
+            values[i][i] = 1;
+            matrices[i][7] = 0.3F * (float)i;
+            memcpy(matrices[i] + 12, matrices[i], sizeof one.matrix);
+            poses[i] = (sinew_pose){one.pose.rig, matrices[i], values[i]};
+            instances[i] = (sinew_gl_instance){&poses[i], .placement.translation = {0.9F * (float)(i - 1)}};
+        }
+        one.batch.instances = instances;
+        one.batch.instance_count = 3;
+        const picture built_in = capture(&one);
+        /* The card's one joint has no inverse bind matrix, so its palette is its matrix, and then that again. */
+        one.batch.palettes = (const float *const[]){matrices[0], matrices[1], NULL};
+        poses[0].matrices = poses[1].matrices = matrices[2];
+        for (int k = 0; k < 3 - skinned; k++) {
+            if (k)
+                assert_ok(compile(&one, k == 1 ? instanced : morphing, NULL, &error));
+            seen.draws = 0;
+            const picture custom = capture(&one);
+            assert_same(&custom, &built_in);
+            assert_int_equal(seen.draws, k < 2 ? 1 : 3);
+        }
+        close_card(&one);
+    }
+}
+
 TEST(a_fragment_shader_gets_the_texture_and_the_tint) {
     card one;
     open_card(&one, (card_desc){.material.base_color = {0.5F, 1, 0, 1}});
@@ -202,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_morphing_shader_draws_what_the_built_in_one_does),
         cmocka_unit_test(with_too_little_room_it_gets_the_first_weights_and_one_warning),
         cmocka_unit_test(skinning_is_included_and_matrices_may_be_inputs),
+        cmocka_unit_test(a_crowd_is_one_draw_until_a_uniform_differs),
         cmocka_unit_test(a_fragment_shader_gets_the_texture_and_the_tint),
         cmocka_unit_test(the_pasteable_functions_compile_in_a_custom_shader),
         cmocka_unit_test(extensions_come_before_our_code_and_keep_their_conditions),

@@ -21,6 +21,16 @@ mat3x4 sinew_instance_matrix() {
     return sum;
 }
 
+// Adds the instance's weighted morph targets to a position, a normal or a tangent: `kind` 0, 1 or 2.
+vec3 sinew_morphed(highp sampler2DArray targets, vec3 value, int kind) {
+    ivec4 record = ivec4(sinew_texel(sinew_frame, sinew_record()));
+    for (int i = 0; i < record.z; i++) {
+        vec2 weighted = sinew_texel(sinew_frame, record.y + i).xy;
+        value += weighted.y * sinew_morph(targets, gl_VertexID, sinew_part.z, int(weighted.x), kind);
+    }
+    return value;
+}
+
 // Defold's two functions. Without a skin they change nothing, as mtx_world then holds the node's matrix.
 vec4 get_skinned_position(vec4 local) {
     return sinew_part.y == 0 ? local : vec4(local * sinew_instance_matrix(), local.w);
