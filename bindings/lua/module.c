@@ -1,25 +1,16 @@
 #include "module.h"
 
 #include "debugging.h"
+#include "throttle.h"
 
 static void register_classes(lua_State *L, bool makers) {
-    static const sn_lua_class *const classes[] = {&sn_lua_model_class,
-                                                  &sn_lua_clip_class,
-                                                  &sn_lua_graph_class,
-                                                  &sn_lua_mask_class,
-                                                  &sn_lua_pool_class,
-                                                  &sn_lua_pose_class,
-                                                  &sn_lua_layer_class,
-                                                  &sn_lua_constraint_class,
-                                                  &sn_lua_attachment_class,
-                                                  &sn_lua_animator_class,
-                                                  &sn_lua_memory_class,
-                                                  &sn_lua_curves_class,
-                                                  &sn_lua_written_class,
-                                                  &sn_lua_retargeter_class,
-                                                  &sn_lua_cooked_class,
-                                                  &sn_lua_recording_class,
-                                                  NULL};
+    static const sn_lua_class *const classes[] = {
+        &sn_lua_model_class,     &sn_lua_clip_class,       &sn_lua_graph_class,
+        &sn_lua_mask_class,      &sn_lua_pool_class,       &sn_lua_pose_class,
+        &sn_lua_layer_class,     &sn_lua_constraint_class, &sn_lua_attachment_class,
+        &sn_lua_animator_class,  &sn_lua_memory_class,     &sn_lua_curves_class,
+        &sn_lua_written_class,   &sn_lua_retargeter_class, &sn_lua_cooked_class,
+        &sn_lua_recording_class, &sn_lua_throttle_class,   NULL};
     for (const sn_lua_class *const *type = classes; *type; type++)
         sn_lua_register(L, *type, makers);
 }
@@ -38,6 +29,7 @@ int luaopen_sinew(lua_State *L) {
                                          {"pose", sn_lua_create_pose},
                                          {"retargeter", sn_lua_create_retargeter},
                                          {"pool", sn_lua_create_pool},
+                                         {"throttle", sn_lua_create_throttle},
                                          {"update_crowd", sn_lua_update_crowd},
                                          {"advance_crowd", sn_lua_advance_crowd},
                                          {NULL, NULL}};

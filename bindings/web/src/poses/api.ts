@@ -9,3 +9,4 @@ export * from './motion.js';
 export { assignPose, setPose, type PoseInput, type PosePart } from './pose-input.js';
 export * from './recording.js';
 export * from './springs.js';
+export * from './throttle.js';
