@@ -14,11 +14,16 @@ enum {
 /* Of the matrices alone: past this a crowd is more likely a slip than a plan. */
 static const double max_pose_bytes = 8e9;
 
+static const char *const outputs[] = {"poses", "palettes", "pairs", NULL};
+
 /* Seconds per frame in each round. */
 typedef struct bench_rounds {
     double update[MAX_ROUNDS], skin[MAX_ROUNDS];
     int count;
     double seconds;
+    double peaks[MAX_ROUNDS]; /* the slowest frame over the mean */
+    double poses;             /* in all, with a throttle */
+    int most_poses;
 } bench_rounds;
 
 static sinew_status measure(bench_crowd *crowd, bench_rounds *rounds, sinew_error *error) {
@@ -27,8 +32,16 @@ static sinew_status measure(bench_crowd *crowd, bench_rounds *rounds, sinew_erro
     for (int round = 0; round < rounds->count; round++) {
         const int share = (frames + round) / rounds->count;
         bench_times times = {0};
-        for (int frame = 0; frame < share; frame++)
+        double slowest = 0;
+        for (int frame = 0; frame < share; frame++) {
+            const double before = times.update;
             TAKE_TRY(bench_crowd_step(crowd, &times, error));
+            slowest = fmax(slowest, times.update - before);
+            const int poses = sinew_throttle_pose_count(crowd->throttle);
+            rounds->poses += poses;
+            rounds->most_poses = poses > rounds->most_poses ? poses : rounds->most_poses;
+        }
+        rounds->peaks[round] = times.update > 0 ? slowest * share / times.update : 1;
         rounds->update[round] = times.update / share;
         rounds->skin[round] = times.skin / share;
         rounds->seconds += times.update + times.skin;
@@ -66,6 +79,13 @@ static sinew_status report(const bench_crowd *crowd, bench_rounds *rounds, sinew
     sinew_json_write_number(&writer, "rounds", rounds->count);
     sinew_json_write_number(&writer, "seconds", round(rounds->seconds * 1e9) / 1e9);
     write_cost(&writer, "ns_per_character", rounds->update, rounds->count, settings->count);
+    if (crowd->throttle) {
+        qsort(rounds->peaks, (size_t)rounds->count, sizeof *rounds->peaks, compare_times);
+        sinew_json_write_string(&writer, "throttle", outputs[settings->output]);
+        sinew_json_write_number(&writer, "poses_per_frame", round(rounds->poses / settings->frames * 100) / 100);
+        sinew_json_write_number(&writer, "most_poses", rounds->most_poses);
+        sinew_json_write_number(&writer, "slowest_frame", round(rounds->peaks[rounds->count / 2] * 1e3) / 1e3);
+    }
     if (settings->skin) {
         sinew_json_write_number(&writer, "vertices", crowd->vertex_count);
         write_cost(&writer, "ns_per_vertex", rounds->skin, rounds->count, settings->count * crowd->vertex_count);
@@ -102,6 +122,8 @@ static int run(const cli_arguments *arguments) {
     bench_settings settings = {.count = 1000,
                                .frames = 600,
                                .threads = 1,
+                               .output = -1,
+                               .budget = -1,
                                .skin = cli_given(arguments, "skin"),
                                .seek = cli_given(arguments, "seek"),
                                .no_pose = cli_given(arguments, "no-pose")};
@@ -110,6 +132,12 @@ static int run(const cli_arguments *arguments) {
     CLI_TRY(cli_integer(arguments, "threads", 1, 256, &settings.threads));
     if (settings.skin && settings.no_pose)
         return cli_usage(arguments, "--skin needs a pose, so it cannot go with --no-pose");
+    CLI_TRY(cli_choice(arguments, "throttle", outputs, &settings.output));
+    CLI_TRY(cli_number(arguments, "budget", 0, MAX_CHARACTERS, &settings.budget));
+    if (settings.budget >= 0 && settings.output < 0)
+        return cli_usage(arguments, "--budget needs --throttle");
+    if (settings.output >= 0 && settings.no_pose)
+        return cli_usage(arguments, "--throttle chooses who is posed, so it cannot go with --no-pose");
     CLI_TRY(cli_simd(&settings.simd));
     take_file *take;
     CLI_TRY(cli_open_take(arguments, &take));
@@ -127,6 +155,8 @@ static const cli_option options[] = {
      "also deform every mesh's positions and normals on the CPU; normals are not made unit length"},
     {.name = "seek", NULL, "move every layer to a random time before each update"},
     {.name = "no-pose", NULL, "only advance clocks, states and events, as for distant characters"},
+    {.name = "throttle", "OUTPUT", "update by the take's \"crowd\", or the usual ranks, into poses, palettes or pairs"},
+    {.name = "budget", "POSES", "poses a frame for --throttle, in place of the take's"},
     {0}};
 
 const cli_command cli_bench_command = {

@@ -4,10 +4,14 @@
 
 #include "cli/cli.h"
 
+#include <sinew/throttle.h>
+
 typedef struct bench_settings {
     int count, frames, threads;
     bool skin, seek, no_pose;
     sinew_simd simd;
+    int output;    /* a sinew_throttle_output, or -1 for no throttle */
+    double budget; /* or -1 for the take's */
 } bench_settings;
 
 /* One thread's buffers for deformed vertices, and how its last share of the crowd went. */
@@ -27,6 +31,9 @@ typedef struct bench_crowd {
     int widest_mesh;
     double vertex_count; /* of one character */
     uint32_t seed;
+    sinew_throttle *throttle;
+    sinew_throttle_frame frame;
+    float *importances, *upload;
 } bench_crowd;
 
 /* Seconds spent inside the library. */

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    CACHE_LINE = 64
+};
+
 static double phase_of(const bench_crowd *crowd, int character) {
     return take_crowd_phase(character) * fmax(take_duration(crowd->take), 1);
 }
@@ -50,6 +54,38 @@ static sinew_status add_lanes(bench_crowd *crowd, sinew_error *error) {
     return crowd->lanes ? SINEW_OK : take_fail_memory(error);
 }
 
+/* Near and far are mixed in the list, as in a game. The first update, in which everyone appears, is made here. */
+static sinew_status add_throttle(bench_crowd *crowd, sinew_error *error) {
+    const bench_settings *settings = &crowd->settings;
+    const size_t count = (size_t)settings->count;
+    TAKE_TRY(take_crowd_throttle(crowd->take, settings->count, (sinew_throttle_output)settings->output,
+                                 &crowd->throttle, error));
+    if (settings->budget >= 0)
+        TAKE_TRY(sinew_throttle_set_budget(crowd->throttle, settings->budget, error));
+    const size_t palettes = settings->output == SINEW_THROTTLE_PAIRS ? 2 : settings->output == SINEW_THROTTLE_PALETTES;
+    const size_t floats =
+        count * palettes * 12 * (size_t)sinew_model_palette_layout(take_model(crowd->take, 0), NULL, NULL);
+    crowd->importances = calloc(2 * count, sizeof(float));
+    crowd->upload = floats ? calloc(floats + CACHE_LINE / sizeof(float), sizeof(float)) : NULL;
+    if (!crowd->importances || (floats && !crowd->upload))
+        return take_fail_memory(error);
+    const uint64_t prime = 2654435761U; /* its multiples shuffle any smaller count */
+    for (uint64_t i = 0; i < count; i++)
+        crowd->importances[i] =
+            take_crowd_importance(crowd->take, ((double)(i * prime % count) + 0.5) / settings->count);
+    crowd->frame = (sinew_throttle_frame){sizeof crowd->frame,
+                                          crowd->animators,
+                                          crowd->importances,
+                                          settings->count,
+                                          .palette_floats = floats,
+                                          .blends = crowd->importances + count,
+                                          .parallel = sinew_pool_parallel(crowd->pool)};
+    /* A mapped buffer is aligned. */
+    if (floats)
+        crowd->frame.palettes = crowd->upload + (CACHE_LINE - (uintptr_t)crowd->upload % CACHE_LINE) / sizeof(float);
+    return sinew_throttle_update(crowd->throttle, &crowd->frame, 0, error);
+}
+
 sinew_status bench_crowd_create(bench_crowd *crowd, sinew_error *error) {
     if (crowd->settings.threads > 1)
         TAKE_TRY(sinew_pool_create(crowd->settings.threads, NULL, &crowd->pool, error));
@@ -59,7 +95,7 @@ sinew_status bench_crowd_create(bench_crowd *crowd, sinew_error *error) {
     TAKE_TRY(take_player_create(crowd->take, &first, error));
     const sinew_status status = add_characters(crowd, first, error);
     take_player_destroy(first);
-    return status;
+    return status == SINEW_OK && crowd->settings.output >= 0 ? add_throttle(crowd, error) : status;
 }
 
 void bench_crowd_destroy(bench_crowd *crowd) {
@@ -72,6 +108,9 @@ void bench_crowd_destroy(bench_crowd *crowd) {
     for (int i = 0; crowd->lanes && i < crowd->settings.threads; i++)
         free(crowd->lanes[i].positions);
     sinew_pool_destroy(crowd->pool);
+    sinew_throttle_destroy(crowd->throttle);
+    free(crowd->upload);
+    free(crowd->importances);
     free(crowd->lanes);
     free(crowd->players);
     free(crowd->animators);
@@ -125,8 +164,11 @@ sinew_status bench_crowd_step(bench_crowd *crowd, bench_times *times, sinew_erro
     const double start = cli_seconds();
     if (settings->seek)
         seek_at_random(crowd);
-    TAKE_TRY((settings->no_pose ? sinew_crowd_advance : sinew_crowd_update)(crowd->animators, settings->count, dt,
-                                                                            parallel, error));
+    if (crowd->throttle)
+        TAKE_TRY(sinew_throttle_update(crowd->throttle, &crowd->frame, dt, error));
+    else
+        TAKE_TRY((settings->no_pose ? sinew_crowd_advance : sinew_crowd_update)(crowd->animators, settings->count, dt,
+                                                                                parallel, error));
     const double updated = cli_seconds();
     times->update += updated - start;
     if (settings->skin) {
@@ -156,5 +198,5 @@ uint64_t bench_crowd_checksum(const bench_crowd *crowd) {
         hash = fold(hash, pose->matrices, 12 * (size_t)sinew_rig_node_count(pose->rig));
         hash = fold(hash, pose->values, (size_t)sinew_rig_value_count(pose->rig));
     }
-    return hash;
+    return fold(hash, crowd->frame.palettes, crowd->frame.palette_floats);
 }

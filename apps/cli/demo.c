@@ -24,6 +24,7 @@ typedef struct demo {
 static const demo demos[] = {
     {"arm", "480x400", "68,15", {"arm"}},
     {"character", "480x400", "36,10", {"character"}},
+    {"crowd", "600x400", "24,22,1.08", {"crowd"}},
     {"shape", "480x400", "10,18", {"shape"}},
     {"stairs", "720x400", "104,10,1.1", {"stairs"}},
     {"trio", "600x400", "18,7,1.08", {"trio/fox", "trio/hare", "trio/bear"}},
@@ -91,16 +92,16 @@ static int run(const cli_arguments *arguments) {
 }
 
 static const cli_option options[] = {
-    {"size", "WxH", "of each picture (default 480x400, and wider for the stairs and the trio)", 0, false},
+    {"size", "WxH", "of each picture (default 480x400, and wider for the crowd, the stairs and the trio)", 0, false},
     {0},
 };
 
 const cli_command cli_demo_command = {
     .name = "demo",
     .operand = "[FOLDER]",
-    .summary = "render the five demos",
-    .details = "Writes arm.gif, character.gif, shape.gif, stairs.gif and trio.gif into\n"
-               "FOLDER, or the current folder.\n",
+    .summary = "render the six demos",
+    .details = "Writes arm.gif, character.gif, crowd.gif, shape.gif, stairs.gif and trio.gif\n"
+               "into FOLDER, or the current folder.\n",
     .options = options,
     .run = run,
 };

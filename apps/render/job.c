@@ -1,5 +1,7 @@
 #include "render/job.h"
 
+#include "take/crowd.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,6 +133,10 @@ int job_read(const cli_arguments *arguments, job *self) {
 int job_fit(const cli_arguments *arguments, const take_file *take, job *self) {
     const int frames = take_frame_count(take);
     self->lua = self->lua ? self->lua : take_lua_path(take);
+    if (take_crowd_count(take) > 1 && !cli_given(arguments, "crowd")) {
+        self->crowd = take_crowd_count(take);
+        self->orbit.pitch *= cli_given(arguments, "camera") ? 1 : 2;
+    }
     if (self->click_count && !self->lua)
         return cli_usage(arguments, "--click is input for a script, so it needs --lua");
     for (int i = 0; i < self->click_count; i++) {

@@ -3,6 +3,7 @@
 #include "render/shoot.h"
 
 #include "take/crowd.h"
+#include "take/error.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +14,22 @@ static void dismiss(shoot *self) {
         take_player_destroy(self->players[--self->player_count]);
     performer_close(&self->lead);
     self->player_count = 0;
+    sinew_throttle_destroy(self->throttle);
+    self->throttle = NULL;
+}
+
+static sinew_status step_throttled(shoot *self, double seconds, sinew_error *error) {
+    for (int i = 1; i < self->player_count; i++) {
+        double dt = seconds;
+        TAKE_TRY(take_player_begin_advance(self->players[i], &dt, error));
+        self->animators[i] = take_player_animator(self->players[i]);
+        self->importances[i] = take_crowd_importance(self->take, (i + 0.5) / self->player_count);
+    }
+    const sinew_throttle_frame frame = {sizeof frame, self->animators, self->importances, .count = self->player_count};
+    TAKE_TRY(sinew_throttle_update(self->throttle, &frame, seconds, error));
+    for (int i = 1; i < self->player_count; i++)
+        TAKE_TRY(take_player_end_step(self->players[i], error));
+    return SINEW_OK;
 }
 
 /* A click comes before the same frame as a take's command for that time would. */
@@ -53,7 +70,10 @@ static int begin(shoot *self, bool rehearsal) {
         CLI_TRY(cli_check(take_crowd_recruit(self->lead.player, self->player_count, take_duration(self->take),
                                              &self->players[self->player_count], &error),
                           &error));
-    return CLI_OK;
+    if (self->player_count == 1 || !take_crowd_count(self->take))
+        return CLI_OK;
+    return cli_check(take_crowd_throttle(self->take, self->player_count, SINEW_THROTTLE_POSES, &self->throttle, &error),
+                     &error);
 }
 
 static int play_to(shoot *self, int frame) {
@@ -63,7 +83,9 @@ static int play_to(shoot *self, int frame) {
         CLI_TRY(step_lead(self));
     if (!self->lead.driver)
         CLI_TRY(cli_check(take_player_seek(self->lead.player, frame, &error), &error));
-    for (int i = 1; i < self->player_count; i++)
+    for (int i = 0; self->throttle && i < frames; i++)
+        CLI_TRY(cli_check(step_throttled(self, 1 / take_fps(self->take), &error), &error));
+    for (int i = 1; !self->throttle && i < self->player_count; i++)
         CLI_TRY(cli_check(take_crowd_play_on(self->players[i], frames / take_fps(self->take), &error), &error));
     return CLI_OK;
 }
@@ -85,7 +107,9 @@ int shoot_open(const job *asked, const take_file *take, shoot *self) {
     *self = (shoot){.job = asked, .take = take};
     self->pixels = calloc((size_t)asked->width * (size_t)asked->height, 4);
     self->players = calloc((size_t)asked->crowd, sizeof(take_player *));
-    if (!self->pixels || !self->players)
+    self->animators = calloc((size_t)asked->crowd, sizeof(sinew_animator *));
+    self->importances = calloc((size_t)asked->crowd, sizeof(float));
+    if (!self->pixels || !self->players || !self->animators || !self->importances)
         return cli_fail("out of memory");
     const sinew_gl_desc desc = {.size = sizeof desc, .load = headless_load, .reporter = cli_warnings()};
     sinew_error error;
@@ -104,6 +128,8 @@ void shoot_close(shoot *self) {
     stage_destroy(self->stage);
     sinew_gl_destroy(self->gl);
     headless_close(&self->context);
+    free(self->importances);
+    free(self->animators);
     free(self->players);
     free(self->pixels);
 }

@@ -17,6 +17,9 @@ typedef struct shoot {
     sinew_gl *gl;
     stage *stage;
     performer lead;
+    struct sinew_throttle *throttle; /* of those after the lead, if the take has a "crowd" */
+    sinew_animator **animators;
+    float *importances;
     take_player **players; /* the lead's, and then the crowd's */
     int player_count;
     lineup beside;

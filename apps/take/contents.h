@@ -93,6 +93,7 @@ struct take_file {
     sinew_graph *final_graph;
     const bool *unlisted; /* by property, or NULL: those of a model's own face, if the take does not use it */
     const struct take_ground *ground; /* or NULL */
+    const struct take_crowd *crowd;   /* or NULL */
 };
 
 #endif

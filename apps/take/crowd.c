@@ -1,5 +1,6 @@
 #include "take/crowd.h"
 
+#include "take/contents.h"
 #include "take/error.h"
 
 #include <math.h>
@@ -40,4 +41,33 @@ sinew_status take_crowd_recruit(const take_player *leader, int index, double len
     else
         take_player_destroy(clone);
     return status;
+}
+
+int take_crowd_count(const take_file *take) {
+    return take->crowd ? take->crowd->count : 0;
+}
+
+float take_crowd_importance(const take_file *take, double depth) {
+    static const take_crowd usual = {.ranks = {{1, 1}, {3, 1 / 4.0}, {6, 1 / 12.0}}, .rank_count = 3};
+    const take_crowd *crowd = take->crowd && take->crowd->rank_count ? take->crowd : &usual;
+    double total = 0;
+    for (int i = 0; i < crowd->rank_count; i++)
+        total += crowd->ranks[i].share;
+    int rank = 0;
+    for (double end = crowd->ranks[0].share; rank + 1 < crowd->rank_count && depth * total >= end;)
+        end += crowd->ranks[++rank].share;
+    return (float)crowd->ranks[rank].importance;
+}
+
+sinew_status take_crowd_throttle(const take_file *take, int count, sinew_throttle_output output,
+                                 sinew_throttle **throttle, sinew_error *error) {
+    const take_crowd *crowd = take->crowd;
+    const sinew_throttle_options options = {sizeof options, output, crowd ? crowd->longest_interval : 0, take->simd};
+    TAKE_TRY(sinew_throttle_create(sinew_animator_model(take->animator), count, &options, throttle, error));
+    /* Reading has checked these. */
+    for (int i = 0; crowd && i < crowd->detail_count; i++)
+        sinew_throttle_set_detail(*throttle, crowd->details[i].interval, crowd->details[i].mask, NULL);
+    if (crowd)
+        sinew_throttle_set_budget(*throttle, fmin(crowd->budget / crowd->count, 1) * count, NULL);
+    return SINEW_OK;
 }

@@ -1,6 +1,7 @@
 #include "take/file.h"
 
 #include "take/contents.h"
+#include "take/crowd.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@ void take_close(take_file *take) {
         return;
     for (int i = 0; i < take->command_count; i++)
         sinew_mask_release(take->commands[i].mask);
+    for (int i = 0; take->crowd && i < take->crowd->detail_count; i++)
+        sinew_mask_release(take->crowd->details[i].mask);
     for (int i = 0; i < take->item_count; i++)
         sinew_model_release(take->items[i].model);
     sinew_animator_destroy(take->animator);

@@ -4,6 +4,7 @@
 #include "take/budget.h"
 #include "take/clips.h"
 #include "take/constraints.h"
+#include "take/crowd_read.h"
 #include "take/face.h"
 #include "take/feet.h"
 #include "take/ground_read.h"
@@ -30,7 +31,7 @@ enum {
 /* The members of a take that are read in stages. */
 typedef struct take_parts {
     const sinew_json *model, *clips, *name_map, *graph, *events, *script, *properties, *attachments, *constraints,
-        *root_motion, *hidden, *lua, *humanoid, *ground, *feet, *springs;
+        *root_motion, *hidden, *lua, *humanoid, *ground, *feet, *springs, *crowd;
     sinew_animator_options animator;
 } take_parts;
 
@@ -298,6 +299,7 @@ static void read_parts(take_loader *loader, const sinew_json *json, take_parts *
         {"feet", .value = &parts->feet, .types = SINEW_FIELD_TYPE(OBJECT) | SINEW_FIELD_TYPE(BOOLEAN)},
         {"springs", .value = &parts->springs,
          .types = SINEW_FIELD_TYPE(BOOLEAN) | SINEW_FIELD_TYPE(ARRAY) | SINEW_FIELD_TYPE(OBJECT)},
+        {"crowd", .value = &parts->crowd, .types = SINEW_FIELD_TYPE(OBJECT)},
         {"hidden", .value = &parts->hidden, .types = SINEW_FIELD_TYPE(ARRAY) | text},
         {"lua", .value = &parts->lua, .types = text},
         {.key = "expressions"},
@@ -335,6 +337,7 @@ void take_read(take_loader *loader, const sinew_json *json) {
     take->hidden = take_read_parts(loader, parts.hidden);
     take_read_attachments(loader, parts.attachments);
     take_read_ground(loader, parts.ground);
+    take_read_crowd(loader, parts.crowd);
     warn_of_idle_scale(loader, sinew_json_get(json, "scale"));
     take_read_script(loader, parts.script);
     sinew_graph *graph = read_graph(loader, &parts);

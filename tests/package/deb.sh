@@ -20,7 +20,7 @@ if grep NEEDED core.txt | grep -vE ' (lib[cm]\.so|ld-linux)'; then fail "The cor
 build_and_run -DCMAKE_PREFIX_PATH="$prefix"
 
 "$prefix/bin/sinew" demo --size 96x80
-for name in arm character shape stairs trio; do
+for name in arm character crowd shape stairs trio; do
     [ "$(head -c 6 $name.gif)" = GIF89a ] || fail "sinew demo did not render $name.gif"
 done
 
