@@ -56,8 +56,8 @@ static sinew_model *make_model(const sinew_allocator *allocator) {
                                 {sizeof *parts, .mesh = mesh, .skin = -1, .material = 1},
                                 {sizeof *parts, .mesh = mesh, .skin = -1, .material = -1, .hidden = true}};
     const sinew_image images[] = {{sizeof *images, "skin.png", "\x89PNG", 4}, {sizeof *images, "glow.tga", "TGA", 3}};
-    const sinew_texture turned = {sizeof turned,     0,   1, {0, 2, 0.25F, -3, 0, 0.5F}, SINEW_WRAP_CLAMP,
-                                  SINEW_WRAP_MIRROR, true};
+    const sinew_texture turned = {sizeof turned,  0, 1, {0, 2, 0.25F, -3, 0, 0.5F}, SINEW_WRAP_CLAMP, SINEW_WRAP_MIRROR,
+                                  .nearest = true};
     const sinew_material materials[] = {
         {sizeof *materials, "Skin", .emissive = {4, 2, 0}, .base_color_texture = &turned,
          .emissive_texture = SINEW_WITH(sinew_texture, .image = 1), .alpha = SINEW_ALPHA_MASK, .alpha_cutoff = 0.25F,
@@ -84,11 +84,7 @@ static sinew_model *make_model(const sinew_allocator *allocator) {
                                    materials,
                                    2,
                                    images,
-                                   2,
-                                   NULL,
-                                   0,
-                                   NULL,
-                                   NULL};
+                                   .image_count = 2};
     sinew_model *model;
     assert_ok(sinew_model_create(&desc, &model, &error));
     sinew_clip_release(clip);

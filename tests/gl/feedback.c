@@ -118,7 +118,7 @@ static void pose_crowd(uint64_t *seed, const sinew_model *model, shape kind, boo
 
 static sinew_status draw_crowd(sinew_gl *gl, const sinew_gl_model *uploaded, const crowd *all, sinew_error *error) {
     static const sinew_gl_camera identity = {{[0] = 1, [5] = 1, [10] = 1, [15] = 1}, {[15] = 1}};
-    const sinew_gl_batch batch = {sizeof batch, uploaded, all->instances, CROWD, NULL, false, NULL};
+    const sinew_gl_batch batch = {sizeof batch, uploaded, all->instances, .instance_count = CROWD};
     uint8_t pixel[4];
     return sinew_gl_capture(gl, SINEW_WITH(sinew_gl_scene, .camera = identity, .batches = &batch, .batch_count = 1), 1,
                             1, pixel, error);
