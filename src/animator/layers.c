@@ -74,15 +74,15 @@ void sn_blend_layers(sn_blending *blending, int count) {
     sn_workspace *workspace = blending->workspace;
     const sn_layer_state *states = sn_blended_layer(blending, 0).state;
     const bool means = definition->settings.normalize_weights;
+    const sn_control *control = blending->control;
+    sn_control *own = blending->body->control;
+    int *counts = workspace->counts;
     /* Listed all together, the layers' searches for their keys overlap. */
     sn_sample *next = workspace->samples;
     for (int i = 0; i < count; i++) {
-        const int listed =
-            states[i].weight > 0 || means
-                ? sn_layer_samples(sn_with_cache(sn_blended_layer(blending, i), blending->body->control), next)
-                : 0;
-        workspace->counts[i] = listed;
-        next += listed;
+        const sn_layer layer = sn_with_cache(sn_layer_of(&definition->machine, control, i), own);
+        counts[i] = layer.state->weight > 0 || means ? sn_layer_samples(layer, next) : 0;
+        next += counts[i];
     }
     sn_pose_clear(&workspace->pose);
     if (means)
@@ -91,12 +91,12 @@ void sn_blend_layers(sn_blending *blending, int count) {
                     .detail = blending->detail,
                     .scratch = &workspace->scratch,
                     .totals = &workspace->other};
-    const bool unusual = definition->inputs | blending->control->keeps_ways;
+    const bool unusual = definition->inputs | control->keeps_ways;
     for (int i = 0; i < count; i++) {
         const bool additive = states[i].blend == SINEW_BLEND_ADDITIVE;
         pass.weight = (float)states[i].weight;
         pass.samples += pass.count;
-        pass.count = workspace->counts[i];
+        pass.count = counts[i];
         pass.mask = blending->body->masks[i];
         pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
         if (pass.count && (states[i].count > 1 || states[i].blend == SINEW_BLEND_MODEL_SPACE || unusual))

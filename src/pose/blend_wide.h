@@ -15,100 +15,93 @@ typedef enum method {
     AVERAGE
 } method;
 
+/* `inside` if the tile is known to be among the clip's. */
+SN_INLINE sn_clip_tile tile_of(const sn_curves *curves, int tile, bool inside) {
+    const bool has = inside || (tile >= curves->first_tile && tile < curves->end_tile);
+    return has ? curves->tiles[tile - curves->first_tile] : (sn_clip_tile){0, 0};
+}
+
 SN_INLINE sn_lane_sets animated_in(const sn_sample *sample, int tile) {
-    const sn_clip_tile *own = sn_clip_tile_at(&sample->clip->curves, tile);
-    return own ? own->animated : 0;
+    return tile_of(&sample->clip->curves, tile, false).animated;
 }
 
-/* Every lane of each slice that has any. */
-SN_INLINE sn_lane_sets whole_slices(sn_lane_sets lanes) {
-    const sn_lane_sets firsts = sn_in_every_channel(SN_ALL_LANES / WIDE_BITS);
-    const sn_lane_sets below_last = firsts * (WIDE_BITS / 2);
-    /* Adding to a slice's other lanes carries into its last if any of them is set. */
-    return ((((lanes & below_last) + below_last) | lanes) >> (WIDE - 1) & firsts) * WIDE_BITS;
-}
-
-/* A lane that is at rest both in the clips and below them needs no work. `*even` is whether all clips cover the rest.
- */
-SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int count, bool *even) {
-    const sn_sample *samples = pass->samples;
-    sn_lane_sets *wanted = pass->scratch->wanted;
-    region where = {wanted, samples->clip->curves.first_tile, samples->clip->curves.end_tile, 0};
-    bool all_varied = pass->mode > SN_ADD || samples->reference;
-    int varied_end = SN_MAX(samples->clip->curves.varied_end, pose->written_end);
+/* The tiles in which the clips can change anything. With `all_varied`, a curve that stays at rest can too. */
+SN_INLINE region find_tiles(const sn_local_pose *pose, const sn_pass *pass, int count, bool all_varied) {
+    const sn_curves *curves = &pass->samples->clip->curves;
+    region where = {.lanes = pass->scratch->wanted, .first = curves->first_tile, .end = curves->end_tile};
+    int varied_end = SN_MAX(curves->varied_end, pose->written_end);
     for (int i = 1; i < count; i++) {
-        varied_end = SN_MAX(varied_end, samples[i].clip->curves.varied_end);
-        where.first = SN_MIN(where.first, samples[i].clip->curves.first_tile);
-        where.end = SN_MAX(where.end, samples[i].clip->curves.end_tile);
-        all_varied |= samples[i].reference != NULL;
+        curves = &pass->samples[i].clip->curves;
+        varied_end = SN_MAX(varied_end, curves->varied_end);
+        where.first = SN_MIN(where.first, curves->first_tile);
+        where.end = SN_MAX(where.end, curves->end_tile);
     }
     if (!all_varied)
         where.end = SN_MIN(where.end, varied_end);
-    const sinew_mask *mask = pass->mask;
-    const sinew_mask *detail = pass->detail;
-    if (mask) {
-        where.first = SN_MAX(where.first, mask->first_tile);
-        where.end = SN_MIN(where.end, mask->end_tile);
+    if (pass->mask) {
+        where.first = SN_MAX(where.first, pass->mask->first_tile);
+        where.end = SN_MIN(where.end, pass->mask->end_tile);
     }
-    const sn_lane_sets channels =
-        pass->skip_rotations ? ~((sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION) : ~(sn_lane_sets)0;
-    const sn_lane_sets sees_below = pass->mode == SN_ADD ? 0 : channels;
-    sn_lane_sets uneven = 0;
-    for (int tile = where.first; tile < where.end; tile++) {
+    return where;
+}
+
+/* A lane that is at rest both in the clips and below them needs no work. */
+SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int count) {
+    bool all_varied = pass->mode > SN_ADD;
+    for (int i = 0; i < count; i++)
+        all_varied |= pass->samples[i].reference != NULL;
+    region where = find_tiles(pose, pass, count, all_varied);
+    const sn_lane_sets always = all_varied ? ~(sn_lane_sets)0 : 0;
+    const sn_lane_sets sees_below = pass->mode == SN_ADD ? 0 : ~(sn_lane_sets)0;
+    const sn_lane_sets *written = pose->written;
+    sn_lane_sets *wanted = pass->scratch->wanted;
+    const int end = where.end;
+    where.end = where.first;
+    for (int tile = where.first; tile < end; tile++) {
         sn_lane_sets some = 0;
-        sn_lane_sets every = channels;
-        sn_lane_sets varied = all_varied ? channels : pose->written[tile] & sees_below;
+        sn_lane_sets varied = always | (written[tile] & sees_below);
         for (int i = 0; i < count; i++) {
-            const sn_curves *curves = &samples[i].clip->curves;
-            const sn_clip_tile *own =
-                count == 1 ? &curves->tiles[tile - curves->first_tile] : sn_clip_tile_at(curves, tile);
-            every &= count == 1 || own ? own->animated : 0;
-            some |= count == 1 || own ? own->animated : 0;
-            varied |= count == 1 || own ? own->varied : 0;
+            const sn_clip_tile own = tile_of(&pass->samples[i].clip->curves, tile, count == 1);
+            some |= own.animated;
+            varied |= own.varied;
         }
-        sn_lane_sets lanes = some & varied & channels;
-        if (mask)
-            lanes &= sn_in_every_channel(mask->tiles[tile].some);
-        if (SN_UNLIKELY(detail))
-            lanes &= sn_in_every_channel(detail->tiles[tile].carried);
+        sn_lane_sets lanes = some & varied;
+        if (pass->mask)
+            lanes &= sn_in_every_channel(pass->mask->tiles[tile].some);
+        if (SN_UNLIKELY(pass->detail))
+            lanes &= sn_in_every_channel(pass->detail->tiles[tile].carried);
+        if (SN_UNLIKELY(pass->skip_rotations))
+            lanes &= ~ALL_ROTATIONS;
         wanted[tile] = lanes;
-        where.any |= lanes;
-        uneven |= lanes & ~every;
+        where.end = lanes ? tile + 1 : where.end;
     }
-    while (where.end > where.first && !wanted[where.end - 1])
-        where.end--;
-    *even = !uneven;
     return where;
 }
 
 /* Adds a sample to the sums. For the second, the sums are still the first sample, without its weight. */
-SN_INLINE void sum_channel(const sn_pass *pass, int index, const region *where, const sn_pose_scratch *scratch,
-                           int channel) {
-    const sn_sample *samples = pass->samples;
+SN_INLINE void sum_channel(const sn_pass *pass, int index, const sn_pose_scratch *scratch, int tile,
+                           sn_lane_sets wanted, int channel) {
     const int width = sn_channel_width(channel);
-    const sn_sample *sample = &samples[index];
-    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
-        const unsigned first_animated = sn_lanes_in(animated_in(samples, tile), channel);
-        const unsigned animated = sn_lanes_in(animated_in(sample, tile), channel);
-        const float *sampled = scratch->sampled[tile].rows + sn_channel_start(channel);
-        float *sums = scratch->sums[tile].rows + sn_channel_start(channel);
-        float *covers = scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
-        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
-        const bool fading = channel == SN_ROTATION && pass->fade && !sn_is_one_shot(sample);
-        const unsigned sided = fading ? sided_lanes(pass, tile) : shot_way(pass, sample) ? SN_ALL_LANES : 0;
-        FOR_SLICES (lane, lanes) {
-            layer_sum layer;
-            wide value[4];
-            rows_load(layer.sum, sums + lane, width);
-            rows_load(value, sampled + lane, width);
-            layer.cover = index == 1 ? weight_on(first_animated >> lane, samples->weight) : wide_load(covers + lane);
-            for (int k = 0; index == 1 && k < width; k++)
-                layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
-            accumulate(&layer, value, weight_on(animated >> lane, sample->weight), sn_is_one_shot(sample),
-                       sided >> lane, channel);
-            rows_store(sums + lane, layer.sum, width);
-            wide_store(covers + lane, layer.cover);
-        }
+    const sn_sample *sample = &pass->samples[index];
+    const unsigned first_animated = sn_lanes_in(animated_in(pass->samples, tile), channel);
+    const unsigned animated = sn_lanes_in(animated_in(sample, tile), channel);
+    const float *sampled = scratch->sampled[tile].rows + sn_channel_start(channel);
+    float *sums = scratch->sums[tile].rows + sn_channel_start(channel);
+    float *covers = scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
+    const bool fading = channel == SN_ROTATION && pass->fade && !sn_is_one_shot(sample);
+    const unsigned sided = fading ? sided_lanes(pass, tile) : shot_way(pass, sample) ? SN_ALL_LANES : 0;
+    FOR_SLICES (lane, sn_lanes_in(wanted, channel)) {
+        layer_sum layer;
+        wide value[4];
+        rows_load(layer.sum, sums + lane, width);
+        rows_load(value, sampled + lane, width);
+        layer.cover = index == 1 ? weight_on(first_animated >> lane, pass->samples->weight) : wide_load(covers + lane);
+        for (int k = 0; index == 1 && k < width; k++)
+            layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
+        accumulate(&layer, value, weight_on(animated >> lane, sample->weight), sn_is_one_shot(sample), sided >> lane,
+                   channel);
+        rows_store(sums + lane, layer.sum, width);
+        wide_store(covers + lane, layer.cover);
     }
 }
 
@@ -125,34 +118,50 @@ static SN_NOINLINE void sum_clips(const sn_pass *pass, const region *where) {
             sample_sided(pass, &pass->samples[i], where, &guided, to);
         else
             sample_clip(&pass->samples[i], where, to);
-        if (i == 0)
-            continue;
-        sum_channel(pass, i, where, &scratch, SN_TRANSLATION);
-        sum_channel(pass, i, where, &scratch, SN_ROTATION);
-        sum_channel(pass, i, where, &scratch, SN_SCALE);
+        for (int tile = where->first; i && tile < where->end; tile++) {
+            const sn_lane_sets wanted = where->lanes[tile];
+            sum_channel(pass, i, &scratch, tile, wanted, SN_TRANSLATION);
+            sum_channel(pass, i, &scratch, tile, wanted, SN_ROTATION);
+            if (SN_UNLIKELY(any_scales(wanted)))
+                sum_channel(pass, i, &scratch, tile, wanted, SN_SCALE);
+        }
+    }
+}
+
+/* How a sample joins the sum of those before it. */
+typedef struct mixture {
+    wide kept, added;
+    bool sided; /* its rotations have their signs already */
+    bool last;
+} mixture;
+
+SN_INLINE void mix_channel(sn_tile *sums, const sn_tile *sampled, sn_lane_sets wanted, const mixture *mix,
+                           int channel) {
+    const int width = sn_channel_width(channel);
+    FOR_SLICES (lane, sn_lanes_in(wanted, channel)) {
+        float *rows = sums->rows + sn_channel_start(channel) + lane;
+        wide sum[4];
+        wide value[4];
+        rows_load(sum, rows, width);
+        rows_load(value, sampled->rows + sn_channel_start(channel) + lane, width);
+        const wide weight =
+            channel == SN_ROTATION && !mix->sided ? wide_flip(mix->added, quat_dot(sum, value)) : mix->added;
+        for (int k = 0; k < width; k++)
+            sum[k] = wide_madd(value[k], weight, wide_mul(sum[k], mix->kept));
+        if (channel == SN_ROTATION && mix->last)
+            quat_normalize(sum);
+        rows_store(rows, sum, width);
     }
 }
 
 /* The short way for clips that between them replace a pose at rest: they are summed in place, and need no covers. */
-SN_INLINE void mix_channel(sn_tile *tiles, const sn_tile *sampled, const region *where, float kept, float added,
-                           bool last, bool sided, int channel) {
-    const int width = sn_channel_width(channel);
-    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
-        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
-        FOR_SLICES (lane, lanes) {
-            float *rows = tiles[tile].rows + sn_channel_start(channel) + lane;
-            wide sum[4];
-            wide value[4];
-            rows_load(sum, rows, width);
-            rows_load(value, sampled[tile].rows + sn_channel_start(channel) + lane, width);
-            const wide weight = channel == SN_ROTATION && !sided ? wide_flip(wide_splat(added), quat_dot(sum, value))
-                                                                 : wide_splat(added);
-            for (int k = 0; k < width; k++)
-                sum[k] = wide_madd(value[k], weight, wide_mul(sum[k], wide_splat(kept)));
-            if (channel == SN_ROTATION && last)
-                quat_normalize(sum);
-            rows_store(rows, sum, width);
-        }
+SN_INLINE void mix_sample(sn_tile *sums, const sn_tile *sampled, region where, mixture mix) {
+    for (int tile = where.first; tile < where.end; tile++) {
+        const sn_lane_sets wanted = where.lanes[tile];
+        mix_channel(&sums[tile], &sampled[tile], wanted, &mix, SN_ROTATION);
+        mix_channel(&sums[tile], &sampled[tile], wanted, &mix, SN_TRANSLATION);
+        if (SN_UNLIKELY(any_scales(wanted)))
+            mix_channel(&sums[tile], &sampled[tile], wanted, &mix, SN_SCALE);
     }
 }
 
@@ -170,13 +179,12 @@ SN_INLINE void mix_rest(sn_tile *tiles, const sn_pass *pass, const region *where
         else
             sample_clip(sample, where, sampled);
         const bool sided = guided && (sn_is_one_shot(sample) ? shot_way(pass, sample) != NULL : pass->fade->count > 1);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, sided, SN_ROTATION);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, false, SN_TRANSLATION);
-        mix_channel(tiles, sampled, where, kept, sample->weight, last, false, SN_SCALE);
+        mix_sample(tiles, sampled, *where, (mixture){wide_splat(kept), wide_splat(sample->weight), sided, last});
     }
 }
 
 static SN_NOINLINE void mix_clips(sn_tile *tiles, const sn_pass *pass, const region *where) {
+    sample_clip(pass->samples, where, tiles);
     mix_rest(tiles, pass, where, NULL);
 }
 
@@ -199,49 +207,69 @@ static SN_NOINLINE void mix_fading_clips(sn_tile *tiles, const sn_pass *pass, co
     mix_rest(tiles, pass, where, &guided);
 }
 
-SN_INLINE void put_channel(const sn_local_pose *pose, const sn_pass *pass, const region *where, int channel, method how,
-                           bool lone) {
+/* One tile's part in putting a layer onto the pose. */
+typedef struct putting {
+    sn_lane_sets wanted, written;
+    wide weight;          /* the layer's, and a lone clip's too */
+    const float *weights; /* the mask's, or NULL */
+    const sn_tile *sums, *rest;
+    sn_tile *pose;
+    int tile;
+} putting;
+
+SN_INLINE void put_channel(const sn_pass *pass, const putting *at, int channel, method how, bool lone) {
     const int width = sn_channel_width(channel);
-    const int start = sn_channel_start(channel);
-    const wide weight = wide_splat(pass->weight);
-    for (int tile = where->first, end = sn_lanes_in(where->any, channel) ? where->end : 0; tile < end; tile++) {
-        const unsigned lanes = sn_lanes_in(where->lanes[tile], channel);
-        const unsigned written = sn_lanes_in(pose->written[tile], channel);
-        const float *sums = pass->scratch->sums[tile].rows + start;
-        const float *covers = pass->scratch->covers + (tile * SN_CHANNELS + channel) * SN_LANES;
-        const float *weights = pass->mask ? pass->mask->weights + tile * SN_LANES : NULL;
-        const float *rest = pose->rig->rest[tile].rows + start;
-        float *rows = pose->tiles[tile].rows + start;
-        FOR_SLICES (lane, lanes) {
-            layer_sum layer;
-            wide below[4];
-            rows_load(layer.sum, sums + lane, width);
-            rows_load(below, (written >> lane & 1 ? rows : rest) + lane, width);
-            layer.cover = lone ? weight_on(lanes >> lane, pass->samples->weight) : wide_load(covers + lane);
-            if (channel == SN_ROTATION && !lone)
-                quat_normalize(layer.sum);
-            for (int k = 0; channel != SN_ROTATION && lone && how != REPLACE && k < width; k++)
-                layer.sum[k] = wide_mul(layer.sum[k], layer.cover);
-            const wide mask = weights ? wide_load(weights + lane) : wide_splat(1);
-            if (how == OVERWRITE || how == OVERWRITE_SIDED)
-                overwrite(below, &layer, wide_mul(mask, weight), how == OVERWRITE_SIDED, channel);
-            else if (how == ADD)
-                add(below, &layer, wide_mul(mask, weight), rest + lane, channel);
-            else if (how == AVERAGE)
-                average(below, &layer, pass, mask, pass->totals->tiles[tile].rows + start + lane, channel);
-            for (int k = 0; how == REPLACE && k < width; k++)
-                below[k] = wide_select(wide_lanes(lanes >> lane), layer.sum[k], below[k]);
-            rows_store(rows + lane, below, width);
-        }
+    const unsigned lanes = sn_lanes_in(at->wanted, channel);
+    FOR_SLICES (lane, lanes) {
+        const int place = sn_channel_start(channel) + lane;
+        const bool written = sn_lanes_in(at->written, channel) & WIDE_BITS << lane;
+        layer_sum layer = {.cover = wide_splat(1)};
+        wide below[4];
+        rows_load(layer.sum, at->sums->rows + place, width);
+        rows_load(below, (written ? at->pose : at->rest)->rows + place, width);
+        wide weight = at->weights ? wide_mul(at->weight, wide_load(at->weights + lane)) : at->weight;
+        if (lone)
+            weight = wide_select(wide_lanes(lanes >> lane), weight, wide_splat(0));
+        else
+            layer.cover = wide_load(pass->scratch->covers + (at->tile * SN_CHANNELS + channel) * SN_LANES + lane);
+        if (channel == SN_ROTATION && !lone)
+            quat_normalize(layer.sum);
+        if (how == OVERWRITE || how == OVERWRITE_SIDED)
+            overwrite(below, &layer, weight, how == OVERWRITE_SIDED, channel);
+        else if (how == ADD)
+            add(below, &layer, weight, at->rest->rows + place, channel);
+        else if (how == AVERAGE)
+            average(below, &layer, pass, weight, pass->totals->tiles[at->tile].rows + place, channel);
+        for (int k = 0; how == REPLACE && k < width; k++)
+            below[k] = wide_select(wide_lanes(lanes >> lane), layer.sum[k], below[k]);
+        rows_store(at->pose->rows + place, below, width);
+    }
+}
+
+/* `lone` if the sums are one clip's sample, without its weight. */
+SN_INLINE void put(const sn_local_pose *pose, const sn_pass *pass, region where, method how, bool lone) {
+    const float weight = (how == AVERAGE ? 1 : pass->weight) * (lone ? pass->samples->weight : 1);
+    const float *weights = pass->mask ? pass->mask->weights : NULL;
+    sn_lane_sets *written = pose->written;
+    const sn_tile *sums = pass->scratch->sums;
+    const sn_tile *rest = pose->rig->rest;
+    sn_tile *tiles = pose->tiles;
+    for (int tile = where.first; tile < where.end; tile++) {
+        const putting at = {
+            where.lanes[tile], written[tile], wide_splat(weight), weights ? weights + tile * SN_LANES : NULL,
+            &sums[tile],       &rest[tile],   &tiles[tile],       tile};
+        put_channel(pass, &at, SN_ROTATION, how, lone);
+        put_channel(pass, &at, SN_TRANSLATION, how, lone);
+        if (SN_UNLIKELY(any_scales(at.wanted)))
+            put_channel(pass, &at, SN_SCALE, how, lone);
+        written[tile] = at.written | at.wanted;
     }
 }
 
 /* Each is a function of its own for the sake of its registers. */
 #define DEFINE_PUT(name, how, lone)                                                                     \
     static SN_NOINLINE void name(const sn_local_pose *pose, const sn_pass *pass, const region *where) { \
-        put_channel(pose, pass, where, SN_ROTATION, how, lone);                                         \
-        put_channel(pose, pass, where, SN_TRANSLATION, how, lone);                                      \
-        put_channel(pose, pass, where, SN_SCALE, how, lone);                                            \
+        put(pose, pass, *where, how, lone);                                                             \
     }
 
 DEFINE_PUT(replace_with_clip, REPLACE, true)
@@ -323,47 +351,93 @@ SN_INLINE bool at_full_strength(const sn_pass *pass, int count) {
     return pass->mode == SN_OVERWRITE && pass->weight * total > 1 - 2e-7F && !(pass->mask && pass->mask->partial);
 }
 
-SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int count) {
-    bool even;
-    const region where = find_region(pose, pass, count, &even);
-    const bool replaces = even && at_full_strength(pass, count);
-    if (replaces && !pose->written_end && !pass->mask && (count == 1 || !pass->fade)) {
-        sample_clip(pass->samples, &where, pose->tiles);
-        if (count > 1)
-            mix_clips(pose->tiles, pass, &where);
-    } else if (count > 1 && replaces && !pose->written_end && !pass->mask && leads_cover(pass, &where)) {
-        mix_fading_clips(pose->tiles, pass, &where);
-    } else {
-        if (count > 1)
-            sum_clips(pass, &where);
-        else
-            sample_clip(pass->samples, &where, pass->scratch->sums);
-        if (count == 1 && replaces)
-            replace_with_clip(pose, pass, &where);
-        else if (pass->mode == SN_OVERWRITE && SN_UNLIKELY(pass->fade) && !replaces && face_below(pose, pass, &where))
-            overwrite_sided(pose, pass, &where);
-        else if (pass->mode == SN_OVERWRITE)
-            (count == 1 ? overwrite_with_clip : overwrite_with_sum)(pose, pass, &where);
-        else if (pass->mode == SN_ADD)
-            (count == 1 ? add_clip : add_sum)(pose, pass, &where);
-        else
-            average_with(pose, pass, &where);
+/* Marks as written what the clips move, in a pose at rest. */
+SN_INLINE region mark_varied(sn_lane_sets *written, const sn_pass *pass, int count) {
+    region where = {.lanes = written, .first = pass->samples->clip->curves.first_tile};
+    for (int i = 0; i < count; i++) {
+        const sn_curves *curves = &pass->samples[i].clip->curves;
+        const sn_clip_tile *own = curves->tiles;
+        for (int tile = curves->first_tile; tile < curves->varied_end; tile++, own++)
+            written[tile] |= own->varied;
+        where.first = SN_MIN(where.first, curves->first_tile);
+        where.end = SN_MAX(where.end, curves->varied_end);
     }
-    for (int tile = where.first; tile < where.end; tile++)
-        pose->written[tile] |= whole_slices(where.lanes[tile]);
-    if (where.any)
-        pose->written_end = SN_MAX(pose->written_end, where.end);
+    if (SN_UNLIKELY(pass->detail)) {
+        for (int tile = where.first; tile < where.end; tile++)
+            written[tile] &= sn_in_every_channel(pass->detail->tiles[tile].carried);
+        while (where.end > where.first && !written[where.end - 1])
+            where.end--;
+    }
+    return where;
+}
+
+/* Whether each clip animates all of a region. */
+SN_INLINE bool all_cover(const sn_pass *pass, const region *where) {
+    for (int i = 0; i < pass->count; i++) {
+        const sn_curves *curves = &pass->samples[i].clip->curves;
+        if (where->first < curves->first_tile || where->end > curves->end_tile)
+            return false;
+        for (int tile = where->first; tile < where->end; tile++)
+            if (where->lanes[tile] & ~tile_of(curves, tile, true).animated)
+                return false;
+    }
+    return true;
+}
+
+SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int count) {
+    const region where = find_region(pose, pass, count);
+    if (where.first == where.end)
+        return;
+    pose->written_end = SN_MAX(pose->written_end, where.end);
+    if (count > 1)
+        sum_clips(pass, &where);
+    else
+        sample_clip(pass->samples, &where, pass->scratch->sums);
+    const bool full = at_full_strength(pass, count);
+    if (pass->mode == SN_ADD)
+        (count == 1 ? add_clip : add_sum)(pose, pass, &where);
+    else if (pass->mode != SN_OVERWRITE)
+        average_with(pose, pass, &where);
+    else if (count == 1 && full)
+        replace_with_clip(pose, pass, &where);
+    else if (SN_UNLIKELY(pass->fade) && !(full && all_cover(pass, &where)) && face_below(pose, pass, &where))
+        overwrite_sided(pose, pass, &where);
+    else
+        (count == 1 ? overwrite_with_clip : overwrite_with_sum)(pose, pass, &where);
+}
+
+static SN_NOINLINE void blend_clip(sn_local_pose *pose, const sn_pass *pass) {
+    blend_transforms(pose, pass, 1);
+}
+
+static SN_NOINLINE void blend_clips(sn_local_pose *pose, const sn_pass *pass) {
+    blend_transforms(pose, pass, pass->count);
+}
+
+static SN_NOINLINE void start_with_clip(sn_local_pose *pose, const sn_pass *pass) {
+    const region where = mark_varied(pose->written, pass, 1);
+    pose->written_end = where.end;
+    sample_clip(pass->samples, &where, pose->tiles);
+}
+
+static SN_NOINLINE void start_with_clips(sn_local_pose *pose, const sn_pass *pass) {
+    const region where = mark_varied(pose->written, pass, pass->count);
+    if (!all_cover(pass, &where) || (pass->fade && !leads_cover(pass, &where))) {
+        memset(pose->written, 0, (size_t)where.end * sizeof *pose->written);
+        blend_clips(pose, pass);
+        return;
+    }
+    pose->written_end = where.end;
+    (pass->fade ? mix_fading_clips : mix_clips)(pose->tiles, pass, &where);
 }
 
 static void blend(sn_local_pose *pose, const sn_pass *pass) {
-    if (pass->count == 1)
-        blend_transforms(pose, pass, 1);
-    else if (pass->count == 2)
-        blend_transforms(pose, pass, 2);
-    else
-        blend_transforms(pose, pass, pass->count);
-    if (pose->rig->value_count)
+    if (SN_UNLIKELY(pose->rig->value_count))
         blend_values(pose, pass);
+    if (!pose->written_end && !pass->mask && !pass->skip_rotations && at_full_strength(pass, pass->count))
+        (pass->count == 1 ? start_with_clip : start_with_clips)(pose, pass);
+    else
+        (pass->count == 1 ? blend_clip : blend_clips)(pose, pass);
 }
 
 #endif

@@ -63,7 +63,7 @@ static SN_NOINLINE void sample_rotations(const sinew_clip *clip, const sn_refere
                                          const region *where, sn_tile *to) {
     const sn_sample sample = sn_sample_of(clip, 0, time, 1, reference, 0);
     region rotations = *where;
-    rotations.any &= (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION;
+    rotations.ignored = ~ALL_ROTATIONS;
     sample_clip(&sample, &rotations, to);
 }
 

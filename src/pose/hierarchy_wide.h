@@ -7,19 +7,19 @@
 
 SN_INLINE void compose(const float *translation, const float *rotation, const float *scale, float *locals) {
     wide q[4];
-    wide s[3];
     wide twice[3];
     rows_load(q, rotation, 4);
-    rows_load(s, scale, 3);
     for (int k = 0; k < 3; k++)
         twice[k] = wide_add(q[k], q[k]);
     for (int row = 0; row < 3; row++) {
         const int i = (row + 1) % 3;
         const int j = (row + 2) % 3;
         wide m[3];
+        wide s[3];
         m[row] = wide_nmadd(twice[i], q[i], wide_nmadd(twice[j], q[j], wide_splat(1)));
         m[i] = wide_nmadd(twice[j], q[3], wide_mul(twice[row], q[i]));
-        m[j] = wide_madd(twice[i], q[3], wide_mul(twice[j], q[row]));
+        m[j] = wide_madd(twice[i], q[3], wide_mul(twice[row], q[j]));
+        rows_load(s, scale, 3);
         wide_store_quads(locals + row * SN_LOCAL_STRIDE, wide_mul(m[0], s[0]), wide_mul(m[1], s[1]),
                          wide_mul(m[2], s[2]), wide_load(translation + row * SN_LANES));
     }
@@ -27,37 +27,36 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
 
 /* Slices past the last one written keep their matrices from the pose before, as long as that was at rest there too. */
 static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
-    const sn_tile *tiles = pose->tiles;
+    const sn_tile *own = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
-    const sn_lane_sets *written = pose->written;
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
     int rest_from = 0;
-    const int end = SN_MAX(pose->written_end, (stale + SN_LANES - 1) / SN_LANES);
-    for (int tile = 0; tile < end; tile++) {
-        const sn_lane_sets own = written[tile];
-        const unsigned needed = detail ? detail->tiles[tile].carried : SN_ALL_LANES;
+    const int end = SN_MAX(pose->written_end, (int)((unsigned)(stale + SN_LANES - 1) / SN_LANES));
+    for (int tile = 0; tile < end; tile++, own++, rest++, locals += SN_LOCALS_PER_TILE) {
+        const sn_lane_sets written = pose->written[tile];
+        const unsigned needed = SN_UNLIKELY(detail) ? detail->tiles[tile].carried : SN_ALL_LANES;
         FOR_SLICES (lane, SN_ALL_LANES) {
             const int first = tile * SN_LANES + lane;
-            const bool moved = own & sn_in_every_channel(1U << lane);
+            const uint32_t offset = sn_local_offset((uint32_t)lane);
+            const bool moved = written & sn_in_every_channel(WIDE_BITS << lane);
             if (!moved && first >= stale)
                 continue;
-            if (moved || !(needed & WIDE_BITS << lane))
+            if (SN_UNLIKELY(!(needed & WIDE_BITS << lane))) {
                 rest_from = first + WIDE;
-            if (!(needed & WIDE_BITS << lane))
-                continue;
-            const uint32_t offset = (uint32_t)tile * SN_LOCALS_PER_TILE + sn_local_offset((uint32_t)lane);
-            if (!moved && WIDE > 1) {
+            } else if (moved || WIDE == 1) {
+                const float *rows[SN_CHANNELS];
+                for (int c = 0; c < SN_CHANNELS; c++)
+                    rows[c] =
+                        (sn_lanes_in(written, c) & WIDE_BITS << lane ? own : rest)->rows + sn_channel_start(c) + lane;
+                compose(rows[0], rows[1], rows[2], locals + offset);
+                rest_from = moved ? first + WIDE : rest_from;
+            } else {
                 /* A slice's matrices are twelve runs of WIDE floats. */
-                const float *at_rest = pose->rig->rest_locals + offset;
+                const float *at_rest = pose->rig->rest_locals + (size_t)tile * SN_LOCALS_PER_TILE + offset;
                 for (int i = 0; i < SN_LOCALS_PER_TILE; i += SN_LANES)
                     wide_store(locals + offset + i, wide_load(at_rest + i));
-                continue;
             }
-            const float *rows[SN_CHANNELS];
-            for (int c = 0; c < SN_CHANNELS; c++)
-                rows[c] = (own & sn_lane_bit(lane, c) ? tiles : rest)[tile].rows + sn_channel_start(c) + lane;
-            compose(rows[0], rows[1], rows[2], locals + offset);
         }
     }
     scratch->rest_from = rest_from;
@@ -67,12 +66,14 @@ static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals
                                       const float *upcoming) {
     const sn_step *step = steps->items;
     const sn_step *end = step + steps->count;
-    for (const sn_step *roots_end = step + steps->root_count; step < roots_end; step++)
+    for (const sn_step *roots_end = step + steps->root_count; step < roots_end; step++) {
+        const sn_step root = *step;
         for (int row = 0; row < 3; row++)
-            memcpy(matrices + step->matrix + 4 * row, locals + step->local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
-    UNROLLED for (; step < end; step++, upcoming += 12) {
-        SN_PREFETCH(upcoming + 12);
-        wide_multiply_affine(matrices + step->matrix, matrices + step->parent, locals + step->local, SN_LOCAL_STRIDE);
+            memcpy(matrices + root.matrix + 4 * row, locals + root.local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
+    }
+    UNROLLED for (; step < end; step++) {
+        SN_PREFETCH(&upcoming[step->matrix]);
+        wide_multiply_at(matrices, step->matrix, matrices, step->parent, locals + step->local, SN_LOCAL_STRIDE);
     }
 }
 

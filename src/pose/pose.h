@@ -9,7 +9,7 @@
 typedef struct sn_local_pose {
     const sinew_rig *rig;
     sn_tile *tiles;
-    sn_lane_sets *written; /* by tile; always whole slices of the path in use */
+    sn_lane_sets *written; /* by tile. The other lanes of a slice that has any hold their rest values too */
     float *values;         /* with a tile's width to spare */
     int written_end;       /* no tile from here on has any */
 } sn_local_pose;

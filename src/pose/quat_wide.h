@@ -45,27 +45,29 @@ SN_INLINE void quat_normalize(wide *q) {
         q[k] = wide_mul(q[k], scale);
 }
 
+SN_INLINE wide add_product(wide sum, wide a, wide b, bool negated) {
+    return negated ? wide_nmadd(a, b, sum) : wide_madd(a, b, sum);
+}
+
 /* `a` times `b`, or with `inverse` the inverse of `a` times `b`. */
 SN_INLINE void quat_multiply(wide *out, const wide *a, const wide *b, bool inverse) {
     wide product[4];
-    const wide dot = wide_madd(a[0], b[0], wide_madd(a[1], b[1], wide_mul(a[2], b[2])));
-    product[3] = inverse ? wide_madd(a[3], b[3], dot) : wide_sub(wide_mul(a[3], b[3]), dot);
+    product[3] = wide_mul(a[3], b[3]);
     for (int k = 0; k < 3; k++) {
         const int i = (k + 1) % 3;
         const int j = (k + 2) % 3;
-        const wide turned = wide_nmadd(a[j], b[i], wide_madd(a[i], b[j], wide_mul(a[k], b[3])));
-        product[k] = inverse ? wide_sub(wide_mul(a[3], b[k]), turned) : wide_madd(a[3], b[k], turned);
+        product[k] = add_product(wide_mul(a[3], b[k]), a[k], b[3], inverse);
+        product[k] = add_product(add_product(product[k], a[i], b[j], inverse), a[j], b[i], !inverse);
+        product[3] = add_product(product[3], a[k], b[k], !inverse);
     }
     for (int k = 0; k < 4; k++)
         out[k] = product[k];
 }
 
-/* In pairs of terms, which shortens the chain of operations that wait for each other. `count` is odd. */
 SN_INLINE wide polynomial(wide x, const wide *terms, int count) {
-    const wide squared = wide_mul(x, x);
     wide sum = terms[count - 1];
-    for (int i = count - 3; i >= 0; i -= 2)
-        sum = wide_madd(sum, squared, wide_madd(terms[i + 1], x, terms[i]));
+    for (int i = count - 2; i >= 0; i--)
+        sum = wide_madd(sum, x, terms[i]);
     return sum;
 }
 

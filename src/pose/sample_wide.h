@@ -10,8 +10,15 @@
 typedef struct region {
     const sn_lane_sets *lanes; /* by tile */
     int first, end;
-    sn_lane_sets any; /* in any of the tiles */
+    sn_lane_sets ignored; /* in every tile, by sampling */
 } region;
+
+#define ALL_ROTATIONS ((sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION)
+
+/* Most clips have none. */
+SN_INLINE bool any_scales(sn_lane_sets lanes) {
+    return lanes >> SN_LANES * SN_SCALE;
+}
 
 /* A cubic spline whose keys are `span` seconds apart. */
 SN_INLINE wide hermite(wide from, wide out_tangent, wide in_tangent, wide to, wide t, wide span) {
@@ -37,8 +44,9 @@ SN_INLINE wide sample_run(const sn_value_run *run, sn_instant at, int first) {
 }
 
 SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, bool wide_turns) {
-    const wide gap = wide_sub(wide_nmadd(value[1], next[1], wide_nmadd(value[0], next[0], wide_splat(1))),
-                              wide_madd(value[3], next[3], wide_mul(value[2], next[2])));
+    wide gap = wide_splat(1);
+    for (int k = 0; k < 4; k++)
+        gap = wide_nmadd(value[k], next[k], gap);
     wide weights[2];
     if (SN_UNLIKELY(wide_turns)) {
         slerp_weights(wide_sub(wide_splat(1), gap), shared->terms[1][0], &weights[0], &weights[1]);
@@ -52,50 +60,61 @@ SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, b
 
 /* Two rows of keys, and how far it is from the first to the second. */
 typedef struct key_pair {
-    const float *row;
-    ptrdiff_t step;
-    float fraction;
+    const float *rows[2];
+    series shared;
 } key_pair;
 
-SN_INLINE void sample_part(const sn_clip_part *part, unsigned lanes, key_pair keys, const series *shared, int channel,
-                           float *rows) {
+SN_INLINE void sample_part(const sn_clip_part *parts, sn_lane_sets wanted, const key_pair *keys, int channel,
+                           sn_tile *to) {
+    const sn_clip_part *part = &parts[channel];
     const int width = sn_channel_width(channel);
-    const unsigned moving = part->moving;
-    FOR_SLICES (lane, lanes) {
+    FOR_SLICES (lane, sn_lanes_in(wanted, channel)) {
+        const unsigned moving = part->moving >> lane & WIDE_BITS;
         wide value[4];
-        if (moving & WIDE_BITS << lane) {
-            const size_t count = part->moving_count;
-            const float *from = keys.row + (part->start + (lane ? part->ranks[lane] : 0U));
+        if (SN_UNLIKELY(!moving)) {
+            rows_load(value, part->still + lane, width);
+        } else {
+            size_t at = (size_t)part->start + (lane ? part->ranks[lane] : 0U);
             wide next[4];
-            for (int k = 0; k < width; k++, from += count) {
-                value[k] = wide_load(from);
-                next[k] = wide_load(from + keys.step);
+            for (int k = 0; k < width; k++, at += part->moving_count) {
+                value[k] = wide_load(keys->rows[0] + at);
+                next[k] = wide_load(keys->rows[1] + at);
             }
             if (channel == SN_ROTATION)
-                slerp_keys(value, next, shared, part->wide_turns);
+                slerp_keys(value, next, &keys->shared, part->wide_turns);
             for (int k = 0; channel != SN_ROTATION && k < width; k++)
-                value[k] = wide_lerp(value[k], next[k], wide_splat(keys.fraction));
+                value[k] = wide_lerp(value[k], next[k], keys->shared.terms[1][0]);
             /* The moving lanes have come out packed together. */
-            if (~moving & WIDE_BITS << lane) {
-                const wide_order order = wide_order_of(moving >> lane, part->ranks + lane);
+            if (moving != WIDE_BITS) {
+                const wide_order order = wide_order_of(moving, part->ranks + lane);
                 for (int k = 0; k < width; k++)
                     value[k] = wide_spread(value[k], order, wide_load(part->still + k * SN_LANES + lane));
             }
-        } else {
-            rows_load(value, part->still + lane, width);
         }
-        rows_store(rows + lane, value, width);
+        rows_store(to->rows + sn_channel_start(channel) + lane, value, width);
     }
 }
 
-SN_INLINE void sample_channel(const sn_clip_part *from, const sn_lane_sets *wanted, int count, key_pair keys,
-                              int channel, sn_tile *to) {
-    series shared;
-    if (channel == SN_ROTATION)
-        find_series(&shared, wide_splat(keys.fraction));
-    for (const sn_lane_sets *end = wanted + count; wanted < end; wanted++, from += SN_CHANNELS, to++)
-        sample_part(from + channel, sn_lanes_in(*wanted, channel), keys, &shared, channel,
-                    to->rows + sn_channel_start(channel));
+/* The constants, and the curves on the main timeline. */
+static SN_NOINLINE void sample_parts(const sn_sample *sample, const region *where, int first, int end, sn_tile *to) {
+    const sn_curves *curves = &sample->clip->curves;
+    const sn_instant at = sample->instant;
+    const bool has_next = curves->main_timeline && at.key + 1 < curves->main_timeline->count;
+    key_pair keys;
+    keys.rows[0] = curves->keys + at.key * curves->row_floats;
+    keys.rows[1] = keys.rows[0] + (has_next ? curves->row_floats : 0);
+    find_series(&keys.shared, wide_splat(at.fraction));
+    const sn_clip_part *parts = curves->parts + (ptrdiff_t)(first - curves->first_tile) * SN_CHANNELS;
+    const sn_lane_sets heeded = ~where->ignored;
+    const sn_lane_sets *lanes = where->lanes + first;
+    const sn_lane_sets *lanes_end = where->lanes + end;
+    for (to += first; lanes < lanes_end; lanes++, parts += SN_CHANNELS, to++) {
+        const sn_lane_sets wanted = *lanes & heeded;
+        sample_part(parts, wanted, &keys, SN_TRANSLATION, to);
+        sample_part(parts, wanted, &keys, SN_ROTATION, to);
+        if (SN_UNLIKELY(any_scales(wanted)))
+            sample_part(parts, wanted, &keys, SN_SCALE, to);
+    }
 }
 
 /* Gathers each lane's own pair of keys. */
@@ -220,32 +239,30 @@ static SN_NOINLINE void rest_outside(const sinew_clip *clip, const region *where
             to[tile] = clip->rig->rest[tile];
 }
 
-/* Lanes that the clip does not animate come out at rest, before any reference. Other slices may be overwritten. */
-static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where, sn_tile *to) {
+static SN_NOINLINE void sample_fully(const sn_sample *sample, const region *where, sn_tile *to) {
     const sn_curves *curves = &sample->clip->curves;
     const int first = SN_MAX(where->first, curves->first_tile);
     const int end = SN_MIN(where->end, curves->end_tile);
-    if (SN_UNLIKELY(curves->compressed)) {
+    if (curves->compressed)
         sample_compressed(sample->clip, sample->time, where->lanes, first, end, to);
-    } else if (first < end) {
-        const sn_instant at = sample->instant;
-        const bool has_next = curves->main_timeline && at.key + 1 < curves->main_timeline->count;
-        const key_pair keys = {curves->keys + at.key * curves->row_floats, has_next ? (ptrdiff_t)curves->row_floats : 0,
-                               at.fraction};
-        const sn_clip_part *from = curves->parts + (ptrdiff_t)(first - curves->first_tile) * SN_CHANNELS;
-        if (sn_lanes_in(where->any, SN_TRANSLATION))
-            sample_channel(from, where->lanes + first, end - first, keys, SN_TRANSLATION, to + first);
-        if (sn_lanes_in(where->any, SN_ROTATION))
-            sample_channel(from, where->lanes + first, end - first, keys, SN_ROTATION, to + first);
-        if (SN_UNLIKELY(sn_lanes_in(where->any, SN_SCALE)))
-            sample_channel(from, where->lanes + first, end - first, keys, SN_SCALE, to + first);
-    }
-    if (SN_UNLIKELY(end - first < where->end - where->first))
+    else if (first < end)
+        sample_parts(sample, where, first, end, to);
+    if (end - first < where->end - where->first)
         rest_outside(sample->clip, where, to);
-    if (SN_UNLIKELY(curves->loose_count))
+    if (curves->loose_count)
         sample_loose(curves, sample->time, first, end, (float *)to);
-    if (SN_UNLIKELY(sample->reference))
+    if (sample->reference)
         apply_reference(sample->reference, where, to);
+}
+
+/* Lanes that the clip does not animate come out at rest, before any reference. Other slices may be overwritten. */
+static SN_NOINLINE void sample_clip(const sn_sample *sample, const region *where, sn_tile *to) {
+    const sn_curves *curves = &sample->clip->curves;
+    if (SN_UNLIKELY(curves->compressed || curves->loose_count || sample->reference ||
+                    where->first < curves->first_tile || where->end > curves->end_tile))
+        sample_fully(sample, where, to);
+    else
+        sample_parts(sample, where, where->first, where->end, to);
 }
 
 #endif

@@ -103,7 +103,7 @@ static SN_NOINLINE void face_shot(const sn_pass *pass, const region *where, cons
 }
 
 SN_INLINE const float *rotations_below(const sn_local_pose *pose, int tile, int lane) {
-    const bool written = sn_lanes_in(pose->written[tile], SN_ROTATION) >> lane & 1;
+    const bool written = sn_lanes_in(pose->written[tile], SN_ROTATION) >> lane & WIDE_BITS;
     return (written ? pose->tiles : pose->rig->rest)[tile].rows + ROTATION_ROWS + lane;
 }
 

@@ -8,6 +8,7 @@
 #include "base/compiler.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #if defined(SN_WIDE_AVX512)
 #include "simd/wide_avx512.h"
@@ -33,7 +34,11 @@
 #define WIDE_BITS ((1U << WIDE) - 1)
 
 SN_INLINE wide wide_lerp(wide from, wide to, wide t) {
-    return wide_madd(wide_sub(to, from), t, from);
+    return wide_nmadd(wide_sub(from, to), t, from);
+}
+
+SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+    wide_multiply_at(out, 0, left, 0, right, stride);
 }
 
 #endif

@@ -83,22 +83,21 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     _mm256_storeu2_m128(to + 20, to + 8, _mm256_shuffle_ps(zx, yz, 0xdd));
 }
 
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
     const wide x = wide_repeat_quad(right);
     const wide y = wide_repeat_quad(right + stride);
     const wide z = wide_repeat_quad(right + 2 * stride);
-    const wide top = wide_load(left);
-    const __m128 bottom = _mm_loadu_ps(left + 8);
+    const wide top = wide_load(&left[from]);
     wide upper = _mm256_blend_ps(_mm256_setzero_ps(), top, 0x88);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x00), x, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x55), y, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0xaa), z, upper);
-    __m128 lower = _mm_blend_ps(_mm_setzero_ps(), bottom, 8);
-    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0x00), _mm256_castps256_ps128(x), lower);
-    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0x55), _mm256_castps256_ps128(y), lower);
-    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0xaa), _mm256_castps256_ps128(z), lower);
-    wide_store(out, upper);
-    _mm_storeu_ps(out + 8, lower);
+    __m128 lower = _mm_blend_ps(_mm_setzero_ps(), _mm_loadu_ps(&left[from + 8]), 8);
+    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 8]), _mm256_castps256_ps128(x), lower);
+    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 9]), _mm256_castps256_ps128(y), lower);
+    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 10]), _mm256_castps256_ps128(z), lower);
+    wide_store(&out[to], upper);
+    _mm_storeu_ps(&out[to + 8], lower);
 }
 
 #endif

@@ -85,14 +85,15 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
 }
 
 /* A matrix is loaded and stored as 32 and 16 bytes: a masked store would not forward to the child's load. */
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
-    const wide rows = _mm512_insertf32x4(_mm512_castps256_ps512(_mm256_loadu_ps(left)), _mm_loadu_ps(left + 8), 2);
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
+    const wide rows =
+        _mm512_insertf32x4(_mm512_castps256_ps512(_mm256_loadu_ps(&left[from])), _mm_loadu_ps(&left[from + 8]), 2);
     wide sum = _mm512_maskz_mov_ps(0x0888, rows);
     sum = wide_madd(_mm512_shuffle_ps(rows, rows, 0x00), wide_repeat_quad(right), sum);
     sum = wide_madd(_mm512_shuffle_ps(rows, rows, 0x55), wide_repeat_quad(right + stride), sum);
     sum = wide_madd(_mm512_shuffle_ps(rows, rows, 0xaa), wide_repeat_quad(right + 2 * stride), sum);
-    _mm256_storeu_ps(out, _mm512_castps512_ps256(sum));
-    _mm_storeu_ps(out + 8, _mm512_extractf32x4_ps(sum, 2));
+    _mm256_storeu_ps(&out[to], _mm512_castps512_ps256(sum));
+    _mm_storeu_ps(&out[to + 8], _mm512_extractf32x4_ps(sum, 2));
 }
 
 #endif

@@ -65,14 +65,14 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     vst3q_f32(to, triples);
 }
 
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
     const wide x = wide_load(right);
     const wide y = wide_load(right + stride);
     const wide z = wide_load(right + 2 * stride);
     for (int i = 0; i < 12; i += 4) {
-        const wide row = wide_load(left + i);
+        const wide row = wide_load(left + from + i);
         const wide sum = vfmaq_laneq_f32(wide_select(wide_lanes(8), row, wide_splat(0)), x, row, 0);
-        wide_store(out + i, vfmaq_laneq_f32(vfmaq_laneq_f32(sum, y, row, 1), z, row, 2));
+        wide_store(out + to + i, vfmaq_laneq_f32(vfmaq_laneq_f32(sum, y, row, 1), z, row, 2));
     }
 }
 

@@ -63,9 +63,12 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     to[2] = z;
 }
 
-/* out = left * right, for 3x4 matrices by rows. The rows of `right` are `stride` floats apart. */
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
-    sn_affine_multiply_strided(out, left, right, stride);
+/*
+ * out[to] = left[from] * right, for 3x4 matrices by rows. The rows of `right` are `stride` floats apart. The offsets
+ * come apart from the arrays because x86 adds them for nothing in each load and store.
+ */
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
+    sn_affine_multiply_strided(out + to, left + from, right, stride);
 }
 
 #endif

@@ -74,15 +74,15 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     wide_store(to + 8, _mm_shuffle_ps(zx, yz, 0xdd));
 }
 
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
     const wide x = _mm_loadu_ps(right);
     const wide y = _mm_loadu_ps(right + stride);
     const wide z = _mm_loadu_ps(right + 2 * stride);
-    for (int i = 0; i < 12; i += 4) {
-        const wide row = _mm_loadu_ps(left + i);
+    for (size_t i = 0; i < 12; i += 4) {
+        const wide row = _mm_loadu_ps(&left[from + i]);
         const wide xw = wide_madd(WIDE_SHUFFLE(row, 0x00), x, _mm_and_ps(row, wide_lanes(8)));
         const wide yz = wide_madd(WIDE_SHUFFLE(row, 0x55), y, wide_mul(WIDE_SHUFFLE(row, 0xaa), z));
-        _mm_storeu_ps(out + i, wide_add(xw, yz));
+        _mm_storeu_ps(&out[to + i], wide_add(xw, yz));
     }
 }
 

@@ -71,16 +71,16 @@ SN_INLINE void wide_store_triples(float *to, wide x, wide y, wide z) {
     wide_store(to + 8, wasm_i32x4_shuffle(zx, yz, 1, 3, 5, 7));
 }
 
-SN_INLINE void wide_multiply_affine(float *out, const float *left, const float *right, int stride) {
+SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t from, const float *right, int stride) {
     const wide x = wide_load(right);
     const wide y = wide_load(right + stride);
     const wide z = wide_load(right + 2 * stride);
     for (int i = 0; i < 12; i += 4) {
-        const wide row = wide_load(left + i);
+        const wide row = wide_load(left + from + i);
         wide sum = wasm_v128_and(row, wasm_i32x4_make(0, 0, 0, -1));
         sum = wide_madd(wasm_i32x4_shuffle(row, row, 0, 0, 0, 0), x, sum);
         sum = wide_madd(wasm_i32x4_shuffle(row, row, 1, 1, 1, 1), y, sum);
-        wide_store(out + i, wide_madd(wasm_i32x4_shuffle(row, row, 2, 2, 2, 2), z, sum));
+        wide_store(out + to + i, wide_madd(wasm_i32x4_shuffle(row, row, 2, 2, 2, 2), z, sum));
     }
 }
 

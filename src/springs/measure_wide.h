@@ -15,8 +15,8 @@ static void find_matrices(const sn_solver *solver, const sn_local_pose *pose, co
     const sn_step *step = solver->plan->steps.items;
     for (const sn_step *end = step + solver->plan->steps.count; step < end; step++) {
         const bool moved = written[step->lane / SN_LANES] >> step->lane % SN_LANES & sn_in_every_channel(1);
-        wide_multiply_affine(matrices + step->matrix, matrices + step->parent, (moved ? locals : rest) + step->local,
-                             SN_LOCAL_STRIDE);
+        wide_multiply_at(matrices, step->matrix, matrices, step->parent, (moved ? locals : rest) + step->local,
+                         SN_LOCAL_STRIDE);
     }
 }
 

@@ -58,14 +58,15 @@ static void turn_lanes(const sn_solver *solver, sn_local_pose *pose) {
             const int first = plan->turned[i].first + lane;
             const uint32_t place = sn_lane_place(first, SN_ROTATION);
             sn_lane_sets *written = &pose->written[first / SN_LANES];
-            const sn_tile *tiles = *written & sn_lane_bit(first, SN_ROTATION) ? pose->tiles : pose->rig->rest;
+            const sn_lane_sets slice = sn_lane_bit(first, SN_ROTATION) * WIDE_BITS;
+            const sn_tile *tiles = *written & slice ? pose->tiles : pose->rig->rest;
             wide turn[4];
             wide rotation[4];
             gather(solver->bends, plan->turned[i].bend + lane, SN_LOCAL_TURN, turn);
             rows_load(rotation, (const float *)tiles + place, 4);
             quat_multiply(rotation, turn, rotation, false);
             rows_store((float *)pose->tiles + place, rotation, 4);
-            *written |= sn_lane_bit(first, SN_ROTATION) * WIDE_BITS;
+            *written |= slice;
             pose->written_end = SN_MAX(pose->written_end, first / SN_LANES + 1);
         }
 }
