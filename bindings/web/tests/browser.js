@@ -16,7 +16,8 @@ function findChromium() {
 }
 
 /** Frames run only when a test asks for them, so no result depends on the speed of a software renderer. */
-function holdFrames() {
+function holdFrames(/** @type {boolean} */ picture) {
+  if (!picture) HTMLCanvasElement.prototype.getContext = () => null;
   /** @type {FrameRequestCallback[]} */
   const waiting = [];
   let now = 0;
@@ -72,10 +73,11 @@ export async function launch() {
     /**
      * Runs a test on a page, which must also log no error and ask no other host for anything.
      * @param {string} path
-     * @param {BrowserContextOptions & {before?: () => void}} options `before` runs first, and stops the page starting
+     * @param {BrowserContextOptions & {before?: () => void, picture?: boolean}} options `before` runs first, and stops the
+     *   page starting. Without `picture` the page gets no WebGL, which saves compiling its shaders
      * @param {(page: Page) => Promise<void>} use
      */
-    async visit(path, { before, ...options }, use) {
+    async visit(path, { before, picture = true, ...options }, use) {
       const page = await browser.newPage({ viewport: { width: 900, height: 560 }, ...options });
       /** @type {string[]} */
       const faults = [];
@@ -90,7 +92,7 @@ export async function launch() {
         (route) => (faults.push(route.request().url()), route.abort()),
       );
       try {
-        await page.addInitScript(before ?? holdFrames);
+        await page.addInitScript(before ?? holdFrames, picture);
         await page.goto(server.url + path);
         if (!before)
           await page.waitForFunction('framesWaiting() || document.querySelector(".error")', null, { polling: 50 });

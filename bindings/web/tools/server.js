@@ -1,6 +1,6 @@
 // usage: server.js [PORT]
 //
-// Serves the built playground to this machine only. Any static host can serve site/ just as well.
+// Serves the built editor to this machine only. Any static host can serve site/ just as well.
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join, normalize } from 'node:path';
@@ -49,7 +49,7 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const port = process.argv[2];
   try {
     const { url } = await (port ? serve(Number(port)) : serve(8000).catch(() => serve(0)));
-    console.log(`The playground is at ${url} and the three.js example at ${url}three/. Ctrl-C stops the server.`);
+    console.log(`The editor is at ${url} and the three.js example at ${url}three/. Ctrl-C stops the server.`);
   } catch (error) {
     console.error(`cannot serve on port ${port}: ${/** @type {Error} */ (error).message}`);
     process.exitCode = 1;

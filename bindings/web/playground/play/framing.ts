@@ -5,6 +5,8 @@ import type { Animator, Box, Pose, Vec3 } from 'sinew/studio';
 const SLACK = 0.3;
 const SAMPLES = 6;
 const SECONDS_A_SAMPLE = 0.45;
+/** The share of the room for a jump that is left after each frame. */
+const SETTLING = 0.99;
 const FALLBACK: Box = { min: [-1, 0, -1], max: [1, 2, 1] };
 
 const perAxis = (value: (axis: number) => number) => [0, 1, 2].map(value) as Vec3;
@@ -16,6 +18,9 @@ function middle(pose: Pose): Vec3 {
   const points = origins(pose);
   return perAxis((axis) => points.filter((_, i) => i % 3 === axis).sort()[Math.floor(points.length / 6)] ?? 0);
 }
+
+const highest = (pose: Pose) =>
+  origins(pose).reduce((top, value, i) => (i % 3 === 1 && value > top ? value : top), -Infinity);
 
 /** The box of the vertices, which is closer than the quick bounds; without any, that of the nodes below the roots. */
 function measure(pose: Pose): Box {
@@ -32,18 +37,22 @@ function measure(pose: Pose): Box {
   return { min, max };
 }
 
-/** A box that holds a character over its next few seconds, and slides over the ground if a clip travels. */
+/** A box that holds a character over its next few seconds, slides over the ground if a clip travels, and grows for a jump. */
 export class Framing {
   readonly #box: Box;
   readonly #home: Vec3;
   readonly #slack: number;
+  /** How far the meshes reach above the highest node. */
+  readonly #crown: number;
   #shift: Vec3 = [0, 0, 0];
+  #rise = 0;
 
   constructor(animator: Animator) {
     const scout = animator.clone();
     scout.update(0);
     const { min, max } = measure(scout.pose);
     this.#home = middle(scout.pose);
+    this.#crown = max[1] - highest(scout.pose);
     this.#slack = SLACK * Math.max(0, ...perAxis((axis) => max[axis] - min[axis]));
     for (let sample = 1; sample < SAMPLES; sample++) {
       scout.update(SECONDS_A_SAMPLE);
@@ -63,7 +72,11 @@ export class Framing {
   follow(pose: Pose): Box {
     this.#slide(pose);
     const shifted = (corner: Vec3) => perAxis((axis) => corner[axis] + this.#shift[axis]);
-    return { min: shifted(this.#box.min), max: shifted(this.#box.max) };
+    const box = { min: shifted(this.#box.min), max: shifted(this.#box.max) };
+    const above = highest(pose) + this.#crown - box.max[1];
+    this.#rise = Math.max(this.#rise * SETTLING, Number.isFinite(above) ? above : 0);
+    box.max[1] += this.#rise;
+    return box;
   }
 
   #slide(pose: Pose): void {

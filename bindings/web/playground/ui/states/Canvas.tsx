@@ -1,0 +1,181 @@
+// One layer or group on React Flow's canvas. The document is the only state, apart from a drag under way.
+import { Background, Controls, ReactFlow, useReactFlow, type EdgeChange, type NodeChange } from '@xyflow/react';
+import type { FinalConnectionState } from '@xyflow/react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { descendants, findMachine, firstState, isRouter, members } from '../../document/graph.js';
+import type { Layer, Machine, TransitionKey } from '../../document/graph.js';
+import { player } from '../../play/player.js';
+import { editLayer, editor, select, setEditor, useEditor } from '../../work/store.js';
+import { useProblems, worst } from '../Problems.js';
+import { connect, removeSelected } from './actions.js';
+import { linksIn, pin, positionsOf, sizeOf, type Position } from './layout.js';
+import { StateShape, TransitionShape, type StateNode, type TransitionEdge } from './shapes.js';
+import { stateInWords, transitionInWords } from './words.js';
+
+const NODE_TYPES = { state: StateShape };
+const EDGE_TYPES = { transition: TransitionShape };
+export const FIT = { maxZoom: 1.1, padding: 0.12 };
+/** With more transitions, only those of the selection are labelled. */
+const MOST_LABELS = 40;
+/** With more nodes, the view goes to one that is looked for. */
+const MOST_SEEN_AT_ONCE = 15;
+
+/** React Flow puts ids into selectors, so they hold nothing of a name but its code points. */
+const idOf = (name: string) => [...name].map((letter) => letter.codePointAt(0)!.toString(36)).join('_') || '_';
+const sameKey = (a: TransitionKey | undefined, b: TransitionKey) => a?.owner === b.owner && a.index === b.index;
+
+/** Keeps the object that an item had if nothing in it has changed, so that React Flow leaves it alone. */
+function useStable<T extends { id: string }>(items: T[]): T[] {
+  const known = useRef(new Map<string, [string, T]>());
+  const entries = items.map((item): [string, [string, T]] => {
+    const [text, before] = [JSON.stringify(item), known.current.get(item.id)];
+    return [item.id, before?.[0] === text ? before : [text, item]];
+  });
+  known.current = new Map(entries);
+  return entries.map(([, [, item]]) => item);
+}
+
+export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
+  const flow = useReactFlow();
+  const problems = useProblems();
+  const index = useEditor(({ layer }) => layer);
+  const state = useEditor(({ state }) => state);
+  const transition = useEditor(({ transition }) => transition);
+  const sought = useEditor(({ sought }) => sought);
+  const [dragged, setDragged] = useState<[string, Position]>();
+  const frame = useRef<HTMLDivElement>(null);
+  const links = useMemo(() => linksIn(layer, machine), [layer.states, layer.transitions]);
+  const shape = JSON.stringify([
+    machine.states?.map(({ name, posX, posY }) => [name, posX, posY]),
+    links.map(({ source, target }) => [source, target]),
+  ]);
+  const positions = useMemo(() => positionsOf(layer, machine), [shape]);
+  const states = new Map(members(machine).map((each) => [each.name, each]));
+  const first = firstState(machine);
+
+  const nodes = useStable(
+    [...positions].map(([name, position]): StateNode => {
+      const own = states.get(name);
+      const holds = own ? [own, ...descendants(own)].map((each) => each.name) : [];
+      const problem = worst(problems, (place) => place.layer === index && holds.includes(place.state!));
+      const classes = `${problem} ${own ? (own.states ? 'group' : '') : 'router'} ${name === first ? 'first' : ''}`;
+      return {
+        id: idOf(name),
+        type: 'state',
+        selected: name === state,
+        ariaLabel: name,
+        ...sizeOf(name),
+        measured: sizeOf(name),
+        position: dragged?.[0] === name ? dragged[1] : position,
+        data: { layer: layer.name, name, about: own ? stateInWords(own) : '', holds, classes },
+      };
+    }),
+  );
+  const pairs = new Set(links.map(({ source, target }) => `${idOf(source)} ${idOf(target)}`));
+  const lanes = new Map<string, number>();
+  const edges = useStable(
+    links.map(({ owner, index: place, transition: own, source: from, target: to }): TransitionEdge => {
+      const [key, source, target] = [{ owner, index: place }, idOf(from), idOf(to)];
+      const before = lanes.get(`${source} ${target}`) ?? 0;
+      lanes.set(`${source} ${target}`, before + 1);
+      const lane = before + (from !== to && pairs.has(`${target} ${source}`) ? 0.5 : 0);
+      const selected = sameKey(transition, key);
+      const isNear = selected || from === state || to === state;
+      const isCrowded = links.length > MOST_LABELS && !isNear;
+      const problem = worst(problems, (at) => at.layer === index && sameKey(at.transition, key));
+      const label = isCrowded ? '' : transitionInWords(own);
+      return {
+        id: `${idOf(owner ?? '')}-${place}`,
+        type: 'transition',
+        source,
+        target,
+        selected,
+        ariaLabel: `${own.from} to ${own.to}`,
+        data: {
+          layer: layer.name,
+          key,
+          transition: own,
+          ends: [from, to],
+          lane,
+          label,
+          classes: `${problem} ${isCrowded ? 'faint' : ''}`,
+        },
+      };
+    }),
+  );
+  const nameOf = (id: string | null | undefined) => nodes.find((node) => node.id === id)?.data.name;
+
+  // A found layout moves when the graph's shape changes, and a new state may lie out of sight.
+  const isPinned = machine.states?.some(({ posX }) => posX !== undefined);
+  useEffect(() => void flow.fitView(FIT), [flow, isPinned ? positions.size : shape]);
+  useEffect(() => {
+    if (sought && sought.state === state && positions.size > MOST_SEEN_AT_ONCE)
+      void flow.fitView({ maxZoom: 0.9, nodes: [{ id: idOf(state) }] });
+  }, [flow, sought]);
+
+  const onNodesChange = (changes: NodeChange<StateNode>[]) => {
+    for (const change of changes) {
+      if (change.type === 'select' && change.selected) select({ state: nameOf(change.id) });
+      if (change.type !== 'position' || !change.position) continue;
+      const moved: [string, Position] = [
+        nameOf(change.id)!,
+        { x: Math.round(change.position.x), y: Math.round(change.position.y) },
+      ];
+      setDragged(change.dragging ? moved : undefined);
+      if (!change.dragging)
+        editLayer(
+          (draft) => pin(findMachine(draft, editor().group), new Map([...positions, moved])),
+          `move ${moved[0]}`,
+        );
+    }
+  };
+  const onEdgesChange = (changes: EdgeChange<TransitionEdge>[]) => {
+    for (const change of changes)
+      if (change.type === 'select' && change.selected)
+        select({ transition: edges.find(({ id }) => id === change.id)?.data!.key });
+  };
+  // A drag may end anywhere on a state, and not only on a handle.
+  const onConnectEnd = (event: MouseEvent | TouchEvent, { fromNode }: FinalConnectionState) => {
+    const { clientX, clientY } = 'changedTouches' in event ? event.changedTouches[0] : event;
+    const under = document.elementFromPoint(clientX, clientY);
+    const [from, to] = [fromNode?.id, under?.closest('.react-flow__node')?.getAttribute('data-id')].map(nameOf);
+    if (from !== undefined && to !== undefined && !(from === to && under!.matches('.source'))) connect(from, to);
+  };
+  const enter = (name: string) => {
+    if (states.get(name)?.states) setEditor({ group: name, state: undefined });
+    else if (!isRouter(name)) player.goToState(layer.name, name);
+  };
+  const onKeyDown = ({ key }: KeyboardEvent) => {
+    if (key !== 'Delete' && key !== 'Backspace') return;
+    removeSelected();
+    frame.current!.focus();
+  };
+  return (
+    <div className="canvas" ref={frame} tabIndex={-1} onKeyDown={onKeyDown}>
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        onNodesChange={onNodesChange}
+        onEdgesChange={onEdgesChange}
+        onConnectEnd={onConnectEnd}
+        colorMode="dark"
+        fitView
+        fitViewOptions={FIT}
+        minZoom={0.05}
+        zoomOnDoubleClick={false}
+        deleteKeyCode={null}
+        selectionKeyCode={null}
+        multiSelectionKeyCode={null}
+        panActivationKeyCode={null}
+        connectOnClick={false}
+        onPaneClick={() => select({})}
+        onNodeDoubleClick={(_, node) => enter(node.data.name)}
+      >
+        <Background gap={20} />
+        <Controls showInteractive={false} fitViewOptions={FIT} orientation="horizontal" />
+      </ReactFlow>
+    </div>
+  );
+}

@@ -1,0 +1,197 @@
+// Turns dropped files into a new project, or into a change to the open one. A drop that fails changes nothing.
+import { unfold } from '../document/forms.js';
+import { isObject, type Json } from '../document/graph.js';
+import { bestMatch, fileName, folderOf, normalize, stem } from '../document/paths.js';
+import { firstGraph, liftScript, newId, type Project, type TakeJson } from '../document/project.js';
+import { live } from '../play/live.js';
+import { player } from '../play/player.js';
+import { Shelf } from '../play/shelf.js';
+import { openWhole, Stage } from '../play/stage.js';
+import { readDropped, type Dropped, type Picked } from './dropped.js';
+import { addMotion } from './motions.js';
+import { Pile } from './pile.js';
+import { ask, begin, commit, editor, setEditor } from './store.js';
+import { reasons, run } from './tasks.js';
+
+/** A project with its model loaded. */
+interface Opened {
+  project: Project;
+  stage: Stage;
+}
+
+const isCooked = (path: string): boolean => /\.sinew$/i.test(path);
+
+/** Loads a project, which gets the dropped files that it names. */
+async function load(project: Project, pile: Pile): Promise<Opened> {
+  const stage = await Stage.open(project, (path) => pile.take(path)?.blob);
+  return { project: { ...project, files: stage.files }, stage };
+}
+
+function isShowable(file: Dropped, pile: Pile, stage?: Stage): boolean {
+  try {
+    return !!unfold(file.json!);
+  } catch (error) {
+    const [worst] = stage?.faultsOf(file.json!, fileName(file.path)) ?? [];
+    pile.leaveOut(file, worst ?? reasons(error)[0]);
+    return false;
+  }
+}
+
+function pickGraph(pile: Pile, stage?: Stage): Dropped | undefined {
+  const file = pile.spare('graph').find((each) => isShowable(each, pile, stage));
+  if (file) pile.use(file, 'the graph');
+  return file;
+}
+
+function graphOfTake(take: TakeJson, pile: Pile, shown?: Project): { take: TakeJson; graph: Json } {
+  const { graph: inline, ...rest } = take;
+  if (isObject(inline)) return { take: rest as TakeJson, graph: inline };
+  if (!take.graph) {
+    const beside = pickGraph(pile);
+    return beside ? { take: { ...take, graph: fileName(beside.path) }, graph: beside.json! } : liftScript(take);
+  }
+  const path = normalize(take.graph);
+  const named = pile.take(path)?.json;
+  const open = shown?.take.graph && bestMatch(path, [normalize(shown.take.graph)]) ? shown.graph : undefined;
+  if (!named && !open) throw new Error(`its graph, ${take.graph}, is not among the files; drop the two together`);
+  return { take, graph: named ?? open! };
+}
+
+async function openTake(file: Dropped, pile: Pile): Promise<Opened> {
+  const shown = editor().project;
+  pile.root = folderOf(file.path);
+  pile.use(file, 'the take');
+  const { take, graph } = graphOfTake(file.json as TakeJson, pile, shown);
+  unfold(graph);
+  if (take.script && !(Array.isArray(take.script) && take.script.every(isObject)))
+    throw new Error('its "script" is not a list of commands');
+  // A take may come alone, for the model that is shown.
+  const shelf = new Shelf(new Map(), (path) => {
+    return pile.take(path)?.blob ?? shown?.files.get(bestMatch(path, [...shown.files.keys()]) ?? '');
+  });
+  const sealed = isCooked(take.model) && !file.json!.graph && !take.graph && !unfold(graph).layers[0].states;
+  const project = { id: newId(), name: stem(file.path), take, graph, sealed, files: shelf.files };
+  if (typeof take.lua === 'string') shelf.find(take.lua);
+  // The script names files too. Its faults are listed once the project is open.
+  if (take.script?.length) (await openWhole(project, shelf).catch(() => undefined))?.dispose();
+  const stage = await Stage.open(project, shelf.find);
+  return { project: { ...project, files: stage.files }, stage };
+}
+
+async function openModel(file: Dropped, pile: Pile): Promise<Opened> {
+  const [name, model] = [stem(file.path), fileName(file.path)];
+  pile.root = folderOf(file.path);
+  pile.use(file, 'the character', model);
+  const sealed = isCooked(model);
+  const take = { model, ...(!sealed && { graph: `${name}.graph.json` }) };
+  const bare = await load({ id: newId(), name, take, graph: firstGraph([]), sealed, files: new Map() }, pile);
+  const { clips, layers } = bare.stage.take.animator;
+  // A cooked file that has no graph is a model like any other.
+  if (sealed && layers.some((layer) => layer.states.length)) return bare;
+  const project = { ...bare.project, sealed: undefined, take: { model, graph: `${name}.graph.json` } };
+  return { ...bare, project: { ...project, graph: firstGraph(clips) } };
+}
+
+/** Of several, the largest glTF file is taken for the character, and a BVH file only if there is nothing else. */
+function byLikelihood(models: Dropped[]): Dropped[] {
+  const rank = ({ path }: Dropped) => (/\.bvh$/i.test(path) ? 2 : /\.fbx$/i.test(path) ? 1 : 0);
+  return [...models].sort((a, b) => rank(a) - rank(b) || b.blob.size - a.blob.size);
+}
+
+async function openFirstThatLoads(files: Dropped[], pile: Pile, open: typeof openModel): Promise<Opened | undefined> {
+  for (const file of files) {
+    try {
+      return await open(file, pile);
+    } catch (error) {
+      pile.leaveOut(file, reasons(error).slice(0, 3).join('; '));
+    }
+  }
+}
+
+/** Whether the dropped models are a new character, as opposed to clips for the one that is shown. Undefined cancels. */
+async function wantsNewProject(pile: Pile): Promise<boolean | undefined> {
+  const { project, past } = editor();
+  const [first] = byLikelihood(pile.spare('model'));
+  if (!project) return true;
+  const isMotion = /\.(fbx|bvh)$/i.test(first.path);
+  const known = bestMatch(first.path, [...project.files.keys()]) !== undefined;
+  if (project.sealed || isCooked(first.path) || (!isMotion && project.demo && !past.length)) return true;
+  const text = `${project.name} stays saved under Projects if you open a new character.`;
+  const keep = known ? 'Replace the file, and keep the set-up' : `Add the clips to ${project.name}`;
+  const answer = await ask(`What is ${fileName(first.path)} for?`, text, keep, 'Open as a new character');
+  return answer < 0 ? undefined : answer === 1;
+}
+
+/** Asks before a graph takes the place of one that may have been worked on. */
+async function mayReplaceGraph(project: Project, stage: Stage, file: Dropped): Promise<boolean> {
+  const untouched = [firstGraph([]), firstGraph(stage.clips.map(({ name }) => name)), file.json];
+  if (untouched.some((graph) => JSON.stringify(graph) === JSON.stringify(project.graph))) return true;
+  const text = `${fileName(file.path)} takes the place of its layers, states and parameters. Undo brings them back.`;
+  return (await ask(`Replace the graph of ${project.name}?`, text, 'Replace the graph')) === 0;
+}
+
+/** Files that the project has already, or has asked for in vain. */
+function withNewFiles(project: Project, pile: Pile): Project {
+  const paths = [...(live().stage?.missing ?? []), ...project.files.keys()];
+  const found = paths.flatMap((path) => {
+    const file = pile.take(path);
+    return file ? [[path, file.blob] as const] : [];
+  });
+  if (!found.length) return project;
+  const demo = found.some(([path]) => path === project.take.model) ? undefined : project.demo;
+  return { ...project, demo, files: new Map([...project.files, ...found]) };
+}
+
+/** Adds the drop's graph and its further models, as clips. */
+async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boolean): Promise<Opened> {
+  const graph = hasOwnGraph ? undefined : pickGraph(pile, stage);
+  if (graph && (await mayReplaceGraph(project, stage, graph)))
+    project = { ...project, graph: graph.json!, sealed: undefined };
+  else if (graph) pile.leaveOut(graph, 'the present graph was kept');
+  // What the graph or a new file names is no longer spare.
+  const reload = async (): Promise<void> => {
+    if (stage.fits(project)) return;
+    const before = stage;
+    ({ project, stage } = await load(project, pile));
+    if (before !== live().stage) before.dispose();
+  };
+  await reload();
+  for (const file of hasOwnGraph ? [] : pile.spare('model')) {
+    pile.root = folderOf(file.path);
+    project = await addMotion(project, stage, file, pile);
+  }
+  await reload();
+  return { project, stage };
+}
+
+async function takeIn(pile: Pile): Promise<string | undefined> {
+  const shown = editor().project;
+  const ofTake = await openFirstThatLoads(pile.spare('take'), pile, openTake);
+  const isNew = !ofTake && pile.spare('model').length > 0 && (await wantsNewProject(pile));
+  if (isNew === undefined) return undefined;
+  const fresh = isNew ? await openFirstThatLoads(byLikelihood(pile.spare('model')), pile, openModel) : ofTake;
+  const base = fresh ?? (!isNew && shown && { project: withNewFiles(shown, pile), stage: live().stage! });
+  if (!base) return 'Nothing was loaded';
+  const { project, stage } = await complete(base, pile, !!ofTake);
+  if (project === shown) return 'Nothing was loaded';
+  player.offer(stage);
+  if (!fresh) {
+    commit(project);
+    const added = [...stage.clips].reverse().find(({ name }) => !base.stage.clips.some((clip) => clip.name === name));
+    if (added) setEditor({ tab: 'Clips', clip: added.name, source: undefined });
+    return `Added to ${project.name}`;
+  }
+  begin(project);
+  // A take whose script does all the playing would stand still otherwise.
+  if (project.take.script?.length && !unfold(project.graph).layers[0].states) void player.playScript();
+  return `Opened ${project.name}`;
+}
+
+export function openFiles(picked: Picked[] | Promise<Picked[]>): Promise<void> {
+  return run('Reading the files…', 'Nothing was loaded', async () => {
+    const pile = new Pile(await readDropped(await picked));
+    if (!pile.files.length) throw new Error('there is no file in what was dropped');
+    const headline = await takeIn(pile);
+    if (headline) setEditor({ notice: pile.report(headline) });
+  });
+}
