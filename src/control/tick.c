@@ -30,9 +30,8 @@ SN_INLINE bool nears_event(const sn_leaf *leaf, bool backward, double from, doub
     const double length = sn_timed_length(clip);
     const double early = ((backward ? 1 - to : from) - 2 * SN_EVENT_ROUNDING) * length;
     const double late = ((backward ? 1 - from : to) + 2 * SN_EVENT_ROUNDING) * length;
-    for (const sinew_event_desc *event = clip->events; event < clip->events + clip->event_count && event->time <= late;
-         event++)
-        if (event->time >= early || event->end_time >= early)
+    for (int i = 0; i < clip->event_count && clip->events[i].time <= late; i++)
+        if (clip->events[i].time >= early || clip->events[i].end_time >= early)
             return true;
     return false;
 }

@@ -24,8 +24,9 @@ static sn_feet_joint joint_of(const sinew_rig *rig, int node) {
     static const sn_tile padding = {{[6 * SN_LANES] = 1, [7 * SN_LANES] = 1, [8 * SN_LANES] = 1, [9 * SN_LANES] = 1}};
     if (node < 0)
         return (sn_feet_joint){.rest = padding.rows, .node = -1};
-    return (sn_feet_joint){rig->rest->rows + rig->places[node], sn_in_every_channel(1U << rig->lanes[node] % SN_LANES),
-                           rig->places[node], rig->lanes[node] / SN_LANES, node};
+    return (sn_feet_joint){(const float *)rig->rest + rig->places[node],
+                           sn_in_every_channel(1U << rig->lanes[node] % SN_LANES), rig->places[node],
+                           rig->lanes[node] / SN_LANES, node};
 }
 
 /* Adds tiers below `parent` for the nodes under `tops`, which may be -1, down to `bottoms`. Gives the last of them. */

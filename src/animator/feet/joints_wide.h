@@ -18,7 +18,7 @@ SN_INLINE local_transform read_joint(const sn_local_pose *pose, const sn_feet_jo
     const sn_lane_sets written = pose->written[joint->tile] & joint->bits;
     const float *rows[SN_CHANNELS];
     for (int c = 0; c < SN_CHANNELS; c++)
-        rows[c] = (sn_lanes_in(written, c) ? pose->tiles->rows + joint->place : joint->rest) + sn_channel_start(c);
+        rows[c] = (sn_lanes_in(written, c) ? (float *)pose->tiles + joint->place : joint->rest) + sn_channel_start(c);
     return (local_transform){splat_rows(rows[SN_TRANSLATION]),
                              splat_rows(rows[SN_SCALE]),
                              {splat_rows(rows[SN_ROTATION]), wide_splat(rows[SN_ROTATION][3 * SN_LANES])}};

@@ -138,7 +138,7 @@ SN_INLINE void write_tier(sn_local_pose *pose, const sn_feet_joint *joints, int 
         const sn_feet_joint *joint = &joints[lane];
         if (SN_UNLIKELY(!(fabsf(lane_of(&sum, lane)) < INFINITY)))
             continue;
-        float *to = pose->tiles->rows + joint->place + sn_channel_start(channel);
+        float *to = (float *)pose->tiles + joint->place + sn_channel_start(channel);
         for (int k = 0; k < sn_channel_width(channel); k++)
             to[k * SN_LANES] = lane_of(&rows[k], lane);
     }
