@@ -27,6 +27,8 @@ static sinew_status bind_limit(const sinew_rig *rig, const sn_constraint *chain,
 }
 
 sinew_status sn_bind_limits(sn_definition *definition, sn_constraint *chain, int root_bone, sinew_error *error) {
+    if (chain->desc->type != SINEW_CONSTRAINT_CHAIN_IK)
+        return SINEW_OK;
     sn_limit *limits = SN_TAKE(&definition->asset.arena, sn_limit, chain->chain_length);
     if (!limits)
         return sn_fail_memory(error);

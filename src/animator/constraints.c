@@ -136,8 +136,7 @@ static sinew_status bind(sn_definition *definition, sn_constraint *constraint, i
     if (target == root || (target >= 0 && desc->type < SINEW_CONSTRAINT_ROLL && sn_is_above(rig, root, target)))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "its target node, \"%.200s\", is one that it moves",
                        rig->nodes[target].name);
-    return desc->type == SINEW_CONSTRAINT_CHAIN_IK ? sn_bind_limits(definition, constraint, root_bone, error)
-                                                   : SINEW_OK;
+    return sn_bind_limits(definition, constraint, root_bone, error);
 }
 
 sinew_status sn_constraints_bind(sn_definition *definition, int root_bone, sinew_error *error) {

@@ -5,7 +5,7 @@
 #include "animator/animator.h"
 
 sinew_status sn_constraints_bind(sn_definition *definition, int root_bone, sinew_error *error);
-/* Gives a bound chain of IK its limits. */
+/* Gives a bound constraint its limits, which only a chain of IK has. */
 sinew_status sn_bind_limits(sn_definition *definition, sn_constraint *chain, int root_bone, sinew_error *error);
 
 /* Makes the first goals out of zeros. */

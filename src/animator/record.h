@@ -5,6 +5,7 @@
  *
  * where it can no longer fail. That is a take's command and its keys, each with a letter for the arguments that give
  * its value. After `?` a key is left out if it is 0, false or NULL. A call that no command says is "!" and its name.
+ * "save" and "restore" have only the snapshot as their argument.
  *
  *     d f i u b   a double, a float, an int, a uint32_t, a bool     L S   a layer's index; then one of its states'
  *     D B         a pointer to a double or a bool                   P K   a parameter's index; a constraint's

@@ -107,7 +107,7 @@ static sinew_status steer(sinew_animator *animator, dice *d, sinew_error *error)
     case 15:
         return sinew_layer_transition(animator, 0, roll(d, 7), &fade, error);
     default:
-        return sinew_animator_set_parameter(animator, parameter, parameter ? often : 2 * share, error);
+        return sinew_animator_set_parameter(animator, parameter, parameter ? (float)often : 2 * share, error);
     }
 }
 

@@ -361,6 +361,7 @@ export class Animator extends Handle {
   /**
    * Bends root motion so that the character is at `target` when a state next reaches the warp's event. `character` is
    * where it stands now, unless the target is in its own model space. Call it again when the target moves; null drops it.
+   * It needs 'sinew/full'.
    */
   setWarp(warp: string, target: Place | null, character?: Place): void {
     const { c, address } = this;

@@ -22,7 +22,7 @@ test('a declaration that it lacks says which entry point has it', async () => {
     feet: true,
     expressions: { glad: { targets: { smile: 1 } } },
     correctives: [{ target: 'ee', drivers: [{ target: 'smile' }] }],
-    gaze: { type: 'expression' },
+    gaze: { leftEye: 'Ear_L', rightEye: 'Ear_R' },
     constraints: [{ type: 'CHAIN_IK', node: 'Hand_L', root: 'Chest' }],
   };
   for (const [key, value] of Object.entries(declarations)) {
@@ -31,6 +31,27 @@ test('a declaration that it lacks says which entry point has it', async () => {
     new full.Animator(large, { graph }).update(0.1);
   }
   new core.Animator(small, { graph: { layers: [{ name: 'Base' }], springs: false } }).update(0.1);
+});
+
+test("only the other entry points warn of a graph's likely mistakes", async () => {
+  const graph = { layers: [{ name: 'Base', states: [{ name: 'Idle' }, { name: 'Run' }] }] };
+  const heard = await Promise.all(
+    [core, full].map(async ({ loadModel }) => {
+      let messages = '';
+      (await loadModel(example('character.glb'))).createGraph(graph, {
+        onWarning: ({ message }) => (messages += message),
+      });
+      return messages;
+    }),
+  );
+  assert.equal(heard[0], '');
+  assert.match(heard[1], /"Run" cannot be reached/);
+});
+
+test('a constraint that follows a node says which entry point has it', async () => {
+  const animator = new core.Animator(await core.loadModel(example('character.glb')));
+  const graph = { layers: [{ name: 'Base' }], constraints: [{ type: 'ROTATION', node: 'Ear_L', targetNode: 'Ear_R' }] };
+  assert.throws(() => animator.loadStateGraph(graph), failure('UNSUPPORTED', /"Ear_L".*'sinew\/full'$/));
 });
 
 test('an avatar loads as glTF, with a word on what is left out', async () => {

@@ -58,7 +58,7 @@ test('a clip set is faded to, and rolls back', async () => {
   animator.setClipSet(null);
   assert.equal(animator.clipSet, null);
   assert.throws(() => animator.setClipSet('mery'), failure('NOT_FOUND', /"merry"/));
-  assert.throws(() => animator.setClipSet(/** @type {any} */ (undefined)), failure('ARGUMENT', /missing/));
+  assert.throws(() => animator.setClipSet(/** @type {any} */ (undefined)), failure('NOT_FOUND', /clip set/));
 });
 
 test('the seed decides the variations', async () => {
@@ -92,7 +92,7 @@ test('fades and weights are eased', async () => {
 });
 
 test('a warp brings the character to its target', async () => {
-  const animator = await fighter(core);
+  const animator = await fighter(full);
   animator.setParameter('speed', 1);
   animator.update(1);
   animator.baseLayer.play('Go');
@@ -106,6 +106,19 @@ test('a warp brings the character to its target', async () => {
   assert.equal(animator.warpTarget('spot'), null);
   for (const bad of /** @type {any[]} */ ([undefined, { yaw: 1 }, { position: [1, 2] }, { position: [0, 0, NaN] }]))
     assert.throws(() => animator.setWarp('spot', bad), failure('ARGUMENT', /target|position/));
+});
+
+test("'sinew' plays a graph that has warps, but gives them no target", async () => {
+  const [small, large] = await Promise.all([fighter(core), fighter(full)]);
+  assert.throws(() => small.setWarp('spot', { position: [1, 0, 1] }), failure('UNSUPPORTED', /'sinew\/full'$/));
+  for (const animator of [small, large]) {
+    animator.setParameter('speed', 1);
+    animator.update(1.5);
+  }
+  assert.deepEqual(small.rootMotion, large.rootMotion);
+  small.restore(large.save());
+  large.setWarp('spot', { position: [1, 0, 1] });
+  assert.throws(() => small.restore(large.save()), failure('DATA', /snapshot/));
 });
 
 test("a graph's own clips come from beside it", async (t) => {

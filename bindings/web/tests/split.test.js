@@ -16,8 +16,8 @@ test("a module's file is valid WebAssembly, and so is what it holds", () => {
 });
 
 test('a damaged file is refused, and a plain module is taken as it is', async () => {
-  const withoutEnds = file.map((byte, at) => (at > 2000 && byte === 0x0b ? 1 : byte));
-  for (const damaged of [file.subarray(0, 30), file.subarray(0, -1), withoutEnds])
+  const overwritten = Buffer.from(file).fill(1, 20000, 120000);
+  for (const damaged of [file.subarray(0, 30), file.subarray(0, -1), overwritten])
     await assert.rejects(init(damaged), failure('UNSUPPORTED', /damaged/));
   assert.match(await init(joinStreams(file)), /^\d+\.\d+/);
 });

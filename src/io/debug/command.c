@@ -161,6 +161,8 @@ static void write_number(sinew_json_writer *json, const command_field *field, do
         sinew_json_write_number(json, field->key, number);
 }
 
+// NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it does not follow a va_list through a pointer
+
 /* For the letters whose first argument is an index or an enum. `*layer` is the last that the command has named. */
 static sinew_status write_indexed(sinew_recording *recording, const command_field *field, int *layer,
                                   va_list *arguments, sinew_error *error) {
@@ -258,9 +260,9 @@ sinew_status sn_write_command(sinew_recording *recording, const char *call, va_l
         if (next.letter == 'd' || next.letter == 'f')
             write_number(json, &next, va_arg(*arguments, double));
         else if (next.letter == 'i' || next.letter == 'b')
-            write_number(json, &next, va_arg(*arguments, int));
+            write_number(json, &next, (double)va_arg(*arguments, int));
         else if (next.letter == 'u')
-            write_number(json, &next, va_arg(*arguments, uint32_t));
+            write_number(json, &next, (double)(int64_t)va_arg(*arguments, uint32_t));
         else if (strchr("CLSPKTNe", next.letter))
             SN_TRY(write_indexed(recording, &next, &layer, arguments, error));
         else
@@ -270,3 +272,5 @@ sinew_status sn_write_command(sinew_recording *recording, const char *call, va_l
     recording->command_count++;
     return SINEW_OK;
 }
+
+// NOLINTEND(clang-analyzer-valist.Uninitialized)

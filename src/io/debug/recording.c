@@ -63,10 +63,11 @@ static sinew_status add_restore(sinew_recording *recording, const void *snapshot
 static sinew_status add_call(sinew_recording *recording, const char *call, va_list *arguments, sinew_error *error) {
     if (*call == '!')
         return sn_fail(error, SINEW_ERROR_UNSUPPORTED, "a take has no command for %s", call + 1);
-    if (strcmp(call, "save") == 0)
-        return add_save(recording, va_arg(*arguments, const void *), error);
-    if (strcmp(call, "restore") == 0)
-        return add_restore(recording, va_arg(*arguments, const void *), error);
+    if (strcmp(call, "save") == 0 || strcmp(call, "restore") == 0) {
+        // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it does not follow a va_list through a pointer
+        const void *snapshot = va_arg(*arguments, const void *);
+        return (*call == 's' ? add_save : add_restore)(recording, snapshot, error);
+    }
     SN_TRY_AT(sn_write_command(recording, call, arguments, error), error, "\"%.*s\"", (int)strcspn(call, " "), call);
     if (strcmp(call, "reset") != 0)
         return SINEW_OK;
