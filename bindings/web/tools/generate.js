@@ -17,6 +17,9 @@ const INCLUDES = [
 ];
 const NOTICE = '// Generated from the C headers by tools/generate.js.';
 
+/** The words of the sources. A struct's field that is not among them is never read or written, and so is left out. */
+const MENTIONED = new Set(readSources(['.', 'wasm', 'poses', 'cooked', 'tools', 'studio']).join().match(/\w+/g));
+
 /** @type {(name: string) => string} */
 const camel = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 /** @type {(type: Type) => Type} */
@@ -54,12 +57,14 @@ function declareType({ name, names, size, fields = [] }) {
   const own = fields.filter((field) => field.name !== 'size');
   const members = (/** @type {'in' | 'out'} */ direction) =>
     own.map((field) => `${camel(field.name)}${direction === 'in' ? '?' : ''}: ${typeScript(field.type, direction)};`);
-  const places = own.map((field) => `${camel(field.name)}: [${field.offset}, ${descriptor(field.type)}]`);
+  const places = own
+    .filter((field) => MENTIONED.has(camel(field.name)))
+    .map((field) => `${camel(field.name)}: [${field.offset}, ${descriptor(field.type)}]`);
   return [
     `export interface ${name}_in { ${members('in').join(' ')} }`,
     `export interface ${name}_out { ${members('out').join(' ')} }`,
     `export const ${name}: Struct<${name}_in, ${name}_out> =`,
-    `  { size: ${size}, sized: ${own.length < fields.length}, fields: { ${places.join(', ')} } };`,
+    `  { size: ${size}, ${own.length < fields.length ? 'sized: true, ' : ''}fields: { ${places.join(', ')} } };`,
   ];
 }
 

@@ -18,7 +18,7 @@ export interface Wasm {
 export interface Struct<In = never, Out = unknown> {
   size: number;
   /** Whether it starts with its own size. */
-  sized: boolean;
+  sized?: boolean;
   fields: Record<string, [offset: number, type: Type]>;
   /** Never set: it carries the types. */
   convert?: (value: In) => Out;

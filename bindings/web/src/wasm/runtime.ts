@@ -3,6 +3,8 @@ import { SinewError, type Problem, type WarningOptions } from '../error.js';
 import { bind } from '../generated/core.js';
 import * as t from '../generated/types.js';
 import { readSource, type Source } from '../source.js';
+// The studio has no use for it, but a file of its own would add more to the others' download than it saves there.
+import './bare.js';
 import * as check from './check.js';
 import { Heap, type Wasm } from './heap.js';
 import { joinStreams } from './split.js';
