@@ -17,7 +17,10 @@ const INCLUDES = [
 ];
 const NOTICE = '// Generated from the C headers by tools/generate.js.';
 
-/** The words of the sources. A struct's field that is not among them is never read or written, and so is left out. */
+/**
+ * The words of the sources. A field that is not among them is left out of the core's tables. The other structs stay
+ * whole, since some, such as a camera, are read from C only to be handed back.
+ */
 const MENTIONED = new Set(readSources(['.', 'wasm', 'poses', 'cooked', 'tools', 'studio']).join().match(/\w+/g));
 
 /** @type {(name: string) => string} */
@@ -48,8 +51,8 @@ function typeScript(type, direction, scope = '') {
   return type.kind === 'bool' ? 'boolean' : type.kind === 'void' ? 'void' : 'number';
 }
 
-/** @type {(type: Type) => string[]} */
-function declareType({ name, names, size, fields = [] }) {
+/** @type {(type: Type, whole?: boolean) => string[]} */
+function declareType({ name, names, size, fields = [] }, whole = true) {
   if (names) {
     const quoted = names.map((constant) => `'${constant}'`);
     return [`export type ${name} = ${quoted.join(' | ')};`, `export const ${name} = { names: [${quoted}] } as const;`];
@@ -58,7 +61,7 @@ function declareType({ name, names, size, fields = [] }) {
   const members = (/** @type {'in' | 'out'} */ direction) =>
     own.map((field) => `${camel(field.name)}${direction === 'in' ? '?' : ''}: ${typeScript(field.type, direction)};`);
   const places = own
-    .filter((field) => MENTIONED.has(camel(field.name)))
+    .filter((field) => whole || MENTIONED.has(camel(field.name)))
     .map((field) => `${camel(field.name)}: [${field.offset}, ${descriptor(field.type)}]`);
   return [
     `export interface ${name}_in { ${members('in').join(' ')} }`,
@@ -214,11 +217,11 @@ for (const type of [...declared].reverse()) {
 const [ofCore, others] = [true, false].map((wanted) => declared.filter(({ name = '' }) => used.has(name) === wanted));
 const head = [NOTICE, "import type { Struct } from '../wasm/heap.js';"];
 const shared = ofCore.flatMap(({ name, names }) => (names ? [name] : [name, `type ${name}_in`, `type ${name}_out`]));
-write(join(SOURCES, 'generated/core-types.ts'), [...head, ...ofCore.flatMap(declareType)]);
+write(join(SOURCES, 'generated/core-types.ts'), [...head, ...ofCore.flatMap((type) => declareType(type, false))]);
 write(join(SOURCES, 'generated/other-types.ts'), [
   ...head,
   `import { ${shared.join(', ')} } from './core-types.js';`,
-  ...others.flatMap(declareType),
+  ...others.flatMap((type) => declareType(type)),
 ]);
 write(join(SOURCES, 'generated/types.ts'), [
   NOTICE,
