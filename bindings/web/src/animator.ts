@@ -432,14 +432,12 @@ export class Animator extends Handle {
 
   /** Restores a snapshot of an animator with the same model, layers and clips, and computes its pose. */
   restore(snapshot: Bytes): void {
-    const bytes = toBytes(snapshot) ?? check.refuse('snapshot', 'bytes', snapshot);
-    this.c.sinew_animator_restore(this.address, bytes, bytes.length);
+    this.#restore(this.c.sinew_animator_restore, this.address, snapshot);
   }
 
   /** The same without the pose, which stays as it was: for a rollback that goes on to advance. */
   restoreState(snapshot: Bytes): void {
-    const bytes = toBytes(snapshot) ?? check.refuse('snapshot', 'bytes', snapshot);
-    this.c.sinew_animator_restore_state(this.address, bytes, bytes.length);
+    this.#restore(this.c.sinew_animator_restore_state, this.address, snapshot);
   }
 
   /** @internal */
@@ -503,6 +501,11 @@ export class Animator extends Handle {
     const { c, address } = this;
     const index = check.index(this.clipIndex(clip), c.sinew_animator_clip_count(address), 'clip');
     return c.sinew_clip_name(c.sinew_animator_clip(address, index));
+  }
+
+  #restore(call: Animator['c']['sinew_animator_restore'], address: number, snapshot: Bytes): void {
+    const bytes = toBytes(snapshot) ?? check.refuse('snapshot', 'bytes', snapshot);
+    call(address, bytes, bytes.length);
   }
 
   #layer(index: number): Layer {

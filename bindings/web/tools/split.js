@@ -20,7 +20,7 @@ import {
 
 const CODE_SECTION = 10;
 /** A pair that is rarer than this does not earn its byte. */
-const FEWEST_USES = 100;
+const FEWEST_USES = 250;
 
 const [input, output] = process.argv.slice(2);
 const module = readFileSync(input);

@@ -20,8 +20,8 @@ export function inJavaScriptTerms(message: string): string {
       (all, limit: string) => `${all} (the option limits.${LIMITS[limit]})`,
     )
     .replace(/so link sinew_motion and create [^"]*$/, "so import everything from 'sinew/full'")
-    .replace(/this needs the library sinew_motion; set [^"]*$/, "for this, import everything from 'sinew/tools'")
-    .replace(/the graph came from memory without a reader; [^"]*$/, 'use loadGraph for a graph that names files')
+    .replace(/sinew_motion; set [^"]*$/, "sinew_motion, so import everything from 'sinew/tools'")
+    .replace(/load it from its file, [^"]*$/, 'use loadGraph')
     .replace(/^event_capacity/, camel)
     .replace(/ is NULL$/, ' is missing');
 }
