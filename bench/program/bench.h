@@ -1,4 +1,4 @@
-/* sinew as a contestant in the benchmarks, through the public API only. docs/performance.md has the protocol. */
+/* sinew as a contestant in the benchmarks, through the public API only. docs/benchmarks.md has the protocol. */
 #ifndef SINEW_BENCH_BENCH_H
 #define SINEW_BENCH_BENCH_H
 

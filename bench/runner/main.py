@@ -31,7 +31,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
     parser.add_argument("--quick", action="store_true", help="fewer, shorter rounds; no JavaScript, no scalar path")
     parser.add_argument("--peer", action="append", default=[], metavar="COMMAND", help="another runtime; also $PEER")
     parser.add_argument("--compression", action="store_true", help="the table and chart of compressed clips instead")
-    parser.add_argument("--docs", action="store_true", help="rewrite the table and chart of docs/performance.md")
+    parser.add_argument("--docs", action="store_true", help="rewrite the table and chart in docs/")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR", help="the CMake build folder")
     parser.add_argument("--models", type=Path, default=ROOT.parent / "shared/models", metavar="DIR", help="public ones")
     arguments = parser.parse_args()
@@ -101,9 +101,9 @@ def processor() -> str:
     return f"{match[1] if match else platform.machine()}, {os.cpu_count()} cores"
 
 
-def write_docs(options: str, text: str, chart_name: str, chart: str) -> None:
+def write_docs(name: str, options: str, text: str, chart_name: str, chart: str) -> None:
     marker = f"<!-- bench/run {options} writes from here -->"
-    page = ROOT / "docs/performance.md"
+    page = ROOT / "docs" / name
     before, start, rest = page.read_text(encoding="utf-8").partition(marker)
     _, end, after = rest.partition(END_MARKER)
     if not end:
@@ -145,7 +145,7 @@ def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: li
     chart = report.chart(f"Speed on {cast.name}, one thread: a longer bar is faster")
     (arguments.build / "performance.svg").write_text(chart, encoding="utf-8")
     if arguments.docs:
-        write_docs("--docs", f"{CHART_LINK}\n\n{text}", "performance.svg", chart)
+        write_docs("performance.md", "--docs", f"{CHART_LINK}\n\n{text}", "performance.svg", chart)
 
 
 def benchmark_compression(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
@@ -156,7 +156,7 @@ def benchmark_compression(arguments: argparse.Namespace, cast: Cast, contestants
     chart = error_chart(error_panels(cast, motion, contestants))
     (arguments.build / "compression.svg").write_text(chart, encoding="utf-8")
     if arguments.docs:
-        write_docs("--compression --docs", text, "compression.svg", chart)
+        write_docs("benchmarks.md", "--compression --docs", text, "compression.svg", chart)
 
 
 def benchmark(arguments: argparse.Namespace) -> None:
