@@ -13,28 +13,34 @@ static size_t live_offsets(const sn_body *body) {
     return 0;
 }
 
-void sn_foresee(sinew_animator *animator, sn_workspace *workspace, double seconds, const sinew_mask *detail,
-                void *spare) {
+void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_foresight *sight) {
     if (SN_UNLIKELY(animator->cut_count))
         sn_inertia_settle(animator, workspace);
-    /* It shares the body and the outputs, and has its own events, root motion and cuts. */
+    /* It shares the body, and has its own events, root motion and cuts. */
     sinew_animator ahead = *animator;
     ahead.events = SN_NO_EVENTS;
-    if (detail) {
-        ahead.detail = detail;
+    if (sight->detail) {
+        ahead.detail = sight->detail;
         ahead.rigid = true;
     }
-    if (seconds == 0) {
+    if (sight->matrices) {
+        /* Such a mask leaves the other matrices as they are. */
+        if (ahead.detail && !ahead.rigid)
+            memcpy(sight->matrices, ahead.matrices, (size_t)ahead.pose.rig->node_count * 12 * sizeof(float));
+        ahead.pose.matrices = ahead.matrices = sight->matrices;
+        ahead.pose.values = ahead.values = sight->values;
+    }
+    if (sight->seconds == 0) {
         sn_evaluate(&ahead, workspace, NULL);
         return;
     }
     const sn_definition *definition = animator->body.definition;
-    unsigned char *state = (unsigned char *)animator->body.control, *saved = spare;
+    unsigned char *state = (unsigned char *)animator->body.control, *saved = sight->spare;
     const size_t offsets = definition->inertia_offset, offsets_size = live_offsets(&animator->body);
     memcpy(saved, state, definition->machine.size);
     if (offsets_size)
         memcpy(saved + offsets, state + offsets, offsets_size);
-    sn_advance_control(&ahead, workspace, seconds);
+    sn_advance_control(&ahead, workspace, sight->seconds);
     sn_evaluate(&ahead, workspace, NULL);
     memcpy(state, saved, definition->machine.size);
     if (offsets_size)

@@ -4,12 +4,14 @@
 
 #include "animator/stages.h"
 
-/*
- * Computes the pose `seconds` ahead, with a rigid `detail` unless that is NULL. The state, the events and the root
- * motion stay as they are, but for the modifiers' histories, which step as in any pose. `spare` has room for the state
- * block, and may be NULL if `seconds` is 0.
- */
-void sn_foresee(sinew_animator *animator, sn_workspace *workspace, double seconds, const sinew_mask *detail,
-                void *spare);
+typedef struct sn_foresight {
+    double seconds;
+    const sinew_mask *detail; /* a rigid one, or NULL for the animator's own */
+    void *spare;              /* room for the state block, unless `seconds` is 0 */
+    float *matrices, *values; /* NULL for the animator's own */
+} sn_foresight;
+
+/* The state, the events and the root motion stay as they are, but for the modifiers' histories, which step as ever. */
+void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_foresight *sight);
 
 #endif

@@ -2,7 +2,16 @@
 #ifndef SINEW_THROTTLE_KERNELS_H
 #define SINEW_THROTTLE_KERNELS_H
 
+#include "base/compiler.h"
+
 #include <stddef.h>
+
+/* A prefetch into the second cache, which can wait for more lines at once than the first. */
+#ifdef __GNUC__
+#define SN_FETCH_FAR(address) __builtin_prefetch(address, 0, 2)
+#else
+#define SN_FETCH_FAR SN_PREFETCH
+#endif
 
 /* For each matrix of a palette: where its node's starts in a pose, and what that is multiplied by. */
 typedef struct sn_palette_plan {
@@ -11,10 +20,16 @@ typedef struct sn_palette_plan {
     const float *inverse_binds;
 } sn_palette_plan;
 
+/* `out` may be `first`. */
+typedef struct sn_mix_buffers {
+    float *out;
+    const float *first, *second;
+} sn_mix_buffers;
+
 typedef struct sn_throttle_kernels {
     void (*palette)(float *out, const float *matrices, const sn_palette_plan *plan);
-    /* Exact at 0 and at 1. */
-    void (*mix)(float *out, const float *first, const float *second, float blend, size_t count);
+    /* Exact at 0 and at 1. The `upcoming` buffers, as large, are fetched into the cache meanwhile. */
+    void (*mix)(const sn_mix_buffers *buffers, const sn_mix_buffers *upcoming, float blend, size_t count);
 } sn_throttle_kernels;
 
 #endif

@@ -57,7 +57,9 @@ static sinew_status furnish(sinew_throttle *throttle, sinew_error *error) {
     throttle->value_count = (size_t)rig->value_count;
     throttle->values_start = throttle->output == SINEW_THROTTLE_PAIRS ? 0 : throttle->output_floats;
     throttle->key_floats = sn_align(throttle->values_start + throttle->value_count, SN_CACHE_LINE / sizeof(float));
-    throttle->keys = sn_arena_take(arena, 2 * (size_t)throttle->capacity, throttle->key_floats * sizeof(float));
+    throttle->key_count = throttle->output == SINEW_THROTTLE_POSES ? 1 : 2;
+    throttle->keys =
+        sn_arena_take(arena, throttle->key_count * (size_t)throttle->capacity, throttle->key_floats * sizeof(float));
     throttle->members = SN_TAKE(arena, sn_member, throttle->capacity);
     throttle->animators = SN_TAKE(arena, sinew_animator *, throttle->capacity);
     throttle->schedule.bookings = SN_TAKE(arena, sn_booking, throttle->capacity);

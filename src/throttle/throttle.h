@@ -1,6 +1,7 @@
 /*
- * The inside of a throttle. A member's last two poses are its *keys*. Each holds the values, after the matrices in the
- * form that is output, so that a frame between poses is one pass that mixes them straight into their place.
+ * The inside of a throttle. A pose that a member moves towards is a *key*: the matrices in the form that is output, and
+ * then the values. A frame between keys is one pass, which is bound by memory. So an animator's own pose is mixed in
+ * place with one key; only a host's buffer, which is never read, needs the key before as well.
  */
 #ifndef SINEW_THROTTLE_THROTTLE_H
 #define SINEW_THROTTLE_THROTTLE_H
@@ -16,7 +17,7 @@ enum {
 };
 
 typedef struct sn_member {
-    float progress; /* from the older key to the newer */
+    float progress; /* from the older key to the newer; in place, this frame's share of the way */
     float lead;     /* seconds until the newer key's time */
     uint8_t newer;
     bool keyed; /* false if its last pose went straight to the output, and is in no key */
@@ -38,7 +39,7 @@ struct sinew_throttle {
     sn_palette_plan plan;
     size_t output_floats;             /* of a palette, or of a pose's matrices */
     size_t value_count, values_start; /* in a key; pairs keep their matrices in the host's buffer */
-    size_t key_floats;
+    size_t key_floats, key_count;
     float *keys;
     sn_member *members;
     sinew_animator **animators; /* of the last frame, only to compare: some may be gone */
