@@ -12,12 +12,16 @@ from tempfile import TemporaryDirectory
 # Of the Knight.
 LARGE_JOINTS = ["head", "lowerarm.l", "lowerarm.r", "lowerleg.l", "lowerleg.r"]
 RANKS = [{"share": 1, "importance": 1}, {"share": 3, "importance": 1 / 6}, {"share": 6, "importance": 1 / 15}]
+# The output, and the budget as a share of the crowd.
 ROWS = {
-    "Everyone updated": [],
-    "The same, and their palettes": ["--throttle=palettes", "--budget=1000000"],
-    "Throttled: poses": ["--throttle=poses"],
-    "Throttled: palettes": ["--throttle=palettes"],
-    "Throttled: pairs": ["--throttle=pairs"],
+    "Everyone updated": ("", 0),
+    "The same, and their palettes": ("palettes", 1),
+    "Intervals 1, 6, 15: poses": ("poses", 0),
+    "Intervals 1, 6, 15: palettes": ("palettes", 0),
+    "Intervals 1, 6, 15: pairs": ("pairs", 0),
+    "A budget of an eighth: poses": ("poses", 1 / 8),
+    "A budget of an eighth: palettes": ("palettes", 1 / 8),
+    "A budget of an eighth: pairs": ("pairs", 1 / 8),
 }
 ROUNDS = 3
 
@@ -42,11 +46,11 @@ def instructions(command: list[str], count: int) -> float:
     """For one character in one frame, on AVX2. The difference of two runs leaves the loading out."""
     valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
     totals = []
-    for frames in (15, 45):
+    for frames in (15, 30):
         words = [*valgrind, *command, f"--frames={frames}"]
         log = subprocess.run(words, check=True, capture_output=True, text=True, env=os.environ | {"SINEW_SIMD": "avx2"})
         totals.append(int(re.findall(r"I +refs: +([\d,]+)", log.stderr)[0].replace(",", "")))
-    return (totals[1] - totals[0]) / 30 / count
+    return (totals[1] - totals[0]) / 15 / count
 
 
 def time_row(command: list[str], frames: int) -> tuple[float, float, float]:
@@ -84,15 +88,18 @@ def main(description: str | None) -> int:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("program", help="an optimised build of sinew")
     parser.add_argument("take", type=Path, help="a take of the Knight with a graph file")
-    parser.add_argument("--count", type=int, help="characters: 10,000, or 600 with --instructions")
+    parser.add_argument("--count", type=int, help="characters: 10,000, or 640 with --instructions")
     parser.add_argument("--frames", type=int, default=225)
     parser.add_argument("--instructions", action="store_true", help="count them with valgrind, in place of timing")
     options = parser.parse_args()
-    count = options.count or (600 if options.instructions else 10000)
+    count = options.count or (640 if options.instructions else 10000)
     with TemporaryDirectory() as folder:
         take = write_take(options.take, Path(folder), count)
-        commands = {label: [options.program, "bench", str(take), *words] for label, words in ROWS.items()}
-        commands = {label: [*command, f"--count={count}"] for label, command in commands.items()}
+        plain = [options.program, "bench", str(take), f"--count={count}"]
+        commands = {
+            label: [*plain, f"--throttle={output}", f"--budget={share * count}"] if output else plain
+            for label, (output, share) in ROWS.items()
+        }
         if options.instructions:
             print_instructions(commands, count)
         else:

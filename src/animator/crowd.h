@@ -4,26 +4,6 @@
 
 #include "animator/stages.h"
 
-/*
- * Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. With `gaps`, some
- * may be NULL.
- */
-SN_INLINE void sn_fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine, bool gaps) {
-    if (left > 4 && (!gaps || animators[4])) {
-        SN_PREFETCH(animators[4]);
-        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
-    }
-    if (left > 2 && (!gaps || animators[2]) && &animators[2]->body.definition->machine == machine) {
-        const sn_body *body = &animators[2]->body;
-        SN_PREFETCH(body->masks);
-        for (int i = 0; i < machine->layer_count; i++) {
-            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
-            SN_PREFETCH(state);
-            SN_PREFETCH(&state->slots[0].flags);
-        }
-    }
-}
-
 /* For each animator in order. Each remembers its place, so one that is listed twice finds itself there again. */
 static inline sinew_status sn_check_place(sinew_animator *const *animators, int index, sinew_error *error) {
     const int place = animators[index]->crowd_place;

@@ -1,6 +1,6 @@
 /* One frame's work on the members. */
-#include "animator/crowd.h"
 #include "throttle/foresee.h"
+#include "throttle/hot_lines.h"
 #include "throttle/throttle.h"
 
 typedef struct play {
@@ -148,18 +148,26 @@ static void play_task(void *context, int task) {
     const int first = task * SN_THROTTLE_TASK, end = SN_MIN(first + SN_THROTTLE_TASK, all->frame->count);
     sn_stack_scratch stack;
     sn_workspace workspace;
+    sn_hot_lines lines = {0};
     workspace.definition = NULL;
     for (int i = first; i < end; i++) {
         sinew_animator *animator = animators[i];
         if (!animator)
             continue;
         const sn_definition *definition = animator->body.definition;
-        if (workspace.definition != definition)
+        if (workspace.definition != definition) {
             sn_animator_workspace(animator, &stack, &workspace);
-        sn_fetch_ahead(animators + i, end - i, &definition->machine, true);
+            sn_find_hot_lines(&lines, &animator->body);
+        }
+        if (i + 4 < end && animators[i + 4]) {
+            SN_PREFETCH(animators[i + 4]);
+            SN_PREFETCH((const char *)animators[i + 4] + SN_CACHE_LINE);
+        }
+        if (i + 2 < end && animators[i + 2] && animators[i + 2]->body.definition == definition)
+            sn_fetch_hot_lines(&lines, &animators[i + 2]->body);
         const int next = i + 1 < end && bookings[i + 1].task != SN_UNSEEN ? i + 1 : i;
         if (bookings[next].task >= SN_POSE)
-            fetch(animators[next]->body.control, definition->machine.size);
+            fetch(animators[next]->body.control, animators[next]->body.definition->machine.size);
         const sn_booking booking = bookings[i];
         SN_RECORD(animator, booking.task >= SN_POSE ? "update dt:d" : "advance dt:d", all->dt);
         sn_advance(animator, &workspace, all->dt, NULL);

@@ -13,7 +13,7 @@
 #include <sinew/throttle.h>
 
 enum {
-    SN_THROTTLE_TASK = 64 /* members: enough work to hide the cost of handing it out */
+    SN_THROTTLE_TASK = 128 /* members: enough work to hide the cost of handing it out */
 };
 
 typedef struct sn_member {

@@ -9,7 +9,7 @@
 
 enum {
     SLIDERS = 1000,
-    FOXES = 70
+    FOXES = 140
 };
 
 /* One node that slides along X at a metre a second, with a morph weight that rises with it, and an event a second. */
@@ -437,7 +437,7 @@ TEST(bad_calls_say_why_and_change_nothing) {
 TEST(only_a_larger_state_allocates_and_failing_to_loses_nothing) {
     counted_memory memory = {0};
     const sinew_allocator allocator = counted_allocator(&memory);
-    sliders *all = open_sliders(100, &allocator);
+    sliders *all = open_sliders(200, &allocator);
     for (size_t request = 1;; request++) {
         sinew_throttle *made = NULL;
         memory.fail_at = memory.requests + request;
