@@ -10,7 +10,8 @@ endif()
 # Browsers download all of it, so only the kernels are built for speed, not size. An engine without SIMD cannot load the
 # module at all, so nothing refers to the scalar kernels, and the linker drops them.
 # After -Oz, emcc leaves inlining off; and the kernels are vectorised already.
-set(for_speed -Os -finline-functions -fno-lto -fno-vectorize -fno-slp-vectorize)
+# -Os would save about 2 KB, and make an update two fifths slower or worse.
+set(for_speed -O2 -finline-functions -fno-lto -fno-vectorize -fno-slp-vectorize)
 target_compile_options(sinew_wasm PRIVATE ${for_speed})
 foreach(table sn_pose sn_deformers)
   target_compile_definitions(sinew PRIVATE ${table}_scalar=${table}_wasm)
