@@ -38,7 +38,7 @@ static SN_NOINLINE void blend_fully(sn_blending *blending, int index, const sn_p
     /* Model space turns with the character, so the yaw that the host is given must be out of the way. */
     if (definition->machine.root)
         sn_remove_root_motion(blending, index);
-    sn_blend_in_model_space(definition->settings.kernels, &workspace->pose, &pass, &workspace->other);
+    definition->settings.kernels->blend_in_model_space(&workspace->pose, &pass, &workspace->other);
 }
 
 static void drive_values(const sn_blending *blending, int index) {

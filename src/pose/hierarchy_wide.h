@@ -25,41 +25,50 @@ SN_INLINE void compose(const float *translation, const float *rotation, const fl
     }
 }
 
+/* As wide_store_quads() leaves them, a slice's matrices are twelve runs of WIDE floats, or one matrix is three rows. */
+SN_INLINE void copy_locals(float *to, const float *from) {
+    for (int i = 0; WIDE > 1 && i < SN_LOCALS_PER_TILE; i += SN_LANES)
+        wide_store(to + i, wide_load(from + i));
+    for (int i = 0; WIDE == 1 && i < SN_LOCALS_PER_TILE; i += SN_LOCAL_STRIDE)
+        memcpy(to + i, from + i, 4 * sizeof *to);
+}
+
 /* Slices past the last one written keep their matrices from the pose before, as long as that was at rest there too. */
 static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
     const sn_tile *own = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
+    const sn_lane_sets *all_written = pose->written;
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
     int rest_from = 0;
-    const int end = SN_MAX(pose->written_end, (int)((unsigned)(stale + SN_LANES - 1) / SN_LANES));
+    const int end = SN_MAX(pose->written_end, (stale + SN_LANES - 1) / SN_LANES);
     for (int tile = 0; tile < end; tile++, own++, rest++, locals += SN_LOCALS_PER_TILE) {
-        const sn_lane_sets written = pose->written[tile];
-        const unsigned needed = SN_UNLIKELY(detail) ? detail->tiles[tile].carried : SN_ALL_LANES;
+        const sn_lane_sets written = all_written[tile];
+        const unsigned moved = sn_lanes_in(written | written >> SN_LANES | written >> 2 * SN_LANES, 0);
+        const unsigned needed = detail ? detail->tiles[tile].carried : SN_ALL_LANES;
         FOR_SLICES (lane, SN_ALL_LANES) {
+            const unsigned slice = WIDE_BITS << lane;
             const int first = tile * SN_LANES + lane;
             const uint32_t offset = sn_local_offset((uint32_t)lane);
-            const bool moved = written & sn_in_every_channel(WIDE_BITS << lane);
-            if (!moved && first >= stale)
-                continue;
-            if (SN_UNLIKELY(!(needed & WIDE_BITS << lane))) {
-                rest_from = first + WIDE;
-            } else if (moved || WIDE == 1) {
+            if (moved & needed & slice) {
                 const float *rows[SN_CHANNELS];
                 for (int c = 0; c < SN_CHANNELS; c++)
-                    rows[c] =
-                        (sn_lanes_in(written, c) & WIDE_BITS << lane ? own : rest)->rows + sn_channel_start(c) + lane;
+                    rows[c] = (sn_lanes_in(written, c) & slice ? own : rest)->rows + sn_channel_start(c) + lane;
                 compose(rows[0], rows[1], rows[2], locals + offset);
-                rest_from = moved ? first + WIDE : rest_from;
-            } else {
-                /* A slice's matrices are twelve runs of WIDE floats. */
-                const float *at_rest = pose->rig->rest_locals + (size_t)tile * SN_LOCALS_PER_TILE + offset;
-                for (int i = 0; i < SN_LOCALS_PER_TILE; i += SN_LANES)
-                    wide_store(locals + offset + i, wide_load(at_rest + i));
+                rest_from = first + WIDE;
+            } else if (SN_UNLIKELY(first < stale)) {
+                if (needed & slice)
+                    copy_locals(locals + offset, pose->rig->rest_locals + (locals - scratch->locals) + offset);
+                else
+                    rest_from = first + WIDE;
             }
         }
     }
     scratch->rest_from = rest_from;
+}
+
+SN_INLINE void take_step(const sn_step *step, const float *locals, float *matrices) {
+    wide_multiply_at(matrices, step->matrix, matrices, step->parent, locals + step->local, SN_LOCAL_STRIDE);
 }
 
 static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals, float *matrices,
@@ -71,10 +80,16 @@ static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals
         for (int row = 0; row < 3; row++)
             memcpy(matrices + root.matrix + 4 * row, locals + root.local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
     }
-    UNROLLED for (; step < end; step++) {
-        SN_PREFETCH(&upcoming[step->matrix]);
-        wide_multiply_at(matrices, step->matrix, matrices, step->parent, locals + step->local, SN_LOCAL_STRIDE);
+    /* Four matrices fill three cache lines. */
+    for (ptrdiff_t fours = (end - step) / 4; fours; fours--, step += 4, upcoming += 48) {
+        for (int line = 1; line <= 3; line++)
+            SN_PREFETCH(upcoming + 16 * line);
+        UNROLLED
+        for (int i = 0; i < 4; i++)
+            take_step(step + i, locals, matrices);
     }
+    for (; step < end; step++)
+        take_step(step, locals, matrices);
 }
 
 static void matrices(const sn_local_pose *pose, const sn_hierarchy *hierarchy) {

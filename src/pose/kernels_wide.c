@@ -1,7 +1,7 @@
 /* One path's build of the pose kernels. */
 #include "base/vector.h"
-#include "pose/blend_wide.h"
 #include "pose/hierarchy_wide.h"
+#include "pose/model_space_wide.h"
 
 static void normalize(sn_local_pose *pose) {
     for (int tile = 0; tile < pose->rig->tile_count; tile++) {
@@ -44,4 +44,4 @@ static void offset(sn_local_pose *pose, const sn_offsets *first, float a, const 
 }
 
 extern const sn_pose_kernels SN_WIDE(sn_pose);
-const sn_pose_kernels SN_WIDE(sn_pose) = {blend, normalize, offset, matrices, descend};
+const sn_pose_kernels SN_WIDE(sn_pose) = {blend, blend_in_model_space, normalize, offset, matrices, descend};

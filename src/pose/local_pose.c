@@ -129,7 +129,7 @@ sinew_status sinew_local_pose_blend(sinew_local_pose *pose, const sinew_local_po
                           .scratch = &room.scratch,
                           .totals = &room.own};
     if (blend == SINEW_BLEND_MODEL_SPACE)
-        sn_blend_in_model_space(pose->kernels, &pose->local, &pass, &room.own);
+        pose->kernels->blend_in_model_space(&pose->local, &pass, &room.own);
     else
         pose->kernels->blend(&pose->local, &pass);
     return SINEW_OK;

@@ -50,7 +50,7 @@ bool sn_local_below(const float *parent, const float *matrix, sinew_transform *l
 typedef enum sn_mode {
     SN_OVERWRITE,
     SN_ADD,
-    SN_SOLO,         /* the layer's own value at full strength, wherever it has any */
+    SN_SOLO,         /* the layer's own rotation at full strength, wherever it has any */
     SN_MEAN_RESTART, /* normalizeWeights: an overwrite layer */
     SN_MEAN_JOIN     /* normalizeWeights: an additive layer */
 } sn_mode;
@@ -75,7 +75,7 @@ typedef struct sn_pass {
     const sinew_mask *mask;   /* or NULL */
     const sinew_mask *detail; /* only its carried lanes matter; or NULL */
     sn_mode mode;
-    bool skip_rotations;
+    sn_lane_sets ignored; /* whole channels */
     sn_pose_scratch *scratch;
     const sn_local_pose *totals; /* never NULL. For the means: the weight so far, in each channel's first row */
 } sn_pass;
@@ -102,6 +102,8 @@ typedef struct sn_ancestor {
 
 typedef struct sn_pose_kernels {
     void (*blend)(sn_local_pose *pose, const sn_pass *pass);
+    /* Overwrites with rotations blended in model space. `own` is scratch. */
+    void (*blend_in_model_space)(sn_local_pose *pose, const sn_pass *pass, sn_local_pose *own);
     /* Normalises the rotations of a filled pose. */
     void (*normalize)(sn_local_pose *pose);
     /* Adds `a * first + b * second` to a filled pose. */
@@ -113,9 +115,5 @@ typedef struct sn_pose_kernels {
 
 /* `path` is one that sn_simd_choose() gave. */
 const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path);
-
-/* Overwrites with rotations blended in model space. `own` is scratch. */
-void sn_blend_in_model_space(const sn_pose_kernels *kernels, sn_local_pose *pose, const sn_pass *pass,
-                             sn_local_pose *own);
 
 #endif

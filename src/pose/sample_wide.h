@@ -239,6 +239,7 @@ static SN_NOINLINE void rest_outside(const sinew_clip *clip, const region *where
             to[tile] = clip->rig->rest[tile];
 }
 
+/* For a clip that is more than its parts, or does not reach all over the region. */
 static SN_NOINLINE void sample_fully(const sn_sample *sample, const region *where, sn_tile *to) {
     const sn_curves *curves = &sample->clip->curves;
     const int first = SN_MAX(where->first, curves->first_tile);

@@ -21,6 +21,10 @@ static void make_body(void) {
     clip("Upright", 1);
     TURN("spine", ZERO);
     TURN("arm", ZERO);
+    clip("Stiff", 1);
+    TURN("spine", ZERO);
+    TURN("arm", ZERO);
+    TURN("gun", ZERO);
     clip("Trunk", 1);
     TURN("spine", ZERO);
     clip("Stance", 1);
@@ -65,6 +69,32 @@ FEATURE(half_the_weight_turns_every_node_half_way) {
     assert_axes(posed(a, "arm"), rotation(V(0.4, 0, 0)));
 }
 
+static sinew_animator *start_with_arm_at(float weight) {
+    const sinew_mask_entry mask[] = {
+        *SINEW_WITH(sinew_mask_entry, .path = "spine"),
+        *SINEW_WITH(sinew_mask_entry, .path = "arm", .weighted = true, .weight = weight),
+        *SINEW_WITH(sinew_mask_entry, .path = "gun"),
+    };
+    make_body();
+    playing("Lean");
+    LAYER(1, .name = "Upper", .blend = SINEW_BLEND_MODEL_SPACE, .masked = true, .mask = mask, .mask_count = 3);
+    STATE(1, .name = "Stiff");
+    return start();
+}
+
+FEATURE(a_node_beyond_one_that_is_masked_out_still_aims) {
+    sinew_animator *a = start_with_arm_at(0);
+    assert_axes(posed(a, "arm"), rotation(ZERO));
+    assert_axes(posed(a, "gun"), rotation(ZERO));
+}
+
+FEATURE(a_node_with_less_weight_than_its_parent_starts_partly_carried) {
+    /* It starts half way from upright to the lean of 0.8, and goes half way back. */
+    sinew_animator *a = start_with_arm_at(0.5F);
+    assert_axes(posed(a, "arm"), rotation(V(0.2, 0, 0)));
+    assert_axes(posed(a, "gun"), rotation(ZERO));
+}
+
 FEATURE(a_node_that_fades_out_of_the_layer_does_not_jump) {
     sinew_animator *a = start_over("Lean", "Upright");
     assert_ok(sinew_layer_assign(a, 1, "Trunk", "Trunk", NULL, &error));
@@ -99,6 +129,8 @@ int model_space_tests(void) {
         cmocka_unit_test(an_aim_stays_level_while_the_hips_sway),
         cmocka_unit_test(the_layers_own_hips_count_though_they_are_masked_out),
         cmocka_unit_test(half_the_weight_turns_every_node_half_way),
+        cmocka_unit_test(a_node_beyond_one_that_is_masked_out_still_aims),
+        cmocka_unit_test(a_node_with_less_weight_than_its_parent_starts_partly_carried),
         cmocka_unit_test(a_node_that_fades_out_of_the_layer_does_not_jump),
         cmocka_unit_test(an_aim_turns_with_root_motion),
         cmocka_unit_test(a_distant_character_aims_the_same_way),
