@@ -149,6 +149,9 @@ def strips(scratch: Path) -> None:
     view = ["--frame", 17, "--duration", 2, "--size", "720x400", "--camera", "18,7,1.1"]
     run(BUILD / "sinew", "render", fox, "--beside", hare, "--beside", bear, *view, "-o", scratch / "trio.png")
     run("convert", scratch / "trio.png", *SMALL_PNG, f"png8:{IMAGES / 'trio.png'}")
+    view = ["--frame", 30, "--size", "720x440", "--camera", "24,22,1.08"]
+    run(BUILD / "sinew", "render", ROOT / "examples" / "crowd.take.json", *view, "-o", scratch / "crowd.png")
+    run("convert", scratch / "crowd.png", *SMALL_PNG, f"png8:{IMAGES / 'crowd.png'}")
     run(BUILD / "example_patrol", scratch / "patrol.png")
     run("convert", scratch / "patrol.png", *SMALL_PNG, f"png8:{IMAGES / 'patrol.png'}")
 
