@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { loadModel, writeModel } from 'sinew/tools';
+import { dracoFile, meshoptFile } from './compressed-files.js';
 import { walkBvh } from './motion-files.js';
 import { example, PACKAGE, ROOT, scratchFolder } from './support.js';
 
@@ -64,6 +66,14 @@ test('the packed tarball, in an empty project', async (t) => {
     run(project, join(ROOT, 'node_modules/.bin/tsc'));
   });
 
+  await t.test("type-checks the manual's TypeScript beside three.js", () => {
+    symlinkSync(join(ROOT, 'node_modules/@types'), join(project, 'node_modules/@types'));
+    const [program] = blocksOf(join(ROOT, 'docs/web.md'), 'ts');
+    writeFileSync(join(project, 'three.ts'), `${program}\n// @ts-expect-error: it is typed\nmixer.root.update();\n`);
+    const options = ['--strict', '--noEmit', '--skipLibCheck', '--module', 'nodenext', '--types', 'three'];
+    run(project, join(ROOT, 'node_modules/.bin/tsc'), ...options, 'three.ts');
+  });
+
   await t.test('goes through a bundler, which finds every file that it names', () => {
     const program = `import * as core from 'sinew';
       import * as studio from 'sinew/studio';
@@ -80,11 +90,24 @@ test('the packed tarball, in an empty project', async (t) => {
     assert.equal(run(project, process.execPath, 'bundle.mjs'), 'walk\nwalk\n');
     const named = readFileSync(join(project, 'bundle.mjs'), 'utf8').matchAll(/new URL\("(.*?)", import\.meta\.url/g);
     const paths = [...named].map((match) => match[1]).sort();
-    assert.deepEqual(paths, [
-      '../wasm/studio.wasm',
-      '../wasm/tools.wasm',
-      './wasm/core.wasm',
-      'draco3dgltf/draco_decoder_gltf.wasm',
-    ]);
+    assert.deepEqual(paths, ['../wasm/studio.wasm', '../wasm/tools.wasm', './wasm/core.wasm']);
+  });
+
+  await t.test('names the package that a compressed file needs, and takes a decoder in its place', () => {
+    const program = `import { loadModel } from 'sinew';
+      import { setDecoders } from 'sinew/decoders';
+      const attempt = (file) => loadModel(file).then((model) => model.parts.length, (e) => e.status + ' ' + e.message);
+      console.log(await attempt('draco.glb'), await attempt('meshopt.glb'));
+      const { MeshoptDecoder } = await import(process.argv[2]);
+      setDecoders({ meshopt: () => MeshoptDecoder, draco: () => ({}) });
+      console.log(await attempt('meshopt.glb'), await attempt('draco.glb'));`;
+    writeFileSync(join(project, 'draco.glb'), dracoFile().glb());
+    writeFileSync(join(project, 'meshopt.glb'), meshoptFile().glb());
+    writeFileSync(join(project, 'compressed.mjs'), program);
+    const decoder = pathToFileURL(join(ROOT, 'node_modules/meshoptimizer/meshopt_decoder.mjs')).href;
+    const [without, given] = run(project, process.execPath, 'compressed.mjs', decoder).split('\n');
+    assert.match(without, /^UNSUPPORTED draco\.glb: .*KHR_draco_mesh_compression.*`npm install draco3dgltf`/);
+    assert.match(without, / UNSUPPORTED meshopt\.glb: .*EXT_meshopt_compression.*`npm install meshoptimizer`/);
+    assert.match(given, /^1 UNSUPPORTED .* for "draco" is not its decoder$/);
   });
 });

@@ -1,5 +1,5 @@
-// The entry point 'sinew/decoders': where the Draco and meshopt decoders come from. It imports nothing of sinew's, so
-// that a site without a bundler can replace this one file with a bundle of it.
+// The entry point 'sinew/decoders': where the Draco and meshopt decoders come from. It imports nothing else of sinew's,
+// so that a site without a bundler can replace this one file with a bundle of it.
 
 /** Functions that start a decoder. One is called for each file that needs it. */
 export interface Decoders {
@@ -20,12 +20,10 @@ export const decoders: Decoders = {
   async draco() {
     try {
       const { default: create } = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
-      // In Node the package knows its own folder. Elsewhere a bundler puts the file's address here.
-      const locateFile = (name: string, folder: string) =>
-        folder && !/^[a-z-]{2,}:/.test(folder)
-          ? folder + name
-          : new URL('draco3dgltf/draco_decoder_gltf.wasm', import.meta.url).href;
-      return await create({ locateFile, printErr() {} });
+      // In Node the package reads its own WebAssembly file.
+      if (globalThis.process?.versions?.node) return await create({ printErr() {} });
+      const address = await (await import('./draco-address.js')).findDraco();
+      return await create({ printErr() {}, locateFile: () => address });
     } catch (error) {
       return missing('draco3dgltf', error);
     }

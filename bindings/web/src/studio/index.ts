@@ -5,7 +5,7 @@ import { createIn, loadInto, type LoadOptions, type ModelData } from '../load.js
 import type { Model } from '../model.js';
 import type { Source } from '../source.js';
 import { starter } from '../wasm/runtime.js';
-import glue from '../generated/studio.glue.cjs';
+import glue from '../generated/studio.glue.js';
 import { Renderer } from './renderer.js';
 import { StudioRuntime } from './runtime.js';
 import { openTake, type Take, type TakeOptions } from './take.js';

@@ -1,7 +1,7 @@
 // C asks for files one by one and waits for each, which a browser cannot do. So a load is tried with the files at hand,
 // and again once those that it asked for have arrived. The library thereby stays the one judge of which URIs to follow.
 // An FBX or BVH file goes round once more, to come back from 'sinew/tools' as a GLB (see handover.c).
-// So does a file with Draco or meshopt data, to come back without (see compressed/expand.ts).
+// So does a file with Draco or meshopt data, to come back without (see compressed/index.ts).
 import { SinewError, type WarningOptions } from '../error.js';
 import type { sinew_file_reader_in } from '../generated/types.js';
 import type { Handle } from '../handle.js';
@@ -87,7 +87,7 @@ export async function loadWithFiles<T extends Handle | Uint8Array>(
     } catch (error) {
       if (!waiting()) {
         if (!(error instanceof SinewError && /made without (Draco|meshopt)/.test(error.message))) throw error;
-        const { expandFiles } = await import('../compressed/expand.js').catch(
+        const { expandFiles } = await import('../compressed/index.js').catch(
           cannotFetch('the code for compressed files'),
         );
         await expandFiles(error, runtime, fetchFile, files.done, options.allowOutside, model);

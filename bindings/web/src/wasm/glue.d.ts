@@ -1,5 +1,5 @@
 // Emscripten's glue for the studio's module, which the build puts in src/generated.
-declare module '*.glue.cjs' {
+declare module '*.glue.js' {
   const start: (settings: { wasmBinary: Uint8Array }) => Promise<import('./heap.js').Wasm>;
   export default start;
 }
