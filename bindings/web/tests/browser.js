@@ -92,7 +92,7 @@ export async function launch() {
         (route) => (faults.push(route.request().url()), route.abort()),
       );
       try {
-        await page.addInitScript(before ?? holdFrames, picture);
+        await page.context().addInitScript(before ?? holdFrames, picture);
         await page.goto(server.url + path);
         if (!before)
           await page.waitForFunction('framesWaiting() || document.querySelector(".error")', null, { polling: 50 });

@@ -72,6 +72,13 @@ test('every dropped file is used or named as left out, a bad drop changes nothin
     );
     await editor.control('Recoil weight').waitFor();
 
+    const unreached = { layers: [{ name: 'A', states: [{ name: 'Idle' }, { name: 'Run' }, { name: 'Walk' }] }] };
+    await editor.drop({
+      'c.take.json': JSON.stringify({ model: 'fox.glb', graph: unreached, script: [{ do: 'play', state: 'Run' }] }),
+    });
+    await page.getByText('1 warning', { exact: true }).waitFor();
+    assert.match(await editor.problems(), /"Walk" cannot be reached/);
+
     const name = '<img src=x id=markup>';
     const { gltf, bin } = splitModel('data/a.bin', name);
     assert.match(await editor.drop({ [`${name}.gltf`]: gltf }, NEW), /<img src=x id=markup>\.gltf.*a\.bin/s);
@@ -145,6 +152,21 @@ test("another character's motion is retargeted, and its bone map can be correcte
     const corrected = await editor.poseAfter(6);
     const apart = Math.max(...corrected.map((value, i) => Math.abs(value - waving[i])));
     assert.ok(apart > 1e-3, `${apart}`);
+  }));
+
+test('work in two tabs on one project is kept twice', () =>
+  visit('#arm', NO_PICTURE, async (page) => {
+    const first = await new Editor(page).settle();
+    const opening = page.waitForEvent('popup');
+    await page.evaluate(() => void open(location.href));
+    const second = await new Editor(await opening).settle();
+    await first.type('Name of layer 2', 'First');
+    await first.settle();
+    await second.type('Name of layer 2', 'Second');
+    assert.match(await second.notice(), /saved as a copy/);
+    for (const editor of [first, second]) await editor.reload();
+    const names = await Promise.all([first, second].map((editor) => editor.control('Name of layer 2').inputValue()));
+    assert.deepEqual(names, ['First', 'Second']);
   }));
 
 test('BVH and FBX files are drawn, the camera goes along, and a texture can come later', () =>

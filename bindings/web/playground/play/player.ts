@@ -1,14 +1,15 @@
 // Keeps the character playing the document, and runs the frames.
 import { Animator, type Layer, type Take } from 'sinew/studio';
 import { unfold } from '../document/forms.js';
-import { descendants, isTrigger } from '../document/graph.js';
-import type { PlacedProblem } from '../document/places.js';
+import { isTrigger } from '../document/graph.js';
+
 import type { Project } from '../document/project.js';
 import { editor, setEditor, useEditor } from '../work/store.js';
 import { fail, run } from '../work/tasks.js';
 import { live, observe, setLive } from './live.js';
+import { ScriptCheck } from './script-check.js';
 import { Shelf } from './shelf.js';
-import { checkScript, openWhole, Stage } from './stage.js';
+import { openWhole, Stage } from './stage.js';
 import type { View } from './view.js';
 
 /** In seconds. After a stall, the animation goes on from where it was. */
@@ -16,8 +17,6 @@ const LONGEST_STEP = 0.1;
 /** Between two copies of the state for the interface. */
 const REPORT_INTERVAL = 0.06;
 const EVENTS_SHOWN = 3;
-/** In milliseconds after the last edit, since checking a script loads everything again. */
-const SCRIPT_CHECK_DELAY = 1200;
 
 /** A value that the library refuses, such as one for a parameter that has changed its type, is left out. */
 function attempt(action: () => void): void {
@@ -33,9 +32,7 @@ class Player {
   #offered: Stage | undefined;
   #script: Take | undefined;
   #preview: { name: string; animator: Animator; duration: number } | undefined;
-  #scriptProblems: PlacedProblem[] = [];
-  #scriptCheck = 0;
-  #scriptSubject = '';
+  readonly #scriptCheck = new ScriptCheck(() => live().stage?.fits(editor().project!) && this.#apply());
   #sinceReport = Infinity;
   #stopped = false;
 
@@ -139,13 +136,13 @@ class Player {
 
   #follow(project: Project, before: Project | undefined): void {
     this.stopScript();
+    this.#scriptCheck.plan(project);
     const offered = this.#offered;
     this.#offered = undefined;
     if (offered?.fits(project)) this.#show(offered, project.id !== before?.id);
     else if (live().stage?.fits(project)) this.#apply();
     else void run('Loading…', 'The change was not loaded', () => this.#reload());
     if (offered !== live().stage) offered?.dispose();
-    if (project !== before) this.#planScriptCheck(project);
   }
 
   async #reload(): Promise<void> {
@@ -160,7 +157,7 @@ class Player {
     const before = live().stage;
     this.#endPreview();
     this.#stopped = false;
-    if (isNew) this.#scriptProblems = [];
+
     setLive({ stage, events: [], ...(isNew && { held: new Map() }) });
     this.#apply();
     this.restart();
@@ -175,26 +172,9 @@ class Player {
     const names = unfold(project!.graph).layers.map(({ name }) => name);
     const soloed = solo !== undefined && names.includes(solo);
     const silent = names.filter((name) => (soloed ? name !== solo : muted.includes(name)));
-    const problems = [...stage.apply(project!, silent), ...stage.problems, ...this.#scriptProblems];
+    const problems = [...this.#scriptCheck.amend(stage.apply(project!, silent)), ...stage.problems];
     setLive({ problems: problems.sort((a, b) => a.severity.localeCompare(b.severity)) });
     this.#report();
-  }
-
-  #planScriptCheck(project: Project): void {
-    // Only a change to the script or to the names that it can use makes a difference.
-    const { layers, parameters } = unfold(project.graph);
-    const names = [...parameters, ...layers, ...layers.flatMap(descendants)].map(({ name }) => name);
-    const subject = JSON.stringify([project.id, project.take, names, parameters.map(({ type }) => type)]);
-    if (subject === this.#scriptSubject) return;
-    this.#scriptSubject = subject;
-    clearTimeout(this.#scriptCheck);
-    const check = async (): Promise<void> => {
-      const found = project.take.script?.length ? await checkScript(editor().project!) : [];
-      if (subject !== this.#scriptSubject || !(found.length || this.#scriptProblems.length)) return;
-      this.#scriptProblems = found;
-      if (live().stage?.fits(editor().project!)) this.#apply();
-    };
-    this.#scriptCheck = setTimeout(check, SCRIPT_CHECK_DELAY);
   }
 
   #endPreview(): void {

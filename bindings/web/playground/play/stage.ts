@@ -20,7 +20,7 @@ export function problemsOf(error: unknown): Problem[] {
   return [{ severity: 'ERROR', message: (error as Error).message, file: null, line: 0, column: 0 }];
 }
 
-function place(project: Project, problems: Problem[]): PlacedProblem[] {
+export function place(project: Project, problems: Problem[]): PlacedProblem[] {
   if (!problems.length) return [];
   const [graph, take] = [write(project.graph), write(takeFile(project))];
   const placeOf = (problem: Problem) => {
@@ -35,17 +35,6 @@ export function openWhole(project: Project, shelf: Shelf, onWarning?: (problem: 
   const graph = new Blob([write(project.graph)]);
   const files = (path: string) => (normalize(path) === graphPath(project) ? graph : shelf.find(path));
   return loadTake(new Blob([write(takeFile(project))]), { name: takePath(project), files, onWarning });
-}
-
-/** The faults of a take's script, which only a load of everything finds. */
-export async function checkScript(project: Project): Promise<PlacedProblem[]> {
-  const found: Problem[] = [];
-  try {
-    (await openWhole(project, new Shelf(project.files), (problem) => found.push(problem))).dispose();
-  } catch (error) {
-    found.push(...problemsOf(error));
-  }
-  return place(project, found).filter((problem) => problem.place.command !== undefined);
 }
 
 /** What of a project takes a new load when it changes. */

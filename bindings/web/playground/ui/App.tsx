@@ -59,12 +59,8 @@ export function App() {
         </div>
         <div className="work">
           <Notice />
-          {ready && (
-            <Guard key={id}>
-              {sealed ? <SealedLayers /> : <Layers />}
-              {!sealed && <Workspace />}
-            </Guard>
-          )}
+          {ready && <Guard>{sealed ? <SealedLayers /> : <Layers />}</Guard>}
+          {ready && !sealed && <Workspace key={id} />}
           {ready && <Problems />}
         </div>
       </main>

@@ -52,7 +52,7 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
     <li
       className={`${problem} ${silent ? 'silent' : ''}`}
       aria-current={chosen}
-      onPointerDown={() => chooseLayer(index)}
+      onClickCapture={() => chooseLayer(index)}
     >
       <input
         type="radio"

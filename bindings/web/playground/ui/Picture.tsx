@@ -15,28 +15,31 @@ const onWarning = (problem: Problem) =>
     notice: { ...notice, lines: [...(notice.lines ?? []), describe(problem)] },
   }));
 
-function Caption() {
-  const busy = useEditor(({ busy, question }) => (question ? undefined : busy));
+/** What the picture shows, if that is not plain to see. */
+function useCaption(): string | undefined {
   const previewed = useEditor(({ tab, clip }) => (tab === 'Clips' ? clip : undefined));
   const picking = useEditor(({ tab }) => tab === 'Mask');
+  const isDemo = useEditor(({ project }) => !!project?.demo);
   const time = useLive(({ scriptTime }) => scriptTime?.toFixed(1));
   const events = useLive(({ events }) => events.join(' · '));
   const paused = useLive(({ paused }) => paused);
+  if (time) return `The take: a script that stands in for a game. ${time} s`;
+  if (previewed !== undefined) return `Previewing ${previewed} alone`;
+  if (picking) return 'Orange joints are driven. Click to find one.';
+  if (paused) return 'Paused';
+  if (events) return `Events: ${events}`;
+  return isDemo ? 'Drop your own glTF, VRM or FBX here' : undefined;
+}
+
+function Caption() {
+  const busy = useEditor(({ busy, question }) => (question ? undefined : busy));
+  const text = useCaption();
   if (busy)
     return (
       <p className="caption busy" role="status">
         {busy}
       </p>
     );
-  const text = time
-    ? `The take's script, at ${time} s`
-    : previewed !== undefined
-      ? `Previewing ${previewed} alone`
-      : picking
-        ? 'The layer drives the orange joints. Click one to find it.'
-        : paused
-          ? 'Paused'
-          : events && `Events: ${events}`;
   return text && <p className="caption">{text}</p>;
 }
 

@@ -1,29 +1,28 @@
 // The built-in demos, which are the takes of examples/.
-import type { Json } from '../document/graph.js';
+import { addParameter } from '../document/edits.js';
+import { members, type Json } from '../document/graph.js';
 import { read } from '../document/json.js';
 import { liftScript, type Project, type TakeJson } from '../document/project.js';
+import { changed } from './store.js';
 
-const MORPHS = ['TheWave', 'Pulse', 'Individuals'];
-
-/** The morph demo's take has only a script, so here is a graph that goes round the same clips. */
-const MORPH_GRAPH: Json = {
-  parameters: { next: { name: 'next', type: 'TRIGGER' } },
-  layers: [
-    {
-      name: 'Base',
-      states: MORPHS.map((name) => ({ name })),
-      transitions: [
-        { from: 'START', to: MORPHS[0] },
-        ...MORPHS.map((from, index) => ({
-          from,
-          to: MORPHS[(index + 1) % MORPHS.length],
-          time: 0.3,
-          conditions: [{ parameterName: 'next', predicate: 'EQUAL_TO', value: true }],
-        })),
-      ],
-    },
-  ],
+const MORPH_GRAPH = {
+  layers: [{ name: 'Base', states: ['TheWave', 'Pulse', 'Individuals'].map((name) => ({ name })) }],
 };
+
+/** For the demos whose takes have only a script: a trigger goes round the first layer's states. */
+const goingRound = (project: Project): Project =>
+  changed(project, (graph) => {
+    const [layer] = graph.layers;
+    const names = members(layer).map(({ name }) => name);
+    const conditions = [{ parameterName: addParameter(graph, 'next', 'TRIGGER'), predicate: 'EQUAL_TO', value: true }];
+    const round = names.map((from, index) => ({
+      from,
+      to: names[(index + 1) % names.length],
+      time: 0.3,
+      conditions: structuredClone(conditions),
+    }));
+    layer.transitions = [{ from: 'START', to: names[0] }, ...round];
+  });
 
 export const DEMOS = new Map([
   [
@@ -54,5 +53,6 @@ export async function fetchDemo(demo: string): Promise<Project> {
   delete whole.lua; // it is for the program's viewer
   const { take, graph } = whole.graph ? { take: whole, graph: await fetchJson(whole.graph) } : liftScript(whole);
   const files = new Map([[take.model, await fetchExample(take.model)]]);
-  return { id: demo, demo, name, take, graph: demo === 'morph' ? MORPH_GRAPH : graph, files };
+  const project = { id: demo, demo, name, take, graph: demo === 'morph' ? MORPH_GRAPH : graph, files };
+  return whole.graph ? project : goingRound(project);
 }

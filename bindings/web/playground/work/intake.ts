@@ -50,6 +50,7 @@ function graphOfTake(take: TakeJson, pile: Pile, shown?: Project): { take: TakeJ
     const beside = pickGraph(pile);
     return beside ? { take: { ...take, graph: fileName(beside.path) }, graph: beside.json! } : liftScript(take);
   }
+  if (typeof take.graph !== 'string') throw new Error('its "graph" is neither a graph nor a path');
   const path = normalize(take.graph);
   const named = pile.take(path)?.json;
   const open = shown?.take.graph && bestMatch(path, [normalize(shown.take.graph)]) ? shown.graph : undefined;

@@ -9,13 +9,14 @@ import { editLayer, editor, select, setEditor, useEditor } from '../../work/stor
 import { useProblems, worst } from '../Problems.js';
 import { connect, removeSelected } from './actions.js';
 import { linksIn, pin, positionsOf, sizeOf, type Position } from './layout.js';
+import { bowBetween } from './routes.js';
 import { StateShape, TransitionShape, type StateNode, type TransitionEdge } from './shapes.js';
 import { stateInWords, transitionInWords } from './words.js';
 
 const NODE_TYPES = { state: StateShape };
 const EDGE_TYPES = { transition: TransitionShape };
 export const FIT = { maxZoom: 1.1, padding: 0.12 };
-/** With more transitions, only those of the selection are labelled. */
+/** With more transitions, only those of the selection are labelled, and none bows round a node. */
 const MOST_LABELS = 40;
 /** With more nodes, the view goes to one that is looked for. */
 const MOST_SEEN_AT_ONCE = 15;
@@ -97,6 +98,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
           transition: own,
           ends: [from, to],
           lane,
+          bow: links.length > MOST_LABELS || from === to ? 0 : bowBetween(from, to, positions),
           label,
           classes: `${problem} ${isCrowded ? 'faint' : ''}`,
         },
@@ -174,7 +176,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
         onNodeDoubleClick={(_, node) => enter(node.data.name)}
       >
         <Background gap={20} />
-        <Controls showInteractive={false} fitViewOptions={FIT} orientation="horizontal" />
+        <Controls showInteractive={false} fitViewOptions={FIT} position="top-right" />
       </ReactFlow>
     </div>
   );

@@ -5,7 +5,7 @@ import { memo } from 'react';
 import { isRouter, type Transition, type TransitionKey } from '../../document/graph.js';
 import { useLive } from '../../play/live.js';
 import { select } from '../../work/store.js';
-import { sizeOf, type Position } from './layout.js';
+import { route } from './routes.js';
 
 export type StateNode = Node<{
   layer: string;
@@ -24,11 +24,11 @@ export type TransitionEdge = Edge<{
   ends: [string, string];
   /** Among the transitions from the same node to the same node; a half more if some lead back. */
   lane: number;
+  bow: number;
   label: string;
   classes: string;
 }>;
 
-const LANE_WIDTH = 18;
 const ABOUT_ROUTERS = new Map([
   ['START', 'Where it begins'],
   ['ANY', 'A transition from here may leave any state'],
@@ -65,53 +65,13 @@ export const StateShape = memo(function StateShape({
   );
 });
 
-/** Where a line that starts inside a node, at `from`, leaves it. */
-function leave(name: string, centre: Position, from: Position, along: Position): Position {
-  const { width, height } = sizeOf(name);
-  const reach = (half: number, axis: 'x' | 'y') =>
-    along[axis] ? (half + 3 - Math.sign(along[axis]) * (from[axis] - centre[axis])) / Math.abs(along[axis]) : Infinity;
-  const distance = Math.min(reach(width / 2, 'x'), reach(height / 2, 'y'));
-  return { x: from.x + along.x * distance, y: from.y + along.y * distance };
-}
-
-/** A straight line in its lane, or a loop over the node. */
-function route(ends: [string, string], corners: Position[], lane: number) {
-  const [a, b] = corners.map(({ x, y }, end) => ({
-    x: x + sizeOf(ends[end]).width / 2,
-    y: y + sizeOf(ends[end]).height / 2,
-  }));
-  if (ends[0] === ends[1]) {
-    const [x, y, rise] = [a.x + 45, corners[0].y - 2, 36 + LANE_WIDTH * lane];
-    const path = `M${x + 18},${y} C${x + 18},${y - rise} ${x - 18},${y - rise} ${x - 18},${y}`;
-    return { path, tip: { x: x - 18, y }, angle: 100, label: { x, y: y - rise }, side: 0 };
-  }
-  const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
-  const along = { x: (b.x - a.x) / length, y: (b.y - a.y) / length };
-  const aside = ({ x, y }: Position, by: number) => ({ x: x - along.y * by, y: y + along.x * by });
-  const start = leave(ends[0], a, aside(a, lane * LANE_WIDTH), along);
-  const tip = leave(ends[1], b, aside(b, lane * LANE_WIDTH), { x: -along.x, y: -along.y });
-  const share = 0.5 + 0.2 * Math.floor(lane) * (-1) ** Math.floor(lane);
-  const middle = { x: start.x + share * (tip.x - start.x), y: start.y + share * (tip.y - start.y) };
-  // Where lines run both ways, each label lies on its own line's outer side.
-  const isSteep = Math.abs(along.y) > 0.5;
-  const label = lane % 1 ? aside(middle, isSteep ? 4 : 11) : middle;
-  const side = lane % 1 && isSteep ? -Math.sign(along.y) : 0;
-  return {
-    path: `M${start.x},${start.y} L${tip.x},${tip.y}`,
-    tip,
-    angle: (Math.atan2(along.y, along.x) * 180) / Math.PI,
-    label,
-    side,
-  };
-}
-
 export const TransitionShape = memo(function TransitionShape({
   source,
   target,
   data,
   selected,
 }: EdgeProps<TransitionEdge>) {
-  const { layer, key, transition, ends, lane, label: text, classes } = data!;
+  const { layer, key, transition, ends, lane, bow, label: text, classes } = data!;
   const corners = [useInternalNode(source), useInternalNode(target)].map((node) => node?.position ?? { x: 0, y: 0 });
   const fade = useLive(({ layers }) => {
     const now = layers.get(layer);
@@ -119,7 +79,7 @@ export const TransitionShape = memo(function TransitionShape({
       now && now.fade < 1 && now.state === transition.to && [now.previous, 'ANY'].includes(transition.from);
     return isTaken ? now.fade : undefined;
   });
-  const { path, tip, angle, label, side } = route(ends, corners, lane);
+  const { path, tip, angle, label, side } = route(ends, corners, lane, bow);
   const look = `${classes} ${selected ? 'chosen' : ''}`;
   return (
     <g className={`transition ${look}`}>

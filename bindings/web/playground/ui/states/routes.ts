@@ -1,0 +1,86 @@
+// The line of a transition: straight, bowed round the nodes in its way, or a loop over its own node.
+import { sizeOf, type Position } from './layout.js';
+
+export interface Route {
+  path: string;
+  tip: Position;
+  /** Of the arrow, in degrees. */
+  angle: number;
+  label: Position;
+  /** Whether the label ends (-1), is centred (0) or starts (1) at its point. */
+  side: number;
+}
+
+const LANE_WIDTH = 18;
+/** How far a line's control point may lie to its side, in the order that they are tried. */
+const BOWS = [0, 90, -90, 180, -180, 280, -280, 380, -380];
+const CLEARANCE = 16;
+const SAMPLES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
+
+const centreOf = (name: string, { x, y }: Position) => ({
+  x: x + sizeOf(name).width / 2,
+  y: y + sizeOf(name).height / 2,
+});
+const mix = (a: Position, b: Position, share: number) => ({
+  x: a.x + share * (b.x - a.x),
+  y: a.y + share * (b.y - a.y),
+});
+const onCurve = (a: Position, control: Position, b: Position, share: number) =>
+  mix(mix(a, control, share), mix(control, b, share), share);
+
+function heading(from: Position, to: Position): Position {
+  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
+  return { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
+}
+
+const aside = ({ x, y }: Position, along: Position, by: number) => ({ x: x - along.y * by, y: y + along.x * by });
+
+/** The least bow with which a line passes no other node. The way back takes the same curve. */
+export function bowBetween(from: string, to: string, corners: ReadonlyMap<string, Position>): number {
+  if (from > to) return -bowBetween(to, from, corners);
+  const [a, b] = [from, to].map((name) => centreOf(name, corners.get(name)!));
+  const others = [...corners].filter(([name]) => name !== from && name !== to);
+  const isClear = (point: Position) =>
+    others.every(([name, corner]) => {
+      const [{ width, height }, { x, y }] = [sizeOf(name), centreOf(name, corner)];
+      return Math.abs(point.x - x) > width / 2 + CLEARANCE || Math.abs(point.y - y) > height / 2 + CLEARANCE;
+    });
+  const passes = (bow: number) =>
+    SAMPLES.every((share) => isClear(onCurve(a, aside(mix(a, b, 0.5), heading(a, b), bow), b, share)));
+  return BOWS.find(passes) ?? 0;
+}
+
+/** Where a line that starts inside a node leaves it. */
+function leave(name: string, centre: Position, from: Position, towards: Position): Position {
+  const { width, height } = sizeOf(name);
+  const along = heading(from, towards);
+  const reach = (half: number, axis: 'x' | 'y') =>
+    along[axis] ? (half + 3 - Math.sign(along[axis]) * (from[axis] - centre[axis])) / Math.abs(along[axis]) : half * 9;
+  const distance = Math.min(reach(width / 2, 'x'), reach(height / 2, 'y'));
+  return { x: from.x + along.x * distance, y: from.y + along.y * distance };
+}
+
+export function route(ends: [string, string], corners: Position[], lane: number, bow: number): Route {
+  const [a, b] = corners.map((corner, end) => centreOf(ends[end], corner));
+  if (ends[0] === ends[1]) {
+    const [x, y, rise] = [a.x + 45, corners[0].y - 2, 36 + LANE_WIDTH * lane];
+    const path = `M${x + 18},${y} C${x + 18},${y - rise} ${x - 18},${y - rise} ${x - 18},${y}`;
+    return { path, tip: { x: x - 18, y }, angle: 100, label: { x, y: y - rise }, side: 0 };
+  }
+  const along = heading(a, b);
+  const control = aside(mix(a, b, 0.5), along, lane * LANE_WIDTH + bow);
+  const [start, tip] = [a, b].map((centre, end) =>
+    leave(ends[end], centre, aside(centre, along, lane * LANE_WIDTH), control),
+  );
+  const turn = bow ? control : mix(start, tip, 0.5);
+  const middle = onCurve(start, turn, tip, 0.5 + 0.2 * Math.floor(lane) * (-1) ** Math.floor(lane));
+  // Where lines run both ways, each label lies on its own line's outer side.
+  const [isPaired, isSteep] = [lane % 1 > 0, Math.abs(along.y) > 0.5];
+  return {
+    path: `M${start.x},${start.y} Q${turn.x},${turn.y} ${tip.x},${tip.y}`,
+    tip,
+    angle: (Math.atan2(tip.y - turn.y, tip.x - turn.x) * 180) / Math.PI,
+    label: isPaired ? aside(middle, along, isSteep ? 4 : 11) : middle,
+    side: isPaired && isSteep ? -Math.sign(along.y) : 0,
+  };
+}
