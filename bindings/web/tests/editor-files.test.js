@@ -72,6 +72,16 @@ test('every dropped file is used or named as left out, a bad drop changes nothin
     );
     await editor.control('Recoil weight').waitFor();
 
+    const states = { 0: { name: 'START', id: 0, posX: 5, posY: 6 }, 1: { name: 'Idle', id: 1, posX: 300, posY: 40 } };
+    const laidOut = {
+      layers: { 0: { name: 'A', states: [0, 1], transitions: [0] } },
+      states,
+      transitions: { 0: { from: 0, to: 1 } },
+    };
+    await editor.drop({ 'playcanvas.json': JSON.stringify(laidOut) }, 'Replace the graph');
+    assert.match((await editor.state('Idle').getAttribute('style')) ?? '', /translate\(300px, 40px\)/);
+    assert.deepEqual(await editor.graph(), laidOut);
+
     const unreached = { layers: [{ name: 'A', states: [{ name: 'Idle' }, { name: 'Run' }, { name: 'Walk' }] }] };
     await editor.drop({
       'c.take.json': JSON.stringify({ model: 'fox.glb', graph: unreached, script: [{ do: 'play', state: 'Run' }] }),

@@ -2,13 +2,13 @@
 import { Background, Controls, ReactFlow, useReactFlow, type EdgeChange, type NodeChange } from '@xyflow/react';
 import type { FinalConnectionState } from '@xyflow/react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
-import { descendants, findMachine, firstState, isRouter, members } from '../../document/graph.js';
+import { descendants, findMachine, isRouter, members } from '../../document/graph.js';
 import type { Layer, Machine, TransitionKey } from '../../document/graph.js';
 import { player } from '../../play/player.js';
 import { editLayer, editor, select, setEditor, useEditor } from '../../work/store.js';
 import { useProblems, worst } from '../Problems.js';
 import { connect, removeSelected } from './actions.js';
-import { linksIn, pin, positionsOf, sizeOf, type Position } from './layout.js';
+import { drawnLinks, pin, positionsOf, sizeOf, type Position } from './layout.js';
 import { bowBetween } from './routes.js';
 import { StateShape, TransitionShape, type StateNode, type TransitionEdge } from './shapes.js';
 import { stateInWords, transitionInWords } from './words.js';
@@ -45,21 +45,20 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
   const sought = useEditor(({ sought }) => sought);
   const [dragged, setDragged] = useState<[string, Position]>();
   const frame = useRef<HTMLDivElement>(null);
-  const links = useMemo(() => linksIn(layer, machine), [layer.states, layer.transitions]);
+  const links = useMemo(() => drawnLinks(layer, machine), [layer.states, layer.transitions]);
   const shape = JSON.stringify([
     machine.states?.map(({ name, posX, posY }) => [name, posX, posY]),
     links.map(({ source, target }) => [source, target]),
   ]);
   const positions = useMemo(() => positionsOf(layer, machine), [shape]);
   const states = new Map(members(machine).map((each) => [each.name, each]));
-  const first = firstState(machine);
 
   const nodes = useStable(
     [...positions].map(([name, position]): StateNode => {
       const own = states.get(name);
       const holds = own ? [own, ...descendants(own)].map((each) => each.name) : [];
       const problem = worst(problems, (place) => place.layer === index && holds.includes(place.state!));
-      const classes = `${problem} ${own ? (own.states ? 'group' : '') : 'router'} ${name === first ? 'first' : ''}`;
+      const classes = `${problem} ${own ? (own.states ? 'group' : '') : 'router'} `;
       return {
         id: idOf(name),
         type: 'state',
@@ -91,6 +90,8 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
         source,
         target,
         selected,
+        selectable: place >= 0,
+        focusable: place >= 0,
         ariaLabel: `${own.from} to ${own.to}`,
         data: {
           layer: layer.name,
@@ -100,7 +101,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
           lane,
           bow: links.length > MOST_LABELS || from === to ? 0 : bowBetween(from, to, positions),
           label,
-          classes: `${problem} ${isCrowded ? 'faint' : ''}`,
+          classes: `${problem} ${isCrowded ? 'faint' : ''} ${place < 0 ? 'implied' : ''}`,
         },
       };
     }),

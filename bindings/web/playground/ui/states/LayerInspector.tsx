@@ -1,12 +1,13 @@
 // Shown while nothing is selected: what the layer does now, and why.
 import { useShallow } from 'zustand/react/shallow';
 import { put } from '../../document/edits.js';
-import { allTransitions, isTrigger, spelling } from '../../document/graph.js';
+import { isTrigger, spelling } from '../../document/graph.js';
 import { useLive, useStage } from '../../play/live.js';
 import { editLayer, goTo, useEditor, useGraph, useLayer } from '../../work/store.js';
 import { Field, Section, Select } from '../controls.js';
 import { ProblemsAt } from '../Problems.js';
 import { TransitionList } from './TransitionList.js';
+import { transitionsAround } from './words.js';
 
 export function LayerInspector() {
   const layer = useLayer();
@@ -19,7 +20,7 @@ export function LayerInspector() {
       decisions.filter((each) => each.layer === layer.name).map(({ from, to }) => JSON.stringify([from, to])),
     ),
   );
-  const candidates = allTransitions(layer).filter(({ transition: { from, to } }) =>
+  const candidates = transitionsAround(layer, state).filter(({ transition: { from, to } }) =>
     ways.includes(JSON.stringify([from, to])),
   );
   return (

@@ -148,7 +148,10 @@ export function TransitionInspector({ transition, at }: { transition: Transition
           <Select label="To" value={transition.to} options={[...names, 'END']} onChange={(to) => set('to', to!)} />
         </div>
         <output className="verdict" aria-label="Why" aria-live="off">
-          {verdict ?? `The layer is not in ${transition.from}.`}
+          {verdict ??
+            (transition.from === 'START' || transition.onExit
+              ? 'It only says where to go on to.'
+              : 'It does not lead from the state that plays now.')}
         </output>
         <ProblemsAt
           at={(place) =>

@@ -24,7 +24,7 @@ const LONGEST_ROW = 8;
 export const sizeOf = (name: string) => (isRouter(name) ? { width: 76, height: 32 } : { width: 156, height: 52 });
 
 /** The transitions with both ends in a machine. One to a state in an inner group is drawn to that group. */
-export function linksIn(layer: Layer, machine: Machine): Link[] {
+function linksIn(layer: Layer, machine: Machine): Link[] {
   const nodes = new Map(
     members(machine).flatMap((member) => [member, ...descendants(member)].map(({ name }) => [name, member.name])),
   );
@@ -36,6 +36,15 @@ export function linksIn(layer: Layer, machine: Machine): Link[] {
     if (source === undefined || target === undefined) return [];
     return source === target && (from !== source || to !== target) ? [] : [{ ...link, source, target }];
   });
+}
+
+/** Those, with one from START to the first state if the file leaves that unsaid. Its index is -1. */
+export function drawnLinks(layer: Layer, machine: Machine): Link[] {
+  const links = linksIn(layer, machine);
+  const to = firstState(machine);
+  const isSaid = machine.transitions?.some(({ from, conditions }) => from === 'START' && !conditions?.length);
+  if (to === undefined || isSaid) return links;
+  return [{ owner: null, index: -1, transition: { from: 'START', to }, source: 'START', target: to }, ...links];
 }
 
 /** The links by which each node is first reached, breadth first. */
@@ -61,13 +70,12 @@ function spanningLinks(names: string[], links: [string, string][]): [string, str
 /** Lays a machine out afresh, from the top down. Nodes without transitions go in rows below. */
 export function arrange(layer: Layer, machine: Machine): Map<string, Position> {
   const names = ['START', ...members(machine).map(({ name }) => name), 'ANY', 'END'];
-  const first = firstState(machine);
-  let links = linksIn(layer, machine).map(({ source, target }): [string, string] => [source, target]);
-  if (first !== undefined && names.includes(first)) links.unshift(['START', first]);
+  let links = drawnLinks(layer, machine).map(({ source, target }): [string, string] => [source, target]);
+
   if (links.length > MOST_LINKS_LAID_OUT) links = spanningLinks(names, links);
   const linked = names.filter((name) => links.some((link) => link.includes(name)));
   // Nodes go by number, since the library keeps them in plain objects, where some names are taken.
-  const graph = new Graph().setGraph({ nodesep: 44, ranksep: 64 });
+  const graph = new Graph().setGraph({ nodesep: 72, ranksep: 64 });
   linked.forEach((name, index) => graph.setNode(`${index}`, sizeOf(name)));
   for (const [from, to] of links)
     if (from !== to) graph.setEdge(`${linked.indexOf(from)}`, `${linked.indexOf(to)}`, {});

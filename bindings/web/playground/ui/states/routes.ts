@@ -13,7 +13,7 @@ export interface Route {
 
 const LANE_WIDTH = 18;
 /** How far a line's control point may lie to its side, in the order that they are tried. */
-const BOWS = [0, 90, -90, 180, -180, 280, -280, 380, -380];
+const BOWS = [0, ...Array.from({ length: 16 }, (_, step) => [40 * (step + 1), -40 * (step + 1)]).flat()];
 const CLEARANCE = 16;
 const SAMPLES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
 

@@ -1,6 +1,7 @@
 // Transitions and states in a few words, and the library's verdict on a transition.
+import { useMemo } from 'react';
 import type { Decision } from 'sinew/studio';
-import { allTransitions, members, spelling, type Condition, type Layer } from '../../document/graph.js';
+import { allTransitions, groupsAround, members, spelling, type Condition, type Layer } from '../../document/graph.js';
 import type { State, Transition } from '../../document/graph.js';
 import { useLive } from '../../play/live.js';
 
@@ -41,14 +42,27 @@ export function stateInWords(state: State): string {
   return [state.clip, state.loop === false ? 'once' : 'loops'].filter(Boolean).join(', ');
 }
 
+/** A layer's transitions, less those from the ANY of a group that a state is not in. An inner group's come first. */
+export function transitionsAround(layer: Layer, state: string): ReturnType<typeof allTransitions> {
+  const around = [null, ...groupsAround(layer, state).map(({ name }) => name)];
+  const depth = ({ owner, transition }: ReturnType<typeof allTransitions>[number]) =>
+    transition.from === 'ANY' ? around.indexOf(owner) : around.length;
+  return allTransitions(layer)
+    .filter((link) => depth(link) >= 0)
+    .sort((a, b) => depth(b) - depth(a) || (a.transition.priority ?? 0) - (b.transition.priority ?? 0));
+}
+
 /** Why a transition is or is not being taken, if it could leave the active state. */
 export function useVerdict(layer: Layer, transition: Transition): Decision['reason'] | undefined {
   const { from, to } = transition;
-  // Decisions name only their ends. Those with the same ends come by priority, and then as written.
-  const twins = allTransitions(layer)
-    .filter((each) => each.transition.from === from && each.transition.to === to)
-    .sort((a, b) => (a.transition.priority ?? 0) - (b.transition.priority ?? 0));
-  const rank = twins.findIndex((each) => each.transition === transition);
+  const state = useLive(({ layers }) => layers.get(layer.name)?.state ?? 'START');
+  // Decisions name only their ends, so those with the same ends are told apart by the order in which they are tried.
+  const rank = useMemo(() => {
+    const twins = transitionsAround(layer, state).filter(
+      (each) => each.transition.from === from && each.transition.to === to,
+    );
+    return twins.findIndex((each) => each.transition === transition);
+  }, [layer, state, transition]);
   return useLive(({ decisions }) => {
     return decisions.filter((each) => each.layer === layer.name && each.from === from && each.to === to)[rank]?.reason;
   });
