@@ -1,4 +1,4 @@
-// A contestant's side of the protocol in docs/performance.md, for Node.
+// A contestant's side of the protocol in docs/benchmarks.md, for Node.
 import { createInterface } from 'node:readline';
 
 /** @typedef {{ frame: () => unknown, units: number }} Workload A frame's time is divided by `units`. */

@@ -279,7 +279,7 @@ typedef struct sinew_joint_limit {
 } sinew_joint_limit;
 
 /** A constraint. Nodes are given by name or path. */
-typedef struct sinew_constraint_desc {
+typedef struct sinew_constraint_desc { // NOLINT(clang-analyzer-optin.performance.Padding): it grows only at its end
     size_t size;
     const char *name; /**< unique among the constraints; NULL for the same as `node` */
     sinew_constraint_type type;

@@ -15,15 +15,16 @@ TEST(each_list_ends_with_its_enum) {
                 {SINEW_ENUM_TREE, SINEW_TREE_DIRECT, "DIRECT"},
                 {SINEW_ENUM_PREDICATE, SINEW_PREDICATE_GREATER_THAN_EQUAL_TO, "GREATER_THAN_EQUAL_TO"},
                 {SINEW_ENUM_INTERRUPTION, SINEW_INTERRUPTION_NEXT_STATE_PREV_STATE, "NEXT_STATE_PREV_STATE"},
-                {SINEW_ENUM_CONSTRAINT, SINEW_CONSTRAINT_SET_MODEL, "SET_MODEL"},
+                {SINEW_ENUM_CONSTRAINT, SINEW_CONSTRAINT_ROTATION, "ROTATION"},
                 {SINEW_ENUM_CHANNEL, SINEW_CHANNEL_WEIGHTS, "weights"},
                 {SINEW_ENUM_INTERPOLATION, SINEW_INTERPOLATION_CUBIC_SPLINE, "CUBICSPLINE"},
-                {SINEW_ENUM_EVENT, SINEW_EVENT_ENTERED, "entered"},
-                {SINEW_ENUM_VERDICT, SINEW_VERDICT_PAUSED, "paused"},
+                {SINEW_ENUM_EVENT, SINEW_EVENT_ENDED, "ended"},
+                {SINEW_ENUM_VERDICT, SINEW_VERDICT_READY, "ready"},
                 {SINEW_ENUM_ROOT_PART, 3, "yaw"},
                 {SINEW_ENUM_LAYOUT, SINEW_LAYOUT_COLUMNS_4X4, "columns_4x4"},
                 {SINEW_ENUM_ALPHA, SINEW_ALPHA_BLEND, "BLEND"},
-                {SINEW_ENUM_MIRROR_USE, SINEW_MIRROR_ADDITIVE, "ADDITIVE"}};
+                {SINEW_ENUM_MIRROR_USE, SINEW_MIRROR_ADDITIVE, "ADDITIVE"},
+                {SINEW_ENUM_EASING, SINEW_EASING_IN_OUT, "IN_OUT"}};
     const size_t count = sizeof ends / sizeof *ends;
     for (size_t i = 0; i < count; i++) {
         assert_string_equal(sinew_enum_name(ends[i].type, ends[i].last), ends[i].name);

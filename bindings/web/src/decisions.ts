@@ -24,7 +24,7 @@ export interface Decision {
    */
   verdict:
     'TAKEN' | 'READY' | 'CONDITION' | 'WAITING' | 'WINDOW' | 'MISSED' | 'SELF' | 'FADING' | 'OUTRANKED' | 'PAUSED';
-  /** The same in words, from every entry point but 'sinew'. */
+  /** The same in words. */
   reason: string;
   /** For `CONDITION`, the first that fails. */
   condition: FailedCondition | null;

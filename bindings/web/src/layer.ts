@@ -127,7 +127,7 @@ export class Layer extends Member {
     return this.c.sinew_layer_is_in(this.host, this.index, this.c.sinew_animator_find_tag(this.host, tag));
   }
 
-  /** Experimental: why it is not going to a state, or into a group, in words. It needs 'sinew/full'. */
+  /** Experimental: why it is not going to a state, or into a group, in words. Nothing changes. */
   why(state: string): string {
     const { host, index } = this;
     const { runtime } = this.animator;

@@ -33,21 +33,6 @@ test('a declaration that it lacks says which entry point has it', async () => {
   new core.Animator(small, { graph: { layers: [{ name: 'Base' }], springs: false } }).update(0.1);
 });
 
-test("only the other entry points warn of a graph's likely mistakes", async () => {
-  const graph = { layers: [{ name: 'Base', states: [{ name: 'Idle' }, { name: 'Run' }] }] };
-  const heard = await Promise.all(
-    [core, full].map(async ({ loadModel }) => {
-      let messages = '';
-      (await loadModel(example('character.glb'))).createGraph(graph, {
-        onWarning: ({ message }) => (messages += message),
-      });
-      return messages;
-    }),
-  );
-  assert.equal(heard[0], '');
-  assert.match(heard[1], /"Run" cannot be reached/);
-});
-
 test('a constraint that follows a node says which entry point has it', async () => {
   const animator = new core.Animator(await core.loadModel(example('character.glb')));
   const graph = { layers: [{ name: 'Base' }], constraints: [{ type: 'ROTATION', node: 'Ear_L', targetNode: 'Ear_R' }] };

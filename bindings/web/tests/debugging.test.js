@@ -7,7 +7,7 @@ import * as studio from 'sinew/studio';
 import { failure, fighter, near } from './support.js';
 
 test('a layer says why it stays, and inspecting does not update', async () => {
-  const animator = await fighter(full);
+  const animator = await fighter(core);
   assert.equal(animator.baseLayer.why('Hurt'), '"ANY" to "Hurt": it needs hit == true, and hit is false');
   animator.baseLayer.play('First');
   animator.setTrigger('attack');
@@ -17,12 +17,6 @@ test('a layer says why it stays, and inspecting does not update', async () => {
   assert.match(reason, /window of 0\.5 to 0\.75 is still to come.*attack will have lapsed/);
   assert.deepEqual(animator.save(), before);
   assert.throws(() => animator.baseLayer.why(/** @type {any} */ (1)), failure('ARGUMENT', /state/));
-});
-
-test("'sinew' has the verdicts, and says where the words are", async () => {
-  const animator = await fighter(core);
-  assert.deepEqual(new Set(animator.inspect().map(({ verdict }) => verdict)), new Set(['CONDITION']));
-  assert.match(animator.baseLayer.why('Hurt'), /'sinew\/full'$/);
 });
 
 test('a recording replays as a take', async () => {
