@@ -246,6 +246,12 @@ test('by keyboard alone, at the width of a phone', () =>
     const { mask, states } = (await editor.graph()).layers[4];
     assert.deepEqual([mask, states[0].name, typeof states[0].posY], [{ Spine: { children: true } }, 'Talk', 'number']);
 
+    await at('Edit Layer 5', 'ArrowUp');
+    await at('Search nodes and morph targets', ...'smile');
+    await at('Mask of Face', 'Home', 'Space');
+    const { targets } = (await editor.graph()).layers[3].mask.Face;
+    assert.ok(targets.includes('blink') && !targets.includes('smile'));
+
     for (const tab of ['States', 'Mask', 'Clips', 'Morphs', 'Take', 'Text']) {
       await editor.tab(tab);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
