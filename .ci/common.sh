@@ -29,10 +29,10 @@ configure() {
 configure_sanitized() {
     local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-omit-frame-pointer -funsigned-char"
     flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"
-    # Many tests compile the same helpers, and linking a hundred programs is much quicker with gold.
+    # Many tests compile the same helpers.
     need cache
     CC=clang CXX=clang++ configure sanitize -DSINEW_FUZZ=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" \
-        -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=gold
+        -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_C_COMPILER_LAUNCHER=ccache
 }
 
 # compile NAME TARGET...
