@@ -33,10 +33,18 @@ static bool has_texcoords(const sinew_model *model) {
     return false;
 }
 
+static void read_graph(lua_State *L, const void *context, void *item) {
+    (void)context;
+    *(const sinew_graph **)item = sn_lua_to_graph(L, lua_gettop(L))->pointer;
+}
+
 static int load(lua_State *L, const char *path, const char *bytes, size_t size) {
-    static const char *const names[] = {"skip_meshes", "keep_images", "allow_outside", "name",
-                                        "scale",       "clip",        "clip_name",     NULL};
+    static const char *const names[] = {"skip_meshes", "keep_images", "allow_outside", "name", "scale",
+                                        "clip",        "clip_name",   "faces",         NULL};
     const sn_lua_fields fields = sn_lua_read_fields(L, 2, "the options", names);
+    int face_count;
+    const sinew_graph *const *faces =
+        sn_lua_list(L, SN_LUA_FIELD(fields, "faces"), sizeof(const sinew_graph *), read_graph, NULL, &face_count);
     sn_lua_report report;
     const sinew_load_options options = {.size = sizeof options,
                                         .skip_meshes = sn_lua_flag(L, SN_LUA_FIELD(fields, "skip_meshes")),
@@ -46,7 +54,9 @@ static int load(lua_State *L, const char *path, const char *bytes, size_t size) 
                                         .reporter = sn_lua_reporter(&report, false),
                                         .scale = sn_lua_number_or(L, SN_LUA_FIELD(fields, "scale"), 0),
                                         .clip = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "clip")),
-                                        .clip_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "clip_name"))};
+                                        .clip_name = sn_lua_text_or_null(L, SN_LUA_FIELD(fields, "clip_name")),
+                                        .faces = faces,
+                                        .face_count = face_count};
     sn_lua_object *object = sn_lua_new(L, &sn_lua_model_class, sizeof *object);
     lua_pushstring(L, path);
     sn_lua_set_link(L, -2, "source");

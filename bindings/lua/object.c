@@ -8,10 +8,6 @@
 #define lua_setuservalue lua_setfenv
 #endif
 
-enum {
-    MAX_MEMBERS = 64 /* of one class */
-};
-
 typedef struct member_object {
     sn_lua_object object; /* its pointer is the animator's sn_lua_object, which a link keeps alive */
     bool removed;
@@ -31,11 +27,13 @@ static void look_up(lua_State *L) {
         lua_replace(L, 2);
         return;
     }
-    const char *names[MAX_MEMBERS + 1] = {NULL};
-    for (int count = 0; count < MAX_MEMBERS && lua_next(L, lua_upvalueindex(2)); count++) {
-        lua_pop(L, 1);
-        names[count] = lua_tostring(L, -1);
-    }
+    int count = 0;
+    for (; lua_next(L, lua_upvalueindex(2)); lua_pop(L, 1))
+        count++;
+    const char **names = sn_lua_scratch(L, count + 1, sizeof *names);
+    names[count] = NULL;
+    for (lua_pushnil(L); lua_next(L, lua_upvalueindex(2)); lua_pop(L, 1))
+        names[--count] = lua_tostring(L, -2);
     const char *key = sn_lua_text(L, 2, "the key");
     sn_lua_raise_name(L, lua_pushfstring(L, "member of %s", own_class(L)->name), key, names);
 }

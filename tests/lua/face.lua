@@ -24,6 +24,17 @@ function test.an_expression_moves_its_targets_and_their_correctives()
     check.equal(table.concat({ now[1], now[2], now[4] }, " "), "0.25 0.5 0.25")
 end
 
+function test.a_layer_drives_an_expression_of_a_model_that_was_loaded_for_it()
+    local graph = {
+        parameters = { glee = { type = "FLOAT", value = 0.5 } },
+        layers = { { name = "Face", targets = { grin = "glee" } } },
+        expressions = face.expressions,
+    }
+    check.fails('"grin"', sinew.animator, fox, { graph = graph })
+    local animator = sinew.animator(sinew.load_model("character.glb", { faces = { graph } }), { graph = graph })
+    check.equal(weights(animator)[2], 0.5)
+end
+
 function test.the_gaze_follows_a_point_until_it_is_let_go()
     local animator = sinew.animator(fox)
     animator:add_face(face)
