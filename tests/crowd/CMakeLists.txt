@@ -1,6 +1,6 @@
 sinew_add_test(crowd SOURCES crowd.c LABELS platform)
-sinew_add_test(throttle SOURCES throttle.c ../support/random_character.c ../support/random_calls.c
-  LIBRARIES sinew_io LABELS platform kernels)
+sinew_add_test(throttle SOURCES throttle.c LIBRARIES sinew_io LABELS platform kernels)
+sinew_add_test(throttle_twins SOURCES throttle_twins.c ../support/random_character.c ../support/random_calls.c)
 
 if(TARGET sinew_cli)
   include(../support/ScriptTests.cmake)

@@ -1,5 +1,4 @@
 /* Crowds on a budget, beside twins that are updated in every frame. */
-#include "support/random_character.h"
 #include "support/test.h"
 
 #include <sinew/io.h>
@@ -210,60 +209,6 @@ TEST(a_budget_in_time_is_found) {
     close_sliders(all);
 }
 
-static void assert_twins(const sinew_animator *got, const sinew_animator *want) {
-    static unsigned char snapshots[2][1 << 16];
-    assert_ok(sinew_animator_save(got, snapshots[0], sizeof *snapshots, &error));
-    assert_ok(sinew_animator_save(want, snapshots[1], sizeof *snapshots, &error));
-    assert_int_equal(memcmp(snapshots[0], snapshots[1], sinew_animator_snapshot_size(want)), 0);
-    float moves[2][4];
-    sinew_animator_root_delta(got, moves[0], moves[0] + 3);
-    sinew_animator_root_delta(want, moves[1], moves[1] + 3);
-    assert_memory_equal(moves[0], moves[1], sizeof *moves);
-    assert_int_equal(sinew_animator_event_count(got), sinew_animator_event_count(want));
-    for (int i = 0; i < sinew_animator_event_count(want); i++) {
-        const sinew_event *a = sinew_animator_event(got, i), *b = sinew_animator_event(want, i);
-        assert_true(a->type == b->type && a->layer == b->layer && a->time == b->time && a->weight == b->weight);
-    }
-}
-
-TEST(random_graphs_keep_their_states_events_and_root_motion) {
-    static random_character character;
-    for (uint64_t seed = 1; seed <= 150; seed++) {
-        dice d = {.seed = seed};
-        sinew_graph *graph = NULL;
-        sinew_animator *member = NULL, *twin = NULL;
-        sinew_throttle *throttle = NULL;
-        assert_int_equal(make_character(&character, &d, false, NULL), SINEW_OK);
-        assert_int_equal(make_graph(&d, character.node_count, GRAPH_CONDITIONS | GRAPH_CUTS | GRAPH_EXTRAS | GRAPH_GAME,
-                                    NULL, &graph),
-                         SINEW_OK);
-        assert_ok(sinew_animator_create(character.model, SINEW_WITH(sinew_animator_options, .graph = graph), &member,
-                                        &error));
-        assert_ok(sinew_animator_clone(member, &twin, &error));
-        assert_ok(sinew_throttle_create(character.model, 1, NULL, &throttle, &error));
-        const float importance = 1 / (float)(1 + seed % 12);
-        for (int frame = 0; frame < 90; frame++) {
-            if (frame % 9 == 0) {
-                const int parameter = roll(&d, 5), value = roll(&d, 2);
-                sinew_animator_set_parameter(member, parameter, value, NULL);
-                sinew_animator_set_parameter(twin, parameter, value, NULL);
-            }
-            assert_ok(sinew_throttle_update(
-                throttle,
-                SINEW_WITH(sinew_throttle_frame, .animators = &member, .importances = &importance, .count = 1), 2 * DT,
-                &error));
-            assert_ok(sinew_animator_update(twin, 2 * DT, &error));
-            assert_twins(member, twin);
-            assert_true(results_sound(member));
-        }
-        sinew_throttle_destroy(throttle);
-        sinew_animator_destroy(member);
-        sinew_animator_destroy(twin);
-        sinew_graph_release(graph);
-        sinew_model_release(character.model);
-    }
-}
-
 typedef struct foxes {
     sinew_throttle *throttle;
     sinew_animator *members[FOXES];
@@ -471,7 +416,6 @@ int main(void) {
         cmocka_unit_test(a_jump_is_eased_in_unless_it_is_a_cut),
         cmocka_unit_test(poses_are_spread_evenly_and_keep_to_the_budget),
         cmocka_unit_test(a_budget_in_time_is_found),
-        cmocka_unit_test(random_graphs_keep_their_states_events_and_root_motion),
         cmocka_unit_test(poses_palettes_and_pairs_agree_on_any_threads),
         cmocka_unit_test(each_key_is_the_exact_pose_at_its_level_of_detail),
         cmocka_unit_test(bad_calls_say_why_and_change_nothing),
