@@ -1,7 +1,8 @@
-/* Crowds on a budget, beside twins that are updated in every frame. */
+/* Crowds on a budget. */
 #include "support/test.h"
 
 #include <sinew/io.h>
+#include <sinew/sinew.h>
 #include <sinew/throttle.h>
 
 #define DT (1.0 / 60)
