@@ -86,9 +86,14 @@ static SN_NOINLINE void advance_rooted(sinew_animator *animator, sn_workspace *w
     const sn_body *body = &animator->body;
     const int count = body->definition->machine.layer_count;
     int ticked = 0;
-    if (!observer && !body->definition->settings.normalize_weights)
+    if (!body->definition->settings.normalize_weights)
         while (ticked < count && sn_layer_tick(sn_updated_layer(body, ticked), dt, false))
             ticked++;
+    /* An observer must not turn these ticks into runs, whose slices would round the clocks another way. */
+    for (int i = 0; SN_UNLIKELY(observer) && i < ticked; i++) {
+        const sn_layer layer = sn_body_layer(body, i);
+        sn_explain_tick(observer, &layer, dt);
+    }
     if (ticked < count)
         advance_travelling(animator, workspace, ticked, dt, observer);
 }

@@ -87,6 +87,14 @@ void sn_explain(const sn_observer *observer, const sn_layer *layer, const sn_clo
     hear(&(hearing){observer, layer, active, taken, SINEW_VERDICT_TAKEN, time});
 }
 
+void sn_explain_tick(const sn_observer *observer, const sn_layer *layer, double dt) {
+    if (!layer->state->count)
+        return;
+    sn_clock active;
+    sn_clock_open_slot(&active, layer, 0);
+    sn_explain(observer, layer, &active, NULL, dt);
+}
+
 void sn_inspect(const sn_observer *observer, const sn_layer *layer) {
     const bool paused = layer->state->paused || layer->control->paused;
     if (!layer->state->count) {
