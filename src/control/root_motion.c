@@ -122,7 +122,8 @@ void sn_move_blend_hold(sn_move_blend *blend, const sn_layer *layer) {
     }
 }
 
-static void add_momentum(sn_move_blend *blend, const sn_momentum *momentum, double seconds, double share) {
+static void add_momentum(sn_move_blend *blend, const sn_layer *layer, double seconds, double share) {
+    const sn_momentum *momentum = sn_state_at(layer->control, layer->bound->momentum_offset);
     add_chord(&blend->chord, (sn_move){sn_vec3_load(momentum->velocity), momentum->turning}, seconds);
     for (int channel = 0; channel < 2; channel++)
         blend->cover[channel] = sn_clamp(blend->cover[channel] + momentum->cover[channel] * share, 0, 1);
@@ -137,7 +138,7 @@ void sn_move_blend_momentum(sn_move_blend *blend, const sn_layer *layer, double 
     double mean = 1;
     for (int i = 0; i < 3; i++)
         mean -= sn_ease(SINEW_EASING_IN_OUT, (clock->elapsed + within * i / 2) / clock->time) * (i == 1 ? 4 : 1) / 6;
-    add_momentum(blend, sn_layer_momentum(layer), mean * within, mean * within / seconds);
+    add_momentum(blend, layer, mean * within, mean * within / seconds);
 }
 
 /* Measured over the next moment, or for a clip that is just ending, over the last. */
@@ -173,7 +174,7 @@ sn_momentum sn_layer_velocity(const sn_layer *layer) {
     }
     const sn_inertia_clock *clock = sn_layer_inertia(layer);
     const double left = clock->time > 0 ? 1 - sn_ease(SINEW_EASING_IN_OUT, clock->elapsed / clock->time) : 0;
-    add_momentum(&sum, sn_layer_momentum(layer), left, left);
+    add_momentum(&sum, layer, left, left);
     const sn_vec3 velocity = sum.chord.translation;
     return (sn_momentum){{bounded(velocity.x), bounded(velocity.y), bounded(velocity.z)},
                          bounded(sum.chord.yaw),

@@ -57,6 +57,7 @@ int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, i
     for (int i = 0; i < state->count; i++)
         next = list_slot(&layer, &state->slots[i], sn_slot_clocks(&layer, i), sn_slot_share(state, i, fade), i, next);
     for (int i = 0; i < state->shot_count; i++)
-        next = list_slot(&layer, &state->shots[i].slot, NULL, sn_shot_weight(&state->shots[i]), SN_ONE_SHOT + i, next);
+        next = list_slot(&layer, &state->shots[i].slot, sn_slot_clocks(&layer, 0), sn_shot_weight(&state->shots[i]),
+                         SN_ONE_SHOT + i, next);
     return (int)(next - samples);
 }

@@ -205,13 +205,13 @@ typedef struct posed_tier {
 
 /* The legs that the path works on at once. */
 typedef struct slice {
-    const posed_tier *tiers;
-    const similarity *hip, *knee, *foot;
     wide length, full; /* from the hip to the ankle as animated, and with the knee straight */
     wide lowest;       /* of the foot's level and of the ground that it is heading for */
     wide level;
-    xyz move;                 /* of the ankle */
-    rotor turn;               /* of the foot */
+    xyz move;   /* of the ankle */
+    rotor turn; /* of the foot */
+    const posed_tier *tiers;
+    const similarity *hip, *knee, *foot;
     int first, count, stride; /* as in sn_feet, but constants where the kernel is made for a number of legs */
 } slice;
 
