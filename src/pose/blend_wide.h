@@ -18,8 +18,8 @@ typedef enum method {
 
 /* One tile's part in putting a layer onto the pose. */
 typedef struct putting {
+    wide weight; /* the layer's, and a lone clip's too */
     sn_lane_sets wanted, written;
-    wide weight;          /* the layer's, and a lone clip's too */
     const float *weights; /* the mask's, or NULL */
     const sn_tile *sums, *rest;
     sn_tile *pose;
@@ -65,8 +65,8 @@ SN_INLINE void put(const sn_local_pose *pose, const sn_pass *pass, region where,
     sn_tile *tiles = pose->tiles;
     for (int tile = where.first; tile < where.end; tile++) {
         const putting at = {
-            where.lanes[tile], written[tile], wide_splat(weight), weights ? weights + tile * SN_LANES : NULL,
-            &sums[tile],       &rest[tile],   &tiles[tile],       tile};
+            wide_splat(weight), where.lanes[tile], written[tile], weights ? weights + tile * SN_LANES : NULL,
+            &sums[tile],        &rest[tile],       &tiles[tile],  tile};
         put_channel(pass, &at, SN_ROTATION, how, lone);
         put_channel(pass, &at, SN_TRANSLATION, how, lone);
         if (SN_UNLIKELY(any_scales(at.wanted)))

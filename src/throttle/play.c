@@ -155,7 +155,7 @@ static void play_task(void *context, int task) {
         if (!animator)
             continue;
         const sn_definition *definition = animator->body.definition;
-        if (workspace.definition != definition) {
+        if (!workspace.definition || workspace.definition != definition) {
             sn_animator_workspace(animator, &stack, &workspace);
             sn_find_hot_lines(&lines, &animator->body);
         }

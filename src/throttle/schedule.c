@@ -98,7 +98,7 @@ static sn_booking book(sn_schedule *schedule, sn_task task, int interval, int so
 static void rebook(sn_schedule *schedule, int member, int wanted) {
     sn_booking *booking = &schedule->bookings[member];
     const int former = booking->interval;
-    const int interval = SN_MAX(wanted, former / STEEPEST_RISE);
+    const int interval = SN_MAX(SN_MAX(wanted, former / STEEPEST_RISE), 1);
     sn_schedule_drop(schedule, member);
     *booking = book(schedule, former ? SN_POSE : SN_APPEAR, interval, SN_MAX(SN_MIN(interval, former) / 2, 1));
     schedule->pose_count += former || !booking->left ? 1 : 2;

@@ -166,7 +166,7 @@ TEST(poses_are_spread_evenly_and_keep_to_the_budget) {
     sliders *all = open_sliders(SLIDERS, NULL);
     rank_in_three(all);
     step(all, DT);
-    assert_even(all, 100 + 300 / 4 + 600 / 12);
+    assert_even(all, 100 + 300 / 4.0 + 600 / 12.0);
     /* Those that stay in view all hold the same few phases. */
     for (int frame = 0; frame < 6; frame++) {
         step(all, DT);
@@ -175,7 +175,7 @@ TEST(poses_are_spread_evenly_and_keep_to_the_budget) {
     }
     for (int frame = 0; frame < 36; frame++)
         step(all, DT);
-    assert_even(all, 100 + 300 / 4 + 300 / 12);
+    assert_even(all, 100 + 300 / 4.0 + 300 / 12.0);
 
     rank_in_three(all);
     for (int budget = 150; budget <= 1200; budget *= 2) {
