@@ -208,11 +208,11 @@ typedef struct slice {
     wide length, full; /* from the hip to the ankle as animated, and with the knee straight */
     wide lowest;       /* of the foot's level and of the ground that it is heading for */
     wide level;
-    xyz move;   /* of the ankle */
-    rotor turn; /* of the foot */
+    xyz move;                 /* of the ankle */
+    rotor turn;               /* of the foot */
+    int first, count, stride; /* as in sn_feet, but constants where the kernel is made for a number of legs */
     const posed_tier *tiers;
     const similarity *hip, *knee, *foot;
-    int first, count, stride; /* as in sn_feet, but constants where the kernel is made for a number of legs */
 } slice;
 
 #endif
