@@ -1,6 +1,6 @@
 """Draws the manual's pictures of root motion, blending, constraints, snapshots and bounds, from examples/features/.
 
-Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs ImageMagick, and a whole build.
+Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs a whole build, and installs ImageMagick if that is missing.
 """
 
 import json
@@ -189,6 +189,7 @@ def films(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    subprocess.check_call([ROOT / "tools" / "install-packages", "pictures"])
     IMAGES.mkdir(exist_ok=True)
     plots()
     bounds()
