@@ -13,9 +13,8 @@ static sinew_status find_above(const sinew_rig *rig, const char *path, int root_
     *node = rig->nodes[below].parent;
     if (path)
         SN_TRY(sn_path_require(rig, path, root_bone, node, error));
-    for (int above = rig->nodes[below].parent; above >= 0; above = rig->nodes[above].parent)
-        if (above == *node)
-            return SINEW_OK;
+    if (sn_is_above(rig, *node, below))
+        return SINEW_OK;
     if (!path)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" has no parent to bend", rig->nodes[below].name);
     return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is not above \"%.200s\"", path, rig->nodes[below].name);
