@@ -125,7 +125,7 @@ static sinew_status define(const sinew_model *model, const sinew_animator_option
     sinew_graph *graph = sinew_graph_retain(options->graph);
     if (!graph)
         SN_TRY(base_graph(&model->asset.arena.allocator, &graph, error));
-    const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, options->normalize_weights,
+    const sn_recipe recipe = {.settings = {sn_pose_kernels_for(path), model, path, options->normalize_weights,
                                            options->inertial, options->root_bone, options->entity_name,
                                            options->mirror},
                               .graph = graph,

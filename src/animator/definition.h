@@ -8,8 +8,9 @@
 
 /* What stays the same through every edit. */
 typedef struct sn_settings {
-    const sn_pose_kernels *kernels;
+    const sn_pose_kernels *kernels; /* of `path` */
     const sinew_model *model;
+    sinew_simd path;
     bool normalize_weights, inertial;
     const char *root_bone, *entity_name;
     sinew_mirror_function *mirror;

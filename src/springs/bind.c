@@ -179,17 +179,17 @@ static void choose_kernels(sn_spring_binding *b) {
 #if defined(SN_HAVE_WASM)
     b->springs->kernels = &sn_springs_wasm;
 #else
-    const sn_pose_kernels *of_pose = b->binder->definition->settings.kernels;
+    const sinew_simd path = b->binder->definition->settings.path;
     b->springs->kernels = &sn_springs_scalar;
-    if (of_pose == sn_pose_kernels_for(SINEW_SIMD_SCALAR))
+    if (path == SINEW_SIMD_SCALAR)
         return;
 #endif
 #if defined(SN_HAVE_NEON)
     b->springs->kernels = &sn_springs_neon;
 #elif defined(SN_HAVE_SSE2)
     b->springs->kernels = &sn_springs_sse2;
-    if (of_pose != sn_pose_kernels_for(SINEW_SIMD_SSE2))
-        b->slice_width = of_pose == sn_pose_kernels_for(SINEW_SIMD_AVX2) ? 8 : SN_LANES;
+    if (path != SINEW_SIMD_SSE2)
+        b->slice_width = path == SINEW_SIMD_AVX2 ? 8 : SN_LANES;
 #endif
 }
 

@@ -4,15 +4,7 @@
 #include "simd/paths.h"
 
 SN_DECLARE_PATHS(sn_feet_kernel, sn_feet);
-
-/* That of the animator's own path. */
-static const sn_feet_kernel *choose_kernel(const sn_settings *settings) {
-    static const sn_feet_kernel *const kernels[] = SN_PATHS(sn_feet);
-    int path = SN_COUNT_OF(kernels) - 1;
-    while (path > SINEW_SIMD_SCALAR && sn_pose_kernels_for((sinew_simd)path) != settings->kernels)
-        path--;
-    return kernels[path];
-}
+static const sn_feet_kernel *const kernels[] = SN_PATHS(sn_feet);
 
 typedef struct lister {
     const sn_modifier_binder *binder;
@@ -99,7 +91,7 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
     SN_TRY(sn_feet_find_nodes(&b, error));
     /* Rows that are written in more than one slice must not overlap. */
     feet->stride = feet->leg_count <= 4 ? feet->leg_count : SINEW_MAX_LEGS;
-    feet->kernel = choose_kernel(&binder->definition->settings);
+    feet->kernel = kernels[binder->definition->settings.path];
     SN_TRY(list_tiers(&b, binder, error));
     SN_TRY(sn_feet_measure(&b, at_rest, error));
     feet->at_rest = at_rest;
