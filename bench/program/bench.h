@@ -71,6 +71,7 @@ void make_crowd(bench *b, sinew_animator *first);
 void set_up_play(bench *b);
 void set_up_feet(bench *b);
 void set_up_game(bench *b);
+void set_up_throttle(bench *b);
 void set_up_seek(bench *b);
 void set_up_layered(bench *b);
 void set_up_overlay(bench *b);

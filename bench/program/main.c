@@ -13,23 +13,15 @@ enum {
 static const struct {
     const char *name;
     void (*set_up)(bench *b);
-} workloads[] = {{"play", set_up_play},
-                 {"seek", set_up_seek},
-                 {"game", set_up_game},
-                 {"layered", set_up_layered},
-                 {"overlay", set_up_overlay},
-                 {"load", set_up_load},
-                 {"poses", set_up_poses},
-                 {"skin", set_up_skin},
-                 {"morph", set_up_morph},
-                 {"import", set_up_load},
-                 {"open", set_up_open},
-                 {"retarget", set_up_retarget},
-                 {"retarget-pose", set_up_retarget_pose},
-                 {"sample", set_up_sample},
-                 {"compress", set_up_compress},
-                 {"feet", set_up_feet},
-                 {"springs", set_up_springs}};
+} workloads[] = {{"play", set_up_play},         {"seek", set_up_seek},
+                 {"game", set_up_game},         {"throttle", set_up_throttle},
+                 {"layered", set_up_layered},   {"overlay", set_up_overlay},
+                 {"load", set_up_load},         {"poses", set_up_poses},
+                 {"skin", set_up_skin},         {"morph", set_up_morph},
+                 {"import", set_up_load},       {"open", set_up_open},
+                 {"retarget", set_up_retarget}, {"retarget-pose", set_up_retarget_pose},
+                 {"sample", set_up_sample},     {"compress", set_up_compress},
+                 {"feet", set_up_feet},         {"springs", set_up_springs}};
 
 static void fail(const char *message) {
     fprintf(stderr, "sinew_bench: %s\n", message);
@@ -126,6 +118,20 @@ static void time_frames(bench *b, double seconds) {
     printf("{\"ns\": %g", 1e9 * (elapsed - untimed) / frames / b->units);
 }
 
+static void time_each_frame(bench *b, int frames) {
+    double *times = allocate((size_t)frames, sizeof *times);
+    for (int i = 0; i < frames; i++) {
+        const double start = now();
+        b->frame(b);
+        times[i] = now() - start;
+    }
+    printf("{\"each_ns\": [");
+    for (int i = 0; i < frames; i++)
+        printf("%s%g", i ? ", " : "", 1e9 * times[i] / b->units);
+    printf("]");
+    free(times);
+}
+
 int main(int argc, char **argv) {
     static bench b;
     for (sinew_simd simd = SINEW_SIMD_SCALAR; sinew_simd_name(simd); simd++) {
@@ -143,7 +149,11 @@ int main(int argc, char **argv) {
     set_up(&b);
     end_reply();
     for (sinew_json_document *line; b.frame && (line = read_line(&b)); sinew_json_destroy(line)) {
-        time_frames(&b, sinew_json_number(sinew_json_get(sinew_json_root(line), "seconds"), 0));
+        const sinew_json *frames = sinew_json_get(sinew_json_root(line), "frames");
+        if (frames)
+            time_each_frame(&b, (int)sinew_json_number(frames, 0));
+        else
+            time_frames(&b, sinew_json_number(sinew_json_get(sinew_json_root(line), "seconds"), 0));
         end_reply();
     }
     return EXIT_SUCCESS;

@@ -1,107 +1,124 @@
-"""The rows for crowds on a budget, each a run of `sinew bench`."""
+"""The table for crowds on a budget."""
 import argparse
 import json
 import os
 import re
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
-# Of the Knight.
-LARGE_JOINTS = ["head", "lowerarm.l", "lowerarm.r", "lowerleg.l", "lowerleg.r"]
-RANKS = [{"share": 1, "importance": 1}, {"share": 3, "importance": 1 / 6}, {"share": 6, "importance": 1 / 15}]
-# The output, and the budget as a share of the crowd.
-ROWS = {
-    "Everyone updated": ("", 0),
-    "The same, and their palettes": ("palettes", 1),
-    "Intervals 1, 6, 15: poses": ("poses", 0),
-    "Intervals 1, 6, 15: palettes": ("palettes", 0),
-    "Intervals 1, 6, 15: pairs": ("pairs", 0),
-    "A budget of an eighth: poses": ("poses", 1 / 8),
-    "A budget of an eighth: palettes": ("palettes", 1 / 8),
-    "A budget of an eighth: pairs": ("pairs", 1 / 8),
-}
-ROUNDS = 3
+from . import game
+from .main import ROOT, own_contestants
+from .measure import Contestant, Failure, Session
+from .rows import Row
+
+INTERVALS = [1] + [6] * 3 + [15] * 6  # of each tenth of the crowd
+CYCLE = 30  # frames, after which the same members are posed again
+POSES, PALETTES, PAIRS = range(3)
+WARMING, BURST = 1, 10  # frames in a row's turn; the sum is prime to CYCLE, so each frame is warming as often
 
 
-def write_take(source: Path, folder: Path, count: int) -> Path:
-    take = json.loads(source.read_text())
-    for key in ("model", "graph"):
-        take[key] = str((source.parent / take[key]).resolve())
-    details = [{"interval": 8, "mask": dict.fromkeys(LARGE_JOINTS, True)}]
-    path = folder / "crowd.take.json"
-    path.write_text(json.dumps({**take, "crowd": {"count": count, "ranks": RANKS, "details": details}}))
-    return path
+def crowd_rows(folder: Path, scratch: Path, count: int) -> list[Row]:
+    if not (folder / "game.take.json").exists():
+        raise Failure(f"there is no game.take.json in {folder}; --models names the folder beside that one")
+    plain = {**game.request_of(folder / "game.take.json", scratch), "count": count}
+    detail = game.request_of(folder / "game-far.take.json", scratch)["detail"]
+    throttled = {**plain, "workload": "throttle", "intervals": INTERVALS, "far_detail": detail, "far_interval": 8}
+    skinned = {**throttled, "output": PALETTES, "intervals": [1]}
+    return [
+        Row("all", "All updated", game.UNIT, plain),
+        Row("poses", "Throttled: poses", game.UNIT, {**throttled, "output": POSES}, against="all"),
+        Row("all-palettes", "All updated, with palettes", game.UNIT, skinned),
+        Row("palettes", "Throttled: palettes", game.UNIT, {**throttled, "output": PALETTES}, against="all-palettes"),
+        Row("pairs", "Throttled: pairs", game.UNIT, {**throttled, "output": PAIRS}, against="all-palettes"),
+    ]
 
 
-def bench(command: list[str], frames: int, threads: int = 1) -> dict[str, float]:
-    words = [*command, f"--frames={frames}", f"--threads={threads}"]
-    result: dict[str, float] = json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout)
-    return result
+def burst(session: Session, frames: int = BURST) -> list[float]:
+    times: list[float] = session.ask({"frames": WARMING + frames}, "each_ns")["each_ns"]
+    return times[WARMING:]
 
 
-def instructions(command: list[str], count: int) -> float:
+def best_cycles(sessions: list[Session], rounds: int) -> list[list[float]]:
+    """For each session, the best time of each frame of the cycle."""
+    cycles = [[float("inf")] * CYCLE for _ in sessions]
+    for number in range(rounds):
+        for session, cycle in zip(sessions, cycles):
+            for frame, time in enumerate(burst(session), number * (WARMING + BURST)):
+                cycle[frame % CYCLE] = min(cycle[frame % CYCLE], time)
+    return cycles
+
+
+def threads_over_processes(alone: Session, rounds: int) -> float:
+    """The rate of two threads on one crowd, over that of two processes with a crowd each."""
+    with ExitStack() as cleanup, ThreadPoolExecutor(2) as both:
+        twin = Session(alone.contestant, alone.row, cleanup)
+        threaded = Session(alone.contestant, replace(alone.row, request={**alone.row.request, "threads": 2}), cleanup)
+        threads = processes = 0.0
+        for _ in range(rounds):
+            threads = max(threads, 1 / median(burst(threaded, 5)))
+            processes = max(processes, sum(1 / median(times) for times in both.map(burst, [alone, twin], [5, 5])))
+    return threads / processes
+
+
+def instructions(contestant: Contestant, row: Row) -> float:
     """For one character in one frame, on AVX2. The difference of two runs leaves the loading out."""
     valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
     totals = []
-    for frames in (15, 30):
-        words = [*valgrind, *command, f"--frames={frames}"]
-        log = subprocess.run(words, check=True, capture_output=True, text=True, env=os.environ | {"SINEW_SIMD": "avx2"})
+    for frames in (CYCLE, 2 * CYCLE):
+        lines = f"{json.dumps(row.request)}\n{json.dumps({'frames': frames})}\n"
+        log = subprocess.run([*valgrind, contestant.command[0], "avx2"], input=lines, capture_output=True, text=True)
+        if log.returncode:
+            raise Failure(f'row "{row.key}" failed under valgrind:\n{log.stderr}')
         totals.append(int(re.findall(r"I +refs: +([\d,]+)", log.stderr)[0].replace(",", "")))
-    return (totals[1] - totals[0]) / 15 / count
+    return (totals[1] - totals[0]) / CYCLE / int(row.request["count"])
 
 
-def time_row(command: list[str], frames: int) -> tuple[float, float, float]:
-    """Nanoseconds a character, the slowest frame over the mean, and two threads' rate over two processes'."""
-    alone = bench(command, frames)
-    threaded = bench(command, 2 * frames, threads=2)
-    with ThreadPoolExecutor(2) as both:
-        rate = sum(1 / run["ns_per_character"] for run in both.map(bench, [command] * 2, [frames] * 2))
-    return alone["ns_per_character"], alone.get("slowest_frame", 0), 1 / threaded["ns_per_character"] / rate
+def print_table(rows: list[Row], unit: str, costs: list[float], more: dict[str, list[float]]) -> None:
+    cost_of = {row.key: cost for row, cost in zip(rows, costs)}
+    lines = [["Crowd", unit, "Of all updated", *more], ["---"] + ["---:"] * (2 + len(more))]
+    for i, row in enumerate(rows):
+        share = f"{costs[i] / cost_of[row.against]:.2f}" if row.against else ""
+        lines.append([row.label, f"{costs[i]:,.0f}", share, *(f"{column[i]:.2f}" for column in more.values())])
+    print("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
-def print_times(commands: dict[str, list[str]], frames: int) -> None:
-    rounds = [{label: time_row(command, frames) for label, command in commands.items()} for _ in range(ROUNDS)]
-    print(
-        "| Crowd | ns a character | Of the first row | Slowest frame over the mean | Two threads over two processes |"
-    )
-    print("| --- | --- | --- | --- | --- |")
-    first = 0.0
-    for label in commands:
-        cost, slowest, threads = (median(column) for column in zip(*(one[label] for one in rounds)))
-        first = first or cost
-        print(f"| {label} | {cost:.0f} | {cost / first:.2f} | {f'{slowest:.2f}' if slowest else ''} | {threads:.2f} |")
-
-
-def print_instructions(commands: dict[str, list[str]], count: int) -> None:
-    print("| Crowd | AVX2 instructions a character | Of the first row |\n| --- | --- | --- |")
-    first = 0.0
-    for label, command in commands.items():
-        cost = instructions(command, count)
-        first = first or cost
-        print(f"| {label} | {cost:,.0f} | {cost / first:.2f} |", flush=True)
+def print_times(contestant: Contestant, rows: list[Row], rounds: int) -> None:
+    with ExitStack() as cleanup:
+        sessions = [Session(contestant, row, cleanup) for row in rows]
+        cycles = best_cycles(sessions, rounds)
+        more = {
+            "Slowest frame over the mean": [max(cycle) / mean(cycle) for cycle in cycles],
+            "Two threads over two processes": [threads_over_processes(each, rounds // 2) for each in sessions],
+        }
+    print_table(rows, game.UNIT, [mean(cycle) for cycle in cycles], more)
 
 
 def main(description: str | None) -> int:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("program", help="an optimised build of sinew")
-    parser.add_argument("take", type=Path, help="a take of the Knight with a graph file")
-    parser.add_argument("--count", type=int, help="characters: 10,000, or 640 with --instructions")
-    parser.add_argument("--frames", type=int, default=225)
+    parser = argparse.ArgumentParser(prog="bench/crowds", description=description)
+    parser.add_argument("--count", type=int, help="characters: 10,000, or 300 with --instructions")
+    parser.add_argument("--rounds", type=int, default=18, help="of ten frames for each row: 18, and at least 4")
     parser.add_argument("--instructions", action="store_true", help="count them with valgrind, in place of timing")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR", help="the CMake build folder")
+    parser.add_argument("--models", type=Path, default=ROOT.parent / "shared/models", metavar="DIR", help="public ones")
     options = parser.parse_args()
-    count = options.count or (640 if options.instructions else 10000)
-    with TemporaryDirectory() as folder:
-        take = write_take(options.take, Path(folder), count)
-        plain = [options.program, "bench", str(take), f"--count={count}"]
-        commands = {
-            label: [*plain, f"--throttle={output}", f"--budget={share * count}"] if output else plain
-            for label, (output, share) in ROWS.items()
-        }
-        if options.instructions:
-            print_instructions(commands, count)
-        else:
-            print_times(commands, options.frames)
+    if options.rounds < 4 or options.count is not None and options.count < 1:
+        parser.error("--rounds is 4 or more, to time every frame of the cycle, and --count 1 or more")
+    count = options.count or (300 if options.instructions else 10000)
+    try:
+        best = next(each for each in own_contestants(options.build.resolve(), quick=True) if each.is_best)
+        with TemporaryDirectory() as scratch:
+            rows = crowd_rows(options.models.resolve().parent / "bench", Path(scratch), count)
+            if options.instructions:
+                print_table(rows, "AVX2 instructions a character", [instructions(best, row) for row in rows], {})
+            else:
+                print_times(best, rows, options.rounds)
+    except Failure as failure:
+        print(f"bench: {failure}", file=sys.stderr)
+        return 1
     return 0
