@@ -14,23 +14,6 @@ typedef struct crowd {
     bool posed;
 } crowd;
 
-/* Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. */
-SN_INLINE void fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine) {
-    if (left > 4) {
-        SN_PREFETCH(animators[4]);
-        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
-    }
-    if (left > 2 && &animators[2]->body.definition->machine == machine) {
-        const sn_body *body = &animators[2]->body;
-        SN_PREFETCH(body->masks);
-        for (int i = 0; i < machine->layer_count; i++) {
-            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
-            SN_PREFETCH(state);
-            SN_PREFETCH(&state->slots[0].flags);
-        }
-    }
-}
-
 static void update_range(const crowd *all, int first, int end) {
     sn_stack_scratch stack;
     sn_workspace workspace;
@@ -38,7 +21,11 @@ static void update_range(const crowd *all, int first, int end) {
         sinew_animator *animator = all->animators[i];
         if (i == first || workspace.definition != animator->body.definition)
             sn_animator_workspace(animator, &stack, &workspace);
-        fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
+        if (SN_UNLIKELY(animator->body.definition->party_size > 1) && all->posed) {
+            i += sn_update_party(all->animators + i, end - i, all->dt, &workspace, &stack) - 1;
+            continue;
+        }
+        sn_fetch_ahead(all->animators + i, end - i, &animator->body.definition->machine);
         SN_RECORD(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
         sn_advance(animator, &workspace, all->dt, NULL);
         const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;

@@ -15,4 +15,28 @@ static inline sinew_status sn_check_place(sinew_animator *const *animators, int 
     return SINEW_OK;
 }
 
+/* Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. */
+SN_INLINE void sn_fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine) {
+    if (left > 4) {
+        SN_PREFETCH(animators[4]);
+        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
+    }
+    if (left > 2 && &animators[2]->body.definition->machine == machine) {
+        const sn_body *body = &animators[2]->body;
+        SN_PREFETCH(body->masks);
+        for (int i = 0; i < machine->layer_count; i++) {
+            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
+            SN_PREFETCH(state);
+            SN_PREFETCH(&state->slots[0].flags);
+        }
+    }
+}
+
+/*
+ * Updates the first of the `left` animators together with some that follow it, and returns how many that was. The
+ * workspace is open for it, and has the first claim on the stack.
+ */
+int sn_update_party(sinew_animator *const *animators, int left, double dt, sn_workspace *workspace,
+                    sn_stack_scratch *stack);
+
 #endif

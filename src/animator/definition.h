@@ -63,6 +63,7 @@ typedef struct sn_definition {
 
     const struct sn_modifier *modifiers; /* as in the graph, with a face added if only the model has one */
     size_t modifiers_offset, modifier_scratch_size;
+    int party_size; /* above 1 if the modifiers are quicker for several animators at once */
     bool has_world;
     uint8_t modifier_phases; /* a bit for each sn_modifier_phase that some modifier has a hook for */
 } sn_definition;

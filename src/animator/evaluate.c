@@ -42,10 +42,15 @@ static bool any_goal(const sn_goal *goals, int count) {
     return false;
 }
 
+SN_INLINE void blend_to_adjust(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
+    if (detail)
+        blend_widened(animator, workspace);
+    else
+        blend(animator, workspace, NULL);
+}
+
 static SN_NOINLINE void adjust(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
     const sn_definition *definition = animator->body.definition;
-    if (definition->modifier_phases & 1 << SN_BEFORE_CONSTRAINTS)
-        sn_modifiers_run(animator, workspace, detail, SN_BEFORE_CONSTRAINTS);
     if (definition->constraints.count)
         sn_constraints_apply(&definition->constraints, sn_goals(definition, animator->body.control), &workspace->pose,
                              &workspace->scratch, workspace->constraint_scratch);
@@ -62,10 +67,9 @@ SN_INLINE void find_local_pose(sinew_animator *animator, sn_workspace *workspace
         blend(animator, workspace, detail);
         return;
     }
-    if (detail)
-        blend_widened(animator, workspace);
-    else
-        blend(animator, workspace, NULL);
+    blend_to_adjust(animator, workspace, detail);
+    if (definition->modifier_phases & 1 << SN_BEFORE_CONSTRAINTS)
+        sn_modifiers_begin(&(sinew_animator *){animator}, &workspace->pose, 1, workspace);
     adjust(animator, workspace, detail);
 }
 
@@ -80,12 +84,8 @@ SN_INLINE void fetch_matrices(const float *matrices, int count) {
             SN_PREFETCH(matrices + 16 * line);
 }
 
-void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
+SN_INLINE void find_matrices(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
     const sn_definition *definition = animator->body.definition;
-    /* On its own, an animator fetches its matrices while it samples. In a crowd the one before has done so. */
-    if (!upcoming)
-        fetch_matrices(animator->matrices, SN_MIN(definition->rig->node_count, FETCHED_NODES));
-    find_local_pose(animator, workspace, animator->detail);
     const sn_hierarchy hierarchy = {animator->detail, animator->rigid, &workspace->scratch, animator->matrices,
                                     upcoming ? upcoming : animator->matrices};
     definition->settings.kernels->matrices(&workspace->pose, &hierarchy);
@@ -95,4 +95,23 @@ void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float 
     }
     if (SN_UNLIKELY(definition->modifier_phases & 1 << SN_AFTER_MATRICES))
         sn_modifiers_run(animator, workspace, animator->detail, SN_AFTER_MATRICES);
+}
+
+void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
+    /* On its own, an animator fetches its matrices while it samples. In a crowd the one before has done so. */
+    if (!upcoming)
+        fetch_matrices(animator->matrices, SN_MIN(animator->body.definition->rig->node_count, FETCHED_NODES));
+    find_local_pose(animator, workspace, animator->detail);
+    find_matrices(animator, workspace, upcoming);
+}
+
+void sn_evaluate_layers(sinew_animator *animator, sn_workspace *workspace) {
+    if (SN_UNLIKELY(animator->cut_count))
+        sn_inertia_settle(animator, workspace);
+    blend_to_adjust(animator, workspace, animator->detail);
+}
+
+void sn_evaluate_from_constraints(sinew_animator *animator, sn_workspace *workspace, const float *upcoming) {
+    adjust(animator, workspace, animator->detail);
+    find_matrices(animator, workspace, upcoming);
 }

@@ -45,6 +45,8 @@ sinew_status sn_modifiers_bind(sn_definition *definition, const sn_modifier_bind
         definition->modifier_phases |= (uint8_t)((kind->hooks->before_constraints != NULL) << SN_BEFORE_CONSTRAINTS |
                                                  (kind->hooks->after_constraints != NULL) << SN_AFTER_CONSTRAINTS |
                                                  (kind->hooks->after_matrices != NULL) << SN_AFTER_MATRICES);
+        if (kind->hooks->before_constraints)
+            definition->party_size = modifiers[i].party_size;
         definition->has_world |= modifiers[i].needs_world;
         definition->modifier_scratch_size = SN_MAX(definition->modifier_scratch_size, modifiers[i].scratch_size);
     }
@@ -163,14 +165,23 @@ void sn_modifiers_widen(sinew_animator *animator, sn_workspace *workspace, sinew
     }
 }
 
+void sn_modifiers_begin(sinew_animator *const *animators, sn_local_pose *poses, int count, sn_workspace *workspace) {
+    sn_modifier_call calls[SN_LARGEST_PARTY];
+    sn_local_pose *busy_poses[SN_LARGEST_PARTY];
+    int busy = 0;
+    for (int i = 0; i < count; i++)
+        if (begin_posing(animators[i], workspace, animators[i]->detail, 0, &calls[busy]))
+            busy_poses[busy++] = &poses[i];
+    if (busy)
+        calls->modifier->hooks->before_constraints(calls, busy_poses, busy);
+}
+
 void sn_modifiers_run(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail,
                       sn_modifier_phase phase) {
     const sn_definition *definition = animator->body.definition;
     for (int i = 0; i < definition->modifier_count; i++) {
         const sn_modifier_hooks *hooks = definition->modifiers[i].hooks;
-        sn_modifier_hook *hook = phase == SN_BEFORE_CONSTRAINTS  ? hooks->before_constraints
-                                 : phase == SN_AFTER_CONSTRAINTS ? hooks->after_constraints
-                                                                 : hooks->after_matrices;
+        sn_modifier_hook *hook = phase == SN_AFTER_CONSTRAINTS ? hooks->after_constraints : hooks->after_matrices;
         sn_modifier_call call;
         if (hook && begin_posing(animator, workspace, detail, i, &call))
             hook(&call);

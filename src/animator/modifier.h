@@ -10,6 +10,10 @@
 #include "animator/animator.h"
 #include "asset/graph_modifiers.h"
 
+enum {
+    SN_LARGEST_PARTY = 4
+};
+
 /* From model space to the world. It starts the modifiers' part of the state block, if any of them needs it. */
 typedef struct sn_world {
     sn_vec3 position, scale;
@@ -29,6 +33,7 @@ typedef struct sn_modifier {
     size_t state_size;    /* bytes, which are aligned as doubles are. They hold no pointers, and no undefined padding */
     size_t scratch_size;  /* bytes of `workspace->modifier_scratch`, which all share, and which starts a cache line */
     uint64_t fingerprint; /* of what it took from the model, which the graph's does not cover; or 0 */
+    int party_size;       /* the most animators that its `before_constraints` takes at once, if more than one */
     bool needs_world;
     bool reads_values; /* morph weights are blended even where a detail mask has none */
 } sn_modifier;
@@ -75,7 +80,12 @@ typedef struct sn_modifier_hooks {
 
     /* Whether it has nothing to do in this pose. Its other hooks are then skipped, and it widens no detail mask. */
     bool (*idle)(const sn_modifier_call *call);
-    sn_modifier_hook *before_constraints, *after_constraints;
+    /*
+     * Only for the kind of the first rank. It poses a party: animators of one definition, which share a workspace but
+     * for their local poses. Each must come out as it would alone.
+     */
+    void (*before_constraints)(const sn_modifier_call *calls, sn_local_pose *const *poses, int count);
+    sn_modifier_hook *after_constraints;
     /* On the animator's own matrices and values, after the morph overrides. A local pose alone does not run it. */
     sn_modifier_hook *after_matrices;
 } sn_modifier_hooks;
@@ -114,6 +124,9 @@ void sn_modifiers_carry(const sn_body *body, const sn_body *old);
 void sn_modifiers_advance(sinew_animator *animator, double dt);
 /* Adds what they read to a copy of a detail mask, whose tiles are the workspace's. */
 void sn_modifiers_widen(sinew_animator *animator, sn_workspace *workspace, sinew_mask *widened);
+/* SN_BEFORE_CONSTRAINTS, for a party. */
+void sn_modifiers_begin(sinew_animator *const *animators, sn_local_pose *poses, int count, sn_workspace *workspace);
+/* A later phase. */
 void sn_modifiers_run(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail,
                       sn_modifier_phase phase);
 

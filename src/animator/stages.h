@@ -13,7 +13,10 @@ void sn_advance(sinew_animator *animator, sn_workspace *workspace, double dt, co
 void sn_advance_control(sinew_animator *animator, sn_workspace *workspace, double dt);
 /* State in, matrices out. `upcoming` is as in sn_hierarchy, or NULL. */
 void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
-/* That as far as the local pose, with every node, in the workspace. */
+/* That in two parts, for an animator with modifiers. Between them comes sn_modifiers_begin(). */
+void sn_evaluate_layers(sinew_animator *animator, sn_workspace *workspace);
+void sn_evaluate_from_constraints(sinew_animator *animator, sn_workspace *workspace, const float *upcoming);
+/* It as far as the local pose, with every node, in the workspace. */
 void sn_find_local_pose(sinew_animator *animator, sn_workspace *workspace);
 
 #endif

@@ -51,6 +51,12 @@ SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
     return wide_select(_mm256_castsi256_ps(order), others, _mm256_permutevar8x32_ps(packed, order));
 }
 
+SN_INLINE wide wide_swap(wide a, int distance) {
+    if (distance == 4)
+        return _mm256_permute2f128_ps(a, a, 1);
+    return distance == 1 ? _mm256_shuffle_ps(a, a, 0xb1) : _mm256_shuffle_ps(a, a, 0x4e);
+}
+
 /* Transposes 4x4 within each 128 bits. */
 SN_INLINE void wide_transpose(wide v[4]) {
     const wide low_01 = _mm256_unpacklo_ps(v[0], v[1]);

@@ -47,6 +47,12 @@ SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
     return _mm512_mask_permutexvar_ps(others, order.lanes, order.sources, packed);
 }
 
+SN_INLINE wide wide_swap(wide a, int distance) {
+    if (distance == 4)
+        return _mm512_shuffle_f32x4(a, a, 0xb1);
+    return distance == 1 ? _mm512_shuffle_ps(a, a, 0xb1) : _mm512_shuffle_ps(a, a, 0x4e);
+}
+
 /* Transposes 4x4 within each 128 bits. */
 SN_INLINE void wide_transpose(wide v[4]) {
     const wide low_01 = _mm512_unpacklo_ps(v[0], v[1]);

@@ -49,6 +49,10 @@ SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
     return vreinterpretq_f32_u8(vqtbx1q_u8(vreinterpretq_u8_f32(others), vreinterpretq_u8_f32(packed), order));
 }
 
+SN_INLINE wide wide_swap(wide a, int distance) {
+    return distance == 1 ? vrev64q_f32(a) : vextq_f32(a, a, 2);
+}
+
 SN_INLINE void wide_transpose(wide v[4]) {
     const float32x4x2_t even = vzipq_f32(v[0], v[2]);
     const float32x4x2_t odd = vzipq_f32(v[1], v[3]);

@@ -42,6 +42,12 @@ SN_INLINE wide_order wide_order_of(unsigned bits, const uint8_t *ranks) { (void)
 SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) { return order ? packed : others; }
 /* clang-format on */
 
+/* Lane i gets lane i ^ distance, which is 1, 2 or 4, and less than WIDE. */
+SN_INLINE wide wide_swap(wide a, int distance) {
+    (void)distance;
+    return a;
+}
+
 /* Lane i of out[k] is from[i][offset + k]. */
 SN_INLINE void wide_gather_quads(const float *const *from, int offset, wide out[4]) {
     for (int k = 0; k < 4; k++)

@@ -59,6 +59,10 @@ SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
     return wide_select(order.lanes, packed, others);
 }
 
+SN_INLINE wide wide_swap(wide a, int distance) {
+    return distance == 1 ? WIDE_SHUFFLE(a, 0xb1) : WIDE_SHUFFLE(a, 0x4e);
+}
+
 SN_INLINE void wide_transpose(wide v[4]) {
     _MM_TRANSPOSE4_PS(v[0], v[1], v[2], v[3]);
 }

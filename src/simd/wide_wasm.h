@@ -49,6 +49,10 @@ SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
     return wide_select(order.lanes, wasm_i8x16_swizzle(packed, order.sources), others);
 }
 
+SN_INLINE wide wide_swap(wide a, int distance) {
+    return distance == 1 ? wasm_i32x4_shuffle(a, a, 1, 0, 3, 2) : wasm_i32x4_shuffle(a, a, 2, 3, 0, 1);
+}
+
 SN_INLINE void wide_transpose(wide v[4]) {
     const wide low_01 = wasm_i32x4_shuffle(v[0], v[1], 0, 4, 1, 5);
     const wide low_23 = wasm_i32x4_shuffle(v[2], v[3], 0, 4, 1, 5);

@@ -1,4 +1,5 @@
 /* In place of the graph's keys for springs, faces and feet, and of the running of what they declare. */
+#include "animator/crowd.h"
 #include "animator/modifier.h"
 #include "io/graph/reader.h"
 
@@ -42,6 +43,17 @@ void sn_modifiers_advance(sinew_animator *animator, double dt) {
 
 void sn_modifiers_widen(sinew_animator *animator, sn_workspace *workspace, sinew_mask *widened) {
     (void)animator, (void)workspace, (void)widened;
+    __builtin_trap();
+}
+
+void sn_modifiers_begin(sinew_animator *const *animators, sn_local_pose *poses, int count, sn_workspace *workspace) {
+    (void)animators, (void)poses, (void)count, (void)workspace;
+    __builtin_trap();
+}
+
+int sn_update_party(sinew_animator *const *animators, int left, double dt, sn_workspace *workspace,
+                    sn_stack_scratch *stack) {
+    (void)animators, (void)left, (void)dt, (void)workspace, (void)stack;
     __builtin_trap();
 }
 

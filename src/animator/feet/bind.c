@@ -4,7 +4,16 @@
 #include "simd/paths.h"
 
 SN_DECLARE_PATHS(sn_feet_kernel, sn_feet);
-static const sn_feet_kernel *const kernels[] = SN_PATHS(sn_feet);
+
+/* Sixteen lanes would only make each square root and division slower. */
+static const sn_feet_kernel *kernel_for(sinew_simd path) {
+#if defined(SN_HAVE_SSE2)
+    static const sn_feet_kernel *const kernels[] = {NULL, &sn_feet_scalar, &sn_feet_sse2, &sn_feet_avx2, &sn_feet_avx2};
+#else
+    static const sn_feet_kernel *const kernels[] = SN_PATHS(sn_feet);
+#endif
+    return kernels[path];
+}
 
 typedef struct lister {
     const sn_modifier_binder *binder;
@@ -19,6 +28,14 @@ static sn_feet_joint joint_of(const sinew_rig *rig, int node) {
     return (sn_feet_joint){(const float *)rig->rest + rig->places[node],
                            sn_in_every_channel(1U << rig->lanes[node] % SN_LANES), rig->places[node],
                            rig->lanes[node] / SN_LANES, node};
+}
+
+static sn_feet_tier tier_of(const sn_feet_joint *joints, int width, int parent) {
+    sn_feet_tier tier = {.joints = joints, .parent = parent, .shared = width == 1};
+    for (int row = 0; row < SN_COUNT_OF(tier.rest); row++)
+        for (int lane = 0; lane < SINEW_MAX_LEGS; lane++)
+            tier.rest[row][lane] = joints[lane % width].rest[row * SN_LANES];
+    return tier;
 }
 
 /* Adds tiers below `parent` for the nodes under `tops`, which may be -1, down to `bottoms`. Gives the last of them. */
@@ -45,7 +62,7 @@ static sinew_status add_tiers(lister *list, int parent, const int *tops, const i
         list->tiers = sn_arena_grow(list->binder->arena, list->tiers, list->feet->tier_count, sizeof *list->tiers);
         if (!joints || !list->tiers)
             return sn_fail_memory(error);
-        list->tiers[list->feet->tier_count] = (sn_feet_tier){joints + row * width, parent, width == 1};
+        list->tiers[list->feet->tier_count] = tier_of(joints + row * width, width, parent);
         parent = list->feet->tier_count++;
     }
     *last = parent;
@@ -60,12 +77,13 @@ static sinew_status list_tiers(const sn_feet_binding *b, const sn_modifier_binde
     int knees[SINEW_MAX_LEGS];
     int ankles[SINEW_MAX_LEGS];
     for (int i = 0; i < SINEW_MAX_LEGS; i++) {
-        const sn_leg_nodes *leg = &b->legs[i < feet->leg_count ? i : 0];
+        const sn_leg_nodes *leg = &b->legs[sn_leg_in(feet, i)];
         roots[i] = -1;
         bodies[i] = b->body;
         hips[i] = leg->hip;
         knees[i] = leg->knee;
         ankles[i] = leg->foot;
+        feet->share[i] = i % feet->stride < feet->leg_count ? 1 / (float)feet->leg_count : 0;
         feet->detached[i] = sn_is_above(b->rig, leg->knee, leg->foot) ? 0 : 1;
         feet->carried[i] = sn_is_above(b->rig, b->body, leg->foot);
         feet->any_detached |= feet->detached[i] > 0;
@@ -74,27 +92,25 @@ static sinew_status list_tiers(const sn_feet_binding *b, const sn_modifier_binde
     if (!list.tiers)
         return sn_fail_memory(error);
     SN_TRY(add_tiers(&list, 0, roots, bodies, 1, &feet->body, error));
-    SN_TRY(add_tiers(&list, feet->body, bodies, hips, feet->leg_count, &feet->hip, error));
-    SN_TRY(add_tiers(&list, feet->hip, hips, knees, feet->leg_count, &feet->knee, error));
+    SN_TRY(add_tiers(&list, feet->body, bodies, hips, feet->stride, &feet->hip, error));
+    SN_TRY(add_tiers(&list, feet->hip, hips, knees, feet->stride, &feet->knee, error));
     SN_TRY(add_tiers(&list, feet->any_detached ? 0 : feet->knee, feet->any_detached ? roots : knees, ankles,
-                     feet->leg_count, &feet->ankle, error));
+                     feet->stride, &feet->ankle, error));
     feet->tiers = list.tiers;
     return SINEW_OK;
 }
 
 sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error) {
     sn_feet *feet = SN_TAKE(binder->arena, sn_feet, 1);
-    float *at_rest = SN_TAKE(binder->arena, float, SN_LANES + SN_FOOT_ROWS * SINEW_MAX_LEGS);
-    if (!feet || !at_rest)
+    if (!feet)
         return sn_fail_memory(error);
     sn_feet_binding b = {binder->rig, sinew_rig_humanoid(binder->rig), modifier->desc, binder->root_bone, .feet = feet};
     SN_TRY(sn_feet_find_nodes(&b, error));
-    /* Rows that are written in more than one slice must not overlap. */
-    feet->stride = feet->leg_count <= 4 ? feet->leg_count : SINEW_MAX_LEGS;
-    feet->kernel = kernels[binder->definition->settings.path];
+    for (feet->stride = 1; feet->stride < feet->leg_count;)
+        feet->stride *= 2;
+    feet->kernel = kernel_for(binder->definition->settings.path);
     SN_TRY(list_tiers(&b, binder, error));
-    SN_TRY(sn_feet_measure(&b, at_rest, error));
-    feet->at_rest = at_rest;
+    SN_TRY(sn_feet_measure(&b, error));
     for (int i = 0; i < feet->leg_count; i++) {
         sn_modifier_reads(modifier, binder->rig, b.legs[i].knee);
         sn_modifier_reads(modifier, binder->rig, b.legs[i].foot);
@@ -102,7 +118,8 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
     modifier->bound = feet;
     modifier->state_size = sizeof(sn_feet_state) + 2 * sn_feet_memory_size(feet) +
                            (size_t)feet->leg_count * SINEW_RAYS_PER_FOOT * sizeof(sinew_ground_hit);
-    modifier->scratch_size = sn_align(sizeof(sn_feet_pose), SN_CACHE_LINE) + feet->kernel->scratch_size(feet);
+    modifier->scratch_size = feet->kernel->scratch_size(feet);
+    modifier->party_size = SN_MIN(feet->kernel->lanes / feet->stride, SN_LARGEST_PARTY);
     modifier->needs_world = true;
     return SINEW_OK;
 }

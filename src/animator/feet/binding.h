@@ -25,8 +25,7 @@ typedef struct sn_feet_binding {
 } sn_feet_binding;
 
 sinew_status sn_feet_find_nodes(sn_feet_binding *b, sinew_error *error);
-/* `at_rest` has room for the rows of a memory, and is all zeros. */
-sinew_status sn_feet_measure(const sn_feet_binding *b, float *at_rest, sinew_error *error);
+sinew_status sn_feet_measure(const sn_feet_binding *b, sinew_error *error);
 sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binder, sinew_error *error);
 
 static inline bool sn_role_is_foot(sinew_role role) {

@@ -2,7 +2,7 @@
 #ifndef SINEW_ANIMATOR_FEET_BODY_WIDE_H
 #define SINEW_ANIMATOR_FEET_BODY_WIDE_H
 
-#include "animator/feet/space_wide.h"
+#include "animator/feet/lanes_wide.h"
 
 /* In lengths of a leg. */
 #define DEEPEST_CROUCH 0.35F /* of the body, below the mean level of its feet */
@@ -13,119 +13,103 @@
 #define BODY_RATE 20.0F
 #define LEAN_RATE 10.0F
 
-SN_INLINE float settled(float value) {
-    return fabsf(value) < SN_NEGLIGIBLE ? 0 : value;
+/* A point of the last pose's model space, in this one's. */
+SN_INLINE xyz carried_point(const character *self, xyz a) {
+    return xyz_add(xyz_against(self->carry, a), self->shift);
 }
 
-SN_INLINE float dot(const float *a, const float *b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+SN_INLINE xz carried_direction(const character *self, xz a) {
+    return (xz){xz_dot(xz_of(self->carry[0]), a), xz_dot(xz_of(self->carry[2]), a)};
 }
 
-/* It needs the body's x and z in the newer memory. */
-SN_INLINE void find_passage(sn_feet_pose *posed, const sn_world *world) {
-    const sn_feet_memory *was = posed->was;
-    sn_feet_memory *now = posed->now;
-    sn_feet_note_place(now, world);
-    const float scale[3] = {(float)world->scale.x, (float)world->scale.y, (float)world->scale.z};
-    /* The last pose's model space, by rows, in a world whose origin is where the character is now. */
-    float last[3][4];
+/* `body` is where it is animated. */
+SN_INLINE void find_passage(const sn_feet *feet, xyz body, character *self) {
+    const cue *given = &self->cue;
+    const wide scale[3] = {given->scale.x, given->scale.y, given->scale.z};
+    xyz axes[3];
+    find_axes(given->rotation, axes);
     for (int k = 0; k < 3; k++) {
-        memcpy(last[k], was->axes[k], sizeof was->axes[k]);
-        last[k][3] = (float)(was->position[k] - now->position[k]);
-        posed->origin[k] = (float)now->position[k];
+        self->now.axes[k] = xyz_scale(axes[k], scale[k]);
+        self->from_world[k] = xyz_scale(axes[k], wide_div(wide_splat(1), scale[k]));
+        self->carry[k] = xyz_against(self->was.axes, self->from_world[k]);
     }
-    float body[3];
-    for (int row = 0; row < 3; row++) {
-        const float factor = 1 / (scale[row] * scale[row]);
-        const float back[3] = {now->axes[0][row] * factor, now->axes[1][row] * factor, now->axes[2][row] * factor};
-        float carry[4];
-        SN_FOUR_WIDE
-        for (int k = 0; k < 4; k++)
-            carry[k] = back[0] * last[0][k] + back[1] * last[1][k] + back[2] * last[2][k];
-        memcpy(posed->from_world[row], back, sizeof back);
-        memcpy(posed->carry[row], carry, sizeof carry);
-        body[row] = dot(carry, was->body) + carry[3];
-    }
-    posed->stood = body[1];
-    posed->travel[0] = now->body[0] - body[0];
-    posed->travel[1] = now->body[2] - body[2];
-    const float seconds = posed->seconds;
-    const float distance = sqrtf(posed->travel[0] * posed->travel[0] + posed->travel[1] * posed->travel[1]);
-    const float leap = distance + fabsf(body[1] - was->body[1]);
-    posed->fresh = !(was->known && seconds > 0 && seconds <= SN_LONGEST_PAUSE &&
-                     leap < posed->feet->size * (LONGEST_LEAP + FASTEST_SPEED * seconds));
-    posed->per_second = 1 / SN_MAX(seconds, 1e-5F);
-    posed->pace = distance * posed->per_second;
+    self->shift = xyz_against(self->from_world, given->moved);
+    const xyz last = carried_point(self, self->was.origin);
+    self->stood = last.y;
+    self->travel = xz_sub(xz_of(body), xz_of(last));
+    const wide distance = xz_length(self->travel);
+    const wide leap = wide_add(distance, magnitude(wide_sub(last.y, self->was.origin.y)));
+    const wide longest =
+        times(wide_madd(given->seconds, wide_splat(FASTEST_SPEED), wide_splat(LONGEST_LEAP)), feet->size);
+    self->fresh = wide_less(wide_select(wide_less(leap, longest), given->recent, wide_splat(0)), wide_splat(1));
+    self->per_second = wide_div(wide_splat(1), wide_max(given->seconds, wide_splat(1e-5F)));
+    self->pace = wide_mul(distance, self->per_second);
+    self->now.origin = body;
+    self->now.known = wide_splat(1);
+    self->now.lean = self->now.unused = wide_splat(0);
 }
 
-SN_INLINE const float *row_of(const sn_feet_pose *posed, int row) {
-    return posed->rows + row * posed->feet->stride;
+SN_INLINE xz xz_summed(const sn_feet *feet, xz a) {
+    return (xz){summed(feet, a.x), summed(feet, a.z)};
 }
 
 /* Pitches a long body to the ground between its hind feet and its front ones. */
-static SN_NOINLINE void find_lean(sn_feet_pose *posed) {
-    const sn_feet *feet = posed->feet;
-    float middle[3] = {0};
-    float span[2] = {0};
-    float run[2] = {0};
-    float rise = 0;
-    for (int i = 0; i < feet->leg_count; i++) {
-        for (int k = 0; k < 3; k++)
-            middle[k] += posed->hip[k][i];
-        for (int k = 0; k < 2; k++) {
-            span[k] += posed->hip[2 * k][i] * feet->end[i];
-            run[k] += row_of(posed, SN_FOOT_PRINT + k)[i] * feet->end[i];
-        }
-        rise += row_of(posed, SN_FOOT_LEVEL)[i] * feet->end[i];
+static SN_NOINLINE void find_lean(const sn_feet *feet, const slice *slices, int slice_count, character *self) {
+    const wide zero = wide_splat(0);
+    xyz middle = {zero, zero, zero};
+    xz span = {zero, zero};
+    xz run = {zero, zero};
+    wide rise = zero;
+    for (const slice *legs = slices; legs < slices + slice_count; legs++) {
+        const wide end = wide_load(feet->end + legs->first);
+        middle = xyz_along(middle, legs->hip->origin, wide_load(feet->share + legs->first));
+        span = xz_along(span, xz_of(legs->hip->origin), end);
+        run = xz_along(run, legs->now.print, end);
+        rise = wide_madd(legs->now.level, end, rise);
     }
-    for (int k = 0; k < 3; k++)
-        posed->middle[k] = middle[k] / (float)feet->leg_count;
+    self->middle = xyz_at(xz_summed(feet, xz_of(middle)), summed(feet, middle.y));
+    span = xz_summed(feet, span);
     /* A body that rears up has no level direction, and so leans less. */
-    const float length = fmaxf(sqrtf(span[0] * span[0] + span[1] * span[1]), 0.5F * feet->span);
-    const float gradient = rise / fmaxf((run[0] * span[0] + run[1] * span[1]) / length, 0.7F * feet->span);
-    float lean = (float)sn_clamp(gradient, -feet->max_gradient, feet->max_gradient);
-    if (!posed->fresh)
-        lean += settled((posed->was->lean - lean) * sn_feet_decay(LEAN_RATE * posed->seconds));
-    posed->now->lean = lean;
-    for (int k = 0; k < 2; k++)
-        posed->lean[k] = span[k] * lean / length;
+    const xz way = xz_scale(span, wide_div(wide_splat(1), wide_max(xz_length(span), wide_splat(0.5F * feet->span))));
+    const wide length = wide_max(xz_dot(xz_summed(feet, run), way), wide_splat(0.7F * feet->span));
+    const wide goal = within(wide_div(summed(feet, rise), length), -feet->max_gradient, feet->max_gradient);
+    const wide lag = flushed(wide_mul(wide_sub(self->was.lean, goal), decay(times(self->cue.seconds, LEAN_RATE))));
+    self->now.lean = wide_select(self->fresh, goal, wide_add(goal, lag));
+    self->lean = xz_scale(way, self->now.lean);
+}
+
+/* What the legs ask of the body's rise. Each lane has its own leg's part, over all the slices so far. */
+typedef struct demands {
+    wide level;    /* the mean rise at which they are as they were animated */
+    wide easy;     /* the most that leaves them at ease, also on the ground that they are heading for */
+    wide ceiling;  /* the most that they can reach from */
+    wide climb;    /* the mean rise of their ground, along the body's travel */
+    wide grounded; /* above 0 if there is ground under any */
+    wide check;    /* finite if all these are */
+} demands;
+
+SN_INLINE demands no_demands(void) {
+    const wide zero = wide_splat(0);
+    return (demands){zero, wide_splat(INFINITY), wide_splat(INFINITY), zero, zero, zero};
 }
 
 /* The body makes for the mean level of its feet, or as much lower as keeps each leg at ease. */
-SN_INLINE bool raise_body(sn_feet_pose *posed, int leg_count) {
-    const sn_feet *feet = posed->feet;
-    const sn_feet_memory *was = posed->was;
-    const float *gradients = row_of(posed, SN_FOOT_GRADIENT);
-    float mean = 0;
-    float climb = 0;
-    float easy = INFINITY;
-    float ceiling = INFINITY;
-    float grounded = 0;
-    float sum = 0;
-    for (int i = 0; i < leg_count; i++) {
-        mean += posed->level[i];
-        climb += gradients[i] * posed->travel[0] + gradients[feet->stride + i] * posed->travel[1];
-        easy = SN_MIN(easy, posed->easy[i]);
-        ceiling = SN_MIN(ceiling, posed->ceiling[i]);
-        grounded = SN_MAX(grounded, posed->grounded[i]);
-        sum += posed->ceiling[i];
-    }
-    mean /= (float)leg_count;
-    const float deepest = mean - DEEPEST_CROUCH * feet->size;
-    float height = SN_MIN(SN_MAX(easy, deepest), mean);
-    float rate = 0;
-    if (!posed->fresh) {
-        /* A critically damped spring. With no ground to stay on, the body goes where the character goes. */
-        const float gap = (grounded > 0 ? posed->stood + climb / (float)leg_count : was->body[1]) - height;
-        const float drift = (was->rate + BODY_RATE * gap) * posed->seconds;
-        const float kept = sn_feet_decay(BODY_RATE * posed->seconds);
-        height += settled((gap + drift) * kept);
-        rate = settled((was->rate - BODY_RATE * drift) * kept);
-    }
-    ceiling = SN_MAX(ceiling, deepest);
-    posed->now->body[1] = SN_MIN(height, ceiling);
-    posed->now->rate = height > ceiling ? SN_MIN(rate, 0) : rate;
-    return isfinite(sum + height);
+SN_INLINE void raise_body(const sn_feet *feet, const demands *asked, character *self) {
+    const body_memory *was = &self->was;
+    const wide mean = summed(feet, asked->level);
+    const wide deepest = wide_sub(mean, wide_splat(DEEPEST_CROUCH * feet->size));
+    const wide goal = wide_min(wide_max(least(feet, asked->easy), deepest), mean);
+    /* With no ground to stay on, the body goes where the character goes. */
+    const wide stood = wide_select(is_set(summed(feet, asked->grounded)),
+                                   wide_add(self->stood, summed(feet, asked->climb)), was->origin.y);
+    const spring moved =
+        spring_on((spring){wide_sub(stood, goal), was->rate}, wide_splat(BODY_RATE), self->cue.seconds);
+    const wide height = wide_select(self->fresh, goal, wide_add(goal, moved.gap));
+    const wide rate = wide_select(self->fresh, wide_splat(0), moved.speed);
+    const wide ceiling = wide_max(least(feet, asked->ceiling), deepest);
+    self->now.origin.y = wide_min(height, ceiling);
+    self->now.rate = wide_select(wide_less(ceiling, height), wide_min(rate, wide_splat(0)), rate);
+    self->check = wide_add(summed(feet, asked->check), height);
 }
 
 #endif

@@ -45,17 +45,24 @@ float sinew_feet_weight(const sinew_animator *animator) {
 /* Where the feet were last seen. */
 typedef struct sighting {
     const sn_feet_memory *place;
-    const float *rows;
+    const sn_foot_memory *feet;
 } sighting;
+
+static SN_NOINLINE void note_place(sn_feet_memory *memory, const sn_world *world) {
+    const sn_vec3 axes[3] = {{world->scale.x, 0, 0}, {0, world->scale.y, 0}, {0, 0, world->scale.z}};
+    *memory = (sn_feet_memory){.position = world->position};
+    for (int k = 0; k < 3; k++)
+        sn_vec3_store(memory->body.axes[k], sn_rotate(world->rotation, axes[k]));
+}
 
 /* Without a pose that still says where they are, they are at rest, in the place that `spare` is given. */
 SN_INLINE sighting sight(const sn_modifier_call *call, bool off, sn_feet_memory *spare) {
     const sn_feet *feet = feet_of(call);
     const sn_feet_memory *memory = sn_feet_memory_of(feet, call->state, ((const sn_feet_state *)call->state)->newer);
     const double unposed = ((const double *)call->state)[-1];
-    if (memory->known && unposed <= SN_LONGEST_PAUSE && !off)
-        return (sighting){memory, memory->rows};
-    sn_feet_note_place(spare, call->world);
+    if (memory->body.known > 0 && unposed <= SN_LONGEST_PAUSE && !off)
+        return (sighting){memory, memory->feet};
+    note_place(spare, call->world);
     return (sighting){spare, feet->at_rest};
 }
 
@@ -63,7 +70,27 @@ SN_INLINE void aim_rays(const sn_modifier_call *call, bool off, sinew_ground_ray
     const sn_feet *feet = feet_of(call);
     sn_feet_memory spare;
     const sighting seen = sight(call, off, &spare);
-    feet->kernel->aim(feet, seen.place, seen.rows, rays);
+    /* Each vector has a fourth number, which makes it one SIMD operation and is then dropped. */
+    float axes[3][4];
+    for (int k = 0; k < 3; k++)
+        memcpy(axes[k], (const float *)&seen.place->body + 3 * k, sizeof axes[k]);
+    float origin[4] = {0};
+    sn_vec3_store(origin, seen.place->position);
+    const float reach = feet->reach;
+    for (const sn_foot_memory *foot = seen.feet, *end = foot + feet->leg_count; foot < end; foot++) {
+        for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++, rays++) {
+            float from[4];
+            float to[4];
+            SN_FOUR_WIDE
+            for (int k = 0; k < 4; k++) {
+                const float middle = origin[k] + axes[0][k] * foot->rays[ray][0] + axes[2][k] * foot->rays[ray][1];
+                from[k] = middle + axes[1][k] * reach;
+                to[k] = middle - axes[1][k] * reach;
+            }
+            memcpy(rays, from, sizeof from);
+            memcpy(rays->to, to, sizeof rays->to);
+        }
+    }
 }
 
 int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int capacity) {
@@ -125,8 +152,13 @@ sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_funct
 }
 
 static sn_vec3 in_world(const sn_feet_memory *place, sn_vec3 a) {
-    return (sn_vec3){sn_dot(sn_vec3_load(place->axes[0]), a), sn_dot(sn_vec3_load(place->axes[1]), a),
-                     sn_dot(sn_vec3_load(place->axes[2]), a)};
+    const float(*axes)[3] = place->body.axes;
+    return sn_add(sn_add(sn_scale(sn_vec3_load(axes[0]), a.x), sn_scale(sn_vec3_load(axes[1]), a.y)),
+                  sn_scale(sn_vec3_load(axes[2]), a.z));
+}
+
+static sn_vec3 load_level(const float *from) {
+    return (sn_vec3){from[0], 0, from[1]};
 }
 
 static void store_unit(float *to, sn_vec3 a) {
@@ -142,22 +174,19 @@ sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sine
         return sn_fail_null(error, "footprint");
     sn_feet_memory spare;
     const sighting seen = sight(&call, sn_feet_off(&call, animator->detail), &spare);
-    double own[SN_FOOT_ROWS];
-    for (int row = 0; row < SN_FOOT_ROWS; row++)
-        own[row] = seen.rows[row * feet_of(&call)->stride + foot];
-    const sn_vec3 gradient = {own[SN_FOOT_GRADIENT], 0, own[SN_FOOT_GRADIENT + 1]};
-    sn_vec3 forward = sn_turn((sn_vec3){own[SN_FOOT_FACING], 0, own[SN_FOOT_FACING + 1]}, own[SN_FOOT_TWIST]);
+    const sn_foot_memory *own = &seen.feet[foot];
+    const sn_vec3 gradient = load_level(own->gradient);
+    sn_vec3 forward = sn_turn(load_level(own->facing), own->twist);
     sn_vec3 side = {forward.z, 0, -forward.x};
     forward.y = sn_dot(forward, gradient);
     side.y = sn_dot(side, gradient);
-    const sn_vec3 point = {own[SN_FOOT_PRINT] + own[SN_FOOT_HOLD], own[SN_FOOT_LEVEL],
-                           own[SN_FOOT_PRINT + 1] + own[SN_FOOT_HOLD + 1]};
-    const double *origin = seen.place->position;
+    sn_vec3 point = sn_add(load_level(own->print), load_level(own->hold));
+    point.y = own->level;
     const sn_vec3 normal = sn_cross(in_world(seen.place, forward), in_world(seen.place, side));
-    sn_vec3_store(footprint->point, sn_add((sn_vec3){origin[0], origin[1], origin[2]}, in_world(seen.place, point)));
+    sn_vec3_store(footprint->point, sn_add(seen.place->position, in_world(seen.place, point)));
     store_unit(footprint->forward, in_world(seen.place, forward));
     store_unit(footprint->normal, sn_scale(normal, call.world->scale.x * call.world->scale.y * call.world->scale.z));
-    footprint->lift = (float)own[SN_FOOT_LIFT];
-    footprint->planted = (float)own[SN_FOOT_GRIP];
+    footprint->lift = own->lift;
+    footprint->planted = own->grip;
     return SINEW_OK;
 }

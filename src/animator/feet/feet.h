@@ -1,7 +1,9 @@
 /*
- * Feet, as a modifier. Each leg has a lane of the kernel, so four cost little more than two. A pose goes through:
+ * Feet, as a modifier. Each leg has a lane of the kernel. Its arithmetic is one long chain that takes as long for two
+ * lanes as for eight, so the legs of a party of characters go through it together:
  *
- *     joints_wide   reads the animated legs in model space
+ *     party_wide    brings each character's numbers into its lanes, and at the end takes them back
+ *     joints_wide   finds the animated legs in model space
  *     body_wide     carries what is remembered from the last pose's model space into this one's
  *     footing_wide  decides where each foot belongs
  *     body_wide     decides where the body belongs
@@ -24,8 +26,11 @@
 /* What has died away to this is dropped, before it becomes a denormal. */
 #define SN_NEGLIGIBLE 1e-12F
 
-/* A number for each leg. Lanes beyond the last leg repeat the first. */
-typedef float sn_by_leg[SN_LANES];
+/*
+ * A number for each lane. A character has `stride` lanes, of which those beyond its last leg repeat its first, and then
+ * the pattern starts again.
+ */
+typedef float sn_by_leg[SINEW_MAX_LEGS];
 
 /* A node that the feet read. Padding changes nothing, and has a `node` of -1 and no `bits`. */
 typedef struct sn_feet_joint {
@@ -37,16 +42,50 @@ typedef struct sn_feet_joint {
 
 /* A tier has one joint for each leg, or one that they all share. A short leg has padding above its joints. */
 typedef struct sn_feet_tier {
-    const sn_feet_joint *joints;
-    int parent; /* an earlier tier, or 0 for model space */
+    sn_by_leg rest[10];          /* as the rows of a tile */
+    const sn_feet_joint *joints; /* `stride` of them, or one */
+    int parent;                  /* an earlier tier, or 0 for model space */
     bool shared;
 } sn_feet_tier;
+
+/* What a pose remembers of a foot. A level vector is x and then z. */
+typedef struct sn_foot_memory {
+    float print[2];    /* as animated: where the ball is, or would be with the sole flat */
+    float facing[2];   /* and its direction */
+    float hold[2];     /* from there to where it is held */
+    float twist;       /* and its turn about +Y, in radians */
+    float lift;        /* the animated height of the sole */
+    float level;       /* the height of the ground that it goes by */
+    float rate;        /* and the speed of its spring */
+    float gradient[2]; /* and that ground's rise */
+
+    /* These are only for the host. */
+    float rays[SINEW_RAYS_PER_FOOT][2]; /* where the next are to be cast */
+    float grip;                         /* how firmly it is planted */
+    float unused;
+} sn_foot_memory;
+
+/* And of the body. */
+typedef struct sn_body_memory {
+    float axes[3][3]; /* of model space, in the world */
+    float origin[3];  /* its x and z as animated, and between them its rise */
+    float rate;       /* the speed of that rise's spring */
+    float lean;       /* the gradient that it is pitched to */
+    float known;      /* 0 if there was no such pose, and then nothing else in the memory counts */
+    float unused;
+} sn_body_memory;
+
+typedef struct sn_feet_memory {
+    sn_vec3 position; /* of model space, in the world */
+    sn_body_memory body;
+    sn_foot_memory feet[];
+} sn_feet_memory;
 
 /* A declaration, bound to a rig. */
 typedef struct sn_feet {
     const struct sn_feet_kernel *kernel;
     int leg_count;
-    int stride;                 /* of a memory's rows */
+    int stride;                 /* the least power of two that is no less */
     const sn_feet_tier *tiers;  /* from 1 */
     int tier_count;             /* with the one that stands for model space */
     int body, hip, knee, ankle; /* tiers */
@@ -59,39 +98,19 @@ typedef struct sn_feet {
     sn_by_leg sole[4];  /* the turn from a level sole that points along +Z, to the foot's space */
     sn_by_leg ankle_height, heel, ball, toe;
     sn_by_leg detached, carried; /* 1 if the foot is not below the knee; 1 if it is below the body */
+    sn_by_leg share;             /* 1 shared among the legs, and 0 in a lane that repeats one */
     sn_by_leg end;               /* if the body leans: +1 shared among those in front, and -1 among those behind */
-    const float *at_rest;        /* the rows of a memory, for the rest pose */
+    sn_foot_memory at_rest[SINEW_MAX_LEGS];
 } sn_feet;
 
-/* The rows of a memory. Those of a level vector are x and then z. */
-enum {
-    SN_FOOT_PRINT = 0,    /* as animated: where the ball is, or would be with the sole flat */
-    SN_FOOT_FACING = 2,   /* and its direction */
-    SN_FOOT_HOLD = 4,     /* from there to where it is held */
-    SN_FOOT_TWIST = 6,    /* and its turn about +Y, in radians */
-    SN_FOOT_LEVEL = 7,    /* the height of the ground that it goes by */
-    SN_FOOT_RATE = 8,     /* and the speed of its spring */
-    SN_FOOT_GRADIENT = 9, /* and that ground's rise */
-    SN_FOOT_LIFT = 11,    /* the animated height of the sole */
-    SN_FOOT_GRIP = 12,    /* how firmly it is planted */
-    SN_FOOT_RAYS = 13,    /* where the next are to be cast: every x, and then every z */
-    SN_FOOT_ROWS = SN_FOOT_RAYS + 2 * SINEW_RAYS_PER_FOOT
-};
-
-typedef struct sn_feet_memory {
-    double position[3]; /* with `axes`, from that pose's model space to the world */
-    float axes[3][3];
-    uint32_t known; /* 0 if there was no such pose, and then nothing else here counts */
-    float body[3];  /* its x and z as animated, and between them its rise */
-    float rate;     /* the speed of that rise's spring */
-    float lean;     /* the gradient that the body is pitched to */
-    uint32_t unused;
-    float rows[];
-} sn_feet_memory;
+static inline int sn_leg_in(const sn_feet *feet, int lane) {
+    const int place = lane & (feet->stride - 1);
+    return place < feet->leg_count ? place : 0;
+}
 
 /*
- * Two memories follow it, and then the hits, into which the kernel may read past the last row. A pose reads the older
- * memory and writes the newer, so posing again gives the same result. They change places when time has passed.
+ * Two memories follow it, and then the hits. A pose reads the older memory and writes the newer, so posing again gives
+ * the same result. They change places when time has passed.
  */
 typedef struct sn_feet_state {
     float weight, goal, fade_rate;
@@ -100,12 +119,8 @@ typedef struct sn_feet_state {
     uint32_t unused;
 } sn_feet_state;
 
-static inline size_t sn_feet_rows_size(const sn_feet *feet) {
-    return (size_t)feet->stride * SN_FOOT_ROWS * sizeof(float);
-}
-
 static inline size_t sn_feet_memory_size(const sn_feet *feet) {
-    return sizeof(sn_feet_memory) + sn_align(sn_feet_rows_size(feet), sizeof(double));
+    return sizeof(sn_feet_memory) + (size_t)feet->leg_count * sizeof(sn_foot_memory);
 }
 
 static inline sn_feet_memory *sn_feet_memory_of(const sn_feet *feet, sn_feet_state *state, uint32_t which) {
@@ -120,66 +135,33 @@ enum {
     SN_HIT_FLOATS = sizeof(sinew_ground_hit) / sizeof(float)
 };
 
-/* The scratch of one pose. The kernel's own follows it, on a cache line. */
-typedef struct sn_feet_pose {
-    /* What the legs tell the body. */
-    sn_by_leg hip[3];
-    sn_by_leg grounded; /* 1 if there is ground under the foot */
-    sn_by_leg level;    /* the rise at which the leg is as it was animated */
-    sn_by_leg easy;     /* the most that leaves it at ease, also on the ground that it is heading for */
-    sn_by_leg ceiling;  /* the most that it can reach from */
-    /* The hits in model space. A row has the first ray of every leg, then the second, and so on. */
-    float contacts[SN_HIT_FLOATS][SINEW_MAX_RAYS + SN_LANES];
-    float rows[SN_FOOT_ROWS * SINEW_MAX_LEGS + SN_LANES]; /* of the newer memory, with room for a wide store */
+/* What a pose is told of its character. */
+typedef struct sn_feet_cue {
+    float position[3], seconds; /* since the last pose */
+    float moved[3];             /* to where it was then */
+    float recent;               /* 1 if that pose was soon enough ago to count, and otherwise 0 */
+    float scale[3], weight;
+    float rotation[4];
+} sn_feet_cue;
 
-    const sn_feet *feet;
+/* One character of a party. */
+typedef struct sn_feet_member {
+    sn_feet_cue cue;
     const sn_feet_memory *was;
     sn_feet_memory *now;
     const sinew_ground_hit *hits;
-
-    /* From the last pose to this one. */
-    bool fresh; /* there was none, and everything goes straight to its goal */
-    float seconds, per_second;
-    float origin[3], from_world[3][3];
-    float carry[3][4]; /* from the last pose's model space */
-    float travel[2];   /* the body's, over the ground */
-    float pace;        /* and its speed */
-    float stood;       /* its rise in the last pose */
-
-    float middle[3]; /* of the hip joints, if the body leans */
-    float lean[2];   /* the gradient that it is pitched to, about that point */
-} sn_feet_pose;
+    sn_local_pose *pose;
+} sn_feet_member;
 
 typedef struct sn_feet_kernel {
-    /* Writes the newer memory and changes the pose. False, with the pose as it was, if there is no finite answer. */
-    bool (*pose)(sn_feet_pose *posed, const sn_world *world, float weight, sn_local_pose *pose);
-    /* The rays that the rows of a memory ask for, in the place that it was posed in. */
-    void (*aim)(const sn_feet *feet, const sn_feet_memory *place, const float *rows, sinew_ground_ray *rays);
+    /*
+     * Changes each member's pose, and writes its newer memory but for the position. One that gets no finite answer
+     * keeps its pose, and forgets.
+     */
+    void (*pose)(const sn_feet *feet, const sn_feet_member *members, int count, void *scratch);
     size_t (*scratch_size)(const sn_feet *feet);
+    int lanes;
 } sn_feet_kernel;
-
-/* Close to exp(-x) for x of 0 or more, and the same on every machine. */
-#define SN_DECAY_SQUARE 0.48F
-#define SN_DECAY_CUBE 0.235F
-static inline float sn_feet_decay(float x) {
-    return 1 / (1 + x * (1 + x * (SN_DECAY_SQUARE + SN_DECAY_CUBE * x)));
-}
-
-/* Fills in a memory's `position` and `axes`. */
-SN_INLINE void sn_feet_note_place(sn_feet_memory *memory, const sn_world *world) {
-    const float x = (float)world->rotation.v.x;
-    const float y = (float)world->rotation.v.y;
-    const float z = (float)world->rotation.v.z;
-    const float w = (float)world->rotation.w;
-    const float twice[3] = {2 * (float)world->scale.x, 2 * (float)world->scale.y, 2 * (float)world->scale.z};
-    const float halves[3][3] = {{0.5F - y * y - z * z, x * y - z * w, x * z + y * w},
-                                {x * y + z * w, 0.5F - x * x - z * z, y * z - x * w},
-                                {x * z - y * w, y * z + x * w, 0.5F - x * x - y * y}};
-    for (int row = 0; row < 3; row++)
-        for (int k = 0; k < 3; k++)
-            memory->axes[row][k] = halves[row][k] * twice[k];
-    memcpy(memory->position, &world->position, sizeof memory->position);
-}
 
 /* stage.c */
 extern const sn_modifier_hooks sn_feet_hooks;

@@ -2,7 +2,7 @@
 #ifndef SINEW_ANIMATOR_FEET_FOOTING_WIDE_H
 #define SINEW_ANIMATOR_FEET_FOOTING_WIDE_H
 
-#include "animator/feet/space_wide.h"
+#include "animator/feet/body_wide.h"
 
 /* In lengths of a leg. */
 #define LOW_LIFT 0.05F    /* a foot this low may be planted, and at twice this it is not */
@@ -21,94 +21,34 @@
 #define TILT_RATE 20.0F
 #define RELEASE_RATE 10.0F
 
-/* A foot in this pose, as in the rows of a memory. */
+/* A foot in this pose, as in sn_foot_memory. */
 typedef struct foot {
     xz print, facing, hold, gradient;
     wide twist, level, rate, lift, grip;
     xz lead, ahead; /* how far it will have gone by the next pose, and how much further it is looking */
+    wide lowest;    /* as in a slice */
 } foot;
 
-/* What a ray met. */
+/* What a ray met, in model space. */
 typedef struct contact {
     wide met; /* above 0 if it did */
     xyz point;
     xz gradient;
 } contact;
 
-SN_INLINE wide decay(wide x) {
-    const wide high = wide_madd(x, wide_splat(SN_DECAY_CUBE), wide_splat(SN_DECAY_SQUARE));
-    return wide_div(wide_splat(1), wide_madd(x, wide_madd(x, high, wide_splat(1)), wide_splat(1)));
-}
-
-/* 1 up to `limit`, and smoothly down to 0 at twice that. */
-SN_INLINE wide below(wide value, float limit) {
-    const wide t = within(wide_nmadd(value, wide_splat(1 / limit), wide_splat(2)), 0, 1);
+/* 1 up to a share of 1, and smoothly down to 0 at 2. */
+SN_INLINE wide below(wide value, wide per_limit) {
+    const wide t = within(wide_nmadd(value, per_limit, wide_splat(2)), 0, 1);
     return wide_mul(wide_mul(t, t), wide_nmadd(t, wide_splat(2), wide_splat(3)));
 }
 
-SN_INLINE wide recall(const sn_feet_pose *posed, const slice *legs, int row) {
-    return wide_load(posed->was->rows + row * legs->stride + legs->first);
-}
-
-SN_INLINE xz recall_xz(const sn_feet_pose *posed, const slice *legs, int row) {
-    return (xz){recall(posed, legs, row), recall(posed, legs, row + 1)};
-}
-
-/* A remembered direction, in this pose's model space. */
-SN_INLINE xz recall_direction(const sn_feet_pose *posed, const slice *legs, int row) {
-    const xz a = recall_xz(posed, legs, row);
-    return (xz){wide_madd(a.x, wide_splat(posed->carry[0][0]), times(a.z, posed->carry[0][2])),
-                wide_madd(a.x, wide_splat(posed->carry[2][0]), times(a.z, posed->carry[2][2]))};
-}
-
-SN_INLINE xyz recall_print(const sn_feet_pose *posed, const slice *legs) {
-    const xyz a = xyz_at(recall_xz(posed, legs, SN_FOOT_PRINT), recall(posed, legs, SN_FOOT_LEVEL));
-    wide carried[3];
-    for (int k = 0; k < 3; k++)
-        carried[k] = wide_add(xyz_dot(xyz_splat(posed->carry[k]), a), wide_splat(posed->carry[k][3]));
-    return (xyz){carried[0], carried[1], carried[2]};
-}
-
-/* Here each lane has a ray, and not a leg. */
-SN_INLINE void read_hits(sn_feet_pose *posed, int leg_count) {
-    const sn_feet *feet = posed->feet;
-    const sn_feet_memory *place = posed->now;
-    const int count = leg_count * SINEW_RAYS_PER_FOOT;
-    for (int first = 0; first < count; first += WIDE) {
-        const float *hits[WIDE];
-        for (int lane = 0; lane < WIDE; lane++) {
-            const int i = SN_MIN(first + lane, count - 1);
-            hits[lane] = (const float *)&posed->hits[i % leg_count * SINEW_RAYS_PER_FOOT + i / leg_count];
-        }
-        wide rows[SN_HIT_FLOATS];
-        wide_gather_quads(hits, 0, rows);
-        wide_gather_quads(hits, 2, rows + 2);
-        const xyz point = xyz_sub((xyz){rows[0], rows[1], rows[2]}, xyz_splat(posed->origin));
-        const xyz normal =
-            xyz_along(xyz_along(xyz_scale(xyz_splat(place->axes[0]), rows[3]), xyz_splat(place->axes[1]), rows[4]),
-                      xyz_splat(place->axes[2]), rows[5]);
-        for (int k = 0; k < 3; k++)
-            rows[k] = xyz_dot(xyz_splat(posed->from_world[k]), point);
-        const wide upright = wide_max(normal.y, times(xz_length(xz_of(normal)), 1 / feet->max_gradient));
-        const xz gradient = xz_scale(xz_of(normal), over(wide_splat(-1), upright));
-        rows[3] = gradient.x;
-        rows[4] = gradient.z;
-        /* The character may have moved on since the ray was aimed, and so its reach has a margin. */
-        rows[5] = wide_min(wide_sub(wide_splat(1.25F * feet->reach), magnitude(rows[1])), normal.y);
-        for (int k = 0; k < SN_HIT_FLOATS; k++)
-            wide_store(posed->contacts[k] + first, rows[k]);
-    }
-    /* The spare lanes of the last ray's load must not be what the stack held. */
-    for (int k = 0; k < SN_HIT_FLOATS; k++)
-        wide_store(posed->contacts[k] + count, wide_splat(0));
-}
-
-SN_INLINE contact contact_of(const sn_feet_pose *posed, int place) {
-    const xyz point = {wide_load(posed->contacts[0] + place), wide_load(posed->contacts[1] + place),
-                       wide_load(posed->contacts[2] + place)};
-    return (contact){wide_load(posed->contacts[5] + place),
-                     point,
-                     {wide_load(posed->contacts[3] + place), wide_load(posed->contacts[4] + place)}};
+SN_INLINE contact contact_of(const sn_feet *feet, const character *self, const hit *found) {
+    const xyz point = xyz_against(self->from_world, xyz_sub(found->point, self->cue.position));
+    const xyz normal = xyz_against(self->now.axes, found->normal);
+    const wide upright = wide_max(normal.y, times(xz_length(xz_of(normal)), 1 / feet->max_gradient));
+    /* The character may have moved on since the ray was aimed, and so its reach has a margin. */
+    const wide met = wide_min(wide_sub(wide_splat(1.25F * feet->reach), magnitude(point.y)), normal.y);
+    return (contact){met, point, xz_scale(xz_of(normal), over(wide_splat(-1), upright))};
 }
 
 /* The height at a place of the plane through a point. */
@@ -122,18 +62,13 @@ SN_INLINE wide height_at(xyz point, xz gradient, xz place) {
  */
 SN_INLINE wide read_sole(const sn_feet *feet, const slice *legs, foot *own) {
     const int first = legs->first;
-    const rotor q =
-        rotor_after(legs->foot->turn, (rotor){xyz_load(feet->sole, first), wide_load(feet->sole[3] + first)});
-    const xyz twice = xyz_add(q.v, q.v);
-    const xyz spun = xyz_scale(twice, q.w);
-    const wide less_x = wide_nmadd(twice.x, q.v.x, wide_splat(1));
-    const xyz up = {wide_sub(wide_mul(twice.x, q.v.y), spun.z), wide_nmadd(twice.z, q.v.z, less_x),
-                    wide_madd(twice.y, q.v.z, spun.x)};
-    const xyz forward = {wide_madd(twice.x, q.v.z, spun.y), wide_sub(wide_mul(twice.y, q.v.z), spun.x),
-                         wide_nmadd(twice.y, q.v.y, less_x)};
+    xyz axes[3];
+    find_axes(rotor_after(legs->foot->turn, (rotor){xyz_load(feet->sole, first), wide_load(feet->sole[3] + first)}),
+              axes);
+    const xyz up = axes[1];
+    const xyz forward = axes[2];
     /* From the sole's sideways axis, which pitching leaves alone. */
-    own->facing =
-        (xz){wide_nmadd(twice.x, q.v.z, spun.y), wide_nmadd(twice.y, q.v.y, wide_nmadd(twice.z, q.v.z, wide_splat(1)))};
+    own->facing = (xz){negated(axes[0].z), axes[0].x};
 
     const wide heel = wide_load(feet->heel + first);
     const wide ball = wide_load(feet->ball + first);
@@ -147,20 +82,17 @@ SN_INLINE wide read_sole(const sn_feet *feet, const slice *legs, foot *own) {
 }
 
 /* Tilts the sole, and gives the height at the footprint of the lowest such plane that clears the heel and the toe. */
-SN_INLINE wide find_underfoot(const sn_feet_pose *posed, const slice *legs, const contact *heel, const contact *toe,
+SN_INLINE wide find_underfoot(const character *self, const slice *legs, const contact *heel, const contact *toe,
                               foot *own) {
     const wide_mask at_heel = is_set(heel->met);
     const wide_mask at_toe = is_set(toe->met);
     const xz level = {wide_splat(0), wide_splat(0)};
     const xz behind = xz_select(at_heel, heel->gradient, xz_select(at_toe, toe->gradient, level));
-    own->gradient = xz_scale(xz_add(behind, xz_select(at_toe, toe->gradient, behind)), wide_splat(0.5F));
-    if (!posed->fresh) {
-        const xz gap = xz_sub(recall_direction(posed, legs, SN_FOOT_GRADIENT), own->gradient);
-        const wide kept = wide_splat(sn_feet_decay(TILT_RATE * posed->seconds));
-        own->gradient =
-            xz_along(own->gradient, gap,
-                     wide_select(wide_less(xz_dot(gap, gap), wide_splat(SN_NEGLIGIBLE)), wide_splat(0), kept));
-    }
+    const xz goal = xz_scale(xz_add(behind, xz_select(at_toe, toe->gradient, behind)), wide_splat(0.5F));
+    const xz gap = xz_sub(carried_direction(self, legs->was.gradient), goal);
+    const wide kept = wide_select(wide_less(xz_dot(gap, gap), wide_splat(SN_NEGLIGIBLE)), wide_splat(0),
+                                  decay(times(self->cue.seconds, TILT_RATE)));
+    own->gradient = xz_select(self->fresh, goal, xz_along(goal, gap, kept));
     const wide by_toe = height_at(toe->point, own->gradient, own->print);
     const wide height = wide_select(at_heel, height_at(heel->point, own->gradient, own->print),
                                     wide_select(at_toe, by_toe, wide_splat(0)));
@@ -168,72 +100,86 @@ SN_INLINE wide find_underfoot(const sn_feet_pose *posed, const slice *legs, cons
 }
 
 /* As far as it grips, a foot's hold takes up its sliding. As far as it does not, the hold dies away. */
-SN_INLINE void hold_foot(const sn_feet_pose *posed, const slice *legs, xz held, xz slip, foot *own) {
-    const wide limit = wide_splat(posed->feet->max_hold);
-    const wide kept = decay(times(wide_sub(wide_splat(1), own->grip), RELEASE_RATE * posed->seconds));
-    const xz hold = xz_along(xz_scale(held, kept), slip, negated(own->grip));
+SN_INLINE void hold_foot(const sn_feet *feet, const character *self, const slice *legs, xz held, xz slip, foot *own) {
+    const wide release = times(self->cue.seconds, RELEASE_RATE);
+    const wide kept = decay(wide_nmadd(own->grip, release, release));
+    const xz hold = xz_along(xz_scale(slip, negated(own->grip)), held, kept);
     const wide length = xz_length(hold);
-    const wide share = wide_min(over(limit, length), wide_splat(1));
+    const wide share = wide_min(wide_div(wide_splat(feet->max_hold), length), wide_splat(1));
     own->hold = xz_scale(hold, wide_select(wide_less(length, wide_splat(SN_NEGLIGIBLE)), wide_splat(0), share));
-    const float most = posed->feet->max_hold > 0 ? MOST_TWIST : 0;
-    const wide swivel = xz_cross(recall_direction(posed, legs, SN_FOOT_FACING), own->facing);
-    own->twist =
-        flushed(within(wide_nmadd(swivel, own->grip, wide_mul(recall(posed, legs, SN_FOOT_TWIST), kept)), -most, most));
+    const float most = feet->max_hold > 0 ? MOST_TWIST : 0;
+    const wide swivel = xz_cross(carried_direction(self, legs->was.facing), own->facing);
+    own->twist = flushed(within(wide_nmadd(swivel, own->grip, wide_mul(legs->was.twist, kept)), -most, most));
 }
 
 /* A foot that trails will at least catch up with its hip, and a fast one will go on for a while. */
-SN_INLINE void look_ahead(const sn_feet_pose *posed, const slice *legs, xz slip, wide speed, foot *own) {
+SN_INLINE void look_ahead(const sn_feet *feet, const character *self, const slice *legs, xz slip, foot *own) {
     own->lead = xz_scale(slip, wide_sub(wide_splat(1), own->grip));
-    const wide onward = times(wide_max(wide_sub(speed, wide_splat(posed->pace)), wide_splat(0)), LOOK_AHEAD);
-    const xz way = xz_scale(xz_splat(posed->travel),
-                            wide_splat(posed->per_second / SN_MAX(posed->pace, SLOW_SPEED * posed->feet->size)));
+    const wide distance = xz_length(slip);
+    const wide onward =
+        times(wide_max(wide_sub(wide_mul(distance, self->per_second), self->pace), wide_splat(0)), LOOK_AHEAD);
+    const xz way =
+        xz_scale(self->travel, wide_div(self->per_second, wide_max(self->pace, wide_splat(SLOW_SPEED * feet->size))));
     const wide behind =
-        wide_add(xz_dot(xz_sub(xz_of(legs->hip->origin), own->print), way), wide_splat(posed->pace * LOOK_AHEAD));
-    own->ahead = xz_select(wide_less(onward, behind), xz_scale(way, behind),
-                           xz_scale(slip, over(times(onward, posed->per_second), speed)));
+        wide_madd(self->pace, wide_splat(LOOK_AHEAD), xz_dot(xz_sub(xz_of(legs->hip->origin), own->print), way));
+    own->ahead = xz_select(wide_less(onward, behind), xz_scale(way, behind), xz_scale(slip, over(onward, distance)));
 }
 
 /* A swinging foot rises for a step that lies ahead, and the body sinks for one that goes down. Returns its goal. */
-SN_INLINE wide heed_step(const sn_feet_pose *posed, const contact *ahead, const foot *own, wide goal, slice *legs) {
+SN_INLINE wide heed_step(const sn_feet *feet, const character *self, const slice *legs, const contact *ahead, wide goal,
+                         foot *own) {
     const wide_mask heeded = is_set(wide_min(wide_sub(wide_splat(0.5F), own->grip), ahead->met));
     /* By both planes, so that a mere change of slope is no step. */
     const xz place = xz_add(own->print, own->hold);
     const wide by_own = height_at(ahead->point, ahead->gradient, place);
     const wide by_sole = height_at(ahead->point, own->gradient, place);
     const wide highest = wide_add(wide_sub(legs->hip->origin.y, legs->foot->origin.y),
-                                  wide_splat(posed->stood - LEAST_DROP * posed->feet->size));
-    legs->lowest = wide_select(heeded, wide_min(goal, wide_add(wide_max(by_own, by_sole), own->lift)), goal);
+                                  wide_sub(self->stood, wide_splat(LEAST_DROP * feet->size)));
+    own->lowest = wide_select(heeded, wide_min(goal, wide_add(wide_max(by_own, by_sole), own->lift)), goal);
     return wide_select(heeded, wide_max(goal, wide_min(wide_min(by_own, by_sole), highest)), goal);
 }
 
-/* Holds the foot, and moves its level on from the last pose's as a critically damped spring. */
-SN_INLINE void follow_ground(const sn_feet_pose *posed, const contact *ahead, wide grounded, slice *legs, foot *own) {
-    const float size = posed->feet->size;
-    const xyz last = recall_print(posed, legs);
-    const xz held = recall_direction(posed, legs, SN_FOOT_HOLD);
+/* Holds the foot, and moves its level on from the last pose's as a spring. */
+SN_INLINE void follow_ground(const sn_feet *feet, const character *self, const slice *legs, const contact *ahead,
+                             foot *own) {
+    const foot_memory *was = &legs->was;
+    const xyz last = carried_point(self, xyz_at(was->print, was->level));
+    const xz held = carried_direction(self, was->hold);
     const xz slip = xz_sub(own->print, xz_of(last));
-    const wide speed = times(xz_length(slip), posed->per_second);
-    const wide climb = times(wide_sub(own->lift, recall(posed, legs, SN_FOOT_LIFT)), CLIMB_COUNTS * posed->per_second);
-    const wide unrest = wide_sqrt(wide_madd(speed, speed, wide_mul(climb, climb)));
-    own->grip = wide_mul(own->grip, below(unrest, SLOW_SPEED * size + SLOW_SHARE * posed->pace));
-    hold_foot(posed, legs, held, slip, own);
-    look_ahead(posed, legs, slip, speed, own);
+    const wide unrest = xyz_length(xyz_at(slip, times(wide_sub(own->lift, was->lift), CLIMB_COUNTS)));
+    const wide slow = wide_madd(self->pace, wide_splat(SLOW_SHARE), wide_splat(SLOW_SPEED * feet->size));
+    own->grip = wide_mul(own->grip, below(unrest, wide_div(self->per_second, slow)));
+    hold_foot(feet, self, legs, held, slip, own);
+    look_ahead(feet, self, legs, slip, own);
 
-    const wide underfoot = wide_add(own->level, xz_dot(own->gradient, own->hold));
-    const wide goal = heed_step(posed, ahead, own, underfoot, legs);
+    const wide climb = xz_dot(own->gradient, own->hold);
+    const wide underfoot = wide_add(own->level, climb);
+    const wide goal = heed_step(feet, self, legs, ahead, underfoot, own);
     /* With no ground to stay on, it goes where the character goes. */
     const wide stood =
-        wide_select(is_set(grounded), wide_add(last.y, xz_dot(own->gradient, xz_add(slip, xz_sub(own->hold, held)))),
-                    recall(posed, legs, SN_FOOT_LEVEL));
-    const wide buried = within(times(wide_sub(wide_sub(underfoot, stood), own->lift), 1 / (LOW_LIFT * size)), 0, HURRY);
+        wide_select(is_set(legs->grounded),
+                    wide_add(wide_add(last.y, xz_dot(own->gradient, xz_sub(slip, held))), climb), was->level);
+    const wide buried =
+        within(times(wide_sub(wide_sub(underfoot, stood), own->lift), 1 / (LOW_LIFT * feet->size)), 0, HURRY);
     const wide rate = wide_madd(buried, wide_splat(FOOT_RATE), wide_splat(FOOT_RATE));
-    const wide kept = decay(times(rate, posed->seconds));
-    const wide gap = wide_sub(stood, goal);
-    const wide rising = recall(posed, legs, SN_FOOT_RATE);
-    const wide drift = times(wide_madd(rate, gap, rising), posed->seconds);
-    own->level = wide_add(goal, flushed(wide_mul(wide_add(gap, drift), kept)));
-    own->rate = flushed(wide_mul(wide_nmadd(rate, drift, rising), kept));
-    legs->lowest = wide_min(legs->lowest, own->level);
+    const spring moved = spring_on((spring){wide_sub(stood, goal), was->rate}, rate, self->cue.seconds);
+    own->level = wide_add(goal, moved.gap);
+    own->rate = moved.speed;
+    own->lowest = wide_min(own->lowest, own->level);
+}
+
+/* Takes back what following did, for a foot that had no last pose to follow from. */
+SN_INLINE void start_afresh(wide_mask fresh, wide level, wide grip, foot *own) {
+    const wide zero = wide_splat(0);
+    const xz none = {zero, zero};
+    own->hold = xz_select(fresh, none, own->hold);
+    own->lead = xz_select(fresh, none, own->lead);
+    own->ahead = xz_select(fresh, none, own->ahead);
+    own->twist = wide_select(fresh, zero, own->twist);
+    own->rate = wide_select(fresh, zero, own->rate);
+    own->level = wide_select(fresh, level, own->level);
+    own->lowest = wide_select(fresh, level, own->lowest);
+    own->grip = wide_select(fresh, grip, own->grip);
 }
 
 /* Only the end that goes first is put where it will be: the other may not have left its edge yet. */
@@ -250,42 +196,41 @@ SN_INLINE void aim_rays(const sn_feet *feet, const slice *legs, const foot *own,
     rays[2] = xz_add(first, own->ahead);
 }
 
-/* In order, as each store may run on into the rows after it. */
-SN_INLINE void remember(sn_feet_pose *posed, const slice *legs, const foot *own) {
-    xz rays[SINEW_RAYS_PER_FOOT];
-    aim_rays(posed->feet, legs, own, rays);
-    const wide rows[SN_FOOT_ROWS] = {own->print.x,    own->print.z, own->facing.x, own->facing.z, own->hold.x,
-                                     own->hold.z,     own->twist,   own->level,    own->rate,     own->gradient.x,
-                                     own->gradient.z, own->lift,    own->grip,     rays[0].x,     rays[1].x,
-                                     rays[2].x,       rays[0].z,    rays[1].z,     rays[2].z};
-    const int stride = legs->stride;
-    float *to = posed->rows + legs->first;
-    for (int row = 0; row < SN_FOOT_ROWS; row++, to += stride)
-        wide_store(to, rows[row]);
+SN_INLINE void remember(const sn_feet *feet, const foot *own, slice *legs) {
+    foot_memory *now = &legs->now;
+    now->print = own->print;
+    now->facing = own->facing;
+    now->hold = own->hold;
+    now->twist = own->twist;
+    now->lift = own->lift;
+    now->level = own->level;
+    now->rate = own->rate;
+    now->gradient = own->gradient;
+    aim_rays(feet, legs, own, now->rays);
+    now->grip = own->grip;
+    now->unused = wide_splat(0);
 }
 
-SN_INLINE void find_footing(sn_feet_pose *posed, int leg_count, slice *legs) {
-    const sn_feet *feet = posed->feet;
-    contact contacts[SINEW_RAYS_PER_FOOT];
-    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++)
-        contacts[ray] = contact_of(posed, ray * leg_count + legs->first);
-    const wide zero = wide_splat(0);
-    foot own = {.hold = {zero, zero}, .twist = zero, .rate = zero, .lead = {zero, zero}, .ahead = {zero, zero}};
+SN_INLINE void find_footing(const sn_feet *feet, const character *self, slice *legs) {
+    foot own;
     const wide dip = read_sole(feet, legs, &own);
-    const wide grounded = wide_max(contacts[0].met, contacts[1].met);
-    legs->lowest = own.level = find_underfoot(posed, legs, &contacts[0], &contacts[1], &own);
-    own.grip = below(own.lift, LOW_LIFT * feet->size);
-    if (!posed->fresh)
-        follow_ground(posed, &contacts[2], grounded, legs, &own);
-    remember(posed, legs, &own);
-    wide_store(posed->grounded + legs->first, grounded);
+    const contact heel = contact_of(feet, self, &legs->hits[0]);
+    const contact toe = contact_of(feet, self, &legs->hits[1]);
+    const contact ahead = contact_of(feet, self, &legs->hits[2]);
+    legs->grounded = wide_max(wide_max(heel.met, toe.met), wide_splat(0));
+    const wide level = own.level = find_underfoot(self, legs, &heel, &toe, &own);
+    const wide grip = own.grip = below(own.lift, wide_splat(1 / (LOW_LIFT * feet->size)));
+    follow_ground(feet, self, legs, &ahead, &own);
+    if (SN_UNLIKELY(wide_any(self->fresh)))
+        start_afresh(self->fresh, level, grip, &own);
+    remember(feet, &own, legs);
+    legs->lowest = own.lowest;
 
     /* The foot turns as one piece about its footprint, so that on any slope it rolls as it was animated. */
     const wide half = times(own.twist, 0.5F);
     legs->turn = rotor_onto(own.gradient, wide_madd(wide_mul(half, half), times(half, 1.0F / 3), half));
     const xyz arm = xyz_sub(legs->foot->origin, xyz_at(own.print, own.lift));
     legs->move = xyz_add(xyz_sub(turned(legs->turn, arm), arm), xyz_at(own.hold, wide_add(own.level, dip)));
-    legs->level = own.level;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef SINEW_ANIMATOR_FEET_LEGS_WIDE_H
 #define SINEW_ANIMATOR_FEET_LEGS_WIDE_H
 
-#include "animator/feet/space_wide.h"
+#include "animator/feet/body_wide.h"
 
 /* A leg is straightened freely up to this share of its full length, or as far as it is animated. */
 #define EASY_REACH 0.975F
@@ -23,11 +23,11 @@ typedef struct body_move {
     bool leans;
 } body_move;
 
-SN_INLINE body_move find_body_move(const sn_feet_pose *posed, bool leans, float rise, float weight) {
-    body_move body = {unturned(), unturned().v, wide_splat(rise * weight), leans};
+SN_INLINE body_move find_body_move(const character *self, bool leans, wide rise, wide weight) {
+    body_move body = {unturned(), unturned().v, wide_mul(rise, weight), leans};
     if (body.leans) {
-        body.pitch = rotor_onto(xz_scale(xz_splat(posed->lean), wide_splat(weight)), wide_splat(0));
-        body.middle = xyz_splat(posed->middle);
+        body.pitch = rotor_onto(xz_scale(self->lean, weight), wide_splat(0));
+        body.middle = self->middle;
     }
     return body;
 }
@@ -48,23 +48,27 @@ SN_INLINE wide easy_length(const slice *legs) {
 }
 
 /* Tells the body how high each leg would have it. The slack is measured along the leg, and then taken as a height. */
-SN_INLINE void find_slack(sn_feet_pose *posed, bool leans, slice *legs) {
+SN_INLINE void find_slack(const sn_feet *feet, const character *self, bool leans, slice *legs, demands *asked) {
     const xyz hip = legs->hip->origin;
     const xyz knee = legs->knee->origin;
     const xyz ankle = legs->foot->origin;
     legs->length = xyz_length(xyz_sub(ankle, hip));
     legs->full = wide_add(xyz_length(xyz_sub(knee, hip)), xyz_length(xyz_sub(ankle, knee)));
-    const body_move body = find_body_move(posed, leans, 0, 1);
-    const xyz leant = moved(&body, hip);
+    const body_move body = find_body_move(self, leans, wide_splat(0), wide_splat(1));
+    const xyz leant = leans ? moved(&body, hip) : hip;
     const wide pitched = wide_sub(leant.y, hip.y);
-    const xyz up = xyz_sub(xyz_at(xz_of(leant), wide_add(hip.y, legs->level)), xyz_add(ankle, legs->move));
+    const xyz up = xyz_sub(xyz_at(xz_of(leant), wide_add(hip.y, legs->now.level)), xyz_add(ankle, legs->move));
     const wide length = xyz_length(up);
     const wide slack = over(wide_mul(wide_sub(easy_length(legs), length), length), wide_max(up.y, times(length, 0.5F)));
-    const wide level = wide_sub(legs->level, pitched);
-    wide_store(posed->level + legs->first, level);
-    wide_store(posed->easy + legs->first,
-               wide_add(wide_sub(legs->lowest, pitched), wide_min(slack, times(slack, 0.5F))));
-    wide_store(posed->ceiling + legs->first, wide_add(level, slack));
+    const wide level = wide_sub(legs->now.level, pitched);
+    const wide ceiling = wide_add(level, slack);
+    const wide share = wide_load(feet->share + legs->first);
+    asked->level = wide_madd(level, share, asked->level);
+    asked->easy = wide_min(asked->easy, wide_add(wide_sub(legs->lowest, pitched), wide_min(slack, times(slack, 0.5F))));
+    asked->ceiling = wide_min(asked->ceiling, ceiling);
+    asked->climb = wide_madd(xz_dot(legs->now.gradient, self->travel), share, asked->climb);
+    asked->grounded = wide_add(asked->grounded, legs->grounded);
+    asked->check = wide_add(asked->check, ceiling);
 }
 
 /* Past its easy reach a leg gives way ever less, and never gets more than half way from there to straight. */
@@ -97,8 +101,15 @@ static SN_NOINLINE void come_round(const xz *animated, int count, xz *wanted) {
     *wanted = (xz){wide_load(cosines), wide_load(sines)};
 }
 
-/* The turn of the lower leg about a hinge that puts the ankle this far from the hip. */
-SN_INLINE rotor bend_knee(xyz upper, xyz lower, xyz rest_hinge, wide length, int count) {
+/* A leg, as its knee's hinge sees it. */
+typedef struct hinged {
+    xyz axis;
+    xz angle;       /* as animated, from straight */
+    wide per_swing; /* with `fixed`: the leg's length squared is fixed + swing * the cosine */
+    wide fixed, swing;
+} hinged;
+
+SN_INLINE hinged find_hinge(xyz upper, xyz lower, xyz rest_hinge) {
     const wide upper_square = xyz_dot(upper, upper);
     const wide lower_square = xyz_dot(lower, lower);
     const wide lengths = wide_sqrt(wide_mul(upper_square, lower_square));
@@ -111,114 +122,87 @@ SN_INLINE rotor bend_knee(xyz upper, xyz lower, xyz rest_hinge, wide length, int
 
     const wide along = wide_mul(xyz_dot(upper, hinge), xyz_dot(lower, hinge));
     const xz across = {wide_sub(xyz_dot(upper, lower), along), xyz_dot(normal, hinge)};
-    const wide per_length = over(wide_splat(1), xz_length(across));
-    const xz animated = xz_scale(across, per_length);
-    const wide product =
-        wide_sub(times(wide_sub(wide_mul(length, length), wide_add(upper_square, lower_square)), 0.5F), along);
-    const wide cosine =
-        wide_min(wide_max(wide_mul(product, per_length), wide_min(animated.x, wide_splat(-0.95F))), wide_splat(1));
+    const wide length = xz_length(across);
+    const wide per_length = over(wide_splat(1), length);
+    return (hinged){hinge, xz_scale(across, per_length), times(per_length, 0.5F),
+                    wide_madd(along, wide_splat(2), wide_add(upper_square, lower_square)), wide_add(length, length)};
+}
+
+/* The angle of the knee that puts the ankle this far from the hip. */
+SN_INLINE xz knee_angle(const hinged *knee, wide length, int lanes) {
+    const wide asked = wide_mul(wide_sub(wide_mul(length, length), knee->fixed), knee->per_swing);
+    const wide cosine = wide_min(wide_max(asked, wide_min(knee->angle.x, wide_splat(-0.95F))), wide_splat(1));
     xz wanted = {cosine, wide_sqrt(wide_max(wide_nmadd(cosine, cosine, wide_splat(1)), wide_splat(0)))};
-    if (SN_UNLIKELY(wide_any(wide_less(animated.z, wide_splat(0))))) {
-        xz angles[2] = {animated, wanted};
-        come_round(&angles[0], count, &angles[1]);
+    if (SN_UNLIKELY(wide_any(wide_less(knee->angle.z, wide_splat(0))))) {
+        xz angles[2] = {knee->angle, wanted};
+        come_round(&angles[0], lanes, &angles[1]);
         wanted = angles[1];
     }
-    return rotor_unit(xyz_scale(hinge, xz_cross(wanted, animated)), wide_add(wide_splat(1), xz_dot(wanted, animated)));
+    return wanted;
 }
 
-static SN_NOINLINE void make_writable(sn_local_pose *pose, int node) {
-    const sinew_transform local = sn_pose_get(pose, node);
-    sn_pose_set(pose, node, &local);
+SN_INLINE const similarity *above(const sn_feet *feet, const slice *legs, int tier) {
+    return &legs->tiers[feet->tiers[tier].parent].own;
 }
 
-/* Writes a channel of a tier, from one row for each component. One that is not finite is left as animated. */
-SN_INLINE void write_tier(sn_local_pose *pose, const sn_feet_joint *joints, int count, int channel, const wide *rows) {
-    const wide sum = wide_add(wide_add(rows[0], rows[1]), rows[2]);
-    for (int lane = 0; lane < count; lane++) {
-        const sn_feet_joint *joint = &joints[lane];
-        if (SN_UNLIKELY(!(fabsf(lane_of(&sum, lane)) < INFINITY)))
-            continue;
-        float *to = (float *)pose->tiles + joint->place + sn_channel_start(channel);
-        for (int k = 0; k < sn_channel_width(channel); k++)
-            to[k * SN_LANES] = lane_of(&rows[k], lane);
-    }
+/* A tier's local rotation, with a turn at any scale added in model space, as that was animated. */
+SN_INLINE rotor rotation_with(const sn_feet *feet, const slice *legs, int tier, rotor turn) {
+    return rotor_unit(rotor_below(above(feet, legs, tier)->turn, rotor_after(turn, legs->tiers[tier].unmirrored)));
 }
 
-/* A channel that no clip has written is not in the pose's tiles yet. */
-SN_INLINE void open_tier(const sn_feet *feet, int tier, int count, sn_lane_sets channels, sn_local_pose *pose) {
-    for (const sn_feet_joint *joint = feet->tiers[tier].joints; count > 0; count--, joint++)
-        if (SN_UNLIKELY(~pose->written[joint->tile] & joint->bits & channels))
-            make_writable(pose, joint->node);
+SN_INLINE xyz translation_to(const sn_feet *feet, const slice *legs, int tier, xyz place) {
+    const similarity *parent = above(feet, legs, tier);
+    return xyz_scale(turned(rotor_back(parent->turn), xyz_sub(place, parent->origin)),
+                     wide_div(wide_splat(1), parent->scale));
 }
 
-SN_INLINE void open_pose(const sn_feet *feet, int leg_count, sn_local_pose *pose) {
-    const sn_lane_sets places = (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_TRANSLATION;
-    const sn_lane_sets turns = (sn_lane_sets)SN_ALL_LANES << SN_LANES * SN_ROTATION;
-    open_tier(feet, feet->body, 1, places | turns, pose);
-    open_tier(feet, feet->hip, leg_count, turns, pose);
-    open_tier(feet, feet->knee, leg_count, turns, pose);
-    open_tier(feet, feet->ankle, leg_count, feet->any_detached ? places | turns : turns, pose);
-}
-
-/* Adds a turn in model space, as that was animated, to the first `count` joints of the slice. */
-SN_INLINE void turn_tier(const sn_feet *feet, const slice *legs, int tier, int count, rotor turn, sn_local_pose *pose) {
-    const xyz axis = turned(rotor_back(legs->tiers[feet->tiers[tier].parent].own.turn), turn.v);
-    const rotor local = rotor_after((rotor){axis, turn.w}, legs->tiers[tier].local);
-    write_tier(pose, feet->tiers[tier].joints + legs->first, count, SN_ROTATION,
-               (const wide[]){local.v.x, local.v.y, local.v.z, local.w});
-}
-
-SN_INLINE void place_tier(const sn_feet *feet, const slice *legs, int tier, int count, xyz place, sn_local_pose *pose) {
-    const similarity *parent = &legs->tiers[feet->tiers[tier].parent].own;
-    const xyz local = xyz_scale(turned(rotor_back(parent->turn), xyz_sub(place, parent->origin)),
-                                wide_div(wide_splat(1), parent->scale));
-    write_tier(pose, feet->tiers[tier].joints + legs->first, count, SN_TRANSLATION,
-               (const wide[]){local.x, local.y, local.z});
-}
-
-/* `legs` is the first slice. */
-SN_INLINE void move_body(const sn_feet *feet, const slice *legs, const body_move *body, sn_local_pose *pose) {
+/* `legs` is any slice. */
+SN_INLINE void move_body(const sn_feet *feet, const slice *legs, const body_move *body, character *self) {
     if (body->leans)
-        turn_tier(feet, legs, feet->body, 1, body->pitch, pose);
-    place_tier(feet, legs, feet->body, 1, moved(body, legs->tiers[feet->body].own.origin), pose);
+        self->rotation = rotation_with(feet, legs, feet->body, body->pitch);
+    self->translation = translation_to(feet, legs, feet->body, moved(body, legs->tiers[feet->body].own.origin));
 }
 
-SN_INLINE void bend_legs(const sn_feet *feet, const slice *legs, const body_move *body, float weight,
-                         sn_local_pose *pose) {
+/* Its turns are at any scale, so that nothing waits for them to be made unit ones. `lanes` are those in use. */
+SN_INLINE void bend_legs(const sn_feet *feet, const body_move *body, wide weight, int lanes, slice *legs) {
     const xyz hip = legs->hip->origin;
     const xyz ankle = legs->foot->origin;
     const xyz upper = xyz_sub(legs->knee->origin, hip);
     const xyz lower = xyz_sub(ankle, legs->knee->origin);
-    const xyz whole = xyz_add(upper, lower);
-    const xyz goal = xyz_sub(moved_back(body, xyz_along(ankle, legs->move, wide_splat(weight))), hip);
-    const wide lack =
-        wide_sub(wide_splat(LEAST_SHARE), over(xyz_dot(whole, goal), wide_mul(legs->length, legs->length)));
+    const hinged knee = find_hinge(upper, lower, turned(legs->hip->turn, xyz_load(feet->hinge, legs->first)));
+
+    const xyz whole = xyz_sub(ankle, hip);
+    const wide per_square = over(wide_splat(1), wide_mul(legs->length, legs->length));
+    const xyz goal = xyz_sub(moved_back(body, xyz_along(ankle, legs->move, weight)), hip);
+    const wide lack = wide_nmadd(xyz_dot(whole, goal), per_square, wide_splat(LEAST_SHARE));
     const xyz wanted = xyz_along(goal, whole, wide_max(lack, wide_splat(0)));
     const wide distance = xyz_length(wanted);
 
-    const xyz hinge = turned(legs->hip->turn, xyz_load(feet->hinge, legs->first));
-    const rotor bend = bend_knee(upper, lower, hinge, soften(legs, distance), legs->count);
-    const xyz bent = xyz_add(upper, turned(bend, lower));
-    const rotor swing =
-        rotor_unit(xyz_cross(bent, wanted), wide_madd(xyz_length(bent), distance, xyz_dot(bent, wanted)));
-    turn_tier(feet, legs, feet->hip, legs->count, swing, pose);
-    turn_tier(feet, legs, feet->knee, legs->count, bend, pose);
+    const xz angle = knee_angle(&knee, soften(legs, distance), lanes);
+    const wide cosine = xz_dot(angle, knee.angle);
+    const wide sine = xz_cross(angle, knee.angle);
+    const rotor bend = {xyz_scale(knee.axis, sine), wide_add(wide_splat(1), cosine)};
+    const xyz sideways = xyz_cross(knee.axis, lower);
+    const xyz inwards = xyz_cross(knee.axis, sideways);
+    const xyz bent = xyz_along(xyz_along(whole, inwards, wide_sub(wide_splat(1), cosine)), sideways, sine);
+    const wide reach = wide_sqrt(wide_max(wide_madd(knee.swing, angle.x, knee.fixed), wide_splat(0)));
+    const rotor swing = {xyz_cross(bent, wanted), wide_madd(reach, distance, xyz_dot(bent, wanted))};
+    legs->knee_rotation = rotation_with(feet, legs, feet->knee, bend);
+    legs->hip_rotation = rotation_with(feet, legs, feet->hip, swing);
 
     const wide_mask carried = is_set(wide_load(feet->carried + legs->first));
-    rotor turn = legs->turn;
-    if (weight < 1)
-        turn = rotor_unit(xyz_scale(turn.v, wide_splat(weight)), wide_lerp(wide_splat(1), turn.w, wide_splat(weight)));
+    rotor turn = {xyz_scale(legs->turn.v, weight), wide_lerp(wide_splat(1), legs->turn.w, weight)};
     if (body->leans)
-        turn = rotor_select(carried, rotor_after(rotor_back(body->pitch), turn), turn);
-    rotor below_knee = rotor_after(rotor_back(rotor_after(swing, bend)), turn);
+        turn = rotor_select(carried, rotor_below(body->pitch, turn), turn);
+    rotor leg_turn = rotor_after(swing, bend);
     if (feet->any_detached) {
         const wide_mask detached = is_set(wide_load(feet->detached + legs->first));
-        const xyz reached = xyz_add(hip, turned(swing, bent));
-        place_tier(feet, legs, feet->ankle, legs->count,
-                   xyz_select(detached, xyz_select(carried, reached, moved(body, reached)), ankle), pose);
-        below_knee = rotor_select(detached, turn, below_knee);
+        const xyz reached = xyz_along(hip, wanted, wide_div(reach, distance));
+        const xyz place = xyz_select(detached, xyz_select(carried, reached, moved(body, reached)), ankle);
+        legs->ankle_translation = translation_to(feet, legs, feet->ankle, place);
+        leg_turn = rotor_select(detached, unturned(), leg_turn);
     }
-    turn_tier(feet, legs, feet->ankle, legs->count, below_knee, pose);
+    legs->ankle_rotation = rotation_with(feet, legs, feet->ankle, rotor_below(leg_turn, turn));
 }
 
 #endif

@@ -63,12 +63,12 @@ static sn_vec3 find_ball(const sn_feet_binding *b, int foot) {
     return (sn_vec3){tip.x / TOE_PER_BALL, tip.y, tip.z / TOE_PER_BALL};
 }
 
-static void put_level(const sn_feet *feet, float *rows, int row, int leg, sn_vec3 a) {
-    rows[row * feet->stride + leg] = (float)a.x;
-    rows[(row + 1) * feet->stride + leg] = (float)a.z;
+static void put_level(float *to, sn_vec3 a) {
+    to[0] = (float)a.x;
+    to[1] = (float)a.z;
 }
 
-static void measure_sole(const sn_feet_binding *b, int lane, int leg, float *at_rest) {
+static void measure_sole(const sn_feet_binding *b, int lane, int leg) {
     const sinew_feet_desc *desc = b->desc;
     sn_feet *feet = b->feet;
     const int node = b->legs[leg].foot;
@@ -94,13 +94,11 @@ static void measure_sole(const sn_feet_binding *b, int lane, int leg, float *at_
                                          sn_quat_exp((sn_vec3){0, atan2(facing.x, facing.z), 0})));
     for (int k = 0; k < 4; k++)
         feet->sole[k][lane] = sole[k];
-    put_level(feet, at_rest, SN_FOOT_PRINT, leg, sn_add(ankle, sn_scale(facing, ball)));
-    put_level(feet, at_rest, SN_FOOT_FACING, leg, facing);
-    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++) {
-        const sn_vec3 spot = sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane]));
-        at_rest[(SN_FOOT_RAYS + ray) * feet->stride + leg] = (float)spot.x;
-        at_rest[(SN_FOOT_RAYS + SINEW_RAYS_PER_FOOT + ray) * feet->stride + leg] = (float)spot.z;
-    }
+    sn_foot_memory *at_rest = &feet->at_rest[leg];
+    put_level(at_rest->print, sn_add(ankle, sn_scale(facing, ball)));
+    put_level(at_rest->facing, facing);
+    for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++)
+        put_level(at_rest->rays[ray], sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane])));
 }
 
 static void measure_hinge(const sn_feet_binding *b, int lane, const sn_leg_nodes *leg) {
@@ -138,10 +136,12 @@ static void find_ends(const sn_feet_binding *b) {
         feet->end[i] = 1 / (float)(front ? in_front : in_front - feet->leg_count);
         span = sn_add(span, sn_scale(hips[i], feet->end[i]));
     }
+    for (int lane = feet->stride; lane < SINEW_MAX_LEGS; lane++)
+        feet->end[lane] = feet->end[lane - feet->stride];
     feet->span = (float)sn_length(span);
 }
 
-sinew_status sn_feet_measure(const sn_feet_binding *b, float *at_rest, sinew_error *error) {
+sinew_status sn_feet_measure(const sn_feet_binding *b, sinew_error *error) {
     sn_feet *feet = b->feet;
     for (const sn_leg_nodes *leg = b->legs; leg < b->legs + feet->leg_count; leg++) {
         const double upper = sn_length(sn_sub(rest_place(b, leg->knee), rest_place(b, leg->hip)));
@@ -154,10 +154,10 @@ sinew_status sn_feet_measure(const sn_feet_binding *b, float *at_rest, sinew_err
                            b->rig->nodes[leg->foot].name, sn_number(upper + lower).text);
         feet->size += (float)((upper + lower) / feet->leg_count);
     }
-    for (int lane = 0; lane < SN_LANES; lane++) {
-        const int leg = lane < feet->leg_count ? lane : 0;
+    for (int lane = 0; lane < SINEW_MAX_LEGS; lane++) {
+        const int leg = sn_leg_in(feet, lane);
         measure_hinge(b, lane, &b->legs[leg]);
-        measure_sole(b, lane, leg, at_rest);
+        measure_sole(b, lane, leg);
     }
     if (feet->leg_count > 2)
         find_ends(b);

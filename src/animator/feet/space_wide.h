@@ -14,7 +14,7 @@ typedef struct xyz {
     wide x, y, z;
 } xyz;
 
-/* A unit quaternion. */
+/* A quaternion, which is a unit one unless it is said to be at any scale. */
 typedef struct rotor {
     xyz v;
     wide w;
@@ -56,18 +56,47 @@ SN_INLINE wide_mask is_set(wide flag) {
     return wide_less(wide_splat(0), flag);
 }
 
+/* Close to exp(-x) for x of 0 or more, and the same on every machine. */
+SN_INLINE wide decay(wide x) {
+    const wide high = wide_madd(x, wide_splat(0.235F), wide_splat(0.48F));
+    return wide_div(wide_splat(1), wide_madd(wide_mul(x, x), high, wide_add(x, wide_splat(1))));
+}
+
+/* How far a critically damped spring is from its goal, and how fast it moves. */
+typedef struct spring {
+    wide gap, speed;
+} spring;
+
+SN_INLINE spring spring_on(spring was, wide rate, wide seconds) {
+    const wide kept = decay(wide_mul(rate, seconds));
+    const wide drift = wide_mul(wide_madd(rate, was.gap, was.speed), seconds);
+    return (spring){flushed(wide_mul(wide_add(was.gap, drift), kept)),
+                    flushed(wide_mul(wide_nmadd(rate, drift, was.speed), kept))};
+}
+
 SN_INLINE float lane_of(const wide *a, int lane) {
     float value;
     memcpy(&value, (const char *)a + (size_t)lane * sizeof value, sizeof value);
     return value;
 }
 
-SN_INLINE xz xz_of(xyz a) {
-    return (xz){a.x, a.z};
+/* The sum over each character's lanes, in all of them. */
+SN_INLINE wide summed(const sn_feet *feet, wide a) {
+    for (int distance = 1; distance < WIDE; distance *= 2)
+        if (distance < feet->stride)
+            a = wide_add(a, wide_swap(a, distance));
+    return a;
 }
 
-SN_INLINE xz xz_splat(const float *from) {
-    return (xz){wide_splat(from[0]), wide_splat(from[1])};
+SN_INLINE wide least(const sn_feet *feet, wide a) {
+    for (int distance = 1; distance < WIDE; distance *= 2)
+        if (distance < feet->stride)
+            a = wide_min(a, wide_swap(a, distance));
+    return a;
+}
+
+SN_INLINE xz xz_of(xyz a) {
+    return (xz){a.x, a.z};
 }
 
 SN_INLINE xz xz_add(xz a, xz b) {
@@ -106,10 +135,6 @@ SN_INLINE wide xz_length(xz a) {
 
 SN_INLINE xyz xyz_at(xz level, wide height) {
     return (xyz){level.x, height, level.z};
-}
-
-SN_INLINE xyz xyz_splat(const float *from) {
-    return (xyz){wide_splat(from[0]), wide_splat(from[1]), wide_splat(from[2])};
 }
 
 SN_INLINE xyz xyz_load(const sn_by_leg *rows, int first) {
@@ -155,14 +180,21 @@ SN_INLINE wide xyz_length(xyz a) {
     return wide_sqrt(xyz_dot(a, a));
 }
 
+/* The products of a vector with three others. */
+SN_INLINE xyz xyz_against(const xyz rows[3], xyz a) {
+    return (xyz){xyz_dot(rows[0], a), xyz_dot(rows[1], a), xyz_dot(rows[2], a)};
+}
+
 SN_INLINE rotor unturned(void) {
     return (rotor){{wide_splat(0), wide_splat(0), wide_splat(0)}, wide_splat(1)};
 }
 
-/* The turn with these components, at any scale. */
-SN_INLINE rotor rotor_unit(xyz v, wide w) {
-    const wide factor = wide_div(wide_splat(1), wide_sqrt(wide_madd(w, w, xyz_dot(v, v))));
-    return (rotor){xyz_scale(v, factor), wide_mul(w, factor)};
+/* From one at any scale. */
+SN_INLINE rotor rotor_unit(rotor a) {
+    const wide square =
+        wide_add(wide_madd(a.v.x, a.v.x, wide_mul(a.v.y, a.v.y)), wide_madd(a.v.z, a.v.z, wide_mul(a.w, a.w)));
+    const wide factor = wide_div(wide_splat(1), wide_sqrt(square));
+    return (rotor){xyz_scale(a.v, factor), wide_mul(a.w, factor)};
 }
 
 SN_INLINE rotor rotor_back(rotor a) {
@@ -179,6 +211,28 @@ SN_INLINE rotor rotor_after(rotor a, rotor b) {
     return (rotor){xyz_add_cross(xyz_along(xyz_scale(b.v, a.w), a.v, b.w), a.v, b.v), w};
 }
 
+/* `b` and then the inverse of `a`. */
+SN_INLINE rotor rotor_below(rotor a, rotor b) {
+    const wide w = wide_madd(a.v.x, b.v.x, wide_madd(a.v.y, b.v.y, wide_madd(a.v.z, b.v.z, wide_mul(a.w, b.w))));
+    const xyz v = {wide_nmadd(a.v.x, b.w, wide_mul(b.v.x, a.w)), wide_nmadd(a.v.y, b.w, wide_mul(b.v.y, a.w)),
+                   wide_nmadd(a.v.z, b.w, wide_mul(b.v.z, a.w))};
+    return (rotor){xyz_add_cross(v, b.v, a.v), w};
+}
+
+/* Where a turn takes the three axes. */
+SN_INLINE void find_axes(rotor q, xyz axes[3]) {
+    const xyz twice = xyz_add(q.v, q.v);
+    const xyz spun = xyz_scale(twice, q.w);
+    const wide less_x = wide_nmadd(twice.x, q.v.x, wide_splat(1));
+    const wide less_y = wide_nmadd(twice.y, q.v.y, wide_splat(1));
+    axes[0] = (xyz){wide_nmadd(twice.z, q.v.z, less_y), wide_madd(twice.x, q.v.y, spun.z),
+                    wide_sub(wide_mul(twice.x, q.v.z), spun.y)};
+    axes[1] = (xyz){wide_sub(wide_mul(twice.x, q.v.y), spun.z), wide_nmadd(twice.z, q.v.z, less_x),
+                    wide_madd(twice.y, q.v.z, spun.x)};
+    axes[2] = (xyz){wide_madd(twice.x, q.v.z, spun.y), wide_sub(wide_mul(twice.y, q.v.z), spun.x),
+                    wide_nmadd(twice.y, q.v.y, less_x)};
+}
+
 SN_INLINE xyz turned(rotor turn, xyz a) {
     const xyz across = xyz_cross(turn.v, a);
     const xyz twice = xyz_add(across, across);
@@ -190,29 +244,11 @@ SN_INLINE rotor rotor_onto(xz gradient, wide tangent) {
     const wide w = wide_add(wide_splat(1), wide_sqrt(wide_add(wide_splat(1), xz_dot(gradient, gradient))));
     const xyz v = {negated(wide_madd(gradient.x, tangent, gradient.z)), wide_mul(w, tangent),
                    wide_nmadd(gradient.z, tangent, gradient.x)};
-    return rotor_unit(v, w);
+    return rotor_unit((rotor){v, w});
 }
 
 SN_INLINE xyz turned_about(rotor turn, xyz pivot, xyz a) {
     return xyz_add(pivot, turned(turn, xyz_sub(a, pivot)));
 }
-
-/* A tier in model space, as animated. */
-typedef struct posed_tier {
-    similarity own;
-    rotor local;
-} posed_tier;
-
-/* The legs that the path works on at once. */
-typedef struct slice {
-    wide length, full; /* from the hip to the ankle as animated, and with the knee straight */
-    wide lowest;       /* of the foot's level and of the ground that it is heading for */
-    wide level;
-    xyz move;                 /* of the ankle */
-    rotor turn;               /* of the foot */
-    int first, count, stride; /* as in sn_feet, but constants where the kernel is made for a number of legs */
-    const posed_tier *tiers;
-    const similarity *hip, *knee, *foot;
-} slice;
 
 #endif

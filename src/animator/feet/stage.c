@@ -45,29 +45,37 @@ static bool idle(const sn_modifier_call *call) {
     return sn_feet_off(call, call->animator->detail);
 }
 
-static void pose_feet(const sn_modifier_call *call) {
+SN_INLINE void enlist(const sn_modifier_call *call, sn_local_pose *pose, sn_feet_member *member) {
     const sn_feet *feet = call->modifier->bound;
     sn_feet_state *state = call->state;
-    sn_feet_pose *posed = call->workspace->modifier_scratch;
     const double seconds = sn_modifier_spend_time(call);
     if (seconds > 0) {
         state->newer ^= 1;
         state->seconds = (float)SN_MIN(seconds, 1e6);
     }
-    posed->feet = feet;
-    posed->was = sn_feet_memory_of(feet, state, !state->newer);
-    posed->now = sn_feet_memory_of(feet, state, state->newer);
-    posed->hits = sn_feet_hits(feet, state);
-    posed->seconds = state->seconds;
-    /* A narrow path leaves the spare lanes alone. */
-    if (feet->stride > feet->leg_count)
-        memset(posed->rows, 0, sizeof posed->rows);
-    if (feet->kernel->pose(posed, call->world, state->weight, &call->workspace->pose)) {
-        posed->now->known = true;
-        memcpy(posed->now->rows, posed->rows, sn_feet_rows_size(feet));
-    } else {
-        memset(posed->now, 0, sn_feet_memory_size(feet));
-    }
+    const sn_feet_memory *was = member->was = sn_feet_memory_of(feet, state, !state->newer);
+    member->now = sn_feet_memory_of(feet, state, state->newer);
+    member->hits = sn_feet_hits(feet, state);
+    member->pose = pose;
+
+    const sn_world *world = call->world;
+    sn_feet_cue *cue = &member->cue;
+    sn_vec3_store(cue->position, world->position);
+    sn_vec3_store(cue->moved, sn_sub(was->position, world->position));
+    sn_vec3_store(cue->scale, world->scale);
+    sn_quat_store(cue->rotation, world->rotation);
+    cue->seconds = state->seconds;
+    cue->recent = state->seconds > 0 && state->seconds <= SN_LONGEST_PAUSE ? was->body.known : 0;
+    cue->weight = state->weight;
+    member->now->position = world->position;
+}
+
+static void pose_party(const sn_modifier_call *calls, sn_local_pose *const *poses, int count) {
+    const sn_feet *feet = calls->modifier->bound;
+    sn_feet_member members[SN_LARGEST_PARTY];
+    for (int i = 0; i < count; i++)
+        enlist(&calls[i], poses[i], &members[i]);
+    feet->kernel->pose(feet, members, count, calls->workspace->modifier_scratch);
 }
 
 const sn_modifier_hooks sn_feet_hooks = {.bind = sn_feet_bind,
@@ -77,4 +85,4 @@ const sn_modifier_hooks sn_feet_hooks = {.bind = sn_feet_bind,
                                          .teleport = forget,
                                          .advance = fade,
                                          .idle = idle,
-                                         .before_constraints = pose_feet};
+                                         .before_constraints = pose_party};
