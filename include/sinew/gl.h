@@ -133,6 +133,7 @@ typedef struct sinew_gl_batch {
      * matrices; or NULL. The skeleton and the bounds still come from the pose.
      */
     const float *const *palettes;
+    const float *blends; /**< Experimental: if those are pairs, the throttle's `blends` for each instance; or NULL */
 } sinew_gl_batch;
 
 /** Experimental: a line over the picture, with round ends: a dot when they are the same. */

@@ -54,6 +54,19 @@ static const float *given_palette(const packer *self, int instance) {
     return self->batch.palettes ? self->batch.palettes[instance] : NULL;
 }
 
+/* Reads `count` matrices of an instance's given palette, from `first` on. */
+static void read_given(const packer *self, int instance, int first, int count, float *out) {
+    const float *given = self->batch.palettes[instance] + 12 * (size_t)first;
+    if (!self->batch.blends) {
+        memcpy(out, given, (size_t)count * 12 * sizeof(float));
+        return;
+    }
+    const float blend = self->batch.blends[instance];
+    const float *second = given + 12 * (size_t)self->batch.model->matrix_count;
+    for (int i = 0; i < 12 * count; i++)
+        out[i] = given[i] * (1 - blend) + second[i] * blend;
+}
+
 static sinew_status add_palettes(const packer *self, int index, sinew_error *error) {
     const sinew_gl_instance *instance = &self->batch.instances[index];
     const float *given = given_palette(self, index);
@@ -63,8 +76,8 @@ static sinew_status add_palettes(const packer *self, int index, sinew_error *err
     for (int i = 0; i < sinew_model_skin_count(model->model); i++) {
         const sinew_skin *skin = sinew_model_skin(model->model, i);
         if (model->palettes[i] >= 0 && given)
-            memcpy(texels + 4 * model->palettes[i], given + 12 * model->skin_starts[i],
-                   (size_t)sinew_skin_data(skin)->joint_count * 12 * sizeof(float));
+            read_given(self, index, model->skin_starts[i], sinew_skin_data(skin)->joint_count,
+                       texels + 4 * model->palettes[i]);
         else if (model->palettes[i] >= 0)
             SN_TRY(sinew_skin_palette(skin, instance->pose, SINEW_LAYOUT_ROWS_3X4, texels + 4 * model->palettes[i],
                                       (model->palette_texels - model->palettes[i]) / 3, error));
@@ -87,10 +100,12 @@ static sinew_status place_entry(const packer *self, const sn_gl_part *part, int 
     SN_TRY(sn_gl_placement(entry->world, &instance->placement, error));
     if (part->palette < 0) {
         const sinew_gl_model *model = self->batch.model;
-        const float *given = given_palette(self, index);
-        sn_affine_multiply(entry->world, entry->world,
-                           given ? given + 12 * model->part_matrices[part - model->parts]
-                                 : instance->pose->matrices + 12 * (size_t)part->data->node);
+        float matrix[12];
+        if (given_palette(self, index))
+            read_given(self, index, model->part_matrices[part - model->parts], 1, matrix);
+        else
+            memcpy(matrix, instance->pose->matrices + 12 * (size_t)part->data->node, sizeof matrix);
+        sn_affine_multiply(entry->world, entry->world, matrix);
         entry->record[0] = (float)self->gl->frame.texels.count;
         float *texels;
         SN_TRY(sn_gl_add_texels(self->gl, 3, &texels, error));

@@ -117,8 +117,7 @@ static sinew_status upload(sinew_gl_model *self, sinew_error *error) {
         return sn_fail_memory(error);
     self->image_count = sinew_model_image_count(self->model);
     mark_skeleton(self, node_count);
-    if (sinew_model_palette_layout(self->model, self->skin_starts, self->part_matrices) < 0)
-        self->skin_starts = NULL;
+    self->matrix_count = sinew_model_palette_layout(self->model, self->skin_starts, self->part_matrices);
     for (int i = 0; i < skin_count; i++)
         self->palettes[i] = -1;
     for (int i = 0; i < self->part_count; i++)

@@ -29,6 +29,7 @@ struct sinew_gl_model {
     int *palettes;                    /* for each skin, as in a part */
     int palette_texels;               /* of one instance */
     int *skin_starts, *part_matrices; /* in a host's palette; see sinew_model_palette_layout() */
+    int matrix_count;                 /* likewise */
     bool *in_skeleton;                /* for each node */
 };
 

@@ -20,7 +20,7 @@ sinew_status sn_gl_read_batch(sinew_gl_batch *copy, const sinew_gl_scene *scene,
     SN_TRY(SN_READ_ELEMENT(copy, scene->batches, index, error));
     if (!copy->model)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "batches[%d].model is NULL", index);
-    if (copy->palettes && !copy->model->skin_starts)
+    if (copy->palettes && copy->model->matrix_count < 0)
         return sn_fail(error, SINEW_ERROR_LIMIT, "batches[%d] has palettes, and its model is too large for them",
                        index);
     SN_TRY(sn_check_array("instances", copy->instances, copy->instance_count, error));

@@ -1,6 +1,8 @@
 /* Custom materials in Defold's convention. */
 #include "gl/fixture.h"
 
+#include <sinew/throttle.h>
+
 #include <stdio.h>
 
 static const char morphing[] = "\xef\xbb\xbf// Saved on Windows. out vec2 var_color;\r\n"
@@ -149,6 +151,15 @@ TEST(a_crowd_is_one_draw_until_a_uniform_differs) {
             assert_same(&custom, &built_in);
             assert_int_equal(seen.draws, k < 2 ? 1 : 3);
         }
+        const int floats = 12 * sinew_model_palette_layout(one.model, NULL, NULL);
+        float pairs[2][48];
+        for (int i = 0; i < 2; i++)
+            for (int k = 0; k < 2 * floats; k++)
+                pairs[i][k] = matrices[i][k % 12] + (k % 12 != 7 ? 0 : k < floats ? -0.25F : 0.75F);
+        one.batch.palettes = (const float *const[]){pairs[0], pairs[1], NULL};
+        one.batch.blends = (const float[]){0.25F, 0.25F, 0};
+        const picture paired = capture(&one);
+        assert_same(&paired, &built_in);
         close_card(&one);
     }
 }
