@@ -24,7 +24,7 @@ static float importance_of(int bin) {
     return importance;
 }
 
-sinew_status sn_schedule_count(sn_schedule *schedule, sinew_animator *const *members, const float *importances,
+sinew_status sn_schedule_count(sn_crowd_schedule *schedule, sinew_animator *const *members, const float *importances,
                                int count, sinew_error *error) {
     memset(schedule->census, 0, sizeof schedule->census);
     for (int i = 0; i < count; i++) {
@@ -39,7 +39,7 @@ sinew_status sn_schedule_count(sn_schedule *schedule, sinew_animator *const *mem
 }
 
 /* Gives the bins their intervals, with `full` the one whose importance earns every frame. Returns the poses a frame. */
-static double deal(sn_schedule *schedule, const uint16_t *bins, int bin_count, int full) {
+static double deal(sn_crowd_schedule *schedule, const uint16_t *bins, int bin_count, int full) {
     double rate = 0;
     for (int i = 0; i < bin_count; i++) {
         const float frames = importance_of(full) / importance_of(bins[i]) + 0.5F;
@@ -50,7 +50,7 @@ static double deal(sn_schedule *schedule, const uint16_t *bins, int bin_count, i
     return rate;
 }
 
-static void share_budget(sn_schedule *schedule) {
+static void share_budget(sn_crowd_schedule *schedule) {
     uint16_t bins[SN_IMPORTANCE_BINS];
     int bin_count = 0;
     schedule->seen = 0;
@@ -72,7 +72,7 @@ static void share_budget(sn_schedule *schedule) {
     schedule->rate = deal(schedule, bins, bin_count, low);
 }
 
-void sn_schedule_drop(sn_schedule *schedule, int member) {
+void sn_schedule_drop(sn_crowd_schedule *schedule, int member) {
     sn_booking *booking = &schedule->bookings[member];
     if (booking->interval)
         schedule->holders[booking->interval][booking->phase]--;
@@ -80,7 +80,7 @@ void sn_schedule_drop(sn_schedule *schedule, int member) {
 }
 
 /* The emptiest phase that is `soonest` or more frames away, and of equals the farthest: a steady member's own. */
-static sn_booking book(sn_schedule *schedule, sn_task task, int interval, int soonest) {
+static sn_booking book(sn_crowd_schedule *schedule, sn_task task, int interval, int soonest) {
     int *holders = schedule->holders[interval];
     int phase = (int)(schedule->frame % (unsigned)interval);
     sn_booking best = {(uint8_t)task, (uint8_t)interval, (uint8_t)phase, (uint8_t)(interval - 1)};
@@ -95,7 +95,7 @@ static sn_booking book(sn_schedule *schedule, sn_task task, int interval, int so
     return best;
 }
 
-static void rebook(sn_schedule *schedule, int member, int wanted) {
+static void rebook(sn_crowd_schedule *schedule, int member, int wanted) {
     sn_booking *booking = &schedule->bookings[member];
     const int former = booking->interval;
     const int interval = SN_MAX(SN_MAX(wanted, former / STEEPEST_RISE), 1);
@@ -104,7 +104,7 @@ static void rebook(sn_schedule *schedule, int member, int wanted) {
     schedule->pose_count += former || !booking->left ? 1 : 2;
 }
 
-void sn_schedule_frame(sn_schedule *schedule, sinew_animator *const *members, const float *importances, int count,
+void sn_schedule_frame(sn_crowd_schedule *schedule, sinew_animator *const *members, const float *importances, int count,
                        bool time_passes) {
     share_budget(schedule);
     for (int i = count; i < schedule->count; i++)

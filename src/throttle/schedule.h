@@ -30,7 +30,7 @@ typedef struct sn_booking {
     uint8_t left; /* frames after this one until it reaches its last pose */
 } sn_booking;
 
-typedef struct sn_schedule {
+typedef struct sn_crowd_schedule {
     sn_booking *bookings;
     int count; /* in the last frame */
     int longest;
@@ -44,15 +44,15 @@ typedef struct sn_schedule {
     int holders[SN_LONGEST_INTERVAL + 1][SN_LONGEST_INTERVAL]; /* by interval and phase */
     int census[SN_IMPORTANCE_BINS];
     uint8_t intervals[SN_IMPORTANCE_BINS];
-} sn_schedule;
+} sn_crowd_schedule;
 
 /* Checks and counts a frame's importances. `members` has NULL for an empty place. */
-sinew_status sn_schedule_count(sn_schedule *schedule, sinew_animator *const *members, const float *importances,
+sinew_status sn_schedule_count(sn_crowd_schedule *schedule, sinew_animator *const *members, const float *importances,
                                int count, sinew_error *error);
 /* Sets every booking's task, after that. */
-void sn_schedule_frame(sn_schedule *schedule, sinew_animator *const *members, const float *importances, int count,
+void sn_schedule_frame(sn_crowd_schedule *schedule, sinew_animator *const *members, const float *importances, int count,
                        bool time_passes);
 /* The member's next turn will be to appear. */
-void sn_schedule_drop(sn_schedule *schedule, int member);
+void sn_schedule_drop(sn_crowd_schedule *schedule, int member);
 
 #endif

@@ -128,7 +128,7 @@ sinew_status sinew_throttle_fit_time(sinew_throttle *throttle, double spent, dou
         return sn_fail_null(error, "the throttle");
     SN_TRY(sn_check_not_negative("the time spent", spent, error));
     SN_TRY(sn_check_not_negative("the time allowed", allowed, error));
-    sn_schedule *schedule = &throttle->schedule;
+    sn_crowd_schedule *schedule = &throttle->schedule;
     if (!schedule->seen)
         return SINEW_OK;
     /* Small steps, since a new rate takes an interval to show, and one frame's time is mostly noise. */
@@ -212,7 +212,7 @@ sinew_status sinew_throttle_update(sinew_throttle *throttle, const sinew_throttl
     SN_TRY(sn_check_not_negative("dt", dt, error));
     SN_TRY(check_room(throttle, &given, error));
     /* An unchanged list is not checked again, which would fetch every animator while the other threads wait. */
-    sn_schedule *schedule = &throttle->schedule;
+    sn_crowd_schedule *schedule = &throttle->schedule;
     const bool changed =
         given.count > schedule->count ||
         (given.count && memcmp(given.animators, throttle->animators, (size_t)given.count * sizeof(void *)) != 0);

@@ -47,7 +47,7 @@ struct sinew_throttle {
     const sinew_mask *levels[SN_LONGEST_INTERVAL + 1];  /* as given */
     const sinew_mask *details[SN_LONGEST_INTERVAL + 1]; /* for each interval */
     double pace, steps[2];                              /* the expected dt, and the last that were not 0 */
-    sn_schedule schedule;
+    sn_crowd_schedule schedule;
 };
 
 /* Does what the schedule says for every member. */
