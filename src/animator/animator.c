@@ -27,8 +27,7 @@ sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sine
     const size_t masks_size = sn_align((size_t)layers * sizeof(sinew_mask *), sizeof(double));
     const size_t state_offset =
         masks_size + (size_t)layers * sn_sign_cache_size(definition->rig) + definition->machine.caches_size;
-    const size_t cuts_size = (size_t)definition->cut_capacity * sn_cut_size(definition);
-    const size_t scratch_offset = sn_align(state_offset + definition->state_size + cuts_size, SN_CACHE_LINE);
+    const size_t scratch_offset = sn_align(state_offset + definition->state_size, SN_CACHE_LINE);
     const size_t scratch_size = definition->scratch_size > SN_STACK_SCRATCH ? definition->scratch_size : 0;
     unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, scratch_offset + scratch_size);
     if (!block) {
@@ -61,7 +60,7 @@ static sinew_status create(const sn_definition *definition, int event_capacity, 
     const size_t value_bytes = (size_t)rig->value_count * sizeof(float);
     const size_t matrices = sn_align(sizeof(sinew_animator), SN_CACHE_LINE);
     const size_t events = sn_align(matrices + matrix_bytes + value_bytes, sizeof(double));
-    const size_t size = events + (size_t)(event_capacity + SN_REPORT_ROOM) * sizeof(sn_event_record);
+    const size_t size = events + (size_t)(event_capacity + SN_REPORT_ROOM) * sizeof(sinew_event);
     unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, size);
     if (!block) {
         sn_body_destroy(&body);
@@ -175,8 +174,7 @@ sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator
     const sn_definition *definition = sn_asset_retain(animator->body.definition);
     sinew_animator *made;
     SN_TRY(create(definition, animator->events.capacity, &animator->pose, &made, error));
-    memcpy(made->body.control, animator->body.control,
-           definition->state_size + animator->cut_count * sn_cut_size(definition));
+    memcpy(made->body.control, animator->body.control, definition->state_size);
     made->cut_count = animator->cut_count;
     for (int i = 0; i < definition->machine.layer_count; i++)
         replace_mask(&made->body.masks[i], animator->body.masks[i]);
@@ -372,7 +370,7 @@ int sinew_animator_event_count(const sinew_animator *animator) {
 }
 
 const sinew_event *sinew_animator_event(const sinew_animator *animator, int event) {
-    return event >= 0 && event < sinew_animator_event_count(animator) ? &animator->events.records[event].event : NULL;
+    return event >= 0 && event < sinew_animator_event_count(animator) ? &animator->events.records[event] : NULL;
 }
 
 bool sinew_animator_events_overflowed(const sinew_animator *animator) {

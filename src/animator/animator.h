@@ -13,7 +13,7 @@ enum {
     SN_FORMER_MASKS = 8
 };
 
-/* What follows from a definition, in one block: each layer's mask and signs, the state, the cuts, any workspace. */
+/* What follows from a definition, in one block: each layer's mask and signs, the state, and any workspace. */
 typedef struct sn_body {
     const sn_definition *definition;
     const sinew_mask **masks; /* the block's start */
@@ -28,7 +28,7 @@ struct sinew_animator {
     const sinew_mask *detail;
     bool rigid;
     bool events_held;  /* an edit since the last update has already set `reporting` */
-    uint8_t cut_count; /* inertial transitions whose offsets are still to be found; see inertia.h */
+    uint8_t cut_count; /* of layers, up to the last whose inertial offsets are still to be found; see inertia.h */
     bool recorded;     /* it has a `recorder` */
     int crowd_place;   /* its index in the last crowd that it was in */
     sn_event_list events;

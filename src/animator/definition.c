@@ -4,12 +4,13 @@
 #include "animator/inertia.h"
 #include "animator/input.h"
 #include "animator/modifier.h"
+#include "animator/packing.h"
 #include "asset/model.h"
 #include "asset/path.h"
 #include "base/error.h"
 
 enum {
-    MOST_CUTS = 4 /* inertial transitions that may wait for the next pose */
+    MOST_WAITING = 4 /* layers whose cuts can wait. A note holds all the layers below, so many would take much room */
 };
 
 #define LARGEST_STATE ((uint64_t)1 << 30)
@@ -35,12 +36,13 @@ static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recip
 }
 
 static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *parts, const sn_modifier_binder *binder,
-                                  sinew_error *error) {
+                                  const sn_packing *kept, sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     const sn_machine *machine = &definition->machine;
     for (int i = 0; i < machine->layer_count; i++) {
         const bool inertial = machine->layers[i].inertia_offset;
-        definition->cut_capacity = SN_MIN(definition->cut_capacity + inertial, MOST_CUTS);
+        parts[i].waits = inertial && definition->cut_capacity < MOST_WAITING && i < UINT8_MAX;
+        definition->cut_capacity += inertial;
         definition->inertial_above |= inertial && i > 0;
         definition->after_layers |= inertial || machine->layers[i].value_count;
         definition->inputs |= machine->layers[i].input_offset != 0;
@@ -56,9 +58,11 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
     SN_TRY(sn_modifiers_bind(definition, binder, &size, error));
     definition->adjusted = definition->constraints.count || definition->modifier_count;
     definition->inertia_offset = (size_t)size;
+    if (definition->cut_capacity)
+        SN_TRY(sn_packing_bind(definition, kept, error));
     for (int i = 0; i < machine->layer_count; i++) {
         parts[i].inertia = machine->layers[i].inertia_offset ? (size_t)size : 0;
-        size += parts[i].inertia ? sn_inertia_size(rig) : 0;
+        size += parts[i].inertia ? sn_inertia_size(definition, i, parts[i].waits) : 0;
     }
     if (size > LARGEST_STATE)
         return sn_fail(error, SINEW_ERROR_LIMIT, "an animator's state would be over a gigabyte");
@@ -107,7 +111,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->fingerprint = sn_hash(sn_definition_hash(definition, definition->rig->fingerprint),
                                       &definition->library->fingerprint, sizeof(uint64_t));
     const sn_modifier_binder binder = {definition, definition->rig, arena, desc.root_bone, recipe->reporter};
-    return lay_out_state(definition, parts, &binder, error);
+    return lay_out_state(definition, parts, &binder, recipe->kept, error);
 }
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error) {

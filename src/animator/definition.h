@@ -38,6 +38,7 @@ static inline size_t sn_overrides_size(const sinew_rig *rig) {
 /* Where a layer's optional parts start in the state block, or 0. */
 typedef struct sn_layer_parts {
     size_t input, inertia;
+    bool waits; /* its cuts can wait for the next pose */
 } sn_layer_parts;
 
 typedef struct sn_definition {
@@ -63,7 +64,8 @@ typedef struct sn_definition {
 
     const struct sn_modifier *modifiers; /* as in the graph, with a face added if only the model has one */
     size_t modifiers_offset, modifier_scratch_size;
-    int party_size; /* above 1 if the modifiers are quicker for several animators at once */
+    int party_size;     /* above 1 if the modifiers are quicker for several animators at once */
+    sn_packing packing; /* of inertial offsets */
     bool has_world;
     uint8_t modifier_phases; /* a bit for each sn_modifier_phase that some modifier has a hook for */
 } sn_definition;
@@ -74,6 +76,7 @@ typedef struct sn_recipe {
     const sn_library *library;
     const sn_definition *earlier; /* whose layers' masks stand in for the graph's, by name; or NULL */
     const sinew_mask *top_mask;   /* likewise for the last layer, unless NULL */
+    const sn_packing *kept;       /* of offsets that are carried over, or NULL */
     const sn_root *earlier_root;  /* see sn_machine_desc */
     sinew_reporter reporter;
 } sn_recipe;

@@ -3,6 +3,7 @@
 #include "animator/inertia.h"
 #include "animator/input.h"
 #include "animator/modifier.h"
+#include "animator/packing.h"
 #include "control/lifecycle.h"
 
 static sn_recipe recipe_of(const sn_definition *definition) {
@@ -24,9 +25,12 @@ static void carry_layers(const sn_body *body, const sn_body *old) {
             sinew_mask_release(body->masks[i]);
             body->masks[i] = sinew_mask_retain(old->masks[same]);
         }
-        if (is->parts[i].inertia && was->parts[same].inertia)
-            memcpy(sn_inertia_of(is, body->control, i), sn_inertia_of(was, old->control, same),
-                   sn_inertia_size(is->rig));
+        if (is->parts[i].inertia && sn_has_offsets(old, same)) {
+            sn_inertia *inertia = sn_inertia_of(is, body->control, i);
+            const sn_inertia *from = sn_inertia_of(was, old->control, same);
+            inertia->in_place = from->in_place;
+            sn_repack_motion(is->rig, &is->packing, inertia->motion, &was->packing, from->motion);
+        }
         if (is->parts[i].input && was->parts[same].input)
             memcpy(sn_state_at(body->control, is->parts[i].input), sn_state_at(old->control, was->parts[same].input),
                    SN_MIN(sn_input_size(is), sn_input_size(was)));
@@ -58,7 +62,7 @@ static void hold_events(sinew_animator *animator) {
 
 static void renumber_events(sn_event_list *events, const sinew_graph *graph, const sinew_graph *old) {
     for (int i = 0; i < events->count; i++) {
-        int *layer = &events->records[i].event.layer;
+        int *layer = &events->records[i].layer;
         *layer = *layer < 0 ? -1 : sn_names_find(&graph->layer_names, old->layers[*layer].desc.name);
     }
 }
@@ -66,7 +70,12 @@ static void renumber_events(sn_event_list *events, const sinew_graph *graph, con
 static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sinew_error *error) {
     sn_definition *definition;
     sn_body body;
-    SN_TRY(sn_definition_create(recipe, &definition, error));
+    sn_recipe whole = *recipe;
+    /* The clip that an offset came from may be the one that is going. */
+    for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
+        if (sn_has_offsets(&animator->body, i))
+            whole.kept = &animator->body.definition->packing;
+    SN_TRY(sn_definition_create(&whole, &definition, error));
     SN_TRY(sn_body_create(&body, definition, error));
     sn_animator_settle(animator);
     carry(&body, &animator->body);

@@ -1,6 +1,7 @@
 /*
  * A snapshot is a header, the state block up to its inertial offsets, the fingerprint of each layer's mask (0 for
- * none), and those offsets in the nodes' order. It is little-endian; docs/snapshots.md has the whole format.
+ * none), and those offsets in the nodes' order, after a bit for each channel that has any. It is little-endian;
+ * docs/snapshots.md has the whole format.
  */
 #include "animator/inertia.h"
 #include "animator/input.h"
@@ -22,102 +23,122 @@ typedef struct header {
 
 static const char magic[4] = {'S', 'N', 'E', 'W'};
 
-/* The sizes of what a version saves. Version 1 had no fade starts, no poses from the host, and no `in_place`. */
+/* What a snapshot holds. Version 1 had no fade starts, no poses from the host, no `in_place`, and every channel. */
 typedef struct format {
-    size_t control, rest; /* the two runs of the state block that are saved as they are */
-    size_t inertia_head;
+    size_t control, rest; /* the sizes of the two runs of the state block that are saved as they are */
+    size_t channels_size, inertia_head;
+    size_t pose_floats; /* in a layer's offsets, and again in their velocities */
     int value_count;
     uint32_t version;
 } format;
 
 static format format_of(const sn_definition *definition, uint32_t version) {
-    if (version == 1)
+    const size_t nodes = (size_t)definition->rig->node_count;
+    if (version == 1) {
+        const int value_count = sn_rig_1(definition)->value_count;
         return (format){sn_control_size_1(&definition->machine), definition->inputs_offset - definition->goals_offset,
-                        0, sn_rig_1(definition)->value_count, version};
-    return (format){definition->machine.size, definition->inertia_offset - definition->goals_offset, sizeof(sn_inertia),
-                    definition->rig->value_count, version};
+                        .pose_floats = nodes * sizeof(sinew_transform) / sizeof(float) + (size_t)value_count,
+                        .value_count = value_count, .version = version};
+    }
+    return (format){definition->machine.size,
+                    definition->inertia_offset - definition->goals_offset,
+                    definition->cut_capacity ? (nodes * SN_CHANNELS + 31) / 32 * 4 : 0,
+                    sizeof(float),
+                    definition->packing.floats,
+                    definition->rig->value_count,
+                    version};
 }
 
-/* Where the offsets start, after the header. */
-static size_t offsets_start(const sn_definition *definition, format saved) {
+/* Where the channels' bits start, after the header. */
+static size_t channels_start(const sn_definition *definition, format saved) {
     return saved.control + saved.rest + (size_t)definition->machine.layer_count * sizeof(uint64_t);
 }
 
-static size_t saved_pose_size(const sinew_rig *rig, int value_count) {
-    return (size_t)rig->node_count * sizeof(sinew_transform) + (size_t)value_count * sizeof(float);
+static size_t layer_offsets_size(format saved) {
+    return saved.inertia_head + 2 * saved.pose_floats * sizeof(float);
 }
 
 static size_t size_of(const sn_definition *definition, format saved) {
-    size_t size = sizeof(header) + offsets_start(definition, saved);
-    for (int i = 0; definition->cut_capacity && i < definition->machine.layer_count; i++)
-        size += definition->parts[i].inertia
-                    ? saved.inertia_head + 2 * saved_pose_size(definition->rig, saved.value_count)
-                    : 0;
-    return size;
+    return sizeof(header) + channels_start(definition, saved) + saved.channels_size +
+           (size_t)definition->cut_capacity * layer_offsets_size(saved);
 }
 
 size_t sinew_animator_snapshot_size(const sinew_animator *animator) {
     return animator ? size_of(animator->body.definition, format_of(animator->body.definition, VERSION)) : 0;
 }
 
-static void save_pose(const sinew_rig *rig, const float *flat, unsigned char *out) {
-    const sn_tile *tiles = (const void *)flat;
-    for (int node = 0; node < rig->node_count; node++, out += sizeof(sinew_transform)) {
-        const sinew_transform offset = sn_lane_get(tiles, rig->lanes[node]);
-        memcpy(out, &offset, sizeof offset);
-    }
-    memcpy(out, tiles + rig->tile_count, (size_t)rig->value_count * sizeof(float));
+/* Channels are numbered through the nodes. */
+static bool has_channel(format saved, const unsigned char *channels, int channel) {
+    return !saved.channels_size || channels[channel / 8] >> channel % 8 & 1;
 }
 
-static void load_pose(const sinew_rig *rig, int value_count, float *flat, const unsigned char *in) {
-    sn_tile *tiles = (void *)flat;
-    for (int node = 0; node < rig->node_count; node++, in += sizeof(sinew_transform)) {
-        sinew_transform offset;
-        memcpy(&offset, in, sizeof offset);
-        sn_lane_set(tiles, rig->lanes[node], &offset);
+static const sn_packed_part *part_of(const sn_definition *definition, int channel) {
+    return sn_packed_part_of(&definition->packing, definition->rig->lanes[channel / SN_CHANNELS],
+                             channel % SN_CHANNELS);
+}
+
+static unsigned char *save_pose(const sn_definition *definition, const float *packed, unsigned char *out) {
+    const sinew_rig *rig = definition->rig;
+    for (int i = 0; i < rig->node_count * SN_CHANNELS; i++) {
+        const sn_packed_part *part = part_of(definition, i);
+        for (int k = 0; part && k < sn_channel_width(i % SN_CHANNELS); k++, out += sizeof(float))
+            memcpy(out, packed + sn_packed_place(part, rig->lanes[i / SN_CHANNELS], k), sizeof(float));
     }
-    memcpy(tiles + rig->tile_count, in, (size_t)value_count * sizeof(float));
+    memcpy(out, packed + definition->packing.values_start, (size_t)rig->value_count * sizeof(float));
+    return out + (size_t)rig->value_count * sizeof(float);
+}
+
+/* The offsets of channels that nothing here can move are left out. */
+static void load_pose(const sn_definition *definition, format saved, const unsigned char *channels, float *packed,
+                      const unsigned char *in) {
+    const sinew_rig *rig = definition->rig;
+    const unsigned char *values = in + (saved.pose_floats - (size_t)saved.value_count) * sizeof(float);
+    for (int i = 0; i < rig->node_count * SN_CHANNELS; i++) {
+        const sn_packed_part *part = part_of(definition, i);
+        const int width = has_channel(saved, channels, i) ? sn_channel_width(i % SN_CHANNELS) : 0;
+        for (int k = 0; k < width && in < values; k++, in += sizeof(float))
+            if (part)
+                memcpy(packed + sn_packed_place(part, rig->lanes[i / SN_CHANNELS], k), in, sizeof(float));
+    }
+    memcpy(packed + definition->packing.values_start, values, (size_t)saved.value_count * sizeof(float));
 }
 
 /* Offsets that have died away are saved as zeros: they differ between SIMD paths, and nothing reads them. */
-static void save_offsets(const sn_body *body, unsigned char *out) {
+static void save_offsets(const sn_body *body, format saved, unsigned char *out) {
     const sn_definition *definition = body->definition;
-    const size_t pose_size = saved_pose_size(definition->rig, definition->rig->value_count);
+    memset(out, 0, saved.channels_size + (size_t)definition->cut_capacity * layer_offsets_size(saved));
+    for (int i = 0; i < definition->rig->node_count * SN_CHANNELS; i++)
+        out[i / 8] |= (unsigned char)((part_of(definition, i) != NULL) << i % 8);
+    out += saved.channels_size;
     for (int i = 0; i < definition->machine.layer_count; i++) {
-        const sn_layer layer = sn_body_layer(body, i);
-        const sn_inertia_clock *clock = sn_layer_inertia(&layer);
-        if (!clock)
-            continue;
-        const sn_inertia *inertia = sn_inertia_of(definition, body->control, i);
-        if (clock->time > 0) {
-            memcpy(out, inertia, sizeof *inertia);
-            save_pose(definition->rig, inertia->poses, out + sizeof *inertia);
-            save_pose(definition->rig, inertia->poses + sn_flat_floats(definition->rig),
-                      out + sizeof *inertia + pose_size);
-        } else {
-            memset(out, 0, sizeof *inertia + 2 * pose_size);
+        if (sn_has_offsets(body, i)) {
+            const sn_inertia *inertia = sn_inertia_of(definition, body->control, i);
+            memcpy(out, &inertia->in_place, saved.inertia_head);
+            save_pose(definition, inertia->motion + saved.pose_floats,
+                      save_pose(definition, inertia->motion, out + saved.inertia_head));
         }
-        out += sizeof *inertia + 2 * pose_size;
+        out += definition->parts[i].inertia ? layer_offsets_size(saved) : 0;
     }
 }
 
 static void load_state(const sn_definition *definition, format saved, sn_control *control, const unsigned char *in) {
-    const sinew_rig *rig = definition->rig;
     memset(control, 0, definition->state_size);
     if (saved.version == 1)
         sn_load_control_1(definition, control, in);
     else
         memcpy(control, in, saved.control);
     memcpy(sn_state_at(control, definition->goals_offset), in + saved.control, saved.rest);
-    in += offsets_start(definition, saved);
+    const unsigned char *channels = in + channels_start(definition, saved);
+    in = channels + saved.channels_size;
     for (int i = 0; i < definition->machine.layer_count; i++) {
-        if (!definition->parts[i].inertia)
-            continue;
-        sn_inertia *inertia = sn_inertia_of(definition, control, i);
-        memcpy(inertia, in, saved.inertia_head);
-        in += saved.inertia_head;
-        for (size_t which = 0; which < 2; which++, in += saved_pose_size(rig, saved.value_count))
-            load_pose(rig, saved.value_count, inertia->poses + which * sn_flat_floats(rig), in);
+        if (sn_has_offsets(&(sn_body){definition, .control = control}, i)) {
+            sn_inertia *inertia = sn_inertia_of(definition, control, i);
+            memcpy(&inertia->in_place, in, saved.inertia_head);
+            for (size_t half = 0; half < 2; half++)
+                load_pose(definition, saved, channels, inertia->motion + half * definition->packing.floats,
+                          in + saved.inertia_head + half * saved.pose_floats * sizeof(float));
+        }
+        in += definition->parts[i].inertia ? layer_offsets_size(saved) : 0;
     }
 }
 
@@ -137,7 +158,9 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
         const uint64_t mask = sn_mask_fingerprint(animator->body.masks[i]);
         memcpy(state + definition->inertia_offset + (size_t)i * sizeof mask, &mask, sizeof mask);
     }
-    save_offsets(&animator->body, state + offsets_start(definition, format_of(definition, VERSION)));
+    const format saved = format_of(definition, VERSION);
+    if (definition->cut_capacity)
+        save_offsets(&animator->body, saved, state + channels_start(definition, saved));
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
@@ -160,6 +183,14 @@ static sinew_status check_header(const sinew_animator *animator, const unsigned 
         return sn_fail(error, SINEW_ERROR_DATA,
                        "the snapshot is of another animator: its rig, clips, graph or options differ");
     *saved = format_of(definition, head.version);
+    const size_t channels = sizeof head + channels_start(definition, *saved);
+    /* An edit in mid-transition keeps channels that a fresh animator lacks, so the snapshot says which it has. */
+    if (saved->channels_size && size >= channels + saved->channels_size) {
+        saved->pose_floats = (size_t)saved->value_count;
+        for (int i = 0; i < definition->rig->node_count * SN_CHANNELS; i++)
+            if (has_channel(*saved, bytes + channels, i))
+                saved->pose_floats += (size_t)sn_channel_width(i % SN_CHANNELS);
+    }
     const size_t whole = size_of(definition, *saved);
     if (size < whole)
         return sn_fail(error, SINEW_ERROR_DATA, "the snapshot is cut short: it has %zu of its %zu bytes", size, whole);

@@ -16,7 +16,7 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     if (definition->machine.root)
         workspace->slices = sn_carve(&c, SN_MOST_SLICES, sizeof(sn_slice));
     if (definition->cut_capacity) {
-        workspace->captures = sn_carve(&c, 2 * sn_flat_floats(rig), sizeof(float));
+        workspace->captures = sn_carve(&c, sn_motion_floats(&definition->packing), sizeof(float));
         workspace->probed = sn_carve(&c, 1, definition->machine.size);
         workspace->update_start = sn_carve(&c, definition->inertial_above, definition->machine.size);
     }

@@ -19,7 +19,7 @@ typedef struct sn_workspace {
     struct sn_slice *slices; /* with root motion */
 
     /* With inertial layers. */
-    float *captures;                   /* two flat poses */
+    float *captures;                   /* a packed pose and its velocity */
     sn_control *probed, *update_start; /* copies of control's state */
 
     /* With layers that play the host's pose. */
@@ -30,11 +30,6 @@ typedef struct sn_workspace {
     sn_mask_tile *widened; /* the detail mask's tiles, with the nodes that those read */
     void *constraint_scratch, *modifier_scratch;
 } sn_workspace;
-
-/* The floats in a whole pose laid out flat: its tiles, and then its values with a tile's width to spare. */
-static inline size_t sn_flat_floats(const sinew_rig *rig) {
-    return (size_t)rig->tile_count * 10 * SN_LANES + sn_align((size_t)rig->value_count, SN_LANES) + SN_LANES;
-}
 
 /* The bytes that a workspace needs. They would also hold a copy of the state block and of the layers' masks. */
 size_t sn_workspace_size(const sn_definition *definition);

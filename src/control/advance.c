@@ -86,7 +86,7 @@ static SN_NOINLINE void find_events(const sn_run *run, const sn_span *span, int 
     const bool merge = run->events->count > first;
     sn_events_find(run->events, span);
     if (merge)
-        sn_events_sort(run->events, first, true);
+        sn_events_sort(run->events, first);
 }
 
 /* Plays one state through a span. `holder` is of its open spans, and SN_SPAN_HOLDERS for one that is being left. */
@@ -328,8 +328,8 @@ static void finish(sn_run *run) {
         sn_travel_finish(run->travel, layer, run->playing);
     if (state->shot_count)
         run_shots(run);
-    if (run->events->count > run->first_event + 1)
-        sn_events_sort(run->events, run->first_event, false);
+    if (run->events->count > run->first_event)
+        sn_events_finish(run->events, run->first_event, layer->index);
     sn_input_clock *input = sn_layer_input_clock(layer);
     if (input)
         input->age = (float)fmin(input->age + dt, SN_FASTEST);

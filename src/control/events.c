@@ -9,10 +9,10 @@ bool sn_events_add(sn_event_list *list, const sn_layer *layer, sinew_event event
         return false;
     }
     const double speed = layer->control->speed;
-    event.layer = layer->index;
+    event.layer = age;
     event.time = (float)(speed > 0 ? time / speed : 0);
     list->clip_count += of_clip;
-    list->records[list->count++] = (sn_event_record){event, age};
+    list->records[list->count++] = event;
     return true;
 }
 
@@ -97,16 +97,24 @@ void sn_events_find(sn_event_list *list, const sn_span *span) {
     }
 }
 
-static bool comes_before(const sn_event_record *a, const sn_event_record *b, bool by_time) {
-    return by_time ? a->event.time < b->event.time : a->age < b->age;
+static void sort(sn_event_list *list, int first, bool by_time) {
+    sinew_event *events = list->records;
+    for (int i = first + 1; i < list->count; i++) {
+        const sinew_event event = events[i];
+        int place = i;
+        for (; place > first && (by_time ? event.time < events[place - 1].time : event.layer < events[place - 1].layer);
+             place--)
+            events[place] = events[place - 1];
+        events[place] = event;
+    }
 }
 
-void sn_events_sort(sn_event_list *list, int first, bool by_time) {
-    for (int i = first + 1; i < list->count; i++) {
-        const sn_event_record record = list->records[i];
-        int place = i;
-        for (; place > first && comes_before(&record, &list->records[place - 1], by_time); place--)
-            list->records[place] = list->records[place - 1];
-        list->records[place] = record;
-    }
+void sn_events_sort(sn_event_list *list, int first) {
+    sort(list, first, true);
+}
+
+void sn_events_finish(sn_event_list *list, int first, int layer) {
+    sort(list, first, false);
+    for (int i = first; i < list->count; i++)
+        list->records[i].layer = layer;
 }

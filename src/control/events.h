@@ -8,13 +8,9 @@ enum {
     SN_REPORT_ROOM = 32 /* kept for finished and entered reports, beyond the room for clip events */
 };
 
-typedef struct sn_event_record {
-    sinew_event event;
-    int age; /* its state's place in the order of entering, within the layer and the update */
-} sn_event_record;
-
+/* Until its layer's update ends, an event's `layer` is its age: its state's place in the order of entering. */
 typedef struct sn_event_list {
-    sn_event_record *records; /* `capacity` + SN_REPORT_ROOM */
+    sinew_event *records; /* `capacity` + SN_REPORT_ROOM */
     int capacity;
     int count, clip_count;
     bool overflowed;
@@ -45,7 +41,9 @@ bool sn_events_add_in(sn_event_list *list, const sn_span *span, sinew_event_type
 void sn_events_find(sn_event_list *list, const sn_span *span);
 /* Adds a finished or entered report, at a time within the span. */
 void sn_events_report(sn_event_list *list, const sn_span *span, sinew_event_type type, double after);
-/* Puts the events from `first` on in order of time or of their states' age, and otherwise leaves their order. */
-void sn_events_sort(sn_event_list *list, int first, bool by_time);
+/* Puts the events from `first` on in order of time, and otherwise leaves their order. */
+void sn_events_sort(sn_event_list *list, int first);
+/* Ends a layer's update, which added those from `first` on: they go in order of age, and get its index. */
+void sn_events_finish(sn_event_list *list, int first, int layer);
 
 #endif

@@ -39,6 +39,42 @@ void sn_layer_copy(const sn_layer *layer, const sn_control *from) {
     layer->control->keeps_ways |= from->keeps_ways;
 }
 
+enum {
+    LOWER_RUNS = 5
+};
+
+/* The runs of the state block, as starts and ends, that the first `count` layers need. */
+static void find_lower_runs(const sn_machine *machine, int count, size_t runs[LOWER_RUNS][2]) {
+    const size_t layers = (size_t)count;
+    const size_t found[LOWER_RUNS][2] = {
+        {0, machine->layers_offset + layers * sizeof(sn_layer_state)},
+        {machine->layers->clocks_offset,
+         count < machine->layer_count ? machine->layers[count].clocks_offset : machine->starts_offset},
+        {machine->starts_offset, machine->starts_offset + layers * sizeof(sn_fade_starts)},
+        {machine->ways_offset, machine->ways_offset + layers * sizeof(sn_way_starts)},
+        {machine->parameter_clocks_offset, machine->size}};
+    memcpy(runs, found, sizeof found);
+}
+
+size_t sn_lower_layers_save(const sn_machine *machine, int count, const sn_control *control, void *saved) {
+    size_t runs[LOWER_RUNS][2];
+    size_t size = 0;
+    find_lower_runs(machine, count, runs);
+    for (int i = 0; i < LOWER_RUNS; size += runs[i][1] - runs[i][0], i++)
+        if (saved)
+            memcpy((char *)saved + size, sn_state_at(control, runs[i][0]), runs[i][1] - runs[i][0]);
+    return size;
+}
+
+void sn_lower_layers_load(const sn_machine *machine, int count, sn_control *control, const void *saved) {
+    size_t runs[LOWER_RUNS][2];
+    size_t size = 0;
+    find_lower_runs(machine, count, runs);
+    memset(control, 0, machine->size);
+    for (int i = 0; i < LOWER_RUNS; size += runs[i][1] - runs[i][0], i++)
+        memcpy(sn_state_at(control, runs[i][0]), (const char *)saved + size, runs[i][1] - runs[i][0]);
+}
+
 static int same_state(const sn_layer *layer, const sn_layer *old, int state) {
     return sn_names_find(&layer->bound->source->state_names, old->bound->states[state].name);
 }

@@ -13,4 +13,9 @@ bool sn_control_valid(const sn_machine *machine, const sn_control *control);
 /* Gives a layer the state that it has in another block of the same machine. */
 void sn_layer_copy(const sn_layer *layer, const sn_control *from);
 
+/* Copies out what the first `count` layers need of a state, unless `saved` is NULL, and gives its size. */
+size_t sn_lower_layers_save(const sn_machine *machine, int count, const sn_control *control, void *saved);
+/* The layers above them come out empty. */
+void sn_lower_layers_load(const sn_machine *machine, int count, sn_control *control, const void *saved);
+
 #endif

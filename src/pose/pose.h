@@ -4,6 +4,7 @@
 
 #include "asset/mask.h"
 #include "asset/sample.h"
+#include "pose/offsets.h"
 
 /* A local pose. Lanes that are not `written` are at rest, whatever the tiles hold, so that rest is never copied. */
 typedef struct sn_local_pose {
@@ -80,10 +81,11 @@ typedef struct sn_pass {
     const sn_local_pose *totals; /* never NULL. For the means: the weight so far, in each channel's first row */
 } sn_pass;
 
-/* A pose's difference from another. A rotation's is the quaternion that turns one to the other, less the identity. */
+/* What is left of an inertial transition. */
 typedef struct sn_offsets {
-    const sn_tile *tiles;
-    const float *values;
+    const sn_packing *packing;
+    const float *motion; /* see sn_motion_floats() */
+    float of_place, of_velocity;
 } sn_offsets;
 
 typedef struct sn_hierarchy {
@@ -106,8 +108,17 @@ typedef struct sn_pose_kernels {
     void (*blend_in_model_space)(sn_local_pose *pose, const sn_pass *pass, sn_local_pose *own);
     /* Normalises the rotations of a filled pose. */
     void (*normalize)(sn_local_pose *pose);
-    /* Adds `a * first + b * second` to a filled pose. */
-    void (*offset)(sn_local_pose *pose, const sn_offsets *first, float a, const sn_offsets *second, float b);
+    /* It may write a tile's width past the packed pose's end. */
+    void (*pack)(const sn_local_pose *pose, const sn_packing *packing, float *packed);
+    /*
+     * Given three packed poses, `rate` to a second, turns the second into a velocity. Of the two steps the smaller
+     * counts, so that the jump of a STEP curve is not taken for a speed.
+     */
+    void (*differentiate)(const sn_packing *packing, float *first_two, float *third, float rate);
+    /* Turns the place and velocity `fresh` into the old ones' offsets from them. */
+    void (*subtract)(const sn_packing *packing, const float *old, float *fresh);
+    /* Adds offsets, at least to the nodes that `detail` carries if that is not NULL. */
+    void (*offset)(sn_local_pose *pose, const sn_offsets *offsets, const sinew_mask *detail);
     void (*matrices)(const sn_local_pose *pose, const sn_hierarchy *hierarchy);
     /* Finds the matrices of the `count` nodes that follow `known`, each a child of the one before. */
     void (*descend)(const sn_local_pose *pose, sn_ancestor *known, int count);
