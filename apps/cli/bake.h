@@ -1,4 +1,10 @@
-/* `sinew bake` records a take as one clip: a key at each frame, and two wherever the pose jumps between frames. */
+/*
+ * `sinew bake` records a take as one clip: a key at each frame, and two wherever the pose jumps between frames.
+ *
+ * A jump's instant is found to within 3 microseconds, or a millionth of the time. It comes no sooner than 0.25 ms after
+ * a frame, so that a clock that drifts still shows that frame. Past 1,024 steps and loops in one frame, only frames are
+ * kept.
+ */
 #ifndef SINEW_CLI_BAKE_H
 #define SINEW_CLI_BAKE_H
 

@@ -4,6 +4,13 @@
  * one. Each call works whatever state it finds, and puts back the state that it changes.
  *
  * Matrices here are SINEW_LAYOUT_COLUMNS_4X4, and colours are sRGB with straight alpha, as a colour picker gives them.
+ *
+ * That state includes texture units 0 to 5 and uniform buffers 0 to 3. The host's scissor and stencil do not clip the
+ * picture. These are the exceptions:
+ * - End transform feedback and conditional rendering first, and leave glClipControl at its default.
+ * - In a compatibility context, also end display lists and selection, and leave the imaging subset off.
+ * - Blending and colour masks set for single draw buffers come back as those of draw buffer 0.
+ * - Creating a renderer or a model, and capturing, read glGetError, which clears it.
  */
 #ifndef SINEW_GL_H
 #define SINEW_GL_H
@@ -47,7 +54,13 @@ SINEW_API sinew_status sinew_gl_create(const sinew_gl_desc *desc, sinew_gl **gl,
 /** Frees a renderer. */
 SINEW_API void sinew_gl_destroy(sinew_gl *gl);
 
-/** Uploads a model. An image that is missing, damaged or too large is left out with a warning. */
+/**
+ * Uploads a model. An image that is missing, damaged or too large is left out with a warning.
+ *
+ * A mesh's influences (2 texels a vertex for each set of four joints) and its morph texture's bands must each fit one
+ * texture, which holds 4 million texels at least. An image larger than the driver's textures is halved until it fits.
+ * Minification is always trilinear. A mesh without normals is shaded flat.
+ */
 SINEW_API sinew_status sinew_gl_model_create(sinew_gl *gl, const sinew_model *model, sinew_gl_model **uploaded,
                                              sinew_error *error);
 /** Frees an uploaded model. */
@@ -166,6 +179,10 @@ SINEW_API sinew_status sinew_gl_scene_bounds(const sinew_gl_scene *scene, sinew_
 /**
  * Draws into the bound framebuffer's viewport, with its depth buffer and its multisampling. Alpha is premultiplied.
  * It allocates only for a scene larger than any before.
+ *
+ * A blended material takes two draws, and shadows one more. A scene's data may take 2048 texels times the driver's
+ * texture size, and at most 2^24: for each instance 3 a joint, and up to 5 a part plus 1 a weighted target; and 3 a
+ * line.
  */
 SINEW_API sinew_status sinew_gl_draw(sinew_gl *gl, const sinew_gl_scene *scene, sinew_error *error);
 

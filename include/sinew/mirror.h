@@ -1,5 +1,14 @@
 /** @file
  * Swapping a clip's left and right, whatever the rig's names and bone axes. It is part of the library `sinew_motion`.
+ *
+ * A node's counterpart comes from the first of these that gives one:
+ * - the caller's pairs, and then humanoid roles that were given;
+ * - names that differ only in a side, as `hand.L`, `Bip01 L Thigh` and `lhand` do, or also in a number at the end;
+ * - humanoid roles that were found;
+ * - places that are mirror images within 1% of the rig's size, among the children of paired nodes or of one node.
+ *
+ * The plane is the one that most pairs agree on: in the bind pose, unless the rest pose is more symmetric. If neither
+ * shows it, the motion is reflected along X, or along Z if the body rests facing X, and the bones' axes are inferred.
  */
 #ifndef SINEW_MIRROR_H
 #define SINEW_MIRROR_H

@@ -72,13 +72,22 @@ typedef struct sinew_loop_options {
     unsigned root_parts;   /**< with `root_node`: the SINEW_ROOT_ flags of what is kept; 0 for X, Z and yaw */
 } sinew_loop_options;
 
-/** Makes a clip end in the pose that it starts in. The difference is eased in, and the first pose stays as it is. */
+/**
+ * Makes a clip end in the pose that it starts in. The difference is eased in, and the first pose stays as it is.
+ *
+ * Each curve gains that difference times 3u^2 - 2u^3, as u goes from 0 to 1, so the speeds at both ends stay too. A
+ * rotation's difference is a turn the short way. A STEP curve gets one step at the very end. With a `root_node`, root
+ * motion has the same total for a pass as before, and the pose that it leaves is what closes.
+ */
 SINEW_API sinew_status sinew_clip_close_loop(const sinew_clip *clip, const sinew_loop_options *options,
                                              sinew_clip **result, sinew_error *error);
 
 /**
  * Takes travel out of the node at this path, so that the clip has the poses that root motion would leave. `parts` is a
  * set of SINEW_ROOT_ flags, not empty.
+ *
+ * Taking travel out keeps a curve's keys. Taking yaw out gives linear keys, within 1e-4 radians or 1e-4 of the
+ * translation's length.
  */
 SINEW_API sinew_status sinew_clip_in_place(const sinew_clip *clip, const char *node, unsigned parts,
                                            sinew_clip **result, sinew_error *error);

@@ -3,6 +3,15 @@
  *
  * Moving motion from one character to another, whatever their names, bone axes, units, rest poses and builds. It is
  * part of the library `sinew_motion`. Humanoids need no set-up; other creatures go by chains that you pair.
+ *
+ * Both rigs are compared in a T-pose, made from the first of these that is upright and symmetric: the bind pose, the
+ * rest pose, and the pose with no rotations. Failing those, the source borrows the new rig's if its bones have the same
+ * axes, and otherwise a clip shows it.
+ *
+ * A new clip has keys at the source's times, and more where those are over 50 ms apart, or 25 ms for splines. One that
+ * moves the hips, legs and arms is taken as a whole pose, and keys every role but the fingers and face. Feet are
+ * planted only if it moves the hips and the legs. A foot is down when it is slow and within 0.06 leg lengths of the
+ * floor, or quite still on a stair.
  */
 #ifndef SINEW_RETARGET_H
 #define SINEW_RETARGET_H

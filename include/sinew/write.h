@@ -5,6 +5,17 @@
  *
  * The file loads back with the same nodes at the same indices, and plays the same. The same arguments give the same
  * bytes. All memory comes from the model's allocator. A file may take up to 1 GiB.
+ *
+ * What glTF cannot say directly is written thus. Added nodes come after the model's own.
+ * - Influences are all written, heaviest first, since many players read only four. A mesh may use 65,536 joints.
+ * - Joints without a common root get an added parent. A joint that is listed twice, or a node's second skin, gets a
+ *   child.
+ * - Hidden parts lie outside the scene, and morph targets without a mesh get a triangle of no size.
+ * - A jump is two keys one float apart, and a clip that outlasts its keys gets one that holds.
+ * - Properties go by KHR_animation_pointer, and visibility as STEP keys. Events go in `extras.sinew`.
+ * - A cooked model's own springs become VRMC_springBone, with a chain's tip in `extras.sinew.tip`.
+ * - An extension that the writer does not know might hold indices, so with one, every accessor and view of the source
+ *   stays where it is, the old clips' included.
  */
 #ifndef SINEW_WRITE_H
 #define SINEW_WRITE_H

@@ -2,6 +2,11 @@
  * A model's armature may be turned or scaled because its file has other axes or units, or because its author wanted the
  * character so. The rest of the first animated node tells which: in the one case it makes up for the difference, and in
  * the other it is the same in both rigs.
+ *
+ * The turn, the scale and the offset are judged one by one. A reading wins if it brings the two rests at least twice as
+ * near as the other does, or for the offset four times. Two bodies can agree that well by chance, so a SLIGHT
+ * conversion must also leave under 0.002 radians or 0.1%. An armature that is mirrored or scaled unevenly is never
+ * turned or rescaled. Another unit changes the translations of all the bones below, and not the size of the skin.
  */
 #include "asset/armature.h"
 

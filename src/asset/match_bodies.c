@@ -1,4 +1,9 @@
-/* Notices when a clip is bound to a body that it will not suit. */
+/*
+ * Notices when a clip is bound to a body that it will not suit.
+ *
+ * That is when an animated limb joint has another name, lies over 15% nearer to its parent or farther from it, or lies
+ * over 20 degrees off in its parent's frame.
+ */
 #include "asset/match.h"
 #include "asset/roles.h"
 #include "base/vector.h"

@@ -1,4 +1,9 @@
-/* Matches nodes without names by where they hang and what they hold, wherever that leaves one choice. */
+/*
+ * Matches nodes without names by where they hang and what they hold, wherever that leaves one choice.
+ *
+ * Two such nodes match if one file is the other with nodes added at the end; if they are the top of one skeleton; if
+ * their children match; or if their parents match, and their subtrees, targets or rests tell them from their siblings.
+ */
 #include "asset/match.h"
 
 #include "base/vector.h"

@@ -1,4 +1,10 @@
-/* Matches morph targets and properties, given the nodes' matches. */
+/*
+ * Matches morph targets and properties, given the nodes' matches.
+ *
+ * Targets go by name within matching nodes, or by position if no name matches. gltfpack moves a mesh to unnamed
+ * children of its node, so they are also found through the parent. A target of clothing follows the host's first of
+ * that name. A glTF pointer into a node follows that node to its new index.
+ */
 #include "asset/match.h"
 
 #include <stdio.h>

@@ -1,6 +1,22 @@
 /*
  * Which way round a one-shot or a whole layer fades over what is beneath it. Each of the two is put on the side of its
  * guide, and the guides keep the signs that were nearer when the fade began.
+ *
+ * A quaternion is "on the side of" another if it has the sign that is nearer to it. The exact rules are these.
+ *
+ * In a cross-fade (fade_wide.h), each state has a lead: its heaviest clip when it joined. A lead's quaternions run on
+ * without a change of sign, through keys and loops. A new state takes the sign that puts its lead on the side of the
+ * older leads' weighted sum at that instant, and its clips stay on the side of its lead. On a node that some state's
+ * clips animate but its lead does not, the shorter way counts.
+ *
+ * In the other fades, the guides are the heaviest clip of what fades, and that of each state and one-shot beneath it,
+ * blended the shorter way with the weights of the fade's start. So the way holds until a new state or weight takes a
+ * node half a turn from its guide; after a cut beneath, it may be the longer one.
+ * - A guide whose state has been left stays where it was at the start.
+ * - A layer's fade that interrupts another keeps that one's guides, if all their states still play. So does a
+ *   one-shot's fade-out that begins below full weight.
+ * - When a fade begins within an update, the clocks beneath it are worked back to that instant. A clip that ends or a
+ *   state that is left in the rest of that update is not brought back, so only then can the frame rate change the way.
  */
 #ifndef SINEW_POSE_WAY_WIDE_H
 #define SINEW_POSE_WAY_WIDE_H
