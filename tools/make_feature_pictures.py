@@ -4,6 +4,8 @@ Usage: make_feature_pictures.py [BUILD_FOLDER]    It needs a whole build, and in
 """
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -188,6 +190,16 @@ def films(scratch: Path) -> None:
     stills(film, [20, 49, 78, 104], "360x400+50+0", "tracked-face")
 
 
+def start(scratch: Path) -> None:
+    """What a reader of docs/start.md gets."""
+    page = (ROOT / "docs" / "start.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"`(fox\.\w+\.json)`.*?```json\n(.*?)```", page, re.DOTALL):
+        (scratch / name).write_text(text, encoding="utf-8")
+    shutil.copy(ROOT / "examples" / "character.glb", scratch)
+    run(BUILD / "sinew", "render", scratch / "fox.take.json", "--sheet", 4, "--camera", 50, "-o", scratch / "fox.png")
+    run("convert", scratch / "fox.png", *SMALL_PNG, f"png8:{IMAGES / 'start.png'}")
+
+
 if __name__ == "__main__":
     subprocess.check_call([ROOT / "tools" / "install-packages", "pictures"])
     IMAGES.mkdir(exist_ok=True)
@@ -198,3 +210,4 @@ if __name__ == "__main__":
         expressions(Path(folder))
         combat(Path(folder))
         films(Path(folder))
+        start(Path(folder))

@@ -6,7 +6,7 @@
 
 #include <lua.h>
 
-/* docs/lua.md states these. */
+/* docs/from-defold.md states these. */
 enum {
     SANDBOX_MEBIBYTES = 64,
     SANDBOX_MILLION_INSTRUCTIONS = 20, /* in one sandbox_run() */

@@ -1,4 +1,4 @@
-/* Matching one rig with another, for clips from other files and for clothing. docs/binding.md has the rules. */
+/* Matching one rig with another, for clips from other files and for clothing. docs/clips.md has the rules. */
 #ifndef SINEW_ASSET_MATCH_H
 #define SINEW_ASSET_MATCH_H
 

@@ -8,7 +8,7 @@
 
 enum {
     FIBER = 64 * 1024,
-    PROMISED = 44 * 1024, /* in docs/embedding.md */
+    PROMISED = 44 * 1024, /* in docs/c.md */
     PAINT = 0xa5
 };
 

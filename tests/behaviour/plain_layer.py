@@ -1,4 +1,4 @@
-"""A layer's fades and transitions, as docs/behaviour.md has them, with time in exact fractions."""
+"""A layer's fades and transitions, as docs/states.md has them, with time in exact fractions."""
 import copy
 import math
 

@@ -1,4 +1,4 @@
-"""The pose of docs/behaviour.md, in plain double precision. A channel is (node, path)."""
+"""The pose of docs/layers.md, in plain double precision. A channel is (node, path)."""
 import math
 from operator import mul
 

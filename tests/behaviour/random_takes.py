@@ -1,6 +1,6 @@
 """usage: random_takes.py SINEW [FIRST_SEED END_SEED]
 
-Plays random takes in `sinew sample` and in a plain version of docs/behaviour.md, and compares every frame.
+Plays random takes in `sinew sample` and in a plain version of the manual's rules, and compares every frame.
 """
 import contextlib
 import math

@@ -1,4 +1,4 @@
-// Expressions, the gaze and VRM animations, beside @pixiv/three-vrm. docs/vrm.md lists the differences.
+// Expressions, the gaze and VRM animations, beside @pixiv/three-vrm. docs/models.md lists the differences.
 // usage: three_vrm.js PROGRAM [SHARED_FOLDER]
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';

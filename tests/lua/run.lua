@@ -56,7 +56,7 @@ end
 -- The code of the manual's Lua blocks: those that use the module, or else the scripts.
 function check.manual_blocks(modules)
     local blocks = {}
-    for _, page in ipairs { "lua", "viewer", "from-defold", "pose-input", "humanoids", "mirroring", "retargeting" } do
+    for _, page in ipairs { "lua", "from-defold" } do
         for code in assert(check.read(root .. "/docs/" .. page .. ".md")):gmatch("```lua\n(.-)```") do
             if (code:find('require "sinew"', 1, true) ~= nil) == modules then
                 blocks[#blocks + 1] = code
