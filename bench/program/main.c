@@ -118,18 +118,18 @@ static void time_frames(bench *b, double seconds) {
     printf("{\"ns\": %g", 1e9 * (elapsed - untimed) / frames / b->units);
 }
 
-static void time_each_frame(bench *b, int frames) {
-    double *times = allocate((size_t)frames, sizeof *times);
-    for (int i = 0; i < frames; i++) {
-        const double start = now();
-        b->frame(b);
-        times[i] = now() - start;
-    }
+static double processor_time(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static void time_each_frame(bench *b, int frames, double (*read_clock)(void)) {
     printf("{\"each_ns\": [");
-    for (int i = 0; i < frames; i++)
-        printf("%s%g", i ? ", " : "", 1e9 * times[i] / b->units);
+    for (int i = 0; i < frames; i++) {
+        const double start = read_clock();
+        b->frame(b);
+        printf("%s%g", i ? ", " : "", 1e9 * (read_clock() - start) / b->units);
+    }
     printf("]");
-    free(times);
 }
 
 int main(int argc, char **argv) {
@@ -150,8 +150,9 @@ int main(int argc, char **argv) {
     end_reply();
     for (sinew_json_document *line; b.frame && (line = read_line(&b)); sinew_json_destroy(line)) {
         const sinew_json *frames = sinew_json_get(sinew_json_root(line), "frames");
+        const bool by_wall = sinew_json_boolean(sinew_json_get(sinew_json_root(line), "wall_clock"), false);
         if (frames)
-            time_each_frame(&b, (int)sinew_json_number(frames, 0));
+            time_each_frame(&b, (int)sinew_json_number(frames, 0), by_wall ? now : processor_time);
         else
             time_frames(&b, sinew_json_number(sinew_json_get(sinew_json_root(line), "seconds"), 0));
         end_reply();

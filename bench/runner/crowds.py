@@ -39,9 +39,14 @@ def crowd_rows(folder: Path, scratch: Path, count: int) -> list[Row]:
     ]
 
 
-def burst(session: Session, frames: int = BURST) -> list[float]:
-    times: list[float] = session.ask({"frames": WARMING + frames}, "each_ns")["each_ns"]
+def burst(session: Session, frames: int, wall_clock: bool = False) -> list[float]:
+    """Each frame's time. Processor time leaves out the turns of other programs."""
+    times: list[float] = session.ask({"frames": WARMING + frames, "wall_clock": wall_clock}, "each_ns")["each_ns"]
     return times[WARMING:]
+
+
+def rate(session: Session) -> float:
+    return 1 / median(burst(session, 5, wall_clock=True))
 
 
 def best_cycles(sessions: list[Session], rounds: int) -> list[list[float]]:
@@ -49,7 +54,7 @@ def best_cycles(sessions: list[Session], rounds: int) -> list[list[float]]:
     cycles = [[float("inf")] * CYCLE for _ in sessions]
     for number in range(rounds):
         for session, cycle in zip(sessions, cycles):
-            for frame, time in enumerate(burst(session), number * (WARMING + BURST)):
+            for frame, time in enumerate(burst(session, BURST), number * (WARMING + BURST)):
                 cycle[frame % CYCLE] = min(cycle[frame % CYCLE], time)
     return cycles
 
@@ -61,8 +66,8 @@ def threads_over_processes(alone: Session, rounds: int) -> float:
         threaded = Session(alone.contestant, replace(alone.row, request={**alone.row.request, "threads": 2}), cleanup)
         threads = processes = 0.0
         for _ in range(rounds):
-            threads = max(threads, 1 / median(burst(threaded, 5)))
-            processes = max(processes, sum(1 / median(times) for times in both.map(burst, [alone, twin], [5, 5])))
+            threads = max(threads, rate(threaded))
+            processes = max(processes, sum(both.map(rate, [alone, twin])))
     return threads / processes
 
 
