@@ -24,9 +24,7 @@ static void start_state(const sn_body *body) {
 
 sinew_status sn_body_create(sn_body *body, const sn_definition *definition, sinew_error *error) {
     const int layers = definition->machine.layer_count;
-    const size_t masks_size = sn_align((size_t)layers * sizeof(sinew_mask *), sizeof(double));
-    const size_t state_offset =
-        masks_size + (size_t)layers * sn_sign_cache_size(definition->rig) + definition->machine.caches_size;
+    const size_t state_offset = sn_state_offset(definition);
     const size_t scratch_offset = sn_align(state_offset + definition->state_size, SN_CACHE_LINE);
     const size_t scratch_size = definition->scratch_size > SN_STACK_SCRATCH ? definition->scratch_size : 0;
     unsigned char *block = sn_allocate_raw(&definition->asset.arena.allocator, 1, scratch_offset + scratch_size);

@@ -15,21 +15,19 @@ static inline sinew_status sn_check_place(sinew_animator *const *animators, int 
     return SINEW_OK;
 }
 
-/* Each animator's memory is fetched a few turns before its own, as it is seldom still in the cache. */
-SN_INLINE void sn_fetch_ahead(sinew_animator *const *animators, int left, const sn_machine *machine) {
-    if (left > 4) {
-        SN_PREFETCH(animators[4]);
-        SN_PREFETCH((const char *)animators[4] + SN_CACHE_LINE);
-    }
-    if (left > 2 && &animators[2]->body.definition->machine == machine) {
-        const sn_body *body = &animators[2]->body;
-        SN_PREFETCH(body->masks);
-        for (int i = 0; i < machine->layer_count; i++) {
-            const sn_layer_state *state = sn_layer_of(machine, body->control, i).state;
-            SN_PREFETCH(state);
-            SN_PREFETCH(&state->slots[0].flags);
-        }
-    }
+SN_INLINE void sn_fetch_animator(const sinew_animator *animator) {
+    SN_PREFETCH(animator);
+    SN_PREFETCH((const char *)animator + SN_CACHE_LINE);
+}
+
+/* Each animator's memory is fetched a few turns before its own. Turns without a pose are short, so it takes more. */
+SN_INLINE void sn_fetch_ahead(sinew_animator *const *animators, int left, const sn_definition *definition, bool posed) {
+    const sn_hot_lines *lines = &definition->hot_lines;
+    const int turns = posed ? 2 : 4;
+    if (left > 2 * turns)
+        sn_fetch_animator(animators[2 * turns]);
+    if (left > turns && animators[turns]->body.definition == definition)
+        sn_fetch_hot_lines(lines, posed ? lines->posing : lines->advancing, animators[turns]->body.masks);
 }
 
 /*

@@ -68,6 +68,7 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
         return sn_fail(error, SINEW_ERROR_LIMIT, "an animator's state would be over a gigabyte");
     definition->parts = parts;
     definition->state_size = (size_t)size;
+    sn_find_hot_lines(definition);
     definition->scratch_size = sn_workspace_size(definition);
     return SINEW_OK;
 }

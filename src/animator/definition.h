@@ -2,6 +2,7 @@
 #ifndef SINEW_ANIMATOR_DEFINITION_H
 #define SINEW_ANIMATOR_DEFINITION_H
 
+#include "animator/hot_lines.h"
 #include "asset/root_frame.h"
 #include "control/library.h"
 #include "pose/constraint.h"
@@ -68,7 +69,15 @@ typedef struct sn_definition {
     sn_packing packing; /* of inertial offsets */
     bool has_world;
     uint8_t modifier_phases; /* a bit for each sn_modifier_phase that some modifier has a hook for */
+    sn_hot_lines hot_lines;
 } sn_definition;
+
+/* Where the state block starts in a body: after the layers' masks and caches. */
+static inline size_t sn_state_offset(const sn_definition *definition) {
+    const size_t layers = (size_t)definition->machine.layer_count;
+    return sn_align(layers * sizeof(sinew_mask *), sizeof(double)) + layers * sn_sign_cache_size(definition->rig) +
+           definition->machine.caches_size;
+}
 
 typedef struct sn_recipe {
     sn_settings settings;

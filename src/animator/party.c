@@ -22,7 +22,7 @@ int sn_update_party(sinew_animator *const *animators, int left, double dt, sn_wo
     sn_local_pose poses[SN_LARGEST_PARTY] = {workspace->pose};
     const int count = form_party(animators, left, stack, poses);
     for (int i = 0; i < count; i++) {
-        sn_fetch_ahead(animators + i, left - i, &definition->machine);
+        sn_fetch_ahead(animators + i, left - i, definition, true);
         SN_RECORD(animators[i], "update dt:d", dt);
         workspace->pose = poses[i];
         sn_advance(animators[i], workspace, dt, NULL);

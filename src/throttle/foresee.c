@@ -31,7 +31,7 @@ void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_fore
         ahead.pose.values = ahead.values = sight->values;
     }
     if (sight->seconds == 0) {
-        sn_evaluate(&ahead, workspace, NULL);
+        sn_evaluate(&ahead, workspace, sight->upcoming);
         return;
     }
     const sn_definition *definition = animator->body.definition;
@@ -41,7 +41,7 @@ void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_fore
     if (offsets_size)
         memcpy(saved + offsets, state + offsets, offsets_size);
     sn_advance_control(&ahead, workspace, sight->seconds);
-    sn_evaluate(&ahead, workspace, NULL);
+    sn_evaluate(&ahead, workspace, sight->upcoming);
     memcpy(state, saved, definition->machine.size);
     if (offsets_size)
         memcpy(state + offsets, saved + offsets, offsets_size);

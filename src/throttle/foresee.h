@@ -9,6 +9,7 @@ typedef struct sn_foresight {
     const sinew_mask *detail; /* a rigid one, or NULL for the animator's own */
     void *spare;              /* room for the state block, unless `seconds` is 0 */
     float *matrices, *values; /* NULL for the animator's own */
+    const float *upcoming;    /* as in sn_evaluate() */
 } sn_foresight;
 
 /* The state, the events and the root motion stay as they are, but for the modifiers' histories, which step as ever. */

@@ -20,16 +20,17 @@ typedef struct sn_palette_plan {
     const float *inverse_binds;
 } sn_palette_plan;
 
-/* `out` may be `first`. */
-typedef struct sn_mix_buffers {
-    float *out;
-    const float *first, *second;
-} sn_mix_buffers;
+/* Of floats. */
+typedef struct sn_floats {
+    uint32_t first, end;
+} sn_floats;
 
 typedef struct sn_throttle_kernels {
     void (*palette)(float *out, const float *matrices, const sn_palette_plan *plan);
-    /* Exact at 0 and at 1. The `upcoming` buffers, as large, are fetched into the cache meanwhile. */
-    void (*mix)(const sn_mix_buffers *buffers, const sn_mix_buffers *upcoming, float blend, size_t count);
+    /* `out` may be `first`. What is the same in both stays exactly so. */
+    void (*mix)(float *out, const float *first, const float *second, float blend, size_t count);
+    /* The longest stretch of whole cache lines, or of those and the last floats, in which the two are the same. */
+    sn_floats (*find_still)(const float *first, const float *second, size_t count);
 } sn_throttle_kernels;
 
 #endif

@@ -14,29 +14,39 @@ static void palette(float *out, const float *matrices, const sn_palette_plan *pl
     }
 }
 
-SN_INLINE void mix_lines(sn_mix_buffers now, sn_mix_buffers next, float blend, size_t count, bool in_place) {
-    const wide a = wide_splat(1 - blend), b = wide_splat(blend);
+static void mix(float *out, const float *first, const float *second, float blend, size_t count) {
+    const wide share = wide_splat(blend);
     const size_t whole = count - count % LINE;
     UNROLLED for (size_t line = 0; line < whole; line += LINE) {
-        SN_FETCH_FAR(next.out + line);
-        SN_FETCH_FAR(next.second + line);
-        if (!in_place)
-            SN_FETCH_FAR(next.first + line);
         UNROLLED for (size_t lane = 0; lane < LINE; lane += WIDE) {
             const size_t i = line + lane;
-            wide_store(now.out + i, wide_madd(wide_load(now.first + i), a, wide_mul(wide_load(now.second + i), b)));
+            wide_store(out + i, wide_lerp(wide_load(first + i), wide_load(second + i), share));
         }
     }
     for (size_t i = whole; i < count; i++)
-        now.out[i] = now.first[i] * (1 - blend) + now.second[i] * blend;
+        out[i] = first[i] - (first[i] - second[i]) * blend;
 }
 
-static void mix(const sn_mix_buffers *buffers, const sn_mix_buffers *upcoming, float blend, size_t count) {
-    if (buffers->out == buffers->first)
-        mix_lines(*buffers, *upcoming, blend, count, true);
-    else
-        mix_lines(*buffers, *upcoming, blend, count, false);
+SN_INLINE bool line_differs(const float *first, const float *second) {
+    wide sum = wide_splat(0);
+    UNROLLED for (int lane = 0; lane < LINE; lane += WIDE) {
+        const wide gap = wide_sub(wide_load(first + lane), wide_load(second + lane));
+        sum = wide_add(sum, wide_flip(gap, gap));
+    }
+    return wide_any(wide_less(wide_splat(0), sum));
+}
+
+static sn_floats find_still(const float *first, const float *second, size_t count) {
+    sn_floats longest = {0, 0};
+    for (size_t at = 0, start = 0; count >= LINE && at < count; at += LINE) {
+        const size_t line = SN_MIN(at, count - LINE);
+        if (line_differs(first + line, second + line))
+            start = at + LINE;
+        else if (line + LINE - start > longest.end - longest.first)
+            longest = (sn_floats){(uint32_t)start, (uint32_t)(line + LINE)};
+    }
+    return longest;
 }
 
 extern const sn_throttle_kernels SN_WIDE(sn_throttlers);
-const sn_throttle_kernels SN_WIDE(sn_throttlers) = {palette, mix};
+const sn_throttle_kernels SN_WIDE(sn_throttlers) = {palette, mix, find_still};

@@ -17,8 +17,9 @@ enum {
 };
 
 typedef struct sn_member {
-    float progress; /* from the older key to the newer; in place, this frame's share of the way */
-    float lead;     /* seconds until the newer key's time */
+    sn_floats still; /* of its output: the floats that are the same at both ends of its way */
+    float progress;  /* from the older key to the newer; in place, this frame's share of the way */
+    float lead;      /* seconds until the newer key's time */
     uint8_t newer;
     bool keyed; /* false if its last pose went straight to the output, and is in no key */
 } sn_member;
