@@ -23,6 +23,8 @@ export interface Character {
   pose: Pose;
   /** In the world. */
   placement?: Transform;
+  /** The indices of the model's parts that it is drawn without. */
+  hiddenParts?: readonly number[];
 }
 
 /** Everything in one picture. */
@@ -38,6 +40,12 @@ export interface Scene {
   bounds?: Box;
   /** Draw the joints over the picture. By default, only those of a model that has no mesh. */
   skeleton?: boolean;
+}
+
+/** The characters of one model. */
+interface Group {
+  instances: t.sinew_gl_instance_in[];
+  hiddenParts: (boolean[] | null)[];
 }
 
 /** Each model on the GPU, by the address of the C model, which the upload keeps alive. */
@@ -98,9 +106,9 @@ export class Renderer extends Handle {
     const { orbit, characters, skeleton, ...settings } = scene;
     const renderer = this.#current();
     studio.collect(this.options, () => {
-      const batches = [...this.#group(characters)].map(([model, instances]) => {
+      const batches = [...this.#group(characters)].map(([model, group]) => {
         const bones = skeleton ?? !c.sinew_model_part_count(model);
-        return { model: this.#upload(model), instances, instanceCount: instances.length, skeleton: bones };
+        return { model: this.#upload(model), ...group, instanceCount: group.instances.length, skeleton: bones };
       });
       const camera = c.sinew_gl_orbit_camera(check.object(orbit, 'orbit'), this.#aspect);
       onCanvas(gl, () =>
@@ -136,16 +144,28 @@ export class Renderer extends Handle {
     return renderer;
   }
 
-  #group(characters: readonly Character[]): Map<number, t.sinew_gl_instance_in[]> {
-    const groups = new Map<number, t.sinew_gl_instance_in[]>();
+  #group(characters: readonly Character[]): Map<number, Group> {
+    const groups = new Map<number, Group>();
     for (const character of check.list(characters, 'characters')) {
-      const { pose, placement = {} } = check.keys(character, ['pose', 'placement'], 'a character');
+      const {
+        pose,
+        placement = {},
+        hiddenParts = [],
+      } = check.keys(character, ['pose', 'placement', 'hiddenParts'], 'a character');
       const { model } = check.instance(pose, Pose, 'pose');
       if (model.runtime !== this.runtime) check.refuse('pose', "of a model from 'sinew/studio'", pose);
-      if (!groups.has(model.kept)) groups.set(model.kept, []);
-      groups.get(model.kept)!.push({ pose: pose.address, placement: fullTransform(placement, 'placement') });
+      if (!groups.has(model.kept)) groups.set(model.kept, { instances: [], hiddenParts: [] });
+      const group = groups.get(model.kept)!;
+      group.instances.push({ pose: pose.address, placement: fullTransform(placement, 'placement') });
+      group.hiddenParts.push(check.list(hiddenParts, 'hiddenParts').length ? this.#flags(model, hiddenParts) : null);
     }
     return groups;
+  }
+
+  #flags(model: Model, parts: readonly number[]): boolean[] {
+    const flags = Array<boolean>(this.studio.c.sinew_model_part_count(model.kept)).fill(false);
+    for (const part of parts) flags[check.index(part, flags.length, 'part')] = true;
+    return flags;
   }
 
   #upload(model: number): number {

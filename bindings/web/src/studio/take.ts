@@ -72,13 +72,20 @@ export class Take extends Handle {
   get characters(): Character[] {
     const { position, yaw } = this.#c.take_player_placement(this.address);
     const placement = { translation: position, rotation: [0, Math.sin(yaw / 2), 0, Math.cos(yaw / 2)] };
-    const attached = this.#poses.filter((_, index) => this.#c.take_player_pose(this.address, index));
-    return attached.map((pose) => ({ pose, placement }));
+    return this.#poses.flatMap((pose, index) =>
+      this.#c.take_player_pose(this.address, index) ? { pose, placement, hiddenParts: this.#hiddenParts(index) } : [],
+    );
   }
 
   /** By parameter, in the animator's present graph: what a slider has to reach. */
   get landmarks(): Map<string, Landmarks> {
     return findLandmarks(this.runtime as StudioRuntime, this.#c.sinew_animator_graph(this.animator.address));
+  }
+
+  #hiddenParts(model: number): number[] {
+    const flags = this.#c.take_player_hidden(this.address, model);
+    const count = flags && this.#c.sinew_model_part_count(this.models[model].kept);
+    return [...this.runtime.heap.bytes(flags, count)].flatMap((hidden, part) => (hidden ? part : []));
   }
 
   #pose(model: number): number {
