@@ -47,6 +47,20 @@ endforeach()
 target_compile_definitions(sinew_web_kernels PRIVATE SN_WIDE_WASM)
 target_compile_options(sinew_web_kernels PRIVATE ${for_speed})
 
+# The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
+set(bare --oformat=bare -Wno-experimental)
+
+foreach(name pack unpack)
+  set(target sinew_web_${name})
+  add_executable(${target} packing/${name}.c)
+  sinew_configure(${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm POSITION_INDEPENDENT_CODE OFF
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_compile_options(${target} PRIVATE ${for_speed} -fno-unroll-loops -mbulk-memory -msign-ext)
+  target_link_options(${target} PRIVATE ${bare} --no-entry -sEXPORTED_FUNCTIONS=[] -sTOTAL_STACK=64KB -sINITIAL_MEMORY=8MB
+    LINKER:--strip-all)
+endforeach()
+
 set(optimise ${SINEW_WASM_OPT} --low-memory-unused --zero-filled-memory
   --enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int --enable-mutable-globals)
 
@@ -66,18 +80,18 @@ function(sinew_add_web_module name suffix)
     COMMAND ${optimise} --strip-debug --strip-producers --one-caller-inline-max-function-size=100 -Oz ${module_PASSES}
       ${name}.wasm -o ${name}.shrunk.wasm
     COMMAND ${SINEW_WASM_DIS} ${name}.shrunk.wasm -o ${name}.wat
-    COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/pack.js names.json ${name}.wat
+    COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/arrange.js names.json ${name}.wat
     COMMAND ${optimise} --optimize-level=2 --shrink-level=2 --generate-stack-ir --optimize-stack-ir
-      ${name}.wat -o ${name}.packed.wasm
-    COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/split.js ${name}.packed.wasm small/${name}.wasm
-    DEPENDS ${target} tools/pack.js tools/split.js src/wasm/split.js ${CMAKE_CURRENT_BINARY_DIR}/names.json)
+      ${name}.wat -o ${name}.arranged.wasm
+    COMMAND ${SINEW_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/tools/pack.js pack.wasm unpack.wasm ${name}.arranged.wasm
+      small/${name}.wasm
+    DEPENDS ${target} sinew_web_pack sinew_web_unpack tools/arrange.js tools/pack.js src/wasm/unpack.js
+      ${CMAKE_CURRENT_BINARY_DIR}/names.json)
   target_sources(sinew_web PRIVATE small/${name}.wasm)
 endfunction()
 
 add_custom_target(sinew_web)
 
-# The linker's own output, which src/wasm/bare.ts starts. Emscripten's glue and later passes would add 7 KB gzipped.
-set(bare --oformat=bare -Wno-experimental)
 sinew_add_web_module(core .wasm SOURCES conversions.c maths.c handover.c
   LIBRARIES sinew_web_absent sinew_web_kernels sinew_io OPTIONS ${bare}
   PASSES --traps-never-happen --flatten --rereloop -Oz -Oz)

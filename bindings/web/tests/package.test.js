@@ -23,7 +23,8 @@ function blocksOf(file, language) {
   return [...blocks].map((block) => block[1]);
 }
 
-test("the core's files, each gzipped, come to at most 176 KB", (t) => {
+test("the core's files, each gzipped, come to at most a tenth more than release 1.0's", (t) => {
+  const released = 140799;
   const files = new Set(['wasm/core.wasm', 'index.js']);
   for (const file of files) {
     const text = file.endsWith('.js') ? readFileSync(join(PACKAGE, 'dist', file), 'utf8') : '';
@@ -32,7 +33,7 @@ test("the core's files, each gzipped, come to at most 176 KB", (t) => {
   const core = [...files];
   const size = core.reduce((sum, file) => sum + gzipSync(readFileSync(join(PACKAGE, 'dist', file))).length, 0);
   t.diagnostic(`the core is ${size} bytes gzipped`);
-  assert.ok(core.length > 2 && size <= 176000, `${size} bytes`);
+  assert.ok(core.length > 2 && size <= 1.1 * released, `${size} bytes`);
 });
 
 test('the packed tarball, in an empty project', async (t) => {

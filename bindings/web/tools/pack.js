@@ -1,55 +1,20 @@
-// usage: pack.js NAMES.json MODULE.wat
+// usage: pack.js PACKER.wasm UNPACKER.wasm MODULE.wasm OUTPUT.wasm
 //
-// Rewrites a module to compress better, without changing what it does. Gzip looks back only 32 KB, so functions that are
-// alike are put side by side; and the exports get the short names by which the bundled JavaScript calls them.
+// Writes a module as it is downloaded: the unpacker, with the packed module in a custom section. See packing/.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { SECTION, unpack } from '../src/wasm/unpack.js';
 
-/** Functions are alike as far as they share runs of this many lines. */
-const RUN = 2;
-/** A run that is in more functions than this says nothing about them. */
-const COMMON = 150;
-/** Over this many lines, a placed function's pull on those like it falls to 1/e. */
-const REACH = 6000;
+/** @type {(value: number) => number[]} */
+const leb128 = (value) => (value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...leb128(value >> 7)]);
 
-/** @type {(lines: string[]) => Set<string>} */
-const runsOf = (lines) => new Set(lines.slice(RUN).map((_, i) => lines.slice(i + 1, i + 1 + RUN).join()));
+const [packer, unpacker, module] = process.argv.slice(2, 5).map((path) => readFileSync(path));
+const { exports } = (await WebAssembly.instantiate(packer)).instance;
+const c = /** @type {Record<string, (size?: number) => number>} */ (exports);
+const memory = Buffer.from(/** @type {WebAssembly.Memory} */ (exports.memory).buffer);
+memory.set(module, c.module());
+const packed = memory.subarray(c.packed(), c.packed() + c.pack(module.length));
 
-/** Takes each time the function that has most in common with the last ones. @type {(texts: string[]) => string[]} */
-function byLikeness(texts) {
-  /** @type {Map<string, typeof waiting>} */
-  const holders = new Map();
-  const waiting = texts.map((text) => {
-    const lines = text.split(/\)*(?:\n *\)*)+/);
-    return { text, length: lines.length, runs: runsOf(lines), pull: 0 };
-  });
-  for (const each of waiting) {
-    for (const run of each.runs) {
-      if (!holders.has(run)) holders.set(run, []);
-      holders.get(run)?.push(each);
-    }
-  }
-  const share = (/** @type {(typeof waiting)[number]} */ { pull, runs }) => pull / (runs.size + 10);
-  return texts.map(() => {
-    const next = waiting.reduce((best, each) => (share(each) > share(best) ? each : best));
-    waiting.splice(waiting.indexOf(next), 1);
-    const fading = Math.exp(-next.length / REACH);
-    for (const each of waiting) each.pull *= fading;
-    for (const run of next.runs) {
-      const others = holders.get(run) ?? [];
-      if (others.length < COMMON) for (const other of others) other.pull += 1 / others.length;
-    }
-    return next.text;
-  });
-}
-
-const [namesFile, module] = process.argv.slice(2);
-const names = JSON.parse(readFileSync(namesFile, 'utf8'));
-const fields = readFileSync(module, 'utf8')
-  .replace(/\)\s*$/, '')
-  .replace(/(?<=^ \(export ")\w+/gm, (name) => names[name] || name)
-  .split(/^(?= [(;])/m);
-const isFunction = (/** @type {string} */ field) => field.startsWith(' (func ');
-writeFileSync(
-  module,
-  [...fields.filter((field) => !isFunction(field)), ...byLikeness(fields.filter(isFunction)), ')'].join(''),
-);
+const section = Buffer.concat([Buffer.of(SECTION.length), Buffer.from(SECTION), packed]);
+const file = Buffer.concat([unpacker, Buffer.of(0, ...leb128(section.length)), section]);
+if (!module.equals(await unpack(file))) throw new Error(`${process.argv[4]} does not unpack as it was`);
+writeFileSync(process.argv[5], file);

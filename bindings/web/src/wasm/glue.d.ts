@@ -5,6 +5,6 @@ declare module '*.glue.js' {
 }
 
 /** Plain JavaScript, since the build runs it too. */
-declare module '*/split.js' {
-  export function joinStreams(file: Uint8Array): Uint8Array;
+declare module '*/unpack.js' {
+  export function unpack(file: Uint8Array): Promise<Uint8Array>;
 }

@@ -7,7 +7,7 @@ import { readSource, type Source } from '../source.js';
 import './bare.js';
 import * as check from './check.js';
 import { Heap, type Wasm } from './heap.js';
-import { joinStreams } from './split.js';
+import { unpack } from './unpack.js';
 import { inJavaScriptTerms } from './wording.js';
 
 /** The options that matter to the reader of an FBX or BVH file. */
@@ -159,8 +159,8 @@ type Glue = (settings: { wasmBinary: Uint8Array }) => Promise<Wasm>;
 
 async function instantiate(glue: Glue, source: Source): Promise<Wasm> {
   const file = await readSource(source);
-  const wasmBinary = joinStreams(file);
-  if (!WebAssembly.validate(wasmBinary as BufferSource)) {
+  const wasmBinary = await unpack(file);
+  if (!wasmBinary.length) {
     const isWasm = file[0] === 0 && file[1] === 0x61;
     throw isWasm
       ? new SinewError('UNSUPPORTED', "sinew's module is damaged, or this engine lacks WebAssembly SIMD")
