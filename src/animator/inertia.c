@@ -23,7 +23,7 @@ static sn_inertia *waiting_on(const sn_body *body, int layer) {
 }
 
 /* A later cut may start from an earlier one's offsets, so they can only be forgotten all together. */
-static SN_NOINLINE void forget_spent_cuts(sinew_animator *animator) {
+void sn_inertia_forget_spent(sinew_animator *animator) {
     const sn_body *body = &animator->body;
     for (int i = 0; i < animator->cut_count; i++)
         if (waiting_on(body, i) && sn_has_offsets(body, i))
@@ -32,13 +32,6 @@ static SN_NOINLINE void forget_spent_cuts(sinew_animator *animator) {
         if (waiting_on(body, i))
             memset(waiting_on(body, i), 0, sn_inertia_size(body->definition, i, false));
     animator->cut_count = 0;
-}
-
-void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace) {
-    if (animator->cut_count)
-        forget_spent_cuts(animator);
-    if (animator->body.definition->inertial_above)
-        memcpy(workspace->update_start, animator->body.control, animator->body.definition->machine.size);
 }
 
 /* Looks at the layers up to a cut's, in the workspace's copy of the state. */
@@ -147,7 +140,7 @@ void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, cons
     const sn_body *body = &animator->body;
     const sn_definition *definition = body->definition;
     if (!cut->in_update)
-        forget_spent_cuts(animator);
+        sn_inertia_forget_spent(animator);
     const bool waits = definition->parts[cut->layer].waits && !sn_has_offsets(body, cut->layer);
     /* A cut that waits on this layer or above may need what its room holds now. */
     if (!waits || animator->cut_count > cut->layer)

@@ -39,8 +39,17 @@ static inline bool sn_has_offsets(const sn_body *body, int layer) {
     return sn_layer_inertia(&own) && sn_layer_inertia(&own)->time > 0;
 }
 
+/* Drops the waiting cuts, if all their transitions are over. */
+void sn_inertia_forget_spent(sinew_animator *animator);
+
 /* Before an update of an animator with inertial layers. */
-void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace);
+static inline void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace) {
+    if (animator->cut_count)
+        sn_inertia_forget_spent(animator);
+    if (animator->body.definition->inertial_above)
+        memcpy(workspace->update_start, animator->body.control, animator->body.definition->machine.size);
+}
+
 /* Just before the layer enters its new state. */
 void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, const sn_cut *cut);
 /* Finds the offsets of the cuts that are waiting. */

@@ -48,6 +48,7 @@ sinew_status sn_packing_bind(sn_definition *definition, const sn_packing *kept, 
         part->lanes |= kept ? kept->parts[i].lanes : 0;
         for (int lane = 0; lane < SN_LANES; lane++) {
             part->ranks[lane] = part->count;
+            part->members[part->count] = (uint8_t)lane;
             part->count += part->lanes >> lane & 1;
         }
         part->start = (uint32_t)packing->values_start;

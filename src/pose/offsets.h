@@ -12,7 +12,8 @@ typedef struct sn_packed_part {
     uint32_t start;
     uint16_t lanes;
     uint8_t count;
-    uint8_t ranks[SN_LANES]; /* by lane: how many of these come before it */
+    uint8_t ranks[SN_LANES];   /* by lane: how many of these come before it */
+    uint8_t members[SN_LANES]; /* by rank: the lane */
 } sn_packed_part;
 
 /* Where a packed pose has its floats: the parts in order, and then all the values. */

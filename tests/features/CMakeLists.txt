@@ -1,5 +1,5 @@
 sinew_glob(sources .)
-sinew_add_test(features SOURCES ${sources} LABELS kernels)
+sinew_add_test(features SOURCES ${sources} ../support/random_character.c LABELS kernels)
 
 foreach(name patrol ragdoll tracked_face)
   if(TARGET example_${name})

@@ -1,4 +1,5 @@
 #include "features/kit.h"
+#include "support/random_character.h"
 
 static const char *const face[] = {"smile"};
 
@@ -249,6 +250,106 @@ FEATURE(an_exit_gives_the_same_pose_at_any_frame_rate) {
     }
 }
 
+FEATURE(only_channels_that_can_move_take_room) {
+    size_t sizes[2];
+    for (int scaled = 0; scaled < 2; scaled++) {
+        next_character();
+        make_dancer();
+        clip("Grow", 1);
+        CURVE("hand", SINEW_CHANNEL_SCALE, ONES, V(1 + scaled, 1, 1));
+        playing("Left");
+        sizes[scaled] = sinew_animator_snapshot_size(start_with((sinew_animator_options){.inertial = true}));
+    }
+    assert_int_equal(sizes[1] - sizes[0], 2 * sizeof(float[3]));
+}
+
+FEATURE(in_model_space_a_curve_at_rest_has_an_offset_too) {
+    make_dancer();
+    clip("Level", 1);
+    TURN("hand", ZERO, ZERO);
+    playing("Left");
+    LAYER(1, .name = "Upper", .blend = SINEW_BLEND_MODEL_SPACE);
+    STATE(1, .name = "Level");
+    STATE(1, .name = "Off", .empty = true);
+    sinew_animator *a = start_with((sinew_animator_options){.inertial = true});
+    update(a, 1);
+    const frame before = posed(a, "hand");
+    go(a, 1, "Off", 0.5, true);
+    update(a, 0);
+    assert_vec(posed(a, "hand").x, before.x, 1e-5);
+    update(a, 0.5);
+    assert_true(length(minus(posed(a, "hand").x, before.x)) > 0.5);
+}
+
+FEATURE(an_offset_outlasts_the_only_clip_that_moved_its_channel) {
+    static unsigned char saved[8192];
+    sinew_animator *a = start_dancer();
+    sinew_animator *fresh = start_with((sinew_animator_options){.inertial = true});
+    go(a, 0, "Right", 0, false);
+    update(a, 1);
+    go(a, 0, "Up", 1, true);
+    sinew_clip *blank = NULL;
+    assert_ok(sinew_clip_create(rig(), SINEW_WITH(sinew_clip_desc, .name = "Right", .duration = 2), &blank, &error));
+    assert_ok(sinew_animator_set_clip(a, blank, &error));
+    assert_ok(sinew_animator_set_clip(fresh, blank, &error));
+    sinew_clip_release(blank);
+    assert_ok(sinew_animator_save(a, saved, sizeof saved, &error));
+    for (int restored = 0; restored < 2; restored++) {
+        update(a, 0.25);
+        assert_near(length(posed(a, "arm").y), 1 + decay(0.5, 0.5, 0.25, 1), 1e-4);
+        assert_ok(sinew_animator_restore(a, saved, sinew_animator_snapshot_size(a), &error));
+    }
+    /* It has no room for that scale, and takes the other offsets. */
+    assert_true(sinew_animator_snapshot_size(fresh) < sinew_animator_snapshot_size(a));
+    assert_ok(sinew_animator_restore(fresh, saved, sinew_animator_snapshot_size(a), &error));
+    update(fresh, 0.25);
+    assert_near(place(fresh, "body").x, decay(0, -1, 0.25, 1), 1e-4);
+    assert_ok(sinew_animator_save(fresh, saved, sizeof saved, &error));
+    assert_ok(sinew_animator_restore(a, saved, sinew_animator_snapshot_size(fresh), &error));
+    assert_vec(place(a, "hand"), place(fresh, "hand"), 1e-6);
+}
+
+static void assert_same_locals(const sinew_transform *a, const sinew_transform *b, int count) {
+    for (int node = 0; node < count; node++) {
+        double dot = 0;
+        for (int k = 0; k < 4; k++)
+            dot += a[node].rotation[k] * b[node].rotation[k];
+        for (int k = 0; k < 4; k++) {
+            assert_near(a[node].rotation[k], copysign(1, dot) * b[node].rotation[k], 1e-5);
+            assert_near(a[node].translation[k % 3], b[node].translation[k % 3], 1e-5);
+            assert_near(a[node].scale[k % 3], b[node].scale[k % 3], 1e-5);
+        }
+    }
+}
+
+FEATURE(no_channel_of_a_random_character_jumps_at_a_cut) {
+    static random_character character;
+    for (uint64_t seed = 1; seed <= 30; seed++) {
+        dice d = {NULL, 0, seed};
+        sinew_graph *graph = NULL;
+        sinew_animator *a = NULL;
+        assert_int_equal(make_character(&character, &d, false, NULL), SINEW_OK);
+        assert_int_equal(make_graph(&d, character.node_count, GRAPH_EXTRAS, NULL, &graph), SINEW_OK);
+        assert_ok(sinew_animator_create(
+            character.model, SINEW_WITH(sinew_animator_options, .graph = graph, .inertial = true, .simd = simd_path()),
+            &a, &error));
+        const int top = sinew_animator_layer_count(a) - 1;
+        for (int cut = 0; cut < 6; cut++) {
+            sinew_transform locals[2][MOST_NODES];
+            assert_ok(sinew_layer_set_blend(a, top, (sinew_blend)roll(&d, 3), &error));
+            update(a, roll_between(&d, 0, 0.6));
+            assert_ok(sinew_animator_local_pose(a, locals[0], MOST_NODES, &error));
+            assert_ok(sinew_layer_play_clip(a, top, roll(&d, CLIPS), SINEW_PLAYBACK_LOOP_FORWARD, 1,
+                                            SINEW_WITH(sinew_play_options, .fade = 0.4, .inertial = true), &error));
+            assert_ok(sinew_animator_local_pose(a, locals[1], MOST_NODES, &error));
+            assert_same_locals(locals[0], locals[1], character.node_count);
+        }
+        sinew_animator_destroy(a);
+        sinew_graph_release(graph);
+        sinew_model_release(character.model);
+    }
+}
+
 int inertial_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_offset_dies_away_along_a_cubic),
@@ -263,6 +364,10 @@ int inertial_tests(void) {
         cmocka_unit_test(root_motion_takes_no_offset_back_into_the_pose),
         cmocka_unit_test(the_room_must_be_reserved),
         cmocka_unit_test(an_exit_gives_the_same_pose_at_any_frame_rate),
+        cmocka_unit_test(only_channels_that_can_move_take_room),
+        cmocka_unit_test(in_model_space_a_curve_at_rest_has_an_offset_too),
+        cmocka_unit_test(an_offset_outlasts_the_only_clip_that_moved_its_channel),
+        cmocka_unit_test(no_channel_of_a_random_character_jumps_at_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
