@@ -106,7 +106,7 @@ SN_INLINE void advance(sinew_animator *animator, sn_workspace *workspace, double
     sn_forget_update(animator);
     if (control->paused)
         return;
-    if (SN_UNLIKELY(definition->cut_capacity))
+    if (SN_UNLIKELY(definition->inertial_count))
         sn_inertia_begin_update(animator, workspace);
     dt = SN_MIN(dt * control->speed, SN_LONGEST_STEP);
     if (machine->root)

@@ -173,7 +173,7 @@ sinew_status sinew_animator_clone(const sinew_animator *animator, sinew_animator
     sinew_animator *made;
     SN_TRY(create(definition, animator->events.capacity, &animator->pose, &made, error));
     memcpy(made->body.control, animator->body.control, definition->state_size);
-    made->cut_count = animator->cut_count;
+    made->waiting_end = animator->waiting_end;
     for (int i = 0; i < definition->machine.layer_count; i++)
         replace_mask(&made->body.masks[i], animator->body.masks[i]);
     for (int i = 0; i < SN_FORMER_MASKS; i++)
@@ -231,7 +231,7 @@ void sinew_animator_reset(sinew_animator *animator) {
     if (!animator)
         return;
     restart(animator);
-    animator->cut_count = 0;
+    animator->waiting_end = 0;
     for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
         sn_animator_put_mask(animator, i, animator->body.definition->masks[i]);
     sn_forget_update(animator);

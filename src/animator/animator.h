@@ -27,10 +27,10 @@ struct sinew_animator {
     float *matrices; /* its own or the host's */
     const sinew_mask *detail;
     bool rigid;
-    bool events_held;  /* an edit since the last update has already set `reporting` */
-    uint8_t cut_count; /* of layers, up to the last whose inertial offsets are still to be found; see inertia.h */
-    bool recorded;     /* it has a `recorder` */
-    int crowd_place;   /* its index in the last crowd that it was in */
+    bool events_held;    /* an edit since the last update has already set `reporting` */
+    uint8_t waiting_end; /* no layer from here on has a cut waiting for its offsets; see inertia.h */
+    bool recorded;       /* it has a `recorder` */
+    int crowd_place;     /* its index in the last crowd that it was in */
     sn_event_list events;
     float *values;
     sn_move root_move;

@@ -41,8 +41,8 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
     const sn_machine *machine = &definition->machine;
     for (int i = 0; i < machine->layer_count; i++) {
         const bool inertial = machine->layers[i].inertia_offset;
-        parts[i].waits = inertial && definition->cut_capacity < MOST_WAITING && i < UINT8_MAX;
-        definition->cut_capacity += inertial;
+        parts[i].waits = inertial && definition->inertial_count < MOST_WAITING && i < UINT8_MAX;
+        definition->inertial_count += inertial;
         definition->inertial_above |= inertial && i > 0;
         definition->after_layers |= inertial || machine->layers[i].value_count;
         definition->inputs |= machine->layers[i].input_offset != 0;
@@ -58,7 +58,7 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
     SN_TRY(sn_modifiers_bind(definition, binder, &size, error));
     definition->adjusted = definition->constraints.count || definition->modifier_count;
     definition->inertia_offset = (size_t)size;
-    if (definition->cut_capacity)
+    if (definition->inertial_count)
         SN_TRY(sn_packing_bind(definition, kept, error));
     for (int i = 0; i < machine->layer_count; i++) {
         parts[i].inertia = machine->layers[i].inertia_offset ? (size_t)size : 0;

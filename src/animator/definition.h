@@ -52,8 +52,8 @@ typedef struct sn_definition {
     bool adjusted; /* it has some of either */
     size_t goals_offset, overrides_offset, inputs_offset, inertia_offset, state_size;
     const sn_layer_parts *parts; /* by layer */
-    int cut_capacity;            /* 0 unless some layer is inertial */
-    bool inertial_above;         /* one that is has layers below it */
+    int inertial_count;          /* of layers with inertial transitions */
+    bool inertial_above;         /* one of them has layers below it */
     bool after_layers;           /* some layer is inertial, or drives morph targets */
     bool inputs;                 /* some layer plays the host's pose */
     size_t scratch_size;

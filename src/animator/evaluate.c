@@ -60,7 +60,7 @@ static SN_NOINLINE void adjust(sinew_animator *animator, sn_workspace *workspace
 
 SN_INLINE void find_local_pose(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail) {
     const sn_definition *definition = animator->body.definition;
-    if (SN_UNLIKELY(animator->cut_count))
+    if (SN_UNLIKELY(animator->waiting_end))
         sn_inertia_settle(animator, workspace);
     if (!definition->adjusted || (!definition->modifier_count && !any_goal(sn_goals(definition, animator->body.control),
                                                                            definition->constraints.count))) {
@@ -106,7 +106,7 @@ void sn_evaluate(sinew_animator *animator, sn_workspace *workspace, const float 
 }
 
 void sn_evaluate_layers(sinew_animator *animator, sn_workspace *workspace) {
-    if (SN_UNLIKELY(animator->cut_count))
+    if (SN_UNLIKELY(animator->waiting_end))
         sn_inertia_settle(animator, workspace);
     blend_to_adjust(animator, workspace, animator->detail);
 }

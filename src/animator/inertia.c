@@ -25,13 +25,13 @@ static sn_inertia *waiting_on(const sn_body *body, int layer) {
 /* A later cut may start from an earlier one's offsets, so they can only be forgotten all together. */
 void sn_inertia_forget_spent(sinew_animator *animator) {
     const sn_body *body = &animator->body;
-    for (int i = 0; i < animator->cut_count; i++)
+    for (int i = 0; i < animator->waiting_end; i++)
         if (waiting_on(body, i) && sn_has_offsets(body, i))
             return;
-    for (int i = 0; i < animator->cut_count; i++)
+    for (int i = 0; i < animator->waiting_end; i++)
         if (waiting_on(body, i))
             memset(waiting_on(body, i), 0, sn_inertia_size(body->definition, i, false));
-    animator->cut_count = 0;
+    animator->waiting_end = 0;
 }
 
 /* Looks at the layers up to a cut's, in the workspace's copy of the state. */
@@ -125,7 +125,7 @@ static void find_offsets(prober *p) {
 }
 
 void sn_inertia_settle(sinew_animator *animator, sn_workspace *workspace) {
-    for (int i = 0; i < animator->cut_count; i++) {
+    for (int i = 0; i < animator->waiting_end; i++) {
         const sn_inertia *inertia = waiting_on(&animator->body, i);
         if (!inertia)
             continue;
@@ -133,7 +133,7 @@ void sn_inertia_settle(sinew_animator *animator, sn_workspace *workspace) {
         memcpy(&p.cut, inertia->motion, sizeof p.cut);
         find_offsets(&p);
     }
-    animator->cut_count = 0;
+    animator->waiting_end = 0;
 }
 
 void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, const sn_cut *cut) {
@@ -143,7 +143,7 @@ void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, cons
         sn_inertia_forget_spent(animator);
     const bool waits = definition->parts[cut->layer].waits && !sn_has_offsets(body, cut->layer);
     /* A cut that waits on this layer or above may need what its room holds now. */
-    if (!waits || animator->cut_count > cut->layer)
+    if (!waits || animator->waiting_end > cut->layer)
         sn_inertia_settle(animator, workspace);
     prober p = {body, workspace, .cut = *cut};
     if (!waits) {
@@ -156,7 +156,7 @@ void sn_inertia_note_cut(sinew_animator *animator, sn_workspace *workspace, cons
     sn_lower_layers_save(&definition->machine, cut->layer + 1, workspace->probed,
                          (char *)inertia->motion + sizeof *cut);
     inertia->waiting = true;
-    animator->cut_count = (uint8_t)(cut->layer + 1);
+    animator->waiting_end = (uint8_t)(cut->layer + 1);
 }
 
 static SN_NOINLINE void settle_on_stack(sinew_animator *animator) {
@@ -167,7 +167,7 @@ static SN_NOINLINE void settle_on_stack(sinew_animator *animator) {
 }
 
 void sn_animator_settle(sinew_animator *animator) {
-    if (animator->cut_count)
+    if (animator->waiting_end)
         settle_on_stack(animator);
 }
 

@@ -44,7 +44,7 @@ void sn_inertia_forget_spent(sinew_animator *animator);
 
 /* Before an update of an animator with inertial layers. */
 static inline void sn_inertia_begin_update(sinew_animator *animator, sn_workspace *workspace) {
-    if (animator->cut_count)
+    if (animator->waiting_end)
         sn_inertia_forget_spent(animator);
     if (animator->body.definition->inertial_above)
         memcpy(workspace->update_start, animator->body.control, animator->body.definition->machine.size);

@@ -20,7 +20,7 @@ unsigned sn_input_parts(const sn_body *body, int layer, int node) {
 
 bool sn_input_valid(const sn_definition *definition, const sn_control *control, int layer) {
     const sinew_rig *rig = definition->rig;
-    for (int age = 0; age < (definition->cut_capacity ? 2 : 1); age++) {
+    for (int age = 0; age < (definition->inertial_count ? 2 : 1); age++) {
         const sn_input input = sn_input_of(definition, control, layer, age);
         const size_t floats = (size_t)rig->node_count * 10 + (size_t)rig->value_count;
         if (sn_check_floats("", (const void *)input.transforms, floats, NULL) != SINEW_OK)
@@ -137,7 +137,7 @@ sinew_status sinew_layer_set_pose(sinew_animator *animator, int layer, const sin
     sn_animator_settle(animator);
     const sn_input last = sn_input_of(definition, own.control, layer, 0);
     /* A pose that is replaced before any time has passed was never played. */
-    if (clock->age > 0 && definition->cut_capacity)
+    if (clock->age > 0 && definition->inertial_count)
         memcpy(sn_input_of(definition, own.control, layer, 1).transforms, last.transforms,
                sn_input_pose_size(definition->rig));
     if (clock->age > 0)

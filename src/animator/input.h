@@ -27,7 +27,7 @@ static inline size_t sn_input_pose_size(const sinew_rig *rig) {
 
 /* With inertial layers the pose before is kept too, since the two tell its velocity. */
 static inline size_t sn_input_size(const sn_definition *definition) {
-    return sn_input_pose_size(definition->rig) * (definition->cut_capacity ? 2 : 1);
+    return sn_input_pose_size(definition->rig) * (definition->inertial_count ? 2 : 1);
 }
 
 /* `age` is 0 for the last pose given, and 1 for the one before. */

@@ -42,7 +42,7 @@ static format format_of(const sn_definition *definition, uint32_t version) {
     }
     return (format){definition->machine.size,
                     definition->inertia_offset - definition->goals_offset,
-                    definition->cut_capacity ? (nodes * SN_CHANNELS + 31) / 32 * 4 : 0,
+                    definition->inertial_count ? (nodes * SN_CHANNELS + 31) / 32 * 4 : 0,
                     sizeof(float),
                     definition->packing.floats,
                     definition->rig->value_count,
@@ -60,7 +60,7 @@ static size_t layer_offsets_size(format saved) {
 
 static size_t size_of(const sn_definition *definition, format saved) {
     return sizeof(header) + channels_start(definition, saved) + saved.channels_size +
-           (size_t)definition->cut_capacity * layer_offsets_size(saved);
+           (size_t)definition->inertial_count * layer_offsets_size(saved);
 }
 
 size_t sinew_animator_snapshot_size(const sinew_animator *animator) {
@@ -106,7 +106,7 @@ static void load_pose(const sn_definition *definition, format saved, const unsig
 /* Offsets that have died away are saved as zeros: they differ between SIMD paths, and nothing reads them. */
 static void save_offsets(const sn_body *body, format saved, unsigned char *out) {
     const sn_definition *definition = body->definition;
-    memset(out, 0, saved.channels_size + (size_t)definition->cut_capacity * layer_offsets_size(saved));
+    memset(out, 0, saved.channels_size + (size_t)definition->inertial_count * layer_offsets_size(saved));
     for (int i = 0; i < definition->rig->node_count * SN_CHANNELS; i++)
         out[i / 8] |= (unsigned char)((part_of(definition, i) != NULL) << i % 8);
     out += saved.channels_size;
@@ -159,7 +159,7 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
         memcpy(state + definition->inertia_offset + (size_t)i * sizeof mask, &mask, sizeof mask);
     }
     const format saved = format_of(definition, VERSION);
-    if (definition->cut_capacity)
+    if (definition->inertial_count)
         save_offsets(&animator->body, saved, state + channels_start(definition, saved));
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
@@ -270,7 +270,7 @@ static sinew_status restore(sinew_animator *animator, const void *snapshot, size
     SN_TRY(find_masks(animator, state + saved.control + saved.rest, saved.value_count, masks, error));
 
     memcpy(animator->body.control, copy, definition->state_size);
-    animator->cut_count = 0;
+    animator->waiting_end = 0;
     const int count = definition->machine.layer_count;
     for (int i = 0; i < count; i++)
         sinew_mask_retain(masks[i]);

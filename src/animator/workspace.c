@@ -15,7 +15,7 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     workspace->other = sn_carve_pose(&c, rig);
     if (definition->machine.root)
         workspace->slices = sn_carve(&c, SN_MOST_SLICES, sizeof(sn_slice));
-    if (definition->cut_capacity) {
+    if (definition->inertial_count) {
         workspace->captures = sn_carve(&c, sn_motion_floats(&definition->packing), sizeof(float));
         workspace->probed = sn_carve(&c, 1, definition->machine.size);
         workspace->update_start = sn_carve(&c, definition->inertial_above, definition->machine.size);

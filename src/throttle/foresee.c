@@ -5,7 +5,7 @@
 /* The bytes of inertial offsets that are in use, and that a foreseen cut would write over. */
 static size_t live_offsets(const sn_body *body) {
     const sn_definition *definition = body->definition;
-    for (int i = 0; definition->cut_capacity && i < definition->machine.layer_count; i++) {
+    for (int i = 0; definition->inertial_count && i < definition->machine.layer_count; i++) {
         const sn_layer layer = sn_body_layer(body, i);
         if (sn_layer_inertia(&layer) && sn_layer_inertia(&layer)->time > 0)
             return definition->state_size - definition->inertia_offset;
@@ -14,7 +14,7 @@ static size_t live_offsets(const sn_body *body) {
 }
 
 void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_foresight *sight) {
-    if (SN_UNLIKELY(animator->cut_count))
+    if (SN_UNLIKELY(animator->waiting_end))
         sn_inertia_settle(animator, workspace);
     /* It shares the body, and has its own events, root motion and cuts. */
     sinew_animator ahead = *animator;
