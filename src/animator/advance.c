@@ -3,13 +3,18 @@
 #include "animator/input.h"
 #include "animator/modifier.h"
 #include "animator/stages.h"
+#include "control/coast.h"
 #include "control/parameters.h"
 #include "control/tick.h"
 #include "control/warp.h"
 
+/* In seconds: too few for the clocks' rounding to add up to anything. */
+#define LONGEST_COAST 100.0
+
 static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *workspace, int index, double dt,
                                       const sn_observer *observer, sn_layer_travel *travel) {
     const sn_layer layer = sn_updated_layer(&animator->body, index);
+    animator->coast_time = 0;
     sn_run run;
     sn_run_begin(&run, &layer, dt, &animator->events, observer, travel);
     while (sn_run_to_cut(&run))
@@ -64,6 +69,7 @@ static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspac
     const sn_machine *machine = &body->definition->machine;
     const sn_travel travel = {workspace->slices, needs_slices(body) ? sn_travel_parts(dt, SN_MOST_SLICES) : 1, dt,
                               body->definition->settings.normalize_weights};
+    animator->coast_time = 0;
     for (int i = 0; i < travel.count; i++)
         travel.slices[i] = (sn_slice){SN_STAY, {0, 0}};
     for (int i = first; i < machine->layer_count; i++) {
@@ -98,28 +104,59 @@ static SN_NOINLINE void advance_rooted(sinew_animator *animator, sn_workspace *w
         advance_travelling(animator, workspace, ticked, dt, observer);
 }
 
-SN_INLINE void advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer,
-                       bool modifiers) {
+static SN_NOINLINE void advance_checking(sinew_animator *animator, sn_workspace *workspace, double dt,
+                                         const sn_observer *observer) {
     const sn_definition *definition = animator->body.definition;
     const sn_machine *machine = &definition->machine;
     sn_control *control = animator->body.control;
-    sn_forget_update(animator);
-    if (control->paused)
-        return;
     if (SN_UNLIKELY(definition->inertial_count))
         sn_inertia_begin_update(animator, workspace);
-    dt = SN_MIN(dt * control->speed, SN_LONGEST_STEP);
+    animator->coast_time = SN_MAY_COAST;
     if (machine->root)
         advance_rooted(animator, workspace, dt, observer);
     else
         for (int i = 0; i < machine->layer_count; i++)
             if (observer || !sn_layer_tick(sn_with_cache(sn_layer_of(machine, control, i), control), dt, true))
                 advance_layer(animator, workspace, i, dt, observer, NULL);
-    if (control->triggers_expire)
+    if (control->triggers_expire) {
+        animator->coast_time = 0;
         sn_expire_triggers(machine, control);
-    if (SN_UNLIKELY(machine->clocked_count))
+    }
+    if (SN_UNLIKELY(machine->clocked_count)) {
+        if (sn_parameters_running(machine, control))
+            animator->coast_time = 0;
         sn_parameters_pass(machine, control, dt);
-    if (modifiers && SN_UNLIKELY(definition->modifier_count))
+    }
+}
+
+static SN_NOINLINE double find_coast_time(const sn_body *body) {
+    double least = LONGEST_COAST;
+    for (int i = 0; i < body->definition->machine.layer_count; i++) {
+        const sn_layer layer = sn_updated_layer(body, i);
+        const double time = sn_layer_coast_time(&layer);
+        least = SN_MIN(least, time);
+    }
+    return least;
+}
+
+SN_INLINE void advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer,
+                       bool modifiers) {
+    const sn_body body = animator->body;
+    dt = SN_MIN(dt * body.control->speed, SN_LONGEST_STEP);
+    if (SN_UNLIKELY(animator->coast_time == SN_MAY_COAST))
+        animator->coast_time = find_coast_time(&animator->body);
+    if (dt < animator->coast_time && !observer) {
+        /* The last update has left no events and no root motion. */
+        animator->coast_time -= dt;
+        for (int i = 0; i < body.definition->machine.layer_count; i++)
+            sn_layer_coast(sn_updated_layer(&body, i), dt);
+    } else {
+        sn_forget_update(animator);
+        if (body.control->paused)
+            return;
+        advance_checking(animator, workspace, dt, observer);
+    }
+    if (modifiers && SN_UNLIKELY(body.definition->modifier_count))
         sn_modifiers_advance(animator, dt);
 }
 

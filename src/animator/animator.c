@@ -271,8 +271,11 @@ sinew_status sinew_animator_set_parameter(sinew_animator *animator, int paramete
     const sinew_graph *graph = sinew_animator_graph(animator);
     SN_TRY(sn_check_index("parameter", parameter, graph->parameter_names.count, error));
     SN_TRY(sn_parameter_value(&graph->parameters[parameter], &value, error));
-    sn_parameter_set(&animator->body.definition->machine, animator->body.control, parameter, value);
-    SN_RECORD(animator, "set parameter:P value:d", parameter, value);
+    const sn_machine *machine = &animator->body.definition->machine;
+    if (machine->clocked_count || sn_parameters(animator->body.control)[parameter].value != value)
+        animator->coast_time = 0;
+    sn_parameter_set(machine, animator->body.control, parameter, value);
+    SN_RECORD_ASIDE(animator, "set parameter:P value:d", parameter, value);
     return SINEW_OK;
 }
 
@@ -359,7 +362,7 @@ sinew_status sinew_animator_set_detail(sinew_animator *animator, const sinew_mas
     SN_TRY(sn_check_mask_fits(mask, animator->pose.rig, error));
     replace_mask(&animator->detail, mask);
     animator->rigid = rigid;
-    SN_RECORD(animator, "setDetail mask:M rigid:b", mask, rigid);
+    SN_RECORD_ASIDE(animator, "setDetail mask:M rigid:b", mask, rigid);
     return SINEW_OK;
 }
 

@@ -13,6 +13,9 @@ enum {
     SN_FORMER_MASKS = 8
 };
 
+/* The next advance works out for how long, so a host that makes a change in every frame never pays for that. */
+#define SN_MAY_COAST (-1.0)
+
 /* What follows from a definition, in one block: each layer's mask and signs, the state, and any workspace. */
 typedef struct sn_body {
     const sn_definition *definition;
@@ -31,6 +34,7 @@ struct sinew_animator {
     uint8_t waiting_end; /* no layer from here on has a cut waiting for its offsets; see inertia.h */
     bool recorded;       /* it has a `recorder` */
     int crowd_place;     /* its index in the last crowd that it was in */
+    double coast_time;   /* seconds that its layers can coast, or SN_MAY_COAST; 0 unless all have just ticked */
     sn_event_list events;
     float *values;
     sn_move root_move;

@@ -26,7 +26,7 @@ static void update_range(const crowd *all, int first, int end) {
             continue;
         }
         sn_fetch_ahead(all->animators + i, end - i, animator->body.definition, all->posed);
-        SN_RECORD(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
+        SN_RECORD_ASIDE(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
         sn_advance(animator, &workspace, all->dt, NULL);
         const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
         if (all->posed)

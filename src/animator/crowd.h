@@ -20,6 +20,32 @@ SN_INLINE void sn_fetch_animator(const sinew_animator *animator) {
     SN_PREFETCH((const char *)animator + SN_CACHE_LINE);
 }
 
+/*
+ * Finding a page in a large crowd takes longer than fetching a line, and holds up all that follows. Many can be found
+ * at once, so they are asked for together. Some of the animators may be NULL.
+ */
+SN_INLINE void sn_find_pages(sinew_animator *const *animators, int count) {
+    for (int i = 0; i < count; i++)
+        SN_PREFETCH(animators[i]);
+    for (int i = 0; i < count; i++)
+        if (animators[i])
+            SN_PREFETCH(animators[i]->body.control);
+}
+
+enum {
+    SN_ADVANCE_LEAD = 8 /* advances that take about as long as a fetch */
+};
+
+SN_INLINE void sn_fetch_for_advance(const sinew_animator *animator, double dt) {
+    const sn_hot_lines *lines = &animator->body.definition->hot_lines;
+    if (fabs(animator->coast_time) > dt) {
+        sn_fetch_hot_lines(lines, lines->coasting, animator->body.masks);
+    } else {
+        sn_fetch_hot_lines(lines, lines->advancing, animator->body.masks);
+        SN_PREFETCH((const char *)animator + SN_CACHE_LINE);
+    }
+}
+
 /* Each animator's memory is fetched a few turns before its own. Turns without a pose are short, so it takes more. */
 SN_INLINE void sn_fetch_ahead(sinew_animator *const *animators, int left, const sn_definition *definition, bool posed) {
     const sn_hot_lines *lines = &definition->hot_lines;

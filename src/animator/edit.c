@@ -83,6 +83,7 @@ static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sin
     renumber_events(&animator->events, definition->graph, animator->body.definition->graph);
     sn_body_destroy(&animator->body);
     animator->body = body;
+    animator->coast_time = 0;
     return SINEW_OK;
 }
 

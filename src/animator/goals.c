@@ -46,10 +46,10 @@ static sinew_status find_goal(const sinew_animator *animator, int constraint, un
 
 /* A take's command sets all of these at once. */
 static void record_aim(const sinew_animator *animator, int constraint, const sn_goal *goal) {
-    SN_RECORD(animator, "setTarget constraint:K target?3 rotation?4 weight:f pole?3", constraint,
-              type_of(animator, constraint) & AIMED ? goal->target : NULL,
-              type_of(animator, constraint) & IK ? goal->rotation : NULL, goal->weight,
-              goal->has_pole ? goal->pole : NULL);
+    SN_RECORD_ASIDE(animator, "setTarget constraint:K target?3 rotation?4 weight:f pole?3", constraint,
+                    type_of(animator, constraint) & AIMED ? goal->target : NULL,
+                    type_of(animator, constraint) & IK ? goal->rotation : NULL, goal->weight,
+                    goal->has_pole ? goal->pole : NULL);
 }
 
 sinew_status sinew_constraint_set_target(sinew_animator *animator, int constraint, const float target[3], float weight,
@@ -118,6 +118,6 @@ sinew_status sinew_constraint_set_transform(sinew_animator *animator, int constr
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_read_transform(&goal->transform, transform, error));
     goal->weight = (float)sn_clamp(weight, 0, 1);
-    SN_RECORD(animator, "setTransform constraint:K transform:X weight:f", constraint, transform, weight);
+    SN_RECORD_ASIDE(animator, "setTransform constraint:K transform:X weight:f", constraint, transform, weight);
     return SINEW_OK;
 }

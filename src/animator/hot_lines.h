@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct sn_hot_lines {
-    int advancing, posing;               /* how many an advance reads; and with a pose */
+    int coasting, advancing, posing;     /* how many of them are read by each */
     uint32_t offsets[SN_MOST_HOT_LINES]; /* from the body's start */
 } sn_hot_lines;
 
@@ -18,11 +18,9 @@ struct sn_definition;
 void sn_find_hot_lines(struct sn_definition *definition);
 
 SN_INLINE void sn_fetch_hot_lines(const sn_hot_lines *lines, int count, const void *body_start) {
-    for (const uint32_t *offset = lines->offsets; offset < lines->offsets + count; offset += 4) {
+    for (const uint32_t *offset = lines->offsets; offset < lines->offsets + count; offset += 2) {
         SN_PREFETCH((const char *)body_start + offset[0]);
         SN_PREFETCH((const char *)body_start + offset[1]);
-        SN_PREFETCH((const char *)body_start + offset[2]);
-        SN_PREFETCH((const char *)body_start + offset[3]);
     }
 }
 

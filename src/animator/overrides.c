@@ -27,7 +27,7 @@ sinew_status sinew_animator_override_weights(sinew_animator *animator, const flo
     overrides->all = weights != NULL;
     for (int i = 0; i < rig->most_targets; i++)
         sn_override_weights(overrides, rig)[i] = weights && i < count ? weights[i] : 0;
-    SN_RECORD(animator, "setBlendWeights weights:w", weights, count);
+    SN_RECORD_ASIDE(animator, "setBlendWeights weights:w", weights, count);
     return SINEW_OK;
 }
 
@@ -58,6 +58,6 @@ sinew_status sinew_animator_override_target(sinew_animator *animator, int node, 
         overrides->targets += (uint32_t)(wanted.blend > 0) - (uint32_t)(targets[weights[i]].blend > 0);
         targets[weights[i]] = wanted;
     }
-    SN_RECORD(animator, "setMorphTarget target:T value:f blend:f node?N", target, value, blend, node);
+    SN_RECORD_ASIDE(animator, "setMorphTarget target:T value:f blend:f node?N", target, value, blend, node);
     return SINEW_OK;
 }

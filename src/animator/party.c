@@ -23,7 +23,7 @@ int sn_update_party(sinew_animator *const *animators, int left, double dt, sn_wo
     const int count = form_party(animators, left, stack, poses);
     for (int i = 0; i < count; i++) {
         sn_fetch_ahead(animators + i, left - i, definition, true);
-        SN_RECORD(animators[i], "update dt:d", dt);
+        SN_RECORD_ASIDE(animators[i], "update dt:d", dt);
         workspace->pose = poses[i];
         sn_advance(animators[i], workspace, dt, NULL);
         sn_evaluate_layers(animators[i], workspace);

@@ -32,7 +32,15 @@ typedef struct sn_recorder {
     void (*note)(struct sn_recorder *recorder, const char *call, va_list *arguments);
 } sn_recorder;
 
-#define SN_RECORD(animator, ...)                 \
+/* Every change comes by here, so this is also what stops an animator coasting. */
+#define SN_RECORD(animator, ...)                \
+    do {                                        \
+        (animator)->coast_time = 0;             \
+        SN_RECORD_ASIDE(animator, __VA_ARGS__); \
+    } while (0)
+
+/* For an update, and a call that changes nothing that control reads. */
+#define SN_RECORD_ASIDE(animator, ...)           \
     do {                                         \
         if (SN_UNLIKELY((animator)->recorded))   \
             sn_note_call(animator, __VA_ARGS__); \

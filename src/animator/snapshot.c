@@ -164,7 +164,7 @@ sinew_status sinew_animator_save(const sinew_animator *animator, void *buffer, s
     header head = {{0}, VERSION, definition->fingerprint, sn_hash(0, state, size - sizeof head)};
     memcpy(head.magic, magic, sizeof magic);
     memcpy(buffer, &head, sizeof head);
-    SN_RECORD(animator, "save", buffer);
+    SN_RECORD_ASIDE(animator, "save", buffer);
     return SINEW_OK;
 }
 

@@ -10,7 +10,7 @@ static sinew_status check_update(const sinew_animator *animator, double dt, sine
 static sinew_status update(sinew_animator *animator, double dt, bool posed, const sn_observer *observer,
                            sinew_error *error) {
     SN_TRY(check_update(animator, dt, error));
-    SN_RECORD(animator, posed ? "update dt:d" : "advance dt:d", dt);
+    SN_RECORD_ASIDE(animator, posed ? "update dt:d" : "advance dt:d", dt);
     sn_stack_scratch stack;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
@@ -45,7 +45,7 @@ void sinew_animator_inspect(const sinew_animator *animator, void (*tell)(void *u
 void sinew_animator_evaluate(sinew_animator *animator) {
     if (!animator)
         return;
-    SN_RECORD(animator, "evaluate");
+    SN_RECORD_ASIDE(animator, "evaluate");
     sn_stack_scratch stack;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);
@@ -60,7 +60,7 @@ sinew_status sinew_animator_local_pose(sinew_animator *animator, sinew_transform
     if (capacity < count)
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "there is room for %d transforms, and the rig has %d nodes",
                        capacity, count);
-    SN_RECORD(animator, "evaluate local:b", true);
+    SN_RECORD_ASIDE(animator, "evaluate local:b", true);
     sn_stack_scratch stack;
     sn_workspace workspace;
     sn_animator_workspace(animator, &stack, &workspace);

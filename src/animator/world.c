@@ -26,13 +26,13 @@ sinew_status sinew_animator_set_world(sinew_animator *animator, const sinew_tran
     sn_world *world = sn_world_of(&animator->body);
     if (world)
         world->hosted = place != NULL;
-    SN_RECORD(animator, "setPlace place:X", place);
+    SN_RECORD_ASIDE(animator, "setPlace place:X", place);
     return SINEW_OK;
 }
 
 sinew_status sinew_animator_teleport(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
     SN_TRY(put(animator, place, error));
-    SN_RECORD(animator, "setPlace place:X teleport:b", place, true);
+    SN_RECORD_ASIDE(animator, "setPlace place:X teleport:b", place, true);
     for (int i = 0; i < animator->body.definition->modifier_count; i++) {
         const sn_modifier_call call = sn_modifier_call_of(&animator->body, i);
         if (call.modifier->hooks->teleport)

@@ -83,8 +83,8 @@ sinew_status sinew_animator_set_expression(sinew_animator *animator, int express
     sn_face_state *state;
     SN_TRY(sn_check_index("expression", expression, face_of(animator, &state)->names.count, error));
     SN_TRY(sn_check_finite("value", value, error));
-    SN_RECORD(animator, "setExpression expression:s value:f", sinew_animator_expression(animator, expression)->name,
-              value);
+    SN_RECORD_ASIDE(animator, "setExpression expression:s value:f",
+                    sinew_animator_expression(animator, expression)->name, value);
     state->values[expression] = (float)sn_clamp(value, 0, 1);
     return SINEW_OK;
 }
@@ -113,7 +113,7 @@ sinew_status sinew_animator_set_gaze_target(sinew_animator *animator, const floa
         SN_TRY(sn_check_floats("target", target, 3, error));
         memcpy(state->target, target, sizeof state->target);
     }
-    SN_RECORD(animator, "setGaze target:3 weight:f", state->target, weight);
+    SN_RECORD_ASIDE(animator, "setGaze target:3 weight:f", state->target, weight);
     state->target_weight = (float)sn_clamp(weight, 0, 1);
     return SINEW_OK;
 }

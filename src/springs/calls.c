@@ -36,7 +36,8 @@ sinew_status sinew_springs_set_weight(sinew_animator *animator, int chains, floa
     SN_TRY(sn_check_finite("the weight", weight, error));
     *place = (float)sn_clamp(weight, 0, 1);
     const sn_springs *springs = call.modifier->bound;
-    SN_RECORD(animator, "setSpringWeight weight:f chain?s", *place, chains < 0 ? NULL : springs->names.names[chains]);
+    SN_RECORD_ASIDE(animator, "setSpringWeight weight:f chain?s", *place,
+                    chains < 0 ? NULL : springs->names.names[chains]);
     if (chains == SINEW_ALL_SPRINGS && *place == 0)
         sn_springs_forget(&call);
     return SINEW_OK;
@@ -54,7 +55,7 @@ sinew_status sinew_springs_set_wind(sinew_animator *animator, const float wind[3
     if (!wind)
         return sn_fail_null(error, "the wind");
     SN_TRY(sn_check_spring_vector("the wind", wind, error));
-    SN_RECORD(animator, "setWind wind:3", wind);
+    SN_RECORD_ASIDE(animator, "setWind wind:3", wind);
     memcpy(((sn_springs_state *)call.state)->wind, wind, 3 * sizeof *wind);
     return SINEW_OK;
 }

@@ -1,6 +1,7 @@
 #include "throttle/foresee.h"
 
 #include "animator/inertia.h"
+#include "control/coast.h"
 
 /* The bytes of inertial offsets that are in use, and that a foreseen cut would write over. */
 static size_t live_offsets(const sn_body *body) {
@@ -11,6 +12,30 @@ static size_t live_offsets(const sn_body *body) {
             return definition->state_size - definition->inertia_offset;
     }
     return 0;
+}
+
+typedef struct kept_clock {
+    sn_slot slot;
+    double markers;
+} kept_clock;
+
+/* With no way out of its states, only its clocks will move. That saves copying the state, and finding the events. */
+static void foresee_coasting(sinew_animator *ahead, sn_workspace *workspace, const sn_foresight *sight) {
+    const sn_body *body = &ahead->body;
+    const int count = body->definition->machine.layer_count;
+    kept_clock *kept = sight->spare;
+    for (int i = 0; i < count; i++) {
+        const sn_layer layer = sn_updated_layer(body, i);
+        kept[i] = (kept_clock){layer.state->slots[0], layer.bound->clock_count ? *sn_slot_clocks(&layer, 0) : 0};
+        sn_layer_skip(&layer, SN_MIN(sight->seconds * body->control->speed, SN_LONGEST_STEP));
+    }
+    sn_evaluate(ahead, workspace, sight->upcoming);
+    for (int i = 0; i < count; i++) {
+        const sn_layer layer = sn_body_layer(body, i);
+        layer.state->slots[0] = kept[i].slot;
+        if (layer.bound->clock_count)
+            *sn_slot_clocks(&layer, 0) = kept[i].markers;
+    }
 }
 
 void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_foresight *sight) {
@@ -32,6 +57,10 @@ void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_fore
     }
     if (sight->seconds == 0) {
         sn_evaluate(&ahead, workspace, sight->upcoming);
+        return;
+    }
+    if (animator->coast_time != 0) {
+        foresee_coasting(&ahead, workspace, sight);
         return;
     }
     const sn_definition *definition = animator->body.definition;

@@ -25,10 +25,17 @@ typedef struct sn_floats {
     uint32_t first, end;
 } sn_floats;
 
+/* `out` may be `first`. What is the same in both stays exactly so. */
+typedef struct sn_mixing {
+    float *out;
+    const float *first, *second;
+    uint32_t count; /* above 0 */
+    float blend;
+} sn_mixing;
+
 typedef struct sn_throttle_kernels {
     void (*palette)(float *out, const float *matrices, const sn_palette_plan *plan);
-    /* `out` may be `first`. What is the same in both stays exactly so. */
-    void (*mix)(float *out, const float *first, const float *second, float blend, size_t count);
+    void (*mix)(const sn_mixing *mixings, int count);
     /* The longest stretch of whole cache lines, or of those and the last floats, in which the two are the same. */
     sn_floats (*find_still)(const float *first, const float *second, size_t count);
 } sn_throttle_kernels;

@@ -3,7 +3,8 @@
 #include "pose/quat_wide.h"
 
 enum {
-    LINE = 16 /* floats in a cache line */
+    LINE = 16, /* floats in a cache line */
+    LEAD = 32  /* lines by which fetching is ahead of mixing, at least */
 };
 
 static void palette(float *out, const float *matrices, const sn_palette_plan *plan) {
@@ -14,17 +15,60 @@ static void palette(float *out, const float *matrices, const sn_palette_plan *pl
     }
 }
 
-static void mix(float *out, const float *first, const float *second, float blend, size_t count) {
-    const wide share = wide_splat(blend);
-    const size_t whole = count - count % LINE;
-    UNROLLED for (size_t line = 0; line < whole; line += LINE) {
+/* A place in a list of mixings. */
+typedef struct cursor {
+    const sn_mixing *mixing;
+    size_t at;
+} cursor;
+
+SN_INLINE size_t lines_left(cursor place) {
+    return (place.mixing->count - place.at + LINE - 1) / LINE;
+}
+
+SN_INLINE cursor move_on(cursor place, size_t lines) {
+    place.at += lines * LINE;
+    return place.at < place.mixing->count ? place : (cursor){place.mixing + 1, 0};
+}
+
+SN_INLINE void mix_lines(cursor now, cursor ahead, size_t lines) {
+    const sn_mixing own = *now.mixing, next = *ahead.mixing;
+    const float *first = own.first + now.at, *second = own.second + now.at;
+    const float *fetched[] = {next.out + ahead.at, next.first + ahead.at, next.second + ahead.at};
+    float *out = own.out + now.at;
+    const size_t count = SN_MIN(lines * LINE, own.count - now.at), whole = count - count % LINE;
+    const wide blend = wide_splat(own.blend);
+    for (size_t line = 0; line < whole; line += LINE) {
+        for (int k = 0; k < 3; k++)
+            SN_FETCH_FAR(fetched[k] + line);
         UNROLLED for (size_t lane = 0; lane < LINE; lane += WIDE) {
             const size_t i = line + lane;
-            wide_store(out + i, wide_lerp(wide_load(first + i), wide_load(second + i), share));
+            wide_store(out + i, wide_lerp(wide_load(first + i), wide_load(second + i), blend));
         }
     }
+    if (whole == count)
+        return;
+    for (int k = 0; k < 3; k++)
+        SN_FETCH_FAR(fetched[k] + whole);
     for (size_t i = whole; i < count; i++)
-        out[i] = first[i] - (first[i] - second[i]) * blend;
+        out[i] = first[i] - (first[i] - second[i]) * own.blend;
+}
+
+static void mix(const sn_mixing *mixings, int count) {
+    const sn_mixing *end = mixings + count;
+    for (const sn_mixing *each = mixings; each < end; each++) {
+        SN_FETCH_FAR(each->out + each->count - 1);
+        SN_FETCH_FAR(each->first + each->count - 1);
+        SN_FETCH_FAR(each->second + each->count - 1);
+    }
+    cursor now = {mixings, 0}, ahead = now;
+    for (size_t lead = 0; ahead.mixing < end && lead < LEAD; ahead.mixing++)
+        lead += lines_left(ahead);
+    while (now.mixing < end) {
+        const size_t lines = ahead.mixing < end ? SN_MIN(lines_left(now), lines_left(ahead)) : lines_left(now);
+        mix_lines(now, ahead.mixing < end ? ahead : now, lines);
+        now = move_on(now, lines);
+        ahead = ahead.mixing < end ? move_on(ahead, lines) : ahead;
+    }
 }
 
 SN_INLINE bool line_differs(const float *first, const float *second) {

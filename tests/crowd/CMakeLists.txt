@@ -1,6 +1,7 @@
 sinew_add_test(crowd SOURCES crowd.c LABELS platform)
 sinew_add_test(throttle SOURCES throttle.c LIBRARIES sinew_io LABELS platform kernels)
 sinew_add_test(throttle_twins SOURCES throttle_twins.c ../support/random_character.c ../support/random_calls.c)
+sinew_add_test(coasting SOURCES coasting.c ../support/random_character.c ../support/random_calls.c LIBRARIES sinew_io)
 
 if(TARGET sinew_cli)
   include(../support/ScriptTests.cmake)

@@ -27,7 +27,7 @@ sinew_status sinew_feet_set_weight(sinew_animator *animator, float weight, doubl
     SN_TRY(find_feet(animator, &call, error));
     SN_TRY(sn_check_finite("weight", weight, error));
     SN_TRY(sn_check_not_negative("seconds", seconds, error));
-    SN_RECORD(animator, "setFeet weight:f time?d", weight, seconds);
+    SN_RECORD_ASIDE(animator, "setFeet weight:f time?d", weight, seconds);
     sn_feet_state *state = call.state;
     state->goal = (float)sn_clamp(weight, 0, 1);
     if (seconds > 1e-9)
@@ -117,7 +117,7 @@ SN_INLINE sinew_status keep_hits(const sinew_animator *animator, const sn_modifi
             SN_TRY_AT(sn_check_floats("normal", hits[i].normal, 3, error), error, "hit %d", i);
         }
     }
-    SN_RECORD(animator, "setGround hits:w", (const float *)hits, SN_HIT_FLOATS * count);
+    SN_RECORD_ASIDE(animator, "setGround hits:w", (const float *)hits, SN_HIT_FLOATS * count);
     memcpy(sn_feet_hits(feet_of(call), call->state), hits, (size_t)count * sizeof *hits);
     return SINEW_OK;
 }
