@@ -1,7 +1,7 @@
 // Starts the editor.
 import { createRoot } from 'react-dom/client';
 import { App } from './ui/App.js';
-import { keepSaving } from './work/storage.js';
+import { keepSaving } from './work/saving.js';
 import { openProject } from './work/projects.js';
 import { redo, undo } from './work/store.js';
 import { fail } from './work/tasks.js';

@@ -148,13 +148,13 @@ test("another character's motion is retargeted, and its bone map can be correcte
     await editor.tab('Clips');
     await editor.press('fox.glb');
     await page.getByText('Bone map').click();
-    assert.equal(await editor.control("Motion's right hand").inputValue(), 'Hand_R');
-    await editor.type("Motion's right hand", 'Head');
-    await editor.type("Motion's left hand", 'Head');
+    assert.equal(await editor.control("Motion's right hand").innerText(), 'Hand_R');
+    await editor.choose("Motion's right hand", 'Head');
+    await editor.choose("Motion's left hand", 'Head');
     await page.locator('.inspector .problem.error').first().waitFor();
     await editor.press('Undo');
     await editor.press('Undo');
-    await editor.type("Motion's right hand", 'Blaster');
+    await editor.choose("Motion's right hand", 'Blaster');
     await editor.reload();
     assert.deepEqual((await editor.graph()).clips, [
       { file: 'fox.glb', retarget: { humanoid: { rightHand: 'Blaster' } } },

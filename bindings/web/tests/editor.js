@@ -17,14 +17,12 @@ export class Editor {
   role = (role, name) => this.page.getByRole(role, { name, exact: true });
   press = (/** @type {string} */ name) => this.role('button', name).click();
   tab = (/** @type {string} */ name) => this.role('tab', name).click();
-  /** @type {(label: string, option: string) => Promise<unknown>} */
-  choose = (label, option) => this.control(label).selectOption({ label: option });
   /** A node of the canvas. */
   state = (/** @type {string} */ name) => this.page.locator('.canvas').getByRole('group', { name, exact: true });
   /** The state that a layer is in. */
   playing = (/** @type {string} */ layer) => this.control(`${layer} state`).innerText();
   notice = () => this.page.locator('.notice').innerText();
-  problems = () => this.page.locator('.problems').innerText();
+  problems = async () => (await this.page.locator('.problems').textContent()) ?? '';
 
   /** @param {string} label @param {string} text */
   async type(label, text) {
@@ -32,9 +30,32 @@ export class Editor {
     await this.control(label).press('Enter');
   }
 
+  /** Picks from a menu. @param {string} label @param {string} option */
+  async choose(label, option) {
+    await this.control(label).click();
+    await this.page.locator('.menu').getByRole('option', { name: option, exact: true }).click();
+  }
+
+  /** Presses a button that asks first, and gives the question. @param {string} name @param {string} answer */
+  async confirm(name, answer) {
+    await this.press(name);
+    return this.answer(answer);
+  }
+
+  /** Answers the question that is asked, and gives it. @param {string} answer */
+  async answer(answer) {
+    const button = this.page.getByRole('dialog').getByRole('button', { name: answer, exact: true });
+    const question = await this.page
+      .getByRole('dialog')
+      .filter({ has: this.role('button', answer) })
+      .innerText();
+    await button.click();
+    return question;
+  }
+
   /** Waits until it has loaded and saved all that it was asked to. */
   async settle() {
-    await this.page.locator('.problems').waitFor();
+    await this.page.locator('.problems').waitFor({ state: 'attached' });
     await this.page.locator('.busy').waitFor({ state: 'hidden' });
     await this.page.getByText('Saved in this browser').waitFor({ state: 'attached' });
     return this;

@@ -95,6 +95,14 @@ test(
       near(await editor.poseAfter(7), built);
       await editor.drop({ 'hero.sinew': cooked });
       near(await editor.poseAfter(7), built, 0.01);
+      assert.deepEqual(await editor.graph(), graph);
+      assert.deepEqual(await editor.download('Cooked file'), cooked);
+
+      await editor.type('Upper weight, as a number', '0.2');
+      const lighter = await editor.poseAfter(7);
+      assert.ok(lighter.some((value, i) => Math.abs(value - built[i]) > 0.1));
+      writeFileSync(join(folder, 'lighter.sinew'), await editor.download('Cooked file'));
+      near(sample(join(folder, 'lighter.sinew')), lighter);
     }),
 );
 
@@ -120,7 +128,7 @@ test('layers, masks and the picture: each control shows, a joint can be clicked,
       () => editor.press('Move Wrist earlier'),
       () => editor.press('Undo'),
       () => editor.choose('Wrist blend type', 'Additive'),
-      () => editor.press('Remove Base'),
+      () => editor.confirm('Remove Base', 'Remove'),
     ]) {
       await act();
       const before = picture;
@@ -187,7 +195,7 @@ test('states: reasons, groups, a blend plot, problems in place, events, undo, th
 
     await editor.tab('Clips');
     await editor.control('Search 16 clips').fill('wav');
-    await editor.press('Wave');
+    await editor.role('option', 'Wave').click();
     await editor.type('Time in the clip, as a number', '0.5');
     await editor.press('Add an event here');
     await editor.type('End of event 1', '0.75');
@@ -236,8 +244,11 @@ test('by keyboard alone, at the width of a phone', () =>
     await at('aim', 'Space');
     await frames(page, 4);
     assert.equal(await editor.playing('Aim'), 'Aim');
+    await at('Move Face earlier', 'Enter', 'Enter');
+    assert.equal(await editor.control('Name of layer 2').inputValue(), 'Face');
+    await at('Move Face later', 'Enter', 'Enter');
     await at('Add a layer', 'Enter');
-    await at('Add a state', 'Space', 'End', 'ArrowUp', 'Enter');
+    await at('Add a state', 'Space', ...'talk', 'Enter');
     await frames(page, 2);
     await at('Talk', 'Enter', 'ArrowDown');
     await at('States', 'ArrowRight');
@@ -246,17 +257,16 @@ test('by keyboard alone, at the width of a phone', () =>
     const { mask, states } = (await editor.graph()).layers[4];
     assert.deepEqual([mask, states[0].name, typeof states[0].posY], [{ Spine: { children: true } }, 'Talk', 'number']);
 
-    await at('Edit Layer 5', 'ArrowUp');
+    await at('Layer', 'ArrowDown', 'ArrowUp', 'Enter');
     await at('Search nodes and morph targets', ...'smile');
     await at('Mask of Face', 'Home', 'Space');
     const { targets } = (await editor.graph()).layers[3].mask.Face;
     assert.ok(targets.includes('blink') && !targets.includes('smile'));
 
-    for (const tab of ['States', 'Mask', 'Clips', 'Morphs', 'Take', 'Text']) {
+    for (const tab of ['Layers', 'States', 'Mask', 'Clips', 'Morphs', 'Take', 'Text']) {
       await editor.tab(tab);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
     }
-    await page.evaluate(() => scrollTo(0, 0));
     const [picture, notice] = await Promise.all(
       ['.picture', '.notice'].map((each) => page.locator(each).boundingBox()),
     );

@@ -4,6 +4,7 @@ export const fileName = (path: string): string => path.slice(path.lastIndexOf('/
 /** With its final slash, unless it is empty. */
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 export const stem = (path: string): string => fileName(path).replace(/(\.(take|graph))?\.[^.]*$/i, '');
+export const isCooked = (path: string): boolean => /\.sinew$/i.test(path);
 
 /** Without `.`, and with `..` only at the start. */
 export function normalize(path: string): string {

@@ -50,6 +50,12 @@ export const graphPath = ({ name, take }: Project): string => normalize(take.gra
 export const asSource = (entry: string | ClipSource): ClipSource =>
   typeof entry === 'string' ? { file: entry } : entry;
 
+/** A graph's file that was named after the project is renamed with it. */
+export function renamed(project: Project, name: string): Project {
+  const follows = project.take.graph === `${project.name}.graph.json`;
+  return { ...project, name, take: follows ? { ...project.take, graph: `${name}.graph.json` } : project.take };
+}
+
 export const takeFile = ({ take, graph, sealed }: Project): Json => (take.graph || sealed ? take : { ...take, graph });
 
 /** The entries of `clips`, each with its file's path in the project. */
@@ -63,9 +69,13 @@ export function sourcesOf(project: Project): (SourceKey & { source: ClipSource; 
   });
 }
 
-/** A graph for a bare model, which loops its idle or else its first clip. */
+/** The clip that seems to be the idle, or else the first. */
+export const idleAmong = (clips: readonly string[]): string | undefined =>
+  clips.find((name) => /^idle$/i.test(name)) ?? clips.find((name) => /idle/i.test(name)) ?? clips[0];
+
+/** A graph for a bare model, which loops its idle. */
 export function firstGraph(clips: readonly string[]): Json {
-  const clip = clips.find((name) => /^idle$/i.test(name)) ?? clips.find((name) => /idle/i.test(name)) ?? clips[0];
+  const clip = idleAmong(clips);
   if (clip === undefined) return { layers: [{ name: 'Base' }] };
   const name = freeName(clip || 'State', ['START', 'ANY', 'END']);
   const states = [{ name, ...(name !== clip && { clip }) }];

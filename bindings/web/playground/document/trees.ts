@@ -21,11 +21,22 @@ export const axesOf = (tree: Tree): number => ({ '1D': 1, DIRECT: 0 })[spelling(
 export const pointOf = ({ point = 1 }: Child): Point => (Array.isArray(point) ? point : [point, 0]);
 export const childName = (child: Child): string => child.name ?? child.clip ?? '';
 
-function freePoint(tree: Tree, others: Child[]): Child['point'] {
+/** The way that a clip's name says that it goes. */
+function headingOf(name: string): Point {
+  const says = (word: RegExp) => Number(word.test(name));
+  return [says(/right/i) - says(/left/i), says(/forward/i) - says(/back/i)];
+}
+
+function freePoint(tree: Tree, name: string, others: Child[]): Child['point'] {
   const points = others.map(pointOf);
   const beyond = Math.floor(Math.max(-1, ...points.map(([x]) => x))) + 1;
   if (axesOf(tree) === 1) return beyond;
-  return [...(COMPASS.find(([x, y]) => !points.some((point) => point[0] === x && point[1] === y)) ?? [beyond, 0])];
+  return [
+    ...([headingOf(name), ...COMPASS].find(([x, y]) => !points.some((point) => point[0] === x && point[1] === y)) ?? [
+      beyond,
+      0,
+    ]),
+  ];
 }
 
 /** Keeps the tree's parameters as far as they go, and adds floats to the graph for the rest. */
@@ -48,7 +59,7 @@ export function setTreeType(graph: Graph, tree: Tree, type: string): void {
   tree.type = type;
   children.forEach((child, index) => {
     if (!axesOf(tree)) delete child.point;
-    else if (axesOf(tree) !== before) child.point = freePoint(tree, children.slice(0, index));
+    else if (axesOf(tree) !== before) child.point = freePoint(tree, childName(child), children.slice(0, index));
   });
   fitParameters(graph, tree);
 }
@@ -56,7 +67,11 @@ export function setTreeType(graph: Graph, tree: Tree, type: string): void {
 export function addChild(graph: Graph, tree: Tree, clip: string): void {
   const children = tree.children!;
   const name = freeName(clip, children.map(childName));
-  children.push({ name, ...(name !== clip && { clip }), ...(axesOf(tree) && { point: freePoint(tree, children) }) });
+  children.push({
+    name,
+    ...(name !== clip && { clip }),
+    ...(axesOf(tree) && { point: freePoint(tree, name, children) }),
+  });
   fitParameters(graph, tree);
 }
 

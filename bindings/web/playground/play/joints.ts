@@ -1,10 +1,11 @@
-// The joints over the picture: coloured by how strongly the chosen layer drives each, and there to be clicked.
+// The joints over the picture: orange in the chosen layer's mask, filled while it drives them, and there to be clicked.
 import type { Animator, Character, Orbit } from 'sinew/studio';
 
 /** In CSS pixels. */
 const REACH = 22;
 const DRIVEN = '255, 154, 82';
 const IDLE = '150, 160, 185';
+const HOLLOW = '#14161d';
 
 export class Joints {
   readonly #context: CanvasRenderingContext2D;
@@ -47,7 +48,7 @@ export class Joints {
     this.#shown = false;
   }
 
-  draw({ model, layers }: Animator, layerName: string, chosen: number | undefined): void {
+  draw({ model, layers }: Animator, layerName: string, mask: number[], chosen: number | undefined): void {
     const { canvas } = this;
     const context = this.#context;
     const scale = Math.min(devicePixelRatio, 2);
@@ -61,9 +62,10 @@ export class Joints {
     this.#points.forEach(([x, y], node) => {
       const influence = layer?.influence(node) ?? 0;
       const { parent } = model.nodes[node];
-      context.strokeStyle = context.fillStyle = influence
-        ? `rgba(${DRIVEN}, ${0.4 + 0.6 * influence})`
-        : `rgba(${IDLE}, 0.6)`;
+      const weight = influence || mask[node];
+      const colour = weight ? `rgba(${DRIVEN}, ${0.5 + 0.5 * weight})` : `rgba(${IDLE}, 0.6)`;
+      context.strokeStyle = colour;
+      context.fillStyle = weight && !influence ? HOLLOW : colour;
       context.lineWidth = influence ? 2 : 1;
       context.beginPath();
       context.moveTo(x, y);
@@ -73,6 +75,7 @@ export class Joints {
       context.beginPath();
       context.arc(x, y, radius, 0, 2 * Math.PI);
       context.fill();
+      if (weight && !influence) context.stroke();
     });
     if (chosen === undefined || !this.#points[chosen]) return;
     Object.assign(context, { strokeStyle: 'white', lineWidth: 2 });

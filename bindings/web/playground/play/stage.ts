@@ -12,8 +12,9 @@ import { firstGraph, graphPath, takeFile, takePath, type Files, type Project } f
 import { changed } from '../work/store.js';
 import { Shelf, type Finder } from './shelf.js';
 
-/** A take's keys that it lays over its graph: the first two replace the graph's, and the others add to them. */
-const OVERLAYS = ['rootMotion', 'springs', 'constraints', 'expressions', 'correctives', 'gaze'];
+/** A take's keys that replace its graph's, and those that add to them. */
+const REPLACING = ['rootMotion', 'springs', 'feet'];
+const OVERLAYS = [...REPLACING, 'constraints', 'expressions', 'correctives', 'gaze'];
 
 export function problemsOf(error: unknown): Problem[] {
   if (error instanceof SinewError && error.problems.length) return [...error.problems];
@@ -59,7 +60,8 @@ function withoutClips(graph: Json): string {
 }
 
 function overlay(own: unknown, more: unknown): unknown {
-  if (Array.isArray(own) && Array.isArray(more)) return [...own, ...more];
+  // `true` stands for the model's own constraints, alone or in a list.
+  if (own && [own, more].some(Array.isArray)) return [own, more].flat();
   return isObject(own) && isObject(more) ? { ...own, ...more } : more;
 }
 
@@ -123,9 +125,8 @@ export class Stage {
       const keys = graph as unknown as Json;
       delete graph.clips;
       delete graph.events;
-      OVERLAYS.forEach((key, index) => {
-        if (take[key] !== undefined) keys[key] = index < 2 ? take[key] : overlay(keys[key], take[key]);
-      });
+      for (const key of OVERLAYS.filter((each) => take[each] !== undefined))
+        keys[key] = REPLACING.includes(key) ? take[key] : overlay(keys[key], take[key]);
       for (const layer of graph.layers.filter(({ name }) => silent.includes(name))) {
         layer.weight = 0;
         delete layer.weightParameter;

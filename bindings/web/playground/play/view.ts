@@ -2,6 +2,7 @@
 import { facesBack, type Animator, type Character, type Orbit, type Renderer } from 'sinew/studio';
 import type { Take, Vec3 } from 'sinew/studio';
 import { unfold } from '../document/forms.js';
+import type { Skeleton } from '../document/masks.js';
 import { editor, setEditor } from '../work/store.js';
 import { Framing } from './framing.js';
 import { Joints } from './joints.js';
@@ -30,6 +31,7 @@ export class View {
   readonly #pointers = new Map<number, PointerEvent>();
   readonly #joints: Joints;
   #framing: Framing | undefined;
+  #weighed: { skeleton: Skeleton; mask: unknown; weights: number[] } | undefined;
   #orbit = { ...START };
   #zoom = 1;
   #travel = 0;
@@ -86,7 +88,11 @@ export class View {
     const { project, tab, layer, node } = editor();
     if (tab !== 'Mask' && !live().showJoints) return this.#joints.clear();
     this.#joints.project(characters[0], orbit);
-    this.#joints.draw(animator, unfold(project!.graph).layers[layer].name, node);
+    const { name, mask } = unfold(project!.graph).layers[layer];
+    const { skeleton } = live().stage!;
+    if (this.#weighed?.skeleton !== skeleton || this.#weighed.mask !== mask)
+      this.#weighed = { skeleton, mask, weights: skeleton.weigh(mask).nodes };
+    this.#joints.draw(animator, name, this.#weighed.weights, node);
   }
 
   #pick({ offsetX, offsetY }: MouseEvent): void {

@@ -8,6 +8,7 @@ import { Question } from './Dialog.js';
 import { Guard } from './Guard.js';
 import { Header } from './Header.js';
 import { Layers } from './Layers.js';
+import { useNarrow } from './narrow.js';
 import { Notice } from './Notice.js';
 import { Parameters } from './Parameters.js';
 import { Picture } from './Picture.js';
@@ -49,18 +50,27 @@ export function App() {
   const id = useEditor(({ project }) => project?.id);
   const sealed = useEditor(({ project }) => project?.sealed);
   const ready = useLive(({ stage }) => !!stage) && id !== undefined;
+  const isNarrow = useNarrow();
+  const parameters = <Guard>{sealed ? <SealedParameters /> : <Parameters key={id} />}</Guard>;
+  const layers = <Guard>{sealed ? <SealedLayers /> : <Layers />}</Guard>;
+  const both = (
+    <div className="scroll fill">
+      {parameters}
+      {layers}
+    </div>
+  );
   return (
     <>
       <Header />
       <main>
         <div className="side">
           <Picture />
-          {ready && <Guard>{sealed ? <SealedParameters /> : <Parameters key={id} />}</Guard>}
+          <Notice />
+          {ready && !isNarrow && parameters}
         </div>
         <div className="work">
-          <Notice />
-          {ready && <Guard>{sealed ? <SealedLayers /> : <Layers />}</Guard>}
-          {ready && !sealed && <Workspace key={id} />}
+          {ready && !isNarrow && layers}
+          {ready && (sealed ? isNarrow && both : <Workspace key={id} layers={isNarrow ? both : undefined} />)}
           {ready && <Problems />}
         </div>
       </main>

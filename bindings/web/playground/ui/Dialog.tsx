@@ -34,9 +34,13 @@ export function Question() {
   return (
     <Dialog title={question.headline} onClose={() => question.answer(-1)}>
       <p className="quiet">{question.text}</p>
-      <div className="buttons">
+      <div className={question.answers.length > 1 ? 'buttons stacked' : 'buttons'}>
         {question.answers.map((text, index) => (
-          <Button key={text} className={index ? '' : 'primary'} onClick={() => question.answer(index)}>
+          <Button
+            key={text}
+            className={index ? '' : question.isRemoval ? 'danger' : 'primary'}
+            onClick={() => question.answer(index)}
+          >
             {text}
           </Button>
         ))}

@@ -1,20 +1,35 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from 'lucide-react';
+import type { MouseEvent } from 'react';
+import { flushSync } from 'react-dom';
 import { renameLayer } from '../document/edits.js';
 import { freeName, type Layer } from '../document/graph.js';
+import { contentsOfLayer } from '../document/removals.js';
 import { useLive } from '../play/live.js';
-import { chooseLayer, edit, editor, select, setEditor, useEditor, useGraph } from '../work/store.js';
-import { Button, NameInput, Section, Select, Slider } from './controls.js';
+import { chooseLayer, edit, editor, removeAsking, select, setEditor, useEditor, useGraph } from '../work/store.js';
+import { Button, NameInput, Section, Slider, wrappable } from './controls.js';
+import { Select } from './Menu.js';
+import { useNarrow } from './narrow.js';
 import { useProblems, worst } from './Problems.js';
 
 const BLEND_TYPES = { OVERWRITE: 'Overwrite', ADDITIVE: 'Additive', MODEL_SPACE: 'Model space' };
+/** In letters. A longer one leaves out the old state, so that the row keeps its height. */
+const LONGEST_FADE = 30;
 
 /** The active state, with the one that it fades from. */
 function Playing({ layer }: { layer: string }) {
   const now = useLive(({ layers }) => layers.get(layer));
-  const text = !now || now.state === 'START' ? 'No state' : now.fade < 1 ? `${now.previous} → ${now.state}` : now.state;
+  const fade = now && now.fade < 1 && `${now.previous} → ${now.state}`;
+  const text =
+    !now || now.state === 'START'
+      ? 'No state'
+      : !fade
+        ? now.state
+        : fade.length > LONGEST_FADE
+          ? `→ ${now.state}`
+          : fade;
   return (
-    <output className="playing" aria-label={`${layer} state`} aria-live="off" title={text}>
-      {text}
+    <output className="playing" aria-label={`${layer} state`} aria-live="off">
+      <span>{wrappable(text)}</span>
       <i style={{ scale: `${now?.cursor ?? 0} 1` }} />
     </output>
   );
@@ -41,13 +56,28 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
     if (muted || solo)
       setEditor((now) => ({ muted: now.muted.map((each) => (each === name ? to : each)), solo: solo ? to : now.solo }));
   };
-  const move = (to: number) => {
-    edit(({ layers }) => layers.splice(to, 0, ...layers.splice(index, 1)));
-    setEditor({ layer: to });
-  };
+  const move =
+    (to: number) =>
+    ({ currentTarget: button }: MouseEvent) => {
+      const list = button.closest('ol')!;
+      flushSync(() => {
+        edit(({ layers }) => layers.splice(to, 0, ...layers.splice(index, 1)));
+        setEditor({ layer: to });
+      });
+      // The focus goes along with the layer.
+      const row = list.querySelector('[aria-current=true]')!;
+      const same = [...row.querySelectorAll('button')].find(
+        (each) => each.title === `Move ${name} ${to < index ? 'earlier' : 'later'}`,
+      )!;
+      (same.disabled ? row.querySelector('input')! : same).focus();
+    };
   const mute = () =>
     setEditor({ muted: muted ? editor().muted.filter((each) => each !== name) : [...editor().muted, name] });
-  const remove = () => (select({}), edit(({ layers }) => layers.splice(index, 1)));
+  const remove = () =>
+    removeAsking(`the layer ${name}`, contentsOfLayer(layer), () => {
+      select({});
+      edit(({ layers }) => layers.splice(index, 1));
+    });
   return (
     <li
       className={`${problem} ${silent ? 'silent' : ''}`}
@@ -77,6 +107,7 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
         label={`${name} blend type`}
         value={layer.blendType ?? 'OVERWRITE'}
         options={BLEND_TYPES}
+        className="blend"
         onChange={(blendType) => change({ blendType })}
       />
       <Button
@@ -84,7 +115,7 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
         label={`${name} mask: ${maskSummary(layer)}`}
         onClick={() => (chooseLayer(index), setEditor({ tab: 'Mask' }))}
       >
-        <span>{maskSummary(layer)}</span>
+        <span>{wrappable(maskSummary(layer))}</span>
       </Button>
       <span className="actions">
         <Button className="icon" label={`Mute ${name}`} aria-pressed={muted} onClick={mute}>
@@ -103,14 +134,14 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
           className="plain"
           label={`Move ${name} earlier`}
           disabled={!index}
-          onClick={() => move(index - 1)}
+          onClick={move(index - 1)}
         />
         <Button
           icon={ArrowDown}
           className="plain"
           label={`Move ${name} later`}
           disabled={index === names.length - 1}
-          onClick={() => move(index + 1)}
+          onClick={move(index + 1)}
         />
         <Button
           icon={Trash2}
@@ -121,6 +152,22 @@ function Row({ layer, index, names }: { layer: Layer; index: number; names: stri
         />
       </span>
     </li>
+  );
+}
+
+/** Chooses the layer to edit, where their list is on another tab. */
+export function LayerMenu() {
+  const names = useGraph().layers.map(({ name }) => name);
+  const name = useEditor(({ layer }) => names[layer]);
+  if (!useNarrow()) return null;
+  return (
+    <Select
+      label="Layer"
+      className="layer-menu"
+      value={name}
+      options={names}
+      onChange={(to) => chooseLayer(names.indexOf(to!))}
+    />
   );
 }
 

@@ -1,14 +1,16 @@
 import { Settings2, Trash2 } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { addParameter, put, renameParameter } from '../document/edits.js';
 import { isNumeric, isTrigger, landmarks, spelling, type Parameter } from '../document/graph.js';
+import { listed, usersOfParameter } from '../document/removals.js';
 import { useLive } from '../play/live.js';
 import { player } from '../play/player.js';
-import { edit, editor, setEditor, useGraph } from '../work/store.js';
-import { Button, Field, NameInput, NumberInput, Picker, Section, Select, Slider, Switch } from './controls.js';
+import { agreed, edit, editor, setEditor, useEditor, useGraph } from '../work/store.js';
+import { Button, Field, NameInput, NumberInput, Section, Slider, Switch } from './controls.js';
+import { Picker, Select } from './Menu.js';
 import { ProblemsAt } from './Problems.js';
 
-const TYPES = { FLOAT: 'Float', INTEGER: 'Integer', BOOLEAN: 'Boolean', TRIGGER: 'Trigger' };
+export const TYPES = { FLOAT: 'Float', INTEGER: 'Integer', BOOLEAN: 'Boolean', TRIGGER: 'Trigger' };
 
 /** Sets a parameter as a game would. `reach` lists values that a slider must be able to take. */
 export function ParameterControl({ parameter, reach }: { parameter: Parameter; reach: number[] }) {
@@ -44,7 +46,8 @@ export function ParameterControl({ parameter, reach }: { parameter: Parameter; r
 }
 
 function Settings({ parameter, index, close }: { parameter: Parameter; index: number; close: () => void }) {
-  const { parameters } = useGraph();
+  const graph = useGraph();
+  const { parameters } = graph;
   const { name, type, value } = parameter;
   const change = (apply: (draft: Parameter) => void) => edit((graph) => apply(graph.parameters[index]));
   const rename = (to: string) => {
@@ -61,6 +64,22 @@ function Settings({ parameter, index, close }: { parameter: Parameter; index: nu
       delete draft.smoothing;
     });
   };
+  const remove = async () => {
+    const users = usersOfParameter(graph, editor().project!.take, name);
+    const text = `It is used by ${listed(users)}. Each use is then listed as a problem, for you to mend.`;
+    if (users.length && !(await agreed(`Remove the parameter ${name}?`, text, 'Remove'))) return;
+    close();
+    edit((draft) => draft.parameters.splice(index, 1));
+  };
+  // One that still has its stock name is ready to be named.
+  const card = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    card.current!.scrollIntoView({ block: 'nearest' });
+    const field = card.current!.querySelector('textarea')!;
+    if (!name.startsWith(type.toLowerCase())) return;
+    field.focus();
+    field.select();
+  }, []);
   const start = (to: number | boolean | undefined) => {
     change((draft) => put(draft, 'value', to));
     player.setParameter(name, to ?? 0);
@@ -78,14 +97,10 @@ function Settings({ parameter, index, close }: { parameter: Parameter; index: nu
     </Field>
   );
   return (
-    <div className="card">
+    <div className="card" ref={card}>
       <Field name="Name">
         <NameInput label="Parameter name" value={name} taken={parameters.map((each) => each.name)} onChange={rename} />
-        <Button
-          icon={Trash2}
-          label={`Remove ${name}`}
-          onClick={() => (close(), edit((graph) => graph.parameters.splice(index, 1)))}
-        />
+        <Button icon={Trash2} label={`Remove ${name}`} onClick={remove} />
       </Field>
       <Field name="Type">
         <Select label="Parameter type" value={type} options={TYPES} onChange={retype} />
@@ -130,7 +145,8 @@ function Row({ parameter, open, toggle }: { parameter: Parameter; open: boolean;
 
 export function Parameters() {
   const { parameters } = useGraph();
-  const [open, setOpen] = useState<number>();
+  const open = useEditor(({ parameter }) => parameter);
+  const setOpen = (parameter: number | undefined) => setEditor({ parameter });
   const add = (type: string) => {
     edit((graph) => addParameter(graph, type.toLowerCase(), type));
     setOpen(parameters.length);

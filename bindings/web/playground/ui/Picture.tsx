@@ -9,26 +9,31 @@ import { openFirst } from '../work/projects.js';
 import { setEditor, useEditor } from '../work/store.js';
 import { reasons } from '../work/tasks.js';
 import { Button } from './controls.js';
+import { useNarrow } from './narrow.js';
 
 const onWarning = (problem: Problem) =>
   setEditor(({ notice = { headline: 'Drawn, with warnings' } }) => ({
-    notice: { ...notice, lines: [...(notice.lines ?? []), describe(problem)] },
+    notice: { ...notice, isPassing: false, lines: [...(notice.lines ?? []), describe(problem)] },
   }));
 
 /** What the picture shows, if that is not plain to see. */
 function useCaption(): string | undefined {
   const previewed = useEditor(({ tab, clip }) => (tab === 'Clips' ? clip : undefined));
   const picking = useEditor(({ tab }) => tab === 'Mask');
+  const isNarrow = useNarrow();
   const isDemo = useEditor(({ project }) => !!project?.demo);
   const time = useLive(({ scriptTime }) => scriptTime?.toFixed(1));
   const events = useLive(({ events }) => events.join(' · '));
   const paused = useLive(({ paused }) => paused);
   if (time) return `The take: a script that stands in for a game. ${time} s`;
   if (previewed !== undefined) return `Previewing ${previewed} alone`;
-  if (picking) return 'Orange joints are driven. Click to find one.';
+  if (picking)
+    return isNarrow
+      ? 'Tap a joint to find it'
+      : 'Orange joints are in the mask, and filled while the layer drives them. Click a joint to find it.';
   if (paused) return 'Paused';
   if (events) return `Events: ${events}`;
-  return isDemo ? 'Drop your own glTF, VRM or FBX here' : undefined;
+  return isDemo && !isNarrow ? 'Drop your own glTF, VRM or FBX here' : undefined;
 }
 
 function Caption() {

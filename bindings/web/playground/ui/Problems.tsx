@@ -1,6 +1,7 @@
 // The library's problems: all of them in a list, and each again where it belongs.
 import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
 import { describe, type Place, type PlacedProblem } from '../document/places.js';
+import { counted } from '../document/removals.js';
 import { useLive } from '../play/live.js';
 import { goTo } from '../work/store.js';
 
@@ -30,11 +31,13 @@ export function ProblemsAt({ at }: { at: (place: Place) => unknown }) {
   ));
 }
 
+/** The other warnings are marked in place, and come and go as a graph is built. */
+const isUnmarked = ({ place }: PlacedProblem) => place.state === undefined && !place.transition;
+
 export function Problems() {
   const problems = useProblems();
   const errors = problems.filter(({ severity }) => severity === 'ERROR').length;
-  const count = (number: number, noun: string) => (number ? [`${number} ${noun}${number > 1 ? 's' : ''}`] : []);
-  const summary = [...count(errors, 'error'), ...count(problems.length - errors, 'warning')].join(', ');
+  const summary = [...counted(errors, 'error'), ...counted(problems.length - errors, 'warning')].join(', ');
   if (!summary)
     return (
       <p className="problems fine" role="status">
@@ -42,7 +45,7 @@ export function Problems() {
       </p>
     );
   return (
-    <details className="problems" aria-label="Problems" open>
+    <details className="problems" aria-label="Problems" open={errors > 0 || problems.some(isUnmarked)}>
       <summary role="status">
         {summary}
         {errors > 0 && <span className="quiet">. The character plays the last set-up that had no error.</span>}

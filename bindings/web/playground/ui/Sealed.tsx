@@ -1,8 +1,9 @@
-// A cooked file has no text to edit, so its graph is only driven and watched.
+// A file that the program cooked has no text to edit, so its graph is only driven and watched.
 import { useMemo } from 'react';
 import { useLive, useStage } from '../play/live.js';
 import { player } from '../play/player.js';
-import { Field, Section, Select } from './controls.js';
+import { Field, Section } from './controls.js';
+import { Select } from './Menu.js';
 import { ParameterControl } from './Parameters.js';
 
 export function SealedParameters() {
@@ -32,7 +33,8 @@ export function SealedLayers() {
   return (
     <Section title="Layers" className="sealed">
       <p className="quiet">
-        A cooked file plays the graph that was cooked into it. To edit that, drop its graph file here.
+        This file was cooked outside the editor, so it has no copy of its graph for editing. You can drive it here. To
+        edit it, drop the graph's JSON file on the page.
       </p>
       {[...layers].map(([name, { state }]) => (
         <Field key={name} name={name}>

@@ -4,27 +4,26 @@ import { isObject } from '../document/graph.js';
 import { read, write } from '../document/json.js';
 import { graphPath } from '../document/project.js';
 import { live } from '../play/live.js';
-import { commit, useProject } from '../work/store.js';
+import { agreed, commit, setEditor, useEditor, useProject } from '../work/store.js';
 import { reasons } from '../work/tasks.js';
 import { Button } from './controls.js';
-
-/** Text that has not been applied, by project. It outlasts a visit to another tab. */
-const drafts = new Map<string, string>();
-addEventListener('beforeunload', (event) => drafts.size && event.preventDefault());
 
 /** The graph's file, for the keys that no panel has. */
 export function Text() {
   const project = useProject();
   const text = useMemo(() => write(project.graph), [project.graph]);
-  const [typed, setTyped] = useState(drafts.get(project.id));
+  const draft = useEditor(({ draft }) => draft);
+  const typed = draft?.text;
   const [fault, setFault] = useState<string>();
-  const type = (draft: string | undefined) => {
-    if (draft === undefined) drafts.delete(project.id);
-    else drafts.set(project.id, draft);
-    setTyped(draft);
+  const type = (to: string | undefined) => {
+    setEditor({ draft: to === undefined || to === text ? undefined : { text: to, base: draft?.base ?? text } });
     setFault(undefined);
   };
-  const apply = () => {
+  const discard = async () => {
+    if (await agreed('Discard what you typed?', 'It has not been applied, so Undo cannot bring it back.', 'Discard it'))
+      type(undefined);
+  };
+  const apply = async () => {
     let graph: unknown;
     try {
       graph = read(typed!);
@@ -34,6 +33,8 @@ export function Text() {
       const [judged] = isObject(graph) ? live().stage!.faultsOf(graph, graphPath(project)) : [];
       return setFault(judged ?? reasons(error)[0]);
     }
+    const overtaken = 'The graph has been edited since you began to type, and your text lacks those edits.';
+    if (draft!.base !== text && !(await agreed('Replace the later edits?', overtaken, 'Replace them'))) return;
     commit({ ...project, graph });
     type(undefined);
   };
@@ -41,7 +42,7 @@ export function Text() {
     <div className="pane">
       <div className="toolbar">
         <span className="quiet fill">{graphPath(project)}, as it downloads. Type here for keys that no panel has.</span>
-        <Button disabled={typed === undefined} onClick={() => type(undefined)}>
+        <Button disabled={typed === undefined} onClick={discard}>
           Discard
         </Button>
         <Button className="primary" disabled={typed === undefined} onClick={apply}>
@@ -54,6 +55,7 @@ export function Text() {
         </p>
       )}
       <textarea
+        className="source"
         aria-label="The graph's text"
         data-typing
         spellCheck={false}

@@ -1,9 +1,8 @@
 // The small controls. Each has a label, which is its name for the keyboard and for screen readers.
 import type { LucideIcon } from 'lucide-react';
-import { useId, useState, type ButtonHTMLAttributes, type KeyboardEvent, type ReactNode } from 'react';
-import { spelling } from '../document/graph.js';
+import { Fragment, useId, useState, type ButtonHTMLAttributes, type KeyboardEvent, type ReactNode } from 'react';
 
-interface Control<T> {
+export interface Control<T> {
   label: string;
   value: T;
   onChange: (value: T) => void;
@@ -31,37 +30,45 @@ interface TextProps extends Control<string> {
   /** Why a text cannot be taken. */
   refuse?: (text: string) => string | false | undefined;
   placeholder?: string;
-  list?: string;
+  /** It grows to show a long text whole. */
+  wraps?: boolean;
   className?: string;
   inputMode?: 'text' | 'decimal';
   onStep?: (direction: number) => void;
 }
 
 /** It takes effect on Enter or on leaving it, and Escape drops what was typed. */
-export function TextInput({ label, value, onChange, refuse, onStep, ...rest }: TextProps) {
+export function TextInput({ label, value, onChange, refuse, onStep, wraps, className = '', ...rest }: TextProps) {
+  const Input = wraps ? 'textarea' : 'input';
   const [typed, setTyped] = useState<string>();
   const fault = typed !== undefined && typed !== value && refuse?.(typed);
   const finish = () => {
     setTyped(undefined);
     if (typed !== undefined && typed !== value && !fault) onChange(typed);
   };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const { key } = event;
+    if (event.nativeEvent.isComposing) return;
+    if (key === 'Enter') event.preventDefault();
+    if (key === 'Enter' && !fault) finish();
+    if (key === 'Escape') setTyped(undefined);
+    if (typed === undefined && (key === 'ArrowUp' || key === 'ArrowDown')) onStep?.(key === 'ArrowUp' ? 1 : -1);
+  };
   return (
-    <span className={`text ${rest.className ?? ''}`}>
-      <input
+    <span className={`text ${className}`} data-text={wraps ? (typed ?? value) : undefined}>
+      <Input
         {...rest}
+        {...(wraps && { rows: 1, cols: 1 })}
         aria-label={label}
         aria-invalid={!!fault}
-        title={value}
         spellCheck={false}
+        autoCapitalize="off"
+        enterKeyHint="done"
         data-typing={typed === undefined ? undefined : ''}
         value={typed ?? value}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={({ target }) => setTyped(target.value.replaceAll('\n', ' '))}
         onBlur={finish}
-        onKeyDown={({ key }) => {
-          if (key === 'Enter' && !fault) finish();
-          if (key === 'Escape') setTyped(undefined);
-          if (typed === undefined && (key === 'ArrowUp' || key === 'ArrowDown')) onStep?.(key === 'ArrowUp' ? 1 : -1);
-        }}
+        onKeyDown={onKeyDown}
       />
       {fault && <small role="alert">{fault}</small>}
     </span>
@@ -70,7 +77,7 @@ export function TextInput({ label, value, onChange, refuse, onStep, ...rest }: T
 
 export function NameInput({ taken, ...rest }: Control<string> & { taken: string[]; className?: string }) {
   const refuse = (name: string) => (!name.trim() ? 'It needs a name' : taken.includes(name) && 'That name is taken');
-  return <TextInput {...rest} refuse={refuse} />;
+  return <TextInput {...rest} wraps refuse={refuse} />;
 }
 
 export const rounded = (value: number, digits = 3): number => Number(value.toFixed(digits));
@@ -151,69 +158,13 @@ export function Switch({ label, value, onChange }: Control<boolean>) {
   );
 }
 
-interface SelectProps extends Control<string | undefined> {
-  /** Names, or the values of a fixed list with their words. */
-  options: readonly string[] | Record<string, string>;
-  /** The words for no value. Without them one must be chosen. */
-  none?: string;
-}
-
-/** Options go by their places, so no name can be mistaken for another or for none. */
-export function Select({ label, value, onChange, options, none }: SelectProps) {
-  const isNames = Array.isArray(options);
-  const entries: [string, string][] = isNames ? options.map((name) => [name, name]) : Object.entries(options);
-  const at = entries.findIndex(([each]) => (isNames ? each === value : spelling(each) === spelling(value)));
-  const chosen = value == null ? 'none' : at < 0 ? 'unknown' : at;
-  return (
-    <select aria-label={label} value={chosen} onChange={(event) => onChange(entries[Number(event.target.value)]?.[0])}>
-      {(none !== undefined || value == null) && (
-        <option value="none" disabled={none === undefined}>
-          {none}
-        </option>
-      )}
-      {chosen === 'unknown' && <option value="unknown" disabled>{`${value} (not found)`}</option>}
-      {entries.map(([, text], index) => (
-        <option key={index} value={index}>
-          {text}
-        </option>
-      ))}
-    </select>
-  );
-}
-
-/** A menu that does something with the name that is picked. */
-export function Picker({
-  label,
-  options,
-  onPick,
-}: Pick<SelectProps, 'label' | 'options'> & { onPick: (name: string) => void }) {
-  // On a closed menu these keys would pick the first name that they reach, so they open it.
-  const open = (event: KeyboardEvent) => {
-    const menu = event.target as HTMLSelectElement;
-    if (!/^(Arrow.*|Page.*|Home|End|\S)$/.test(event.key) || event.ctrlKey || event.metaKey || !menu.showPicker) return;
-    event.preventDefault();
-    menu.showPicker();
-  };
-  return (
-    <span className="picker" onKeyDown={open}>
-      <Select
-        label={label}
-        none={`${label}…`}
-        value={undefined}
-        options={options}
-        onChange={(name) => name !== undefined && onPick(name)}
-      />
-    </span>
-  );
-}
-
-export function Search({ label, value, onChange }: Control<string>) {
+export function Search({ label, value, onChange, short }: Control<string> & { short?: boolean }) {
   return (
     <input
       type="search"
       data-typing
       aria-label={label}
-      placeholder={label}
+      placeholder={short ? 'Search' : label}
       value={value}
       onChange={(e) => onChange(e.target.value)}
     />
@@ -226,11 +177,26 @@ export const matches = (name: string, query: string): boolean =>
     .split(/\s+/)
     .every((word) => name.toLowerCase().includes(word));
 
+/** Where a key takes the cursor of a list, if it is one that moves it. */
+export function stepFor(key: string, cursor: number, count: number): number | undefined {
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity }[key];
+  return step && Math.max(Math.min(cursor + step, count - 1), 0);
+}
+
+/** A name such as `Armature|Walk_Left`, which may then wrap between its words. */
+export const wrappable = (name: string): ReactNode =>
+  name.split(/(?<=[_.|:/])(?=[^_.|:/])/).map((part, index) => (
+    <Fragment key={index}>
+      {index > 0 && <wbr />}
+      {part}
+    </Fragment>
+  ));
+
 /** A line of a form. `help` says what it is for. */
 export function Field({ name, help, children }: { name: string; help?: string; children: ReactNode }) {
   return (
     <div className="field" title={help}>
-      <span>{name}</span>
+      <span>{wrappable(name)}</span>
       <div>{children}</div>
     </div>
   );

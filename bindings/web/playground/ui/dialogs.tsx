@@ -1,15 +1,16 @@
 // What the header's buttons open.
 import { Trash2 } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
+import { renamed } from '../document/project.js';
+import { listSaved, type Saved } from '../work/database.js';
 import { DEMOS } from '../work/demos.js';
 import { download, DOWNLOADS } from '../work/download.js';
 import { filesOfInput } from '../work/dropped.js';
 import { openFiles } from '../work/intake.js';
 import { deleteProject, openProject, resetDemo } from '../work/projects.js';
 import { canShare, linkTo } from '../work/share.js';
-import { listSaved, type Saved } from '../work/storage.js';
-import { editor, useEditor, useProject } from '../work/store.js';
-import { Button } from './controls.js';
+import { commit, editor, useEditor, useProject } from '../work/store.js';
+import { Button, Field, TextInput } from './controls.js';
 import { Dialog } from './Dialog.js';
 
 interface Props {
@@ -25,38 +26,49 @@ function Choice({ name, about, ...rest }: { name: string; about: string } & Para
   );
 }
 
+/** Downloads are named after the project. */
+const refuseName = (name: string) =>
+  !name.trim() ? 'It needs a name' : /[/\\:*?"<>|]/.test(name) && 'A file cannot have that name';
+
 export function ProjectsDialog({ close }: Props) {
   const project = useEditor(({ project }) => project);
   const [saved, setSaved] = useState<Saved[]>([]);
   const refresh = () => void listSaved().then(setSaved, () => undefined);
-  useEffect(refresh, []);
+  const saving = useEditor(({ saving }) => saving);
+  useEffect(refresh, [saving]);
   const open = (id: string) => () => (close(), void openProject(id));
   const own = saved.filter(({ id }) => !DEMOS.has(id));
   return (
     <Dialog title="Projects" onClose={close}>
-      <h3>Demos</h3>
-      {[...DEMOS].map(([id, { title, about }]) => (
-        <Choice key={id} name={title} about={about} aria-current={id === project?.id} onClick={open(id)} />
-      ))}
-      {project?.demo && <Button onClick={() => (close(), void resetDemo())}>Reset the open demo</Button>}
       <h3>Yours, in this browser</h3>
       {!own.length && <p className="quiet">None yet. Drop a model on the page to start one.</p>}
       {own.map((each) => (
         <div className="line" key={each.id}>
           <Choice
             name={each.name}
-            about={new Date(each.time).toLocaleString()}
+            about={`${each.about} · ${new Date(each.time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}`}
             aria-current={each.id === project?.id}
             onClick={open(each.id)}
           />
-          <Button
-            icon={Trash2}
-            label={`Delete ${each.name}`}
-            disabled={each.id === project?.id}
-            onClick={() => void deleteProject(each).then(refresh)}
-          />
+          <Button icon={Trash2} label={`Delete ${each.name}`} onClick={() => void deleteProject(each).then(refresh)} />
         </div>
       ))}
+      {project && project.id !== project.demo && (
+        <Field name="Rename">
+          <TextInput
+            wraps
+            label="Name of the project"
+            value={project.name}
+            refuse={refuseName}
+            onChange={(name) => commit(renamed(project, name))}
+          />
+        </Field>
+      )}
+      <h3>Demos</h3>
+      {[...DEMOS].map(([id, { title, about }]) => (
+        <Choice key={id} name={title} about={about} aria-current={id === project?.id} onClick={open(id)} />
+      ))}
+      {project?.demo && <Button onClick={() => (close(), void resetDemo())}>Reset the open demo</Button>}
     </Dialog>
   );
 }
@@ -167,11 +179,13 @@ export function HelpDialog({ close }: Props) {
           Picture: the arrows turn, and <kbd>+</kbd> and <kbd>−</kbd> zoom.
         </li>
         <li>
-          Canvas: <kbd>Enter</kbd> selects, the arrows move, and <kbd>Delete</kbd> removes.
+          Canvas: <b>Find</b> or <kbd>Enter</kbd> selects, the arrows move, and <kbd>Delete</kbd> removes.
         </li>
         <li>
           Mask: the arrows walk and fold the tree, and <kbd>Space</kbd> ticks a branch.
         </li>
+        <li>Clips: the arrows go from one preview to the next.</li>
+        <li>In a long menu, type to search.</li>
       </ul>
       <p className="quiet">
         Nothing is sent anywhere. See also <a href="three/">the same character in three.js</a>.

@@ -1,8 +1,9 @@
 // The four downloads. Mute, solo and the sliders' present values are in none of them.
 import { strToU8, zipSync, type Zippable } from 'fflate';
 import { cookModel, writeModel, type Problem } from 'sinew/studio';
+import { setUpOf, setUpText, withSetUp } from '../document/cooked.js';
 import { write } from '../document/json.js';
-import { fileName, normalize } from '../document/paths.js';
+import { fileName, isCooked, normalize } from '../document/paths.js';
 import { describe } from '../document/places.js';
 import { graphPath, sourcesOf, takeFile, takePath, type Project } from '../document/project.js';
 import { live } from '../play/live.js';
@@ -34,19 +35,31 @@ const glb: Maker = async (project, onWarning) => {
   return [`${project.name}.glb`, await writeModel(model, { clips: playingClips(), ...source, onWarning })];
 };
 
+/** A cooked file as it was opened, if nothing of it has changed since. */
+async function unchangedCooked(project: Project): Promise<Uint8Array | undefined> {
+  const path = normalize(project.take.model);
+  if (!isCooked(path) || sourcesOf(project).length || project.take.humanoid) return undefined;
+  const bytes = new Uint8Array(await project.files.get(path)!.arrayBuffer());
+  if (project.sealed) return bytes;
+  try {
+    const kept = setUpOf(bytes);
+    return kept && setUpText(kept) === setUpText(project) ? bytes : undefined;
+  } catch {
+    return undefined; // it is cooked afresh
+  }
+}
+
 const cooked: Maker = async (project) => {
+  const name = `${project.name}.sinew`;
+  const unchanged = await unchangedCooked(project);
+  if (unchanged) return [name, unchanged];
   const stage = live().stage!;
-  if (project.sealed)
-    return [
-      `${project.name}.sinew`,
-      new Uint8Array(await project.files.get(normalize(project.take.model))!.arrayBuffer()),
-    ];
   const { rootBone, entityName, normalizeWeights, eventCapacity } = project.take;
   const graph = stage.createGraph(project);
   try {
     const settings = { rootBone, entityName, normalizeWeights, eventCapacity: eventCapacity as number | undefined };
     const animator = { graph, clips: stage.playingClips(), ...settings };
-    return [`${project.name}.sinew`, cookModel(stage.model, { animator }).bytes];
+    return [name, withSetUp(cookModel(stage.model, { animator }).bytes, project)];
   } finally {
     graph.dispose();
   }
@@ -72,11 +85,12 @@ export function download(kind: keyof typeof DOWNLOADS): Promise<void> {
     setTimeout(() => URL.revokeObjectURL(href), 60000);
     if (live().problems.some(({ severity }) => severity === 'ERROR'))
       lines.unshift('The project has errors, listed under Problems. The program refuses a graph or take that has any.');
+    if (editor().draft) lines.push('What you typed under Text is not in it, until you press Apply.');
     const needed = sourcesOf(project).filter(({ holder, path }) => holder === 'graph' && path);
     if (kind === 'Graph' && needed.length)
       lines.push(`Keep these beside it: ${needed.map(({ source }) => source.file).join(', ')}`);
     if (kind === 'Graph' && (project.take.events || project.take.clips))
       lines.push("The take's own clips and events are not in it. The take and the cooked file have them.");
-    setEditor({ notice: { headline: `Downloaded ${name}`, lines } });
+    setEditor({ notice: { headline: `Downloaded ${name}`, lines, isPassing: !lines.length } });
   });
 }

@@ -1,7 +1,8 @@
 // Turns dropped files into a new project, or into a change to the open one. A drop that fails changes nothing.
+import { setUpOf } from '../document/cooked.js';
 import { unfold } from '../document/forms.js';
 import { isObject, type Json } from '../document/graph.js';
-import { bestMatch, fileName, folderOf, normalize, stem } from '../document/paths.js';
+import { bestMatch, fileName, folderOf, isCooked, normalize, stem } from '../document/paths.js';
 import { firstGraph, liftScript, newId, type Project, type TakeJson } from '../document/project.js';
 import { live } from '../play/live.js';
 import { player } from '../play/player.js';
@@ -10,7 +11,8 @@ import { openWhole, Stage } from '../play/stage.js';
 import { readDropped, type Dropped, type Picked } from './dropped.js';
 import { addMotion } from './motions.js';
 import { Pile } from './pile.js';
-import { ask, begin, commit, editor, setEditor } from './store.js';
+import { mayLeave } from './saving.js';
+import { agreed, ask, begin, commit, editor, setEditor } from './store.js';
 import { reasons, run } from './tasks.js';
 
 /** A project with its model loaded. */
@@ -19,11 +21,16 @@ interface Opened {
   stage: Stage;
 }
 
-const isCooked = (path: string): boolean => /\.sinew$/i.test(path);
-
-/** Loads a project, which gets the dropped files that it names. */
-async function load(project: Project, pile: Pile): Promise<Opened> {
-  const stage = await Stage.open(project, (path) => pile.take(path)?.blob);
+/** Loads a project, which gets the files that it names from the drop, or else from the project that is shown. */
+async function load(project: Project, pile: Pile, shown?: Project): Promise<Opened> {
+  const shelf = new Shelf(project.files, (path) => {
+    return pile.take(path)?.blob ?? shown?.files.get(bestMatch(path, [...shown.files.keys()]) ?? '');
+  });
+  if (typeof project.take.lua === 'string') shelf.find(project.take.lua);
+  // The script names files too. Its faults are listed once the project is open.
+  if (!project.files.size && project.take.script?.length)
+    (await openWhole(project, shelf).catch(() => undefined))?.dispose();
+  const stage = await Stage.open({ ...project, files: shelf.files }, shelf.find);
   return { project: { ...project, files: stage.files }, stage };
 }
 
@@ -66,17 +73,9 @@ async function openTake(file: Dropped, pile: Pile): Promise<Opened> {
   unfold(graph);
   if (take.script && !(Array.isArray(take.script) && take.script.every(isObject)))
     throw new Error('its "script" is not a list of commands');
-  // A take may come alone, for the model that is shown.
-  const shelf = new Shelf(new Map(), (path) => {
-    return pile.take(path)?.blob ?? shown?.files.get(bestMatch(path, [...shown.files.keys()]) ?? '');
-  });
   const sealed = isCooked(take.model) && !file.json!.graph && !take.graph && !unfold(graph).layers[0].states;
-  const project = { id: newId(), name: stem(file.path), take, graph, sealed, files: shelf.files };
-  if (typeof take.lua === 'string') shelf.find(take.lua);
-  // The script names files too. Its faults are listed once the project is open.
-  if (take.script?.length) (await openWhole(project, shelf).catch(() => undefined))?.dispose();
-  const stage = await Stage.open(project, shelf.find);
-  return { project: { ...project, files: stage.files }, stage };
+  // A take may come alone, for the model that is shown.
+  return load({ id: newId(), name: stem(file.path), take, graph, sealed, files: new Map() }, pile, shown);
 }
 
 async function openModel(file: Dropped, pile: Pile): Promise<Opened> {
@@ -87,6 +86,13 @@ async function openModel(file: Dropped, pile: Pile): Promise<Opened> {
   const take = { model, ...(!sealed && { graph: `${name}.graph.json` }) };
   const bare = await load({ id: newId(), name, take, graph: firstGraph([]), sealed, files: new Map() }, pile);
   const { clips, layers } = bare.stage.take.animator;
+  try {
+    const kept = sealed && setUpOf(new Uint8Array(await file.blob.arrayBuffer()));
+    if (kept)
+      return { ...bare, project: { ...bare.project, ...kept, take: { ...kept.take, model }, sealed: undefined } };
+  } catch (error) {
+    pile.use(file, `the character, but ${reasons(error)[0]}`);
+  }
   // A cooked file that has no graph is a model like any other.
   if (sealed && layers.some((layer) => layer.states.length)) return bare;
   const project = { ...bare.project, sealed: undefined, take: { model, graph: `${name}.graph.json` } };
@@ -109,18 +115,34 @@ async function openFirstThatLoads(files: Dropped[], pile: Pile, open: typeof ope
   }
 }
 
-/** Whether the dropped models are a new character, as opposed to clips for the one that is shown. Undefined cancels. */
-async function wantsNewProject(pile: Pile): Promise<boolean | undefined> {
+type Purpose = 'new' | 'more' | 'model';
+
+/** What the dropped models are: a new character, more for the one that is shown, or its model. Undefined cancels. */
+async function askPurpose(pile: Pile): Promise<Purpose | undefined> {
   const { project, past } = editor();
   const [first] = byLikelihood(pile.spare('model'));
-  if (!project) return true;
+  if (!project) return 'new';
   const isMotion = /\.(fbx|bvh)$/i.test(first.path);
   const known = bestMatch(first.path, [...project.files.keys()]) !== undefined;
-  if (project.sealed || isCooked(first.path) || (!isMotion && project.demo && !past.length)) return true;
-  const text = `${project.name} stays saved under Projects if you open a new character.`;
-  const keep = known ? 'Replace the file, and keep the set-up' : `Add the clips to ${project.name}`;
-  const answer = await ask(`What is ${fileName(first.path)} for?`, text, keep, 'Open as a new character');
-  return answer < 0 ? undefined : answer === 1;
+  if (project.sealed || isCooked(first.path) || (!isMotion && project.demo && !past.length)) return 'new';
+  const answers = new Map<Purpose, string>([
+    ['more', known ? 'Replace the file, and keep the set-up' : `Add the clips to ${project.name}`],
+    ['new', 'Open as a new character'],
+  ]);
+  if (!known && !/\.bvh$/i.test(first.path)) answers.set('model', 'Replace the model, and keep the set-up');
+  const text = `${project.name} stays under Projects if you open a new character, and Undo takes back any change to it.`;
+  return [...answers.keys()][await ask(`What is ${fileName(first.path)} for?`, text, ...answers.values())];
+}
+
+/** The set-up on another model. The old model's files go, unless clips still come from them. */
+async function replaceModel(shown: Project, file: Dropped, pile: Pile): Promise<Opened> {
+  const model = fileName(file.path);
+  pile.root = folderOf(file.path);
+  pile.use(file, `the character, in place of ${shown.take.model}`, model);
+  const take = { ...shown.take, model };
+  delete take.humanoid; // it named the old model's nodes
+  const project = { ...shown, demo: undefined, take, files: new Map() };
+  return load(project, pile, shown);
 }
 
 /** Asks before a graph takes the place of one that may have been worked on. */
@@ -128,7 +150,7 @@ async function mayReplaceGraph(project: Project, stage: Stage, file: Dropped): P
   const untouched = [firstGraph([]), firstGraph(stage.clips.map(({ name }) => name)), file.json];
   if (untouched.some((graph) => JSON.stringify(graph) === JSON.stringify(project.graph))) return true;
   const text = `${fileName(file.path)} takes the place of its layers, states and parameters. Undo brings them back.`;
-  return (await ask(`Replace the graph of ${project.name}?`, text, 'Replace the graph')) === 0;
+  return agreed(`Replace the graph of ${project.name}?`, text, 'Replace the graph');
 }
 
 /** Files that the project has already, or has asked for in vain. */
@@ -136,6 +158,7 @@ function withNewFiles(project: Project, pile: Pile): Project {
   const paths = [...(live().stage?.missing ?? []), ...project.files.keys()];
   const found = paths.flatMap((path) => {
     const file = pile.take(path);
+    if (file && project.files.has(path)) pile.use(file, `in place of the earlier ${path}, which Undo brings back`);
     return file ? [[path, file.blob] as const] : [];
   });
   if (!found.length) return project;
@@ -166,23 +189,34 @@ async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boo
 }
 
 async function takeIn(pile: Pile): Promise<string | undefined> {
-  const shown = editor().project;
   const ofTake = await openFirstThatLoads(pile.spare('take'), pile, openTake);
-  const isNew = !ofTake && pile.spare('model').length > 0 && (await wantsNewProject(pile));
-  if (isNew === undefined) return undefined;
-  const fresh = isNew ? await openFirstThatLoads(byLikelihood(pile.spare('model')), pile, openModel) : ofTake;
-  const base = fresh ?? (!isNew && shown && { project: withNewFiles(shown, pile), stage: live().stage! });
+  const purpose = ofTake ? 'new' : pile.spare('model').length ? await askPurpose(pile) : 'more';
+  if (!purpose) return undefined;
+  const shown = editor().project;
+  const open = purpose === 'new' ? openModel : (file: Dropped) => replaceModel(shown!, file, pile);
+  const base =
+    purpose === 'more'
+      ? shown && { project: withNewFiles(shown, pile), stage: live().stage! }
+      : (ofTake ?? (await openFirstThatLoads(byLikelihood(pile.spare('model')), pile, open)));
   if (!base) return 'Nothing was loaded';
   const { project, stage } = await complete(base, pile, !!ofTake);
   if (project === shown) return 'Nothing was loaded';
+  const isOvertaken = purpose !== 'new' && editor().project !== shown;
+  if (isOvertaken || (purpose === 'new' && !(await mayLeave()))) {
+    if (stage !== live().stage) stage.dispose();
+    if (isOvertaken) throw new Error('the project was edited while the files were read; drop them again');
+    return undefined;
+  }
+  const before = live().stage?.clips.map(({ name }) => name);
   player.offer(stage);
-  if (!fresh) {
+  if (purpose !== 'new') {
     commit(project);
-    const added = [...stage.clips].reverse().find(({ name }) => !base.stage.clips.some((clip) => clip.name === name));
+    if (purpose === 'model') return `Replaced the model of ${project.name}`;
+    const added = [...stage.clips].reverse().find(({ name }) => !before!.includes(name));
     if (added) setEditor({ tab: 'Clips', clip: added.name, source: undefined });
     return `Added to ${project.name}`;
   }
-  begin(project);
+  begin({ project });
   // A take whose script does all the playing would stand still otherwise.
   if (project.take.script?.length && !unfold(project.graph).layers[0].states) void player.playScript();
   return `Opened ${project.name}`;

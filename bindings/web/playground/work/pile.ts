@@ -55,6 +55,6 @@ export class Pile {
       ...left.map(({ path, fault, kind }) => `Left out ${path}: ${fault ?? UNUSED[kind]}`),
       ...[...this.#uses].map(([{ path }, how]) => `${path}: ${how === `used as ${path}` ? 'used' : how}`),
     ];
-    return { headline, lines, isError: left.length === this.files.length };
+    return { headline, lines, isError: left.length === this.files.length, isPassing: !left.length };
   }
 }

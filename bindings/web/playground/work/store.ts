@@ -5,19 +5,25 @@ import { fold, unfold } from '../document/forms.js';
 import { groupsAround, type Graph, type Layer, type TransitionKey } from '../document/graph.js';
 import type { Place } from '../document/places.js';
 import type { Project, SourceKey, TakeJson } from '../document/project.js';
+import { listed } from '../document/removals.js';
 
-export type Tab = 'States' | 'Mask' | 'Clips' | 'Morphs' | 'Take' | 'Text';
+/** A wide screen always shows the layers, and has the states in place of their tab. */
+export type Tab = 'Layers' | 'States' | 'Mask' | 'Clips' | 'Morphs' | 'Take' | 'Text';
 
 export interface Notice {
   headline: string;
   lines?: string[];
   isError?: boolean;
+  /** It holds nothing to act on, so the next edit dismisses it. */
+  isPassing?: boolean;
 }
 
 export interface Question {
   headline: string;
   text: string;
   answers: string[];
+  /** The first answer takes something away. */
+  isRemoval?: boolean;
   answer: (index: number) => void;
 }
 
@@ -27,6 +33,8 @@ interface Focus {
   group: string | null;
   state?: string;
   transition?: TransitionKey;
+  /** The one whose settings are open. */
+  parameter?: number;
   node?: number;
   clip?: string;
   source?: SourceKey;
@@ -34,15 +42,22 @@ interface Focus {
   sought?: { state: string };
 }
 
-interface Editor extends Focus {
-  project?: Project;
+/** All that is saved of a project. */
+export interface Work {
+  project: Project;
   past: Project[];
   future: Project[];
-  tab: Tab;
   /** By name. These three are for trying things out, and no download has them. */
   muted: string[];
   solo?: string;
   values: ReadonlyMap<string, number | boolean>;
+  /** What has been typed under Text and not applied, and the text that it began as. */
+  draft?: { text: string; base: string };
+}
+
+interface Editor extends Focus, Omit<Work, 'project'> {
+  project?: Project;
+  tab: Tab;
   notice?: Notice;
   question?: Question;
   /** What is being loaded or written. */
@@ -58,7 +73,7 @@ const NO_FOCUS = { group: null, state: undefined, transition: undefined, sought:
 export const useEditor = create<Editor>(() => ({
   past: [],
   future: [],
-  tab: 'States',
+  tab: 'Layers',
   layer: 0,
   group: null,
   muted: [],
@@ -74,14 +89,23 @@ export const useLayer = (): Layer => useEditor(({ project, layer }) => unfold(pr
 let gesture = { name: undefined as string | undefined, time: 0 };
 
 function show(project: Project, history: Pick<Editor, 'past' | 'future'>): void {
+  // What it asked about may no longer be there.
+  editor().question?.answer(-1);
   const layer = Math.min(editor().layer, unfold(project.graph).layers.length - 1);
   setEditor({ project, layer, ...history });
 }
 
+export function workOf({ project, past, future, muted, solo, values, draft }: Editor): Work {
+  return { project: project!, past, future, muted, solo, values, draft };
+}
+
 /** Starts on another project, with a history of its own. */
-export function begin(project: Project, values: Editor['values'] = new Map()): void {
-  const focus = { ...NO_FOCUS, layer: 0, node: undefined, clip: undefined, source: undefined };
-  setEditor({ project, values, past: [], future: [], muted: [], solo: undefined, tab: 'States', ...focus });
+export function begin(work: Partial<Work> & Pick<Work, 'project'>): void {
+  const fresh = { past: [], future: [], muted: [], solo: undefined, values: new Map(), draft: undefined };
+  const focus = { ...NO_FOCUS, layer: 0, parameter: undefined, node: undefined, clip: undefined, source: undefined };
+  editor().question?.answer(-1);
+  gesture.name = undefined;
+  setEditor({ ...fresh, ...work, tab: 'Layers', ...focus });
 }
 
 /** One step that can be undone. Steps with the same `control`, as from a slider, merge. */
@@ -102,6 +126,8 @@ export function changed(project: Project, change: (graph: Graph, take: TakeJson)
 }
 
 export function edit(change: (graph: Graph, take: TakeJson) => unknown, control?: string): void {
+  // Not during a drag, under which the page would shift.
+  if (editor().notice?.isPassing && control === undefined) setEditor({ notice: undefined });
   commit(changed(editor().project!, change), control);
 }
 
@@ -129,7 +155,8 @@ export const select = (item: Pick<Focus, 'state' | 'transition'>): void =>
   setEditor({ state: undefined, transition: undefined, ...item });
 
 /** Brings a place into view. */
-export function goTo({ layer, state, transition, mask, clip, source, command }: Place): void {
+export function goTo({ layer, state, transition, mask, clip, source, command, parameter }: Place): void {
+  if (parameter !== undefined) return setEditor({ tab: 'Layers' });
   if (clip !== undefined || source) return setEditor({ tab: 'Clips', clip, source });
   if (command !== undefined) return setEditor({ tab: 'Take' });
   if (layer === undefined) return setEditor({ tab: 'Text' });
@@ -145,11 +172,23 @@ export function goTo({ layer, state, transition, mask, clip, source, command }: 
   });
 }
 
-/** Gives the index of the answer, or -1 if the user cancels. */
-export function ask(headline: string, text: string, ...answers: string[]): Promise<number> {
+function put(question: Omit<Question, 'answer'>): Promise<number> {
   editor().question?.answer(-1);
   return new Promise((resolve) => {
     const answer = (index: number) => (setEditor({ question: undefined }), resolve(index));
-    setEditor({ question: { headline, text, answers, answer } });
+    setEditor({ question: { ...question, answer } });
   });
+}
+
+/** Gives the index of the answer, or -1 if the user cancels. */
+export const ask = (headline: string, text: string, ...answers: string[]) => put({ headline, text, answers });
+
+/** Asks before something is taken away. */
+export const agreed = async (headline: string, text: string, answer: string): Promise<boolean> =>
+  (await put({ headline, text, answers: [answer], isRemoval: true })) === 0;
+
+/** Removes a thing at once if nothing goes with it, and otherwise asks first. */
+export async function removeAsking(thing: string, contents: string[], remove: () => void): Promise<void> {
+  const text = `This also removes ${listed(contents)}. Undo brings everything back.`;
+  if (!contents.length || (await agreed(`Remove ${thing}?`, text, 'Remove'))) remove();
 }

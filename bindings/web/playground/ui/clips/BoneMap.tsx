@@ -1,9 +1,9 @@
 // Which node is which part of the body, in a motion's file and in the character.
-import { useId, useMemo } from 'react';
+import { useMemo } from 'react';
 import { humanoidOf, withHumanoid, type Humanoid, type Model, type Role } from 'sinew/studio';
 import { isObject, type Json } from '../../document/graph.js';
 import { Skeleton } from '../../document/masks.js';
-import { TextInput } from '../controls.js';
+import { Select } from '../Menu.js';
 
 interface Side {
   model: Model;
@@ -37,7 +37,6 @@ function corrected(model: Model, given: Side['given']): Humanoid {
 }
 
 function useColumn({ model, given, onChange }: Side, title: string) {
-  const list = useId();
   const skeleton = useMemo(() => new Skeleton(model, {}), [model]);
   const keys = useMemo(() => model.nodes.map((_, node) => skeleton.keyOf(node)), [model, skeleton]);
   const { roles, doubts, reason } = useMemo(() => corrected(model, given), [model, given]);
@@ -46,29 +45,22 @@ function useColumn({ model, given, onChange }: Side, title: string) {
   const base = typeof given === 'string' ? roles : corrections;
   const cell = (role: Role) => {
     const node = role in corrections ? corrections[role] : roles[role];
+    // A correction may name its node in any way.
+    const value = typeof node === 'string' ? (keys[skeleton.find(node)] ?? node) : keys[(node ?? -1) as number];
     return (
-      <td title={doubts[role]} className={doubts[role] ? 'warning' : ''}>
-        <TextInput
-          list={list}
+      <td title={doubts[role]}>
+        <Select
           label={`${title}'s ${inWords(role)}`}
-          placeholder="none"
-          value={typeof node === 'number' ? (keys[node] ?? '') : `${node ?? ''}`}
-          refuse={(text) => !!text && skeleton.find(text) < 0 && 'No node has that name'}
-          onChange={(text) => onChange({ ...base, [role]: text || null })}
+          className={doubts[role] ? 'warning' : ''}
+          none="none"
+          options={keys}
+          value={value}
+          onChange={(key) => onChange({ ...base, [role]: key ?? null })}
         />
       </td>
     );
   };
-  const extras = (
-    <>
-      <datalist id={list}>
-        {keys.map((key) => (
-          <option key={key} value={key} />
-        ))}
-      </datalist>
-      {reason && <p className="problem warning">{`${title}: ${reason}`}</p>}
-    </>
-  );
+  const extras = reason && <p className="problem warning">{`${title}: ${reason}`}</p>;
   return { cell, extras, isHumanoid: !reason };
 }
 

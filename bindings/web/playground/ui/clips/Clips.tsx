@@ -1,8 +1,8 @@
-import { useState } from 'react';
+import { useState, type KeyboardEvent } from 'react';
 import { sourcesOf } from '../../document/project.js';
 import { setLive, useStage } from '../../play/live.js';
 import { setEditor, useEditor, useProject } from '../../work/store.js';
-import { Button, matches, Search, Section } from '../controls.js';
+import { Button, matches, Search, Section, stepFor, wrappable } from '../controls.js';
 import { useProblems, worst } from '../Problems.js';
 import { Rows } from '../Rows.js';
 import { ClipInspector } from './ClipInspector.js';
@@ -25,21 +25,29 @@ export function Clips() {
     setEditor({ clip, source: undefined });
     setLive({ previewTime: 0 });
   };
+  const cursor = shown.indexOf(clip!);
+  const onKeyDown = (event: KeyboardEvent) => {
+    const next = stepFor(event.key, cursor, shown.length);
+    if (next === undefined || !shown.length) return;
+    event.preventDefault();
+    preview(shown[next].name);
+  };
   const drawRow = (index: number) => {
     const { name: each, duration } = shown[index];
     const events = stage.eventsOf(project, each).length;
     return (
-      <button
-        type="button"
+      <div
+        id={`clip-${index}`}
+        role="option"
         className={`item ${worst(problems, (place) => place.clip === each)}`}
         aria-label={each}
-        aria-pressed={each === name}
+        aria-selected={each === name}
         onClick={() => preview(each === name ? undefined : each)}
       >
-        <span className="fill">{each}</span>
+        <span className="fill">{wrappable(each)}</span>
         {events > 0 && <span className="badge">{events === 1 ? '1 event' : `${events} events`}</span>}
         <span className="quiet fixed">{duration.toFixed(2)} s</span>
-      </button>
+      </div>
     );
   };
   return (
@@ -49,7 +57,15 @@ export function Clips() {
           <Search label={`Search ${stage.clips.length} clips`} value={query} onChange={setQuery} />
         </div>
         {!shown.length && <p className="empty">{query ? 'No clip has that name.' : 'This model has no clips.'}</p>}
-        <Rows count={shown.length} reveal={shown.indexOf(clip!)}>
+        <Rows
+          role="listbox"
+          tabIndex={0}
+          aria-label="List of clips"
+          aria-activedescendant={cursor < 0 ? undefined : `clip-${cursor}`}
+          onKeyDown={onKeyDown}
+          count={shown.length}
+          reveal={cursor}
+        >
           {drawRow}
         </Rows>
       </div>

@@ -8,7 +8,7 @@ import { asSource, sourcesOf, type SourceKey } from '../../document/project.js';
 import { useStage } from '../../play/live.js';
 import { Shelf } from '../../play/shelf.js';
 import { loadMotion } from '../../work/motions.js';
-import { changed, commit, edit, setEditor, useProject } from '../../work/store.js';
+import { agreed, changed, commit, edit, setEditor, useProject } from '../../work/store.js';
 import { Button, Field, NumberInput, Switch } from '../controls.js';
 import { ProblemsAt } from '../Problems.js';
 import { BoneMap } from './BoneMap.js';
@@ -37,7 +37,9 @@ export function SourceInspector({ holder, index, source, path }: SourceKey & { s
       const clips = (holder === 'take' ? take : graph).clips!;
       put((clips[index] = asSource(clips[index])), key, value);
     });
-  const remove = () => {
+  const remove = async () => {
+    const text = 'States that play its clips are then listed as problems. Undo brings the file back.';
+    if (!(await agreed(`Remove ${source.file}?`, text, 'Remove'))) return;
     const next = changed(project, (graph, take) => (holder === 'take' ? take : graph).clips!.splice(index, 1));
     const stillUsed = path === next.take.model || sourcesOf(next).some((each) => each.path === path);
     setEditor({ source: undefined, clip: undefined });

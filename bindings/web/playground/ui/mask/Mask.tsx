@@ -3,8 +3,10 @@ import { useEffect, useMemo, useState, type KeyboardEvent } from 'react';
 import { put } from '../../document/edits.js';
 import type { MaskJson } from '../../document/graph.js';
 import { useStage } from '../../play/live.js';
-import { editLayer, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
-import { Button, Search } from '../controls.js';
+import { agreed, editLayer, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
+import { Button, Search, stepFor, wrappable } from '../controls.js';
+import { LayerMenu } from '../Layers.js';
+import { useNarrow } from '../narrow.js';
 import { Rows } from '../Rows.js';
 import { NodeInspector } from './NodeInspector.js';
 import { coverage, visibleRows, type TreeRow } from './rows.js';
@@ -20,6 +22,7 @@ export function Mask() {
   const { skeleton, model } = useStage();
   const { layers } = useGraph();
   const layer = useLayer();
+  const isNarrow = useNarrow();
   const node = useEditor(({ node }) => (node !== undefined && node < model.nodes.length ? node : undefined));
   const [target, setTarget] = useState<number>();
   const [query, setQuery] = useState('');
@@ -53,17 +56,15 @@ export function Mask() {
       skeleton.withNode(layer.mask, node, Number(weight.toFixed(4)), names.length % own.length ? names : undefined),
     );
   };
+  const replace = async (mask: MaskJson | undefined) => {
+    const entries = Object.keys(layer.mask ?? {}).length;
+    const text = `Its ${entries} ticks and weights go. Undo brings them back.`;
+    if (entries < 2 || (await agreed(`Replace the mask of ${layer.name}?`, text, 'Replace'))) setMask(mask);
+  };
   const onKeyDown = (event: KeyboardEvent) => {
     const row = rows[cursor];
-    const steps: Record<string, number> = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: 10,
-      PageUp: -10,
-      End: Infinity,
-      Home: -Infinity,
-    };
-    if (event.key in steps) choose(rows[Math.min(Math.max(cursor + steps[event.key], 0), rows.length - 1)]);
+    const next = stepFor(event.key, cursor, rows.length);
+    if (next !== undefined) choose(rows[next]);
     else if (row && [' ', 'Enter'].includes(event.key)) tick(row);
     else if (row && ['ArrowLeft', 'ArrowRight'].includes(event.key)) setOpen(row, event.key === 'ArrowRight');
     else return;
@@ -99,7 +100,7 @@ export function Mask() {
           {checked === 'mixed' ? <Minus size={12} /> : checked && <Check size={12} />}
         </span>
         <span className="fill">
-          {name} {row.target !== undefined && <span className="badge">morph</span>}
+          {wrappable(name)} {row.target !== undefined && <span className="badge">morph</span>}
           {query && above >= 0 && <span className="quiet"> in {model.nodes[above].name}</span>}
         </span>
         {weight > 0 && weight < 1 && <span className="badge">{weight.toFixed(2)}</span>}
@@ -119,11 +120,12 @@ export function Mask() {
     <div className="split">
       <div className="pane">
         <div className="toolbar">
-          <Search label="Search nodes and morph targets" value={query} onChange={setQuery} />
-          <Button label="Tick all" onClick={() => setMask(undefined)}>
+          <LayerMenu />
+          <Search label="Search nodes and morph targets" short={isNarrow} value={query} onChange={setQuery} />
+          <Button label="Tick all" onClick={() => replace(undefined)}>
             All
           </Button>
-          <Button label="Tick none" onClick={() => setMask({})}>
+          <Button label="Tick none" onClick={() => replace({})}>
             None
           </Button>
         </div>

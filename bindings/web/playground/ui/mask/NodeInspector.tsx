@@ -13,15 +13,21 @@ interface Props {
   setMask: (mask: MaskJson, control?: string) => void;
 }
 
+/** What a layer gives to a node's pose, once the later layers have overwritten their part. */
+function shareOf(name: string, node: number): number {
+  const { layers = [], model } = player.animator ?? {};
+  const [own, ...later] = layers.slice(layers.findIndex((each) => each.name === name));
+  if (own?.name !== name || node >= model!.nodes.length) return 0;
+  const overwriting = later.filter(({ blendType }) => blendType !== 'ADDITIVE');
+  return overwriting.reduce((share, each) => share * (1 - each.influence(node)), own.influence(node));
+}
+
 function Influence({ layer, node }: { layer: string; node: number }) {
-  const value = useLive(() => {
-    const playing = player.findLayer(layer);
-    return playing && node < playing.animator.model.nodes.length ? rounded(playing.influence(node), 2) : 0;
-  });
+  const value = useLive(() => rounded(shareOf(layer, node), 2));
   return (
     <Field name={layer}>
       <meter aria-label={`Influence of ${layer}`} value={value} />
-      <span className="fixed">{value.toFixed(2)}</span>
+      <span className="fixed percent">{Math.round(100 * value)}%</span>
     </Field>
   );
 }
@@ -72,6 +78,7 @@ export function NodeInspector({ node, ...rest }: Props) {
   const without = (key: string) => Object.fromEntries(Object.entries(mask!).filter(([each]) => each !== key));
   return (
     <div className="inspector">
+      {node !== undefined && <Chosen node={node} {...rest} />}
       <Section title={`Mask of ${name}`} className="named">
         <p className="quiet">
           The layer may move {count} of {model.nodes.length} nodes.{' '}
@@ -90,7 +97,6 @@ export function NodeInspector({ node, ...rest }: Props) {
             </p>
           ))}
       </Section>
-      {node !== undefined && <Chosen node={node} {...rest} />}
     </div>
   );
 }

@@ -18,7 +18,7 @@ const EDGE_TYPES = { transition: TransitionShape };
 export const FIT = { maxZoom: 1.1, padding: 0.12 };
 /** With more transitions, only those of the selection are labelled, and none bows round a node. */
 const MOST_LABELS = 40;
-/** With more nodes, the view goes to one that is looked for. */
+/** With more nodes, the view goes to one that is looked for, and Tab stops only at the selection. */
 const MOST_SEEN_AT_ONCE = 15;
 
 /** React Flow puts ids into selectors, so they hold nothing of a name but its code points. */
@@ -52,6 +52,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
   ]);
   const positions = useMemo(() => positionsOf(layer, machine), [shape]);
   const states = new Map(members(machine).map((each) => [each.name, each]));
+  const isSmall = positions.size <= MOST_SEEN_AT_ONCE;
 
   const nodes = useStable(
     [...positions].map(([name, position]): StateNode => {
@@ -63,13 +64,17 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
         id: idOf(name),
         type: 'state',
         selected: name === state,
+        focusable: isSmall || name === state,
         ariaLabel: name,
-        ...sizeOf(name),
-        measured: sizeOf(name),
+        ...sizeOf(own),
+        measured: sizeOf(own),
         position: dragged?.[0] === name ? dragged[1] : position,
         data: { layer: layer.name, name, about: own ? stateInWords(own) : '', holds, classes },
       };
     }),
+  );
+  const boxes = new Map(
+    nodes.map(({ data, position, width, height }) => [data.name, { ...position, width: width!, height: height! }]),
   );
   const pairs = new Set(links.map(({ source, target }) => `${idOf(source)} ${idOf(target)}`));
   const lanes = new Map<string, number>();
@@ -91,15 +96,14 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
         target,
         selected,
         selectable: place >= 0,
-        focusable: place >= 0,
+        focusable: place >= 0 && (isSmall || selected),
         ariaLabel: `${own.from} to ${own.to}`,
         data: {
           layer: layer.name,
           key,
           transition: own,
-          ends: [from, to],
           lane,
-          bow: links.length > MOST_LABELS || from === to ? 0 : bowBetween(from, to, positions),
+          bow: links.length > MOST_LABELS || from === to ? 0 : bowBetween(from, to, boxes),
           label,
           classes: `${problem} ${isCrowded ? 'faint' : ''} ${place < 0 ? 'implied' : ''}`,
         },
@@ -112,8 +116,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
   const isPinned = machine.states?.some(({ posX }) => posX !== undefined);
   useEffect(() => void flow.fitView(FIT), [flow, isPinned ? positions.size : shape]);
   useEffect(() => {
-    if (sought && sought.state === state && positions.size > MOST_SEEN_AT_ONCE)
-      void flow.fitView({ maxZoom: 0.9, nodes: [{ id: idOf(state) }] });
+    if (sought && sought.state === state && !isSmall) void flow.fitView({ maxZoom: 0.9, nodes: [{ id: idOf(state) }] });
   }, [flow, sought]);
 
   const onNodesChange = (changes: NodeChange<StateNode>[]) => {
@@ -149,9 +152,11 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
     else if (!isRouter(name)) player.goToState(layer.name, name);
   };
   const onKeyDown = ({ key }: KeyboardEvent) => {
+    if (key === 'Escape') select({});
     if (key !== 'Delete' && key !== 'Backspace') return;
-    removeSelected();
+    // What has the focus may be about to go.
     frame.current!.focus();
+    void removeSelected();
   };
   return (
     <div className="canvas" ref={frame} tabIndex={-1} onKeyDown={onKeyDown}>

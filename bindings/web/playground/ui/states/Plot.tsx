@@ -3,7 +3,7 @@ import { useRef, useState, type KeyboardEvent, type PointerEvent } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { treeParameters, type State, type Tree } from '../../document/graph.js';
 import { axesOf, childName, pointOf, type Point } from '../../document/trees.js';
-import { useLive } from '../../play/live.js';
+import { live, useLive } from '../../play/live.js';
 import { player } from '../../play/player.js';
 import { useLayer } from '../../work/store.js';
 import { rounded } from '../controls.js';
@@ -55,6 +55,8 @@ export function Plot({
     y: isFlat ? height / 2 : within(height - MARGIN - share(point, 1) * spans[1], height),
   });
   const setValue = (to: number[]) => names.forEach((name, axis) => player.setParameter(name, rounded(to[axis], 2)));
+  // Otherwise the picture would not show what the point does.
+  const play = () => live().layers.get(layer.name)?.state !== state.name && player.goToState(layer.name, state.name);
   const follow = ({ clientX, clientY }: PointerEvent, child: number) => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(plot.current!.getScreenCTM()!.inverse());
     const shares = [(within(x, WIDTH) - MARGIN) / spans[0], (height - MARGIN - within(y, height)) / spans[1]];
@@ -66,11 +68,13 @@ export function Plot({
     event.stopPropagation();
     plot.current!.setPointerCapture(event.pointerId);
     setDrag({ child, ranges });
+    play();
     if (child < 0) follow(event, child);
   };
   const nudge = (event: KeyboardEvent) => {
     if (!(event.key in KEYS)) return;
     event.preventDefault();
+    if (!event.repeat) play();
     setValue(ranges.map(([low, high], axis) => value[axis] + (KEYS[event.key][axis] * (high - low)) / 20));
   };
   const [now, origin] = [place(value), place([0, 0])];

@@ -2,11 +2,13 @@ import { Play, Trash2 } from 'lucide-react';
 import { groupState, moveState, put, renameState, startAt, takenNames } from '../../document/edits.js';
 import { allTransitions, descendants, findMachine, findState, firstState, groupsAround } from '../../document/graph.js';
 import { isTrigger, type Graph, type State } from '../../document/graph.js';
+import { listed, mixOf } from '../../document/removals.js';
 import { setTreeType } from '../../document/trees.js';
 import { useStage } from '../../play/live.js';
 import { player } from '../../play/player.js';
-import { editLayer, goTo, select, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
-import { Button, Field, NameInput, NumberInput, Picker, Section, Select, Switch, TextInput } from '../controls.js';
+import { agreed, editLayer, goTo, select, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
+import { Button, Field, NameInput, NumberInput, Section, Switch, TextInput } from '../controls.js';
+import { Picker, Select } from '../Menu.js';
 import { ProblemsAt } from '../Problems.js';
 import { connect, removeSelected } from './actions.js';
 import { TransitionList } from './TransitionList.js';
@@ -68,7 +70,9 @@ function Playback({
     .map(({ name }) => name);
   const kind = kindOf(state);
   const set = <Key extends keyof State>(key: Key, value: State[Key]) => change((draft) => put(draft, key, value));
-  const setKind = (to: string | undefined) =>
+  const setKind = async (to: string | undefined) => {
+    const text = `It now plays ${listed(mixOf(state))}, which Undo brings back.`;
+    if (mixOf(state).length && !(await agreed(`Replace what ${state.name} plays?`, text, 'Replace'))) return;
     change((draft, graph) => {
       const [child] = state.blendTree?.children ?? [];
       const clip =
@@ -79,6 +83,7 @@ function Playback({
       else if (to === 'nothing') draft.clip = null;
       else if (clip !== state.name) draft.clip = clip;
     });
+  };
   return (
     <>
       <Field name="Plays">
@@ -167,7 +172,7 @@ export function StateInspector({ state }: { state: State }) {
         </Field>
         {!state.states && <Playback state={state} change={change} />}
         <Field name="Tags" help="Names that your game can ask about, with commas between them">
-          <TextInput label="Tags" placeholder="none" value={state.tags?.join(', ') ?? ''} onChange={setTags} />
+          <TextInput wraps label="Tags" placeholder="none" value={state.tags?.join(', ') ?? ''} onChange={setTags} />
         </Field>
         {groups.length > 0 && (
           <Field name="In group">

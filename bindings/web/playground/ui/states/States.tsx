@@ -11,8 +11,10 @@ import {
 } from '../../document/graph.js';
 import { useStage } from '../../play/live.js';
 import { editLayer, goTo, setEditor, useEditor, useLayer } from '../../work/store.js';
-import { Button, Picker } from '../controls.js';
-import { newState } from './actions.js';
+import { Button } from '../controls.js';
+import { Picker } from '../Menu.js';
+import { LayerMenu } from '../Layers.js';
+import { newState, newTree } from './actions.js';
 import { Canvas, FIT } from './Canvas.js';
 import { LayerInspector } from './LayerInspector.js';
 import { arrange, pin } from './layout.js';
@@ -58,7 +60,8 @@ function Machine() {
   return (
     <div className="pane">
       <div className="toolbar">
-        <nav aria-label="Groups" className="fill">
+        <LayerMenu />
+        <nav aria-label="Groups" className={trail.length ? 'fill' : 'fill wide'}>
           {[layer, ...trail].map(({ name }, depth) => (
             <Button
               key={depth}
@@ -72,11 +75,16 @@ function Machine() {
         </nav>
         <Picker
           label="Add a state"
-          options={[...clips.map(({ name }) => name), '(plays nothing)']}
-          onPick={(name) => {
-            const isClip = clips.some((clip) => clip.name === name);
-            newState(group, isClip ? { name: name || 'State', clip: name } : { name: 'Empty', clip: null });
+          options={clips.map(({ name }) => name)}
+          others={{
+            'A blend tree': () =>
+              newTree(
+                group,
+                clips.map(({ name }) => name),
+              ),
+            'A state that plays nothing': () => newState(group, { name: 'Empty', clip: null }),
           }}
+          onPick={(clip) => newState(group, { name: clip || 'State', clip })}
         />
         <Picker
           label="Find"

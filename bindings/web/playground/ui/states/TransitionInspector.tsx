@@ -2,8 +2,10 @@ import { Plus, Trash2 } from 'lucide-react';
 import { addParameter, put } from '../../document/edits.js';
 import { descendants, findState, findTransition, isNumeric, spelling } from '../../document/graph.js';
 import type { Condition, Graph, Parameter, Transition, TransitionKey } from '../../document/graph.js';
-import { editLayer, useEditor, useGraph, useLayer } from '../../work/store.js';
-import { Button, Field, NumberInput, Section, Select, Switch } from '../controls.js';
+import { editLayer, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
+import { Button, Field, NumberInput, Section, Switch } from '../controls.js';
+import { Select } from '../Menu.js';
+import { TYPES } from '../Parameters.js';
 import { ProblemsAt } from '../Problems.js';
 import { removeSelected } from './actions.js';
 import { PREDICATES, useVerdict } from './words.js';
@@ -29,6 +31,14 @@ function ConditionRow({ condition, index, change }: { condition: Condition; inde
   const { parameters } = useGraph();
   const parameter = parameters.find(({ name }) => name === condition.parameterName);
   const set = (keys: Partial<Condition>) => change((draft) => Object.assign(draft.conditions![index], keys));
+  const testNew = (type: string) => () => {
+    change((draft, graph) => {
+      addParameter(graph, type.toLowerCase(), type);
+      draft.conditions![index] = conditionOn(graph.parameters.at(-1)!);
+    });
+    setEditor({ parameter: parameters.length });
+  };
+  const others = Object.fromEntries(Object.keys(TYPES).map((type) => [`A new ${type.toLowerCase()}`, testNew(type)]));
   const label = `Condition ${index + 1}`;
   const holdsWhenOn = !!condition.value === (spelling(condition.predicate) === 'EQUALTO');
   return (
@@ -37,6 +47,7 @@ function ConditionRow({ condition, index, change }: { condition: Condition; inde
         label={`${label} parameter`}
         value={condition.parameterName}
         options={parameters.map(({ name }) => name)}
+        others={others}
         onChange={(name) => set(conditionOn(parameters.find((each) => each.name === name)!))}
       />
       {parameter && isNumeric(parameter) ? (
@@ -137,16 +148,17 @@ export function TransitionInspector({ transition, at }: { transition: Transition
         title="Transition"
         actions={<Button icon={Trash2} label="Remove the transition" onClick={removeSelected} />}
       >
-        <div className="line">
+        <Field name="From">
           <Select
             label="From"
             value={transition.from}
             options={['START', 'ANY', ...names]}
             onChange={(from) => set('from', from!)}
-          />{' '}
-          →
+          />
+        </Field>
+        <Field name="To">
           <Select label="To" value={transition.to} options={[...names, 'END']} onChange={(to) => set('to', to!)} />
-        </div>
+        </Field>
         <output className="verdict" aria-label="Why" aria-live="off">
           {verdict ??
             (transition.from === 'START' || transition.onExit

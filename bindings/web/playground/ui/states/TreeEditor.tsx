@@ -3,11 +3,13 @@ import { useState } from 'react';
 import { put } from '../../document/edits.js';
 import { findState, freeName, isNumeric, treeParameters, type Child, type Graph } from '../../document/graph.js';
 import type { State, Tree } from '../../document/graph.js';
+import { clipsIn, counted } from '../../document/removals.js';
 import { addChild, axesOf, childName, nestChild, pointOf, removeChild, setTreeType } from '../../document/trees.js';
 import type { Point } from '../../document/trees.js';
 import { useStage } from '../../play/live.js';
-import { editLayer, useGraph } from '../../work/store.js';
-import { Button, Field, NumberInput, Picker, Select } from '../controls.js';
+import { editLayer, removeAsking, useGraph } from '../../work/store.js';
+import { Button, Field, NumberInput } from '../controls.js';
+import { Picker, Select } from '../Menu.js';
 import { Plot } from './Plot.js';
 import { TREE_TYPES } from './words.js';
 
@@ -48,6 +50,10 @@ export function TreeEditor({ state }: { state: State }) {
     });
   const drawChild = (child: Child, index: number) => {
     const [label, point] = [`Child ${index + 1}`, pointOf(child)];
+    const remove = () =>
+      removeAsking(childName(child), counted(clipsIn(child), 'blended clip'), () =>
+        change((draft) => removeChild(draft, index)),
+      );
     const open = () => setPath([...path, index]);
     return (
       <div className="line child" key={index}>
@@ -83,7 +89,7 @@ export function TreeEditor({ state }: { state: State }) {
           className="plain"
           label={`Remove child ${index + 1}`}
           disabled={children.length < 2}
-          onClick={() => change((draft) => removeChild(draft, index))}
+          onClick={remove}
         />
       </div>
     );

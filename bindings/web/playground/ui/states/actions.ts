@@ -1,8 +1,11 @@
 // Edits that also move the selection.
 import { addState, addTransition, removeState } from '../../document/edits.js';
 import { unfold } from '../../document/forms.js';
-import { findMachine, findState, findTransition, isRouter, type Layer, type State } from '../../document/graph.js';
-import { editLayer, editor, select } from '../../work/store.js';
+import { findMachine, findState, findTransition, type Layer, type State } from '../../document/graph.js';
+import { idleAmong } from '../../document/project.js';
+import { contentsOfState } from '../../document/removals.js';
+import { setTreeType } from '../../document/trees.js';
+import { editLayer, editor, removeAsking, select } from '../../work/store.js';
 import { pin, positionsOf } from './layout.js';
 
 /** A change to the transitions would lay the canvas out afresh under the pointer, so its positions are written first. */
@@ -22,6 +25,17 @@ export function newState(group: string | null, state: State): void {
   select({ state: name });
 }
 
+/** A 1D tree, which starts with the idle. */
+export function newTree(group: string | null, clips: string[]): void {
+  let name;
+  editLayer((layer, graph) => {
+    const blendTree = { children: [{ name: idleAmong(clips) ?? 'Clip' }] };
+    setTreeType(graph, blendTree, '1D');
+    name = addState(layer, group, { name: 'Blend', blendTree });
+  });
+  select({ state: name });
+}
+
 export function connect(from: string, to: string): void {
   if (to === 'START' || to === 'ANY' || from === 'END' || (from === 'START' && to === 'END')) return;
   let transition;
@@ -32,13 +46,15 @@ export function connect(from: string, to: string): void {
   select({ transition });
 }
 
-export function removeSelected(): void {
-  const { state, transition } = editor();
-  if (!transition && (state === undefined || isRouter(state))) return;
-  editInPlace((layer) => {
-    if (state !== undefined && findState(layer, state)) removeState(layer, state);
-    if (transition && findTransition(layer, transition))
-      findMachine(layer, transition.owner).transitions!.splice(transition.index, 1);
-  });
-  select({});
+export async function removeSelected(): Promise<void> {
+  const { project, layer: index, state: name, transition } = editor();
+  const layer = unfold(project!.graph).layers[index];
+  const state = name === undefined ? undefined : findState(layer, name);
+  const remove = (change: (draft: Layer) => void) => (editInPlace(change), select({}));
+  if (state)
+    await removeAsking(`the ${state.states ? 'group' : 'state'} ${name}`, contentsOfState(layer, state), () =>
+      remove((draft) => removeState(draft, state.name)),
+    );
+  else if (transition && findTransition(layer, transition))
+    remove((draft) => findMachine(draft, transition.owner).transitions!.splice(transition.index, 1));
 }

@@ -1,11 +1,17 @@
 // Where the nodes of a layer or a group lie. A file's own positions are kept; the rest are found.
 import { Graph, layout } from '@dagrejs/dagre';
 import { allTransitions, descendants, firstState, isRouter, members, ROUTERS } from '../../document/graph.js';
-import type { Layer, Machine, Transition, TransitionKey } from '../../document/graph.js';
+import type { Layer, Machine, State, Transition, TransitionKey } from '../../document/graph.js';
+import { stateInWords } from './words.js';
 
 export interface Position {
   x: number;
   y: number;
+}
+
+export interface Box extends Position {
+  width: number;
+  height: number;
 }
 
 /** A transition, between the nodes that stand for its ends on this canvas. */
@@ -15,13 +21,31 @@ export interface Link extends TransitionKey {
   target: string;
 }
 
-const STEP = { x: 200, y: 100 };
+const STEP = { x: 280, y: 120 };
+const ROUTER_STEP = 130;
 /** Above this many links, only those that first reach a state shape the layout, which keeps it quick. */
 const MOST_LINKS_LAID_OUT = 40;
 /** Of the nodes without transitions. */
 const LONGEST_ROW = 8;
 
-export const sizeOf = (name: string) => (isRouter(name) ? { width: 76, height: 32 } : { width: 156, height: 52 });
+/** About how many letters of a name fit on a line of a node. */
+const LETTERS_A_LINE = 17;
+
+/** How many lines a text takes, if it wraps after spaces and punctuation. */
+function linesOf(text: string): number {
+  let [lines, used] = [1, 0];
+  for (const word of text.split(/(?<=[ _.|:/-])/)) {
+    if (used && used + word.trimEnd().length > LETTERS_A_LINE) [lines, used] = [lines + 1, 0];
+    for (used += word.length; used > LETTERS_A_LINE + 1; used -= LETTERS_A_LINE) lines++;
+  }
+  return lines;
+}
+
+/** A node is as tall as its whole name needs. START, ANY and END have no state. */
+export function sizeOf(state: State | undefined): Omit<Box, keyof Position> {
+  if (!state) return { width: 76, height: 32 };
+  return { width: 164, height: Math.max(52, 14 + 14 * (linesOf(state.name) + linesOf(stateInWords(state)))) };
+}
 
 /** The transitions with both ends in a machine. One to a state in an inner group is drawn to that group. */
 function linksIn(layer: Layer, machine: Machine): Link[] {
@@ -73,24 +97,30 @@ export function arrange(layer: Layer, machine: Machine): Map<string, Position> {
   let links = drawnLinks(layer, machine).map(({ source, target }): [string, string] => [source, target]);
 
   if (links.length > MOST_LINKS_LAID_OUT) links = spanningLinks(names, links);
+  const size = (name: string) => sizeOf(members(machine).find((state) => state.name === name));
   const linked = names.filter((name) => links.some((link) => link.includes(name)));
   // Nodes go by number, since the library keeps them in plain objects, where some names are taken.
-  const graph = new Graph().setGraph({ nodesep: 72, ranksep: 64 });
-  linked.forEach((name, index) => graph.setNode(`${index}`, sizeOf(name)));
+  const graph = new Graph().setGraph({ nodesep: 96, ranksep: 72 });
+  linked.forEach((name, index) => graph.setNode(`${index}`, size(name)));
   for (const [from, to] of links)
     if (from !== to) graph.setEdge(`${linked.indexOf(from)}`, `${linked.indexOf(to)}`, {});
   if (linked.length) layout(graph);
   const centres = new Map(linked.map((name, index) => [name, graph.node(`${index}`) as Position]));
   const bottom = Math.max(-STEP.y, ...[...centres.values()].map(({ y }) => y));
+  // ANY and END wait beside START until they are used.
+  const top = centres.get('START') ?? { x: 0, y: -STEP.y };
+  let right = Math.max(top.x, ...[...centres.values()].filter(({ y }) => y === top.y).map(({ x }) => x));
+  for (const name of ROUTERS.filter((each) => !centres.has(each)))
+    centres.set(name, { x: (right += ROUTER_STEP), y: top.y });
   const loose = names.filter((name) => !centres.has(name));
   const across = Math.min(Math.max(2, Math.ceil(Math.sqrt(loose.length))), LONGEST_ROW);
-  const left = Math.min(STEP.x, ...[...centres.values()].map(({ x }) => x));
+  const left = Math.min(...[...centres.values()].map(({ x }) => x));
   loose.forEach((name, index) =>
     centres.set(name, { x: left + STEP.x * (index % across), y: bottom + STEP.y * (1 + Math.floor(index / across)) }),
   );
   const corner = (name: string, { x, y }: Position) => ({
-    x: Math.round(x - sizeOf(name).width / 2),
-    y: Math.round(y - sizeOf(name).height / 2),
+    x: Math.round(x - size(name).width / 2),
+    y: Math.round(y - size(name).height / 2),
   });
   return new Map([...centres].map(([name, centre]) => [name, corner(name, centre)]));
 }
@@ -101,7 +131,7 @@ function freePosition(taken: Position[]): Position {
   const across = Math.max(2, Math.ceil(Math.sqrt(taken.length)));
   for (let cell = across; ; cell++) {
     const [x, y] = [left + STEP.x * (cell % across), top + STEP.y * Math.floor(cell / across)];
-    if (taken.every((each) => Math.abs(each.x - x) > 0.9 * STEP.x || Math.abs(each.y - y) > 0.7 * STEP.y))
+    if (taken.every((each) => Math.abs(each.x - x) > 0.8 * STEP.x || Math.abs(each.y - y) > 0.7 * STEP.y))
       return { x, y };
   }
 }

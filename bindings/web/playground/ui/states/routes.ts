@@ -1,5 +1,5 @@
 // The line of a transition: straight, bowed round the nodes in its way, or a loop over its own node.
-import { sizeOf, type Position } from './layout.js';
+import type { Box, Position } from './layout.js';
 
 export interface Route {
   path: string;
@@ -17,10 +17,7 @@ const BOWS = [0, ...Array.from({ length: 16 }, (_, step) => [40 * (step + 1), -4
 const CLEARANCE = 16;
 const SAMPLES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
 
-const centreOf = (name: string, { x, y }: Position) => ({
-  x: x + sizeOf(name).width / 2,
-  y: y + sizeOf(name).height / 2,
-});
+const centreOf = ({ x, y, width, height }: Box) => ({ x: x + width / 2, y: y + height / 2 });
 const mix = (a: Position, b: Position, share: number) => ({
   x: a.x + share * (b.x - a.x),
   y: a.y + share * (b.y - a.y),
@@ -36,13 +33,13 @@ function heading(from: Position, to: Position): Position {
 const aside = ({ x, y }: Position, along: Position, by: number) => ({ x: x - along.y * by, y: y + along.x * by });
 
 /** The least bow with which a line passes no other node. The way back takes the same curve. */
-export function bowBetween(from: string, to: string, corners: ReadonlyMap<string, Position>): number {
-  if (from > to) return -bowBetween(to, from, corners);
-  const [a, b] = [from, to].map((name) => centreOf(name, corners.get(name)!));
-  const others = [...corners].filter(([name]) => name !== from && name !== to);
+export function bowBetween(from: string, to: string, boxes: ReadonlyMap<string, Box>): number {
+  if (from > to) return -bowBetween(to, from, boxes);
+  const [a, b] = [from, to].map((name) => centreOf(boxes.get(name)!));
+  const others = [...boxes].filter(([name]) => name !== from && name !== to);
   const isClear = (point: Position) =>
-    others.every(([name, corner]) => {
-      const [{ width, height }, { x, y }] = [sizeOf(name), centreOf(name, corner)];
+    others.every(([, box]) => {
+      const [{ width, height }, { x, y }] = [box, centreOf(box)];
       return Math.abs(point.x - x) > width / 2 + CLEARANCE || Math.abs(point.y - y) > height / 2 + CLEARANCE;
     });
   const passes = (bow: number) =>
@@ -51,8 +48,7 @@ export function bowBetween(from: string, to: string, corners: ReadonlyMap<string
 }
 
 /** Where a line that starts inside a node leaves it. */
-function leave(name: string, centre: Position, from: Position, towards: Position): Position {
-  const { width, height } = sizeOf(name);
+function leave({ width, height }: Box, centre: Position, from: Position, towards: Position): Position {
   const along = heading(from, towards);
   const reach = (half: number, axis: 'x' | 'y') =>
     along[axis] ? (half + 3 - Math.sign(along[axis]) * (from[axis] - centre[axis])) / Math.abs(along[axis]) : half * 9;
@@ -60,17 +56,18 @@ function leave(name: string, centre: Position, from: Position, towards: Position
   return { x: from.x + along.x * distance, y: from.y + along.y * distance };
 }
 
-export function route(ends: [string, string], corners: Position[], lane: number, bow: number): Route {
-  const [a, b] = corners.map((corner, end) => centreOf(ends[end], corner));
-  if (ends[0] === ends[1]) {
-    const [x, y, rise] = [a.x + 45, corners[0].y - 2, 36 + LANE_WIDTH * lane];
+/** `boxes` are those of its ends, or the one of a state that leads to itself. */
+export function route(boxes: Box[], lane: number, bow: number): Route {
+  const [a, b] = boxes.map(centreOf);
+  if (!b) {
+    const [x, y, rise] = [a.x + 45, boxes[0].y - 2, 36 + LANE_WIDTH * lane];
     const path = `M${x + 18},${y} C${x + 18},${y - rise} ${x - 18},${y - rise} ${x - 18},${y}`;
     return { path, tip: { x: x - 18, y }, angle: 100, label: { x, y: y - rise }, side: 0 };
   }
   const along = heading(a, b);
   const control = aside(mix(a, b, 0.5), along, lane * LANE_WIDTH + bow);
   const [start, tip] = [a, b].map((centre, end) =>
-    leave(ends[end], centre, aside(centre, along, lane * LANE_WIDTH), control),
+    leave(boxes[end], centre, aside(centre, along, lane * LANE_WIDTH), control),
   );
   const turn = bow ? control : mix(start, tip, 0.5);
   const middle = onCurve(start, turn, tip, 0.5 + 0.2 * Math.floor(lane) * (-1) ** Math.floor(lane));

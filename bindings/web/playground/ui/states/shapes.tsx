@@ -5,6 +5,7 @@ import { memo } from 'react';
 import { isRouter, type Transition, type TransitionKey } from '../../document/graph.js';
 import { useLive } from '../../play/live.js';
 import { select } from '../../work/store.js';
+import { wrappable } from '../controls.js';
 import { route } from './routes.js';
 
 export type StateNode = Node<{
@@ -20,8 +21,6 @@ export type TransitionEdge = Edge<{
   layer: string;
   key: TransitionKey;
   transition: Transition;
-  /** The ends' names. */
-  ends: [string, string];
   /** Among the transitions from the same node to the same node; a half more if some lead back. */
   lane: number;
   bow: number;
@@ -49,10 +48,10 @@ export const StateShape = memo(function StateShape({
   return (
     <div
       className={`state ${classes} ${cursor === undefined ? (fading ? 'fading' : '') : 'active'}`}
-      title={ABOUT_ROUTERS.get(name) ?? name}
+      title={ABOUT_ROUTERS.get(name)}
     >
-      <b>{name}</b>
-      {!isRouter(name) && <span>{about}</span>}
+      <b>{wrappable(name)}</b>
+      {!isRouter(name) && <span>{wrappable(about)}</span>}
       {cursor !== undefined && <i style={{ scale: `${cursor} 1` }} />}
       <Handle type="target" position={Side.Left} isConnectable={false} />
       <Handle
@@ -71,15 +70,22 @@ export const TransitionShape = memo(function TransitionShape({
   data,
   selected,
 }: EdgeProps<TransitionEdge>) {
-  const { layer, key, transition, ends, lane, bow, label: text, classes } = data!;
-  const corners = [useInternalNode(source), useInternalNode(target)].map((node) => node?.position ?? { x: 0, y: 0 });
+  const { layer, key, transition, lane, bow, label: text, classes } = data!;
+  const ends = [useInternalNode(source), useInternalNode(target)].slice(0, source === target ? 1 : 2);
+  const boxes = ends.map((node) => ({
+    x: 0,
+    y: 0,
+    ...node?.position,
+    width: node?.width ?? 0,
+    height: node?.height ?? 0,
+  }));
   const fade = useLive(({ layers }) => {
     const now = layers.get(layer);
     const isTaken =
       now && now.fade < 1 && now.state === transition.to && [now.previous, 'ANY'].includes(transition.from);
     return isTaken ? now.fade : undefined;
   });
-  const { path, tip, angle, label, side } = route(ends, corners, lane, bow);
+  const { path, tip, angle, label, side } = route(boxes, lane, bow);
   const look = `${classes} ${selected ? 'chosen' : ''}`;
   return (
     <g className={`transition ${look}`}>
@@ -90,7 +96,6 @@ export const TransitionShape = memo(function TransitionShape({
         <EdgeLabelRenderer>
           <span
             className={`transition-label nopan ${look}`}
-            title={text}
             style={{ transform: `translate(${50 * (side - 1)}%, -50%) translate(${label.x}px, ${label.y}px)` }}
             onClick={() => select({ transition: key })}
           >
