@@ -164,6 +164,31 @@ test("another character's motion is retargeted, and its bone map can be correcte
     assert.ok(apart > 1e-3, `${apart}`);
   }));
 
+test('motions with one name are all kept, and one that cannot be retargeted harms no other', () =>
+  visit('#arm', NO_PICTURE, async (page) => {
+    const editor = await new Editor(page).settle();
+    const { gltf, bin } = splitModel('a.bin', 'Go');
+    const files = { 'hero.gltf': `${gltf} `, 'run.gltf': gltf, 'walk.gltf': gltf, 'a.bin': bin, 'far.bvh': walkBvh };
+    assert.match(await editor.drop(files), /Left out far\.bvh: none of its nodes.*the clip run, .*the clip walk, /s);
+    assert.match(await editor.problems(), /No problems/);
+
+    const clips = ['moves.glb', { file: 'far.bvh', retarget: true }];
+    await editor.drop({
+      'a.take.json': JSON.stringify({ model: 'fox.glb', clips, hidden: 'Root' }),
+      'fox.glb': read('character.glb'),
+      'moves.glb': read('moves.glb'),
+      'far.bvh': walkBvh,
+    });
+    assert.match(await editor.problems(), /1 error.*far\.bvh: error: .*no humanoid/);
+    await editor.tab('Clips');
+    assert.ok(parseInt((await page.getByRole('searchbox').getAttribute('placeholder'))?.slice(7) ?? '') > 16);
+    await editor.tab('Take');
+    await editor.control('Show Blaster').click();
+    await page.locator('[aria-label="Show Blaster"]:checked').waitFor();
+    const { hidden } = JSON.parse(Buffer.from(unzipSync(await editor.download('Take'))['a.take.json']).toString());
+    assert.ok(hidden.length > 0 && !hidden.includes('Root') && !hidden.includes('Blaster'));
+  }));
+
 test('work in two tabs on one project is kept twice', () =>
   visit('#arm', NO_PICTURE, async (page) => {
     const first = await new Editor(page).settle();

@@ -97,7 +97,8 @@ export interface ClipSource {
   name?: string;
   clip?: string | number;
   scale?: number;
-  retarget?: boolean | { humanoid?: Json | string };
+  retarget?: boolean | { humanoid?: Json | string; contacts?: boolean | Json };
+  mirror?: boolean | Json;
   inPlace?: boolean | Json;
   closeLoop?: boolean | Json;
   from?: number;

@@ -58,7 +58,7 @@ export class Skeleton {
   /** Gives one weight to a node and all below it. */
   withBranch(mask: MaskJson | null | undefined, node: number, weight: number): MaskJson {
     const entries = Object.entries(this.#explicit(mask));
-    const result = Object.fromEntries(entries.filter(([key]) => !this.#lineage(this.find(key)).includes(node)));
+    const result = Object.fromEntries(entries.filter(([key]) => !this.lineage(this.find(key)).includes(node)));
     if (this.#inherited(result, node) !== weight)
       result[this.#keyIn(mask ?? {}, node)] = entryFor(weight, { children: true });
     return result;
@@ -96,7 +96,7 @@ export class Skeleton {
   }
 
   /** A node and its ancestors, upwards. */
-  #lineage(node: number): number[] {
+  lineage(node: number): number[] {
     const lineage = [];
     for (; node >= 0; node = this.model.nodes[node].parent) lineage.push(node);
     return lineage;
@@ -104,7 +104,7 @@ export class Skeleton {
 
   #inherited(mask: MaskJson, node: number): number {
     const entries = new Map(Object.entries(mask).map(([key, entry]) => [this.find(key), expand(entry)]));
-    const above = this.#lineage(node).slice(1);
+    const above = this.lineage(node).slice(1);
     const entry = above.map((each) => entries.get(each)).find((each) => each?.children);
     return !entry || entry.targets ? 0 : (entry.weight ?? 1);
   }

@@ -213,7 +213,9 @@ class Player {
     const fired = take.animator.events.flatMap((event) => (event.type === 'CLIP' ? [event.name] : []));
     if (fired.length) setLive({ events: [...live().events, ...fired].slice(-EVENTS_SHOWN) });
     const preview = this.#previewed(stage, dt);
-    this.#view?.draw(preview ?? take.animator, preview ? [{ pose: preview.pose }] : take.characters);
+    const { characters } = take;
+    const previewed = preview && [{ pose: preview.pose, hiddenParts: characters[0].hiddenParts }];
+    this.#view?.draw(preview ?? take.animator, previewed ?? characters);
     if ((this.#sinceReport += elapsed) >= REPORT_INTERVAL) this.#report();
   }
 

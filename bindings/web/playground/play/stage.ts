@@ -8,7 +8,7 @@ import { write } from '../document/json.js';
 import { Skeleton } from '../document/masks.js';
 import { normalize } from '../document/paths.js';
 import { describe, placeInGraph, placeInTake, type PlacedProblem } from '../document/places.js';
-import { firstGraph, graphPath, takeFile, takePath, type Files, type Project } from '../document/project.js';
+import { firstGraph, graphPath, sourcesOf, takeFile, takePath, type Files, type Project } from '../document/project.js';
 import { changed } from '../work/store.js';
 import { Shelf, type Finder } from './shelf.js';
 
@@ -46,6 +46,16 @@ function scenery(project: Project, withClips = true): Project {
   const graph = { ...firstGraph([]), ...(withClips && clips && { clips }) };
   const model = project.take.model;
   return { ...project, graph, take: { ...take, model, ...(!project.sealed && { graph: graphPath(project) }) } };
+}
+
+function withoutFaultySources(project: Project, problems: PlacedProblem[]): Project {
+  const faulty = problems.flatMap(({ severity, place }) => (severity === 'ERROR' && place.source) || []);
+  return changed(project, (graph, take) => {
+    for (const [name, holder] of Object.entries({ graph, take }))
+      holder.clips &&= holder.clips.filter(
+        (_, index) => !faulty.some((each) => each.holder === name && each.index === index),
+      );
+  });
 }
 
 const keyOf = (project: Project): string => JSON.stringify([scenery(project).take, scenery(project).graph]);
@@ -97,18 +107,24 @@ export class Stage {
     this.missing = [...shelf.missing];
   }
 
-  /** It throws if the model does not load. If only clips do not, it opens without them, so that they can be mended. */
+  /** It throws if the model does not load. If only some clips do not, it opens without those, so that they can be mended. */
   static async open(project: Project, more?: Finder): Promise<Stage> {
     const shelf = new Shelf(project.files, more);
     const loaded = scenery(project);
     let problems: Problem[] = [];
-    const take = await openWhole(loaded, shelf, (problem) => problems.push(problem)).catch((error: unknown) => {
-      problems = problemsOf(error);
-      return openWhole(scenery(project, false), shelf);
-    });
+    const take = await openWhole(loaded, shelf, (problem) => problems.push(problem))
+      .catch((error: unknown) => {
+        problems = problemsOf(error);
+        return openWhole(withoutFaultySources(loaded, place(loaded, problems)), shelf);
+      })
+      .catch(() => openWhole(scenery(project, false), shelf));
     // The texts that were loaded are not those that the user has, so their lines would mislead.
     const isOurs = ({ file }: Problem) => file === graphPath(project) || file === takePath(project);
-    const placed = place(loaded, problems).map((each) => (isOurs(each) ? { ...each, line: 0, column: 0 } : each));
+    const fileOf = ({ place: { source } }: PlacedProblem) =>
+      sourcesOf(project).find(({ holder, index }) => holder === source?.holder && index === source.index)?.path;
+    const placed = place(loaded, problems).map((each) =>
+      isOurs(each) ? { ...each, file: fileOf(each) ?? each.file, line: 0, column: 0 } : each,
+    );
     return new Stage(project, take, shelf, placed);
   }
 

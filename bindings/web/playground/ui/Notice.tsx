@@ -1,4 +1,5 @@
 import { X } from 'lucide-react';
+import { LEFT_OUT } from '../work/pile.js';
 import { setEditor, useEditor } from '../work/store.js';
 import { Button } from './controls.js';
 
@@ -12,7 +13,9 @@ export function Notice() {
         <b>{notice.headline}</b>
         <ul>
           {notice.lines?.map((line, index) => (
-            <li key={index}>{line}</li>
+            <li key={index} className={line.startsWith(LEFT_OUT) ? 'left-out' : ''}>
+              {line}
+            </li>
           ))}
         </ul>
       </div>

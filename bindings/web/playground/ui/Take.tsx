@@ -6,6 +6,7 @@ import { live, useStage } from '../play/live.js';
 import { edit, useGraph, useProject } from '../work/store.js';
 import { Button, Field, NumberInput, Section, Switch } from './controls.js';
 import { Picker } from './Menu.js';
+import { Meshes } from './Meshes.js';
 import { PlayTake } from './Picture.js';
 import { ProblemsAt } from './Problems.js';
 import { Rows } from './Rows.js';
@@ -82,6 +83,7 @@ export function Take() {
             s
           </Field>
         </Section>
+        <Meshes />
         <Section title="Its files">
           {[...project.files].map(([path, blob]) => (
             <p className="line" key={path}>

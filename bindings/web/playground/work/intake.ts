@@ -12,7 +12,7 @@ import { readDropped, type Dropped, type Picked } from './dropped.js';
 import { addMotion } from './motions.js';
 import { Pile } from './pile.js';
 import { mayLeave } from './saving.js';
-import { agreed, ask, begin, commit, editor, setEditor } from './store.js';
+import { agreed, ask, begin, changed, commit, editor, setEditor } from './store.js';
 import { reasons, run } from './tasks.js';
 
 /** A project with its model loaded. */
@@ -168,6 +168,7 @@ function withNewFiles(project: Project, pile: Pile): Project {
 
 /** Adds the drop's graph and its further models, as clips. */
 async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boolean): Promise<Opened> {
+  const isBare = !stage.clips.length && JSON.stringify(project.graph) === JSON.stringify(firstGraph([]));
   const graph = hasOwnGraph ? undefined : pickGraph(pile, stage);
   if (graph && (await mayReplaceGraph(project, stage, graph)))
     project = { ...project, graph: graph.json!, sealed: undefined };
@@ -185,6 +186,9 @@ async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boo
     project = await addMotion(project, stage, file, pile);
   }
   await reload();
+  // A character that had no clip to play starts on its first.
+  if (isBare && !hasOwnGraph && !graph && stage.clips.length)
+    project = changed(project, (draft) => Object.assign(draft, firstGraph(stage.clips.map(({ name }) => name))));
   return { project, stage };
 }
 
@@ -213,7 +217,8 @@ async function takeIn(pile: Pile): Promise<string | undefined> {
     commit(project);
     if (purpose === 'model') return `Replaced the model of ${project.name}`;
     const added = [...stage.clips].reverse().find(({ name }) => !before!.includes(name));
-    if (added) setEditor({ tab: 'Clips', clip: added.name, source: undefined });
+    const faulty = stage.problems.filter(({ severity }) => severity === 'ERROR').at(-1)?.place.source;
+    if (added || faulty) setEditor({ tab: 'Clips', clip: added?.name, source: added ? undefined : faulty });
     return `Added to ${project.name}`;
   }
   begin({ project });

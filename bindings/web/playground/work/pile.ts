@@ -3,6 +3,8 @@ import { bestMatch, normalize, relative } from '../document/paths.js';
 import type { Dropped } from './dropped.js';
 import type { Notice } from './store.js';
 
+export const LEFT_OUT = 'Left out';
+
 const UNUSED: Record<Dropped['kind'], string> = {
   model: 'the take does not name it',
   take: 'another take was opened; open this one by itself',
@@ -52,7 +54,7 @@ export class Pile {
   report(headline: string): Notice {
     const left = this.files.filter((file) => !this.#uses.has(file));
     const lines = [
-      ...left.map(({ path, fault, kind }) => `Left out ${path}: ${fault ?? UNUSED[kind]}`),
+      ...left.map(({ path, fault, kind }) => `${LEFT_OUT} ${path}: ${fault ?? UNUSED[kind]}`),
       ...[...this.#uses].map(([{ path }, how]) => `${path}: ${how === `used as ${path}` ? 'used' : how}`),
     ];
     return { headline, lines, isError: left.length === this.files.length, isPassing: !left.length };

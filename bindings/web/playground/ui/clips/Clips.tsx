@@ -54,7 +54,11 @@ export function Clips() {
     <div className="split clips">
       <div className="pane">
         <div className="toolbar">
-          <Search label={`Search ${stage.clips.length} clips`} value={query} onChange={setQuery} />
+          <Search
+            label={stage.clips.length > 1 ? `Search ${stage.clips.length} clips` : 'Search clips'}
+            value={query}
+            onChange={setQuery}
+          />
         </div>
         {!shown.length && <p className="empty">{query ? 'No clip has that name.' : 'This model has no clips.'}</p>}
         <Rows

@@ -46,7 +46,7 @@ export function SourceInspector({ holder, index, source, path }: SourceKey & { s
     commit({ ...next, files: new Map([...next.files].filter(([each]) => stillUsed || each !== path)) });
   };
   const options = isObject(source.retarget) ? source.retarget : {};
-  const toggle = (key: 'retarget' | 'inPlace' | 'closeLoop', name: string, help: string) => (
+  const toggle = (key: 'retarget' | 'mirror' | 'inPlace' | 'closeLoop', name: string, help: string) => (
     <Field name={name} help={help}>
       <Switch label={name} value={!!source[key]} onChange={(on) => set(key, on || undefined)} />
       <span className="quiet">{help}</span>
@@ -55,7 +55,18 @@ export function SourceInspector({ holder, index, source, path }: SourceKey & { s
   return (
     <div className="card">
       <ProblemsAt at={(place) => place.source?.holder === holder && place.source.index === index} />
-      {toggle('retarget', 'Retarget', 'From another build; else bound by node names')}
+      {toggle('retarget', 'Retarget', 'Fits it to a different body')}
+      {source.retarget && (
+        <Field name="Footsteps">
+          <Switch
+            label="Footsteps"
+            value={!!options.contacts}
+            onChange={(contacts) => set('retarget', { ...options, contacts })}
+          />
+          <span className="quiet">Adds an event at each footfall</span>
+        </Field>
+      )}
+      {toggle('mirror', 'Mirror', 'Swaps left and right')}
       {toggle('inPlace', 'In place', 'Takes the travel out')}
       {toggle('closeLoop', 'Close the loop', 'Ends in the pose that it starts in')}
       {source.name !== undefined && (

@@ -182,7 +182,7 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
         onNodeDoubleClick={(_, node) => enter(node.data.name)}
       >
         <Background gap={20} />
-        <Controls showInteractive={false} fitViewOptions={FIT} position="top-right" />
+        <Controls showInteractive={false} fitViewOptions={FIT} position="bottom-right" orientation="horizontal" />
       </ReactFlow>
     </div>
   );

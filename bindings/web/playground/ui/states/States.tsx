@@ -94,7 +94,13 @@ function Machine() {
         <Button icon={Network} label="Arrange the states" onClick={tidy} />
       </div>
       <Canvas layer={layer} machine={machine} />
-      {!members(machine).length && <p className="caption">Choose a clip under “Add a state” for this layer to play.</p>}
+      {!members(machine).length && (
+        <p className="caption">
+          {clips.length
+            ? 'Choose a clip under “Add a state” for this layer to play.'
+            : 'This model has no clips. Drop an FBX, BVH or glTF motion on the page.'}
+        </p>
+      )}
     </div>
   );
 }
