@@ -42,6 +42,8 @@ void sn_find_hot_lines(sn_definition *definition) {
     if (machine->spans_offset)
         add(lines, state + machine->spans_offset,
             (size_t)machine->layer_count * SN_SPAN_HOLDERS * sizeof(sn_open_spans));
+    if (machine->root)
+        add(lines, 0, (size_t)machine->layer_count * sizeof(sinew_mask *));
     lines->advancing = lines->posing;
     add(lines, 0, state);
     add(lines, state + definition->goals_offset, definition->overrides_offset - definition->goals_offset);

@@ -104,6 +104,7 @@ static bool pose_palette(const sn_play *all, int index, sn_workspace *workspace,
 static void fetch_body(const sinew_animator *animator, sn_booking booking) {
     const sn_body *body = &animator->body;
     const sn_hot_lines *lines = &body->definition->hot_lines;
+    fetch(animator, sizeof *animator);
     sn_fetch_hot_lines(lines, lines->posing, body->masks);
     if (booking.left && animator->coast_time == 0)
         fetch(body->control, body->definition->machine.size);
@@ -112,14 +113,17 @@ static void fetch_body(const sinew_animator *animator, sn_booking booking) {
 SN_NOINLINE void sn_take_turns(const sn_play *all, const sn_member_list *due, sn_member_list *moving) {
     const sinew_throttle *throttle = all->throttle;
     sinew_animator *const *animators = all->frame->animators;
-    const size_t half = throttle->output_floats / 2;
-    /* Their pages; see find_pages(). */
+    const size_t floats = throttle->output_floats;
+    if (!due->count)
+        return;
+    fetch_body(animators[due->indices[0]], throttle->schedule.bookings[due->indices[0]]);
+    /* Their pages; see sn_find_pages(). */
     for (const int *index = due->indices; index < due->indices + due->count; index++) {
         const float *matrices = matrices_of(all, *index), *companion = companion_of(all, *index);
         SN_PREFETCH(matrices);
-        SN_PREFETCH(matrices + 2 * half - 1);
+        SN_PREFETCH(matrices + floats - 1);
         SN_PREFETCH(companion);
-        SN_PREFETCH(companion + 2 * half - 1);
+        SN_PREFETCH(companion + floats - 1);
     }
     sn_stack_scratch stack;
     sn_workspace workspace;
@@ -128,14 +132,11 @@ SN_NOINLINE void sn_take_turns(const sn_play *all, const sn_member_list *due, sn
         const int index = due->indices[i], next = due->indices[SN_MIN(i + 1, due->count - 1)];
         if (workspace.definition != animators[index]->body.definition)
             sn_animator_workspace(animators[index], &stack, &workspace);
-        /* Only so many lines can be on their way at once, so they are asked for in halves. */
-        const float *companion = companion_of(all, index);
-        fetch(companion + half, half * sizeof(float));
+        fetch_body(animators[next], throttle->schedule.bookings[next]);
+        fetch(companion_of(all, index), floats * sizeof(float));
         sn_foresight sight = sight_of(all, index);
         sight.upcoming = matrices_of(all, next);
         if ((throttle->output == SINEW_THROTTLE_POSES ? pose_in_place : pose_palette)(all, index, &workspace, sight))
             moving->indices[moving->count++] = index;
-        fetch_body(animators[next], throttle->schedule.bookings[next]);
-        fetch(companion_of(all, next), half * sizeof(float));
     }
 }
