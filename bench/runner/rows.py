@@ -114,6 +114,7 @@ def work_rows(cast: Cast, play: Request) -> list[Row]:
         variant("masked", "A second layer, one arm", **over, weight=0.8, mask=cast.arm),
         variant("silent", "A second layer at weight 0", **over, weight=0),
         variant("feet", "One clip, and feet on stairs", workload="feet"),
+        variant("feet-alone", "The same, updated one by one", workload="feet", one_by_one=1),
         variant("detail", "Only the head and its ancestors", detail=cast.head),
         variant("advance", "Clocks and events only", advance_only=1),
         replace(variant("10k", "10,000 characters", count=10_000), best_path_only=True),

@@ -146,7 +146,12 @@ void sn_modifiers_advance(sinew_animator *animator, double dt) {
 /* False if the modifier is idle. */
 static bool begin_posing(sinew_animator *animator, sn_workspace *workspace, const sinew_mask *detail, int index,
                          sn_modifier_call *call) {
-    *call = sn_modifier_call_of(&animator->body, index);
+    /* Field by field, as a copy of the whole would wait for the stores that made it. */
+    const sn_modifier_call known = sn_modifier_call_of(&animator->body, index);
+    call->modifier = known.modifier;
+    call->state = known.state;
+    call->world = known.world;
+    call->body = known.body;
     call->animator = animator;
     call->workspace = workspace;
     call->detail = detail;

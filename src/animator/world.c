@@ -6,18 +6,26 @@
 static sinew_status put(sinew_animator *animator, const sinew_transform *place, sinew_error *error) {
     if (!animator)
         return sn_fail_null(error, "the animator");
+    if (!place)
+        return SINEW_OK;
     /* This runs for each character in each frame, so only a place that is not finite pays for the full check. */
-    sinew_transform checked = place ? *place : (sinew_transform)SINEW_TRANSFORM_IDENTITY;
-    const sn_world next = {sn_vec3_load(checked.translation), sn_vec3_load(checked.scale),
-                           sn_quat_normalize(sn_quat_load(checked.rotation)), 0};
-    const sn_vec3 sum = sn_add(sn_add(next.position, next.scale), sn_vec3_load(checked.rotation));
-    if (!isfinite(sum.x + sum.y + sum.z + checked.rotation[3]))
-        return sn_read_transform(&checked, place, error);
-    if (checked.scale[0] == 0 || checked.scale[1] == 0 || checked.scale[2] == 0)
+    const sn_vec3 position = sn_vec3_load(place->translation);
+    const sn_vec3 scale = sn_vec3_load(place->scale);
+    const sn_quat rotation = sn_quat_load(place->rotation);
+    const double square = sn_quat_dot(rotation, rotation);
+    const sn_vec3 sum = sn_add(position, scale);
+    if (SN_UNLIKELY(!isfinite(sum.x + sum.y + sum.z + square)))
+        return sn_read_transform(&(sinew_transform){0}, place, error);
+    if (SN_UNLIKELY(scale.x * scale.y * scale.z == 0))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "a place in the world cannot have a scale of 0");
     sn_world *world = sn_world_of(&animator->body);
-    if (world && place)
-        *world = (sn_world){next.position, next.scale, next.rotation, world->hosted};
+    if (!world)
+        return SINEW_OK;
+    world->position = position;
+    world->scale = scale;
+    /* For one that only rounding keeps from unit length, a step of Newton's method is as good as the square root. */
+    world->rotation =
+        fabs(square - 1) < 1e-6 ? sn_quat_scale(rotation, 1.5 - 0.5 * square) : sn_quat_normalize(rotation);
     return SINEW_OK;
 }
 

@@ -51,6 +51,8 @@ static sinew_animator *build(shape form) {
     sinew_leg_desc legs[SINEW_MAX_LEGS];
     node_with("Armature", NULL, ZERO, form.turn, form.scale);
     node("Body", "Armature", below(&form, V(0, 1.1, 0)));
+    static const char *const breath[] = {"Breath"};
+    targets(breath, 1);
     for (int i = 0; i < form.leg_count; i++) {
         const char *const *own = names[i];
         const bool twists = form.twists && i == 0;
@@ -231,6 +233,102 @@ FEATURE(a_collapsed_pose_stays_finite_and_the_feet_recover) {
     check_stance(animator, &form, lands[0]);
 }
 
+/* The same body with clips that write different channels, and that take each rare branch of the kernel. */
+static const char *const moods[] = {"Stride", "Limp", "Mirror", "Buckle", "Shrink", "Lose"};
+
+static void add_moods(void) {
+    clip("Stride", 1);
+    TURN("Hip0", V(-0.5, 0, 0), V(0.4, 0, 0), V(-0.5, 0, 0));
+    MOVE("Body", V(0, 1.1, 0), V(0, 1, 0.1), V(0, 1.1, 0));
+    CURVE("Body", SINEW_CHANNEL_WEIGHT, ZERO, ONES);
+    clip("Limp", 1);
+    MOVE("Knee0", V(0, -0.3, 0.1), V(0, -0.2, 0.1));
+    TURN("Foot0", ZERO, V(0.5, 0.2, 0));
+    clip("Mirror", 1);
+    CURVE("Body", SINEW_CHANNEL_SCALE, V(-1, 1, 1), V(-1.2, 1.2, 1.2));
+    clip("Buckle", 1);
+    TURN("Knee0", ZERO, V(-0.9, 0, 0));
+    clip("Shrink", 0.4);
+    curve("Armature", SINEW_CHANNEL_SCALE, SINEW_INTERPOLATION_STEP, (const vec[]){ZERO, ONES, ONES}, 3);
+    clip("Lose", 1);
+    CURVE("Hip0", SINEW_CHANNEL_SCALE, ZERO, ZERO);
+}
+
+static sinew_animator *build_moody(shape form) {
+    const sinew_feet_desc *desc = sinew_graph_feet(sinew_animator_graph(build(form)));
+    add_moods();
+    sinew_animator *animator = start();
+    assert_ok(sinew_animator_add_feet(animator, desc, &error));
+    return animator;
+}
+
+FEATURE(a_leg_that_is_scaled_away_leaves_the_other_standing) {
+    sinew_animator *animator = build_moody((shape){2, ZERO, ONES, .bend = 0.1});
+    play(animator, "Lose", SINEW_PLAYBACK_LOOP_FORWARD);
+    settle(animator, (land){0, {-0.5, 0, 0}});
+    const vec sole = along(place(animator, "Foot1"), unit(V(0.5, 1, 0)), -ANKLE);
+    assert_near(sole.y, -0.5 * sole.x, 1e-4);
+}
+
+/* What happens to member `i` of a crowd before a frame. */
+static void direct(sinew_animator *animator, int i, int step) {
+    const double time = 0.02 * step;
+    const sinew_transform there = transform_of(V(0.1 * i - 0.4, 0, i * time), V(0, 0.3 * i * time, 0), ONES);
+    assert_ok(sinew_animator_set_world(animator, &there, &error));
+    if (step == 0)
+        play(animator, moods[i % COUNT(moods)], SINEW_PLAYBACK_LOOP_FORWARD);
+    if (step == 10 + i)
+        assert_ok(sinew_animator_teleport(animator, &there, &error));
+    if (step == 20 && i % 4 < 2)
+        assert_ok(sinew_feet_set_weight(animator, 0.4F * (float)(i % 4), 0.1, &error));
+    assert_ok(sinew_feet_find_ground(animator, cast, &(land){0.05 * i, {0.1, 0, -0.02 * i}}, &error));
+}
+
+static void check_same(const sinew_animator *a, const sinew_animator *b) {
+    static unsigned char saved[2][8192];
+    const sinew_pose *pose = sinew_animator_pose(a);
+    assert_memory_equal(pose->matrices, sinew_animator_pose(b)->matrices,
+                        (size_t)sinew_rig_node_count(pose->rig) * sizeof(float[12]));
+    assert_true(morph(a, "Body") == morph(b, "Body"));
+    assert_ok(sinew_animator_save(a, saved[0], sizeof saved[0], &error));
+    assert_ok(sinew_animator_save(b, saved[1], sizeof saved[1], &error));
+    assert_memory_equal(saved[0], saved[1], sinew_animator_snapshot_size(a));
+}
+
+FEATURE(neighbours_in_a_crowd_are_posed_exactly_as_each_is_alone) {
+    enum {
+        CROWD = 14,
+        STRANGER = 7 /* who has another body */
+    };
+    const sinew_animator *stranger = build_moody((shape){2, ZERO, ONES, .bend = 0.2});
+    for (int count = 1; count <= 5; count++) {
+        const sinew_animator *first = build_moody(
+            (shape){count, ZERO, ONES, .bend = 0.1, .twists = true, .foot_parent = count == 4 ? "Armature" : NULL});
+        sinew_animator *together[CROWD];
+        sinew_animator *alone[CROWD];
+        for (int i = 0; i < CROWD; i++) {
+            assert_ok(sinew_animator_clone(i == STRANGER ? stranger : first, &together[i], &error));
+            if (i % 5 == 3)
+                assert_ok(sinew_animator_set_detail(together[i], subtree(i < 5 ? "Knee0" : "Foot0"), true, &error));
+            assert_ok(sinew_animator_clone(together[i], &alone[i], &error));
+        }
+        for (int step = 0; step < 40; step++) {
+            for (int i = 0; i < CROWD; i++) {
+                direct(together[i], i, step);
+                direct(alone[i], i, step);
+                update(alone[i], 0.02);
+            }
+            assert_ok(sinew_crowd_update(together, CROWD, 0.02, NULL, &error));
+            for (int i = 0; i < CROWD; i++)
+                check_same(together[i], alone[i]);
+        }
+        for (int i = 0; i < CROWD; i++) {
+            sinew_animator_destroy(together[i]);
+            sinew_animator_destroy(alone[i]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(any_number_of_legs_stand_on_steps_and_slopes),
                                        cmocka_unit_test(twist_joints_and_feet_that_are_parented_elsewhere_follow),
@@ -241,6 +339,8 @@ int main(void) {
                                        cmocka_unit_test(a_sole_tilts_no_further_than_its_limit),
                                        cmocka_unit_test(a_place_may_be_far_away_turned_tilted_and_scaled),
                                        cmocka_unit_test(mistakes_are_named_and_change_nothing),
-                                       cmocka_unit_test(a_collapsed_pose_stays_finite_and_the_feet_recover)};
+                                       cmocka_unit_test(a_collapsed_pose_stays_finite_and_the_feet_recover),
+                                       cmocka_unit_test(a_leg_that_is_scaled_away_leaves_the_other_standing),
+                                       cmocka_unit_test(neighbours_in_a_crowd_are_posed_exactly_as_each_is_alone)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,19 +22,21 @@ typedef struct lister {
 } lister;
 
 static sn_feet_joint joint_of(const sinew_rig *rig, int node) {
-    static const sn_tile padding = {{[6 * SN_LANES] = 1, [7 * SN_LANES] = 1, [8 * SN_LANES] = 1, [9 * SN_LANES] = 1}};
-    if (node < 0)
-        return (sn_feet_joint){.rest = padding.rows, .node = -1};
     return (sn_feet_joint){(const float *)rig->rest + rig->places[node],
                            sn_in_every_channel(1U << rig->lanes[node] % SN_LANES), rig->places[node],
                            rig->lanes[node] / SN_LANES, node};
 }
 
-static sn_feet_tier tier_of(const sn_feet_joint *joints, int width, int parent) {
+/* `padding` has a bit for each of the joints that only stands in for none. */
+static sn_feet_tier tier_of(const sn_feet_joint *joints, int width, unsigned padding, int parent) {
+    static const float unchanged[SN_TILE_ROWS] = {0, 0, 0, 0, 0, 0, 1, 1, 1, 1};
     sn_feet_tier tier = {.joints = joints, .parent = parent, .shared = width == 1};
-    for (int row = 0; row < SN_COUNT_OF(tier.rest); row++)
-        for (int lane = 0; lane < SINEW_MAX_LEGS; lane++)
-            tier.rest[row][lane] = joints[lane % width].rest[row * SN_LANES];
+    for (int lane = 0; lane < SINEW_MAX_LEGS; lane++) {
+        const unsigned padded = padding >> lane % width & 1;
+        tier.padding |= padded << lane;
+        for (int row = 0; row < SN_TILE_ROWS; row++)
+            tier.rest[row][lane] = padded ? unchanged[row] : joints[lane % width].rest[row * SN_LANES];
+    }
     return tier;
 }
 
@@ -42,27 +44,30 @@ static sn_feet_tier tier_of(const sn_feet_joint *joints, int width, int parent) 
 static sinew_status add_tiers(lister *list, int parent, const int *tops, const int *bottoms, int width, int *last,
                               sinew_error *error) {
     const sinew_rig *rig = list->binder->rig;
+    int lengths[SINEW_MAX_LEGS] = {0};
     int longest = 0;
     for (int i = 0; i < width; i++) {
-        int length = 0;
         for (int node = bottoms[i]; node != tops[i]; node = rig->nodes[node].parent)
-            if (++length > SN_DEEPEST_FOOT)
+            if (++lengths[i] > SN_DEEPEST_FOOT)
                 return sn_fail(error, SINEW_ERROR_LIMIT, "\"%s\" is more than %d nodes deep",
                                rig->nodes[bottoms[i]].name, SN_DEEPEST_FOOT);
-        longest = SN_MAX(longest, length);
+        longest = SN_MAX(longest, lengths[i]);
     }
     sn_feet_joint *joints = SN_TAKE(list->binder->arena, sn_feet_joint, longest * width);
     for (int i = 0; joints && i < width; i++) {
         for (int row = longest - 1, node = bottoms[i]; row >= 0; row--) {
-            joints[row * width + i] = joint_of(rig, node == tops[i] ? -1 : node);
-            node = node == tops[i] ? node : rig->nodes[node].parent;
+            joints[row * width + i] = joint_of(rig, node);
+            node = rig->nodes[node].parent == tops[i] ? node : rig->nodes[node].parent;
         }
     }
     for (int row = 0; row < longest; row++) {
         list->tiers = sn_arena_grow(list->binder->arena, list->tiers, list->feet->tier_count, sizeof *list->tiers);
         if (!joints || !list->tiers)
             return sn_fail_memory(error);
-        list->tiers[list->feet->tier_count] = tier_of(joints + row * width, width, parent);
+        unsigned padding = 0;
+        for (int i = 0; i < width; i++)
+            padding |= (unsigned)(row < longest - lengths[i]) << i;
+        list->tiers[list->feet->tier_count] = tier_of(joints + row * width, width, padding, parent);
         parent = list->feet->tier_count++;
     }
     *last = parent;
@@ -106,8 +111,9 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
         return sn_fail_memory(error);
     sn_feet_binding b = {binder->rig, sinew_rig_humanoid(binder->rig), modifier->desc, binder->root_bone, .feet = feet};
     SN_TRY(sn_feet_find_nodes(&b, error));
-    for (feet->stride = 1; feet->stride < feet->leg_count;)
-        feet->stride *= 2;
+    while (1 << feet->shift < feet->leg_count)
+        feet->shift++;
+    feet->stride = 1 << feet->shift;
     feet->kernel = kernel_for(binder->definition->settings.path);
     SN_TRY(list_tiers(&b, binder, error));
     SN_TRY(sn_feet_measure(&b, error));
@@ -116,8 +122,9 @@ sinew_status sn_feet_bind(sn_modifier *modifier, const sn_modifier_binder *binde
         sn_modifier_reads(modifier, binder->rig, b.legs[i].foot);
     }
     modifier->bound = feet;
-    modifier->state_size = sizeof(sn_feet_state) + 2 * sn_feet_memory_size(feet) +
-                           (size_t)feet->leg_count * SINEW_RAYS_PER_FOOT * sizeof(sinew_ground_hit);
+    modifier->state_size =
+        sizeof(sn_feet_state) + 2 * sn_feet_memory_size(feet) +
+        (size_t)feet->leg_count * (SINEW_RAYS_PER_FOOT * sizeof(sinew_ground_hit) + sizeof(sn_foot_report));
     modifier->scratch_size = feet->kernel->scratch_size(feet);
     modifier->party_size = SN_MIN(feet->kernel->lanes / feet->stride, SN_LARGEST_PARTY);
     modifier->needs_world = true;

@@ -109,7 +109,7 @@ SN_INLINE void raise_body(const sn_feet *feet, const demands *asked, character *
     const wide ceiling = wide_max(least(feet, asked->ceiling), deepest);
     self->now.origin.y = wide_min(height, ceiling);
     self->now.rate = wide_select(wide_less(ceiling, height), wide_min(rate, wide_splat(0)), rate);
-    self->check = wide_add(summed(feet, asked->check), height);
+    self->check = wide_add(asked->check, height);
 }
 
 #endif

@@ -42,55 +42,49 @@ float sinew_feet_weight(const sinew_animator *animator) {
     return find_feet(animator, &call, NULL) == SINEW_OK ? ((const sn_feet_state *)call.state)->weight : 0;
 }
 
-/* Where the feet were last seen. */
-typedef struct sighting {
-    const sn_feet_memory *place;
-    const sn_foot_memory *feet;
-} sighting;
+/* The last pose's memory, or NULL if it no longer says where the feet are. They are then taken to be at rest. */
+SN_INLINE const sn_feet_memory *last_seen(const sn_modifier_call *call, bool off) {
+    const sn_feet_memory *memory =
+        sn_feet_memory_of(feet_of(call), call->state, ((const sn_feet_state *)call->state)->newer);
+    const double unposed = ((const double *)call->state)[-1];
+    return memory->body.known > 0 && unposed <= SN_LONGEST_PAUSE && !off ? memory : NULL;
+}
 
-static SN_NOINLINE void note_place(sn_feet_memory *memory, const sn_world *world) {
+static void note_place(sn_feet_memory *memory, const sn_world *world) {
     const sn_vec3 axes[3] = {{world->scale.x, 0, 0}, {0, world->scale.y, 0}, {0, 0, world->scale.z}};
     *memory = (sn_feet_memory){.position = world->position};
     for (int k = 0; k < 3; k++)
         sn_vec3_store(memory->body.axes[k], sn_rotate(world->rotation, axes[k]));
 }
 
-/* Without a pose that still says where they are, they are at rest, in the place that `spare` is given. */
-SN_INLINE sighting sight(const sn_modifier_call *call, bool off, sn_feet_memory *spare) {
-    const sn_feet *feet = feet_of(call);
-    const sn_feet_memory *memory = sn_feet_memory_of(feet, call->state, ((const sn_feet_state *)call->state)->newer);
-    const double unposed = ((const double *)call->state)[-1];
-    if (memory->body.known > 0 && unposed <= SN_LONGEST_PAUSE && !off)
-        return (sighting){memory, memory->feet};
-    note_place(spare, call->world);
-    return (sighting){spare, feet->at_rest};
+static sn_vec3 in_world(const sn_feet_memory *place, sn_vec3 a) {
+    const float(*axes)[3] = place->body.axes;
+    return sn_add(sn_add(sn_scale(sn_vec3_load(axes[0]), a.x), sn_scale(sn_vec3_load(axes[1]), a.y)),
+                  sn_scale(sn_vec3_load(axes[2]), a.z));
+}
+
+static SN_NOINLINE void aim_at_rest(const sn_feet *feet, const sn_world *world, sinew_ground_ray *rays) {
+    sn_feet_memory place;
+    note_place(&place, world);
+    const sn_vec3 up = in_world(&place, (sn_vec3){0, feet->reach, 0});
+    for (int leg = 0; leg < feet->leg_count; leg++) {
+        for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++, rays++) {
+            const sn_vec3 middle = sn_add(world->position, in_world(&place, feet->spots[leg][ray]));
+            sn_vec3_store(rays->from, sn_add(middle, up));
+            sn_vec3_store(rays->to, sn_sub(middle, up));
+        }
+    }
 }
 
 SN_INLINE void aim_rays(const sn_modifier_call *call, bool off, sinew_ground_ray *rays) {
     const sn_feet *feet = feet_of(call);
-    sn_feet_memory spare;
-    const sighting seen = sight(call, off, &spare);
-    /* Each vector has a fourth number, which makes it one SIMD operation and is then dropped. */
-    float axes[3][4];
-    for (int k = 0; k < 3; k++)
-        memcpy(axes[k], (const float *)&seen.place->body + 3 * k, sizeof axes[k]);
-    float origin[4] = {0};
-    sn_vec3_store(origin, seen.place->position);
-    const float reach = feet->reach;
-    for (const sn_foot_memory *foot = seen.feet, *end = foot + feet->leg_count; foot < end; foot++) {
-        for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++, rays++) {
-            float from[4];
-            float to[4];
-            SN_FOUR_WIDE
-            for (int k = 0; k < 4; k++) {
-                const float middle = origin[k] + axes[0][k] * foot->rays[ray][0] + axes[2][k] * foot->rays[ray][1];
-                from[k] = middle + axes[1][k] * reach;
-                to[k] = middle - axes[1][k] * reach;
-            }
-            memcpy(rays, from, sizeof from);
-            memcpy(rays->to, to, sizeof rays->to);
-        }
+    if (SN_UNLIKELY(!last_seen(call, off))) {
+        aim_at_rest(feet, call->world, rays);
+        return;
     }
+    const sn_foot_report *reports = sn_feet_reports(feet, call->state);
+    for (int leg = 0; leg < feet->leg_count; leg++)
+        memcpy(rays + leg * SINEW_RAYS_PER_FOOT, reports[leg].rays, sizeof reports->rays);
 }
 
 int sinew_feet_rays(const sinew_animator *animator, sinew_ground_ray *rays, int capacity) {
@@ -151,12 +145,6 @@ sinew_status sinew_feet_find_ground(sinew_animator *animator, sinew_ground_funct
     return keep_hits(animator, &call, hits, count, error);
 }
 
-static sn_vec3 in_world(const sn_feet_memory *place, sn_vec3 a) {
-    const float(*axes)[3] = place->body.axes;
-    return sn_add(sn_add(sn_scale(sn_vec3_load(axes[0]), a.x), sn_scale(sn_vec3_load(axes[1]), a.y)),
-                  sn_scale(sn_vec3_load(axes[2]), a.z));
-}
-
 static sn_vec3 load_level(const float *from) {
     return (sn_vec3){from[0], 0, from[1]};
 }
@@ -172,9 +160,11 @@ sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sine
     SN_TRY(sn_check_index("foot", foot, feet_of(&call)->leg_count, error));
     if (!footprint)
         return sn_fail_null(error, "footprint");
-    sn_feet_memory spare;
-    const sighting seen = sight(&call, sn_feet_off(&call, animator->detail), &spare);
-    const sn_foot_memory *own = &seen.feet[foot];
+    const sn_feet_memory *seen = last_seen(&call, sn_feet_off(&call, animator->detail));
+    sn_feet_memory now;
+    note_place(&now, call.world);
+    const sn_feet_memory *place = seen ? seen : &now;
+    const sn_foot_memory *own = seen ? &seen->feet[foot] : &feet_of(&call)->at_rest[foot];
     const sn_vec3 gradient = load_level(own->gradient);
     sn_vec3 forward = sn_turn(load_level(own->facing), own->twist);
     sn_vec3 side = {forward.z, 0, -forward.x};
@@ -182,11 +172,11 @@ sinew_status sinew_feet_footprint(const sinew_animator *animator, int foot, sine
     side.y = sn_dot(side, gradient);
     sn_vec3 point = sn_add(load_level(own->print), load_level(own->hold));
     point.y = own->level;
-    const sn_vec3 normal = sn_cross(in_world(seen.place, forward), in_world(seen.place, side));
-    sn_vec3_store(footprint->point, sn_add(seen.place->position, in_world(seen.place, point)));
-    store_unit(footprint->forward, in_world(seen.place, forward));
+    const sn_vec3 normal = sn_cross(in_world(place, forward), in_world(place, side));
+    sn_vec3_store(footprint->point, sn_add(place->position, in_world(place, point)));
+    store_unit(footprint->forward, in_world(place, forward));
     store_unit(footprint->normal, sn_scale(normal, call.world->scale.x * call.world->scale.y * call.world->scale.z));
     footprint->lift = own->lift;
-    footprint->planted = own->grip;
+    footprint->planted = seen ? sn_feet_reports(feet_of(&call), call.state)[foot].grip : 0;
     return SINEW_OK;
 }

@@ -26,13 +26,18 @@
 /* What has died away to this is dropped, before it becomes a denormal. */
 #define SN_NEGLIGIBLE 1e-12F
 
+enum {
+    SN_HIT_FLOATS = sizeof(sinew_ground_hit) / sizeof(float),
+    SN_TILE_ROWS = sizeof(sn_tile) / sizeof(float[SN_LANES])
+};
+
 /*
  * A number for each lane. A character has `stride` lanes, of which those beyond its last leg repeat its first, and then
  * the pattern starts again.
  */
 typedef float sn_by_leg[SINEW_MAX_LEGS];
 
-/* A node that the feet read. Padding changes nothing, and has a `node` of -1 and no `bits`. */
+/* A node that the feet read. */
 typedef struct sn_feet_joint {
     const float *rest; /* its lane of the rest pose */
     sn_lane_sets bits; /* its lane of the tile, in every channel */
@@ -42,9 +47,10 @@ typedef struct sn_feet_joint {
 
 /* A tier has one joint for each leg, or one that they all share. A short leg has padding above its joints. */
 typedef struct sn_feet_tier {
-    sn_by_leg rest[10];          /* as the rows of a tile */
-    const sn_feet_joint *joints; /* `stride` of them, or one */
-    int parent;                  /* an earlier tier, or 0 for model space */
+    sn_by_leg rest[SN_TILE_ROWS]; /* as the rows of a tile */
+    const sn_feet_joint *joints;  /* `stride` of them, or one */
+    int parent;                   /* an earlier tier, or 0 for model space */
+    unsigned padding;             /* a bit for each lane that is always at rest, which there changes nothing */
     bool shared;
 } sn_feet_tier;
 
@@ -58,11 +64,6 @@ typedef struct sn_foot_memory {
     float level;       /* the height of the ground that it goes by */
     float rate;        /* and the speed of its spring */
     float gradient[2]; /* and that ground's rise */
-
-    /* These are only for the host. */
-    float rays[SINEW_RAYS_PER_FOOT][2]; /* where the next are to be cast */
-    float grip;                         /* how firmly it is planted */
-    float unused;
 } sn_foot_memory;
 
 /* And of the body. */
@@ -81,11 +82,18 @@ typedef struct sn_feet_memory {
     sn_foot_memory feet[];
 } sn_feet_memory;
 
+/* What the last pose tells the host of a foot, besides. */
+typedef struct sn_foot_report {
+    sinew_ground_ray rays[SINEW_RAYS_PER_FOOT]; /* the next to be cast */
+    float grip;                                 /* how firmly it is planted */
+    float unused;
+} sn_foot_report;
+
 /* A declaration, bound to a rig. */
 typedef struct sn_feet {
     const struct sn_feet_kernel *kernel;
     int leg_count;
-    int stride;                 /* the least power of two that is no less */
+    int stride, shift;          /* a character's lanes, which are a power of two, and its exponent */
     const sn_feet_tier *tiers;  /* from 1 */
     int tier_count;             /* with the one that stands for model space */
     int body, hip, knee, ankle; /* tiers */
@@ -100,7 +108,10 @@ typedef struct sn_feet {
     sn_by_leg detached, carried; /* 1 if the foot is not below the knee; 1 if it is below the body */
     sn_by_leg share;             /* 1 shared among the legs, and 0 in a lane that repeats one */
     sn_by_leg end;               /* if the body leans: +1 shared among those in front, and -1 among those behind */
+
+    /* For the rest pose. */
     sn_foot_memory at_rest[SINEW_MAX_LEGS];
+    sn_vec3 spots[SINEW_MAX_LEGS][SINEW_RAYS_PER_FOOT]; /* that the rays pass through */
 } sn_feet;
 
 static inline int sn_leg_in(const sn_feet *feet, int lane) {
@@ -109,8 +120,8 @@ static inline int sn_leg_in(const sn_feet *feet, int lane) {
 }
 
 /*
- * Two memories follow it, and then the hits. A pose reads the older memory and writes the newer, so posing again gives
- * the same result. They change places when time has passed.
+ * Two memories follow it, then the hits, and then the reports. A pose reads the older memory and writes the newer, so
+ * posing again gives the same result. They change places when time has passed.
  */
 typedef struct sn_feet_state {
     float weight, goal, fade_rate;
@@ -131,9 +142,9 @@ static inline sinew_ground_hit *sn_feet_hits(const sn_feet *feet, sn_feet_state 
     return (sinew_ground_hit *)sn_feet_memory_of(feet, state, 2);
 }
 
-enum {
-    SN_HIT_FLOATS = sizeof(sinew_ground_hit) / sizeof(float)
-};
+static inline sn_foot_report *sn_feet_reports(const sn_feet *feet, sn_feet_state *state) {
+    return (sn_foot_report *)(sn_feet_hits(feet, state) + feet->leg_count * SINEW_RAYS_PER_FOOT);
+}
 
 /* What a pose is told of its character. */
 typedef struct sn_feet_cue {
@@ -150,22 +161,33 @@ typedef struct sn_feet_member {
     const sn_feet_memory *was;
     sn_feet_memory *now;
     const sinew_ground_hit *hits;
+    sn_foot_report *reports;
     sn_local_pose *pose;
 } sn_feet_member;
 
 typedef struct sn_feet_kernel {
     /*
-     * Changes each member's pose, and writes its newer memory but for the position. One that gets no finite answer
-     * keeps its pose, and forgets.
+     * Writes each member's reports and its newer memory, but for the position, and changes its pose. Returns a bit for
+     * each that got a finite answer. The others' poses are as they were, and their memories may hold anything.
      */
-    void (*pose)(const sn_feet *feet, const sn_feet_member *members, int count, void *scratch);
+    unsigned (*pose)(const sn_feet *feet, const sn_feet_member *members, int count, void *scratch);
     size_t (*scratch_size)(const sn_feet *feet);
     int lanes;
 } sn_feet_kernel;
 
 /* stage.c */
 extern const sn_modifier_hooks sn_feet_hooks;
+
 /* Whether the feet have nothing to do, at their weight or with a detail mask, which may be NULL. */
-bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail);
+SN_INLINE bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail) {
+    const sn_feet *feet = call->modifier->bound;
+    const sn_feet_state *state = call->state;
+    bool shown = !detail;
+    for (int i = 0; !shown && i < feet->leg_count; i++) {
+        const sn_feet_joint *knee = &feet->tiers[feet->knee].joints[i];
+        shown = detail->tiles[knee->tile].carried & knee->bits;
+    }
+    return !shown || (state->weight == 0 && state->goal == 0);
+}
 
 #endif

@@ -182,21 +182,30 @@ SN_INLINE void start_afresh(wide_mask fresh, wide level, wide grip, foot *own) {
     own->grip = wide_select(fresh, grip, own->grip);
 }
 
+SN_INLINE void aim_through(const sn_feet *feet, const character *self, xz spot, xyz ray[2]) {
+    const xyz *axes = self->now.axes;
+    const xyz middle = xyz_along(xyz_along(self->cue.position, axes[0], spot.x), axes[2], spot.z);
+    const xyz up = xyz_scale(axes[1], wide_splat(feet->reach));
+    put_xyz(&ray[0], xyz_add(middle, up));
+    put_xyz(&ray[1], xyz_sub(middle, up));
+}
+
 /* Only the end that goes first is put where it will be: the other may not have left its edge yet. */
-SN_INLINE void aim_rays(const sn_feet *feet, const slice *legs, const foot *own, xz rays[SINEW_RAYS_PER_FOOT]) {
+SN_INLINE void aim_rays(const sn_feet *feet, const character *self, slice *legs) {
+    const foot_memory *own = &legs->now;
     const wide cosine = wide_nmadd(times(own->twist, 0.5F), own->twist, wide_splat(1));
     const xz facing = xz_along(xz_scale(own->facing, cosine), (xz){own->facing.z, negated(own->facing.x)}, own->twist);
     const xz middle = xz_along(xz_add(own->print, own->hold), facing, negated(wide_load(feet->ball + legs->first)));
     const xz heel = xz_along(middle, facing, negated(wide_load(feet->heel + legs->first)));
     const xz toe = xz_along(middle, facing, wide_load(feet->toe + legs->first));
-    const wide_mask backwards = wide_less(xz_dot(own->ahead, facing), wide_splat(0));
-    const xz first = xz_add(xz_select(backwards, heel, toe), own->lead);
-    rays[0] = xz_select(backwards, first, heel);
-    rays[1] = xz_select(backwards, toe, first);
-    rays[2] = xz_add(first, own->ahead);
+    const wide_mask backwards = wide_less(xz_dot(legs->ahead, facing), wide_splat(0));
+    const xz first = xz_add(xz_select(backwards, heel, toe), legs->lead);
+    aim_through(feet, self, xz_select(backwards, first, heel), legs->report.rays[0]);
+    aim_through(feet, self, xz_select(backwards, toe, first), legs->report.rays[1]);
+    aim_through(feet, self, xz_add(first, legs->ahead), legs->report.rays[2]);
 }
 
-SN_INLINE void remember(const sn_feet *feet, const foot *own, slice *legs) {
+SN_INLINE void remember(const foot *own, slice *legs) {
     foot_memory *now = &legs->now;
     now->print = own->print;
     now->facing = own->facing;
@@ -206,9 +215,10 @@ SN_INLINE void remember(const sn_feet *feet, const foot *own, slice *legs) {
     now->level = own->level;
     now->rate = own->rate;
     now->gradient = own->gradient;
-    aim_rays(feet, legs, own, now->rays);
-    now->grip = own->grip;
-    now->unused = wide_splat(0);
+    legs->lead = own->lead;
+    legs->ahead = own->ahead;
+    legs->report.grip = own->grip;
+    legs->report.unused = wide_splat(0);
 }
 
 SN_INLINE void find_footing(const sn_feet *feet, const character *self, slice *legs) {
@@ -223,7 +233,7 @@ SN_INLINE void find_footing(const sn_feet *feet, const character *self, slice *l
     follow_ground(feet, self, legs, &ahead, &own);
     if (SN_UNLIKELY(wide_any(self->fresh)))
         start_afresh(self->fresh, level, grip, &own);
-    remember(feet, &own, legs);
+    remember(&own, legs);
     legs->lowest = own.lowest;
 
     /* The foot turns as one piece about its footprint, so that on any slope it rolls as it was animated. */

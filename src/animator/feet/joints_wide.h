@@ -4,15 +4,8 @@
 
 #include "animator/feet/lanes_wide.h"
 
-/* By the rows of a tile. */
-typedef struct local_transform {
-    xyz translation;
-    rotor turn;
-    xyz scale;
-} local_transform;
-
 /* A mirror on any axes is a half turn, a negative scale, or both. */
-static SN_NOINLINE void fold_mirror(xyz scale, wide_mask mirrored, similarity *own) {
+SN_INLINE void fold_mirror(xyz scale, wide_mask mirrored, similarity *own) {
     const wide one = wide_splat(1);
     const wide hand = wide_flip(wide_flip(wide_flip(one, scale.x), scale.y), scale.z);
     const xyz axis = {wide_max(wide_flip(hand, scale.x), wide_splat(0)),
@@ -23,19 +16,21 @@ static SN_NOINLINE void fold_mirror(xyz scale, wide_mask mirrored, similarity *o
     own->scale = wide_select(mirrored, wide_mul(own->scale, hand), own->scale);
 }
 
-/* `parent` is NULL for model space. */
-SN_INLINE void hang_tier(const similarity *parent, const local_transform *local, posed_tier *made) {
-    const xyz scale = local->scale;
-    const wide mean = times(wide_add(wide_add(magnitude(scale.x), magnitude(scale.y)), magnitude(scale.z)), 1.0F / 3);
+/* From the rows of a tile. `parent` is NULL for model space. */
+SN_INLINE void hang_tier(const similarity *parent, const wide rows[SN_TILE_ROWS], posed_tier *made) {
+    const xyz scale = {rows[7], rows[8], rows[9]};
+    rotor turn = {{rows[3], rows[4], rows[5]}, rows[6]};
+    xyz origin = {rows[0], rows[1], rows[2]};
+    wide mean = times(xyz_sum((xyz){magnitude(scale.x), magnitude(scale.y), magnitude(scale.z)}), 1.0F / 3);
     if (parent) {
-        made->own.origin = xyz_along(parent->origin, turned(parent->turn, local->translation), parent->scale);
-        made->own.scale = wide_mul(parent->scale, mean);
-        made->own.turn = made->unmirrored = rotor_after(parent->turn, local->turn);
-    } else {
-        made->own.origin = local->translation;
-        made->own.scale = mean;
-        made->own.turn = made->unmirrored = local->turn;
+        origin = xyz_along(parent->origin, turned(parent->turn, origin), parent->scale);
+        turn = rotor_after(parent->turn, turn);
+        mean = wide_mul(parent->scale, mean);
     }
+    put_rotor(&made->own.turn, turn);
+    put_rotor(&made->unmirrored, turn);
+    put_xyz(&made->own.origin, origin);
+    made->own.scale = mean;
     const wide_mask mirrored = wide_less(wide_min(wide_min(scale.x, scale.y), scale.z), wide_splat(0));
     if (SN_UNLIKELY(wide_any(mirrored)))
         fold_mirror(scale, mirrored, &made->own);

@@ -43,17 +43,44 @@ SN_INLINE xyz moved_back(const body_move *body, xyz a) {
     return body->leans ? turned_about(rotor_back(body->pitch), body->middle, a) : a;
 }
 
+/* Measures the legs as they are animated. */
+SN_INLINE void find_shape(const sn_feet *feet, slice *legs) {
+    const xyz upper = xyz_sub(legs->knee->origin, legs->hip->origin);
+    const xyz lower = xyz_sub(legs->foot->origin, legs->knee->origin);
+    const wide upper_square = xyz_dot(upper, upper);
+    const wide lower_square = xyz_dot(lower, lower);
+    const wide upper_length = wide_sqrt(upper_square);
+    const wide lower_length = wide_sqrt(lower_square);
+    const wide lengths = wide_mul(upper_length, lower_length);
+    const wide per_lengths = over(wide_splat(2 / REST_HINGE), lengths);
+    const xyz rest_hinge = turned(legs->hip->turn, xyz_load(feet->hinge, legs->first));
+    const xyz normal = xyz_cross(upper, lower);
+    /* The animated hinge is turned to agree with the rest pose's, gradually. */
+    const wide agreement = within(wide_madd(xyz_dot(normal, rest_hinge), per_lengths, wide_splat(1)), -1, 1);
+    const xyz axis = xyz_along(xyz_scale(rest_hinge, times(lengths, REST_HINGE)), normal, agreement);
+    const wide per_axis = over(wide_splat(1), xyz_length(axis));
+    const wide along = wide_mul(wide_mul(xyz_dot(upper, axis), per_axis), wide_mul(xyz_dot(lower, axis), per_axis));
+    const xz across = {wide_sub(xyz_dot(upper, lower), along), wide_mul(xyz_dot(normal, axis), per_axis)};
+    const wide length = xz_length(across);
+
+    leg_shape *shape = &legs->shape;
+    shape->length = xyz_length(xyz_add(upper, lower));
+    shape->full = wide_add(upper_length, lower_length);
+    put_xyz(&shape->hinge, xyz_scale(axis, per_axis));
+    shape->fixed = wide_madd(along, wide_splat(2), wide_add(upper_square, lower_square));
+    shape->swing = wide_add(length, length);
+    shape->per_swing = over(wide_splat(1), shape->swing);
+    shape->angle = xz_scale(xz_add(across, across), shape->per_swing);
+}
+
 SN_INLINE wide easy_length(const slice *legs) {
-    return wide_max(legs->length, times(legs->full, EASY_REACH));
+    return wide_max(legs->shape.length, times(legs->shape.full, EASY_REACH));
 }
 
 /* Tells the body how high each leg would have it. The slack is measured along the leg, and then taken as a height. */
 SN_INLINE void find_slack(const sn_feet *feet, const character *self, bool leans, slice *legs, demands *asked) {
     const xyz hip = legs->hip->origin;
-    const xyz knee = legs->knee->origin;
     const xyz ankle = legs->foot->origin;
-    legs->length = xyz_length(xyz_sub(ankle, hip));
-    legs->full = wide_add(xyz_length(xyz_sub(knee, hip)), xyz_length(xyz_sub(ankle, knee)));
     const body_move body = find_body_move(self, leans, wide_splat(0), wide_splat(1));
     const xyz leant = leans ? moved(&body, hip) : hip;
     const wide pitched = wide_sub(leant.y, hip.y);
@@ -74,7 +101,7 @@ SN_INLINE void find_slack(const sn_feet *feet, const character *self, bool leans
 /* Past its easy reach a leg gives way ever less, and never gets more than half way from there to straight. */
 SN_INLINE wide soften(const slice *legs, wide length) {
     const wide easy = easy_length(legs);
-    const wide room = times(wide_max(wide_sub(legs->full, easy), wide_splat(0)), 0.5F);
+    const wide room = times(wide_max(wide_sub(legs->shape.full, easy), wide_splat(0)), 0.5F);
     const wide excess = wide_max(wide_sub(length, easy), wide_splat(0));
     return wide_add(wide_min(length, easy), over(wide_mul(room, excess), wide_add(room, excess)));
 }
@@ -101,40 +128,13 @@ static SN_NOINLINE void come_round(const xz *animated, int count, xz *wanted) {
     *wanted = (xz){wide_load(cosines), wide_load(sines)};
 }
 
-/* A leg, as its knee's hinge sees it. */
-typedef struct hinged {
-    xyz axis;
-    xz angle;       /* as animated, from straight */
-    wide per_swing; /* with `fixed`: the leg's length squared is fixed + swing * the cosine */
-    wide fixed, swing;
-} hinged;
-
-SN_INLINE hinged find_hinge(xyz upper, xyz lower, xyz rest_hinge) {
-    const wide upper_square = xyz_dot(upper, upper);
-    const wide lower_square = xyz_dot(lower, lower);
-    const wide lengths = wide_sqrt(wide_mul(upper_square, lower_square));
-    const xyz normal = xyz_cross(upper, lower);
-    /* The animated hinge is turned to agree with the rest pose's, gradually. */
-    const wide agreement =
-        within(wide_madd(over(xyz_dot(normal, rest_hinge), lengths), wide_splat(2 / REST_HINGE), wide_splat(1)), -1, 1);
-    const xyz axis = xyz_along(xyz_scale(normal, agreement), rest_hinge, times(lengths, REST_HINGE));
-    const xyz hinge = xyz_scale(axis, over(wide_splat(1), xyz_length(axis)));
-
-    const wide along = wide_mul(xyz_dot(upper, hinge), xyz_dot(lower, hinge));
-    const xz across = {wide_sub(xyz_dot(upper, lower), along), xyz_dot(normal, hinge)};
-    const wide length = xz_length(across);
-    const wide per_length = over(wide_splat(1), length);
-    return (hinged){hinge, xz_scale(across, per_length), times(per_length, 0.5F),
-                    wide_madd(along, wide_splat(2), wide_add(upper_square, lower_square)), wide_add(length, length)};
-}
-
 /* The angle of the knee that puts the ankle this far from the hip. */
-SN_INLINE xz knee_angle(const hinged *knee, wide length, int lanes) {
-    const wide asked = wide_mul(wide_sub(wide_mul(length, length), knee->fixed), knee->per_swing);
-    const wide cosine = wide_min(wide_max(asked, wide_min(knee->angle.x, wide_splat(-0.95F))), wide_splat(1));
+SN_INLINE xz knee_angle(const leg_shape *shape, wide length, int lanes) {
+    const wide asked = wide_mul(wide_sub(wide_mul(length, length), shape->fixed), shape->per_swing);
+    const wide cosine = wide_min(wide_max(asked, wide_min(shape->angle.x, wide_splat(-0.95F))), wide_splat(1));
     xz wanted = {cosine, wide_sqrt(wide_max(wide_nmadd(cosine, cosine, wide_splat(1)), wide_splat(0)))};
-    if (SN_UNLIKELY(wide_any(wide_less(knee->angle.z, wide_splat(0))))) {
-        xz angles[2] = {knee->angle, wanted};
+    if (SN_UNLIKELY(wide_any(wide_less(shape->angle.z, wide_splat(0))))) {
+        xz angles[2] = {shape->angle, wanted};
         come_round(&angles[0], lanes, &angles[1]);
         wanted = angles[1];
     }
@@ -156,53 +156,60 @@ SN_INLINE xyz translation_to(const sn_feet *feet, const slice *legs, int tier, x
                      wide_div(wide_splat(1), parent->scale));
 }
 
-/* `legs` is any slice. */
-SN_INLINE void move_body(const sn_feet *feet, const slice *legs, const body_move *body, character *self) {
+/* `legs` is any slice. Returns a number that is finite if the answer is. */
+SN_INLINE wide move_body(const sn_feet *feet, const slice *legs, const body_move *body, character *self) {
     if (body->leans)
         self->rotation = rotation_with(feet, legs, feet->body, body->pitch);
     self->translation = translation_to(feet, legs, feet->body, moved(body, legs->tiers[feet->body].own.origin));
+    return xyz_sum(self->translation);
 }
 
-/* Its turns are at any scale, so that nothing waits for them to be made unit ones. `lanes` are those in use. */
-SN_INLINE void bend_legs(const sn_feet *feet, const body_move *body, wide weight, int lanes, slice *legs) {
+/* Likewise for the legs. Its turns are at any scale, so that nothing waits for them to be made unit ones. `lanes` are
+ * those in use. */
+SN_INLINE wide bend_legs(const sn_feet *feet, const body_move *body, wide weight, int lanes, slice *legs) {
     const xyz hip = legs->hip->origin;
     const xyz ankle = legs->foot->origin;
-    const xyz upper = xyz_sub(legs->knee->origin, hip);
     const xyz lower = xyz_sub(ankle, legs->knee->origin);
-    const hinged knee = find_hinge(upper, lower, turned(legs->hip->turn, xyz_load(feet->hinge, legs->first)));
-
+    const leg_shape *shape = &legs->shape;
     const xyz whole = xyz_sub(ankle, hip);
-    const wide per_square = over(wide_splat(1), wide_mul(legs->length, legs->length));
+    const wide per_square = over(wide_splat(1), wide_mul(legs->shape.length, legs->shape.length));
     const xyz goal = xyz_sub(moved_back(body, xyz_along(ankle, legs->move, weight)), hip);
     const wide lack = wide_nmadd(xyz_dot(whole, goal), per_square, wide_splat(LEAST_SHARE));
     const xyz wanted = xyz_along(goal, whole, wide_max(lack, wide_splat(0)));
     const wide distance = xyz_length(wanted);
 
-    const xz angle = knee_angle(&knee, soften(legs, distance), lanes);
-    const wide cosine = xz_dot(angle, knee.angle);
-    const wide sine = xz_cross(angle, knee.angle);
-    const rotor bend = {xyz_scale(knee.axis, sine), wide_add(wide_splat(1), cosine)};
-    const xyz sideways = xyz_cross(knee.axis, lower);
-    const xyz inwards = xyz_cross(knee.axis, sideways);
+    const xz angle = knee_angle(shape, soften(legs, distance), lanes);
+    const wide cosine = xz_dot(angle, shape->angle);
+    const wide sine = xz_cross(angle, shape->angle);
+    const rotor bend = {xyz_scale(shape->hinge, sine), wide_add(wide_splat(1), cosine)};
+    const xyz sideways = xyz_cross(shape->hinge, lower);
+    const xyz inwards = xyz_cross(shape->hinge, sideways);
     const xyz bent = xyz_along(xyz_along(whole, inwards, wide_sub(wide_splat(1), cosine)), sideways, sine);
-    const wide reach = wide_sqrt(wide_max(wide_madd(knee.swing, angle.x, knee.fixed), wide_splat(0)));
-    const rotor swing = {xyz_cross(bent, wanted), wide_madd(reach, distance, xyz_dot(bent, wanted))};
-    legs->knee_rotation = rotation_with(feet, legs, feet->knee, bend);
-    legs->hip_rotation = rotation_with(feet, legs, feet->hip, swing);
+    const wide reach = wide_sqrt(wide_max(wide_madd(shape->swing, angle.x, shape->fixed), wide_splat(0)));
+    const rotor swing = {xyz_cross(bent, wanted),
+                         wide_add(wide_madd(reach, distance, wide_splat(SN_TINY)), xyz_dot(bent, wanted))};
+    legs->rotations[1] = rotation_with(feet, legs, feet->knee, bend);
+    legs->rotations[0] = rotation_with(feet, legs, feet->hip, swing);
 
     const wide_mask carried = is_set(wide_load(feet->carried + legs->first));
     rotor turn = {xyz_scale(legs->turn.v, weight), wide_lerp(wide_splat(1), legs->turn.w, weight)};
     if (body->leans)
         turn = rotor_select(carried, rotor_below(body->pitch, turn), turn);
-    rotor leg_turn = rotor_after(swing, bend);
+    const rotor parent = above(feet, legs, feet->ankle)->turn;
+    rotor turned_parent = rotor_after(swing, rotor_after(bend, parent));
+    wide check = wide_splat(0);
     if (feet->any_detached) {
         const wide_mask detached = is_set(wide_load(feet->detached + legs->first));
-        const xyz reached = xyz_along(hip, wanted, wide_div(reach, distance));
+        const xyz reached = xyz_along(hip, wanted, over(reach, distance));
         const xyz place = xyz_select(detached, xyz_select(carried, reached, moved(body, reached)), ankle);
         legs->ankle_translation = translation_to(feet, legs, feet->ankle, place);
-        leg_turn = rotor_select(detached, unturned(), leg_turn);
+        check = xyz_sum(legs->ankle_translation);
+        turned_parent = rotor_select(detached, parent, turned_parent);
     }
-    legs->ankle_rotation = rotation_with(feet, legs, feet->ankle, rotor_below(leg_turn, turn));
+    legs->rotations[2] = rotor_unit(rotor_below(turned_parent, rotor_after(turn, legs->tiers[feet->ankle].unmirrored)));
+    for (int i = 0; i < 3; i++)
+        check = wide_add(check, xyz_sum(legs->rotations[i].v));
+    return check;
 }
 
 #endif

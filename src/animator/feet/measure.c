@@ -98,7 +98,7 @@ static void measure_sole(const sn_feet_binding *b, int lane, int leg) {
     put_level(at_rest->print, sn_add(ankle, sn_scale(facing, ball)));
     put_level(at_rest->facing, facing);
     for (int ray = 0; ray < SINEW_RAYS_PER_FOOT; ray++)
-        put_level(at_rest->rays[ray], sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane])));
+        feet->spots[leg][ray] = level(sn_add(ankle, sn_scale(facing, ray ? feet->toe[lane] : -feet->heel[lane])));
 }
 
 static void measure_hinge(const sn_feet_binding *b, int lane, const sn_leg_nodes *leg) {

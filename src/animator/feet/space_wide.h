@@ -185,6 +185,28 @@ SN_INLINE xyz xyz_against(const xyz rows[3], xyz a) {
     return (xyz){xyz_dot(rows[0], a), xyz_dot(rows[1], a), xyz_dot(rows[2], a)};
 }
 
+/* A whole struct is copied in small pieces by gcc, and the next wide load then waits for them. */
+SN_INLINE void put_xyz(xyz *to, xyz a) {
+    to->x = a.x;
+    to->y = a.y;
+    to->z = a.z;
+}
+
+SN_INLINE void put_rotor(rotor *to, rotor a) {
+    put_xyz(&to->v, a.v);
+    to->w = a.w;
+}
+
+SN_INLINE void put_similarity(similarity *to, similarity a) {
+    put_rotor(&to->turn, a.turn);
+    put_xyz(&to->origin, a.origin);
+    to->scale = a.scale;
+}
+
+SN_INLINE wide xyz_sum(xyz a) {
+    return wide_add(wide_add(a.x, a.y), a.z);
+}
+
 SN_INLINE rotor unturned(void) {
     return (rotor){{wide_splat(0), wide_splat(0), wide_splat(0)}, wide_splat(1)};
 }

@@ -30,17 +30,6 @@ static void fade(const sn_modifier_call *call, double dt) {
     state->weight = fabsf(gap) <= most ? state->goal : state->weight + copysignf(most, gap);
 }
 
-bool sn_feet_off(const sn_modifier_call *call, const sinew_mask *detail) {
-    const sn_feet *feet = call->modifier->bound;
-    const sn_feet_state *state = call->state;
-    bool shown = !detail;
-    for (int i = 0; !shown && i < feet->leg_count; i++) {
-        const sn_feet_joint *knee = &feet->tiers[feet->knee].joints[i];
-        shown = detail->tiles[knee->tile].carried & knee->bits;
-    }
-    return !shown || (state->weight == 0 && state->goal == 0);
-}
-
 static bool idle(const sn_modifier_call *call) {
     return sn_feet_off(call, call->animator->detail);
 }
@@ -56,6 +45,7 @@ SN_INLINE void enlist(const sn_modifier_call *call, sn_local_pose *pose, sn_feet
     const sn_feet_memory *was = member->was = sn_feet_memory_of(feet, state, !state->newer);
     member->now = sn_feet_memory_of(feet, state, state->newer);
     member->hits = sn_feet_hits(feet, state);
+    member->reports = sn_feet_reports(feet, state);
     member->pose = pose;
 
     const sn_world *world = call->world;
@@ -73,9 +63,16 @@ SN_INLINE void enlist(const sn_modifier_call *call, sn_local_pose *pose, sn_feet
 static void pose_party(const sn_modifier_call *calls, sn_local_pose *const *poses, int count) {
     const sn_feet *feet = calls->modifier->bound;
     sn_feet_member members[SN_LARGEST_PARTY];
+    int enlisted = 0;
+    do
+        enlist(&calls[enlisted], poses[enlisted], &members[enlisted]);
+    while (++enlisted < count);
+    const unsigned answered = feet->kernel->pose(feet, members, count, calls->workspace->modifier_scratch);
     for (int i = 0; i < count; i++)
-        enlist(&calls[i], poses[i], &members[i]);
-    feet->kernel->pose(feet, members, count, calls->workspace->modifier_scratch);
+        if (SN_UNLIKELY(!(answered >> i & 1))) {
+            memset(members[i].now, 0, sn_feet_memory_size(feet));
+            memset(members[i].reports, 0, (size_t)feet->leg_count * sizeof(sn_foot_report));
+        }
 }
 
 const sn_modifier_hooks sn_feet_hooks = {.bind = sn_feet_bind,
