@@ -3,13 +3,9 @@
 #include "animator/input.h"
 #include "animator/modifier.h"
 #include "animator/stages.h"
-#include "control/coast.h"
 #include "control/parameters.h"
 #include "control/tick.h"
 #include "control/warp.h"
-
-/* In seconds: too few for the clocks' rounding to add up to anything. */
-#define LONGEST_COAST 100.0
 
 static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *workspace, int index, double dt,
                                       const sn_observer *observer, sn_layer_travel *travel) {
@@ -129,34 +125,25 @@ static SN_NOINLINE void advance_checking(sinew_animator *animator, sn_workspace 
     }
 }
 
-static SN_NOINLINE double find_coast_time(const sn_body *body) {
-    double least = LONGEST_COAST;
-    for (int i = 0; i < body->definition->machine.layer_count; i++) {
-        const sn_layer layer = sn_updated_layer(body, i);
-        const double time = sn_layer_coast_time(&layer);
-        least = SN_MIN(least, time);
-    }
-    return least;
-}
-
 SN_INLINE void advance(sinew_animator *animator, sn_workspace *workspace, double dt, const sn_observer *observer,
                        bool modifiers) {
-    const sn_body body = animator->body;
-    dt = SN_MIN(dt * body.control->speed, SN_LONGEST_STEP);
+    const sn_body *body = &animator->body;
+    sn_coast *coast = sn_body_coast(body);
     if (SN_UNLIKELY(animator->coast_time == SN_MAY_COAST))
-        animator->coast_time = find_coast_time(&animator->body);
-    if (dt < animator->coast_time && !observer) {
+        animator->coast_time = sn_coast_plan(coast, &body->definition->machine, body->control);
+    if (dt * coast->speed < animator->coast_time && !observer) {
         /* The last update has left no events and no root motion. */
+        dt *= coast->speed;
         animator->coast_time -= dt;
-        for (int i = 0; i < body.definition->machine.layer_count; i++)
-            sn_layer_coast(sn_updated_layer(&body, i), dt);
+        sn_coast_on(coast, body->control, dt);
     } else {
         sn_forget_update(animator);
-        if (body.control->paused)
+        if (body->control->paused)
             return;
+        dt = SN_MIN(dt * body->control->speed, SN_LONGEST_STEP);
         advance_checking(animator, workspace, dt, observer);
     }
-    if (modifiers && SN_UNLIKELY(body.definition->modifier_count))
+    if (modifiers && SN_UNLIKELY(body->definition->modifier_count))
         sn_modifiers_advance(animator, dt);
 }
 

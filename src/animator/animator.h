@@ -73,6 +73,10 @@ static inline sn_layer sn_updated_layer(const sn_body *body, int layer) {
     return sn_with_cache(sn_body_layer(body, layer), body->control);
 }
 
+static inline sn_coast *sn_body_coast(const sn_body *body) {
+    return (void *)((unsigned char *)body->masks + sn_coast_offset(body->definition));
+}
+
 /* The layers' caches lie just before the state, and are no part of it. */
 static inline sn_sign_cache *sn_body_sign_cache(const sn_body *body, int layer) {
     return (void *)((unsigned char *)body->control - body->definition->machine.caches_size -

@@ -29,7 +29,7 @@ SN_INLINE void sn_find_pages(sinew_animator *const *animators, int count) {
         SN_PREFETCH(animators[i]);
     for (int i = 0; i < count; i++)
         if (animators[i])
-            SN_PREFETCH(animators[i]->body.control);
+            SN_PREFETCH(animators[i]->body.masks);
 }
 
 enum {
@@ -38,7 +38,7 @@ enum {
 
 SN_INLINE void sn_fetch_for_advance(const sinew_animator *animator, double dt) {
     const sn_hot_lines *lines = &animator->body.definition->hot_lines;
-    if (fabs(animator->coast_time) > dt) {
+    if (animator->coast_time > dt) {
         sn_fetch_hot_lines(lines, lines->coasting, animator->body.masks);
     } else {
         sn_fetch_hot_lines(lines, lines->advancing, animator->body.masks);

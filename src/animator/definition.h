@@ -4,6 +4,7 @@
 
 #include "animator/hot_lines.h"
 #include "asset/root_frame.h"
+#include "control/coast.h"
 #include "control/library.h"
 #include "pose/constraint.h"
 
@@ -72,10 +73,15 @@ typedef struct sn_definition {
     sn_hot_lines hot_lines;
 } sn_definition;
 
-/* Where the state block starts in a body: after the layers' masks and caches. */
+/* A body holds the layers' masks, its coast and the layers' caches, and then the state block. */
+
+static inline size_t sn_coast_offset(const sn_definition *definition) {
+    return sn_align((size_t)definition->machine.layer_count * sizeof(sinew_mask *), sizeof(double));
+}
+
 static inline size_t sn_state_offset(const sn_definition *definition) {
-    const size_t layers = (size_t)definition->machine.layer_count;
-    return sn_align(layers * sizeof(sinew_mask *), sizeof(double)) + layers * sn_sign_cache_size(definition->rig) +
+    const int layers = definition->machine.layer_count;
+    return sn_coast_offset(definition) + sn_coast_size(layers) + (size_t)layers * sn_sign_cache_size(definition->rig) +
            definition->machine.caches_size;
 }
 

@@ -1,45 +1,47 @@
 /*
- * Once every layer of an animator has ticked, only a change from outside or the next event or loop can stop them
- * ticking. Until then they *coast*: their clocks move as in a tick, bit for bit, and nothing is checked.
- *
- * All of these are for such a layer, with its cache, which still holds the mix of its last tick.
+ * Once every layer of an animator has ticked, only a change from outside or the next event, marker or loop can stop
+ * them ticking. Until then they *coast*: their clocks move as in a tick, bit for bit, and nothing is checked.
  */
 #ifndef SINEW_CONTROL_COAST_H
 #define SINEW_CONTROL_COAST_H
 
 #include "control/clock.h"
 
-/* The seconds for which it will surely tick, or 0. */
-double sn_layer_coast_time(const sn_layer *layer);
-/* Moves its clock on by any time, with no events, to be posed there. */
+typedef struct sn_coasting_clock {
+    double pace;
+    double mark, stride;                  /* with markers: the phase of the last one, and from there to the next */
+    uint32_t slot_offset, markers_offset; /* in the state block; the second is 0 without markers */
+} sn_coasting_clock;
+
+/* All that coasting reads but the clocks themselves, so that a crowd fetches few lines. It is no part of the state. */
+typedef struct sn_coast {
+    double speed;
+    int count;
+    sn_coasting_clock clocks[]; /* those that move, with room for every layer's */
+} sn_coast;
+
+static inline size_t sn_coast_size(int layer_count) {
+    return sizeof(sn_coast) + (size_t)layer_count * sizeof(sn_coasting_clock);
+}
+
+/* For an animator's own state block, whose layers have all just ticked. Returns the seconds that they can coast. */
+double sn_coast_plan(sn_coast *coast, const sn_machine *machine, sn_control *control);
+/* Moves such a layer's clock on by any time, with no events, to be posed there. */
 void sn_layer_skip(const sn_layer *layer, double seconds);
 
-SN_INLINE const sn_mix *sn_coasting_mix(const sn_layer *layer) {
-    return (const sn_mix *)(const void *)(layer->cache->values + layer->bound->tree_parameter_count);
-}
-
-SN_INLINE double sn_coasting_pace(const sn_layer *layer, const sn_bound_state *playing) {
-    const sn_slot *slot = layer->state->slots;
-    if (playing->timing != SN_MARKER_CLOCK && (slot->playback == SINEW_PLAYBACK_NONE || sn_slot_ended(slot)))
-        return 0;
-    return playing->speed * slot->rate /
-           (sn_state_mixes(playing) ? sn_coasting_mix(layer)->length : playing->lengths[0]);
-}
-
-SN_INLINE void sn_layer_coast(sn_layer layer, double dt) {
-    if (!layer.state->count)
-        return;
-    sn_slot *slot = layer.state->slots;
-    const sn_bound_state *playing = sn_slot_state(&layer, slot);
-    const double progress = sn_coasting_pace(&layer, playing) * dt;
-    if (playing->timing != SN_MARKER_CLOCK) {
-        slot->phase += progress;
-        return;
+SN_INLINE void sn_coast_on(const sn_coast *coast, sn_control *control, double dt) {
+    for (const sn_coasting_clock *clock = coast->clocks; clock < coast->clocks + coast->count; clock++) {
+        sn_slot *slot = sn_state_at(control, clock->slot_offset);
+        if (!clock->markers_offset) {
+            slot->phase += clock->pace * dt;
+            continue;
+        }
+        double *markers = sn_state_at(control, clock->markers_offset);
+        const int last = (int)*markers;
+        const double phase = clock->mark + (*markers - last) * clock->stride + clock->pace * dt;
+        slot->phase = phase;
+        *markers = last + (phase - clock->mark) / clock->stride;
     }
-    const double *marks = sn_coasting_mix(&layer)->marks;
-    double *markers = sn_slot_clocks(&layer, 0);
-    slot->phase = sn_phase_at(marks, playing->marker_count, *markers) + progress;
-    *markers = sn_count_markers(marks, playing->marker_count, slot->phase);
 }
 
 #endif
