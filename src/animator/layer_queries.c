@@ -164,7 +164,7 @@ static int list_samples(const sinew_animator *animator, int layer, sn_stack_scra
     if (!open_layer(animator, layer, &own))
         return 0;
     sn_animator_workspace(animator, stack, workspace);
-    return sn_layer_samples(own, workspace->samples);
+    return (int)(sn_list_layer(own, workspace->samples) - workspace->samples);
 }
 
 int sinew_layer_playing_clips(const sinew_animator *animator, int layer, sinew_playing *clips, int capacity) {

@@ -69,21 +69,23 @@ static SN_NOINLINE void finish_means(const sn_blending *blending, int count) {
         drive_values(blending, i);
 }
 
+/* Listed all together, the layers' searches for their keys overlap. */
+SN_INLINE void list_layers(const sn_blending *blending, int count, bool weightless_too) {
+    sn_control *own = blending->body->control;
+    sn_sample **ends = blending->workspace->sample_ends;
+    sn_sample *next = blending->workspace->samples;
+    for (sn_layer layer = sn_blended_layer(blending, 0); layer.index < count; layer = sn_next_layer(layer)) {
+        if (layer.state->weight > 0 || weightless_too)
+            next = sn_list_layer(sn_with_cache(layer, own), next);
+        *ends++ = next;
+    }
+}
+
 void sn_blend_layers(sn_blending *blending, int count) {
     const sn_definition *definition = blending->body->definition;
-    sn_workspace *workspace = blending->workspace;
-    const sn_layer_state *states = sn_blended_layer(blending, 0).state;
     const bool means = definition->settings.normalize_weights;
-    const sn_control *control = blending->control;
-    sn_control *own = blending->body->control;
-    int *counts = workspace->counts;
-    /* Listed all together, the layers' searches for their keys overlap. */
-    sn_sample *next = workspace->samples;
-    for (int i = 0; i < count; i++) {
-        const sn_layer layer = sn_with_cache(sn_layer_of(&definition->machine, control, i), own);
-        counts[i] = layer.state->weight > 0 || means ? sn_layer_samples(layer, next) : 0;
-        next += counts[i];
-    }
+    sn_workspace *workspace = blending->workspace;
+    list_layers(blending, count, means);
     sn_pose_clear(&workspace->pose);
     if (means)
         start_means(workspace);
@@ -91,18 +93,22 @@ void sn_blend_layers(sn_blending *blending, int count) {
                     .detail = blending->detail,
                     .scratch = &workspace->scratch,
                     .totals = &workspace->other};
-    const bool unusual = definition->inputs | control->keeps_ways;
-    for (int i = 0; i < count; i++) {
-        const bool additive = states[i].blend == SINEW_BLEND_ADDITIVE;
-        pass.weight = (float)states[i].weight;
-        pass.samples += pass.count;
-        pass.count = counts[i];
-        pass.mask = blending->body->masks[i];
-        pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
-        if (pass.count && (states[i].count > 1 || states[i].blend == SINEW_BLEND_MODEL_SPACE || unusual))
-            blend_fully(blending, i, &pass);
-        else if (pass.count)
-            definition->settings.kernels->blend(&workspace->pose, &pass);
+    const bool unusual = definition->inputs | blending->control->keeps_ways;
+    const sn_layer_state *state = sn_blended_layer(blending, 0).state;
+    for (int i = 0; i < count; i++, state++) {
+        const sn_sample *end = workspace->sample_ends[i];
+        if (pass.samples != end) {
+            const bool additive = state->blend == SINEW_BLEND_ADDITIVE;
+            pass.count = (int)(end - pass.samples);
+            pass.weight = (float)state->weight;
+            pass.mask = blending->body->masks[i];
+            pass.mode = means ? (additive ? SN_MEAN_JOIN : SN_MEAN_RESTART) : additive ? SN_ADD : SN_OVERWRITE;
+            if (SN_UNLIKELY(state->count > 1 || state->blend == SINEW_BLEND_MODEL_SPACE || unusual))
+                blend_fully(blending, i, &pass);
+            else
+                definition->settings.kernels->blend(&workspace->pose, &pass);
+            pass.samples = end;
+        }
         if (definition->after_layers && needs_finish(sn_blended_layer(blending, i)))
             finish_layer(blending, i);
     }

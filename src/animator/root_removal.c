@@ -46,7 +46,7 @@ static mean_place place_of(const sn_blending *blending, int layer, const sn_samp
 
 static mean_place layer_place(const sn_blending *blending, int layer, const sn_sample *samples) {
     mean_place mean = {{0, 0, 0}, 0, 0, {0, 0}};
-    for (int i = 0; i < blending->workspace->counts[layer]; i++) {
+    for (int i = 0; samples + i < blending->workspace->sample_ends[layer]; i++) {
         const mean_place place = place_of(blending, layer, &samples[i]);
         for (int k = 0; k < 2; k++) {
             const double weight = samples[i].weight * place.weights[k];
@@ -64,7 +64,7 @@ static SN_NOINLINE mean_place blend_places(const sn_blending *blending, int coun
     const sn_vec3 rest = sn_vec3_load(definition->machine.root->rest->translation);
     mean_place mean = {rest, 0, 0, {0, 0}};
     const sn_sample *samples = blending->workspace->samples;
-    for (int i = 0; i < count; samples += blending->workspace->counts[i++]) {
+    for (int i = 0; i < count; samples = blending->workspace->sample_ends[i++]) {
         if (i < blending->rooted_layers)
             continue;
         const sn_layer_state *state = sn_blended_layer(blending, i).state;

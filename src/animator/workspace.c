@@ -10,7 +10,7 @@ SN_INLINE size_t lay_out(sn_workspace *workspace, const sn_definition *definitio
     workspace->pose = sn_carve_pose(&c, rig);
     workspace->samples =
         sn_carve(&c, 1, (size_t)definition->machine.most_samples * sizeof(sn_sample) + sizeof(sn_fade));
-    workspace->counts = sn_carve(&c, (size_t)definition->machine.layer_count, sizeof(int));
+    workspace->sample_ends = sn_carve(&c, (size_t)definition->machine.layer_count, sizeof(sn_sample *));
     sn_carve_scratch(&c, rig, &workspace->scratch);
     workspace->other = sn_carve_pose(&c, rig);
     if (definition->machine.root)

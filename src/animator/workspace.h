@@ -13,8 +13,8 @@ typedef struct sn_workspace {
     sn_local_pose pose;
     sn_local_pose other; /* a model-space layer's own pose, or the totals of normalizeWeights */
     sn_pose_scratch scratch;
-    sn_sample *samples; /* of all the layers, and then room for one sn_fade */
-    int *counts;        /* of samples, by layer */
+    sn_sample *samples;      /* of all the layers, and then room for one sn_fade */
+    sn_sample **sample_ends; /* by layer */
 
     struct sn_slice *slices; /* with root motion */
 

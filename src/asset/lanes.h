@@ -94,11 +94,19 @@ typedef struct sn_step {
     uint32_t matrix, parent, local, lane;
 } sn_step;
 
-/* In order of depth, so that neighbours do not wait for each other. Roots come first, and have no parent. */
+/* Parents come before their children. Roots come first, and have no parent. */
 typedef struct sn_steps {
     const sn_step *items;
     int root_count, count;
 } sn_steps;
+
+/*
+ * Steps as the hierarchy takes them. A *fixed* node is still, and so are all above it: unless one of those has been
+ * moved after all, its matrix is copied from the rest pose.
+ */
+typedef struct sn_schedule {
+    sn_steps fixed, moving;
+} sn_schedule;
 
 /* Tiny components would multiply into denormals, which are slow on many processors. */
 static inline float sn_snap(float value, int channel) {

@@ -302,8 +302,7 @@ static void mark_tiles(sinew_mask *mask, sn_mask_tile *tiles) {
     mask->tiles = tiles;
 }
 
-static sn_steps choose_steps(const sinew_mask *mask, bool carried, sn_step *items) {
-    const sn_steps *all = &mask->rig->steps;
+static sn_steps choose_steps(const sinew_mask *mask, const sn_steps *all, bool carried, sn_step *items) {
     sn_steps chosen = {.items = items};
     for (int i = 0; i < all->count; i++) {
         const uint32_t lane = all->items[i].lane;
@@ -336,8 +335,10 @@ static sinew_status fill(sinew_mask *mask, const resolver *r, sinew_error *error
     for (int i = 0; i < rig->value_count; i++)
         mask->any_values |= values[i] > 0;
     mark_tiles(mask, tiles);
-    mask->carried_steps = choose_steps(mask, true, steps);
-    mask->other_steps = choose_steps(mask, false, steps + mask->carried_steps.count);
+    mask->carried_steps = choose_steps(mask, &rig->steps, true, steps);
+    steps += mask->carried_steps.count;
+    mask->others.fixed = choose_steps(mask, &rig->schedule.fixed, false, steps);
+    mask->others.moving = choose_steps(mask, &rig->schedule.moving, false, steps + mask->others.fixed.count);
     mask->fingerprint = sn_mask_hash(mask, rig->value_count);
     return SINEW_OK;
 }

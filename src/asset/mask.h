@@ -20,7 +20,8 @@ struct sinew_mask {
     const float *values;      /* by value; may be read a tile's width past its end */
     bool any_values;
     bool partial; /* some node's weight is between 0 and 1 */
-    sn_steps carried_steps, other_steps;
+    sn_steps carried_steps;
+    sn_schedule others;
     const sinew_rig *rig;
     uint64_t fingerprint; /* never 0 */
 };

@@ -19,7 +19,9 @@ struct sinew_rig {
     int weight_count, value_count; /* the weights are the first of the values */
     const sn_tile *rest;
     const float *rest_locals; /* by sn_local_offset() */
-    sn_steps steps;
+    sn_steps steps;           /* in order of depth */
+    sn_schedule schedule;
+    const uint16_t *fixed_lanes; /* by tile */
     sinew_pose rest_pose;
 
     const sinew_node_desc *nodes;

@@ -64,6 +64,60 @@ static void order_steps(sinew_rig *rig, const family *links, sn_step *steps) {
     }
 }
 
+enum {
+    STEP_DELAY = 6 /* about as many multiplications as a processor starts before the first has finished */
+};
+
+/* Appends steps to a list, and notes by node where each went. */
+static void add_step(const sinew_rig *rig, sn_steps *list, sn_step step, int *positions) {
+    positions[step.matrix / 12] = list->count;
+    ((sn_step *)list->items)[list->count++] = step;
+    list->root_count += step.parent / 12 == (uint32_t)rig->node_count;
+}
+
+static bool is_fixed(const sinew_rig *rig, int node) {
+    return rig->fixed_lanes[rig->lanes[node] / SN_LANES] >> rig->lanes[node] % SN_LANES & 1;
+}
+
+/* The next position in `steps`, from `at` on, of a leaf or a branch that is neither fixed nor a root. */
+static int next_moving(const sinew_rig *rig, const family *links, int at, bool leaf) {
+    while (at < rig->node_count &&
+           (is_fixed(rig, sn_rig_ordered(rig, at)) || (links->first_child[sn_rig_ordered(rig, at)] < 0) != leaf))
+        at++;
+    return at;
+}
+
+/* Branches go in order of depth. Leaves fill the gaps in which one would wait for its parent. */
+static void schedule_steps(sinew_rig *rig, const family *links, sn_step *items, uint16_t *fixed_lanes, int *positions) {
+    const sn_step *steps = rig->steps.items;
+    sn_steps *moving = &rig->schedule.moving;
+    rig->fixed_lanes = fixed_lanes;
+    rig->schedule.fixed.items = items;
+    for (int i = 0; i < rig->node_count; i++) {
+        const sinew_node_desc *node = &rig->nodes[sn_rig_ordered(rig, i)];
+        positions[sn_rig_ordered(rig, i)] = rig->node_count;
+        if (node->still && (node->parent < 0 || is_fixed(rig, node->parent))) {
+            fixed_lanes[steps[i].lane / SN_LANES] |= (uint16_t)(1U << steps[i].lane % SN_LANES);
+            add_step(rig, &rig->schedule.fixed, steps[i], positions);
+            positions[sn_rig_ordered(rig, i)] = -STEP_DELAY;
+        }
+    }
+    moving->items = items + rig->schedule.fixed.count;
+    for (int i = 0; i < rig->steps.root_count; i++)
+        if (!is_fixed(rig, sn_rig_ordered(rig, i)))
+            add_step(rig, moving, steps[i], positions);
+    int branch = next_moving(rig, links, rig->steps.root_count, false);
+    int leaf = next_moving(rig, links, rig->steps.root_count, true);
+    while (branch < rig->node_count || leaf < rig->node_count) {
+        const int ready = branch < rig->node_count ? positions[steps[branch].parent / 12] : rig->node_count;
+        const bool fills = leaf < rig->node_count && ready + STEP_DELAY > moving->count &&
+                           positions[steps[leaf].parent / 12] <= SN_MIN(ready, moving->count);
+        int *taken = fills ? &leaf : &branch;
+        add_step(rig, moving, steps[*taken], positions);
+        *taken = next_moving(rig, links, *taken + 1, fills);
+    }
+}
+
 static sinew_status pose_at_rest(sinew_rig *rig, sinew_error *error) {
     sn_tile *tiles = SN_TAKE(&rig->asset.arena, sn_tile, rig->tile_count);
     float *locals = sn_arena_take(&rig->asset.arena, (size_t)rig->tile_count, SN_LOCALS_PER_TILE * sizeof(float));
@@ -94,14 +148,17 @@ static sinew_status pose_at_rest(sinew_rig *rig, sinew_error *error) {
 
 static sinew_status order_nodes(sinew_rig *rig, family *links, sinew_error *error) {
     int *lanes = SN_TAKE(&rig->asset.arena, int, rig->node_count);
-    sn_step *steps = SN_TAKE(&rig->asset.arena, sn_step, rig->node_count);
-    if (!lanes || !steps || !links->first_child || !links->next_sibling)
+    sn_step *steps = SN_TAKE(&rig->asset.arena, sn_step, 2 * rig->node_count);
+    uint16_t *fixed_lanes = SN_TAKE(&rig->asset.arena, uint16_t, rig->tile_count);
+    if (!lanes || !steps || !fixed_lanes || !links->first_child || !links->next_sibling)
         return sn_fail_memory(error);
     link_family(rig, links);
     assign_lanes(rig, links, lanes);
     rig->lanes = lanes;
     SN_TRY(check_cycles(rig, error));
     order_steps(rig, links, steps);
+    /* The siblings' links are done with, and lend their room. */
+    schedule_steps(rig, links, steps + rig->node_count, fixed_lanes, links->next_sibling);
     return SINEW_OK;
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 sn_timeline sn_timeline_plan(const float *times, uint32_t count) {
-    sn_timeline timeline = {.start = times[0], .count = count, .span = 2};
+    sn_timeline timeline = {.start = times[0], .last_bucket = (float)(count - 1), .count = count, .span = 2};
     const float length = times[count - 1] - times[0];
     if (length > 1e-20F) {
         /* Evenly spaced keys then fall in the middle of a bucket each, and one comparison finds them. */

@@ -13,6 +13,13 @@
 #endif
 #endif
 
+/* Whether a common case is worth a second copy of some code. A browser has to download that. */
+#if defined(__wasm__)
+#define SN_SHORTCUTS false
+#else
+#define SN_SHORTCUTS true
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 
 #if defined(__MINGW32__) && !defined(__clang__)

@@ -98,6 +98,8 @@ void sn_clock_nudge(const sn_clock *clock, double seconds);
 
 /* Where a slot is in its clip, 0..1, were its speed positive. */
 static inline double sn_slot_cursor(const sn_slot *slot) {
+    if (slot->playback == SINEW_PLAYBACK_LOOP_FORWARD)
+        return slot->phase > 0 ? slot->phase : 0;
     const bool ended = sn_slot_ended(slot);
     const double phase = ended ? 1 : slot->phase > 0 ? slot->phase : 0;
     return sn_playback_backward(slot->playback, (slot->passes - ended) & 1) ? 1 - phase : phase;

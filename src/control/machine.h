@@ -166,6 +166,10 @@ static inline sn_layer sn_layer_of(const sn_machine *machine, const sn_control *
     return (sn_layer){machine, &machine->layers[index], (sn_control *)control, &states[index], index, NULL};
 }
 
+static inline sn_layer sn_next_layer(sn_layer layer) {
+    return (sn_layer){layer.machine, layer.bound + 1, layer.control, layer.state + 1, layer.index + 1, NULL};
+}
+
 /* Lends it the cache that lies before an animator's own state block. */
 static inline sn_layer sn_with_cache(sn_layer layer, sn_control *own) {
     layer.cache = (struct sn_mix_cache *)(void *)((unsigned char *)own - layer.bound->cache_offset);

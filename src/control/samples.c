@@ -23,23 +23,20 @@ static SN_NOINLINE float reach_jump(const sn_slot *slot, const sn_leaf *leaf, do
     return sn_clip_reach_key(leaf->clip, (float)time, (float)(time + reach));
 }
 
-SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, int index,
-                               sn_sample *next) {
-    /* Below this a weight changes nothing, and would only bring denormals. */
-    const float least = 1e-12F;
-    const sn_bound_state *state = sn_slot_state(layer, slot);
-    const sn_reference *reference = sn_reference_of(layer, state);
-    if (SN_UNLIKELY(state->host_pose) && share > least)
-        *next++ =
-            (sn_sample){.reference = reference, .weight = (float)share, .index = SN_HOST_POSE, .slot = (uint8_t)index};
-    sn_mix room;
-    const sn_mix *mix = sn_mix_of(layer, state, &room);
-    for (int i = 0; i < state->leaf_count; i++) {
-        const sn_leaf *leaf = &state->leaves[i];
-        const float weight = (float)(share * mix->weights[leaf->branch]);
-        if (!(weight > least))
+/* Below this a weight changes nothing, and would only bring denormals. */
+#define LEAST_WEIGHT 1e-12F
+
+SN_INLINE sn_sample *list_leaves(const sn_bound_state *state, const sn_slot *slot, const double *extra,
+                                 const double *weights, double share, const sn_reference *reference, int index,
+                                 sn_sample *next) {
+    const bool shared = state->timing == SN_SHARED_CLOCK;
+    const double shared_cursor = shared ? sn_slot_cursor(slot) : 0;
+    for (const sn_leaf *leaf = state->leaves, *end = leaf + state->leaf_count; leaf < end; leaf++) {
+        const float weight = (float)(share * weights[leaf->branch]);
+        if (!(weight > LEAST_WEIGHT))
             continue;
-        const double cursor = sn_leaf_cursor(state, slot, extra, i);
+        const double forward = shared ? shared_cursor : sn_extra_cursor(state, extra, (int)(leaf - state->leaves));
+        const double cursor = SN_UNLIKELY(leaf->backward) ? 1 - forward : forward;
         const float time = SN_UNLIKELY(leaf->clip->curves.jumps) ? reach_jump(slot, leaf, cursor)
                                                                  : (float)(cursor * leaf->clip->duration);
         *next++ = sn_sample_of(leaf->clip, leaf->index, time, weight, reference, index);
@@ -47,17 +44,32 @@ SN_INLINE sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const
     return next;
 }
 
-int sn_layer_all_samples(const sn_machine *machine, const sn_control *control, int index, sn_mix_cache *cache,
-                         sn_sample *samples) {
+static sn_sample *list_slot(const sn_layer *layer, const sn_slot *slot, const double *extra, double share, int index,
+                            sn_sample *next) {
+    const sn_bound_state *state = sn_slot_state(layer, slot);
+    const sn_reference *reference = sn_reference_of(layer, state);
+    if (SN_UNLIKELY(state->host_pose) && share > LEAST_WEIGHT)
+        *next++ =
+            (sn_sample){.reference = reference, .weight = (float)share, .index = SN_HOST_POSE, .slot = (uint8_t)index};
+    sn_mix room;
+    return list_leaves(state, slot, extra, sn_mix_of(layer, state, &room)->weights, share, reference, index, next);
+}
+
+sn_sample *sn_list_layer_fully(const sn_machine *machine, const sn_control *control, int index, sn_mix_cache *cache,
+                               sn_sample *next) {
     sn_layer layer = sn_layer_of(machine, control, index);
     layer.cache = cache;
     const sn_layer_state *state = layer.state;
     const double fade = sn_fade_after(state, 0);
-    sn_sample *next = samples;
     for (int i = 0; i < state->count; i++)
         next = list_slot(&layer, &state->slots[i], sn_slot_clocks(&layer, i), sn_slot_share(state, i, fade), i, next);
     for (int i = 0; i < state->shot_count; i++)
         next = list_slot(&layer, &state->shots[i].slot, sn_slot_clocks(&layer, 0), sn_shot_weight(&state->shots[i]),
                          SN_ONE_SHOT + i, next);
-    return (int)(next - samples);
+    return next;
+}
+
+sn_sample *sn_list_tree(const sn_bound_state *state, const sn_slot *slot, const double *extra, const sn_mix *mix,
+                        const sn_reference *reference, sn_sample *next) {
+    return list_leaves(state, slot, extra, mix->weights, 1, reference, 0, next);
 }

@@ -13,6 +13,7 @@ typedef enum method {
     OVERWRITE,
     OVERWRITE_SIDED, /* with rotations that have their signs already */
     ADD,
+    ADD_EVENLY, /* a lone clip, with no partial weight in the mask */
     AVERAGE
 } method;
 
@@ -24,6 +25,7 @@ typedef struct putting {
     const sn_tile *sums, *rest;
     sn_tile *pose;
     int tile;
+    const series *shared; /* of the weight, for ADD_EVENLY */
 } putting;
 
 SN_INLINE void put_channel(const sn_pass *pass, const putting *at, int channel, method how, bool lone) {
@@ -45,7 +47,9 @@ SN_INLINE void put_channel(const sn_pass *pass, const putting *at, int channel, 
             quat_normalize(layer.sum);
         if (how == OVERWRITE || how == OVERWRITE_SIDED)
             overwrite(below, &layer, weight, how == OVERWRITE_SIDED, channel);
-        else if (how == ADD)
+        else if (how == ADD_EVENLY && channel == SN_ROTATION)
+            add_evenly(below, layer.sum, at->shared, wide_lanes(lanes >> lane), at->rest->rows + place);
+        else if (how == ADD || how == ADD_EVENLY)
             add(below, &layer, weight, at->rest->rows + place, channel);
         else if (how == AVERAGE)
             average(below, &layer, pass, weight, pass->totals->tiles[at->tile].rows + place, channel);
@@ -58,15 +62,24 @@ SN_INLINE void put_channel(const sn_pass *pass, const putting *at, int channel, 
 /* `lone` if the sums are one clip's sample, without its weight. */
 SN_INLINE void put(const sn_local_pose *pose, const sn_pass *pass, region where, method how, bool lone) {
     const float weight = (how == AVERAGE ? 1 : pass->weight) * (lone ? pass->samples->weight : 1);
-    const float *weights = pass->mask ? pass->mask->weights : NULL;
+    const float *weights = how != ADD_EVENLY && pass->mask ? pass->mask->weights : NULL;
     sn_lane_sets *written = pose->written;
     const sn_tile *sums = pass->scratch->sums;
     const sn_tile *rest = pose->rig->rest;
     sn_tile *tiles = pose->tiles;
+    series shared;
+    if (how == ADD_EVENLY)
+        find_series(&shared, wide_splat(weight));
     for (int tile = where.first; tile < where.end; tile++) {
-        const putting at = {
-            wide_splat(weight), where.lanes[tile], written[tile], weights ? weights + tile * SN_LANES : NULL,
-            &sums[tile],        &rest[tile],       &tiles[tile],  tile};
+        const putting at = {wide_splat(weight),
+                            where.lanes[tile],
+                            written[tile],
+                            weights ? weights + tile * SN_LANES : NULL,
+                            &sums[tile],
+                            &rest[tile],
+                            &tiles[tile],
+                            tile,
+                            &shared};
         put_channel(pass, &at, SN_ROTATION, how, lone);
         put_channel(pass, &at, SN_TRANSLATION, how, lone);
         if (SN_UNLIKELY(any_scales(at.wanted)))
@@ -86,6 +99,7 @@ DEFINE_PUT(overwrite_with_clip, OVERWRITE, true)
 DEFINE_PUT(overwrite_with_sum, OVERWRITE, false)
 DEFINE_PUT(overwrite_sided, OVERWRITE_SIDED, pass->count == 1)
 DEFINE_PUT(add_clip, ADD, true)
+DEFINE_PUT(add_clip_evenly, ADD_EVENLY, true)
 DEFINE_PUT(add_sum, ADD, false)
 DEFINE_PUT(average_with, AVERAGE, pass->count == 1)
 
@@ -106,7 +120,9 @@ SN_INLINE void blend_transforms(sn_local_pose *pose, const sn_pass *pass, int co
     else
         sample_clip(pass->samples, &where, pass->scratch->sums);
     const bool full = at_full_strength(pass, count);
-    if (pass->mode == SN_ADD)
+    if (SN_SHORTCUTS && pass->mode == SN_ADD && count == 1 && !(pass->mask && pass->mask->partial))
+        add_clip_evenly(pose, pass, &where);
+    else if (pass->mode == SN_ADD)
         (count == 1 ? add_clip : add_sum)(pose, pass, &where);
     else if (pass->mode != SN_OVERWRITE)
         average_with(pose, pass, &where);
@@ -128,14 +144,15 @@ static SN_NOINLINE void blend_clips(sn_local_pose *pose, const sn_pass *pass) {
 
 /* The short ways, for a layer that replaces a pose at rest: it is sampled straight into the pose. */
 static SN_NOINLINE void start_with_clip(sn_local_pose *pose, const sn_pass *pass) {
-    const region where = mark_varied(pose->written, pass, 1);
+    region where;
+    mark_varied(pose->written, pass, 1, &where);
     pose->written_end = where.end;
     sample_clip(pass->samples, &where, pose->tiles);
 }
 
 static SN_NOINLINE void start_with_clips(sn_local_pose *pose, const sn_pass *pass) {
-    const region where = mark_varied(pose->written, pass, pass->count);
-    if (!all_cover(pass, &where) || (pass->fade && !leads_cover(pass, &where))) {
+    region where;
+    if (!mark_varied(pose->written, pass, pass->count, &where) || (pass->fade && !leads_cover(pass, &where))) {
         memset(pose->written, 0, (size_t)where.end * sizeof *pose->written);
         blend_clips(pose, pass);
         return;

@@ -48,12 +48,7 @@ SN_INLINE void slerp_points(wide *q, const decoded *from, size_t first, size_t s
     const wide gap =
         wide_min(wide_mul(wide_mul(squared, wide_splat(0.5F)), wide_mul(twice_r[0], twice_r[1])), wide_splat(1));
     wide weights[2];
-    if (SN_UNLIKELY(wide_any(wide_less(wide_splat(1 - SN_NARROW_TURN), gap)))) {
-        slerp_weights(wide_sub(wide_splat(1), gap), shared->terms[1][0], &weights[0], &weights[1]);
-    } else {
-        for (int side = 0; side < 2; side++)
-            weights[side] = polynomial(gap, shared->terms[side], 5);
-    }
+    shared_weights(gap, shared, all_narrow(gap), weights);
     const wide shares[2] = {wide_mul(weights[0], twice_r[0]), wide_mul(weights[1], twice_r[1])};
     for (int k = 0; k < 3; k++)
         q[k] = wide_madd(points[0][k], shares[0], wide_mul(points[1][k], shares[1]));

@@ -33,19 +33,25 @@ SN_INLINE void copy_locals(float *to, const float *from) {
         memcpy(to + i, from + i, 4 * sizeof *to);
 }
 
-/* Slices past the last one written keep their matrices from the pose before, as long as that was at rest there too. */
-static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
+/*
+ * Slices past the last one written keep their matrices from the pose before, as long as that was at rest there too.
+ * Returns whether any fixed node has moved.
+ */
+static SN_NOINLINE bool compose_all(const sn_local_pose *pose, const sinew_mask *detail, sn_pose_scratch *scratch) {
     const sn_tile *own = pose->tiles;
     const sn_tile *rest = pose->rig->rest;
     const sn_lane_sets *all_written = pose->written;
+    const uint16_t *fixed = pose->rig->fixed_lanes;
     float *locals = scratch->locals;
     const int stale = scratch->rest_from;
     int rest_from = 0;
-    const int end = SN_MAX(pose->written_end, (stale + SN_LANES - 1) / SN_LANES);
+    unsigned fixed_moved = 0;
+    const int end = SN_MAX(pose->written_end, (int)((unsigned)(stale + SN_LANES - 1) / SN_LANES));
     for (int tile = 0; tile < end; tile++, own++, rest++, locals += SN_LOCALS_PER_TILE) {
         const sn_lane_sets written = all_written[tile];
         const unsigned moved = sn_lanes_in(written | written >> SN_LANES | written >> 2 * SN_LANES, 0);
-        const unsigned needed = detail ? detail->tiles[tile].carried : SN_ALL_LANES;
+        const unsigned needed = SN_UNLIKELY(detail) ? detail->tiles[tile].carried : SN_ALL_LANES;
+        fixed_moved |= moved & fixed[tile];
         FOR_SLICES (lane, SN_ALL_LANES) {
             const unsigned slice = WIDE_BITS << lane;
             const int first = tile * SN_LANES + lane;
@@ -65,6 +71,7 @@ static SN_NOINLINE void compose_all(const sn_local_pose *pose, const sinew_mask 
         }
     }
     scratch->rest_from = rest_from;
+    return fixed_moved;
 }
 
 SN_INLINE void take_step(const sn_step *step, const float *locals, float *matrices) {
@@ -81,8 +88,9 @@ static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals
             memcpy(matrices + root.matrix + 4 * row, locals + root.local + row * SN_LOCAL_STRIDE, 4 * sizeof(float));
     }
     /* Four matrices fill three cache lines. */
-    for (ptrdiff_t fours = (end - step) / 4; fours; fours--, step += 4, upcoming += 48) {
-        for (int line = 1; line <= 3; line++)
+    for (const sn_step *fours_end = step + ((size_t)(end - step) & ~(size_t)3); step != fours_end;
+         step += 4, upcoming += 48) {
+        for (int line = 0; line < 3; line++)
             SN_PREFETCH(upcoming + 16 * line);
         UNROLLED
         for (int i = 0; i < 4; i++)
@@ -92,13 +100,38 @@ static SN_NOINLINE void multiply_down(const sn_steps *steps, const float *locals
         take_step(step, locals, matrices);
 }
 
+SN_INLINE void copy_fixed(const sn_steps *steps, const float *rest, float *matrices, const float *upcoming) {
+    for (const sn_step *step = steps->items, *end = step + steps->count; step < end; step++, upcoming += 12) {
+        const size_t at = step->matrix;
+        SN_PREFETCH(upcoming);
+        if (WIDE == 8) {
+            wide_store(&matrices[at], wide_load(&rest[at]));
+            memcpy(&matrices[at + 8], &rest[at + 8], sizeof(float[4]));
+        } else {
+            memcpy(&matrices[at], &rest[at], sizeof(float[12]));
+        }
+    }
+}
+
 static void matrices(const sn_local_pose *pose, const sn_hierarchy *hierarchy) {
+    const sinew_rig *rig = pose->rig;
     const sinew_mask *detail = hierarchy->detail;
-    compose_all(pose, detail, hierarchy->scratch);
-    multiply_down(detail ? &detail->carried_steps : &pose->rig->steps, hierarchy->scratch->locals, hierarchy->matrices,
-                  hierarchy->upcoming);
-    if (detail && hierarchy->rigid)
-        multiply_down(&detail->other_steps, pose->rig->rest_locals, hierarchy->matrices, hierarchy->upcoming);
+    const bool fixed_moved = compose_all(pose, detail, hierarchy->scratch);
+    const sn_schedule *schedule = &rig->schedule;
+    const float *locals = hierarchy->scratch->locals;
+    if (SN_UNLIKELY(detail)) {
+        multiply_down(&detail->carried_steps, locals, hierarchy->matrices, hierarchy->upcoming);
+        if (!hierarchy->rigid)
+            return;
+        schedule = &detail->others;
+        locals = rig->rest_locals;
+    }
+    if (SN_UNLIKELY(fixed_moved))
+        multiply_down(&schedule->fixed, locals, hierarchy->matrices, hierarchy->upcoming);
+    else
+        copy_fixed(&schedule->fixed, rig->rest_pose.matrices, hierarchy->matrices,
+                   hierarchy->upcoming + 12 * schedule->moving.count);
+    multiply_down(&schedule->moving, locals, hierarchy->matrices, hierarchy->upcoming);
 }
 
 static void descend(const sn_local_pose *pose, sn_ancestor *known, int count) {

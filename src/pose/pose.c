@@ -11,14 +11,6 @@ const sn_pose_kernels *sn_pose_kernels_for(sinew_simd path) {
     return kernels[path];
 }
 
-void sn_pose_clear(sn_local_pose *pose) {
-    const sinew_rig *rig = pose->rig;
-    pose->written_end = 0;
-    memset(pose->written, 0, (size_t)rig->tile_count * sizeof *pose->written);
-    if (rig->value_count)
-        memcpy(pose->values, rig->rest_pose.values, (size_t)(rig->value_count + SN_LANES) * sizeof *pose->values);
-}
-
 void sn_pose_fill_channel(sn_local_pose *pose, int tile, int channel) {
     const unsigned written = sn_lanes_in(pose->written[tile], channel);
     const int floats = sn_channel_width(channel) * SN_LANES;

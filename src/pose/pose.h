@@ -6,6 +6,8 @@
 #include "asset/sample.h"
 #include "pose/offsets.h"
 
+#include <string.h>
+
 /* A local pose. Lanes that are not `written` are at rest, whatever the tiles hold, so that rest is never copied. */
 typedef struct sn_local_pose {
     const sinew_rig *rig;
@@ -15,7 +17,19 @@ typedef struct sn_local_pose {
     int written_end;       /* no tile from here on has any */
 } sn_local_pose;
 
-void sn_pose_clear(sn_local_pose *pose);
+/* `written` has room up to a whole cache line, as sn_carve_pose() gives it. */
+static inline void sn_pose_clear(sn_local_pose *pose) {
+    const sinew_rig *rig = pose->rig;
+    const int in_line = SN_CACHE_LINE / sizeof *pose->written;
+    pose->written_end = 0;
+    if (SN_UNLIKELY(rig->tile_count > in_line))
+        memset(pose->written, 0, (size_t)rig->tile_count * sizeof *pose->written);
+    else if (rig->tile_count)
+        memset(pose->written, 0, SN_CACHE_LINE);
+    if (rig->value_count)
+        memcpy(pose->values, rig->rest_pose.values, (size_t)(rig->value_count + SN_LANES) * sizeof *pose->values);
+}
+
 /* Writes every lane that is not written yet. */
 void sn_pose_fill(sn_local_pose *pose);
 /* Likewise for one channel of one tile. */

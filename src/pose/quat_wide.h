@@ -2,7 +2,7 @@
 #ifndef SINEW_POSE_QUAT_WIDE_H
 #define SINEW_POSE_QUAT_WIDE_H
 
-#include "asset/lanes.h"
+#include "asset/clip.h"
 #include "simd/wide.h"
 
 /* A browser downloads the code, so there its size counts for more. */
@@ -95,11 +95,12 @@ SN_INLINE void slerp_weights(wide cosine, wide t, wide *from, wide *to) {
 }
 
 /*
- * The weights of two keys in a slerp, as polynomials in g = 1 - cos a, for a fraction that all lanes share:
- * sin(t a) / sin a = t (1 + b1 (1 + b2 (...))), where bi = g (i^2 - t^2) / (i (2i + 1)).
+ * The weights of two keys in a slerp, as cubics in g = 1 - cos a, for a fraction that all lanes share. They are a
+ * minimax fit of (sin(t a) / sin a - t) / (t - t^3), for cos a down to SN_NARROW_TURN: within 1.5e-7 there, within
+ * 2e-8 where g is under 0.01, and exact at the keys.
  */
 typedef struct series {
-    wide terms[2][5];
+    wide terms[2][4];
 } series;
 
 SN_INLINE void find_series(series *out, wide t) {
@@ -107,12 +108,25 @@ SN_INLINE void find_series(series *out, wide t) {
         wide *terms = out->terms[side];
         terms[0] = side ? t : wide_sub(wide_splat(1), t);
         const wide squared = wide_mul(terms[0], terms[0]);
-        for (int i = 1; i < 5; i++) {
-            const float scale = 1.0F / (float)(i * (2 * i + 1));
-            terms[i] =
-                wide_mul(terms[i - 1], wide_nmadd(squared, wide_splat(scale), wide_splat((float)(i * i) * scale)));
-        }
+        const wide bulge = wide_nmadd(squared, terms[0], terms[0]);
+        terms[1] = wide_mul(bulge, wide_splat(3.33342350e-01F));
+        terms[2] = wide_mul(bulge, wide_nmadd(squared, wide_splat(3.32720099e-02F), wide_splat(1.32808519e-01F)));
+        terms[3] = wide_mul(bulge, wide_nmadd(squared, wide_splat(2.13045126e-02F), wide_splat(6.40652291e-02F)));
     }
+}
+
+/* By the series if every lane's turn is `narrow`. */
+SN_INLINE void shared_weights(wide gap, const series *shared, bool narrow, wide weights[2]) {
+    if (SN_UNLIKELY(!narrow)) {
+        slerp_weights(wide_sub(wide_splat(1), gap), shared->terms[1][0], &weights[0], &weights[1]);
+        return;
+    }
+    for (int side = 0; side < 2; side++)
+        weights[side] = polynomial(gap, shared->terms[side], 4);
+}
+
+SN_INLINE bool all_narrow(wide gap) {
+    return !wide_any(wide_less(wide_splat(1 - SN_NARROW_TURN), gap));
 }
 
 #endif

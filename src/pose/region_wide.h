@@ -66,25 +66,46 @@ SN_INLINE region find_region(const sn_local_pose *pose, const sn_pass *pass, int
     return where;
 }
 
-/* Marks as written what the clips move, in a pose at rest. */
-SN_INLINE region mark_varied(sn_lane_sets *written, const sn_pass *pass, int count) {
-    region where = {.lanes = written, .first = pass->samples->clip->curves.first_tile};
-    for (int i = 0; i < count; i++) {
-        const sn_curves *curves = &pass->samples[i].clip->curves;
-        const sn_clip_tile *own = curves->tiles;
-        for (int tile = curves->first_tile; tile < curves->varied_end; tile++, own++)
-            written[tile] |= own->varied;
-        where.first = SN_MIN(where.first, curves->first_tile);
-        where.end = SN_MAX(where.end, curves->varied_end);
+/*
+ * Marks as written what the clips move, in a pose at rest. Returns false, with no more than `where` marked, unless each
+ * clip animates all of that.
+ */
+SN_INLINE bool mark_varied(sn_lane_sets *written, const sn_pass *pass, int count, region *where) {
+    const sn_sample *samples = pass->samples;
+    const sn_curves *curves = &samples->clip->curves;
+    const int first = curves->first_tile;
+    int end = curves->varied_end;
+    int common_end = curves->end_tile;
+    *where = (region){.lanes = written, .first = first};
+    for (int i = 1; i < count; i++) {
+        curves = &samples[i].clip->curves;
+        if (curves->first_tile != first)
+            return false;
+        end = SN_MAX(end, curves->varied_end);
+        common_end = SN_MIN(common_end, curves->end_tile);
     }
-    if (SN_UNLIKELY(pass->detail || pass->ignored)) {
-        for (int tile = where.first; tile < where.end; tile++)
-            written[tile] &=
-                sn_in_every_channel(pass->detail ? pass->detail->tiles[tile].carried : SN_ALL_LANES) & ~pass->ignored;
-        while (where.end > where.first && !written[where.end - 1])
-            where.end--;
+    if (count > 1 && end > common_end)
+        return false;
+    const sinew_mask *detail = pass->detail;
+    const sn_lane_sets heeded = ~pass->ignored;
+    sn_lane_sets missing = 0;
+    int marked_end = 0;
+    for (int tile = first; tile < end; tile++) {
+        sn_clip_tile all = samples->clip->curves.tiles[tile - first];
+        for (int i = 1; i < count; i++) {
+            const sn_clip_tile *own = &samples[i].clip->curves.tiles[tile - first];
+            all.varied |= own->varied;
+            all.animated &= own->animated;
+        }
+        sn_lane_sets lanes = all.varied & heeded;
+        if (SN_UNLIKELY(detail))
+            lanes &= sn_in_every_channel(detail->tiles[tile].carried);
+        written[tile] = lanes;
+        missing |= lanes & ~all.animated;
+        marked_end = lanes ? tile + 1 : marked_end;
     }
-    return where;
+    where->end = marked_end;
+    return count == 1 || !missing;
 }
 
 /* Whether each clip animates all of a region. */

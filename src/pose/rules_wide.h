@@ -43,6 +43,15 @@ SN_INLINE void overwrite(wide *below, const layer_sum *layer, wide weight, bool 
         quat_normalize(below);
 }
 
+/* Turns `below` by the slerp from the identity to `turn` that has these weights. */
+SN_INLINE void turn_by(wide *below, wide *turn, wide from, wide to) {
+    to = wide_flip(to, turn[3]);
+    for (int k = 0; k < 3; k++)
+        turn[k] = wide_mul(turn[k], to);
+    turn[3] = wide_madd(turn[3], to, from);
+    quat_multiply(below, below, turn, false);
+}
+
 SN_INLINE void add(wide *below, const layer_sum *layer, wide weight, const float *rest_rows, int channel) {
     wide rest[4];
     rows_load(rest, rest_rows, sn_channel_width(channel));
@@ -56,11 +65,19 @@ SN_INLINE void add(wide *below, const layer_sum *layer, wide weight, const float
     wide to;
     quat_multiply(turn, rest, layer->sum, true);
     slerp_weights(wide_flip(turn[3], turn[3]), wide_mul(weight, layer->cover), &from, &to);
-    to = wide_flip(to, turn[3]);
-    for (int k = 0; k < 3; k++)
-        turn[k] = wide_mul(turn[k], to);
-    turn[3] = wide_madd(turn[3], to, from);
-    quat_multiply(below, below, turn, false);
+    turn_by(below, turn, from, to);
+}
+
+/* The same for rotations that have one weight in all of `lanes`, and none in the others. */
+SN_INLINE void add_evenly(wide *below, const wide *value, const series *weight, wide_mask lanes,
+                          const float *rest_rows) {
+    wide turn[4];
+    wide weights[2];
+    rows_load(turn, rest_rows, 4);
+    quat_multiply(turn, turn, value, true);
+    const wide gap = wide_sub(wide_splat(1), wide_flip(turn[3], turn[3]));
+    shared_weights(gap, weight, all_narrow(gap), weights);
+    turn_by(below, turn, wide_select(lanes, weights[0], wide_splat(1)), wide_select(lanes, weights[1], wide_splat(0)));
 }
 
 /*

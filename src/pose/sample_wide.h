@@ -48,12 +48,7 @@ SN_INLINE void slerp_keys(wide *value, const wide *next, const series *shared, b
     for (int k = 0; k < 4; k++)
         gap = wide_nmadd(value[k], next[k], gap);
     wide weights[2];
-    if (SN_UNLIKELY(wide_turns)) {
-        slerp_weights(wide_sub(wide_splat(1), gap), shared->terms[1][0], &weights[0], &weights[1]);
-    } else {
-        for (int side = 0; side < 2; side++)
-            weights[side] = polynomial(gap, shared->terms[side], 5);
-    }
+    shared_weights(gap, shared, !wide_turns, weights);
     for (int k = 0; k < 4; k++)
         value[k] = wide_madd(value[k], weights[0], wide_mul(next[k], weights[1]));
 }

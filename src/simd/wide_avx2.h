@@ -48,7 +48,14 @@ SN_INLINE wide_mask wide_lanes(unsigned bits) {
 }
 
 SN_INLINE wide wide_spread(wide packed, wide_order order, wide others) {
-    return wide_select(_mm256_castsi256_ps(order), others, _mm256_permutevar8x32_ps(packed, order));
+    wide spread = _mm256_permutevar8x32_ps(packed, order);
+#if defined(__GNUC__) && !defined(__clang__)
+    /* From the intrinsic, gcc 12 makes a needless comparison of the order with zero. */
+    __asm__("vblendvps %2, %1, %0, %0" : "+x"(spread) : "xm"(others), "x"(order));
+    return spread;
+#else
+    return wide_select(_mm256_castsi256_ps(order), others, spread);
+#endif
 }
 
 SN_INLINE wide wide_swap(wide a, int distance) {
@@ -98,10 +105,12 @@ SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x00), x, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x55), y, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0xaa), z, upper);
-    __m128 lower = _mm_blend_ps(_mm_setzero_ps(), _mm_loadu_ps(&left[from + 8]), 8);
-    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 8]), _mm256_castps256_ps128(x), lower);
+    /* Two shuffles and a broadcast share the work evenly between the shuffle and the load ports. */
+    const __m128 bottom = _mm_loadu_ps(&left[from + 8]);
+    __m128 lower = _mm_blend_ps(_mm_setzero_ps(), bottom, 8);
+    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0x00), _mm256_castps256_ps128(x), lower);
     lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 9]), _mm256_castps256_ps128(y), lower);
-    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 10]), _mm256_castps256_ps128(z), lower);
+    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0xaa), _mm256_castps256_ps128(z), lower);
     wide_store(&out[to], upper);
     _mm_storeu_ps(&out[to + 8], lower);
 }
