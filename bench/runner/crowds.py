@@ -107,7 +107,7 @@ def print_times(contestant: Contestant, rows: list[Row], rounds: int) -> None:
 def main(description: str | None) -> int:
     parser = argparse.ArgumentParser(prog="bench/crowds", description=description)
     parser.add_argument("--count", type=int, help="characters: 10,000, or 300 with --instructions")
-    parser.add_argument("--rounds", type=int, default=18, help="of ten frames for each row: 18, and at least 4")
+    parser.add_argument("--rounds", type=int, default=15, help="of ten frames for each row: 15, and at least 4")
     parser.add_argument("--instructions", action="store_true", help="count them with valgrind, in place of timing")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR", help="the CMake build folder")
     parser.add_argument("--models", type=Path, default=ROOT.parent / "shared/models", metavar="DIR", help="public ones")
