@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct sn_hot_lines {
-    int coasting, advancing, posing;     /* how many of them are read by each */
+    int coasting, advancing, posing;     /* how many of the first lines each reads */
     uint32_t offsets[SN_MOST_HOT_LINES]; /* from the body's start */
 } sn_hot_lines;
 
