@@ -82,6 +82,42 @@ test('the renderer leaves the objects that JavaScript has bound as they were', (
     assert.ok(covered > 30);
   }));
 
+test('the parts that a take hides are not drawn', () =>
+  visit('', { picture: false }, async (page) => {
+    const { covered, listed, refusal } = await page.evaluate(async () => {
+      const { createRenderer, loadTake } = await import('sinew/studio');
+      const canvas = new OffscreenCanvas(32, 32);
+      const gl = /** @type {WebGL2RenderingContext} */ (canvas.getContext('webgl2'));
+      const renderer = await createRenderer(canvas);
+      const open = (/** @type {string[]} */ hidden) =>
+        loadTake(new TextEncoder().encode(JSON.stringify({ model: 'character.glb', duration: 1, hidden })), {
+          files: (path) => `examples/${path}`,
+        });
+      const whole = await open([]);
+      const { nodes, parts, restPose: pose } = whole.models[0];
+      const names = (/** @type {number} */ count) => parts.slice(0, count).map((part) => nodes[part.node].name);
+      const takes = [whole, await open(names(1)), await open([...new Set(names(parts.length))])];
+      const start = { target: [0, 0, 0], distance: 1, yaw: 0, pitch: 0.2, fieldOfView: 0.6 };
+      const orbit = renderer.frame(start, pose.bounds());
+      const covered = takes.map(({ characters }) => {
+        renderer.draw({ orbit, characters, background: [0, 0, 0, 1] });
+        const pixels = new Uint8Array(4 * 32 * 32);
+        gl.readPixels(0, 0, 32, 32, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        return pixels.filter((red, i) => i % 4 === 0 && red > 0).length;
+      });
+      const listed = takes.map(({ characters }) => (characters[0].hiddenParts ?? []).length / parts.length);
+      try {
+        renderer.draw({ orbit, characters: [{ pose, hiddenParts: [parts.length] }] });
+      } catch (error) {
+        return { covered, listed, refusal: `${error}` };
+      }
+      return { covered, listed, refusal: '' };
+    });
+    assert.ok(covered[0] > 30 && covered[1] < covered[0] && covered[2] === 0, `${covered}`);
+    assert.ok(listed[0] === 0 && listed[1] > 0 && listed[2] === 1, `${listed}`);
+    assert.match(refusal, /there is no part \d+/);
+  }));
+
 test('the core runs in a worker', () =>
   visit('', { picture: false }, async (page) => {
     const script = `const { Animator, loadModel } = await import('${new URL('.', page.url())}sinew/index.js');
