@@ -22,7 +22,7 @@ export async function init(wasm?: Source): Promise<string> {
  * model stays there. Draco and meshopt files fetch the package `draco3dgltf` or `meshoptimizer`.
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
-  return loadInto(await start(), source, options, true);
+  return loadInto(start, source, options, true);
 }
 
 /** Builds a model without meshes, for a skeleton that another loader has read. */

@@ -79,15 +79,16 @@ function describeProperties(given: readonly Property[] = []) {
 
 /** @internal */
 export async function loadInto(
-  runtime: Runtime,
+  start: () => Promise<Runtime>,
   source: Source,
   options: LoadOptions,
   skipImages: boolean,
 ): Promise<Model> {
   check.keys(options, LOAD_OPTIONS);
-  const { c, reporter } = runtime;
   const { skipMeshes, allowOutside = false, limits, scale, clip, clipName } = options;
-  const { bytes, fetchFile, name } = await openSource(source, options.files);
+  // The first model downloads while the module is unpacked.
+  const [runtime, { bytes, fetchFile, name }] = await Promise.all([start(), openSource(source, options.files)]);
+  const { c, reporter } = runtime;
   const opening = bytes.subarray(0, 64);
   if (runtime.entryPoint === 'sinew' && c.sinew_is_cooked(opening, opening.length))
     return (await fetchTools()).loadModel(bytes, { ...options, name: options.name ?? name });

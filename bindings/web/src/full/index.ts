@@ -17,7 +17,7 @@ export async function init(wasm?: Source): Promise<string> {
 
 /** As in 'sinew', but it opens a cooked file itself. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
-  return loadInto(await start(), source, options, true);
+  return loadInto(start, source, options, true);
 }
 
 /** As in 'sinew'. */

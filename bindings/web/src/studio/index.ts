@@ -24,7 +24,7 @@ export async function init(wasm?: Source): Promise<string> {
 
 /** As in 'sinew', with the textures. */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
-  return loadInto(await start(), source, options, false);
+  return loadInto(start, source, options, false);
 }
 
 /** As in 'sinew'. */
