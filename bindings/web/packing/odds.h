@@ -12,7 +12,7 @@ enum {
     CONTEXT_COUNT = 6,
     ROW_BITS = 16,    /* 2 MiB of rows. Twice that packs 1% better, and misses the cache far more. */
     WEIGHT_BITS = 10, /* a weight of 1024 doubles the odds */
-    LEARNING_RATE = 330,
+    LEARNING_RATE = 290,
     SHARE_BITS = 15,
     WHOLE_SHARE = (1 << SHARE_BITS) - 1
 };

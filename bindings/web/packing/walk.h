@@ -15,6 +15,7 @@
 enum {
     MOST_BYTES = 1 << 21,
     LEAST_RANGE = 1 << 24, /* of the range coder, which then shifts a byte */
+    SURE_SHARE = 30500,    /* a nibble that was this likely has too little to teach */
     MATCH_BITS = 16,
     SHORT_RANKS = 12, /* take one nibble */
     LONGER_RANKS = 60 /* take two, and the rest three */
@@ -42,7 +43,7 @@ typedef enum kind {
     SMALL,
     CONSTANT,
     CALL,
-    FLOATS,
+    BYTES,
     TEXT,
     KIND_COUNT
 } kind;
@@ -54,9 +55,13 @@ static const uint8_t commonest_opcodes[LONGER_RANKS] = {
     0x37, 0x2a, 0x4a, 0x72, 0x48, 0x39, 0x3a, 0xa2, 0xa0, 0x29, 0xfc, 0x4e, 0x1a, 0xa1, 0x49,
     0x64, 0x43, 0x38, 0x4c, 0x76, 0xbb, 0x0f, 0x4b, 0x00, 0xa3, 0x2f, 0x4f, 0x94, 0x63, 0xa7};
 
-/* The next byte's. The last picks a match: the byte that followed it before, and how often in a row. */
+/* The next byte's. The last picks a match: the byte that followed it before, and whether it did twice in a row. */
 static uint32_t contexts[CONTEXT_COUNT];
-static struct { uint8_t byte, run; } matches[1 << MATCH_BITS];
+typedef struct match {
+    uint8_t byte;
+    uint8_t check : 7, twice : 1; /* `check` is more bits of the context */
+} match;
+static match matches[1 << MATCH_BITS];
 
 static uint8_t rank_of[256], opcode_of[256];
 
@@ -86,7 +91,8 @@ __attribute__((noinline)) static unsigned pass_nibble(const uint32_t *hashes, un
     odds next;
     find_odds(&next, hashes, step);
     const unsigned nibble = code_nibble(&next, known & 15);
-    learn(&next, nibble);
+    if (next.shares.of[nibble] < SURE_SHARE)
+        learn(&next, nibble);
     return nibble;
 }
 
@@ -115,19 +121,22 @@ __attribute__((noinline)) static unsigned pass_byte(kind of, uint32_t place) {
 #pragma unroll
     for (unsigned i = 0; i < CONTEXT_COUNT; i++)
         hashes[i] = mix(contexts[i], place + i * 0x3c6ef372U);
-    __typeof__(*matches) *match = &matches[hashes[CONTEXT_COUNT - 1] >> (32 - MATCH_BITS)];
-    hashes[CONTEXT_COUNT - 1] = mix(match->byte + 256U * match->run, of);
+    uint32_t *last = &hashes[CONTEXT_COUNT - 1];
+    match *before = &matches[*last >> (32 - MATCH_BITS)];
+    const unsigned check = *last >> (25 - MATCH_BITS) & 0x7f;
+    const bool found = before->check == check;
+    *last = mix(found * (before->byte + 256U + 256U * before->twice), of);
 
     /* Offsets are mostly multiples of 4. */
     const uint8_t known = of == OPCODE ? rank_of[module[at]] : __builtin_rotateright8(module[at], of == OFFSET ? 2 : 0);
     const uint8_t rank = (uint8_t)pass_rank(hashes, of < CONSTANT, known);
     const uint8_t byte = of == OPCODE ? opcode_of[rank] : __builtin_rotateleft8(rank, of == OFFSET ? 2 : 0);
-    match->run = match->byte == byte ? match->run + (match->run < 3) : 0;
-    return module[at++] = match->byte = byte;
+    *before = (match){byte, check & 0x7f, found && before->byte == byte};
+    return module[at++] = byte;
 }
 
-static void set_contexts(uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t e, uint32_t match) {
-    contexts[0] = a, contexts[1] = b, contexts[2] = c, contexts[3] = d, contexts[4] = e, contexts[5] = match;
+static void set_contexts(uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t e, uint32_t f) {
+    contexts[0] = a, contexts[1] = b, contexts[2] = c, contexts[3] = d, contexts[4] = e, contexts[5] = f;
 }
 
 /* The last so many bytes of a list, in 32 bits. */
@@ -180,11 +189,11 @@ static void pass_address(unsigned opcode) {
 
 /* Returns what stands for the instruction among the past opcodes. */
 static unsigned pass_vector_instruction(void) {
-    const uint32_t vector = pass_number(CONSTANT, 0xfd);
+    const uint32_t vector = pass_number(BYTES, 0xfd);
     if (vector <= 11 || (vector >= 84 && vector <= 93))
         pass_address(256 + vector);
     if (vector == 12 || vector == 13)
-        pass_operand(FLOATS, vector, 16);
+        pass_operand(BYTES, vector, 16);
     if ((vector >= 21 && vector <= 34) || (vector >= 84 && vector <= 91))
         pass_number(SMALL, 0xfd); /* a lane */
     return vector ^ 0x80;
@@ -194,7 +203,7 @@ static unsigned pass_vector_instruction(void) {
 __attribute__((noinline)) static int pass_instruction(void) {
     const uint64_t opcodes = past.opcodes;
     set_contexts(latest(opcodes, 2), latest(opcodes, 4), latest(past.blocks << 8 | (uint8_t)opcodes, 3),
-                 opcode_and_origin(), past.instructions[0], latest(opcodes, 6));
+                 opcode_and_origin(), past.instructions[0], latest(opcodes, 8));
     unsigned opcode = past.instruction = pass_byte(OPCODE, 0);
     int deeper = 0;
     if (opcode >= 0x20 && opcode <= 0x22) {
@@ -207,7 +216,7 @@ __attribute__((noinline)) static int pass_instruction(void) {
         past.blocks >>= 8;
         deeper = -1;
     } else if (opcode >= 0x02 && opcode <= 0x04) { /* block, loop, if */
-        pass_number(OFFSET, opcode);
+        pass_number(BYTES, opcode);
         past.blocks = past.blocks << 8 | opcode;
         deeper = 1;
     } else if (opcode == 0x10) {
@@ -215,7 +224,7 @@ __attribute__((noinline)) static int pass_instruction(void) {
     } else if (opcode == 0x0c || opcode == 0x0d || (opcode >= 0x23 && opcode <= 0x40)) { /* a label, global or memory */
         pass_number(SMALL, opcode);
     } else if (opcode == 0x43 || opcode == 0x44) {
-        pass_operand(FLOATS, opcode, opcode == 0x43 ? 4 : 8);
+        pass_operand(BYTES, opcode, opcode == 0x43 ? 4 : 8);
     } else if (opcode == 0x0e || opcode == 0x11 || opcode == 0xfc) { /* br_table, call_indirect, and bulk memory */
         const uint32_t first = pass_number(SMALL, opcode);
         const uint32_t memories = first == 10 ? 2 : first == 11;
@@ -234,6 +243,7 @@ __attribute__((noinline)) static int pass_instruction(void) {
 __attribute__((noinline)) static void pass_body(void) {
     past.function++;
     past.highest_local = 0;
+    __builtin_memset(past.origins, 0, sizeof past.origins);
     for (uint32_t groups = pass_number(SMALL, 0); groups--;) {
         pass_number(SMALL, 1);    /* so many locals */
         pass_number(CONSTANT, 0); /* of this type */

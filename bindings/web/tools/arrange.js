@@ -1,7 +1,8 @@
 // usage: arrange.js NAMES.json MODULE.wat
 //
 // Rewrites a module to pack better, without changing what it does. The packer goes by what it saw last, so functions that
-// are alike are put side by side; and the exports get the short names by which the bundled JavaScript calls them.
+// are alike are put side by side, and locals are numbered as they come. The exports get the short names by which the
+// bundled JavaScript calls them.
 import { readFileSync, writeFileSync } from 'node:fs';
 
 /** Functions are alike as far as they share runs of this many lines. */
@@ -42,6 +43,26 @@ function byLikeness(texts) {
   });
 }
 
+/** Declares a function's locals in the order in which its code first uses them. @type {(text: string) => string} */
+function withLocalsInOrder(text) {
+  /** @type {(string | undefined)[]} */
+  const open = [];
+  const used = new Set();
+  // An instruction runs where its bracket closes.
+  for (const [token, local] of text.matchAll(/\((?:local\.\w+ (\$\w+))?|\)/g)) {
+    if (token === ')') used.add(open.pop());
+    else open.push(local);
+  }
+  const order = [...used];
+  const place = (/** @type {string} */ declaration) => order.indexOf(declaration.trim().split(' ')[1]);
+  return text.replace(/(?:^ +\(local .*\n)+/m, (all) =>
+    all
+      .split(/^/m)
+      .sort((a, b) => place(a) - place(b))
+      .join(''),
+  );
+}
+
 const [namesFile, module] = process.argv.slice(2);
 const names = JSON.parse(readFileSync(namesFile, 'utf8'));
 const fields = readFileSync(module, 'utf8')
@@ -51,5 +72,9 @@ const fields = readFileSync(module, 'utf8')
 const isFunction = (/** @type {string} */ field) => field.startsWith(' (func ');
 writeFileSync(
   module,
-  [...fields.filter((field) => !isFunction(field)), ...byLikeness(fields.filter(isFunction)), ')'].join(''),
+  [
+    ...fields.filter((field) => !isFunction(field)),
+    ...byLikeness(fields.filter(isFunction)).map(withLocalsInOrder),
+    ')',
+  ].join(''),
 );
