@@ -97,8 +97,10 @@ test('the parts that a take hides are not drawn', () =>
       const { nodes, parts, restPose: pose } = whole.models[0];
       const names = (/** @type {number} */ count) => parts.slice(0, count).map((part) => nodes[part.node].name);
       const takes = [whole, await open(names(1)), await open([...new Set(names(parts.length))])];
-      const start = { target: [0, 0, 0], distance: 1, yaw: 0, pitch: 0.2, fieldOfView: 0.6 };
-      const orbit = renderer.frame(start, pose.bounds());
+      const orbit = renderer.frame(
+        { target: [0, 0, 0], distance: 1, yaw: 0, pitch: 0.2, fieldOfView: 0.6 },
+        pose.bounds(),
+      );
       const covered = takes.map(({ characters }) => {
         renderer.draw({ orbit, characters, background: [0, 0, 0, 1] });
         const pixels = new Uint8Array(4 * 32 * 32);
