@@ -18,13 +18,12 @@ static SN_NOINLINE void advance_layer(sinew_animator *animator, sn_workspace *wo
 }
 
 /* A layer's mask's weight on the root node, or 0 if the layer can have no part in its motion in this update. */
-static double root_weight(const sn_body *body, int index) {
-    const sn_layer layer = sn_body_layer(body, index);
-    if (layer.state->weight + layer.state->weight_time == 0 && !layer.bound->driven &&
-        !body->definition->settings.normalize_weights)
-        return 0;
-    const sinew_mask *mask = body->masks[index];
-    return mask ? mask->weights[body->definition->rig->lanes[layer.machine->root->node]] : 1;
+SN_INLINE double root_weight(const sn_body *body, const sn_layer *layer) {
+    const sinew_mask *mask = body->masks[layer->index];
+    const double weight = mask ? mask->weights[layer->machine->root->lane] : 1;
+    const bool silent = weight == 0 || (layer->state->weight + layer->state->weight_time == 0 &&
+                                        !layer->bound->driven && !body->definition->settings.normalize_weights);
+    return silent ? 0 : weight;
 }
 
 /* Whether its share of the root's motion may change within the update, as its states do. */
@@ -34,26 +33,26 @@ static bool may_change(const sn_layer *layer) {
         return layer->bound->state_count;
     return state->fade_time > 0 || layer->bound->clocked ||
            (sn_layer_inertia(layer) && sn_layer_inertia(layer)->time > 0) ||
-           sn_layer_has_candidate(layer->machine, layer->control, layer->index);
+           !isinf(sn_layer_quiet_phase(layer->machine, layer->control, layer->index));
 }
 
 /* One slice is exact while the layers keep their shares, and no turn is blended. */
 static bool needs_slices(const sn_body *body) {
     const sn_machine *machine = &body->definition->machine;
     const bool turns = machine->root->parts & SINEW_ROOT_YAW;
-    for (int i = 0, lowest = -1; i < machine->layer_count; i++) {
-        const double mask = root_weight(body, i);
-        const sn_layer layer = sn_body_layer(body, i);
+    int lowest = -1;
+    for (sn_layer layer = sn_body_layer(body, 0); layer.index < machine->layer_count; layer = sn_next_layer(layer)) {
+        const double mask = root_weight(body, &layer);
         const sn_layer_state *state = layer.state;
         if (mask == 0 || !(state->count || state->shot_count || layer.bound->state_count))
             continue;
         if (state->shot_count || state->weight_time > 0 || (layer.bound->driven && layer.bound->clocked) ||
             (turns && (lowest >= 0 || mask * state->weight < 1)))
             return true;
-        const sn_layer below = sn_body_layer(body, lowest < 0 ? i : lowest);
+        const sn_layer below = sn_body_layer(body, lowest < 0 ? layer.index : lowest);
         if (lowest >= 0 && (may_change(&layer) || (body->definition->settings.normalize_weights && may_change(&below))))
             return true;
-        lowest = lowest < 0 ? i : lowest;
+        lowest = below.index;
     }
     return false;
 }
@@ -68,12 +67,17 @@ static SN_NOINLINE void advance_travelling(sinew_animator *animator, sn_workspac
     animator->coast_time = 0;
     for (int i = 0; i < travel.count; i++)
         travel.slices[i] = (sn_slice){SN_STAY, {0, 0}};
-    for (int i = first; i < machine->layer_count; i++) {
-        const double mask = root_weight(body, i);
+    bool lowest = !travel.normalize;
+    for (sn_layer layer = sn_body_layer(body, first); layer.index < machine->layer_count;
+         layer = sn_next_layer(layer)) {
+        const int i = layer.index;
+        const double mask = root_weight(body, &layer);
         if (mask > 0) {
             const unsigned given = body->definition->parts[i].input ? sn_input_parts(body, i, machine->root->node) : 0;
-            advance_layer(animator, workspace, i, dt, observer, &(sn_layer_travel){&travel, mask, .given = given});
-        } else if (observer || !sn_layer_tick(sn_updated_layer(body, i), dt, true)) {
+            advance_layer(animator, workspace, i, dt, observer,
+                          &(sn_layer_travel){&travel, mask, given, .lowest = lowest});
+            lowest = false;
+        } else if (observer || !sn_layer_tick(sn_with_cache(layer, body->control), dt, true)) {
             advance_layer(animator, workspace, i, dt, observer, NULL);
         }
     }

@@ -3,6 +3,7 @@
 #define SINEW_ASSET_GRAPH_H
 
 #include "base/names.h"
+#include "base/vector.h"
 
 #include <sinew/graph.h>
 
@@ -22,17 +23,43 @@ static inline int sn_group_end(int group) {
     return SN_FIRST_GROUP - group;
 }
 
+/* In a 2D tree, the way from one child to another; see sn_band_between(). */
+typedef struct sn_band {
+    double along, across, scale, squared;
+    double mirror; /* -1 if the other lies straight across, and so on both sides; otherwise 1 */
+} sn_band;
+
 /* A clip or a tree. Branch 0 is the state's own, and child i is branch i + 1, so parents come before children. */
 typedef struct sn_branch {
     sinew_child_desc desc;
     double speed;
     int parent, first_child, next_sibling; /* branches; 0 ends a list */
     int x, y;                              /* parameters */
-    int16_t weight;                        /* likewise. Narrow, as a branch of 128 bytes is quicker to index */
+    int16_t weight;                        /* likewise */
     bool assigned;                         /* its clip was set by sinew_layer_assign() */
     bool mirror_assigned;                  /* and so was its `mirror` */
     double radius, angle;                  /* of its point */
+    const sn_band *bands;                  /* in a small 2D tree, to each sibling; and one of zeros to end them */
 } sn_branch;
+
+/* An angle that is less than two turns, brought within half a turn. */
+static inline double sn_within_half_turn(double angle) {
+    return fabs(angle) > SN_PI ? angle - copysign(2 * SN_PI, angle) : angle;
+}
+
+static inline sn_band sn_band_between(const sn_branch *own, const sn_branch *other, bool polar) {
+    sn_band band = {(double)other->desc.point[0] - own->desc.point[0],
+                    (double)other->desc.point[1] - own->desc.point[1], .scale = 1, .mirror = 1};
+    if (polar) {
+        const double turn = own->radius > 0 && other->radius > 0 ? sn_within_half_turn(other->angle - own->angle) : 0;
+        const bool opposite = fabs(turn) > SN_PI - 1e-6;
+        /* Radii count in proportion to their mean. Here the angles are multiplied by it instead. */
+        const double sum = own->radius + other->radius;
+        band = (sn_band){other->radius - own->radius, (opposite ? SN_PI : turn) * sum, sum / 2, 0, opposite ? -1 : 1};
+    }
+    band.squared = band.along * band.along + band.across * band.across;
+    return band;
+}
 
 /* Some of a layer's `ranked` transitions. */
 typedef struct sn_exits {

@@ -135,10 +135,50 @@ static uint64_t fingerprint(const sinew_graph *graph) {
     return sn_hash_clip_parts(hash, graph);
 }
 
+enum {
+    MOST_BANDED = 12 /* children. A larger tree finds its bands as it needs them */
+};
+
+/* Nearest first, as those are the likeliest to leave the child no weight, which ends the search. */
+static void list_bands(sn_branch *branches, int child, bool polar, sn_band *bands) {
+    branches[child].bands = bands;
+    int count = 0;
+    for (int i = branches[branches[child].parent].first_child; i; i = branches[i].next_sibling) {
+        if (i == child)
+            continue;
+        const sn_band band = sn_band_between(&branches[child], &branches[i], polar);
+        int place = count++;
+        for (; place && bands[place - 1].squared > band.squared; place--)
+            bands[place] = bands[place - 1];
+        bands[place] = band;
+    }
+}
+
+static sinew_status band_trees(const sn_graph_layer *layer, sn_arena *arena, sinew_error *error) {
+    for (const sn_state *state = layer->states; state < layer->states + layer->state_names.count; state++) {
+        for (int child = 1; child < state->branch_count; child++) {
+            const sn_branch *tree = &state->branches[state->branches[child].parent];
+            const bool polar = tree->desc.tree == SINEW_TREE_2D_DIRECTIONAL;
+            int count = 0;
+            for (int i = tree->first_child; i && count <= MOST_BANDED; i = state->branches[i].next_sibling)
+                count++;
+            if (count > MOST_BANDED || !(polar || tree->desc.tree == SINEW_TREE_2D_CARTESIAN))
+                continue;
+            sn_band *bands = SN_TAKE(arena, sn_band, count);
+            if (!bands)
+                return sn_fail_memory(error);
+            list_bands(state->branches, child, polar, bands);
+        }
+    }
+    return SINEW_OK;
+}
+
 sinew_status sn_graph_finish(sinew_graph_builder *builder, sinew_graph **graph, sinew_error *error) {
     for (int l = 0; l < builder->graph.layer_names.count; l++) {
         sn_graph_layer *layer = &builder->graph.layers[l];
-        const sinew_status status = sn_rank_transitions(layer, sn_builder_arena(builder), error);
+        sinew_status status = sn_rank_transitions(layer, sn_builder_arena(builder), error);
+        if (SN_SHORTCUTS && status == SINEW_OK)
+            status = band_trees(layer, sn_builder_arena(builder), error);
         if (status != SINEW_OK) {
             sn_error_prefix(error, "layer \"%.200s\"", layer->desc.name);
             sinew_graph_builder_destroy(builder);

@@ -9,12 +9,13 @@
 
 sinew_status sn_root_make(sn_root *root, const sinew_rig *rig, int node, unsigned parts, sinew_error *error) {
     const sinew_node_desc *desc = &rig->nodes[node];
-    *root = (sn_root){.node = node, .parts = parts, .rest = desc->rest};
+    *root = (sn_root){.node = node, .lane = rig->lanes[node], .parts = parts, .rest = desc->rest};
     sn_affine_identity(root->to_model);
     if (desc->parent >= 0)
         memcpy(root->to_model, rig->rest_pose.matrices + 12 * desc->parent, sizeof root->to_model);
     if (!sn_affine_invert(root->to_parent, root->to_model))
         return sn_fail(error, SINEW_ERROR_ARGUMENT, "\"%.200s\" is below a node whose scale is 0", desc->name);
+    root->at_rest = sn_affine_point(root->to_model, sn_vec3_load(desc->rest->translation));
     for (int axis = 0; axis < 3; axis++)
         for (int k = 0; !(parts >> axis & 1) && k < 9; k++)
             root->kept[k / 3][k % 3] += root->to_parent[4 * (k / 3) + axis] * root->to_model[4 * axis + k % 3];
@@ -31,8 +32,8 @@ double sn_root_yaw(const sn_root *root, sn_quat change, double heading) {
 }
 
 sn_move sn_root_frame(const sn_root *root, const float *translation, double yaw) {
-    const sn_vec3 at_rest = sn_affine_point(root->to_model, sn_vec3_load(root->rest->translation));
-    const sn_vec3 place = sn_sub(sn_affine_point(root->to_model, sn_vec3_load(translation)), sn_turn(at_rest, yaw));
+    const sn_vec3 place =
+        sn_sub(sn_affine_point(root->to_model, sn_vec3_load(translation)), sn_turn(root->at_rest, yaw));
     return (sn_move){{root->parts & SINEW_ROOT_X ? place.x : 0, root->parts & SINEW_ROOT_Y ? place.y : 0,
                       root->parts & SINEW_ROOT_Z ? place.z : 0},
                      yaw};

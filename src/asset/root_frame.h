@@ -19,11 +19,12 @@ typedef struct sn_move {
 
 /* Model space is reached through the rest pose of the node's ancestors. */
 typedef struct sn_root {
-    int node;
+    int node, lane;
     unsigned parts;
     const sinew_transform *rest;
     float to_model[12], to_parent[12];
     float kept[3][3]; /* takes a move in the parent's space to its part off the chosen axes */
+    sn_vec3 at_rest;  /* its place in model space */
     sn_vec3 yaw_axis; /* model space's +Y, for the parent */
 } sn_root;
 
@@ -35,6 +36,10 @@ static inline sn_vec3 sn_turn(sn_vec3 a, double yaw) {
     const double sine = sin(yaw);
     const double cosine = cos(yaw);
     return (sn_vec3){a.x * cosine + a.z * sine, a.y, a.z * cosine - a.x * sine};
+}
+
+static inline bool sn_move_stays(sn_move move) {
+    return move.translation.x == 0 && move.translation.y == 0 && move.translation.z == 0 && move.yaw == 0;
 }
 
 static inline sn_move sn_move_then(sn_move first, sn_move second) {

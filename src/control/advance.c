@@ -20,6 +20,8 @@ double sn_run_time(const sn_run *run) {
 
 static sn_span span_of(const sn_run *run, const sn_clock *clock, int slot, double seconds) {
     const sn_layer_state *state = run->layer.state;
+    if (!(state->fade_time > 0) && state->count == 1)
+        return (sn_span){&run->layer, clock, run->ages[slot], sn_run_time(run), seconds, 1, 1, state->fade_easing};
     return (sn_span){&run->layer,
                      clock,
                      run->ages[slot],
@@ -104,7 +106,7 @@ static void play(const sn_run *run, const sn_span *span, int holder) {
 }
 
 static void add_motion(const sn_run *run, const sn_span *span, sn_move_blend *motion) {
-    if (run->travel)
+    if (run->travel && (!run->travel->lowest || sn_state_travel(run->layer.machine->root, span->clock->state)))
         sn_move_blend_add(motion, run->layer.machine->root, span->clock, span->seconds,
                           (span->first_share + span->last_share) / 2);
 }

@@ -22,6 +22,9 @@ static sn_place slot_place(const sn_slot *slot) {
 }
 
 static sn_place slot_place_after(const sn_clock *clock, double seconds) {
+    const double phase = clock->slot->phase + clock->pace * seconds;
+    if (phase + clock->pace * SN_REACH < 1 && !sn_slot_ended(clock->slot))
+        return (sn_place){slot_place(clock->slot).pass, phase};
     return step(slot_place(clock->slot), clock->pace * seconds, clock->pace * SN_REACH, last_pass(clock->slot));
 }
 

@@ -1,6 +1,7 @@
 #include "control/coast.h"
 
 #include "control/events.h"
+#include "control/tick.h"
 
 /* In phases. It is twice a tick's own, so that rounding cannot matter. */
 #define MARGIN (4 * SN_EVENT_ROUNDING)
@@ -61,6 +62,8 @@ static double plan_layer(sn_coast *coast, const sn_layer *layer) {
         progress =
             free_progress(leaf, leaf->backward != sn_playback_backward(slot->playback, slot->passes & 1), slot->phase);
     }
+    const double quiet = sn_layer_quiet_phase(layer->machine, layer->control, layer->index) - MARGIN - slot->phase;
+    progress = SN_MIN(progress, quiet);
     return !(progress > 0) ? 0 : clock->pace > 0 ? SN_MAX(progress / clock->pace - SN_REACH, 0) : (double)INFINITY;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Once every layer of an animator has ticked, only a change from outside or the next event, marker or loop can stop
- * them ticking. Until then they *coast*: their clocks move as in a tick, bit for bit, and nothing is checked.
+ * Once every layer of an animator has ticked, only a change from outside or the next event, marker, exit time or loop
+ * can stop them ticking. Until then they *coast*: their clocks move as in a tick, bit for bit, and nothing is checked.
  */
 #ifndef SINEW_CONTROL_COAST_H
 #define SINEW_CONTROL_COAST_H

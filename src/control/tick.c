@@ -3,12 +3,12 @@
 #include "control/events.h"
 #include "control/root_motion.h"
 
-bool sn_layer_has_candidate(const sn_machine *machine, const sn_control *control, int index) {
+double sn_layer_quiet_phase(const sn_machine *machine, const sn_control *control, int index) {
     const sn_layer layer = sn_layer_of(machine, control, index);
-    return sn_has_candidate(&layer, sn_slot_state(&layer, layer.state->slots));
+    return sn_quiet_phase(&layer, sn_slot_state(&layer, layer.state->slots));
 }
 
-/* Whether anything but its one clock is moving, or may start to. */
+/* Whether anything but its one clock is moving. */
 SN_INLINE bool is_busy(const sn_layer *layer, const sn_bound_state *playing, bool unrooted) {
     const sn_machine *machine = layer->machine;
     const sn_inertia_clock *inertia = sn_layer_inertia(layer);
@@ -18,10 +18,8 @@ SN_INLINE bool is_busy(const sn_layer *layer, const sn_bound_state *playing, boo
         return true;
     if (SN_UNLIKELY(layer->bound->clocked) && sn_parameters_running(machine, layer->control))
         return true;
-    if (machine->root && !unrooted &&
-        (sn_state_travel(machine->root, playing) || (playing->has_events && machine->graph->warp_names.count)))
-        return true;
-    return sn_has_candidate(layer, playing);
+    return machine->root && !unrooted &&
+           (sn_state_travel(machine->root, playing) || (playing->has_events && machine->graph->warp_names.count));
 }
 
 /* Whether a run might fire an event as a leaf goes from one phase to another in one pass. */
@@ -36,14 +34,14 @@ SN_INLINE bool nears_event(const sn_leaf *leaf, bool backward, double from, doub
     return false;
 }
 
-SN_INLINE bool tick_markers(const sn_layer *layer, const sn_bound_state *playing, double dt) {
+SN_INLINE bool tick_markers(const sn_layer *layer, const sn_bound_state *playing, double dt, double end) {
     sn_slot *slot = layer->state->slots;
     double *markers = sn_slot_clocks(layer, 0);
     const int count = playing->marker_count;
     const sn_mix *mix = sn_cached_mix(layer, playing);
     const double pace = playing->speed * slot->rate / mix->length;
     const double phase = sn_phase_at(mix->marks, count, *markers) + pace * dt;
-    if (phase + pace * SN_REACH >= 1)
+    if (phase + pace * SN_REACH >= end)
         return false;
     const double reached = sn_count_markers(mix->marks, count, phase);
     if (mix->heaviest >= 0) {
@@ -65,15 +63,17 @@ bool sn_layer_tick_fully(const sn_machine *machine, sn_control *control, int ind
     const sn_bound_state *playing = sn_slot_state(&layer, slot);
     if (is_busy(&layer, playing, unrooted))
         return false;
+    const double quiet = sn_layer_quiet_phase(machine, control, index);
+    const double end = SN_MIN(quiet, 1);
     if (playing->timing == SN_MARKER_CLOCK)
-        return tick_markers(&layer, playing, dt);
+        return tick_markers(&layer, playing, dt, end);
     if (sn_slot_ended(slot))
-        return (slot->flags & (SN_FINISHED | SN_AT_END)) == SN_FINISHED;
+        return isinf(quiet) && (slot->flags & (SN_FINISHED | SN_AT_END)) == SN_FINISHED;
     const sn_mix *mix = playing->branch_count > 1 ? sn_cached_mix(&layer, playing) : NULL;
     const double speed = slot->playback == SINEW_PLAYBACK_NONE ? 0 : playing->speed * slot->rate;
     const double pace = speed / (mix ? mix->length : playing->lengths[0]);
     const double phase = slot->phase + pace * dt;
-    if (phase + pace * SN_REACH >= 1)
+    if (phase + pace * SN_REACH >= end)
         return false;
     const int heaviest = !playing->has_events ? -1 : mix ? mix->heaviest : 0;
     if (heaviest >= 0) {

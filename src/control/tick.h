@@ -9,7 +9,8 @@
 
 /* For the states that do not `just_tick`. One that travels ticks only if it is `unrooted`: masked off the root node. */
 bool sn_layer_tick_fully(const sn_machine *machine, sn_control *control, int index, double dt, bool unrooted);
-bool sn_layer_has_candidate(const sn_machine *machine, const sn_control *control, int index);
+/* As sn_quiet_phase(). */
+double sn_layer_quiet_phase(const sn_machine *machine, const sn_control *control, int index);
 
 SN_INLINE bool sn_layer_tick(sn_layer layer, double dt, bool unrooted) {
     const sn_layer_state *state = layer.state;
@@ -23,12 +24,11 @@ SN_INLINE bool sn_layer_tick(sn_layer layer, double dt, bool unrooted) {
     if (slot->playback < SINEW_PLAYBACK_LOOP_FORWARD ||
         !(playing->just_ticks || (slot->flags & SN_DIRECT && layer.bound->direct_just_ticks && !playing->has_events)))
         return sn_layer_tick_fully(layer.machine, layer.control, layer.index, dt, unrooted);
-    if (playing->has_exits && sn_layer_has_candidate(layer.machine, layer.control, layer.index))
-        return false;
+    const double quiet = playing->has_exits ? sn_layer_quiet_phase(layer.machine, layer.control, layer.index) : 1;
     const double length = playing->branch_count > 1 ? sn_cached_mix(&layer, playing)->length : playing->lengths[0];
     const double pace = playing->speed * slot->rate / length;
     const double phase = slot->phase + pace * dt;
-    if (phase + pace * SN_REACH >= 1)
+    if (phase + pace * SN_REACH >= SN_MIN(quiet, 1))
         return false;
     slot->phase = phase;
     return true;

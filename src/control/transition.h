@@ -24,25 +24,34 @@ static inline bool sn_leads_nowhere(const sn_layer *layer, const sn_bound_state 
                               : transition->to == active->base && !transition->desc.to_self;
 }
 
-SN_INLINE bool sn_any_holds(const sn_layer *layer, const sn_bound_state *active, sn_exits exits) {
+/* Lowers `until` to the exit time of each of these that is a candidate, or to 0 for one that has none. */
+SN_INLINE double sn_earliest_exit(const sn_layer *layer, const sn_bound_state *active, sn_exits exits, double until) {
     const sn_parameter *parameters = sn_parameters(layer->control);
     const sn_transition *const *next = layer->bound->source->ranked + exits.first;
     for (const sn_transition *const *end = next + exits.count; next < end; next++) {
-        const sn_test *test = (*next)->tests;
-        int left = (*next)->desc.condition_count;
+        const sn_transition *transition = *next;
+        const sn_test *test = transition->tests;
+        int left = transition->desc.condition_count;
         while (left && sn_test_holds(test, parameters[test->parameter].value)) {
             left--;
             test++;
         }
-        if (!left && !((*next)->to == active->base && !(*next)->desc.to_self))
-            return true;
+        if (left || (transition->to == active->base && !transition->desc.to_self))
+            continue;
+        const double opens = transition->timed && !transition->windowed ? transition->desc.exit_time : 0;
+        until = SN_MIN(until, opens);
     }
-    return false;
+    return until;
 }
 
-/* Whether the conditions may hold for a way out, before the update of a layer that is not in a fade. */
-SN_INLINE bool sn_has_candidate(const sn_layer *layer, const sn_bound_state *active) {
-    return sn_any_holds(layer, active, active->exits) || sn_any_holds(layer, active, layer->bound->source->any);
+/*
+ * Before the update of a layer that is not in a fade: a phase in this pass short of which no transition can be taken.
+ * It is infinite if none is a candidate.
+ */
+SN_INLINE double sn_quiet_phase(const sn_layer *layer, const sn_bound_state *active) {
+    const double own = sn_earliest_exit(layer, active, active->exits, INFINITY);
+    const double rounding = 1e-9;
+    return sn_earliest_exit(layer, active, layer->bound->source->any, own) - layer->state->slots->passes - rounding;
 }
 
 /* The first candidate that is not timed, or whose exit time or window is open; or NULL. */

@@ -51,6 +51,10 @@ static void blend_slice(const sn_layer_travel *travel, const sn_move_blend *own,
 }
 
 static void end_slice(sn_layer_travel *travel, const sn_layer *layer) {
+    if (travel->lowest && travel->seconds == 0 && !layer->state->shot_count) {
+        travel->slice++;
+        return;
+    }
     const double per_second = travel->seconds > LEAST_COVER ? 1 / travel->seconds : 0;
     sn_move_blend own = {sn_chord_of(travel->move), {0}};
     for (int k = 0; k < SN_COVERS; k++)
@@ -60,7 +64,8 @@ static void end_slice(sn_layer_travel *travel, const sn_layer *layer) {
                             slice_start(travel->all, travel->slice + 1));
     const double weight = per_second > 0 ? travel->weight * per_second : layer->state->weight;
     blend_slice(travel, &own, weight * travel->mask, layer->state->blend == SINEW_BLEND_ADDITIVE);
-    *travel = (sn_layer_travel){travel->all, travel->mask, travel->given, travel->slice + 1, .passed = travel->passed};
+    *travel = (sn_layer_travel){travel->all,    travel->mask,      travel->given,
+                                travel->lowest, travel->slice + 1, .passed = travel->passed};
 }
 
 double sn_travel_fit(sn_layer_travel *travel, const sn_layer *layer, double time, double seconds) {
@@ -85,6 +90,9 @@ static double weight_over(const sn_layer_state *state, double time, double secon
 
 void sn_travel_add(sn_layer_travel *travel, const sn_layer *layer, const sn_move_blend *motion, double time,
                    double seconds) {
+    /* A piece without a move would only count towards the mean of the layer's weight. */
+    if (travel->lowest && sn_move_stays(motion->chord) && layer->state->weight_time == 0 && !layer->bound->driven)
+        return;
     const sn_move move = sn_move_of(motion->chord);
     travel->move = sn_move_then(travel->move, move);
     travel->passed = sn_move_then(travel->passed, move);

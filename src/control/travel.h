@@ -25,11 +25,12 @@ typedef struct sn_travel {
     bool normalize;
 } sn_travel;
 
-/* One layer's part. Its caller sets the first three fields, and zeroes the rest. */
+/* One layer's part. Its caller sets the first four fields, and zeroes the rest. */
 typedef struct sn_layer_travel {
     const sn_travel *all;
     double mask;    /* the weight on the root node, above 0 */
     unsigned given; /* a bit for each of that node's channels that the host's pose has */
+    bool lowest;    /* there is no motion below for it to cover, so only its own moves matter */
 
     int slice;
     sn_move move;                    /* in this slice */

@@ -35,16 +35,11 @@ typedef struct view {
     double u[2]; /* from the child: along the axes, or else in radius and by twice the angle */
 } view;
 
-/* An angle that is less than two turns, brought within half a turn. */
-static double wrapped(double angle) {
-    return fabs(angle) > SN_PI ? angle - copysign(2 * SN_PI, angle) : angle;
-}
-
 static view view_from(const sn_branch *own, const double point[2], const double *polar) {
     const float *at = own->desc.point;
     if (!polar)
         return (view){own, {point[0] - at[0], point[1] - at[1]}};
-    double angle = polar[0] > 0 && own->radius > 0 ? wrapped(polar[1] - own->angle) : 0;
+    double angle = polar[0] > 0 && own->radius > 0 ? sn_within_half_turn(polar[1] - own->angle) : 0;
     /* Straight across, rounding must not pick the side. */
     if (fabs(angle) > SN_PI - 1e-9)
         angle = copysign(angle, at[0] * point[1] - at[1] * point[0]);
@@ -52,21 +47,19 @@ static view view_from(const sn_branch *own, const double point[2], const double 
 }
 
 /* The most that another child leaves it: 1 at its own point, and 0 at the other's and beyond. */
-SN_INLINE double band(const view *from, const sn_branch *other, bool polar) {
-    const sn_branch *own = from->own;
-    if (!polar) {
-        const double x = (double)other->desc.point[0] - own->desc.point[0];
-        const double y = (double)other->desc.point[1] - own->desc.point[1];
-        return 1 - (from->u[0] * x + from->u[1] * y) / (x * x + y * y);
+SN_INLINE double limit_of(const view *from, sn_band band) {
+    const double turned = from->u[1] * band.scale * band.across;
+    const double mirrored = turned * band.mirror;
+    return 1 - (from->u[0] * band.along + SN_MAX(turned, mirrored)) / band.squared;
+}
+
+SN_INLINE double least_listed(const view *from) {
+    double least = 1;
+    for (const sn_band *band = from->own->bands; band->mirror != 0 && least > 0; band++) {
+        const double limit = limit_of(from, *band);
+        least = SN_MIN(least, limit);
     }
-    double turn = own->radius > 0 && other->radius > 0 ? wrapped(other->angle - own->angle) : 0;
-    if (fabs(turn) > SN_PI - 1e-6)
-        turn = copysign(SN_PI, from->u[1]);
-    /* Radii count in proportion to their mean. Here the angles are multiplied by it instead. */
-    const double sum = own->radius + other->radius;
-    const double along = other->radius - own->radius;
-    const double across = turn * sum;
-    return 1 - (from->u[0] * along + from->u[1] * sum / 2 * across) / (along * along + across * across);
+    return least > 0 ? least : 0;
 }
 
 /*
@@ -77,7 +70,8 @@ SN_INLINE double least_band(const sn_branch *branches, const sn_branch *tree, co
                             const sn_branch *rivals[2]) {
     double least = 1;
     for (int i = 0; i < 2; i++) {
-        const double limit = rivals[i] && rivals[i] != from->own ? band(from, rivals[i], polar) : 1;
+        const double limit =
+            rivals[i] && rivals[i] != from->own ? limit_of(from, sn_band_between(from->own, rivals[i], polar)) : 1;
         if (!(limit > 0))
             return 0;
         least = SN_MIN(least, limit);
@@ -86,7 +80,7 @@ SN_INLINE double least_band(const sn_branch *branches, const sn_branch *tree, co
         const sn_branch *other = &branches[i];
         if (other == from->own || other == rivals[0] || other == rivals[1])
             continue;
-        const double limit = band(from, other, polar);
+        const double limit = limit_of(from, sn_band_between(from->own, other, polar));
         if (!(limit > 0)) {
             rivals[1] = rivals[0];
             rivals[0] = other;
@@ -107,7 +101,9 @@ SN_INLINE double weigh_plane(const sn_branch *branches, const sn_branch *tree, c
     double total = 0;
     FOR_CHILDREN (i, branches, tree) {
         const view from = view_from(&branches[i], point, directional ? polar : NULL);
-        total += weights[i] = least_band(branches, tree, &from, directional, rivals);
+        total += weights[i] = SN_SHORTCUTS && branches[i].bands
+                                  ? least_listed(&from)
+                                  : least_band(branches, tree, &from, directional, rivals);
     }
     return total;
 }
