@@ -14,25 +14,38 @@ typedef struct crowd {
     bool posed;
 } crowd;
 
+SN_INLINE void update_each(sinew_animator *const *animators, int count, double dt, bool posed,
+                           sn_stack_scratch *stack) {
+    sn_workspace workspace;
+    const sn_definition *definition = NULL;
+    for (int left = count; left > 0;) {
+        sinew_animator *animator = *animators;
+        if (SN_UNLIKELY(definition != animator->body.definition)) {
+            definition = animator->body.definition;
+            sn_animator_workspace(animator, stack, &workspace);
+        }
+        int done = 1;
+        if (SN_UNLIKELY(definition->party_size > 1) && posed) {
+            done = sn_update_party(animators, left, dt, &workspace, stack);
+        } else {
+            sn_fetch_ahead(animators, left, definition, posed);
+            SN_RECORD_ASIDE(animator, posed ? "update dt:d" : "advance dt:d", dt);
+            sn_advance(animator, &workspace, dt, NULL);
+            const bool followed = left > 1 && animators[1]->body.definition == definition;
+            if (posed)
+                sn_evaluate(animator, &workspace, (followed ? animators[1] : animator)->matrices);
+        }
+        animators += done;
+        left -= done;
+    }
+}
+
 static void update_range(const crowd *all, int first, int end) {
     sn_stack_scratch stack;
-    sn_workspace workspace;
-    for (int i = first; i < end; i++) {
-        sinew_animator *animator = all->animators[i];
-        if (i == first || workspace.definition != animator->body.definition)
-            sn_animator_workspace(animator, &stack, &workspace);
-        if (SN_UNLIKELY(animator->body.definition->party_size > 1) && all->posed) {
-            i += sn_update_party(all->animators + i, end - i, all->dt, &workspace, &stack) - 1;
-            continue;
-        }
-        sn_fetch_ahead(all->animators + i, end - i, animator->body.definition, all->posed);
-        SN_RECORD_ASIDE(animator, all->posed ? "update dt:d" : "advance dt:d", all->dt);
-        sn_advance(animator, &workspace, all->dt, NULL);
-        const sinew_animator *next = i + 1 < end ? all->animators[i + 1] : animator;
-        if (all->posed)
-            sn_evaluate(animator, &workspace,
-                        (next->body.definition == animator->body.definition ? next : animator)->matrices);
-    }
+    if (SN_SHORTCUTS && all->posed)
+        update_each(all->animators + first, end - first, all->dt, true, &stack);
+    else
+        update_each(all->animators + first, end - first, all->dt, all->posed, &stack);
 }
 
 static void update_task(void *context, int index) {

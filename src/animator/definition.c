@@ -36,7 +36,7 @@ static sinew_status bind_masks(sn_definition *definition, const sn_recipe *recip
 }
 
 static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *parts, const sn_modifier_binder *binder,
-                                  const sn_packing *kept, sinew_error *error) {
+                                  sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     const sn_machine *machine = &definition->machine;
     for (int i = 0; i < machine->layer_count; i++) {
@@ -59,7 +59,7 @@ static sinew_status lay_out_state(sn_definition *definition, sn_layer_parts *par
     definition->adjusted = definition->constraints.count || definition->modifier_count;
     definition->inertia_offset = (size_t)size;
     if (definition->inertial_count)
-        SN_TRY(sn_packing_bind(definition, kept, error));
+        SN_TRY(sn_packing_bind(definition, error));
     for (int i = 0; i < machine->layer_count; i++) {
         parts[i].inertia = machine->layers[i].inertia_offset ? (size_t)size : 0;
         size += parts[i].inertia ? sn_inertia_size(definition, i, parts[i].waits) : 0;
@@ -112,7 +112,7 @@ static sinew_status build(sn_definition *definition, const sn_recipe *recipe, si
     definition->fingerprint = sn_hash(sn_definition_hash(definition, definition->rig->fingerprint),
                                       &definition->library->fingerprint, sizeof(uint64_t));
     const sn_modifier_binder binder = {definition, definition->rig, arena, desc.root_bone, recipe->reporter};
-    return lay_out_state(definition, parts, &binder, recipe->kept, error);
+    return lay_out_state(definition, parts, &binder, error);
 }
 
 sinew_status sn_definition_create(const sn_recipe *recipe, sn_definition **definition, sinew_error *error) {

@@ -91,7 +91,6 @@ typedef struct sn_recipe {
     const sn_library *library;
     const sn_definition *earlier; /* whose layers' masks stand in for the graph's, by name; or NULL */
     const sinew_mask *top_mask;   /* likewise for the last layer, unless NULL */
-    const sn_packing *kept;       /* of offsets that are carried over, or NULL */
     const sn_root *earlier_root;  /* see sn_machine_desc */
     sinew_reporter reporter;
 } sn_recipe;

@@ -70,12 +70,7 @@ static void renumber_events(sn_event_list *events, const sinew_graph *graph, con
 static sinew_status adopt(sinew_animator *animator, const sn_recipe *recipe, sinew_error *error) {
     sn_definition *definition;
     sn_body body;
-    sn_recipe whole = *recipe;
-    /* The clip that an offset came from may be the one that is going. */
-    for (int i = 0; i < animator->body.definition->machine.layer_count; i++)
-        if (sn_has_offsets(&animator->body, i))
-            whole.kept = &animator->body.definition->packing;
-    SN_TRY(sn_definition_create(&whole, &definition, error));
+    SN_TRY(sn_definition_create(recipe, &definition, error));
     SN_TRY(sn_body_create(&body, definition, error));
     sn_animator_settle(animator);
     carry(&body, &animator->body);

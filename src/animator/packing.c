@@ -32,7 +32,7 @@ static void add_lane(sn_packed_part *parts, int lane, int channel_count) {
         parts[lane / SN_LANES * SN_CHANNELS + channel].lanes |= (uint16_t)(1U << lane % SN_LANES);
 }
 
-sinew_status sn_packing_bind(sn_definition *definition, const sn_packing *kept, sinew_error *error) {
+sinew_status sn_packing_bind(sn_definition *definition, sinew_error *error) {
     const sinew_rig *rig = definition->rig;
     sn_packed_part *parts = SN_TAKE(&definition->asset.arena, sn_packed_part, rig->tile_count * SN_CHANNELS);
     if (!parts)
@@ -45,7 +45,6 @@ sinew_status sn_packing_bind(sn_definition *definition, const sn_packing *kept, 
     sn_packing *packing = &definition->packing;
     for (int i = 0; i < rig->tile_count * SN_CHANNELS; i++) {
         sn_packed_part *part = &parts[i];
-        part->lanes |= kept ? kept->parts[i].lanes : 0;
         for (int lane = 0; lane < SN_LANES; lane++) {
             part->ranks[lane] = part->count;
             part->members[part->count] = (uint8_t)lane;

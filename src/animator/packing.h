@@ -4,8 +4,8 @@
 
 #include "animator/definition.h"
 
-/* Sets the definition's packing, which also holds all that `kept` does unless that is NULL. */
-sinew_status sn_packing_bind(sn_definition *definition, const sn_packing *kept, sinew_error *error);
+/* Sets the definition's packing. It depends on no earlier one, so that equal animators can take each other's state. */
+sinew_status sn_packing_bind(sn_definition *definition, sinew_error *error);
 /* Copies a place and its velocity into zeros, for the channels that both packings hold. */
 void sn_repack_motion(const sinew_rig *rig, const sn_packing *packing, float *motion, const sn_packing *old_packing,
                       const float *old);

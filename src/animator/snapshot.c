@@ -184,7 +184,7 @@ static sinew_status check_header(const sinew_animator *animator, const unsigned 
                        "the snapshot is of another animator: its rig, clips, graph or options differ");
     *saved = format_of(definition, head.version);
     const size_t channels = sizeof head + channels_start(definition, *saved);
-    /* An edit in mid-transition keeps channels that a fresh animator lacks, so the snapshot says which it has. */
+    /* The snapshot says which channels it has, so that a later release may hold others. */
     if (saved->channels_size && size >= channels + saved->channels_size) {
         saved->pose_floats = (size_t)saved->value_count;
         for (int i = 0; i < definition->rig->node_count * SN_CHANNELS; i++)

@@ -105,10 +105,10 @@ static inline double sn_slot_cursor(const sn_slot *slot) {
     return sn_playback_backward(slot->playback, (slot->passes - ended) & 1) ? 1 - phase : phase;
 }
 
-static inline double sn_extra_cursor(const sn_bound_state *state, const double *extra, int leaf) {
+static inline double sn_extra_cursor(const sn_bound_state *state, const double *extra, const sn_leaf *leaf) {
     if (state->timing == SN_OWN_CLOCKS)
-        return sn_clamp(extra[leaf], 0, 1);
-    const double phase = sn_phase_at(state->leaves[leaf].markers, state->marker_count, extra[0]);
+        return sn_clamp(extra[leaf - state->leaves], 0, 1);
+    const double phase = sn_phase_at(leaf->markers, state->marker_count, extra[0]);
     return sn_clamp(phase < 1 ? phase : phase - 1, 0, 1);
 }
 
@@ -117,7 +117,8 @@ bool sn_leaf_in_odd_loop(const sn_bound_state *state, const sn_slot *slot, const
 
 /* Where a leaf is in its clip, 0..1. */
 static inline double sn_leaf_cursor(const sn_bound_state *state, const sn_slot *slot, const double *extra, int leaf) {
-    const double cursor = state->timing == SN_SHARED_CLOCK ? sn_slot_cursor(slot) : sn_extra_cursor(state, extra, leaf);
+    const double cursor =
+        state->timing == SN_SHARED_CLOCK ? sn_slot_cursor(slot) : sn_extra_cursor(state, extra, &state->leaves[leaf]);
     return state->leaves[leaf].backward ? 1 - cursor : cursor;
 }
 

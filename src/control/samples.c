@@ -35,7 +35,7 @@ SN_INLINE sn_sample *list_leaves(const sn_bound_state *state, const sn_slot *slo
         const float weight = (float)(share * weights[leaf->branch]);
         if (!(weight > LEAST_WEIGHT))
             continue;
-        const double forward = shared ? shared_cursor : sn_extra_cursor(state, extra, (int)(leaf - state->leaves));
+        const double forward = shared ? shared_cursor : sn_extra_cursor(state, extra, leaf);
         const double cursor = SN_UNLIKELY(leaf->backward) ? 1 - forward : forward;
         const float time = SN_UNLIKELY(leaf->clip->curves.jumps) ? reach_jump(slot, leaf, cursor)
                                                                  : (float)(cursor * leaf->clip->duration);

@@ -2,6 +2,7 @@
 
 #include "animator/inertia.h"
 #include "control/coast.h"
+#include "control/tick.h"
 
 /* The bytes of inertial offsets that are in use, and that a foreseen cut would write over. */
 static size_t live_offsets(const sn_body *body) {
@@ -38,6 +39,15 @@ static void foresee_coasting(sinew_animator *ahead, sn_workspace *workspace, con
     }
 }
 
+/* A layer that coasts may be on its way to an exit time. */
+static bool may_exit(const sn_body *body) {
+    const sn_machine *machine = &body->definition->machine;
+    for (int i = 0; i < machine->layer_count; i++)
+        if (sn_body_layer(body, i).state->count && !isinf(sn_layer_quiet_phase(machine, body->control, i)))
+            return true;
+    return false;
+}
+
 void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_foresight *sight) {
     if (SN_UNLIKELY(animator->waiting_end))
         sn_inertia_settle(animator, workspace);
@@ -59,7 +69,7 @@ void sn_foresee(sinew_animator *animator, sn_workspace *workspace, const sn_fore
         sn_evaluate(&ahead, workspace, sight->upcoming);
         return;
     }
-    if (animator->coast_time != 0) {
+    if (animator->coast_time != 0 && !may_exit(&animator->body)) {
         foresee_coasting(&ahead, workspace, sight);
         return;
     }

@@ -281,7 +281,7 @@ FEATURE(in_model_space_a_curve_at_rest_has_an_offset_too) {
     assert_true(length(minus(posed(a, "hand").x, before.x)) > 0.5);
 }
 
-FEATURE(an_offset_outlasts_the_only_clip_that_moved_its_channel) {
+FEATURE(after_an_edit_an_equal_animator_takes_the_same_offsets) {
     static unsigned char saved[8192];
     sinew_animator *a = start_dancer();
     sinew_animator *fresh = start_with((sinew_animator_options){.inertial = true});
@@ -294,19 +294,15 @@ FEATURE(an_offset_outlasts_the_only_clip_that_moved_its_channel) {
     assert_ok(sinew_animator_set_clip(fresh, blank, &error));
     sinew_clip_release(blank);
     assert_ok(sinew_animator_save(a, saved, sizeof saved, &error));
-    for (int restored = 0; restored < 2; restored++) {
-        update(a, 0.25);
-        assert_near(length(posed(a, "arm").y), 1 + decay(0.5, 0.5, 0.25, 1), 1e-4);
-        assert_ok(sinew_animator_restore(a, saved, sinew_animator_snapshot_size(a), &error));
-    }
-    /* It has no room for that scale, and takes the other offsets. */
-    assert_true(sinew_animator_snapshot_size(fresh) < sinew_animator_snapshot_size(a));
+    assert_int_equal(sinew_animator_snapshot_size(fresh), sinew_animator_snapshot_size(a));
     assert_ok(sinew_animator_restore(fresh, saved, sinew_animator_snapshot_size(a), &error));
-    update(fresh, 0.25);
-    assert_near(place(fresh, "body").x, decay(0, -1, 0.25, 1), 1e-4);
-    assert_ok(sinew_animator_save(fresh, saved, sizeof saved, &error));
-    assert_ok(sinew_animator_restore(a, saved, sinew_animator_snapshot_size(fresh), &error));
-    assert_vec(place(a, "hand"), place(fresh, "hand"), 1e-6);
+    sinew_animator *const both[] = {a, fresh};
+    for (int i = 0; i < 2; i++) {
+        update(both[i], 0.25);
+        assert_near(place(both[i], "body").x, decay(0, -1, 0.25, 1), 1e-4);
+        /* Its offset has gone with the only clip that could scale it. */
+        assert_near(length(posed(both[i], "arm").y), 1, 1e-6);
+    }
 }
 
 static void assert_same_locals(const sinew_transform *a, const sinew_transform *b, int count) {
@@ -366,7 +362,7 @@ int inertial_tests(void) {
         cmocka_unit_test(an_exit_gives_the_same_pose_at_any_frame_rate),
         cmocka_unit_test(only_channels_that_can_move_take_room),
         cmocka_unit_test(in_model_space_a_curve_at_rest_has_an_offset_too),
-        cmocka_unit_test(an_offset_outlasts_the_only_clip_that_moved_its_channel),
+        cmocka_unit_test(after_an_edit_an_equal_animator_takes_the_same_offsets),
         cmocka_unit_test(no_channel_of_a_random_character_jumps_at_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
