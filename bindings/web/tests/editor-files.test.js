@@ -71,6 +71,14 @@ test('every dropped file is used or named as left out, a bad drop changes nothin
       /g\.json: the graph/,
     );
     await editor.control('Recoil weight').waitFor();
+    const lacking = {
+      'x.take.json': '{"model": "fox.glb", "attachments": [{"model": "hat.glb"}]}',
+      'fox.glb': read('character.glb'),
+    };
+    assert.match(await editor.drop(lacking, NEW), /Opened fox\s+Left out x\.take\.json: .*fox\.glb: the character/s);
+    await editor.drop({ 'g.json': read('character.graph.json') });
+    const several = { 'one.json': JSON.stringify(graph), 'two.json': JSON.stringify(graph) };
+    assert.match(await editor.drop(several), /Nothing was loaded.*one\.json: it is not the only graph.*two\.json/s);
 
     const states = { 0: { name: 'START', id: 0, posX: 5, posY: 6 }, 1: { name: 'Idle', id: 1, posX: 300, posY: 40 } };
     const laidOut = {
@@ -108,7 +116,7 @@ test('every dropped file is used or named as left out, a bad drop changes nothin
     await editor.press('Delete');
     await editor.role('button', 'Delete b').waitFor({ state: 'hidden' });
     await editor.role('button', 'Delete wave').waitFor();
-    await page.getByRole('button', { name: /^fox/ }).click();
+    await page.getByRole('button', { name: /^fox/ }).last().click();
     assert.equal(await editor.control('model').inputValue(), '-1');
   }));
 

@@ -63,7 +63,7 @@ test('removing a thing with contents asks first, and undo outlasts a reload and 
     const blobs = await page.evaluate(async () => {
       const result = (/** @type {IDBRequest} */ request) =>
         new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(indexedDB.open('sinew-editor'));
+      const database = await result(indexedDB.open('sinew-projects'));
       const records = await result(database.transaction('projects').objectStore('projects').getAll());
       return records.flatMap((/** @type {unknown} */ record) => (record instanceof Blob ? [record.size] : []));
     });

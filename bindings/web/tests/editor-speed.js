@@ -73,7 +73,10 @@ await visit('#arm', { viewport: { width: 1440, height: 900 }, picture: false }, 
   await measure("change a layer's weight", 20, key('ArrowLeft'));
   await editor.control('go').focus();
   await measure('set a parameter', 20, key('ArrowRight'));
-  await editor.choose('Find', 'clip_5');
+  await editor.control('Find').focus();
+  await measure('open a menu of states', 1, key('Enter'));
+  await measure('search the menu', 6, (turn) => page.keyboard.type('clip_5'[turn]));
+  await measure('go to a state', 1, key('Enter'));
   await editor.state('clip_5').focus();
   await measure('move a state', 20, key('ArrowDown'));
   await screenshot(page, 'large-states');
@@ -91,4 +94,8 @@ await visit('#arm', { viewport: { width: 1440, height: 900 }, picture: false }, 
   await measure('open the clips', 1, key('ArrowRight'));
   await page.keyboard.press('ArrowLeft');
   await measure('open the states', 1, key('ArrowLeft'));
+  await editor.control('Speed').focus();
+  await measure('fill the history', 400, key('ArrowUp'));
+  await editor.settle();
+  await measure('reload with that history', 1, () => editor.reload());
 }).finally(close);

@@ -47,7 +47,7 @@ test(
       await editor.choose('Add a state', BARE.run);
       await frames(page, 2);
       await editor.dragBetween(editor.state('Idle').locator('.source'), editor.state(BARE.run));
-      await editor.press('Add a condition');
+      await editor.choose('Add a condition', 'speed');
       await editor.type('Condition 1 value', '0.5');
       await editor.choose('When', 'Within a window');
       await editor.type('Fade time', '0.5');

@@ -4,6 +4,8 @@ import { members, ROUTERS, subtrees, type Graph, type Layer, type Machine, type 
 import type { Transition, TransitionKey } from './graph.js';
 import type { TakeJson } from './project.js';
 
+export const NEW_EXIT_TIME = 0.9;
+
 /** Sets a key, or leaves it out for `undefined`. */
 export function put<T extends object, Key extends keyof T>(holder: T, key: Key, value: T[Key] | undefined): void {
   if (value === undefined) delete holder[key];
@@ -38,7 +40,7 @@ export function addTransition(layer: Layer, owner: string | null, from: string, 
     return { owner, index: transitions.findIndex((each) => each.from === from && each.to === to) };
   }
   // With neither a condition nor an exit time it would be taken at once, so it waits for the clip's end.
-  const transition: Transition = from === 'START' ? { from, to } : { from, to, time: 0.2, exitTime: 0.9 };
+  const transition: Transition = from === 'START' ? { from, to } : { from, to, time: 0.2, exitTime: NEW_EXIT_TIME };
   if (from === to) transition.toSelf = true;
   return { owner, index: transitions.push(transition) - 1 };
 }

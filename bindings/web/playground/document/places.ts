@@ -15,6 +15,8 @@ export interface Place {
   clip?: string;
   source?: SourceKey;
   command?: number;
+  /** Of the graph's text, for what no panel shows. */
+  line?: number;
 }
 
 export interface PlacedProblem extends Problem {
@@ -49,8 +51,10 @@ function inGraph(file: Json, path: Path): Place {
 }
 
 /** For a problem in `text`, which is that of a graph. */
-export const placeInGraph = (graph: Json, text: string, { line, column }: Problem): Place =>
-  line ? inGraph(graph, pathAt(text, line, column)) : {};
+export function placeInGraph(graph: Json, text: string, { line, column }: Problem): Place {
+  const place = line ? inGraph(graph, pathAt(text, line, column)) : {};
+  return Object.keys(place).length ? place : { line };
+}
 
 /** For a problem in `text`, which is that of a take. */
 export function placeInTake(graph: Json, text: string, { line, column }: Problem): Place {

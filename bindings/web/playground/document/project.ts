@@ -18,6 +18,7 @@ export interface TakeJson extends ClipHolder, Json {
   humanoid?: Json | string;
   rootBone?: string;
   entityName?: string;
+  hidden?: string | string[];
   skipUnknown?: boolean;
   normalizeWeights?: boolean;
 }

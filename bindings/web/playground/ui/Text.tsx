@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { unfold } from '../document/forms.js';
 import { isObject } from '../document/graph.js';
 import { read, write } from '../document/json.js';
@@ -15,6 +15,18 @@ export function Text() {
   const draft = useEditor(({ draft }) => draft);
   const typed = draft?.text;
   const [fault, setFault] = useState<string>();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const sought = useEditor(({ soughtLine }) => soughtLine);
+  useEffect(() => {
+    if (!sought) return;
+    const area = field.current!;
+    const lines = area.value.split('\n');
+    const end = lines.slice(0, sought.line).join('\n').length;
+    area.focus();
+    area.setSelectionRange(end - (lines[sought.line - 1]?.length ?? 0), end);
+    area.scrollTop = (area.scrollHeight * sought.line) / lines.length - area.clientHeight / 2;
+    setEditor({ soughtLine: undefined });
+  }, [sought]);
   const type = (to: string | undefined) => {
     setEditor({ draft: to === undefined || to === text ? undefined : { text: to, base: draft?.base ?? text } });
     setFault(undefined);
@@ -55,6 +67,7 @@ export function Text() {
         </p>
       )}
       <textarea
+        ref={field}
         className="source"
         aria-label="The graph's text"
         data-typing

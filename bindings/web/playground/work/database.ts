@@ -19,7 +19,7 @@ export interface Saved extends Omit<Work, 'project' | 'past' | 'future'> {
 
 type Step = Omit<Project, 'files'> & { files: string };
 
-const database = createStore('sinew-editor', 'projects');
+const database = createStore('sinew-projects', 'projects');
 const headKey = (id: string) => `project:${id}`;
 const startingWith = (prefix: string) => IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 const partsOf = (id: string) => startingWith(`${id}/`);

@@ -53,6 +53,10 @@ const cooked: Maker = async (project) => {
   const name = `${project.name}.sinew`;
   const unchanged = await unchangedCooked(project);
   if (unchanged) return [name, unchanged];
+  // A cooked file does not play the take's script.
+  const errors = live().problems.filter(({ severity, place }) => severity === 'ERROR' && place.command === undefined);
+  if (errors.length)
+    throw new Error(`only a project without errors can be cooked. The first is ${describe(errors[0])}`);
   const stage = live().stage!;
   const { rootBone, entityName, normalizeWeights, eventCapacity } = project.take;
   const graph = stage.createGraph(project);

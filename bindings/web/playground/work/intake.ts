@@ -44,17 +44,19 @@ function isShowable(file: Dropped, pile: Pile, stage?: Stage): boolean {
   }
 }
 
-function pickGraph(pile: Pile, stage?: Stage): Dropped | undefined {
-  const file = pile.spare('graph').find((each) => isShowable(each, pile, stage));
+/** The graph that is named like the project, or else the only one. Among others it would be a guess. */
+function pickGraph(name: string, pile: Pile, stage?: Stage): Dropped | undefined {
+  const graphs = pile.spare('graph').filter((each) => isShowable(each, pile, stage));
+  const file = graphs.length === 1 ? graphs[0] : graphs.find(({ path }) => stem(path) === name);
   if (file) pile.use(file, 'the graph');
   return file;
 }
 
-function graphOfTake(take: TakeJson, pile: Pile, shown?: Project): { take: TakeJson; graph: Json } {
+function graphOfTake(name: string, take: TakeJson, pile: Pile, shown?: Project): { take: TakeJson; graph: Json } {
   const { graph: inline, ...rest } = take;
   if (isObject(inline)) return { take: rest as TakeJson, graph: inline };
   if (!take.graph) {
-    const beside = pickGraph(pile);
+    const beside = pickGraph(name, pile);
     return beside ? { take: { ...take, graph: fileName(beside.path) }, graph: beside.json! } : liftScript(take);
   }
   if (typeof take.graph !== 'string') throw new Error('its "graph" is neither a graph nor a path');
@@ -69,7 +71,7 @@ async function openTake(file: Dropped, pile: Pile): Promise<Opened> {
   const shown = editor().project;
   pile.root = folderOf(file.path);
   pile.use(file, 'the take');
-  const { take, graph } = graphOfTake(file.json as TakeJson, pile, shown);
+  const { take, graph } = graphOfTake(stem(file.path), file.json as TakeJson, pile, shown);
   unfold(graph);
   if (take.script && !(Array.isArray(take.script) && take.script.every(isObject)))
     throw new Error('its "script" is not a list of commands');
@@ -107,11 +109,8 @@ function byLikelihood(models: Dropped[]): Dropped[] {
 
 async function openFirstThatLoads(files: Dropped[], pile: Pile, open: typeof openModel): Promise<Opened | undefined> {
   for (const file of files) {
-    try {
-      return await open(file, pile);
-    } catch (error) {
-      pile.leaveOut(file, reasons(error).slice(0, 3).join('; '));
-    }
+    const opened = await pile.attempt(file, () => open(file, pile));
+    if (opened) return opened;
   }
 }
 
@@ -140,7 +139,9 @@ async function replaceModel(shown: Project, file: Dropped, pile: Pile): Promise<
   pile.root = folderOf(file.path);
   pile.use(file, `the character, in place of ${shown.take.model}`, model);
   const take = { ...shown.take, model };
-  delete take.humanoid; // it named the old model's nodes
+  // These name the old model's nodes.
+  delete take.humanoid;
+  delete take.hidden;
   const project = { ...shown, demo: undefined, take, files: new Map() };
   return load(project, pile, shown);
 }
@@ -169,7 +170,7 @@ function withNewFiles(project: Project, pile: Pile): Project {
 /** Adds the drop's graph and its further models, as clips. */
 async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boolean): Promise<Opened> {
   const isBare = !stage.clips.length && JSON.stringify(project.graph) === JSON.stringify(firstGraph([]));
-  const graph = hasOwnGraph ? undefined : pickGraph(pile, stage);
+  const graph = hasOwnGraph ? undefined : pickGraph(project.name, pile, stage);
   if (graph && (await mayReplaceGraph(project, stage, graph)))
     project = { ...project, graph: graph.json!, sealed: undefined };
   else if (graph) pile.leaveOut(graph, 'the present graph was kept');
@@ -183,7 +184,7 @@ async function complete({ project, stage }: Opened, pile: Pile, hasOwnGraph: boo
   await reload();
   for (const file of hasOwnGraph ? [] : pile.spare('model')) {
     pile.root = folderOf(file.path);
-    project = await addMotion(project, stage, file, pile);
+    project = (await pile.attempt(file, () => addMotion(project, stage, file, pile))) ?? project;
   }
   await reload();
   // A character that had no clip to play starts on its first.

@@ -8,7 +8,6 @@ import type { Stage } from '../play/stage.js';
 import type { Dropped } from './dropped.js';
 import type { Pile } from './pile.js';
 import { changed } from './store.js';
-import { reasons } from './tasks.js';
 
 /** A file's nodes and clips. */
 export const loadMotion = (path: string, shelf: Shelf): Promise<Model> =>
@@ -40,7 +39,7 @@ function binding(motion: Model, character: Model): { retarget: boolean; doubt?: 
   return { retarget };
 }
 
-/** Gives the project unchanged if the file has nothing to add. */
+/** It throws if the file has nothing to add. */
 export async function addMotion(project: Project, stage: Stage, file: Dropped, pile: Pile): Promise<Project> {
   const folder = folderOf(graphPath(project));
   let name = fileName(file.path);
@@ -48,9 +47,8 @@ export async function addMotion(project: Project, stage: Stage, file: Dropped, p
   const path = folder + name;
   pile.use(file, '', path);
   const shelf = new Shelf(project.files, (wanted) => pile.take(wanted)?.blob);
-  let motion: Model | undefined;
+  const motion = await loadMotion(path, shelf);
   try {
-    motion = await loadMotion(path, shelf);
     const count = motion.clips.length;
     if (!count) throw new Error('it has no clips; to use it as a character, open it by itself');
     const source: ClipSource = { file: name };
@@ -73,10 +71,7 @@ export async function addMotion(project: Project, stage: Stage, file: Dropped, p
       : '';
     pile.use(file, `${clips}, ${how}${instead}`);
     return changed({ ...project, files: shelf.files }, (graph) => (graph.clips ??= []).push(source));
-  } catch (error) {
-    pile.leaveOut(file, reasons(error)[0]);
-    return project;
   } finally {
-    motion?.dispose();
+    motion.dispose();
   }
 }

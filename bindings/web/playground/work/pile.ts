@@ -2,13 +2,15 @@
 import { bestMatch, normalize, relative } from '../document/paths.js';
 import type { Dropped } from './dropped.js';
 import type { Notice } from './store.js';
+import { reasons } from './tasks.js';
 
 export const LEFT_OUT = 'Left out';
+const MOST_REASONS = 3;
 
 const UNUSED: Record<Dropped['kind'], string> = {
   model: 'the take does not name it',
   take: 'another take was opened; open this one by itself',
-  graph: 'another graph is in use; drop this one by itself to use it instead',
+  graph: 'it is not the only graph; drop it by itself to use it',
   other: 'it is no model, motion, graph or take, and none of those names it',
 };
 
@@ -16,8 +18,8 @@ export class Pile {
   /** The folder of the drop that is the project's own. */
   root = '';
   /** The path that each file has in the project. */
-  readonly #placed = new Map<Dropped, string>();
-  readonly #uses = new Map<Dropped, string>();
+  #placed = new Map<Dropped, string>();
+  #uses = new Map<Dropped, string>();
 
   constructor(readonly files: Dropped[]) {}
 
@@ -35,6 +37,17 @@ export class Pile {
     this.#uses.delete(file);
     this.#placed.delete(file);
     file.fault = why;
+  }
+
+  /** Tries to use a file. If that throws, it is left out, and the files that it took are spare again. */
+  async attempt<Result>(file: Dropped, use: () => Promise<Result>): Promise<Result | undefined> {
+    const before = [this.root, new Map(this.#placed), new Map(this.#uses)] as const;
+    try {
+      return await use();
+    } catch (error) {
+      [this.root, this.#placed, this.#uses] = before;
+      this.leaveOut(file, reasons(error).slice(0, MOST_REASONS).join('; '));
+    }
   }
 
   /** The file for a path that a model or a take names. No file stands for two paths. */

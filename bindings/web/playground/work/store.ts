@@ -40,6 +40,8 @@ interface Focus {
   source?: SourceKey;
   /** A new object each time that a state is looked for, for the canvas to bring it into view. */
   sought?: { state: string };
+  /** Likewise for a line of the graph's text, from 1. */
+  soughtLine?: { line: number };
 }
 
 /** All that is saved of a project. */
@@ -155,11 +157,12 @@ export const select = (item: Pick<Focus, 'state' | 'transition'>): void =>
   setEditor({ state: undefined, transition: undefined, ...item });
 
 /** Brings a place into view. */
-export function goTo({ layer, state, transition, mask, clip, source, command, parameter }: Place): void {
+export function goTo({ layer, state, transition, mask, clip, source, command, parameter, line }: Place): void {
   if (parameter !== undefined) return setEditor({ tab: 'Layers' });
   if (clip !== undefined || source) return setEditor({ tab: 'Clips', clip, source });
   if (command !== undefined) return setEditor({ tab: 'Take' });
-  if (layer === undefined) return setEditor({ tab: 'Text' });
+  if (layer === undefined)
+    return setEditor(line === undefined ? { tab: 'Take' } : { tab: 'Text', soughtLine: { line } });
   const around = state === undefined ? [] : groupsAround(unfold(editor().project!.graph).layers[layer], state);
   const group = transition?.owner ?? around.at(-1)?.name ?? null;
   setEditor({

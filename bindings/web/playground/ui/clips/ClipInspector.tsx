@@ -4,7 +4,7 @@ import type { Clip } from 'sinew/studio';
 import { put } from '../../document/edits.js';
 import type { ClipEvent } from '../../document/graph.js';
 import { live, setLive, useLive, useStage } from '../../play/live.js';
-import { edit, setEditor, useEditor, useLayer, useProject } from '../../work/store.js';
+import { edit, useEditor, useLayer, useProject } from '../../work/store.js';
 import { Button, NameInput, NumberInput, rounded, Section } from '../controls.js';
 import { ProblemsAt } from '../Problems.js';
 import { newState } from '../states/actions.js';
@@ -86,7 +86,7 @@ export function ClipInspector({ clip: { name, duration } }: { clip: Clip }) {
       holder.events = { ...holder.events, [name]: list };
     }, control);
   const add = () => change((list) => list.push({ name: 'event', time: Math.floor(live().previewTime * 1e3) / 1e3 }));
-  const makeState = () => (newState(group, { name, clip: name }), setEditor({ tab: 'States' }));
+  const makeState = () => newState(group, { name: name || 'State', clip: name });
   return (
     <>
       <Section

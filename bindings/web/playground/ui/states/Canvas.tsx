@@ -76,14 +76,17 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
   const boxes = new Map(
     nodes.map(({ data, position, width, height }) => [data.name, { ...position, width: width!, height: height! }]),
   );
-  const pairs = new Set(links.map(({ source, target }) => `${idOf(source)} ${idOf(target)}`));
+  const pairs = new Map<string, number>();
+  for (const pair of links.map(({ source, target }) => `${idOf(source)} ${idOf(target)}`))
+    pairs.set(pair, (pairs.get(pair) ?? 0) + 1);
   const lanes = new Map<string, number>();
   const edges = useStable(
     links.map(({ owner, index: place, transition: own, source: from, target: to }): TransitionEdge => {
       const [key, source, target] = [{ owner, index: place }, idOf(from), idOf(to)];
       const before = lanes.get(`${source} ${target}`) ?? 0;
       lanes.set(`${source} ${target}`, before + 1);
-      const lane = before + (from !== to && pairs.has(`${target} ${source}`) ? 0.5 : 0);
+      const shift = pairs.has(`${target} ${source}`) ? 0.5 : pairs.get(`${source} ${target}`)! > 1 ? -0.5 : 0;
+      const lane = before + (from === to ? 0 : shift);
       const selected = sameKey(transition, key);
       const isNear = selected || from === state || to === state;
       const isCrowded = links.length > MOST_LABELS && !isNear;
@@ -114,7 +117,11 @@ export function Canvas({ layer, machine }: { layer: Layer; machine: Machine }) {
 
   // A found layout moves when the graph's shape changes, and a new state may lie out of sight.
   const isPinned = machine.states?.some(({ posX }) => posX !== undefined);
-  useEffect(() => void flow.fitView(FIT), [flow, isPinned ? positions.size : shape]);
+  const drawn = useRef(0);
+  useEffect(() => {
+    if (!isPinned || positions.size > drawn.current) void flow.fitView(FIT);
+    drawn.current = positions.size;
+  }, [flow, shape]);
   useEffect(() => {
     if (sought && sought.state === state && !isSmall) void flow.fitView({ maxZoom: 0.9, nodes: [{ id: idOf(state) }] });
   }, [flow, sought]);

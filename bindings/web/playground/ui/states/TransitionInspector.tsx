@@ -1,10 +1,10 @@
-import { Plus, Trash2 } from 'lucide-react';
-import { addParameter, put } from '../../document/edits.js';
+import { Trash2 } from 'lucide-react';
+import { addParameter, NEW_EXIT_TIME, put } from '../../document/edits.js';
 import { descendants, findState, findTransition, isNumeric, spelling } from '../../document/graph.js';
 import type { Condition, Graph, Parameter, Transition, TransitionKey } from '../../document/graph.js';
 import { editLayer, setEditor, useEditor, useGraph, useLayer } from '../../work/store.js';
 import { Button, Field, NumberInput, Section, Switch } from '../controls.js';
-import { Select } from '../Menu.js';
+import { Picker, Select } from '../Menu.js';
 import { TYPES } from '../Parameters.js';
 import { ProblemsAt } from '../Problems.js';
 import { removeSelected } from './actions.js';
@@ -27,29 +27,36 @@ const conditionOn = (parameter: Parameter): Condition =>
     ? { parameterName: parameter.name, predicate: 'GREATER_THAN', value: 0 }
     : { parameterName: parameter.name, predicate: 'EQUAL_TO', value: true };
 
+/** Puts a condition at a place in the list: on one of the graph's parameters, or on a new one of each type. */
+function useTests(change: Change, index: number) {
+  const { parameters } = useGraph();
+  const test = (parameterOf: (graph: Graph) => Parameter) =>
+    change((draft, graph) => {
+      // The exit time that a new transition gets stood in for a condition.
+      if (!draft.conditions?.length && draft.exitTime === NEW_EXIT_TIME) delete draft.exitTime;
+      (draft.conditions ??= [])[index] = conditionOn(parameterOf(graph));
+    });
+  const testNew = (type: string) => () => {
+    test((graph) => (addParameter(graph, type.toLowerCase(), type), graph.parameters.at(-1)!));
+    setEditor({ parameter: parameters.length });
+  };
+  return {
+    options: parameters.map(({ name }) => name),
+    onPick: (name: string | undefined) => test(() => parameters.find((each) => each.name === name)!),
+    others: Object.fromEntries(Object.keys(TYPES).map((type) => [`A new ${type.toLowerCase()}`, testNew(type)])),
+  };
+}
+
 function ConditionRow({ condition, index, change }: { condition: Condition; index: number; change: Change }) {
   const { parameters } = useGraph();
   const parameter = parameters.find(({ name }) => name === condition.parameterName);
   const set = (keys: Partial<Condition>) => change((draft) => Object.assign(draft.conditions![index], keys));
-  const testNew = (type: string) => () => {
-    change((draft, graph) => {
-      addParameter(graph, type.toLowerCase(), type);
-      draft.conditions![index] = conditionOn(graph.parameters.at(-1)!);
-    });
-    setEditor({ parameter: parameters.length });
-  };
-  const others = Object.fromEntries(Object.keys(TYPES).map((type) => [`A new ${type.toLowerCase()}`, testNew(type)]));
+  const { onPick, ...menu } = useTests(change, index);
   const label = `Condition ${index + 1}`;
   const holdsWhenOn = !!condition.value === (spelling(condition.predicate) === 'EQUALTO');
   return (
     <div className="line condition">
-      <Select
-        label={`${label} parameter`}
-        value={condition.parameterName}
-        options={parameters.map(({ name }) => name)}
-        others={others}
-        onChange={(name) => set(conditionOn(parameters.find((each) => each.name === name)!))}
-      />
+      <Select label={`${label} parameter`} value={condition.parameterName} {...menu} onChange={onPick} />
       {parameter && isNumeric(parameter) ? (
         <>
           <Select
@@ -82,7 +89,7 @@ function Timing({ transition: { window, exitTime }, change }: { transition: Tran
   const timing = window ? 'window' : exitTime ? 'exit' : 'any';
   const setTiming = (to: string | undefined) =>
     change((draft) => {
-      put(draft, 'exitTime', to === 'exit' ? 0.9 : undefined);
+      put(draft, 'exitTime', to === 'exit' ? NEW_EXIT_TIME : undefined);
       put(draft, 'window', to === 'window' ? [0.3, 0.7] : undefined);
     });
   const edge = (end: 0 | 1, label: string) => (
@@ -129,13 +136,7 @@ export function TransitionInspector({ transition, at }: { transition: Transition
   const change: Change = (apply) => editLayer((draft, graph) => apply(findTransition(draft, at)!, graph));
   const set = <Key extends keyof Transition>(key: Key, value: Transition[Key]) =>
     change((draft) => put(draft, key, value));
-  const addCondition = () =>
-    change((draft, graph) => {
-      if (!graph.parameters.length) addParameter(graph, 'go', 'TRIGGER');
-      // The exit time that a new transition gets stood in for a condition.
-      if (!draft.conditions?.length && draft.exitTime === 0.9) delete draft.exitTime;
-      (draft.conditions ??= []).push(conditionOn(graph.parameters.at(-1)!));
-    });
+  const tests = useTests(change, transition.conditions?.length ?? 0);
   const flag = (key: 'interrupt' | 'inertial' | 'toSelf' | 'onExit', name: string, help: string) => (
     <Field name={name} help={help}>
       <Switch label={name} value={!!transition[key]} onChange={(on) => set(key, on || undefined)} />
@@ -171,14 +172,7 @@ export function TransitionInspector({ transition, at }: { transition: Transition
           }
         />
       </Section>
-      <Section
-        title="Conditions"
-        actions={
-          <Button icon={Plus} label="Add a condition" onClick={addCondition}>
-            Add
-          </Button>
-        }
-      >
+      <Section title="Conditions" actions={<Picker label="Add a condition" {...tests} />}>
         {transition.conditions?.map((condition, index) => (
           <ConditionRow key={index} condition={condition} index={index} change={change} />
         ))}

@@ -5,7 +5,7 @@ import { findMachine, findState, findTransition, type Layer, type State } from '
 import { idleAmong } from '../../document/project.js';
 import { contentsOfState } from '../../document/removals.js';
 import { setTreeType } from '../../document/trees.js';
-import { editLayer, editor, removeAsking, select } from '../../work/store.js';
+import { editLayer, editor, goTo, removeAsking, select } from '../../work/store.js';
 import { pin, positionsOf } from './layout.js';
 
 /** A change to the transitions would lay the canvas out afresh under the pointer, so its positions are written first. */
@@ -22,7 +22,7 @@ function editInPlace(change: (layer: Layer) => void): void {
 export function newState(group: string | null, state: State): void {
   let name = state.name;
   editLayer((layer) => (name = addState(layer, group, state)));
-  select({ state: name });
+  goTo({ layer: editor().layer, state: name });
 }
 
 /** A 1D tree, which starts with the idle. */
@@ -33,7 +33,7 @@ export function newTree(group: string | null, clips: string[]): void {
     setTreeType(graph, blendTree, '1D');
     name = addState(layer, group, { name: 'Blend', blendTree });
   });
-  select({ state: name });
+  goTo({ layer: editor().layer, state: name });
 }
 
 export function connect(from: string, to: string): void {

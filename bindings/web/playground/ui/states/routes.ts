@@ -70,14 +70,14 @@ export function route(boxes: Box[], lane: number, bow: number): Route {
     leave(boxes[end], centre, aside(centre, along, lane * LANE_WIDTH), control),
   );
   const turn = bow ? control : mix(start, tip, 0.5);
-  const middle = onCurve(start, turn, tip, 0.5 + 0.2 * Math.floor(lane) * (-1) ** Math.floor(lane));
-  // Where lines run both ways, each label lies on its own line's outer side.
-  const [isPaired, isSteep] = [lane % 1 > 0, Math.abs(along.y) > 0.5];
+  const middle = onCurve(start, turn, tip, 0.5 + 0.2 * Math.trunc(lane) * (-1) ** Math.trunc(lane));
+  // Where lines run side by side, each label lies on its own line's outer side.
+  const [isPaired, isSteep] = [lane % 1 !== 0, Math.abs(along.y) > 0.5];
   return {
     path: `M${start.x},${start.y} Q${turn.x},${turn.y} ${tip.x},${tip.y}`,
     tip,
     angle: (Math.atan2(tip.y - turn.y, tip.x - turn.x) * 180) / Math.PI,
-    label: isPaired ? aside(middle, along, isSteep ? 4 : 11) : middle,
-    side: isPaired && isSteep ? -Math.sign(along.y) : 0,
+    label: isPaired ? aside(middle, along, Math.sign(lane) * (isSteep ? 4 : 11)) : middle,
+    side: isPaired && isSteep ? -Math.sign(along.y * lane) : 0,
   };
 }

@@ -21,7 +21,7 @@ export type TransitionEdge = Edge<{
   layer: string;
   key: TransitionKey;
   transition: Transition;
-  /** Among the transitions from the same node to the same node; a half more if some lead back. */
+  /** Among the transitions from the same node to the same node; a half more if some lead back, or else a half less. */
   lane: number;
   bow: number;
   label: string;
