@@ -9,7 +9,8 @@ import { serve } from '../tools/server.js';
 
 function findChromium() {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const paths = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+  // The headless shell has no windows to draw, so it is much quicker.
+  const paths = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
     folders.map((dir) => join(dir, name)),
   );
   return process.env.CHROMIUM ?? paths.find(existsSync) ?? assert.fail('install chromium, or set CHROMIUM to its path');
@@ -64,6 +65,7 @@ export async function launch() {
   const args = [
     '--use-angle=swiftshader',
     '--enable-unsafe-swiftshader',
+    '--disable-gpu-compositing', // only WebGL goes through the emulated GPU
     '--disable-quic',
     '--disable-background-networking',
   ];
