@@ -1,10 +1,7 @@
-// usage: sample.js sample TAKE [--frames 3,40] [--vertices]
-//
 // `sinew sample` for the conformance cases. It plays their takes through the package's public API and its core module,
 // not through the C take player, so that the cases test the JavaScript too.
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import { Animator, loadModel } from 'sinew';
 
 /** @type {Record<string, (command: any, layer: import('sinew').Layer, animator: Animator) => unknown>} */
@@ -70,13 +67,12 @@ function describe(animator, withVertices) {
   };
 }
 
-async function main() {
-  const options = /** @type {const} */ ({ frames: { type: 'string' }, vertices: { type: 'boolean' } });
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const take = JSON.parse(readFileSync(positionals[1], 'utf8'));
+/** The lines of the wanted frames. @type {(path: string, wanted: number[], withVertices: boolean) => Promise<string>} */
+export async function sample(path, wanted, withVertices) {
+  const take = JSON.parse(readFileSync(path, 'utf8'));
   const { fps = 60, duration, script = [] } = take;
-  const animator = await createAnimator(take, dirname(positionals[1]));
-  const wanted = values.frames?.split(',').map(Number);
+  const animator = await createAnimator(take, dirname(path));
+  let lines = '';
   const commands = /** @type {any[]} */ (script).map((command) => ({ at: 0, ...command })).sort((a, b) => a.at - b.at);
   for (let frame = 0; frame <= Math.round(duration * fps); frame++) {
     while (commands.length && commands[0].at <= Math.max(0, frame - 1) / fps + 1e-6) {
@@ -86,12 +82,8 @@ async function main() {
       COMMANDS[command.do](command, named ? animator.findLayer(command.layer) : animator.baseLayer, animator);
     }
     animator.update(frame ? 1 / fps : 0);
-    if (wanted && !wanted.includes(frame)) continue;
-    console.log(JSON.stringify({ frame, time: frame / fps, ...describe(animator, !!values.vertices) }));
+    if (wanted.includes(frame))
+      lines += `${JSON.stringify({ frame, time: frame / fps, ...describe(animator, withVertices) })}\n`;
   }
+  return lines;
 }
-
-main().catch((error) => {
-  console.error(`sample: ${error.status ?? error.name}: ${error.message}`);
-  process.exitCode = 1;
-});
