@@ -56,7 +56,7 @@ static const uint8_t commonest_opcodes[LONGER_RANKS] = {
     0x64, 0x43, 0x38, 0x4c, 0x76, 0xbb, 0x0f, 0x4b, 0x00, 0xa3, 0x2f, 0x4f, 0x94, 0x63, 0xa7};
 
 /* The next byte's. The last picks a match: the byte that followed it before, and whether it did twice in a row. */
-static uint32_t contexts[CONTEXT_COUNT];
+static uint32_t contexts[CONTEXT_COUNT], hashes[CONTEXT_COUNT];
 typedef struct match {
     uint8_t byte;
     uint8_t check : 7, twice : 1; /* `check` is more bits of the context */
@@ -82,13 +82,15 @@ static uint32_t mix(uint32_t a, uint32_t b) {
 
 static uint32_t checksum(void) {
     uint32_t sum = 0;
-    for (uint32_t i = 0; i < packed.size; i++)
-        sum = mix(sum, module[i]);
+    for (uint32_t i = 0, word; i < packed.size; i += sizeof word) {
+        __builtin_memcpy(&word, module + i, sizeof word);
+        sum = mix(sum, word);
+    }
     return sum;
 }
 
-__attribute__((noinline)) static unsigned pass_nibble(const uint32_t *hashes, unsigned step, unsigned known) {
-    odds next;
+__attribute__((noinline)) static unsigned pass_nibble(unsigned step, unsigned known) {
+    static odds next; /* an engine's first, quick compiler is slow with the stack */
     find_odds(&next, hashes, step);
     const unsigned nibble = code_nibble(&next, known & 15);
     if (next.shares.of[nibble] < SURE_SHARE)
@@ -96,20 +98,19 @@ __attribute__((noinline)) static unsigned pass_nibble(const uint32_t *hashes, un
     return nibble;
 }
 
-static unsigned pass_rank(const uint32_t *hashes, bool small, unsigned known) {
+static unsigned pass_rank(bool small, unsigned known) {
     if (small) {
         const unsigned past_short = known - SHORT_RANKS;
-        const unsigned first = pass_nibble(hashes, 0,
-                                           known < SHORT_RANKS    ? known
-                                           : known < LONGER_RANKS ? SHORT_RANKS + past_short / 16
-                                                                  : 15);
+        const unsigned first = pass_nibble(0, known < SHORT_RANKS    ? known
+                                              : known < LONGER_RANKS ? SHORT_RANKS + past_short / 16
+                                                                     : 15);
         if (first < SHORT_RANKS)
             return first;
         if (first < 15)
-            return SHORT_RANKS + 16 * (first - SHORT_RANKS) + pass_nibble(hashes, first - SHORT_RANKS + 1, past_short);
+            return SHORT_RANKS + 16 * (first - SHORT_RANKS) + pass_nibble(first - SHORT_RANKS + 1, past_short);
     }
-    const unsigned high = pass_nibble(hashes, 15, known >> 4);
-    return 16 * high + pass_nibble(hashes, 16 + high, known);
+    const unsigned high = pass_nibble(15, known >> 4);
+    return 16 * high + pass_nibble(16 + high, known);
 }
 
 /* `place` tells apart the bytes that have one kind and the same contexts. */
@@ -117,10 +118,9 @@ __attribute__((noinline)) static unsigned pass_byte(kind of, uint32_t place) {
     if (at >= MOST_BYTES)
         __builtin_trap();
     place = mix(of, place);
-    uint32_t hashes[CONTEXT_COUNT];
 #pragma unroll
     for (unsigned i = 0; i < CONTEXT_COUNT; i++)
-        hashes[i] = mix(contexts[i], place + i * 0x3c6ef372U);
+        hashes[i] = (contexts[i] + place) * (0x9e3779b1U + i * 0x3c6ef372U);
     uint32_t *last = &hashes[CONTEXT_COUNT - 1];
     match *before = &matches[*last >> (32 - MATCH_BITS)];
     const unsigned check = *last >> (25 - MATCH_BITS) & 0x7f;
@@ -129,7 +129,7 @@ __attribute__((noinline)) static unsigned pass_byte(kind of, uint32_t place) {
 
     /* Offsets are mostly multiples of 4. */
     const uint8_t known = of == OPCODE ? rank_of[module[at]] : __builtin_rotateright8(module[at], of == OFFSET ? 2 : 0);
-    const uint8_t rank = (uint8_t)pass_rank(hashes, of < CONSTANT, known);
+    const uint8_t rank = (uint8_t)pass_rank(of < CONSTANT, known);
     const uint8_t byte = of == OPCODE ? opcode_of[rank] : __builtin_rotateleft8(rank, of == OFFSET ? 2 : 0);
     *before = (match){byte, check & 0x7f, found && before->byte == byte};
     return module[at++] = byte;
@@ -142,11 +142,11 @@ static void set_contexts(uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_
 /* The last so many bytes of a list, in 32 bits. */
 static uint32_t latest(uint64_t list, int count) {
     return count > 4 ? mix((uint32_t)list, (uint32_t)(list << (64 - 8 * count) >> 32))
-                     : (uint32_t)list << (32 - 8 * count);
+                     : (uint32_t)list & UINT32_MAX >> (32 - 8 * count);
 }
 
 static uint32_t opcode_and_origin(void) {
-    return latest(past.opcodes, 1) + past.origins[past.operands[LOCAL] & 255];
+    return 256 * latest(past.opcodes, 1) + past.origins[past.operands[LOCAL] & 255];
 }
 
 /* So many bytes, or if that is 0 a number in LEB128. `place` says which of an instruction's operands it is. */
@@ -241,7 +241,7 @@ __attribute__((noinline)) static int pass_instruction(void) {
 }
 
 __attribute__((noinline)) static void pass_body(void) {
-    past.function++;
+    past.function = mix(past.function, 0);
     past.highest_local = 0;
     __builtin_memset(past.origins, 0, sizeof past.origins);
     for (uint32_t groups = pass_number(SMALL, 0); groups--;) {
