@@ -48,15 +48,17 @@ typedef enum kind {
     KIND_COUNT
 } kind;
 
-/* Any order is right, and this one is quickest. */
+/* Counted in the core. Any others would pack rightly too, in more steps. */
 static const uint8_t commonest_opcodes[LONGER_RANKS] = {
     0x20, 0x41, 0x6a, 0x28, 0x0b, 0x22, 0x21, 0xfd, 0x10, 0x04, 0x36, 0x0d, 0x6b, 0x74, 0x45,
     0x02, 0x2b, 0x24, 0x0c, 0x03, 0x05, 0x2d, 0x1b, 0x44, 0x47, 0x6c, 0x23, 0x46, 0x71, 0x42,
     0x37, 0x2a, 0x4a, 0x72, 0x48, 0x39, 0x3a, 0xa2, 0xa0, 0x29, 0xfc, 0x4e, 0x1a, 0xa1, 0x49,
     0x64, 0x43, 0x38, 0x4c, 0x76, 0xbb, 0x0f, 0x4b, 0x00, 0xa3, 0x2f, 0x4f, 0x94, 0x63, 0xa7};
 
-/* The next byte's. The last picks a match: the byte that followed it before, and whether it did twice in a row. */
+/* The next byte's. The last one picks a match, which then stands for it among the hashes. */
 static uint32_t contexts[CONTEXT_COUNT], hashes[CONTEXT_COUNT];
+
+/* The byte that last followed a context, and whether it did twice in a row. */
 typedef struct match {
     uint8_t byte;
     uint8_t check : 7, twice : 1; /* `check` is more bits of the context */
@@ -101,9 +103,8 @@ __attribute__((noinline)) static unsigned pass_nibble(unsigned step, unsigned kn
 static unsigned pass_rank(bool small, unsigned known) {
     if (small) {
         const unsigned past_short = known - SHORT_RANKS;
-        const unsigned first = pass_nibble(0, known < SHORT_RANKS    ? known
-                                              : known < LONGER_RANKS ? SHORT_RANKS + past_short / 16
-                                                                     : 15);
+        const unsigned escape = known < LONGER_RANKS ? SHORT_RANKS + past_short / 16 : 15;
+        const unsigned first = pass_nibble(0, known < SHORT_RANKS ? known : escape);
         if (first < SHORT_RANKS)
             return first;
         if (first < 15)
