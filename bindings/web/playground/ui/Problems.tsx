@@ -46,7 +46,7 @@ export function Problems() {
     );
   return (
     <details className="problems" aria-label="Problems" open={errors > 0 || problems.some(isUnmarked)}>
-      <summary role="status">
+      <summary role="status" className={errors ? 'error' : 'warning'}>
         {summary}
         {errors > 0 && <span className="quiet">. The character plays the last set-up that had no error.</span>}
       </summary>

@@ -217,7 +217,7 @@ export function Section({
   return (
     <section aria-labelledby={id} className={className}>
       <div className="heading">
-        <h2 id={id}>{title}</h2>
+        <h2 id={id}>{wrappable(title)}</h2>
         {actions}
       </div>
       {children}

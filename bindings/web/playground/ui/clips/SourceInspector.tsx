@@ -38,9 +38,12 @@ export function SourceInspector({ holder, index, source, path }: SourceKey & { s
       put((clips[index] = asSource(clips[index])), key, value);
     });
   const remove = async () => {
-    const text = 'States that play its clips are then listed as problems. Undo brings the file back.';
+    const text = 'Its clips go, and states that play them are listed as problems. Undo brings it all back.';
     if (!(await agreed(`Remove ${source.file}?`, text, 'Remove'))) return;
-    const next = changed(project, (graph, take) => (holder === 'take' ? take : graph).clips!.splice(index, 1));
+    const next = changed(project, (graph, take) => {
+      (holder === 'take' ? take : graph).clips!.splice(index, 1);
+      if (source.name !== undefined) for (const { events } of [graph, take]) delete events?.[source.name];
+    });
     const stillUsed = path === next.take.model || sourcesOf(next).some((each) => each.path === path);
     setEditor({ source: undefined, clip: undefined });
     commit({ ...next, files: new Map([...next.files].filter(([each]) => stillUsed || each !== path)) });

@@ -7,9 +7,11 @@ import { live, useLive } from '../../play/live.js';
 import { player } from '../../play/player.js';
 import { useLayer } from '../../work/store.js';
 import { rounded } from '../controls.js';
+import { linesOf } from './words.js';
 
 const WIDTH = 280;
 const MARGIN = 32;
+const LINE_HEIGHT = 10;
 const KEYS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 type Range = [low: number, high: number];
@@ -24,6 +26,22 @@ function weightsOf(layer: string, state: string, names: string[]): number[] {
   // While the graph has an error, the one that plays may lack the state.
   const weights = playing?.states.includes(state) ? playing.childWeights(state) : [];
   return names.map((name) => weights.find((each) => each.name === name)?.weight ?? 0);
+}
+
+/** A child's name, which keeps within the plot's sides. */
+function Label({ name, x, below }: { name: string; x: number; below: boolean }) {
+  const lines = linesOf(name);
+  const side = x < 70 ? -1 : x > WIDTH - 70 ? 1 : 0;
+  const top = below ? 20 : -11 - LINE_HEIGHT * (lines.length - 1);
+  return (
+    <text textAnchor={(['start', 'middle', 'end'] as const)[side + 1]}>
+      {lines.map((line, index) => (
+        <tspan key={index} x={20 * side} y={top + LINE_HEIGHT * index}>
+          {line}
+        </tspan>
+      ))}
+    </text>
+  );
 }
 
 export function Plot({
@@ -96,13 +114,11 @@ export function Plot({
         <g key={index} transform={`translate(${x} ${y})`}>
           <circle className="halo" r={22 * Math.sqrt(Math.max(weights[index], 0))} />
           <rect x={-5} y={-5} width={10} height={10} transform="rotate(45)" onPointerDown={grab(index)} />
-          <text
-            x={x < 70 ? -20 : x > WIDTH - 70 ? 20 : 0}
-            y={(isFlat ? index % 2 : Math.abs(x - WIDTH / 2) < 70 && y > 2 * MARGIN) ? 22 : -13}
-            textAnchor={x < 70 ? 'start' : x > WIDTH - 70 ? 'end' : 'middle'}
-          >
-            {childName(children[index])}
-          </text>
+          <Label
+            name={childName(children[index])}
+            x={x}
+            below={isFlat ? index % 2 > 0 : Math.abs(x - WIDTH / 2) < 70 && y > 2 * MARGIN}
+          />
         </g>
       ))}
       <circle className="point" cx={now.x} cy={now.y} r={6} />

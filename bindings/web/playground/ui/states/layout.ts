@@ -2,7 +2,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { allTransitions, descendants, firstState, isRouter, members, ROUTERS } from '../../document/graph.js';
 import type { Layer, Machine, State, Transition, TransitionKey } from '../../document/graph.js';
-import { stateInWords } from './words.js';
+import { linesOf, stateInWords } from './words.js';
 
 export interface Position {
   x: number;
@@ -28,23 +28,10 @@ const MOST_LINKS_LAID_OUT = 40;
 /** Of the nodes without transitions. */
 const LONGEST_ROW = 8;
 
-/** About how many letters of a name fit on a line of a node. */
-const LETTERS_A_LINE = 17;
-
-/** How many lines a text takes, if it wraps after spaces and punctuation. */
-function linesOf(text: string): number {
-  let [lines, used] = [1, 0];
-  for (const word of text.split(/(?<=[ _.|:/-])/)) {
-    if (used && used + word.trimEnd().length > LETTERS_A_LINE) [lines, used] = [lines + 1, 0];
-    for (used += word.length; used > LETTERS_A_LINE + 1; used -= LETTERS_A_LINE) lines++;
-  }
-  return lines;
-}
-
 /** A node is as tall as its whole name needs. START, ANY and END have no state. */
 export function sizeOf(state: State | undefined): Omit<Box, keyof Position> {
   if (!state) return { width: 76, height: 32 };
-  return { width: 164, height: Math.max(52, 14 + 14 * (linesOf(state.name) + linesOf(stateInWords(state)))) };
+  return { width: 164, height: Math.max(52, 14 + 14 * [state.name, stateInWords(state)].flatMap(linesOf).length) };
 }
 
 /** The transitions with both ends in a machine. One to a state in an inner group is drawn to that group. */

@@ -21,6 +21,9 @@ export const TREE_TYPES = {
   DIRECT: 'Direct',
 };
 
+/** A name in lines that fit a node or a plot's label, broken after spaces and punctuation where it has them. */
+export const linesOf = (text: string): string[] => text.match(/.{1,18}$|.{1,17}[ _.|:/-]|.{1,17}/gsu) ?? [];
+
 function conditionInWords({ parameterName, predicate, value }: Condition): string {
   const sign = Object.entries(PREDICATES).find(([name]) => spelling(name) === spelling(predicate))?.[1] ?? '?';
   if (typeof value !== 'boolean') return `${parameterName} ${sign} ${value}`;
