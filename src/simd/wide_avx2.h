@@ -105,11 +105,11 @@ SN_INLINE void wide_multiply_at(float *out, size_t to, const float *left, size_t
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x00), x, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0x55), y, upper);
     upper = wide_madd(_mm256_shuffle_ps(top, top, 0xaa), z, upper);
-    /* Two shuffles and a broadcast share the work evenly between the shuffle and the load ports. */
+    /* Shuffles, where broadcasts would do: the load ports are the busier. */
     const __m128 bottom = _mm_loadu_ps(&left[from + 8]);
     __m128 lower = _mm_blend_ps(_mm_setzero_ps(), bottom, 8);
     lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0x00), _mm256_castps256_ps128(x), lower);
-    lower = _mm_fmadd_ps(_mm_broadcast_ss(&left[from + 9]), _mm256_castps256_ps128(y), lower);
+    lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0x55), _mm256_castps256_ps128(y), lower);
     lower = _mm_fmadd_ps(_mm_shuffle_ps(bottom, bottom, 0xaa), _mm256_castps256_ps128(z), lower);
     wide_store(&out[to], upper);
     _mm_storeu_ps(&out[to + 8], lower);
