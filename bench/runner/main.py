@@ -15,7 +15,7 @@ from .error_chart import error_chart
 from .fbx import fbx_rows
 from .game import game_rows
 from .measure import Contestant, Failure, measure
-from .report import Report
+from .report import MAIN_ROWS, Report
 from .rows import Cast, Row, all_rows, demo_cast, public_cast
 from .springs import CLIP, sources, spring_rows
 
@@ -71,7 +71,8 @@ def script_contestants() -> list[Contestant]:
         return []
     contestants = []
     for script in sorted((ROOT / "bench/peers").glob("*.mjs")):
-        contestant = Contestant(["node", str(script)], is_peer=True, is_sinew=script.stem.startswith("sinew"))
+        is_sinew = script.stem.startswith("sinew")
+        contestant = Contestant(["node", str(script)], is_peer=True, is_sinew=is_sinew, is_script=True)
         contestants.append(contestant)
         if not contestant.is_sinew:
             contestant.most_characters = SCRIPT_CROWD
@@ -101,7 +102,7 @@ def processor() -> str:
     return f"{match[1] if match else platform.machine()}, {os.cpu_count()} cores"
 
 
-def write_docs(name: str, options: str, text: str, chart_name: str, chart: str) -> None:
+def write_docs(name: str, options: str, text: str) -> None:
     marker = f"<!-- bench/run {options} writes from here -->"
     page = ROOT / "docs" / name
     before, start, rest = page.read_text(encoding="utf-8").partition(marker)
@@ -109,19 +110,18 @@ def write_docs(name: str, options: str, text: str, chart_name: str, chart: str) 
     if not end:
         raise Failure(f"{page} has lost its markers: {marker} and {END_MARKER}")
     page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}", encoding="utf-8")
-    (ROOT / "docs/images").mkdir(exist_ok=True)
-    (ROOT / "docs/images" / chart_name).write_text(chart, encoding="utf-8")
 
 
 def measure_table(
     arguments: argparse.Namespace, cast: Cast, rows: list[Row], contestants: list[Contestant]
 ) -> tuple[Report, str]:
+    """Prints the tables. The text says how they were measured."""
     rows = choose_rows(rows, arguments.rows)
     rounds, seconds = (20, 0.001) if arguments.quick else (30, 0.003)
     report = Report(rows, contestants, measure(rows, contestants, rounds, seconds))
-    text = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds.\n\n{report.tables()}"
-    print(text, flush=True)
-    return report, text
+    setting = f"Measured on {cast.name}; {processor()}; the best of {rounds} interleaved rounds."
+    print(f"{setting}\n\n{report.tables(rows)}", flush=True)
+    return report, setting
 
 
 def prepare_springs(arguments: argparse.Namespace) -> list[Row]:
@@ -141,22 +141,28 @@ def benchmark_playing(arguments: argparse.Namespace, cast: Cast, contestants: li
     # Their files take a while to make, so these rows are added only if they may be wanted.
     if not arguments.rows or set(arguments.rows) - {row.key for row in rows}:
         rows += fbx_rows(arguments.models.parent / "motion/fbx", arguments.build)
-    report, text = measure_table(arguments, cast, rows, contestants + ([] if arguments.quick else script_contestants()))
+    contestants = contestants + ([] if arguments.quick else script_contestants())
+    report, setting = measure_table(arguments, cast, rows, contestants)
     chart = report.chart(f"Speed on {cast.name}, one thread: a longer bar is faster")
     (arguments.build / "performance.svg").write_text(chart, encoding="utf-8")
     if arguments.docs:
-        write_docs("performance.md", "--docs", f"{CHART_LINK}\n\n{text}", "performance.svg", chart)
+        main_tables = report.tables([row for row in rows if row.key in MAIN_ROWS], every_path=False)
+        other_tables = report.tables([row for row in rows if row.key not in MAIN_ROWS])
+        write_docs("performance.md", "--docs", f"{CHART_LINK}\n\n{setting}\n\n{main_tables}")
+        write_docs("benchmarks.md", "--docs", f"{setting}\n\n{other_tables}")
+        (ROOT / "docs/images/performance.svg").write_text(chart, encoding="utf-8")
 
 
 def benchmark_compression(arguments: argparse.Namespace, cast: Cast, contestants: list[Contestant]) -> None:
     motion = arguments.models.parent / "motion"
-    _, text = measure_table(arguments, cast, compression_rows(cast, motion), contestants)
+    report, setting = measure_table(arguments, cast, compression_rows(cast, motion), contestants)
     if arguments.rows or arguments.quick:
         return
     chart = error_chart(error_panels(cast, motion, contestants))
     (arguments.build / "compression.svg").write_text(chart, encoding="utf-8")
     if arguments.docs:
-        write_docs("benchmarks.md", "--compression --docs", text, "compression.svg", chart)
+        write_docs("benchmarks.md", "--compression --docs", f"{setting}\n\n{report.tables(report.rows)}")
+        (ROOT / "docs/images/compression.svg").write_text(chart, encoding="utf-8")
 
 
 def benchmark(arguments: argparse.Namespace) -> None:

@@ -23,6 +23,7 @@ class Contestant:
     is_peer: bool = False
     is_sinew: bool = True  # a peer may be, such as the WebAssembly build
     is_best: bool = False
+    is_script: bool = False
     most_characters: int = sys.maxsize
 
     def takes(self, row: Row) -> bool:

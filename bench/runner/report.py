@@ -1,6 +1,7 @@
 """The results as a Markdown table and as a chart."""
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Callable
 from xml.sax.saxutils import escape
 
@@ -8,6 +9,13 @@ from .measure import Contestant, Results
 from .rows import Row
 
 CHARTED = ["single", "layered", "game", "seek", "skin"]
+# The rows of docs/performance.md. The others go to docs/benchmarks.md.
+MAIN_ROWS = {
+    *CHARTED,
+    *("layered-few", "game-aimed", "load", "springs", "clips", "error"),
+    *("over", "masked", "feet", "feet-alone", "detail", "advance", "100k", "threads"),
+    *("game-far", "game-restless", "game-state", "game-memory"),
+}
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -37,40 +45,52 @@ class Report:
     def entrants(self, row: Row) -> list[Contestant]:
         return [each for each in self.contestants if (row.key, each.name) in self.results]
 
-    def rival(self, row: Row) -> str:
-        """The name of the first other runtime that ran a row, if any did."""
-        return next((each.name for each in self.entrants(row) if not each.is_sinew), "")
-
     def cell(self, row: Row, contestant: Contestant) -> str:
         value = self.results.get((row.key, contestant.name))
         return "" if value is None else number(value)
 
-    def lead(self, row: Row, path: Contestant) -> str:
-        """How many times quicker, smaller or more exact than the rival."""
-        own = self.results.get((row.key, path.name))
-        return times(self.results[row.key, self.rival(row)] / own) if own else ""
+    def lead(self, row: Row, own: Contestant, rivals: list[Contestant]) -> str:
+        """How many times quicker, smaller or more exact than the first of the rivals that ran the row."""
+        figure = self.results.get((row.key, own.name))
+        rival = next((self.results[row.key, each.name] for each in rivals if each in self.entrants(row)), None)
+        return times(rival / figure) if figure and rival else ""
 
     def relation(self, row: Row, path: Contestant) -> str:
         own, base = (self.results.get((key, path.name)) for key in (row.key, row.against))
         return f"{times(own / base)} `{row.against}`" if own and base else ""
 
-    def table(self, rows: list[Row], ratio: Callable[[Row, Contestant], str], heading: str) -> str:
-        shown = [each for each in self.contestants if any(each in self.entrants(row) for row in rows)]
-        shown = [each for each in shown if each.name != "scalar" or each.is_best]
-        rated = [each for each in shown if each.is_best or each.name == "avx2"]
-        lines = [["Row", "Workload", *(each.name for each in shown), *(f"{heading}, {each.name}" for each in rated)]]
+    def table(self, rows: list[Row], shown: list[Contestant], ratios: dict[str, Callable[[Row], str]]) -> str:
+        shown = [each for each in shown if any(each in self.entrants(row) for row in rows)]
+        lines = [["Row", "Workload", *(each.name for each in shown), *ratios]]
         for row in rows:
-            figures = [*(self.cell(row, each) for each in shown), *(ratio(row, each) for each in rated)]
+            figures = [*(self.cell(row, each) for each in shown), *(ratio(row) for ratio in ratios.values())]
             lines.append([f"`{row.key}`", f"{row.label} ({row.unit})", *figures])
         return markdown_table(lines)
 
-    def tables(self) -> str:
+    def contest(self, rows: list[Row], scripts: bool) -> str:
+        """Sinew beside the other native runtimes, or beside the others in JavaScript."""
+        side = [each for each in self.contestants if each.is_script == scripts]
+        own = [each for each in side if each.is_sinew and (each.name != "scalar" or each.is_best)]
+        rivals = [each for each in side if not each.is_sinew]
+        rows = [row for row in rows if own and any(each in self.entrants(row) for each in rivals)]
+        rated = [each for each in own if each.is_best or each.is_script or each.name == "avx2"]
+        leads: dict[str, Callable[[Row], str]] = {
+            f"Lead, {each.name}" if len(rated) > 1 else "Lead": partial(self.lead, own=each, rivals=rivals)
+            for each in rated
+        }
+        return self.table(rows, own + rivals, leads) if rows else ""
+
+    def costs(self, rows: list[Row], every_path: bool = True) -> str:
+        """The rows beside those that they refer to, on the best path."""
+        paths = [each for each in self.contestants if not each.is_peer]
+        shown = [each for each in paths if each.is_best or (every_path and each.name != "scalar")]
+        return self.table(rows, shown, {"Cost": partial(self.relation, path=shown[0])}) if rows else ""
+
+    def tables(self, rows: list[Row], every_path: bool = True) -> str:
         """The rows that another runtime ran, and then the others."""
-        contested = [row for row in self.rows if self.rival(row)]
-        others = [row for row in self.rows if not self.rival(row)]
-        parts = [self.table(contested, self.lead, "Lead")] if contested else []
-        parts += [self.table(others, self.relation, "Cost")] if others else []
-        return "\n\n".join(parts)
+        others = [row for row in rows if all(each.is_sinew for each in self.entrants(row))]
+        parts = [self.contest(rows, False), self.contest(rows, True), self.costs(others, every_path)]
+        return "\n\n".join(filter(None, parts))
 
     def panel(self, row: Row, top: int) -> tuple[list[str], int]:
         """One bar a contestant, as long as its speed. Returns the shapes, and where they end."""
