@@ -21,8 +21,13 @@ FEATURES = "windows lapses interrupts speeds times weights smoothing easing grou
 def tree(r, depth=0):
     kind = r.choice(["1D", "1D", "DIRECT", "2D_CARTESIAN", "2D_DIRECTIONAL"])
     plane = [[0, 0], [1, 0], [-1, 0], [0.5, 1.5], [0, -2], [-1.5, 0.5]]
+    count = r.randint(2, 3)
+    # The runtime weighs small and large 2D trees in different ways.
+    if kind.startswith("2D") and depth == 0 and r.random() < 0.3:
+        plane += [[x, y] for x in (-2, -0.75, 0.25, 2) for y in (-1, 1)]
+        count = r.choice([6, 12, 13, 14])
     children = []
-    for index, point in enumerate(r.sample([-1, 0, 0.5, 1.5] if kind == "1D" else plane, r.randint(2, 3))):
+    for index, point in enumerate(r.sample([-1, 0, 0.5, 1.5] if kind == "1D" else plane, count)):
         plays = tree(r, 1) if depth == 0 and r.random() < 0.2 else {"clip": r.choice(CLIPS)}
         place = {} if kind == "DIRECT" else {"point": point}
         children.append({"name": f"n{index}", "speed": r.choice([1, 1, 2, -0.5]), **place, **plays})
