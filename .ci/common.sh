@@ -5,6 +5,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 jobs=${JOBS:-$(nproc)}
 
+# Debian's own Python comes first. emcc starts one for every file, and a version manager's can take ten times as long.
+mkdir -p build/ci/bin
+[ -L build/ci/bin/python3 ] || ln -sf /usr/bin/python3 build/ci/bin/
+PATH=$PWD/build/ci/bin:$PATH
+
 need() {
     tools/install-packages "$@"
 }
@@ -12,7 +17,7 @@ need() {
 # The pieces that call this give gcc the same code with the same flags, so each file is compiled once between them.
 use_cached_gcc() {
     need cache
-    export CC=gcc CXX=g++ CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+    export CC=gcc CXX=g++ CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DEPEND=1
 }
 
 need_npm_packages() {
@@ -24,15 +29,19 @@ configure() {
     cmake -S . -B "build/$1" -G Ninja --log-level=NOTICE -DSINEW_STRICT=ON "${@:2}"
 }
 
+# configure_with_clang NAME COMPILER_FLAGS CMAKE_FLAG...: for a sanitizer, whose code is large. So it takes the quick
+# code generator and the quick linker, and fixed addresses spare a program most of its work at the start.
+configure_with_clang() {
+    local flags="-O1 -mllvm -fast-isel -gline-tables-only $2" linker="-fuse-ld=lld -Qunused-arguments"
+    CC=clang CXX=clang++ configure "$1" -DCMAKE_BUILD_TYPE=None -DCMAKE_{C,CXX}_FLAGS="$flags" \
+        -DCMAKE_MODULE_LINKER_FLAGS="$linker" -DCMAKE_EXE_LINKER_FLAGS="$linker -no-pie" "${@:3}"
+}
+
 # The tests and the fuzzers share build/sanitize. `char` is unsigned there, as on ARM, where few tests run.
 # Tracing comparisons helps a long fuzzing run, but would slow every test.
 configure_sanitized() {
-    local flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-omit-frame-pointer -funsigned-char"
-    flags+=" -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"
-    # Many tests compile the same helpers.
-    need cache
-    CC=clang CXX=clang++ configure sanitize -DSINEW_FUZZ=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" \
-        -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_C_COMPILER_LAUNCHER=ccache
+    local flags="-fsanitize=address,undefined -fno-omit-frame-pointer -funsigned-char"
+    configure_with_clang sanitize "$flags -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth" -DSINEW_FUZZ=ON
 }
 
 # compile NAME TARGET...
