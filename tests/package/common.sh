@@ -8,6 +8,10 @@ trap 'rm -rf "$scratch"' EXIT
 cp "$here"/consumer/* "$here/../../examples/arm.glb" "$scratch"
 python3 "$here/blocks.py" --readme >"$scratch/example.c"
 
+# For a build that is not optimised: forcing the kernels' functions inline would take a third of its time.
+# shellcheck disable=SC2034 # for the scripts that source this
+no_inlining=-Dalways_inline=unused
+
 fail() {
     echo "$*" >&2
     exit 1

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 repository=$(git -C "$here" rev-parse --show-toplevel)
 fetch=(-DSINEW_URL="file://$repository" -DSINEW_COMMIT="$(git -C "$here" rev-parse HEAD)")
-CXX=false build_and_run "${fetch[@]}" -DCMAKE_C_FLAGS=-ffast-math
+CXX=false build_and_run "${fetch[@]}" -DCMAKE_C_FLAGS="-ffast-math $no_inlining"
 
 cmake --install "$scratch/build" --prefix "$scratch/prefix" >/dev/null
 [ ! -e "$scratch/prefix" ] || fail "sinew adds files to its parent's install target"
