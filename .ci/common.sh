@@ -15,6 +15,7 @@ need() {
 }
 
 # The pieces that call this give gcc the same code with the same flags, so each file is compiled once between them.
+# The cache goes by the command and the headers, and never runs the preprocessor.
 use_cached_gcc() {
     need cache
     export CC=gcc CXX=g++ CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DEPEND=1

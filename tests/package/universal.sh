@@ -9,7 +9,8 @@ ln -s "$llvm/llvm-lipo" "$scratch/bin/lipo"
 
 flags="$no_inlining -B$scratch/bin -U__nonnull -Xarch_x86_64 -idirafter/usr/include/x86_64-linux-gnu"
 flags+=" -Xarch_arm64 -isystem/usr/aarch64-linux-gnu/include"
-cmake -S "$here/../.." -B "$scratch/build" -G Ninja --log-level=ERROR -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_BUILD_TYPE=None \
+cmake -S "$here/../.." -B "$scratch/build" -G Ninja --log-level=ERROR \
+    -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_OSX_ARCHITECTURES="x86_64;arm64" -DCMAKE_C_COMPILER=clang -DCMAKE_C_COMPILER_TARGET=x86_64-apple-macos11 \
     -DCMAKE_C_FLAGS="$flags" -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DCMAKE_AR="$(command -v true)" \
     -DCMAKE_RANLIB="$(command -v true)" -DCMAKE_OSX_SYSROOT=/ -DSINEW_STRICT=ON \
