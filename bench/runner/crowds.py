@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from . import game
@@ -46,7 +46,8 @@ def burst(session: Session, frames: int, wall_clock: bool = False) -> list[float
 
 
 def rate(session: Session) -> float:
-    return 1 / median(burst(session, 5, wall_clock=True))
+    """Of its best frame, since a busy machine seldom leaves both cores free for longer."""
+    return 1 / min(burst(session, 5, wall_clock=True))
 
 
 def best_cycles(sessions: list[Session], rounds: int) -> list[list[float]]:
@@ -59,16 +60,20 @@ def best_cycles(sessions: list[Session], rounds: int) -> list[list[float]]:
     return cycles
 
 
-def threads_over_processes(alone: Session, rounds: int) -> float:
-    """The rate of two threads on one crowd, over that of two processes with a crowd each."""
+def threads_over_processes(sessions: list[Session], rounds: int) -> list[float]:
+    """For each session, the rate of two threads on one crowd over that of two processes with a crowd each."""
+    threads, processes = [0.0] * len(sessions), [0.0] * len(sessions)
     with ExitStack() as cleanup, ThreadPoolExecutor(2) as both:
-        twin = Session(alone.contestant, alone.row, cleanup)
-        threaded = Session(alone.contestant, replace(alone.row, request={**alone.row.request, "threads": 2}), cleanup)
-        threads = processes = 0.0
+        twins = [Session(each.contestant, each.row, cleanup) for each in sessions]
+        threaded = [
+            Session(each.contestant, replace(each.row, request={**each.row.request, "threads": 2}), cleanup)
+            for each in sessions
+        ]
         for _ in range(rounds):
-            threads = max(threads, rate(threaded))
-            processes = max(processes, sum(both.map(rate, [alone, twin])))
-    return threads / processes
+            for i, alone in enumerate(sessions):
+                threads[i] = max(threads[i], rate(threaded[i]))
+                processes[i] = max(processes[i], sum(both.map(rate, [alone, twins[i]])))
+    return [mine / theirs for mine, theirs in zip(threads, processes)]
 
 
 def instructions(contestant: Contestant, row: Row) -> float:
@@ -99,7 +104,7 @@ def print_times(contestant: Contestant, rows: list[Row], rounds: int) -> None:
         cycles = best_cycles(sessions, rounds)
         more = {
             "Slowest frame over the mean": [max(cycle) / mean(cycle) for cycle in cycles],
-            "Two threads over two processes": [threads_over_processes(each, rounds // 2) for each in sessions],
+            "Two threads over two processes": threads_over_processes(sessions, 2 * rounds // 3),
         }
     print_table(rows, game.UNIT, [mean(cycle) for cycle in cycles], more)
 
