@@ -30,16 +30,16 @@ SN_INLINE cursor move_on(cursor place, size_t lines) {
     return place.at < place.mixing->count ? place : (cursor){place.mixing + 1, 0};
 }
 
+/* Only the outputs are fetched. Keys lie in a row, which the processor sees for itself. */
 SN_INLINE void mix_lines(cursor now, cursor ahead, size_t lines) {
-    const sn_mixing own = *now.mixing, next = *ahead.mixing;
+    const sn_mixing own = *now.mixing;
     const float *first = own.first + now.at, *second = own.second + now.at;
-    const float *fetched[] = {next.out + ahead.at, next.first + ahead.at, next.second + ahead.at};
+    const float *fetched = ahead.mixing->out + ahead.at;
     float *out = own.out + now.at;
     const size_t count = SN_MIN(lines * LINE, own.count - now.at), whole = count - count % LINE;
     const wide blend = wide_splat(own.blend);
     for (size_t line = 0; line < whole; line += LINE) {
-        for (int k = 0; k < 3; k++)
-            SN_FETCH_FAR(fetched[k] + line);
+        SN_FETCH_FAR(fetched + line);
         UNROLLED for (size_t lane = 0; lane < LINE; lane += WIDE) {
             const size_t i = line + lane;
             wide_store(out + i, wide_lerp(wide_load(first + i), wide_load(second + i), blend));
@@ -47,8 +47,7 @@ SN_INLINE void mix_lines(cursor now, cursor ahead, size_t lines) {
     }
     if (whole == count)
         return;
-    for (int k = 0; k < 3; k++)
-        SN_FETCH_FAR(fetched[k] + whole);
+    SN_FETCH_FAR(fetched + whole);
     for (size_t i = whole; i < count; i++)
         out[i] = first[i] - (first[i] - second[i]) * own.blend;
 }
