@@ -25,6 +25,7 @@ SN_INLINE void update_each(sinew_animator *const *animators, int count, double d
             sn_animator_workspace(animator, stack, &workspace);
         }
         int done = 1;
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every animator has a definition
         if (SN_UNLIKELY(definition->party_size > 1) && posed) {
             done = sn_update_party(animators, left, dt, &workspace, stack);
         } else {
