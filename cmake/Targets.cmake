@@ -36,7 +36,9 @@ function(sinew_add_library name)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   if(BUILD_SHARED_LIBS)
-    target_compile_definitions(${name} PRIVATE SINEW_EXPORTS)
+    # Only Windows needs a macro. Elsewhere a compiler cache can give a shared build the objects of a static one.
+    set_target_properties(${name} PROPERTIES DEFINE_SYMBOL "")
+    target_compile_definitions(${name} PRIVATE $<$<BOOL:${WIN32}>:SINEW_EXPORTS>)
     if(NOT name STREQUAL "sinew")
       # The core hides its helpers, so each shared library has its own copy.
       target_sources(${name} PRIVATE $<TARGET_OBJECTS:sinew_base>)

@@ -8,7 +8,8 @@ if(SINEW_TOOL_python3)
   set(files ${CMAKE_CURRENT_BINARY_DIR}/files)
   add_custom_command(OUTPUT ${files}/arm.fbx
     COMMAND ${SINEW_TOOL_python3} ${CMAKE_CURRENT_SOURCE_DIR}/maker.py ${files} DEPENDS maker.py records.py scene.py)
-  sinew_add_test(fbx_safety SOURCES safety.c ../io/maker.c ${files}/arm.fbx LIBRARIES sinew_io LABELS platform)
+  sinew_add_test(fbx_safety SOURCES safety.c ../io/maker.c LIBRARIES sinew_io LABELS platform)
+  target_sources(test_fbx_safety PRIVATE ${files}/arm.fbx)
   target_compile_definitions(test_fbx_safety PRIVATE FILES_DIR="${files}")
 endif()
 

@@ -1,5 +1,7 @@
 sinew_glob(sources .)
-sinew_add_test(features SOURCES ${sources} ../support/random_character.c LABELS kernels)
+list(FILTER sources EXCLUDE REGEX "/(main|kit)\\.c$")
+sinew_add_test(features SOURCES main.c kit.c ../support/random_character.c LABELS kernels)
+target_sources(test_features PRIVATE ${sources})
 
 foreach(name patrol ragdoll tracked_face)
   if(TARGET example_${name})
