@@ -87,8 +87,8 @@ class Report:
         return self.table(rows, shown, {"Cost": partial(self.relation, path=shown[0])}) if rows else ""
 
     def tables(self, rows: list[Row], every_path: bool = True) -> str:
-        """The rows that another runtime ran, and then the others."""
-        others = [row for row in rows if all(each.is_sinew for each in self.entrants(row))]
+        """The rows that another runtime ran, and then the native figures that those leave out."""
+        others = [row for row in rows if all(each.is_sinew or each.is_script for each in self.entrants(row))]
         parts = [self.contest(rows, False), self.contest(rows, True), self.costs(others, every_path)]
         return "\n\n".join(filter(None, parts))
 
