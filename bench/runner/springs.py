@@ -16,5 +16,5 @@ def spring_rows(running: Path) -> list[Row]:
     request = {"workload": "springs", "model": str(running), "clip": CLIP, "count": 10, "springs": 0}
     stiff = Row("godette", "Godette running", "ns a character", request, with_peers=True)
     swinging = replace(stiff, key="godette-springs", label="The same with springs", request={**request, "springs": 1})
-    alone = replace(stiff, key="springs", label="Springs alone, beside three-vrm", difference=(swinging.key, stiff.key))
+    alone = replace(stiff, key="springs", label="Springs alone", difference=(swinging.key, stiff.key))
     return [stiff, swinging, alone]

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    USUAL_BYTES_A_NODE = 328 /* in all of a rig's arrays, with a short name */
+    USUAL_BYTES_A_NODE = 352 /* in all of a rig's arrays, with a short name */
 };
 
 static const char *copy_name(sn_arena *arena, const char *name, const char *kind, int index) {
