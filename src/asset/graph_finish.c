@@ -155,7 +155,8 @@ static void list_bands(sn_branch *branches, int child, bool polar, sn_band *band
 }
 
 static sinew_status band_trees(const sn_graph_layer *layer, sn_arena *arena, sinew_error *error) {
-    for (const sn_state *state = layer->states; state < layer->states + layer->state_names.count; state++) {
+    for (int index = 0; index < layer->state_names.count; index++) {
+        const sn_state *state = &layer->states[index];
         for (int child = 1; child < state->branch_count; child++) {
             const sn_branch *tree = &state->branches[state->branches[child].parent];
             const bool polar = tree->desc.tree == SINEW_TREE_2D_DIRECTIONAL;

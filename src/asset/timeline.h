@@ -39,7 +39,8 @@ static inline sn_instant sn_timeline_instant(const sn_timeline *timeline, float 
     const uint32_t key = sn_timeline_key(timeline, time);
     const float *times = timeline->times + key;
     const float passed = (time > times[0] ? time : times[0]) - times[0];
-    return (sn_instant){key, passed / (times[1] - times[0] + 1e-30F)};
+    const float span = times[1] - times[0];
+    return (sn_instant){key, passed / (span > 1e-30F ? span : 1e-30F)};
 }
 
 /* Sets everything but the two arrays, whose lengths then follow. */
