@@ -34,6 +34,14 @@ static void play(sinew_animator *animator) {
     }
 }
 
+static bool is_about_a_modifier(const char *message) {
+    static const char *const prefixes[] = {"the face: ", "springs: ", "feet: "};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(message, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 static void try_graph(const uint8_t *data, size_t size, const sinew_model *model) {
     int errors = 0;
     sinew_graph *graph = NULL;
@@ -45,8 +53,8 @@ static void try_graph(const uint8_t *data, size_t size, const sinew_model *model
     if (graph &&
         !sinew_animator_create(character(), SINEW_WITH(sinew_animator_options, .graph = graph), &animator, &error))
         play(animator);
-    /* A load with the model checks all but whether a constraint's nodes make a chain. */
-    REQUIRE(!graph || !model || animator || sinew_graph_constraint_count(graph));
+    /* A load with the model checks names. Whether constraints, feet, springs or a face fit is left to the animator. */
+    REQUIRE(!graph || !model || animator || sinew_graph_constraint_count(graph) || is_about_a_modifier(error.message));
     sinew_animator_destroy(animator);
     sinew_graph_release(graph);
 }

@@ -13,7 +13,8 @@ static double free_progress(const sn_leaf *leaf, bool backward, double phase) {
     const sinew_clip *clip = leaf->clip;
     const double length = sn_timed_length(clip);
     double end = 1;
-    for (const sinew_event_desc *event = clip->events; event < clip->events + clip->event_count; event++) {
+    for (int i = 0; i < clip->event_count; i++) {
+        const sinew_event_desc *event = &clip->events[i];
         const double early = event->time / length, late = SN_MAX(event->time, event->end_time) / length;
         if ((backward ? 1 - early : late) >= phase - MARGIN)
             end = SN_MIN(end, backward ? 1 - late : early);
