@@ -5,6 +5,8 @@
 #include <sinew/root_motion.h>
 #include <sinew/sinew.h>
 
+#include <string.h>
+
 static const sinew_model *character(void) {
     static sinew_model *model;
     if (!model)
