@@ -31,9 +31,7 @@ static bool may_change(const sn_layer *layer) {
     const sn_layer_state *state = layer->state;
     if (!state->count)
         return layer->bound->state_count;
-    return state->fade_time > 0 || layer->bound->clocked ||
-           (sn_layer_inertia(layer) && sn_layer_inertia(layer)->time > 0) ||
-           !isinf(sn_layer_quiet_phase(layer->machine, layer->control, layer->index));
+    return state->fade_time > 0 || layer->bound->clocked || sn_layer_has_offsets(layer) || sn_layer_may_exit(*layer);
 }
 
 /* One slice is exact while the layers keep their shares, and no turn is blended. */

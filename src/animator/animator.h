@@ -16,7 +16,7 @@ enum {
 /* The next advance works out for how long, so a host that makes a change in every frame never pays for that. */
 #define SN_MAY_COAST (-1.0)
 
-/* What follows from a definition, in one block: each layer's mask and signs, the state, and any workspace. */
+/* What follows from a definition, in one block: the layers' masks, coast and caches, the state, any workspace. */
 typedef struct sn_body {
     const sn_definition *definition;
     const sinew_mask **masks; /* the block's start */

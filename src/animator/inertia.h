@@ -36,7 +36,7 @@ static inline sn_inertia *sn_inertia_of(const sn_definition *definition, const s
 
 static inline bool sn_has_offsets(const sn_body *body, int layer) {
     const sn_layer own = sn_body_layer(body, layer);
-    return sn_layer_inertia(&own) && sn_layer_inertia(&own)->time > 0;
+    return sn_layer_has_offsets(&own);
 }
 
 /* Drops the waiting cuts, if all their transitions are over. */

@@ -54,7 +54,7 @@ static void drive_values(const sn_blending *blending, int index) {
 }
 
 SN_INLINE bool needs_finish(sn_layer layer) {
-    return layer.bound->value_count || (sn_layer_inertia(&layer) && sn_layer_inertia(&layer)->time > 0);
+    return layer.bound->value_count || sn_layer_has_offsets(&layer);
 }
 
 static SN_NOINLINE void finish_layer(sn_blending *blending, int index) {

@@ -245,4 +245,9 @@ static inline sn_inertia_clock *sn_layer_inertia(const sn_layer *layer) {
     return layer->bound->inertia_offset ? sn_state_at(layer->control, layer->bound->inertia_offset) : NULL;
 }
 
+/* Whether an inertial transition is running. */
+static inline bool sn_layer_has_offsets(const sn_layer *layer) {
+    return sn_layer_inertia(layer) && sn_layer_inertia(layer)->time > 0;
+}
+
 #endif

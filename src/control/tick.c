@@ -11,10 +11,9 @@ double sn_layer_quiet_phase(const sn_machine *machine, const sn_control *control
 /* Whether anything but its one clock is moving. */
 SN_INLINE bool is_busy(const sn_layer *layer, const sn_bound_state *playing, bool unrooted) {
     const sn_machine *machine = layer->machine;
-    const sn_inertia_clock *inertia = sn_layer_inertia(layer);
     const sn_open_spans *spans = sn_layer_spans(layer);
     if (playing->timing == SN_OWN_CLOCKS || playing->driven || layer->bound->input_offset ||
-        (inertia && inertia->time > 0) || (spans && spans[SN_STATE_SPANS].open | spans[SN_SHOT_SPANS].open))
+        sn_layer_has_offsets(layer) || (spans && spans[SN_STATE_SPANS].open | spans[SN_SHOT_SPANS].open))
         return true;
     if (SN_UNLIKELY(layer->bound->clocked) && sn_parameters_running(machine, layer->control))
         return true;

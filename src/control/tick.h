@@ -12,6 +12,11 @@ bool sn_layer_tick_fully(const sn_machine *machine, sn_control *control, int ind
 /* As sn_quiet_phase(). */
 double sn_layer_quiet_phase(const sn_machine *machine, const sn_control *control, int index);
 
+/* For a layer with a state, and not in a fade: whether any transition is a candidate, now or at its exit time. */
+static inline bool sn_layer_may_exit(sn_layer layer) {
+    return !isinf(sn_layer_quiet_phase(layer.machine, layer.control, layer.index));
+}
+
 SN_INLINE bool sn_layer_tick(sn_layer layer, double dt, bool unrooted) {
     const sn_layer_state *state = layer.state;
     sn_slot *slot = &layer.state->slots[0];

@@ -2,8 +2,7 @@
 #ifndef SINEW_POSE_OFFSETS_WIDE_H
 #define SINEW_POSE_OFFSETS_WIDE_H
 
-#include "pose/pose.h"
-#include "pose/quat_wide.h"
+#include "pose/rules_wide.h"
 
 /* For what runs once in a transition. A browser downloads the code, so there its size counts for more. */
 #ifdef __wasm__
@@ -11,12 +10,6 @@
 #else
 #define AT_A_CUT static
 #endif
-
-/* A slice that has no written lane is at rest. */
-SN_INLINE const float *slice_in(const sn_local_pose *pose, int tile, int channel, int lane) {
-    const bool written = sn_lanes_in(pose->written[tile], channel) >> lane & WIDE_BITS;
-    return (written ? pose->tiles : pose->rig->rest)[tile].rows + sn_channel_start(channel) + lane;
-}
 
 /* Whole slices may be stored, as each row overwrites what the one before has left past its end. */
 SN_INLINE void pack_part(const sn_local_pose *pose, const sn_packed_part *part, int tile, int channel, float *packed) {

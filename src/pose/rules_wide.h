@@ -5,6 +5,12 @@
 #include "pose/pose.h"
 #include "pose/quat_wide.h"
 
+/* A slice that has no written lane is at rest. */
+SN_INLINE const float *slice_in(const sn_local_pose *pose, int tile, int channel, int lane) {
+    const bool written = sn_lanes_in(pose->written[tile], channel) >> lane & WIDE_BITS;
+    return (written ? pose->tiles : pose->rig->rest)[tile].rows + sn_channel_start(channel) + lane;
+}
+
 /* A layer on one channel of a slice: the weighted sum of its clips, normalised if a rotation, and their weight. */
 typedef struct layer_sum {
     wide sum[4];

@@ -119,8 +119,7 @@ static SN_NOINLINE void face_shot(const sn_pass *pass, const region *where, cons
 }
 
 SN_INLINE const float *rotations_below(const sn_local_pose *pose, int tile, int lane) {
-    const bool written = sn_lanes_in(pose->written[tile], SN_ROTATION) >> lane & WIDE_BITS;
-    return (written ? pose->tiles : pose->rig->rest)[tile].rows + ROTATION_ROWS + lane;
+    return slice_in(pose, tile, SN_ROTATION, lane);
 }
 
 /* Only where what fades has a curve, and the first `hidden` samples have none. */

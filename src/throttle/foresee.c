@@ -7,11 +7,9 @@
 /* The bytes of inertial offsets that are in use, and that a foreseen cut would write over. */
 static size_t live_offsets(const sn_body *body) {
     const sn_definition *definition = body->definition;
-    for (int i = 0; definition->inertial_count && i < definition->machine.layer_count; i++) {
-        const sn_layer layer = sn_body_layer(body, i);
-        if (sn_layer_inertia(&layer) && sn_layer_inertia(&layer)->time > 0)
+    for (int i = 0; definition->inertial_count && i < definition->machine.layer_count; i++)
+        if (sn_has_offsets(body, i))
             return definition->state_size - definition->inertia_offset;
-    }
     return 0;
 }
 
@@ -41,9 +39,8 @@ static void foresee_coasting(sinew_animator *ahead, sn_workspace *workspace, con
 
 /* A layer that coasts may be on its way to an exit time. */
 static bool may_exit(const sn_body *body) {
-    const sn_machine *machine = &body->definition->machine;
-    for (int i = 0; i < machine->layer_count; i++)
-        if (sn_body_layer(body, i).state->count && !isinf(sn_layer_quiet_phase(machine, body->control, i)))
+    for (int i = 0; i < body->definition->machine.layer_count; i++)
+        if (sn_body_layer(body, i).state->count && sn_layer_may_exit(sn_body_layer(body, i)))
             return true;
     return false;
 }
